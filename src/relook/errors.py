@@ -1,0 +1,13 @@
+"""Failures that relook expects. Each message is one line that names the cause and the fix."""
+
+
+class RelookError(Exception):
+    """Base of every expected failure. The command line exits with 1."""
+
+
+class InputError(RelookError):
+    """The picture, question, option or set-up cannot be used as given. The command line exits with 2."""
+
+
+class ModelError(RelookError):
+    """A model could not be reached, or would not reply."""

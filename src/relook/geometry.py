@@ -1,0 +1,84 @@
+"""Boxes, in pixels of the picture as a viewer shows it, origin top left."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    """A rectangle that includes `x1` and `y1`, and stops short of `x2` and `y2`."""
+
+    x1: int
+    y1: int
+    x2: int
+    y2: int
+
+    @classmethod
+    def around(cls, boxes: Iterable["Box"]) -> "Box":
+        x1s, y1s, x2s, y2s = zip(*boxes, strict=True)
+        return cls(min(x1s), min(y1s), max(x2s), max(y2s))
+
+    @classmethod
+    def rounded(cls, x1: float, y1: float, x2: float, y2: float) -> "Box":
+        return cls(round(x1), round(y1), round(x2), round(y2))
+
+    @property
+    def width(self) -> int:
+        return self.x2 - self.x1
+
+    @property
+    def height(self) -> int:
+        return self.y2 - self.y1
+
+    @property
+    def area(self) -> int:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
+    def cx(self) -> float:
+        return (self.x1 + self.x2) / 2
+
+    @property
+    def cy(self) -> float:
+        return (self.y1 + self.y2) / 2
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """The index of this box in an array of pixels."""
+        return slice(max(self.y1, 0), max(self.y2, 0)), slice(max(self.x1, 0), max(self.x2, 0))
+
+    def clip(self, to: "Box") -> "Box":
+        """The part inside `to`; of no area when the two do not meet."""
+        x1, y1 = max(self.x1, to.x1), max(self.y1, to.y1)
+        return Box(x1, y1, max(x1, min(self.x2, to.x2)), max(y1, min(self.y2, to.y2)))
+
+    def grown(self, dx: int, dy: int) -> "Box":
+        return Box(self.x1 - dx, self.y1 - dy, self.x2 + dx, self.y2 + dy)
+
+    def moved(self, dx: int, dy: int) -> "Box":
+        return Box(self.x1 + dx, self.y1 + dy, self.x2 + dx, self.y2 + dy)
+
+    def scaled(self, factor: float) -> "Box":
+        return Box.rounded(*(edge * factor for edge in self))
+
+    def transposed(self) -> "Box":
+        return Box(self.y1, self.x1, self.y2, self.x2)
+
+    def holds_centre_of(self, other: "Box") -> bool:
+        return self.x1 <= other.cx < self.x2 and self.y1 <= other.cy < self.y2
+
+    def x_overlap(self, other: "Box") -> int:
+        """The width that both share; negative, it is the gap between them."""
+        return min(self.x2, other.x2) - max(self.x1, other.x1)
+
+    def y_overlap(self, other: "Box") -> int:
+        """The height that both share; negative, it is the gap between them."""
+        return min(self.y2, other.y2) - max(self.y1, other.y1)
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """A named part of the picture that an edit can target."""
+
+    label: str
+    box: Box

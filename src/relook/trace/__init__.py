@@ -1,0 +1,1 @@
+"""The record of a run, shared by every loop and front end."""
