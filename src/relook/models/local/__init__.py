@@ -1,0 +1,1 @@
+"""Hugging Face weights run in this process."""

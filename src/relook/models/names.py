@@ -1,0 +1,48 @@
+"""From the name a user gives to a model that is ready to ask."""
+
+from importlib.util import find_spec
+
+from relook.errors import InputError
+from relook.models.interface import Model
+from relook.models.remote.endpoint import PROVIDERS, find_endpoint
+
+_CHOICES = "builtin, " + ", ".join(f"{provider}:<name>" for provider in PROVIDERS) + " or local:<hub id or folder>"
+
+
+def open_model(name: str, *, timeout: float = 120.0) -> Model:
+    """Open a model such as `openai:gpt-4o`, or raise an `InputError` that says what to set up.
+
+    No request goes to a remote model yet; local weights are loaded now, once a process.
+    `timeout` is the seconds that one attempt at a remote request may take.
+    """
+    provider, _, model = (part.strip() for part in name.partition(":"))
+    if not model or provider not in (*PROVIDERS, "local"):
+        raise InputError(f"{name!r} does not name a model. Use {_CHOICES}.")
+    if not timeout > 0:
+        raise InputError(f"The timeout must be more than 0 seconds, not {timeout}.")
+    if provider == "local":
+        return _open_local(name, model)
+    endpoint = find_endpoint(provider, model)
+
+    from relook.models.remote.model import RemoteModel
+
+    return RemoteModel(name, endpoint, timeout)
+
+
+def _open_local(name: str, source: str) -> Model:
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise InputError(f'{name} needs torch and transformers. Run pip install ".[local]" in the relook checkout.')
+
+    from relook.models.local.source import find_source
+
+    # Before the imports below, which take seconds, so that a mistyped folder is reported at once.
+    source = find_source(source)
+    try:
+        from relook.models.local.model import LocalModel
+        from relook.models.local.weights import load_weights
+    except (ImportError, OSError) as error:
+        raise InputError(
+            f"{name} needs torch and transformers, which do not import ({' '.join(str(error).split())}). "
+            'Run pip install --upgrade ".[local]" in the relook checkout.'
+        ) from error
+    return LocalModel(name, load_weights(source))

@@ -1,0 +1,1 @@
+"""Models behind an HTTP API: OpenAI and its imitators, Anthropic, Google and Ollama."""

@@ -1,0 +1,124 @@
+"""Set up pydantic-ai for one endpoint. Each SDK is imported only when its provider is used.
+
+Keys and addresses are always passed in, so that no SDK looks for its own, and every SDK's retries are off.
+"""
+
+import os
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+
+import httpx2
+from pydantic_ai.models import Model
+from pydantic_ai.settings import ModelSettings
+
+from relook.models.remote.endpoint import Endpoint
+
+# Reasoning counts against the limit, and can take thousands of tokens before the first word of the reply.
+MAX_REPLY_TOKENS = 16_384
+# Self-hosted models have short contexts, and small ones repeat themselves until they are stopped.
+MAX_SELF_HOSTED_REPLY_TOKENS = 4096
+# The default version of the Messages API rejects a temperature even for the models that have one.
+ANTHROPIC_VERSION_WITH_TEMPERATURE = "2023-06-01"
+# Enough for every model a process compares, yet bounded for a server whose keys rotate.
+CLIENTS_KEPT = 32
+# The OpenAI SDK will not start without a key. Keyless servers ignore it.
+PLACEHOLDER_KEY = "none"
+
+_PLAIN_HEADERS = {"accept", "accept-encoding", "authorization", "content-length", "content-type", "host", "user-agent"}
+
+_building = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Client:
+    model: Model
+    settings: ModelSettings
+
+
+def client_for(endpoint: Endpoint, timeout: float) -> Client:
+    """Built once, so that a model opened for each question, on any thread, still reuses its connections."""
+    with _building:
+        return _build(endpoint, timeout)
+
+
+@lru_cache(CLIENTS_KEPT)
+def _build(endpoint: Endpoint, timeout: float) -> Client:
+    http = httpx2.AsyncClient(
+        timeout=httpx2.Timeout(timeout, pool=None),
+        limits=httpx2.Limits(max_connections=None),
+        # A proxy from the environment must not carry a picture off the machine on its way to a local server.
+        trust_env=not endpoint.is_loopback,
+    )
+    build = {"openai": _openai, "anthropic": _anthropic, "google": _google, "ollama": _ollama}[endpoint.provider]
+    return build(endpoint, http)
+
+
+if hasattr(os, "register_at_fork"):
+    # A forked worker must not write to its parent's connections.
+    os.register_at_fork(before=_building.acquire, after_in_parent=_building.release, after_in_child=_building.release)
+    os.register_at_fork(after_in_child=_build.cache_clear)
+
+
+def _openai(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
+    if not endpoint.is_official:
+        return _openai_compatible(endpoint, http)
+
+    from openai import AsyncOpenAI
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    sdk = AsyncOpenAI(base_url=endpoint.url, api_key=endpoint.key, http_client=http, max_retries=0)
+    model = OpenAIChatModel(endpoint.model, provider=OpenAIProvider(openai_client=sdk))
+    settings = ModelSettings(max_tokens=MAX_REPLY_TOKENS)
+    if not (model.profile.get("thinking_enabled_by_default") or model.profile.get("thinking_always_enabled")):
+        settings["temperature"] = 0
+    return Client(model, settings)
+
+
+def _openai_compatible(endpoint: Endpoint, http: httpx2.AsyncClient, headers: dict[str, str] | None = None) -> Client:
+    from openai import AsyncOpenAI
+
+    from relook.models.remote.compatible import CompatibleModel
+
+    key = endpoint.key or PLACEHOLDER_KEY
+    sdk = AsyncOpenAI(base_url=endpoint.url, api_key=key, http_client=http, max_retries=0, default_headers=headers)
+    model = CompatibleModel.reached_through(sdk, endpoint.model)
+    return Client(model, ModelSettings(temperature=0, max_tokens=MAX_SELF_HOSTED_REPLY_TOKENS))
+
+
+def _ollama(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
+    # The SDK fills headers from OPENAI_ORG_ID, OPENAI_CUSTOM_HEADERS and the like, which are not Ollama's to see.
+    async def keep_plain_headers(request: httpx2.Request) -> None:
+        for header in set(request.headers) - _PLAIN_HEADERS:
+            del request.headers[header]
+
+    http.event_hooks["request"].append(keep_plain_headers)
+    return _openai_compatible(endpoint, http, {"Authorization": f"Bearer {endpoint.key or PLACEHOLDER_KEY}"})
+
+
+def _anthropic(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
+    from anthropic import AsyncAnthropic
+    from pydantic_ai.models.anthropic import AnthropicModel
+    from pydantic_ai.providers.anthropic import AnthropicProvider
+
+    # The SDK sends the key as a bearer token; gateways written for its earlier versions look in this header.
+    headers = None if endpoint.is_official else {"X-Api-Key": endpoint.key}
+    sdk = AsyncAnthropic(
+        base_url=endpoint.url, api_key=endpoint.key, http_client=http, max_retries=0, default_headers=headers
+    )
+    model = AnthropicModel(endpoint.model, provider=AnthropicProvider(anthropic_client=sdk))
+    settings = ModelSettings(max_tokens=MAX_REPLY_TOKENS)
+    if not model.profile.get("anthropic_disallows_sampling_settings"):
+        settings["temperature"] = 0
+        settings["extra_headers"] = {"anthropic-version": ANTHROPIC_VERSION_WITH_TEMPERATURE}
+    return Client(model, settings)
+
+
+def _google(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
+    from pydantic_ai.models.google import GoogleModel
+    from pydantic_ai.providers.google import GoogleProvider
+
+    provider = GoogleProvider(base_url=endpoint.url, api_key=endpoint.key, http_client=http)
+    settings = ModelSettings(temperature=0, max_tokens=MAX_REPLY_TOKENS)
+    return Client(GoogleModel(endpoint.model, provider=provider), settings)

@@ -1,0 +1,126 @@
+"""Where a remote model lives and the key it takes, read from each provider's usual variables."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from ipaddress import ip_address
+from urllib.parse import unquote, urlsplit
+
+from relook.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Provider:
+    key_variables: tuple[str, ...]
+    """In the order that the provider's own SDK tries them."""
+    url_variable: str
+    default_url: str
+
+
+PROVIDERS = {
+    "openai": Provider(("OPENAI_API_KEY",), "OPENAI_BASE_URL", "https://api.openai.com/v1"),
+    "anthropic": Provider(("ANTHROPIC_API_KEY",), "ANTHROPIC_BASE_URL", "https://api.anthropic.com"),
+    "google": Provider(
+        ("GOOGLE_API_KEY", "GEMINI_API_KEY"), "GOOGLE_GEMINI_BASE_URL", "https://generativelanguage.googleapis.com"
+    ),
+    "ollama": Provider(("OLLAMA_API_KEY",), "OLLAMA_HOST", "http://127.0.0.1:11434/v1"),
+}
+
+OLLAMA_PORT = 11434
+# Anything shorter, such as the "x" or "EMPTY" given to a local server, also occurs inside ordinary words.
+MIN_UNMISTAKABLE_SECRET_LENGTH = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    provider: str
+    model: str
+    url: str = field(repr=False)
+    key: str = field(repr=False)
+    """Empty when the server is expected to need none."""
+    key_variable: str
+    is_official: bool
+    """The provider's own paid service, not a gateway or a self-hosted server."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.provider}:{self.model}"
+
+    @property
+    def url_variable(self) -> str:
+        return PROVIDERS[self.provider].url_variable
+
+    @property
+    def address(self) -> str:
+        """The URL without the parts that can hold a credential."""
+        url = urlsplit(self.url)
+        return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
+
+    @property
+    def is_loopback(self) -> bool:
+        host = urlsplit(self.url).hostname or ""
+        try:
+            return ip_address(host).is_loopback or ip_address(host).is_unspecified
+        except ValueError:
+            return host == "localhost"
+
+    def redact(self, text: str) -> str:
+        """Remove this endpoint's credentials from text that a server or a library wrote."""
+        password = urlsplit(self.url).password or ""
+        for secret in filter(None, (self.key, password, unquote(password))):
+            pattern = re.escape(secret)
+            if len(secret) < MIN_UNMISTAKABLE_SECRET_LENGTH:
+                pattern = rf"(?<!\w){pattern}(?!\w)"
+            text = re.sub(pattern, "[hidden]", text)
+        return text
+
+
+def find_endpoint(provider: str, model: str) -> Endpoint:
+    known = PROVIDERS[provider]
+    url = _url(provider)
+    is_official = provider != "ollama" and urlsplit(url).hostname == urlsplit(known.default_url).hostname
+    variable = next(filter(_setting, known.key_variables), known.key_variables[-1])
+    key = _setting(variable)
+    is_keyless = provider == "ollama" or (provider == "openai" and not is_official)
+    if not key and not is_keyless:
+        raise InputError(
+            f"{provider}:{model} needs a key. Set {variable}, or leave out --model to use the built-in engine."
+        )
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{variable} holds a line break or another character that no key has. Copy the key again.")
+    return Endpoint(provider, model, url, key, variable, is_official)
+
+
+def _setting(variable: str) -> str:
+    # Quotes survive from `set X="..."` on Windows and from Docker's env files.
+    return os.environ.get(variable, "").strip().strip("\"'").strip()
+
+
+def _url(provider: str) -> str:
+    known = PROVIDERS[provider]
+    given = _setting(known.url_variable).rstrip("/")
+    if not given:
+        return known.default_url
+    try:
+        url = _ollama_url(given) if provider == "ollama" else given
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not re.search(r"\s", url):
+            return url
+    except ValueError:
+        pass
+    # The value is not repeated: it may hold a password, or be a key in the wrong variable.
+    raise InputError(f"{known.url_variable} is not an address. Give it in the form {known.default_url}, or unset it.")
+
+
+def _ollama_url(given: str) -> str:
+    """Follow Ollama's own reading: scheme, host and port are each optional, and a scheme brings its usual port."""
+    has_scheme = "://" in given
+    if not has_scheme and given.count(":") > 1 and not set(given) & set("[@"):
+        given = f"[{given}]"
+    url = urlsplit(given if has_scheme else f"http://{given}")
+    # The same variable tells the server where to listen, so it is often "every interface", which Windows cannot dial.
+    host = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(url.hostname or "", url.hostname or "")
+    port = url.port or (None if has_scheme else OLLAMA_PORT)
+    login = "".join(url.netloc.rpartition("@")[:2])
+    place = (f"[{host}]" if ":" in host else host) + (f":{port}" if port else "")
+    return f"{url.scheme}://{login}{place}{url.path.removesuffix('/v1').removesuffix('/api')}/v1"

@@ -1,0 +1,168 @@
+"""Work out why a request failed, and say so in one line with the fix."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from http import HTTPStatus
+
+from pydantic_ai import exceptions as ai
+
+from relook.errors import InputError, ModelError, RelookError
+from relook.models.remote.endpoint import Endpoint
+
+# Enough for a provider's explanation; not for an error page or an echo of the request.
+MAX_QUOTE_CHARACTERS = 300
+
+
+class Cause(Enum):
+    TEXT_ONLY = auto()
+    REFUSED = auto()
+    WRONG_KEY = auto()
+    FORBIDDEN = auto()
+    UNKNOWN_MODEL = auto()
+    NO_QUOTA = auto()
+    TOO_LARGE = auto()
+    TOO_MANY_PICTURES = auto()
+    TOO_LONG = auto()
+    REJECTED = auto()
+    RATE_LIMITED = auto()
+    SERVER_FAULT = auto()
+    TIMED_OUT = auto()
+    UNREACHABLE = auto()
+    GARBLED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    cause: Cause
+    said: str = ""
+    """The server's own words, which may hold a key until they are redacted."""
+    retry_after: float | None = None
+
+
+# Wording comes before status, because servers disagree on the status: a text-only model is a 400 from
+# OpenAI and vLLM, a 404 from OpenRouter and a 500 from llama.cpp.
+_WORDINGS = {
+    Cause.TEXT_ONLY: (
+        r"image_url is only supported|not a multi-?modal|missing data required for image|modality is not enabled"
+        r"|(not|n't|no endpoints found that) support (images?\b(?! (format|type|size|url))|vision|multi-?modal)"
+        r"|(image inputs?|images|vision) (is|are) not (supported|enabled)"
+        r"|(unsupported content part type|unknown variant)\W+image_url"
+    ),
+    Cause.REFUSED: r"content[_ ](management |filtering )?(policy|filter)|safety system|usage policy|was flagged",
+    Cause.WRONG_KEY: r"api key (not valid|expired)",
+    Cause.NO_QUOTA: r"credit balance is too low|reached your specified api usage limits",
+    Cause.TOO_MANY_PICTURES: r"too many images|at most \d+ image|only supports? one image",
+    Cause.TOO_LARGE: r"payload size exceeds|image exceeds|image (is )?too large|request too large for",
+    Cause.TOO_LONG: r"context (length|size|window)|maximum model length|prompt is too long|input token count",
+    Cause.UNKNOWN_MODEL: r"invalid model|unknown model|model \S+ (does not exist|not found)|server is pinned to",
+}
+
+# The first match wins, so a subclass comes before its base.
+_CATEGORIES = (
+    (ai.ModelQuotaExceededError, Cause.NO_QUOTA),
+    (ai.ModelContextWindowExceededError, Cause.TOO_LONG),
+    (ai.ModelNotFoundError, Cause.UNKNOWN_MODEL),
+    (ai.ContentFilterError, Cause.REFUSED),
+    ((ai.ModelTimeoutError, TimeoutError), Cause.TIMED_OUT),
+    (ai.ModelConnectionError, Cause.UNREACHABLE),
+    (ai.ModelEmptyResponseError, Cause.SERVER_FAULT),
+)
+
+_STATUSES: dict[int, Cause] = {
+    HTTPStatus.UNAUTHORIZED: Cause.WRONG_KEY,
+    HTTPStatus.PAYMENT_REQUIRED: Cause.NO_QUOTA,
+    HTTPStatus.FORBIDDEN: Cause.FORBIDDEN,
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: Cause.TOO_LARGE,
+    HTTPStatus.TOO_MANY_REQUESTS: Cause.RATE_LIMITED,
+}
+
+
+def diagnose(error: Exception) -> Failure:
+    cause = next((cause for category, cause in _CATEGORIES if isinstance(error, category)), None)
+    if not isinstance(error, ai.ModelHTTPError):
+        return Failure(cause or Cause.GARBLED, _root_message(error))
+    said = _server_message(error.body) or f"HTTP {error.status_code}"
+    clues = f"{said} {error.provider_error_code}".lower()
+    worded = next((cause for cause, pattern in _WORDINGS.items() if re.search(pattern, clues)), None)
+    by_class = Cause.SERVER_FAULT if error.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR else Cause.REJECTED
+    return Failure(worded or cause or _STATUSES.get(error.status_code, by_class), said, _retry_after(error))
+
+
+def explain(failure: Failure, endpoint: Endpoint, timeout: float) -> RelookError:
+    # Servers echo part of a wrong key, which redaction would not recognise.
+    said = "" if failure.cause is Cause.WRONG_KEY else " ".join(endpoint.redact(failure.said).split())
+    if len(said) > MAX_QUOTE_CHARACTERS:
+        said = said[:MAX_QUOTE_CHARACTERS] + "..."
+    said = "".join(filter(str.isprintable, said))
+    line = _advice(failure, endpoint, timeout) + (f" ({said})" if said else "")
+    return InputError(line) if failure.cause is Cause.TEXT_ONLY else ModelError(line)
+
+
+def _advice(failure: Failure, endpoint: Endpoint, timeout: float) -> str:
+    name, is_ollama = endpoint.name, endpoint.provider == "ollama"
+    match failure.cause:
+        case Cause.TEXT_ONLY:
+            return f"{name} does not take pictures. Choose a vision model with --model."
+        case Cause.REFUSED:
+            return f"{name} refused the request. Reword the question, crop the picture, or choose another model."
+        case Cause.WRONG_KEY if not endpoint.key:
+            return f"{name} needs a key at {endpoint.address}. Set {endpoint.key_variable}."
+        case Cause.WRONG_KEY:
+            return f"{name} did not accept the key. Set {endpoint.key_variable} to a valid key for {endpoint.address}."
+        case Cause.FORBIDDEN:
+            return f"{name} denied access. Check that the key in {endpoint.key_variable} may use this model."
+        case Cause.UNKNOWN_MODEL if is_ollama:
+            return f"{name} was not found at {endpoint.address}. Check the name, or run: ollama pull {endpoint.model}"
+        case Cause.UNKNOWN_MODEL if endpoint.is_official:
+            return f"{name} was not found. Check the name against the provider's list of models."
+        case Cause.UNKNOWN_MODEL:
+            ending = ", which usually ends in /v1" if endpoint.provider == "openai" else ""
+            return f"{name} was not found at {endpoint.address}. Check the name, and {endpoint.url_variable}{ending}."
+        case Cause.NO_QUOTA:
+            return f"{name} has no quota or credit left. Check the account's billing, or choose another model."
+        case Cause.TOO_LARGE:
+            return f"The request is too large for {name}. Use a smaller picture, or raise the server's limit."
+        case Cause.TOO_MANY_PICTURES:
+            return f"{name} takes fewer pictures a request. Raise the server's limit, or use --strategy plain."
+        case Cause.TOO_LONG:
+            return f"The conversation is too long for {name}. Use a smaller picture, or a model with a longer context."
+        case Cause.REJECTED:
+            return f"{name} rejected the request. Check that it is a chat model that takes pictures."
+        case Cause.RATE_LIMITED:
+            return f"{name} is rate limited. Try again {_when(failure)}, or ask fewer questions at once."
+        case Cause.SERVER_FAULT:
+            return f"{name} keeps failing on the server's side. Try again {_when(failure)}, or choose another model."
+        case Cause.TIMED_OUT:
+            return f"{name} timed out after {timeout:g} seconds. Try again, or choose a faster model."
+        case Cause.UNREACHABLE if endpoint.is_official:
+            return f"Cannot reach {name} at {endpoint.address}. Check the network and any proxy settings."
+        case Cause.UNREACHABLE:
+            start = "Run ollama serve" if is_ollama else "Start the server"
+            return f"Cannot reach {name} at {endpoint.address}. {start}, or correct {endpoint.url_variable}."
+        case Cause.GARBLED:
+            return f"{name} sent a reply that cannot be read. Check that {endpoint.url_variable} points at its API."
+
+
+def _when(failure: Failure) -> str:
+    return f"in {failure.retry_after:.0f} seconds" if failure.retry_after else "later"
+
+
+def _retry_after(error: ai.ModelHTTPError) -> float | None:
+    # pydantic-ai reads whole seconds, dates and Google's RetryInfo. Some gateways send a fraction.
+    header = (error.headers or {}).get("retry-after", "")
+    return float(header) if re.fullmatch(r"\d+\.\d+", header) else error.retry_after
+
+
+def _server_message(body: object) -> str:
+    if isinstance(body, dict):
+        inner = body.get("message") or body.get("error") or body.get("detail")
+        return _server_message(inner) if inner else str(body)
+    return str(body or "")
+
+
+def _root_message(error: BaseException) -> str:
+    """The SDKs wrap "connection refused" and "certificate expired" alike as "Connection error"."""
+    while error.__cause__ is not None and str(error.__cause__):
+        error = error.__cause__
+    return str(error)
