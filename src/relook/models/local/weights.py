@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 import transformers
+from huggingface_hub import constants as hub_settings
 from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
 
 from relook.errors import InputError, ModelError, RelookError
@@ -40,11 +41,17 @@ def reason_of(error: BaseException) -> str:
 
 @cache
 def _load_once(source: str) -> Weights:
+    # With telemetry on, the hub's client calls home even to load weights that are already here. Its variable
+    # is read on import, which may be long past.
+    hub_settings.HF_HUB_DISABLE_TELEMETRY = True
     is_folder = Path(source).is_absolute()
     try:
-        # Weights that are already here load without a word to the hub.
-        with suppress(*(() if is_folder else (OSError, ValueError, _NoChatTemplate))), _no_progress_bars():
-            return _load(source, may_download=False)
+        try:
+            with _no_progress_bars():
+                return _load(source, may_download=False)
+        except (OSError, ValueError, _NoChatTemplate):
+            if is_folder:
+                raise
         return _load(source, may_download=True)
     except RelookError:
         raise

@@ -28,6 +28,8 @@ class CompatibleModel(OpenAIChatModel):
             # Gateways report a failure upstream inside a 200.
             code = error.get("code") if isinstance(error, dict) else None
             raise ModelHTTPError(code if isinstance(code, int) else BAD_GATEWAY, self.model_name, error)
+        if any(choice["finish_reason"] == "error" for choice in reply["choices"] or ()):
+            raise ModelHTTPError(BAD_GATEWAY, self.model_name, reply["choices"][0].get("error"))
         choices = [
             {
                 "index": 0,

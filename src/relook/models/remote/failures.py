@@ -54,7 +54,7 @@ _WORDINGS = {
     Cause.NO_QUOTA: r"credit balance is too low|reached your specified api usage limits",
     Cause.TOO_MANY_PICTURES: r"too many images|at most \d+ image|only supports? one image",
     Cause.TOO_LARGE: r"payload size exceeds|image exceeds|image (is )?too large|request too large for",
-    Cause.TOO_LONG: r"context (length|size|window)|maximum model length|prompt is too long|input token count",
+    Cause.TOO_LONG: r"context (length|size|window)|max(imum)?.model.len|prompt is too long|input token count",
     Cause.UNKNOWN_MODEL: r"invalid model|unknown model|model \S+ (does not exist|not found)|server is pinned to",
 }
 
@@ -85,6 +85,9 @@ def diagnose(error: Exception) -> Failure:
     said = _server_message(error.body) or f"HTTP {error.status_code}"
     clues = f"{said} {error.provider_error_code}".lower()
     worded = next((cause for cause, pattern in _WORDINGS.items() if re.search(pattern, clues)), None)
+    if error.status_code == HTTPStatus.TOO_MANY_REQUESTS and worded not in (Cause.NO_QUOTA, Cause.TOO_LARGE):
+        # A rate limit's message talks of token counts and usage policies too.
+        worded = None
     by_class = Cause.SERVER_FAULT if error.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR else Cause.REJECTED
     return Failure(worded or cause or _STATUSES.get(error.status_code, by_class), said, _retry_after(error))
 

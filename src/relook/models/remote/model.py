@@ -41,6 +41,9 @@ class RemoteModel:
         response = self._persist(turns, pictures)
         if response.finish_reason == "content_filter":
             raise explain(Failure(Cause.REFUSED, _refusal(response)), self.endpoint, self.timeout)
+        if not (response.parts or response.finish_reason or response.usage.input_tokens):
+            # Google's SDK reads any JSON at all as a reply.
+            raise explain(Failure(Cause.GARBLED), self.endpoint, self.timeout)
         usage = Usage(1, response.usage.input_tokens, response.usage.output_tokens, cost_of(response, self.endpoint))
         text = "".join(part.content for part in response.parts if isinstance(part, ai.TextPart))
         return Completion(text.strip(), usage, cut_short=response.finish_reason == "length")
