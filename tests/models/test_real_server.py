@@ -1,0 +1,39 @@
+"""The OpenAI route against `transformers serve` on loopback, with real weights."""
+
+import pytest
+from models.signs import reading_task, sign
+
+from relook.errors import ModelError
+from relook.models import Message, open_model
+
+
+def test_a_real_server_reads_the_picture_and_counts_its_tokens(served_model):
+    completion = open_model(served_model).complete(reading_task("47"))
+
+    assert "47" in completion.text
+    assert not completion.cut_short
+    # One tile of 64 tokens, and the text around it.
+    assert 64 < completion.usage.input_tokens < 2 * 64
+    assert completion.usage.output_tokens > 0
+    assert completion.usage.cost is None
+
+
+def test_a_real_server_sees_a_picture_that_comes_later_in_the_conversation(served_model):
+    conversation = [
+        Message("user", ("I will show you a picture.",)),
+        Message("assistant", ("Go ahead.",)),
+        Message("user", (sign("85"), "What number is shown?")),
+    ]
+
+    assert "85" in open_model(served_model).complete(conversation).text
+
+
+@pytest.mark.usefixtures("served_model")
+def test_a_model_that_a_real_server_does_not_hold_is_reported():
+    with pytest.raises(ModelError, match="was not found at"):
+        open_model("openai:another").complete(reading_task("47"))
+
+
+def test_a_conversation_past_a_real_servers_context_is_reported(served_model):
+    with pytest.raises(ModelError, match="is too long"):
+        open_model(served_model).complete([Message("user", ("word " * 9000,))])
