@@ -1,1 +1,34 @@
 """Ask a question about a picture; get an answer that can be checked."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from relook.errors import InputError, ModelError, RelookError
+
+if TYPE_CHECKING:
+    from relook.api import ask, ask_async, read_layout
+    from relook.layout.result import Layout
+    from relook.trace.answer import Answer, Step
+
+__version__ = "0.1.0"
+__all__ = ["Answer", "InputError", "Layout", "ModelError", "RelookError", "Step", "ask", "ask_async", "read_layout"]
+
+# Imported on first use, so that `relook --help` loads neither NumPy nor OpenCV.
+_HOMES = {
+    "ask": "api",
+    "ask_async": "api",
+    "read_layout": "api",
+    "Layout": "layout.result",
+    "Answer": "trace.answer",
+    "Step": "trace.answer",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'relook' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"relook.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

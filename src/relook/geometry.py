@@ -82,3 +82,5 @@ class Region:
 
     label: str
     box: Box
+    keep: tuple[Box, ...] = ()
+    """What else is needed to read it, and so outlives a mask: a legend, an axis, a merged cell, a slanted label."""

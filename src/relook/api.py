@@ -1,0 +1,133 @@
+"""The Python interface: load the picture, choose the model and the strategy, and run the loop."""
+
+import asyncio
+import hashlib
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
+
+from PIL.Image import Image
+
+from relook.builtin.analyst import BuiltinAnalyst
+from relook.errors import InputError
+from relook.focus.chat import ChatAnalyst
+from relook.focus.loop import Analyst, focus
+from relook.focus.workbench import Workbench
+from relook.layout.reader import read_picture
+from relook.layout.result import Layout
+from relook.models import Model, open_model
+from relook.picture import Source, load_picture
+from relook.settings import BUILTIN, DEFAULT_MAX_TURNS, STRATEGIES, default_model
+from relook.trace.answer import Answer, Step
+
+MAX_QUESTION_LENGTH = 10_000
+# A wrong box makes a mask delete the answer, so a less sure layout is not used.
+MIN_LAYOUT_CONFIDENCE = 0.5
+REMEMBERED_LAYOUTS = 64
+
+_layouts: OrderedDict[bytes, Layout] = OrderedDict()
+_layouts_lock = threading.Lock()
+
+
+def read_layout(image: Source, *, page: int | None = None) -> Layout:
+    """Find the rows, columns, bars or panels of a picture, and their text. No language model is used."""
+    return _layout_of(load_picture(image, page))
+
+
+def ask(
+    image: Source,
+    question: str,
+    *,
+    model: str | Model | None = None,
+    strategy: str = "auto",
+    page: int | None = None,
+    faithful: bool = False,
+    max_turns: int = DEFAULT_MAX_TURNS,
+    on_step: Callable[[Step], None] | None = None,
+) -> Answer:
+    """Answer a question about a picture, given as a path, a URL, bytes or a PIL image.
+
+    `faithful` leaves the model only the paper's edits: no `zoom`, no `table` and no cropping. After `max_turns`
+    actions it must answer. `on_step` is called with each step as it is made. Raises `InputError` or `ModelError`.
+    """
+    started = time.perf_counter()
+    question = _checked_question(question)
+    check_options(strategy, max_turns)
+    chat = choose_model(model)
+    picture = load_picture(image, page)
+    layout = Layout(kind="other") if chat and strategy == "plain" else _trusted(_layout_of(picture))
+    if strategy == "auto":
+        strategy = "plain" if chat and layout.kind == "other" else "focus"
+    steps: list[Step] = []
+
+    def record(step: Step) -> None:
+        steps.append(step)
+        if on_step:
+            on_step(step)
+
+    with Workbench(picture, layout, faithful=faithful) as bench:
+        analyst: Analyst = ChatAnalyst(chat, question, bench) if chat else BuiltinAnalyst(question, layout)
+        ending = focus(analyst, bench, max_turns if strategy == "focus" else 0, record)
+    return Answer(
+        question=question,
+        text=ending.answer,
+        status="answered" if ending.answer else "unanswered",
+        strategy=strategy,
+        model=chat.name if chat else BUILTIN,
+        explanation=ending.thought,
+        reason=ending.reason,
+        steps=tuple(steps),
+        usage=analyst.usage,
+        seconds=time.perf_counter() - started,
+        original=picture,
+    )
+
+
+async def ask_async(image: Source, question: str, **options: Any) -> Answer:
+    """`ask`, with the same options, in a worker thread, so that the event loop stays free."""
+    return await asyncio.to_thread(ask, image, question, **options)
+
+
+def choose_model(model: str | Model | None) -> Model | None:
+    """The chat model to use, or None for the built-in engine."""
+    model = default_model() if model is None else model
+    if not isinstance(model, str):
+        return model
+    return None if model.strip() == BUILTIN else open_model(model)
+
+
+def check_options(strategy: str, max_turns: int) -> None:
+    if strategy not in STRATEGIES:
+        raise InputError(f"There is no strategy '{strategy}'. Choose from {', '.join(STRATEGIES)}.")
+    if max_turns < 1:
+        raise InputError("The turn limit must be at least 1. For an answer with no edits, use the strategy 'plain'.")
+
+
+def _checked_question(question: str) -> str:
+    if not isinstance(question, str) or not question.strip():
+        raise InputError("The question is empty. Say what you want to know about the picture.")
+    if len(question) > MAX_QUESTION_LENGTH:
+        raise InputError(f"The question is over the limit of {MAX_QUESTION_LENGTH} characters. Shorten it.")
+    return question.strip().encode(errors="replace").decode()
+
+
+def _trusted(layout: Layout) -> Layout:
+    return (
+        layout if layout.confidence >= MIN_LAYOUT_CONFIDENCE else Layout(kind="other", text_height=layout.text_height)
+    )
+
+
+def _layout_of(picture: Image) -> Layout:
+    """Read a picture once, however many questions follow."""
+    key = hashlib.sha256(repr(picture.size).encode() + picture.tobytes()).digest()
+    with _layouts_lock:
+        layout = _layouts.get(key)
+    layout = layout or read_picture(picture)
+    with _layouts_lock:
+        _layouts[key] = layout
+        _layouts.move_to_end(key)
+        if len(_layouts) > REMEMBERED_LAYOUTS:
+            _layouts.popitem(last=False)
+    return layout

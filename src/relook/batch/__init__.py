@@ -1,0 +1,1 @@
+"""Many questions from a file, with one line of results for each."""

@@ -1,0 +1,48 @@
+"""The command line. Commands import the heavy parts only when they run, so that `--help` is quick."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from relook import __version__
+from relook.cli.ask import ask
+from relook.cli.batch import batch
+from relook.cli.layout import layout
+from relook.cli.terminal import complain
+from relook.errors import InputError, RelookError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (ask, layout, batch):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"relook {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Ask a question about a table or chart picture, and get the answer with its evidence marked."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a console that lacks a letter must not end the run
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="relook")
+    except RelookError as error:
+        complain(error)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except Exception as error:
+        if os.environ.get("RELOOK_DEBUG"):
+            raise
+        complain(f"relook failed unexpectedly: {type(error).__name__}: {error}. RELOOK_DEBUG=1 shows where.")
+        sys.exit(1)

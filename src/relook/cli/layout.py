@@ -1,0 +1,92 @@
+"""`relook layout`"""
+
+import csv
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+import relook
+from relook.cli import options
+from relook.cli.terminal import complain, printable
+from relook.errors import InputError
+from relook.numbers import parse_number
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from relook import Layout
+
+MAX_COLUMN_WIDTH = 40
+
+
+def layout(
+    images: Annotated[list[str], Argument(help="Pictures or PDFs: paths or URLs.")],
+    as_json: Annotated[bool, Option("--json", help="Print one line of JSON for each picture.")] = False,
+    csv_file: Annotated[Path | None, Option("--csv", metavar="FILE", help="Write the cells as CSV.")] = None,
+    draw: Annotated[Path | None, Option(metavar="FILE", help="Write the picture with the layout drawn on it.")] = None,
+    page: options.Page = None,
+) -> None:
+    """Read the rows, columns, bars or panels of pictures."""
+    from relook.picture import load_picture
+
+    if len(images) > 1 and (csv_file or draw):
+        raise InputError("--csv and --draw write one file, so they take one picture. Use --json for several.")
+    for target in filter(None, (csv_file, draw)):
+        if target.exists() and Path(images[0]).exists() and target.samefile(images[0]):
+            raise InputError(f"{target} is the picture itself. Choose another name, so that it is not overwritten.")
+    failed = False
+    for image in images:
+        try:
+            picture = load_picture(image, page)
+        except InputError as error:
+            complain(error)
+            failed = True
+            continue
+        found = relook.read_layout(picture)
+        print(json.dumps({"image": image, **found.to_dict()}) if as_json else _describe(image, found), flush=True)
+        if draw:
+            _write_drawing(picture, found, draw)
+        if csv_file:
+            _write_csv(found, csv_file)
+    if failed:
+        raise Exit(2)
+
+
+def _describe(image: str, found: "Layout") -> str:
+    lines = [f"{image}: {found.kind}" + (f", confidence {found.confidence:.2f}" if found.kind != "other" else "")]
+    if found.data:
+        rows = [found.data.columns, *found.data.rows]
+        widths = [min(max(map(len, column)), MAX_COLUMN_WIDTH) for column in zip(*rows, strict=True)]
+        rows.insert(1, tuple("-" * width for width in widths))
+        lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines += [f"{list(panel.box)}  {panel.label}" for panel in found.panels]
+    return printable("\n".join(lines))
+
+
+def _write_drawing(picture: "Image", found: "Layout", path: Path) -> None:
+    from relook.layout.drawing import draw_layout
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draw_layout(picture, found).save(path)
+    except (OSError, ValueError, KeyError) as error:
+        raise InputError(f"Cannot write {path}: {error}. Give a path that ends in .png or .jpg.") from None
+
+
+def _write_csv(found: "Layout", path: Path) -> None:
+    if found.data is None:
+        raise InputError(f"The picture was read as '{found.kind}', which has no cells, so {path} was not written.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(map(_inert, row) for row in (found.data.columns, *found.data.rows))
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another path.") from None
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    is_formula = len(cell) > 1 and cell[0] in "=+-@" and parse_number(cell) is None
+    return f"'{cell}" if is_formula else cell

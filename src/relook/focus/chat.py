@@ -1,0 +1,98 @@
+"""A chat model as the loop's analyst: prompts out, parsed replies back."""
+
+import json
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import Any
+
+import jinja2
+from PIL.Image import Image
+
+from relook.focus.loop import Turn
+from relook.focus.replies import Decision, parse_reply
+from relook.focus.views import crop_to_focus, is_readable, readable_tiles
+from relook.focus.workbench import Observation, View, Workbench
+from relook.layout.result import unique_labels
+from relook.models import Message, Model
+from relook.trace.usage import Usage
+
+# A longer list of labels is cut; the code still has them all.
+MAX_LISTED_LABELS = 300
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    loader = jinja2.PackageLoader(__package__, "prompts")
+    environment = jinja2.Environment(loader=loader, trim_blocks=True, undefined=jinja2.StrictUndefined)
+    environment.filters["quoted"] = partial(json.dumps, ensure_ascii=False)
+    return environment
+
+
+def _prompt(name: str, **values: Any) -> str:
+    return _templates().get_template(f"{name}.txt").render(values).strip()
+
+
+class ChatAnalyst:
+    def __init__(self, model: Model, question: str, bench: Workbench) -> None:
+        self.usage = Usage()
+        self._model, self._question, self._bench = model, question, bench
+        self._messages: list[Message] = []
+        self._was_cut_short = False
+
+    def decide(self, turns: Sequence[Turn], *, must_answer: bool) -> Decision:
+        if turns:
+            self._messages.append(self._report(turns[-1].observation, must_answer))
+        else:
+            self._messages = self._one_look() if must_answer else self._opening()
+        completion = self._model.complete(tuple(self._messages))
+        self.usage += completion.usage
+        self._was_cut_short = completion.cut_short
+        # Providers refuse a conversation with an empty message in it.
+        self._messages.append(Message("assistant", (completion.text.strip() or "(no reply)",)))
+        return parse_reply(completion.text, cut_short=completion.cut_short)
+
+    def _one_look(self) -> list[Message]:
+        return [Message("user", (self._bench.picture, _prompt("plain", question=self._question)))]
+
+    def _opening(self) -> list[Message]:
+        bench = self._bench
+        facts = {
+            "kind": bench.layout.kind,
+            "labels": {target: [region.label for region in regions] for target, regions in bench.targets.items()},
+            "most_labels": MAX_LISTED_LABELS,
+            "can_zoom": not bench.faithful,
+            "table_keys": unique_labels(bench.layout.data.columns) if bench.layout.data and bench.has_table else None,
+            "size": bench.picture.size,
+            "is_shrunk": not self._is_readable(bench.picture),
+        }
+        request = _prompt("request", question=self._question, **facts)
+        return [Message("system", (_prompt("system", **facts),)), Message("user", (bench.picture, request))]
+
+    def _report(self, observation: Observation, must_answer: bool) -> Message:
+        pictures = [picture for view in observation.shown for picture in self._pictures(view)]
+        text = _prompt(
+            "observation",
+            edits=[step.observation for step in observation.steps if step.image],
+            output=observation.output,
+            acted=bool(observation.steps),
+            pictures=len(pictures),
+            cropped=any(not self._is_readable(self._bench.render(view)) for view in observation.shown),
+            cut_short=self._was_cut_short,
+            must_answer=must_answer,
+            question=self._question,
+        )
+        return Message("user", (*pictures, text))
+
+    def _is_readable(self, picture: Image) -> bool:
+        """The paper sends every picture whole."""
+        return self._bench.faithful or is_readable(
+            picture.size, self._bench.layout.text_height, self._model.shrink_factor
+        )
+
+    def _pictures(self, view: View) -> list[Image]:
+        picture = self._bench.render(view)
+        if self._is_readable(picture):
+            return [picture]
+        if view.focus and view.window is None:
+            picture = crop_to_focus(picture, view.focus, self._bench.targets)
+        return readable_tiles(picture, self._bench.layout.text_height, self._model.shrink_factor)

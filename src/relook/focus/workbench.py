@@ -1,0 +1,201 @@
+"""What the model's code works on: the pictures, the tools that make more of them, and the cells."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from importlib.resources import files
+from typing import Any, Self, get_args
+
+from PIL.Image import Image
+
+from relook.errors import InputError
+from relook.focus import edits
+from relook.focus.habits import adapt
+from relook.focus.labels import UnknownLabelError
+from relook.focus.sandbox import Output, Sandbox
+from relook.focus.targets import CORNERS, Target, as_box, as_regions, choose, targets_in
+from relook.focus.views import Focus, crop_to_focus, enlarged
+from relook.geometry import Box, Region
+from relook.layout.result import Layout, unique_labels
+from relook.numbers import parse_quantity
+from relook.trace.answer import Step
+
+MAX_CODE_LENGTH = 20_000
+MAX_LABELS = 5000
+MAX_PICTURES_AN_ACTION, MAX_PICTURES_A_RUN = 10, 30
+MAX_PIXELS_A_RUN = 400_000_000
+MAX_DISPLAYED = 4
+
+_EFFECTS = {edits.highlight: "Highlighted", edits.mask: "Masked all but", edits.draw: "Drew a box around"}
+EDIT_TOOLS: dict[str, tuple[Target, edits.Effect]] = {
+    f"focus_on_{target}_with_{effect.__name__}": (target, effect) for target in get_args(Target) for effect in _EFFECTS
+}
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A picture that the code holds. The canvas keeps the original's size, so boxes still fit after a zoom."""
+
+    canvas: Image
+    focus: Focus = field(default_factory=dict)
+    """The regions that the edits so far have chosen."""
+    window: Box | Focus | None = None
+    """What a zoom shows of the canvas."""
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """What came of one action."""
+
+    steps: tuple[Step, ...] = ()
+    shown: tuple[View, ...] = ()
+    output: Output = field(default_factory=Output)
+
+
+class Workbench:
+    def __init__(self, picture: Image, layout: Layout, *, faithful: bool) -> None:
+        self.picture, self.layout, self.faithful = picture, layout, faithful
+        self.targets = targets_in(layout)
+        self.has_table = layout.data is not None and not faithful
+        self._tools = [*EDIT_TOOLS, *(() if faithful else ["zoom"])]
+        self._views = [View(picture)]
+        self._steps: list[Step] = []
+        self._shown: list[int] = []
+        self._sandbox = Sandbox({"_use": self._use, "_display": self._display})
+        self._is_set_up = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._sandbox.__exit__(*details)
+
+    def run(self, code: str) -> Observation:
+        """Never raises for a fault in the code: the error is part of the observation."""
+        self._steps, self._shown = [], []
+        output = self._execute(code)
+        if self._steps and not self._shown and not output.error:
+            self._shown = [len(self._views) - 1]  # the model forgot to display it
+        if output.printed or output.error or not self._steps:
+            said = "\n".join(filter(None, [output.printed, output.error])) or "The code ran and printed nothing."
+            self._steps.append(Step(tool="python", input=code, observation=said))
+        return Observation(tuple(self._steps), tuple(self._views[handle] for handle in self._shown), output)
+
+    def render(self, view: View) -> Image:
+        if view.window is None:
+            return view.canvas
+        if isinstance(view.window, Box):
+            return enlarged(view.canvas.crop(view.window))
+        return enlarged(crop_to_focus(view.canvas, view.window, self.targets))
+
+    def _execute(self, code: str) -> Output:
+        if len(code) > MAX_CODE_LENGTH:
+            return Output(error=f"The code is over the limit of {MAX_CODE_LENGTH} characters.")
+        try:
+            code = adapt(code, [*self._tools, "display", "Image"])
+        except InputError as error:
+            return Output(error=str(error))
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return Output(error=f"SyntaxError: {error}")
+        if not self._is_set_up:
+            ready = self._set_up()
+            if ready.error:
+                return ready
+        return self._sandbox.run(code)
+
+    def _set_up(self) -> Output:
+        lines = [files(__package__).joinpath("prelude.txt").read_text(encoding="utf-8")]
+        lines += [f"{name} = _tool({name!r})" for name in self._tools]
+        variables: dict[str, Any] = {f"{target}_bbox": self._boxes(target) for target in get_args(Target)}
+        if self.layout.data and self.has_table:
+            names = unique_labels(self.layout.data.columns)
+            variables["table"] = [dict(zip(names, row, strict=True)) for row in self.layout.data.rows]
+            variables["row_labels"] = unique_labels(r.label for r in self.layout.rows + self.layout.categories)
+            variables["_numbers"] = {cell: parse_quantity(cell) for row in self.layout.data.rows for cell in row}
+        output = self._sandbox.run("\n".join(lines), {"_numbers": {}, **variables, "_size": self.picture.size})
+        self._is_set_up = not output.error
+        return output
+
+    def _boxes(self, target: Target) -> dict[str, dict[str, int]]:
+        return {region.label: region.box._asdict() for region in self.targets.get(target, [])}
+
+    def _display(self, handle: int) -> None:
+        self._view(handle)
+        if handle not in self._shown:
+            if len(self._shown) >= MAX_DISPLAYED:
+                raise ValueError(f"An action can display at most {MAX_DISPLAYED} pictures.")
+            self._shown.append(handle)
+
+    def _view(self, handle: int) -> View:
+        if not isinstance(handle, int) or not 0 <= handle < len(self._views):
+            raise ValueError("That is not one of the pictures.")
+        return self._views[handle]
+
+    def _use(self, tool: str, handle: int, args: tuple[Any, ...], options: dict[str, Any]) -> tuple[int, int, int]:
+        """The one way in from the sandbox to the tools. Every argument is untrusted."""
+        if tool not in self._tools:
+            raise NameError(f"There is no tool named {tool}.")
+        view = self._view(handle)
+        pixels = len(self._views) * self.picture.width * self.picture.height
+        if len(self._steps) >= MAX_PICTURES_AN_ACTION:
+            raise ValueError(f"An action can make {MAX_PICTURES_AN_ACTION} pictures. Pass many labels in one call.")
+        if len(self._views) > MAX_PICTURES_A_RUN or pixels > MAX_PIXELS_A_RUN:
+            raise ValueError("No more pictures can be made for this question. Answer from those that you have.")
+        given = [*args, *(options[name] for name in sorted(options, key=lambda name: "box" in name))]
+        if not 1 <= len(given) <= 2:
+            raise TypeError(f"{tool} takes a picture, a list of labels and a dictionary of boxes.")
+        if any(isinstance(value, list | tuple | set | dict | range) and len(value) > MAX_LABELS for value in given):
+            raise ValueError(f"A tool takes at most {MAX_LABELS} labels.")
+        try:
+            view, did, chosen = self._zoom(view, given[0]) if tool == "zoom" else self._edit(tool, view, *given)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+        labels = json.dumps([region.label for region in chosen], ensure_ascii=False)
+        said = f"{did} {labels}." if chosen else "No labels were given, so nothing changed."
+        boxes = tuple(region.box for region in chosen)
+        self._steps.append(Step(tool=tool, input=labels, observation=said, boxes=boxes, image=self.render(view)))
+        self._views.append(view)
+        return len(self._views) - 1, *self.picture.size
+
+    def _edit(self, tool: str, view: View, labels: Any, boxes: Any = None) -> tuple[View, str, list[Region]]:
+        target, effect = EDIT_TOOLS[tool]
+        target = next((other for other in self.targets if boxes == self._boxes(other)), target)
+        every, focus = self.targets.get(target, []), dict(view.focus)
+        if not every and not boxes:
+            raise InputError(
+                f"No {target} were found in this picture. It has: {', '.join(self.targets) or 'no parts'}."
+            )
+        try:
+            # Models retype the boxes, or make them up; those that were found are better.
+            chosen = choose(labels, every)
+            if chosen:
+                focus[target] = [
+                    r for r in every if r in chosen or (effect is not edits.mask and r in focus.get(target, ()))
+                ]
+        except UnknownLabelError:
+            if not isinstance(boxes, Mapping) or not boxes or boxes == self._boxes(target):
+                raise
+            every = as_regions(boxes, self.picture.size)
+            chosen = choose(labels, every)
+        return replace(view, canvas=effect(view.canvas, chosen, every), focus=focus), _EFFECTS[effect], chosen
+
+    def _zoom(self, view: View, where: Any) -> tuple[View, str, list[Region]]:
+        four_numbers = isinstance(where, list | tuple) and [isinstance(x, int | float) for x in where] == [True] * 4
+        if four_numbers or (isinstance(where, Mapping) and set(CORNERS) <= where.keys()):
+            box = as_box(where, self.picture.size)
+            return replace(view, window=box), "Zoomed in on", [Region(", ".join(map(str, box)), box)]
+        focus: dict[Target, list[Region]] = {}
+        for label in where if isinstance(where, list | tuple | set) else [where]:
+            target, region = self._find(label)
+            focus.setdefault(target, []).append(region)
+        if not focus:
+            raise InputError("zoom needs a list of labels, or a box [x1, y1, x2, y2].")
+        return replace(view, window=focus), "Zoomed in on", [region for own in focus.values() for region in own]
+
+    def _find(self, label: Any) -> tuple[Target, Region]:
+        every = [(target, region) for target, regions in self.targets.items() for region in regions]
+        if not every:
+            raise InputError("No labels were found in this picture. Give zoom a box [x1, y1, x2, y2].")
+        names = unique_labels(region.label for _, region in every)
+        (chosen,) = choose([label], [Region(name, region.box) for name, (_, region) in zip(names, every, strict=True)])
+        return every[names.index(chosen.label)]

@@ -1,0 +1,1 @@
+"""Pixels to `Layout`: rows, columns, bars and panels, with their text."""

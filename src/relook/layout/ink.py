@@ -1,0 +1,128 @@
+"""The first stage: tell marks from the paper under them, whatever the colours, and measure the text."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from relook.geometry import Box
+
+Pixels = NDArray[Any]
+
+# Levels (of 255) by which neighbouring pixels of one fill may differ, as after JPEG.
+FLAT_TOLERANCE = 14
+# Pale grey print is about 60 levels from its paper.
+MIN_INK_CONTRAST = 40
+# A stroke's blurred edge stops counting as ink below this share of the stroke's own contrast.
+MIN_SHARE_OF_STROKE = 0.4
+USUAL_TEXT_HEIGHT = 10.0
+
+
+@dataclass(frozen=True, slots=True)
+class Ink:
+    pixels: Pixels
+    contrast: Pixels
+    """How far each pixel is from the fill that it lies on: text is high on any background, and fills are 0."""
+    mask: Pixels
+    is_paper: Pixels
+    """Pixels in a wide, even fill."""
+    text_height: float
+    """The height of a capital, in pixels: the unit of every length in the later stages."""
+
+    @property
+    def frame(self) -> Box:
+        return Box(0, 0, self.pixels.shape[1], self.pixels.shape[0])
+
+
+def find_ink(pixels: Pixels, text_height: float) -> Ink:
+    flat = (gradient(pixels) <= FLAT_TOLERANCE).astype(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
+    # The inside of a bold stroke or of an O is even too, but small.
+    wide = (stats[:, 2:4].max(axis=1) >= 1.6 * text_height) & (stats[:, 4] >= 0.8 * text_height**2)
+    wide[0] = False
+    is_paper = wide[labels]
+    contrast = difference(pixels, _nearest(pixels, is_paper)) if is_paper.any() else np.zeros_like(flat)
+    stroke = cv2.dilate(contrast, np.ones((3, 3), np.uint8))
+    mask = (contrast >= MIN_INK_CONTRAST) & (contrast >= cv2.convertScaleAbs(stroke, alpha=MIN_SHARE_OF_STROKE))
+    return Ink(pixels, contrast, mask.astype(np.uint8), is_paper, text_height)
+
+
+def _nearest(pixels: Pixels, where: Pixels) -> Pixels:
+    """Each pixel takes the colour of the nearest one in `where`."""
+    elsewhere = (~where).astype(np.uint8)
+    _, nearest = cv2.distanceTransformWithLabels(elsewhere, cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL)
+    places = np.zeros(nearest.max() + 1, np.int32)
+    places[nearest[where]] = np.flatnonzero(where)
+    return np.take(pixels.reshape(-1, 3), places[nearest], axis=0)
+
+
+def measure_text_height(pixels: Pixels) -> float:
+    """Most words have a capital, a digit or a tall letter, so the upper heights of small marks give it."""
+    steps = np.zeros(pixels.shape[:2], np.uint8)
+    steps[:, 1:] = difference(pixels[:, 1:], pixels[:, :-1]) if pixels.shape[1] > 1 else 0
+    strong = (steps > MIN_INK_CONTRAST).astype(np.uint8)
+    marks = [box for box in components(dilate(strong, 3, 1)) if 4 <= box.height <= 200 and box.width > 4]
+    marks = [box for box in marks if box.width >= 0.3 * box.height]
+    return float(np.percentile([box.height for box in marks], 65)) if len(marks) >= 3 else USUAL_TEXT_HEIGHT
+
+
+def page_colour(pixels: Pixels) -> Pixels:
+    """The commonest colour just inside the picture's edge, past any thin border."""
+    inset = min(*pixels.shape[:2], 400) // 80
+    rims = [pixels[k] for k in (inset, -1 - inset)] + [pixels[:, k] for k in (inset, -1 - inset)]
+    return commonest_colour(np.concatenate(rims))
+
+
+def commonest_colour(pixels: Pixels) -> Pixels:
+    colours = pixels.reshape(-1, 3)
+    colours = colours[:: max(1, len(colours) // 100_003)]
+    codes = (colours >> 3).astype(np.int32) @ np.array([1 << 10, 1 << 5, 1], np.int32)
+    colour: Pixels = np.median(colours[codes == np.bincount(codes).argmax()], axis=0).astype(np.uint8)
+    return colour
+
+
+def difference(pixels: Pixels, other: Pixels) -> Pixels:
+    """The largest difference in any channel, from another picture or from one colour."""
+    return _strongest_channel(cv2.absdiff(pixels, other if other.ndim == 3 else np.array([*other, 0], float)))
+
+
+def gradient(pixels: Pixels) -> Pixels:
+    return _strongest_channel(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+
+
+def _strongest_channel(pixels: Pixels) -> Pixels:
+    red, green, blue = cv2.split(pixels)
+    return cv2.max(cv2.max(red, green), blue)
+
+
+def components(mask: Pixels) -> list[Box]:
+    """The box of each connected part."""
+    stats = cv2.connectedComponentsWithStats(mask.astype(np.uint8, copy=False), connectivity=8)[2]
+    return [Box(x, y, x + width, y + height) for x, y, width, height, _ in stats[1:].tolist()]
+
+
+def runs(flags: Pixels) -> list[tuple[int, int]]:
+    """The start and stop of each stretch of true values."""
+    edges = np.flatnonzero(np.diff(np.concatenate([[0], flags.astype(np.int8), [0]]))).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _kernel(width: float, height: float) -> Pixels:
+    # With an even side, OpenCV's opening and closing shift the result by a pixel.
+    return np.ones((int(height) | 1, int(width) | 1), np.uint8)
+
+
+def dilate(mask: Pixels, width: float, height: float) -> Pixels:
+    return cv2.dilate(mask, _kernel(width, height))
+
+
+def opened(mask: Pixels, width: float, height: float) -> Pixels:
+    """Only the parts that a rectangle of this size fits in."""
+    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, _kernel(width, height), borderValue=0)
+
+
+def closed(mask: Pixels, width: float, height: float) -> Pixels:
+    """With the gaps smaller than this filled."""
+    return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _kernel(width, height))

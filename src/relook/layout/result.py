@@ -1,0 +1,96 @@
+"""What the reader found in a picture."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from relook.errors import InputError
+from relook.geometry import Box, Region
+from relook.numbers import parse_number
+
+if TYPE_CHECKING:
+    import pandas
+
+Kind = Literal["table", "hbar", "vbar", "line", "pie", "subplots", "other"]
+
+FORMAT_VERSION = 1
+_PARTS = ("columns", "rows", "categories", "panels")
+
+
+@dataclass(frozen=True, slots=True)
+class Data:
+    """Cells as printed. A chart has the category first, then a column for each series."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Layout:
+    kind: Kind
+    confidence: float = 0.0
+    """From 0 to 1. A score for ranking and for deciding whether to edit, not a probability."""
+    columns: tuple[Region, ...] = ()
+    rows: tuple[Region, ...] = ()
+    categories: tuple[Region, ...] = ()
+    panels: tuple[Region, ...] = ()
+    data: Data | None = None
+    text_height: float = 0.0
+    """The usual height of a capital letter, in pixels."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `relook layout --json` prints, less its `image`."""
+        found: dict[str, Any] = {"version": FORMAT_VERSION, "kind": self.kind, "confidence": round(self.confidence, 2)}
+        for part in _PARTS:
+            if regions := getattr(self, part):
+                found[part] = [{"label": region.label, "box": list(region.box)} for region in regions]
+        if self.data:
+            found["data"] = {"columns": list(self.data.columns), "rows": [list(row) for row in self.data.rows]}
+        return found
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The cells. A column is numeric when that loses nothing: no unit, leading zero or digit of a long code."""
+        import pandas
+
+        if self.data is None:
+            raise InputError(f"This picture was read as '{self.kind}', which has no cells. Give a table or bar chart.")
+        frame = pandas.DataFrame(list(self.data.rows), columns=unique_labels(self.data.columns))
+        for name, cells in frame.items():
+            if any(cells) and all(_is_plain_number(cell) for cell in cells if cell):
+                numbers = pandas.Series([parse_number(cell) for cell in cells], dtype=float)
+                whole = all(cells) and not any("." in cell for cell in cells)
+                frame[name] = numbers.astype("int64") if whole else numbers
+        return frame
+
+
+def _is_plain_number(cell: str) -> bool:
+    digits = cell.lstrip("-−–+")
+    padded = len(digits) > 1 and digits[0] == "0" and digits[1].isdigit()
+    exact = sum(map(str.isdigit, digits)) <= 15  # all that a float holds
+    return parse_number(cell) is not None and set(digits) <= set("0123456789,.") and exact and not padded
+
+
+def with_boxes(layout: Layout, move: Callable[[Box], Box]) -> Layout:
+    """The same layout in another frame, such as the user's picture after reading a scaled copy."""
+    parts: dict[str, Any] = {
+        part: tuple(Region(r.label, move(r.box), tuple(map(move, r.keep))) for r in getattr(layout, part))
+        for part in _PARTS
+    }
+    return replace(layout, **parts)
+
+
+def unique_labels(labels: Iterable[str]) -> list[str]:
+    """A name for each label that no other has: a repeat becomes `Ann #2`, and an empty one its place, `#3`."""
+    labels = [label.strip() for label in labels]
+    taken, seen, names = set(labels), Counter[str](), []
+    for place, label in enumerate(labels, 1):
+        seen[label] += 1
+        name = label
+        if not label or seen[label] > 1:
+            name = f"{label} #{seen[label]}" if label else f"#{place}"
+            while name in taken:
+                name += "'"
+            taken.add(name)
+        names.append(name)
+    return names

@@ -1,0 +1,71 @@
+"""Fill a grid with its words, joining the places that one merged cell spans."""
+
+from bisect import bisect
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from relook.geometry import Box
+from relook.layout.ink import Pixels
+from relook.layout.rules import Rules
+
+# A grid draws at least this share of its cells' borders; then a missing border means a merged cell.
+MIN_DRAWN_SHARE = 0.55
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    xs: list[int]
+    ys: list[int]
+    """The edges of the columns and of the rows, the outer ones included."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.ys) - 1, len(self.xs) - 1
+
+    def place(self, word: Box) -> tuple[int, int]:
+        return bisect(self.ys[1:-1], word.cy), bisect(self.xs[1:-1], word.cx)
+
+
+@dataclass(eq=False, slots=True)
+class Cell:
+    places: set[tuple[int, int]]
+    words: list[Box] = field(default_factory=list)
+    text: str = ""
+
+
+def fill_grid(grid: Grid, words: list[Box], rules: Rules) -> list[list[Cell]]:
+    """The cell at each row and column. A merged cell is the same object in each place."""
+    rows, columns = grid.shape
+    cells = [[Cell({(row, column)}) for column in range(columns)] for row in range(rows)]
+
+    def join(one: Cell, other: Cell) -> None:
+        if one is not other:
+            one.places |= other.places
+            for row, column in other.places:
+                cells[row][column] = one
+
+    below, beside = _drawn(rules.across, grid.ys, grid.xs), _drawn(rules.down.T, grid.xs, grid.ys).T
+    if beside.size and beside.mean() >= MIN_DRAWN_SHARE:
+        for row, column in np.argwhere(~beside & (beside.mean(axis=0) > 0.1)).tolist():
+            join(cells[row][column], cells[row][column + 1])
+    if below.size and below.mean() >= MIN_DRAWN_SHARE:
+        for row, column in np.argwhere(~below & below.any(axis=1, keepdims=True)).tolist():
+            join(cells[row][column], cells[row + 1][column])
+    for word in words:
+        row, _ = grid.place(word)
+        for column in range(bisect(grid.xs[1:-1], word.x1 + 2), bisect(grid.xs[1:-1], word.x2 - 2)):
+            join(cells[row][column], cells[row][column + 1])
+    for word in words:
+        row, column = grid.place(word)
+        cells[row][column].words.append(word)
+    return cells
+
+
+def _drawn(rules: Pixels, cuts: list[int], spans: list[int]) -> Pixels:
+    """Whether a rule lies on each inner cut, within each span."""
+    drawn = np.zeros((len(cuts) - 2, len(spans) - 1), bool)
+    for index, cut in enumerate(cuts[1:-1]):
+        on_cut = rules[max(0, cut - 3) : cut + 4].any(axis=0)
+        drawn[index] = [on_cut[spans[k] : spans[k + 1]].mean() > 0.5 for k in range(len(spans) - 1)]
+    return drawn

@@ -1,0 +1,88 @@
+"""Where one column ends and the next begins."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from relook.geometry import Box
+from relook.layout.ink import Pixels, runs
+from relook.layout.tables.extent import WIDE_GAP_IN_TEXT_HEIGHTS
+from relook.layout.words import group_lines
+
+MIN_GAP_IN_TEXT_HEIGHTS = 0.6
+# Headings and merged cells cross the gaps, in at most this share of the lines.
+MAX_CROSSING_SHARE = 0.15
+
+
+def column_cuts(words: list[Box], down: Pixels, text_height: float) -> list[int]:
+    """The x of each cut between columns. `down` is the mask of upright rules."""
+    area = Box.around(words)
+    ruled = _ruled_cuts(area, down, text_height)
+    ruled = [x for x, after in pairwise([*ruled, area.x2]) if any(x < word.cx <= after for word in words)]
+    cuts = list(ruled)
+    for left, right in pairwise([area.x1, *ruled, area.x2]):
+        lines = group_lines((word for word in words if left <= word.cx < right), text_height)
+        if lines and len(ruled) < 2:
+            cuts += _blank_cuts(lines, text_height)
+    return sorted(cuts)
+
+
+def _ruled_cuts(area: Box, down: Pixels, text_height: float) -> list[int]:
+    lengths = down[area.slices].sum(axis=0)
+    long_enough = lengths >= min(0.5 * area.height, max(0.15 * area.height, 4 * text_height))
+    if lengths.max() < 0.55 * area.height:
+        return []
+    return [area.x1 + (start + stop) // 2 for start, stop in runs(long_enough)]
+
+
+def _blank_cuts(lines: list[list[Box]], text_height: float) -> list[int]:
+    area = Box.around(word for line in lines for word in line)
+    inked = np.zeros((len(lines), area.width), bool)
+    for row, line in zip(inked, lines, strict=True):
+        for word in line:
+            row[word.x1 - area.x1 : word.x2 - area.x1] = True
+    gaps = [
+        gap for gap in _valleys(inked.sum(axis=0), len(lines), text_height) if _parts_columns(inked, *gap, text_height)
+    ]
+    gaps = _between_headed_columns(gaps, inked, text_height)
+    return [area.x1 + (start + stop) // 2 for start, stop in gaps]
+
+
+def _valleys(counts: Pixels, lines: int, text_height: float) -> list[tuple[int, int]]:
+    """Stretches that no line crosses, and, where there are none, those that only a few do."""
+    narrowest = MIN_GAP_IN_TEXT_HEIGHTS * text_height
+    found: list[tuple[int, int]] = []
+    for crossing in range(min(3, max(int(MAX_CROSSING_SHARE * lines), lines >= 5)) + 1):
+        for start, stop in runs(counts <= crossing):
+            inner = start > 0 and stop < len(counts)
+            if inner and stop - start >= narrowest * (1 + bool(crossing)):
+                if not any(a < stop and start < b for a, b in found):
+                    found.append((start, stop))
+    return sorted(found)
+
+
+def _parts_columns(inked: Pixels, start: int, stop: int, text_height: float) -> bool:
+    """Spaces that happen to line up are narrow in every line; a real gap is wide in some, and crossed by few."""
+    crossed = inked[:, start:stop].all(axis=1) | inked[:, (start + stop) // 2]
+    widths = [
+        int(line[start::-1].argmax() + line[start:].argmax())
+        for line in inked[~inked[:, start:stop].any(axis=1)]
+        if line[:start].any() and line[stop:].any()
+    ]
+    wide = sum(width >= WIDE_GAP_IN_TEXT_HEIGHTS * text_height for width in widths)
+    near = round(2 * WIDE_GAP_IN_TEXT_HEIGHTS * text_height)
+    flanked = inked[:, max(0, start - near) : start].any(axis=1).sum(), inked[:, stop : stop + near].any(axis=1).sum()
+    return bool(wide > 2 * crossed.sum() and min(flanked) > 2 * crossed.sum())
+
+
+def _between_headed_columns(gaps: list[tuple[int, int]], inked: Pixels, text_height: float) -> list[tuple[int, int]]:
+    """A strip with nothing at its top, and only a space away from its neighbour, is part of that neighbour."""
+    gaps, top = list(gaps), inked[:2].any(axis=0) if len(inked) > 5 and inked[0].mean() < 0.2 else inked[0]
+    edges = [(0, 0), *gaps, (inked.shape[1], inked.shape[1])]
+    for before, after in pairwise(edges):
+        sides = [gap for gap in (before, after) if gap in gaps]
+        if sides and not top[before[1] : after[0]].any():
+            start, stop = min(sides, key=lambda gap: gap[1] - gap[0])
+            if stop - start < WIDE_GAP_IN_TEXT_HEIGHTS * text_height:
+                gaps.remove((start, stop))
+    return gaps

@@ -1,0 +1,32 @@
+"""The user's defaults, from the environment and the config file."""
+
+import os
+import tomllib
+from pathlib import Path
+
+from relook.errors import InputError
+
+BUILTIN = "builtin"
+STRATEGIES = ("auto", "focus", "plain")
+DEFAULT_MAX_TURNS = 5
+
+
+def config_path() -> Path:
+    if named := os.environ.get("RELOOK_CONFIG"):
+        return Path(named)
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path("~/.config").expanduser()) / "relook" / "config.toml"
+
+
+def default_model() -> str:
+    if named := os.environ.get("RELOOK_MODEL", "").strip():
+        return named
+    path = config_path()
+    try:
+        model = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("model", BUILTIN)
+    except FileNotFoundError:
+        return BUILTIN
+    except (OSError, ValueError) as error:
+        raise InputError(f'{path} cannot be read: {error}. It should hold a line like model = "builtin".') from None
+    if not isinstance(model, str):
+        raise InputError(f'In {path}, model must be text, like model = "builtin".')
+    return model

@@ -1,0 +1,116 @@
+"""An answer, with the steps that led to it."""
+
+import json
+import os
+import re
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from PIL.Image import Image
+
+from relook.errors import InputError
+from relook.geometry import Box
+from relook.trace.report import render_report
+from relook.trace.usage import Usage
+
+FORMAT_VERSION = 1
+TRACE_FILE, REPORT_FILE, INPUT_FILE = "trace.json", "report.html", "relook-input.png"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Step:
+    """One use of one tool."""
+
+    tool: str
+    input: str
+    observation: str
+    thought: str = ""
+    code: str = ""
+    """An action's thought and code stand on the first of its steps."""
+    boxes: tuple[Box, ...] = ()
+    image: Image | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Answer:
+    question: str
+    text: str | None
+    """Several items are joined by ` || `. None unless the status is `answered`."""
+    status: Literal["answered", "unanswered", "error"]
+    strategy: str
+    model: str
+    explanation: str = ""
+    reason: str | None = None
+    """Why it is unanswered, and what to try."""
+    error: str | None = None
+    steps: tuple[Step, ...] = ()
+    sources: tuple[Any, ...] = ()
+    """Quotes from outside the picture. An answer read from the picture has none: its evidence is in the steps."""
+    usage: Usage = field(default_factory=Usage)
+    seconds: float = 0.0
+    original: Image | None = field(default=None, repr=False)
+
+    @property
+    def image(self) -> Image | None:
+        """The picture with the evidence marked: the last one made, or the original if none was."""
+        return next((step.image for step in reversed(self.steps) if step.image), self.original)
+
+    def to_dict(self, *, saved: bool = False) -> dict[str, Any]:
+        """The object that `relook ask --json` prints. With `saved`, it names the pictures as `save` writes them."""
+        steps = [
+            {
+                **{name: getattr(step, name) for name in ("thought", "tool", "input", "observation", "code")},
+                "boxes": [list(box) for box in step.boxes],
+                "image": _step_file(number) if saved and step.image else None,
+            }
+            for number, step in enumerate(self.steps, 1)
+        ]
+        return {
+            "version": FORMAT_VERSION,
+            "question": self.question,
+            "answer": self.text,
+            "status": self.status,
+            **{name: text for name in ("reason", "error") if (text := getattr(self, name))},
+            "explanation": self.explanation,
+            "strategy": self.strategy,
+            "model": self.model,
+            "original": INPUT_FILE if saved and self.original else None,
+            "steps": steps,
+            "sources": list(self.sources),
+            "usage": asdict(self.usage),
+            "seconds": round(self.seconds, 2),
+        }
+
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        """Write `trace.json`, the pictures and `report.html`, over any run saved there. Returns the report's path."""
+        folder = Path(folder)
+        pictures = {_step_file(number): step.image for number, step in enumerate(self.steps, 1) if step.image}
+        if self.original:
+            pictures[INPUT_FILE] = self.original
+        trace = self.to_dict(saved=True)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            stale = _pictures_of_saved_run(folder) - pictures.keys()
+            for name, picture in pictures.items():
+                picture.save(folder / name, compress_level=3)
+            report = render_report(trace, {name: (folder / name).read_bytes() for name in pictures})
+            (folder / REPORT_FILE).write_text(report, encoding="utf-8", errors="replace")
+            text = json.dumps(trace, indent=2, ensure_ascii=False)
+            (folder / TRACE_FILE).write_text(text + "\n", encoding="utf-8", errors="replace")
+            for name in stale:
+                (folder / name).unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot save to {folder}: {error.strerror}. Choose another folder.") from None
+        return folder / REPORT_FILE
+
+
+def _step_file(number: int) -> str:
+    return f"step-{number}.png"
+
+
+def _pictures_of_saved_run(folder: Path) -> set[str]:
+    try:
+        return set(re.findall(r'"image": "(step-\d+\.png)"', (folder / TRACE_FILE).read_text(encoding="utf-8")))
+    except (OSError, ValueError):
+        return set()

@@ -1,0 +1,17 @@
+"""A run as one HTML page that needs no other file, no script and no network."""
+
+import base64
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Any
+
+
+def render_report(trace: Mapping[str, Any], pictures: Mapping[str, bytes]) -> str:
+    """`pictures` holds the PNG of each file that the trace names."""
+    import jinja2
+
+    source = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
+    template = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
+    urls = {name: f"data:image/png;base64,{base64.b64encode(png).decode()}" for name, png in pictures.items()}
+    marked = next((step["image"] for step in reversed(trace["steps"]) if step["image"]), None)
+    return template.render(run=trace, urls=urls, marked=marked)
