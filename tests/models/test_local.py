@@ -148,6 +148,10 @@ def test_code_that_comes_with_a_model_is_not_run(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_no_kernels_are_fetched_from_the_hub(model):
+    assert not model.weights.network.use_kernels
+
+
 HUB_PROGRAM = """
 import sys
 from relook.errors import RelookError

@@ -77,7 +77,10 @@ def _load(source: str, *, may_download: bool) -> Weights:
     if not getattr(processor, "chat_template", None):
         raise _NoChatTemplate(f"local:{source} has no chat template. Choose the model's instruct or chat version.")
     device, dtype = _device_and_dtype()
-    network = auto.AutoModelForImageTextToText.from_pretrained(source, dtype=dtype, **options)
+    # By default, transformers swaps layers for compiled kernels that it fetches from the hub.
+    network = auto.AutoModelForImageTextToText.from_pretrained(source, dtype=dtype, use_kernels=False, **options)
+    # Each request sets its own limit, and transformers warns on every one if the model has a limit too.
+    network.generation_config.max_length = None
     return Weights(network.to(device).eval(), processor)
 
 
