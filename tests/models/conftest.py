@@ -20,10 +20,7 @@ SERVER_START_SECONDS = 240
 
 
 @pytest.fixture(autouse=True)
-def _no_real_providers(monkeypatch):
-    for variable in list(os.environ):
-        if variable.startswith(("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "OLLAMA_")):
-            monkeypatch.delenv(variable)
+def _fresh_concessions(monkeypatch):
     # A later stand-in may be given an earlier one's port.
     monkeypatch.setattr(remote, "_concessions_that_worked", {})
 
@@ -116,7 +113,7 @@ def real_server(smolvlm_folder, tmp_path_factory) -> Iterator[RealServer]:
 
 
 @pytest.fixture
-def served_model(real_server, _no_real_providers, monkeypatch) -> str:
+def served_model(real_server, _no_settings_of_the_user, monkeypatch) -> str:
     """The name to give `open_model` or `ask`, with OPENAI_BASE_URL pointing at the real server."""
     monkeypatch.setenv("OPENAI_BASE_URL", real_server.url)
     return real_server.name

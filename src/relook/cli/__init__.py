@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -11,7 +12,7 @@ from relook import __version__
 from relook.cli.ask import ask
 from relook.cli.batch import batch
 from relook.cli.layout import layout
-from relook.cli.terminal import complain
+from relook.cli.terminal import complain, printable
 from relook.errors import InputError, RelookError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -36,6 +37,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console that lacks a letter must not end the run
             stream.reconfigure(errors="replace")
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {printable(message)}\n"
     try:
         app(prog_name="relook")
     except RelookError as error:

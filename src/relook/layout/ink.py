@@ -59,13 +59,20 @@ def _nearest(pixels: Pixels, where: Pixels) -> Pixels:
 
 
 def measure_text_height(pixels: Pixels) -> float:
-    """Most words have a capital, a digit or a tall letter, so the upper heights of small marks give it."""
-    steps = np.zeros(pixels.shape[:2], np.uint8)
-    steps[:, 1:] = difference(pixels[:, 1:], pixels[:, :-1]) if pixels.shape[1] > 1 else 0
-    strong = (steps > MIN_INK_CONTRAST).astype(np.uint8)
-    marks = [box for box in components(dilate(strong, 3, 1)) if 4 <= box.height <= 200 and box.width > 4]
-    marks = [box for box in marks if box.width >= 0.3 * box.height]
-    return float(np.percentile([box.height for box in marks], 65)) if len(marks) >= 3 else USUAL_TEXT_HEIGHT
+    """Most words have a capital, a digit or a tall letter, and many no hanging one: these are the lower words."""
+    strong = np.zeros(pixels.shape[:2], np.uint8)
+    strong[:, 1:] = difference(pixels[:, 1:], pixels[:, :-1]) > MIN_INK_CONTRAST
+
+    def heights(join: float, least: float) -> list[int]:
+        stats = cv2.connectedComponentsWithStats(dilate(strong, join, 1))[2][1:].tolist()
+        # A slanted word, or a curve, fills little of its box.
+        return [h for _, _, w, h, area in stats if least <= h <= 200 and w - join > 0.25 * h and area > 0.45 * w * h]
+
+    letters = heights(3, 4)
+    if len(letters) < 3:
+        return USUAL_TEXT_HEIGHT
+    rough = float(np.percentile(letters, 65))
+    return float(np.percentile(heights(max(3, 0.5 * rough), 0.6 * rough) or [rough], 35))
 
 
 def page_colour(pixels: Pixels) -> Pixels:

@@ -7,6 +7,7 @@ cells several times slower, and its orientation classifier turns some upright wo
 import importlib.util
 import math
 import os
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,6 +33,8 @@ DETECTOR_TEXT_HEIGHT = 14
 MAX_DETECTOR_PIXELS = 2_500_000
 # The detector marks the core of a line. These are the threshold and the growth that it was trained with.
 CORE_THRESHOLD, CORE_GROWTH = 0.3, 1.5
+
+_IDEOGRAPH = "[\u3040-\u9fff]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +107,9 @@ def recognise(crops: Sequence[Pixels]) -> list[Reading]:
         for first in range(0, len(lines), size):
             names, batch = zip(*lines[first : first + size], strict=True)
             readings.update(zip(names, map(_decode, _run("rec", np.stack(batch))), strict=True))
-    return [readings[key] for key in keys]
+    # Alone, a dotted 0 reads as 日 and a # as 井. Real ideographs come in words, somewhere in the picture.
+    has_ideographs = any(re.search(f"{_IDEOGRAPH}{{2}}", free.text) for free, _ in readings.values())
+    return [readings[key][not has_ideographs] for key in keys]
 
 
 def _as_line(crop: Pixels) -> Pixels:
@@ -116,7 +121,18 @@ def _as_line(crop: Pixels) -> Pixels:
     return cv2.copyMakeBorder(line, 0, 0, spare // 2, spare - spare // 2, cv2.BORDER_CONSTANT, value=paper)
 
 
-def _decode(scores: Pixels) -> Reading:
+def _decode(scores: Pixels) -> tuple[Reading, Reading]:
+    """The best reading, and the best with no ideograph."""
+    free = _likeliest(scores)
+    return free, _likeliest(scores * _is_alphabetic()) if re.search(_IDEOGRAPH, free.text) else free
+
+
+@cache
+def _is_alphabetic() -> Pixels:
+    return np.array([not re.match(_IDEOGRAPH, letter) for letter in _alphabet()], np.float32)
+
+
+def _likeliest(scores: Pixels) -> Reading:
     best = scores.argmax(axis=1)
     letters = (best != 0) & (best != np.concatenate([[0], best[:-1]]))
     text = " ".join("".join(_alphabet()[index] for index in best[letters]).split())

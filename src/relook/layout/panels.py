@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box, Region
-from relook.layout.ink import FLAT_TOLERANCE, Ink, components, difference, dilate, page_colour
+from relook.layout.ink import FLAT_TOLERANCE, Ink, closed, components, difference, dilate, opened, page_colour
 from relook.layout.result import Layout
 from relook.layout.words import Marks, group_lines, read_boxes
 
@@ -36,6 +36,7 @@ def _find_bodies(ink: Ink) -> tuple[list[Box], list[Box]]:
     """A body is one connected drawing: a frame, a pair of axes, a grid or a fill. All smaller marks come second."""
     height = ink.text_height
     marked = (difference(ink.pixels, page_colour(ink.pixels)) > FLAT_TOLERANCE).astype(np.uint8)
+    marked |= closed(opened(marked, 5, 5), 5, 5)  # gridlines of the page's colour cut a filled plot into tiles
     parts = [box for box in components(marked) if box.area < 0.9 * ink.frame.area]
     bodies: list[Box] = []
     for box in sorted(parts, key=lambda box: -box.area):

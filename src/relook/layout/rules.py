@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from relook.layout.ink import Ink, Pixels, closed, difference, opened
+from relook.layout.ink import Ink, Pixels, closed, difference, dilate, opened
 
 # Stripes may be this few levels from their paper.
 MIN_EDGE_CONTRAST = 4
 # An em dash is about 1.4 text heights long, and a bracket as tall.
 MIN_ACROSS_IN_TEXT_HEIGHTS = 2.4
-MIN_DOWN_IN_TEXT_HEIGHTS = 1.8
+MIN_DOWN_IN_TEXT_HEIGHTS = 2.0
 MAX_THICKNESS = 5
 
 
@@ -24,22 +24,29 @@ class Rules:
 
 
 def find_rules(ink: Ink) -> Rules:
-    height = ink.text_height
-    across = _level_edges(ink.pixels, MIN_ACROSS_IN_TEXT_HEIGHTS * height)
-    down = _level_edges(cv2.transpose(ink.pixels), MIN_DOWN_IN_TEXT_HEIGHTS * height)
-    return Rules(across, cv2.transpose(down))
+    wide, tall = MIN_ACROSS_IN_TEXT_HEIGHTS * ink.text_height, MIN_DOWN_IN_TEXT_HEIGHTS * ink.text_height
+    level, upright = _level_edges(ink.pixels), _level_edges(cv2.transpose(ink.pixels))
+    # In a tight grid, crossings cut a rule into pieces no longer than letters, so each way bridges the other's.
+    across = _long(level, wide)
+    down = cv2.transpose(_long(upright, tall, cv2.transpose(across)))
+    return Rules(_long(level, wide, down), down)
 
 
-def _level_edges(pixels: Pixels, length: float) -> Pixels:
+def _level_edges(pixels: Pixels) -> Pixels:
     """Where colour steps from one row to the next, yet stays the same along both. Letters never do for long."""
     edges = np.zeros(pixels.shape[:2], np.uint8)
-    if min(edges.shape) < 2:
-        return edges
     step = difference(pixels[1:, 1:], pixels[:-1, 1:])
     change = difference(pixels[:, 1:], pixels[:, :-1])
-    steady = cv2.max(change[1:], change[:-1]) <= step // 4 + 1
-    edges[1:, 1:] = (step >= MIN_EDGE_CONTRAST) & steady
+    edges[1:, 1:] = (step >= MIN_EDGE_CONTRAST) & (cv2.max(change[1:], change[:-1]) <= step // 4 + 1)
+    return edges
+
+
+def _long(edges: Pixels, length: float, crossings: Pixels | None = None) -> Pixels:
+    if crossings is not None:
+        edges = edges | (dilate(crossings, 3, 1) & dilate(opened(edges, length / 3, 1), 2 * MAX_THICKNESS + 1, 1))
     edges = opened(edges, length, 1)
     edges[:-1] |= edges[1:].copy()
-    # A crossing line interrupts an edge, and a thick line has an edge on each side.
+    # A thick line has an edge on each side.
     return closed(edges, 2 * MAX_THICKNESS - 1, MAX_THICKNESS - 2)
+
+

@@ -35,7 +35,7 @@ def find_marks(ink: Ink, rules: Rules) -> Marks:
     joined = closed(mask, MAX_LETTER_GAP_IN_TEXT_HEIGHTS * height, 1) & (1 - rules.down)
     parts = [tight for box in components(joined) if (tight := _tighten(box, mask))]
     tallest = MAX_WORD_IN_TEXT_HEIGHTS * height
-    words = [box for box in parts if box.height <= tallest and box.area > (height / 6) ** 2]
+    words = [box for box in parts if box.height <= tallest and max(box.width, box.height) > height / 7]
     return Marks(words, [box for box in parts if box.height > tallest], mask)
 
 
@@ -74,7 +74,7 @@ def read_boxes(ink: Ink, boxes: Sequence[Box]) -> list[Reading]:
 
 def _dash(box: Box, text_height: float) -> Reading | None:
     """A lone dash has no letter beside it to give the recogniser a scale, but its length tells which it is."""
-    if box.height > 0.3 * text_height or not 1.4 * box.height <= box.width <= 2 * text_height:
+    if box.height > 0.22 * text_height or not 1.4 * box.height <= box.width <= 2 * text_height:
         return None
     return Reading("-" if box.width < 0.6 * text_height else "–" if box.width < 1.1 * text_height else "—", 1.0)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from relook.geometry import Box, Region
 from relook.layout.bars.blocks import find_blocks
-from relook.layout.bars.categories import Category, label_groups, spacing
+from relook.layout.bars.categories import Category, label_groups, spacing, without_tick_marks
 from relook.layout.bars.legend import Entry, read_legend
 from relook.layout.bars.plot import Plot, are_table_cells, find_plot, group_bars
 from relook.layout.bars.scale import read_axis
@@ -26,7 +26,7 @@ def read_bars(ink: Ink, rules: Rules) -> Layout | None:
     groups = group_bars(plot)
     if len(groups) < 2:
         return None
-    texts = find_text(ink.pixels, ink.text_height)
+    texts = find_text(without_tick_marks(plot, ink), ink.text_height)
     scale, ticks = read_axis(plot, texts) or (None, [])
     categories = label_groups(plot, groups, [text for text in texts if text not in ticks], ink)
     rest = [text for text in texts if text not in ticks and not any(text in c.lines for c in categories)]
@@ -53,8 +53,7 @@ def _data(
         names = [next(iter(legend.values())).name if len(legend) == 1 else "Value"]
         cells = [[values[own[0]] if own else "0"] for own in segments]
     else:
-        colours = dict.fromkeys(s.colour for own in sorted(segments, key=len, reverse=True) for s in own)
-        order = [*legend, *(colour for colour in colours if colour not in legend)]
+        order = dict.fromkeys(s.colour for own in sorted(segments, key=len, reverse=True) for s in own)
         names = [legend[colour].name if colour in legend else f"Series {at}" for at, colour in enumerate(order, 1)]
         cells = [[next((values[s] for s in own if s.colour == colour), "") for colour in order] for own in segments]
     return Data(("", *names), tuple((category.label, *row) for category, row in zip(categories, cells, strict=True)))

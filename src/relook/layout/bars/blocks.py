@@ -32,8 +32,15 @@ def find_blocks(ink: Ink) -> list[Block]:
     blocks = []
     for colour, (mask, solid) in enumerate(zip(masks, solids, strict=True)):
         if not is_backdrop[colour]:
-            blocks += [Block(box, colour) for box in _rectangles(mask, solid, behind)]
+            boxes = _rectangles(mask, solid, behind)
+            # The stems of letters are small rectangles too.
+            blocks += [Block(box, colour) for box in boxes if _outgrows_letters(box, ink.text_height)]
     return blocks
+
+
+def _outgrows_letters(box: Box, text_height: float) -> bool:
+    thin, long = sorted((box.width, box.height))
+    return thin >= max(4, 0.45 * text_height) or long >= 1.6 * text_height
 
 
 def _palette(ink: Ink) -> list[Pixels]:
@@ -56,19 +63,17 @@ def _palette(ink: Ink) -> list[Pixels]:
 
 
 def _is_backdrop(solid: Pixels, solids: list[Pixels]) -> bool:
-    """A plot's own background runs along three sides of a large area, with other colours inside."""
+    """A plot's own background runs along three sides of a large area that holds nearly all of another colour."""
     x, y, width, height = cv2.boundingRect(solid)
     if width * height < 0.15 * solid.size:
         return False
-    inside = Box(x, y, x + width, y + height).slices
-    area = solid[inside]
+    box = Box(x, y, x + width, y + height)
+    area = solid[box.slices]
     sides = [area[:3].any(axis=0), area[-3:].any(axis=0), area[:, :3].any(axis=1), area[:, -3:].any(axis=1)]
-    enclosed = sum(cv2.countNonZero(other[inside]) for other in solids if other is not solid)
-    return (
-        sum(side.mean() > 0.6 for side in sides) >= 3
-        and enclosed + cv2.countNonZero(area) > 0.8 * area.size
-        and enclosed > 0.01 * area.size
-    )
+    others = [(cv2.countNonZero(o[box.grown(3, 3).slices]), cv2.countNonZero(o)) for o in solids if o is not solid]
+    enclosed = sum(inside for inside, every in others if inside > 0.95 * every)
+    is_filled = enclosed + cv2.countNonZero(area) > 0.8 * box.area
+    return sum(side.mean() > 0.6 for side in sides) >= 3 and enclosed > 0.01 * box.area and is_filled
 
 
 def _rectangles(mask: Pixels, solid: Pixels, behind: Pixels) -> list[Box]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.bars.plot import Group, Plot
-from relook.layout.ink import Ink, runs
+from relook.layout.ink import MIN_INK_CONTRAST, Ink, Pixels, commonest_colour, difference, runs
 from relook.layout.ocr import Text
 from relook.layout.words import read_boxes
 
@@ -24,6 +24,20 @@ class Category:
     @property
     def label(self) -> str:
         return " ".join(line.text for line in self.lines)
+
+
+def without_tick_marks(plot: Plot, ink: Ink) -> Pixels:
+    """The picture with the strip between the bars' feet and their labels wiped, since a tick reads as a dash."""
+    pixels = ink.pixels.copy()
+    area, reach = plot.box, round(1.2 * ink.text_height)
+    strip = Box(area.x1, area.y1 - reach, area.x2, area.y1) if plot.horizontal else Box(area.x1, area.y2, area.x2, area.y2 + reach)
+    view = pixels[plot.turned(strip).slices]
+    outward = view.transpose(1, 0, 2)[::-1] if plot.horizontal else view
+    if outward.size:
+        paper = commonest_colour(view)
+        inked = (difference(np.ascontiguousarray(outward), paper) > MIN_INK_CONTRAST).any(axis=1)
+        outward[: inked.argmin()] = paper
+    return pixels
 
 
 def spacing(groups: list[Group]) -> float:

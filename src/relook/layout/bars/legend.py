@@ -20,7 +20,7 @@ class Entry:
 
 
 def read_legend(plot: Plot, texts: list[Text], ink: Ink) -> dict[int, Entry]:
-    """By colour, in the legend's own order."""
+    """By the colour of each series."""
     bars = [plot.turned(bar.box).grown(2, 2) for bar in plot.bars]
     largest = sorted((block for bar in plot.bars for block in bar.blocks), key=lambda block: block.box.area)
     patches = []
@@ -46,7 +46,6 @@ def read_legend(plot: Plot, texts: list[Text], ink: Ink) -> dict[int, Entry]:
         )
     )
     chosen = list({colour: (colour, patch, name) for colour, patch, name in reversed(found)}.values())
-    chosen.sort(key=lambda entry: (round(entry[1].cy / ink.text_height), entry[1].x1))
     readings = read_boxes(ink, [name for _, _, name in chosen])
     return {
         colour: Entry(reading.text, Box.around([patch, name]).grown(3, 3))

@@ -67,7 +67,7 @@ def _best_row_of_bars(blocks: list[Block], horizontal: bool, text_height: float)
     best: Plot | None = None
     for model in sorted(stacks, key=lambda stack: -stack.box.area)[:12]:
         box = model.box
-        if box.height < 2 * text_height and box.width < 2 * text_height:
+        if box.height < 3 * text_height or box.width < 0.3 * text_height:
             continue
         alike = np.abs(widths - box.width) <= max(EDGE_SLACK, 0.08 * box.width)
         for baseline in (box.y1, box.y2) if horizontal else (box.y2, box.y1):
@@ -93,7 +93,7 @@ def _stacks(blocks: list[Block], text_height: float) -> list[Bar]:
         for stack in near:
             last = stack[-1]
             gap, same = box.y1 - last.box.y2, last.colour == block.colour
-            if abs(last.box.x2 - box.x2) <= EDGE_SLACK and gap <= (2 * text_height if same else JOINT_SLACK):
+            if abs(last.box.x2 - box.x2) <= EDGE_SLACK and gap <= (2 * text_height if same and box.width > text_height else JOINT_SLACK):
                 stack[-1:] = [Block(Box.around([last.box, box]), block.colour)] if same else [last, block]
                 break
         else:
@@ -105,7 +105,7 @@ def _stacks(blocks: list[Block], text_height: float) -> list[Bar]:
 def are_table_cells(plot: Plot, rules_along_bars: Pixels, text_height: float) -> bool:
     """A coloured cell's sides run on as the table's rules, past the line that it seems to stand on."""
     box = plot.box
-    reach = round(3 * text_height)
+    reach = round(1.5 * text_height)
     behind = slice(max(0, box.y1 - reach), box.y1) if plot.horizontal else slice(box.y2, box.y2 + reach)
     beyond = rules_along_bars[behind]
     if len(beyond) < reach:

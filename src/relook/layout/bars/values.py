@@ -30,7 +30,8 @@ class Segment:
 
 def segments_of(category: Category, plot: Plot, texts: list[Text]) -> list[Segment]:
     numbers = [(plot.turned(text.box), text) for text in texts if parse_quantity(text.text) is not None]
-    return [_segment(block, bar, plot, numbers) for bar in category.group.bars for block in bar.blocks]
+    bars = category.group.bars
+    return [_segment(block, bar, plot, numbers) for bar in bars for block in bar.blocks[:: plot.up]]
 
 
 def _segment(block: Block, bar: Bar, plot: Plot, numbers: list[tuple[Box, Text]]) -> Segment:
@@ -80,14 +81,20 @@ def _printed_value(segment: Segment, scale: Scale, plot: Plot) -> str | None:
 def read_values(segments: list[Segment], scale: Scale | None, plot: Plot) -> dict[Segment, str]:
     if scale is None:
         return {segment: segment.printed[0] if segment.printed else "" for segment in segments}
-    return {segment: _printed_value(segment, scale, plot) or _rounded(segment, scale, plot) for segment in segments}
+    measured = _rounded(segments, scale, plot)
+    return {s: _printed_value(s, scale, plot) or value for s, value in zip(segments, measured, strict=True)}
 
 
-def _rounded(segment: Segment, scale: Scale, plot: Plot) -> str:
-    """The roundest number within a pixel of the measured one: more digits would be made up."""
-    value, pixel = _measure(segment, scale, plot), scale.per_pixel(segment.head)
-    digits = -math.floor(math.log10(pixel)) if pixel else 0
-    candidates = (round(value, places) for places in (digits - 2, digits - 1, digits))
-    return format_number(
-        next((near for near in candidates if abs(near - value) <= pixel and near), round(value, digits))
-    )
+def _rounded(segments: list[Segment], scale: Scale, plot: Plot) -> list[str]:
+    """To no finer than a pixel, since more digits would be made up; and coarser, where every bar agrees with that."""
+    values = [(_measure(segment, scale, plot), max(scale.per_pixel(segment.head), 1e-12)) for segment in segments]
+
+    def rounded(coarser: int) -> list[float]:
+        return [round(value, -math.floor(math.log10(pixel)) - coarser) for value, pixel in values]
+
+    def fits(near: list[float]) -> bool:
+        return all(abs(a - value) <= 1.5 * pixel for a, (value, pixel) in zip(near, values, strict=True))
+
+    return list(map(format_number, next(filter(fits, map(rounded, (3, 2, 1, 0))))))
+
+

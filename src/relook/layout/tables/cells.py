@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -67,5 +68,5 @@ def _drawn(rules: Pixels, cuts: list[int], spans: list[int]) -> Pixels:
     drawn = np.zeros((len(cuts) - 2, len(spans) - 1), bool)
     for index, cut in enumerate(cuts[1:-1]):
         on_cut = rules[max(0, cut - 3) : cut + 4].any(axis=0)
-        drawn[index] = [on_cut[spans[k] : spans[k + 1]].mean() > 0.5 for k in range(len(spans) - 1)]
+        drawn[index] = [2 * on_cut[start:stop].sum() > stop - start for start, stop in pairwise(spans)]
     return drawn

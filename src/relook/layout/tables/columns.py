@@ -6,7 +6,7 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.ink import Pixels, runs
-from relook.layout.tables.extent import WIDE_GAP_IN_TEXT_HEIGHTS
+from relook.layout.tables.extent import WIDE_GAP_IN_TEXT_HEIGHTS, wide_gaps
 from relook.layout.words import group_lines
 
 MIN_GAP_IN_TEXT_HEIGHTS = 0.6
@@ -22,8 +22,9 @@ def column_cuts(words: list[Box], down: Pixels, text_height: float) -> list[int]
     cuts = list(ruled)
     for left, right in pairwise([area.x1, *ruled, area.x2]):
         lines = group_lines((word for word in words if left <= word.cx < right), text_height)
-        if lines and len(ruled) < 2:
-            cuts += _blank_cuts(lines, text_height)
+        blanks = _blank_cuts(lines, text_height) if lines else []
+        # Between rules, a blank parts columns only if it parts the header too.
+        cuts += [x for x in blanks if not ruled or any(start < x < stop for start, stop in wide_gaps(lines[0], text_height))]
     return sorted(cuts)
 
 
@@ -44,7 +45,7 @@ def _blank_cuts(lines: list[list[Box]], text_height: float) -> list[int]:
     gaps = [
         gap for gap in _valleys(inked.sum(axis=0), len(lines), text_height) if _parts_columns(inked, *gap, text_height)
     ]
-    gaps = _between_headed_columns(gaps, inked, text_height)
+    gaps = _between_real_columns(gaps, inked, text_height)
     return [area.x1 + (start + stop) // 2 for start, stop in gaps]
 
 
@@ -75,14 +76,17 @@ def _parts_columns(inked: Pixels, start: int, stop: int, text_height: float) -> 
     return bool(wide > 2 * crossed.sum() and min(flanked) > 2 * crossed.sum())
 
 
-def _between_headed_columns(gaps: list[tuple[int, int]], inked: Pixels, text_height: float) -> list[tuple[int, int]]:
-    """A strip with nothing at its top, and only a space away from its neighbour, is part of that neighbour."""
-    gaps, top = list(gaps), inked[:2].any(axis=0) if len(inked) > 5 and inked[0].mean() < 0.2 else inked[0]
+def _between_real_columns(gaps: list[tuple[int, int]], inked: Pixels, text_height: float) -> list[tuple[int, int]]:
+    """A strip that lacks a header or a body, and is only a space from its neighbour, is part of that neighbour."""
+    gaps, top = list(gaps), 2 if len(inked) > 5 and inked[0].mean() < 0.2 else 1
     edges = [(0, 0), *gaps, (inked.shape[1], inked.shape[1])]
     for before, after in pairwise(edges):
         sides = [gap for gap in (before, after) if gap in gaps]
-        if sides and not top[before[1] : after[0]].any():
+        filled = inked[:, before[1] : after[0]].any(axis=1)
+        if sides and not (filled[:top].any() and filled[top:].any()):
             start, stop = min(sides, key=lambda gap: gap[1] - gap[0])
             if stop - start < WIDE_GAP_IN_TEXT_HEIGHTS * text_height:
                 gaps.remove((start, stop))
     return gaps
+
+

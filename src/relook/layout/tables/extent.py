@@ -78,7 +78,7 @@ def _gappy_block(words: list[Box], rules: Rules, text_height: float) -> list[Box
     return [word for line in lines[first : last + 1] for word in line]
 
 
-def _wide_gaps(line: list[Box], text_height: float) -> list[tuple[int, int]]:
+def wide_gaps(line: list[Box], text_height: float) -> list[tuple[int, int]]:
     ends = np.maximum.accumulate([word.x2 for word in line]).tolist()
     gaps = zip(ends, (word.x1 for word in line[1:]), strict=False)
     return [(start, stop) for start, stop in gaps if stop - start >= WIDE_GAP_IN_TEXT_HEIGHTS * text_height]
@@ -86,11 +86,11 @@ def _wide_gaps(line: list[Box], text_height: float) -> list[tuple[int, int]]:
 
 def _has_column_gap(line: list[Box], rules: Rules, text_height: float) -> bool:
     span = Box.around(line)
-    return bool(_wide_gaps(line, text_height) or rules.down[span.slices].all(axis=0).any())
+    return bool(wide_gaps(line, text_height) or rules.down[span.slices].all(axis=0).any())
 
 
 def _covers_a_gap(span: Box, line: list[Box], text_height: float) -> bool:
-    return any(span.x1 < start and stop < span.x2 for start, stop in _wide_gaps(line, text_height))
+    return any(span.x1 < start and stop < span.x2 for start, stop in wide_gaps(line, text_height))
 
 
 def _continues(block: list[int], index: int, lines: list[list[Box]], spans: list[Box], text_height: float) -> bool:

@@ -1,0 +1,54 @@
+import pytest
+
+import relook
+from drawings.charts import FRUIT, draw_bars, random_bars
+from relook.numbers import parse_number
+
+
+def assert_read(drawing, kind, tolerance=0.03):
+    layout = relook.read_layout(drawing.image)
+    assert layout.kind == kind
+    assert [category.label for category in layout.categories] == [row[0] for row in drawing.rows]
+    if len(drawing.columns) > 2:
+        assert list(layout.data.columns) == drawing.columns
+    for found, row in zip(layout.data.rows, drawing.rows, strict=True):
+        assert list(map(parse_number, found[1:])) == pytest.approx(list(map(float, row[1:])), rel=tolerance)
+    for name, box in drawing.boxes.items():
+        if isinstance(name, tuple) and box.area:
+            holders = [category.label for category in layout.categories if category.box.holds_centre_of(box)]
+            assert holders == [name[0].replace("\n", " ")]
+    return layout
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_generated_charts_are_read(seed):
+    assert_read(random_bars(seed), "hbar" if seed % 2 else "vbar")
+
+
+@pytest.mark.parametrize("horizontal", [False, True])
+def test_printed_values_are_taken_as_printed_and_bands_reach_the_labels(horizontal):
+    drawing = draw_bars(series={"Value": [42.25, 17.5, 65.75, 28.1, 51.03]}, horizontal=horizontal)
+    layout = assert_read(drawing, "hbar" if horizontal else "vbar", tolerance=0)
+    assert all(category.box.holds_centre_of(drawing.boxes[category.label]) for category in layout.categories)
+
+
+@pytest.mark.parametrize("horizontal", [False, True])
+@pytest.mark.parametrize("printed", [False, True])
+def test_negative_bars_keep_their_sign(horizontal, printed):
+    drawing = draw_bars(series={"Value": [40, -25, 60, -45, 30]}, horizontal=horizontal, printed=printed)
+    assert_read(drawing, "hbar" if horizontal else "vbar")
+
+
+def test_a_category_with_no_bar_is_zero():
+    assert_read(draw_bars(series={"Value": [40, 0, 60, 45, 0]}, printed=False), "vbar")
+
+
+def test_a_logarithmic_axis_is_read():
+    series = {"Value": [30, 2000, 450, 80000, 9000]}
+    drawing = draw_bars(series=series, printed=False, log=True)
+    drawing.boxes.clear()  # on this axis, a bar has no foot
+    assert_read(drawing, "vbar", tolerance=0.05)
+
+
+def test_wrapped_labels_are_joined():
+    assert_read(draw_bars([f"{fruit}\nand jam" for fruit in FRUIT]), "vbar")

@@ -1,0 +1,20 @@
+import pytest
+
+import relook
+from drawings.charts import LOOKS, draw_figure
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_each_panel_holds_its_plot_and_title_and_no_other(look):
+    drawing = draw_figure(look=look, colour_bar=True)
+    layout = relook.read_layout(drawing.image)
+    assert (layout.kind, [panel.label for panel in layout.panels]) == ("subplots", ["Loss", "Accuracy", "Memory", "Speed"])
+    for place, panel in enumerate(layout.panels):
+        shares = [drawing.boxes[other].clip(panel.box).area / drawing.boxes[other].area for other in range(4)]
+        assert shares == pytest.approx([other == place for other in range(4)], abs=0.03)
+        assert panel.box.holds_centre_of(drawing.boxes[panel.label])
+
+
+def test_panels_without_titles_are_found():
+    layout = relook.read_layout(draw_figure(["", "", ""], (3, 1)).image)
+    assert [panel.label for panel in layout.panels] == ["", "", ""]
