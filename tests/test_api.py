@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 import relook
-from drawings.tables import draw_table
 from relook import api
+
+from drawings.tables import draw_table
 
 QUESTION = "Who has 7 wins?"
 

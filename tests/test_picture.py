@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from drawings.tables import draw_table
 from relook import InputError
 from relook.picture import load_picture
+
+from drawings.tables import draw_table
 
 TABLE = draw_table().image
 
@@ -59,7 +60,9 @@ def test_sixteen_bits_are_scaled_not_clipped():
 
 @pytest.mark.parametrize("kind", ["PDF", "TIFF"])
 def test_a_page_is_chosen_and_one_past_the_end_is_refused(kind):
-    document = encoded(Image.new("RGB", (50, 50), "white"), kind, save_all=True, append_images=[Image.new("RGB", (50, 50))])
+    document = encoded(
+        Image.new("RGB", (50, 50), "white"), kind, save_all=True, append_images=[Image.new("RGB", (50, 50))]
+    )
     assert [load_picture(document, page).getpixel((9, 9))[0] > 128 for page in (None, 2)] == [True, False]
     with pytest.raises(InputError, match="has 2 pages, and --page 3 is past the end"):
         load_picture(document, 3)

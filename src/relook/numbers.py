@@ -26,7 +26,7 @@ def parse_number(text: str) -> float | None:
 def parse_quantity(text: str) -> float | None:
     """Like `parse_number`, but a unit or a footnote may follow: `12 kg`, `640,000[4]`."""
     text = text.translate(_PLAIN_SIGNS).strip()
-    found = re.fullmatch(r"(.*?\d(?:%|[kKMB]|bn)?)(?: ?\[\w+\]| ?\([^()]*\)| ?[^\d\s.,:/-]+\.?)?", text)
+    found = re.fullmatch(r"(.*?\d(?:%|(?:[kKMB]|bn)\b)?)(?: ?\[\w+\]| ?\([^()]*\)| ?[^\d\s.,:/-]+\.?)?", text)
     return parse_number(found[1]) if found else None
 
 

@@ -2,10 +2,11 @@ import json
 
 import pytest
 
-from drawings.tables import draw_table
 from relook import InputError
 from relook.batch.questions import read_questions
 from relook.batch.run import run_batch
+
+from drawings.tables import draw_table
 
 LINES = [
     {"id": "a", "image": "t.png", "question": "Who has 7 wins?"},

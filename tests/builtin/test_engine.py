@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 
 import relook
+from relook.builtin.plans import plan_answer
+from relook.builtin.query import CannotAnswerError
+from relook.layout.result import Data
+
 from drawings.charts import draw_bars, draw_figure
 from drawings.tables import COLUMNS, ROWS, draw_table
-from relook.builtin.plans import CannotAnswerError, plan_answer
-from relook.layout.result import Data
 
 RIDERS = Data(tuple(COLUMNS), (*map(tuple, ROWS), ("Total", "", "17", "3,567")))
 
@@ -55,7 +57,11 @@ def test_the_rows_and_columns_behind_an_answer_are_marked():
     answer = relook.ask(drawing.image, "How many wins do the Belgian riders have?")
     assert (answer.text, answer.model, answer.explanation) == ("8", "builtin", "3 + 5 = 8.")
     columns, rows = answer.steps
-    marked = {at for at, box in drawing.boxes.items() if all(any(b.holds_centre_of(box) for b in s.boxes) for s in (columns, rows))}
+    marked = {
+        at
+        for at, box in drawing.boxes.items()
+        if all(any(b.holds_centre_of(box) for b in s.boxes) for s in (columns, rows))
+    }
     assert marked == {(0, 1), (0, 2), (2, 1), (2, 2)}
     assert np.array(answer.image)[rows.boxes[0].y1, rows.boxes[0].x1].tolist() == [255, 0, 0]
 

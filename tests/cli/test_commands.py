@@ -7,11 +7,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from models.stand_ins import StandIn, reply
 from PIL import Image
 
-from drawings.tables import draw_table
 from relook.cli.terminal import printable
+
+from drawings.tables import draw_table
+from models.stand_ins import StandIn, reply
 from scripted import action
 
 
@@ -27,7 +28,9 @@ def test_the_first_command_of_the_readme_prints_what_it_shows_and_makes_its_pict
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.startswith("Answer: 22\n")
     assert result.stdout in readme
-    assert Image.open(tmp_path / "out/step-2.png").tobytes() == Image.open(examples.parent / "docs/marked.png").tobytes()
+    assert (
+        Image.open(tmp_path / "out/step-2.png").tobytes() == Image.open(examples.parent / "docs/marked.png").tobytes()
+    )
 
 
 def test_without_out_the_terminal_still_says_where_the_picture_is(examples, tmp_path, monkeypatch):
@@ -43,7 +46,9 @@ def test_a_remote_model_drives_the_loop_from_the_command_line(examples, tmp_path
     server.replies = [reply("openai", edit), reply("openai", "FINAL ANSWER: Deep")]
     monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
     try:
-        result = relook("ask", examples / "training.png", "Which?", "--model", "openai:any", "--json", "--out", tmp_path)
+        result = relook(
+            "ask", examples / "training.png", "Which?", "--model", "openai:any", "--json", "--out", tmp_path
+        )
     finally:
         server.close()
     answer = json.loads(result.stdout)
@@ -93,7 +98,9 @@ def test_bad_input_is_one_line_and_exit_2(examples, arguments, cause):
 
 
 def test_help_loads_nothing_heavy():
-    result = subprocess.run([sys.executable, "-X", "importtime", "-m", "relook", "--help"], capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "relook", "--help"], capture_output=True, text=True
+    )
     assert "layout" in result.stdout
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "typer" in loaded

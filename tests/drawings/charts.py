@@ -6,9 +6,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from relook.geometry import Box
+
 from drawings import Drawing
 from drawings.tables import WORDS
-from relook.geometry import Box
 
 LOOKS = ["default", "ggplot", "dark_background", "seaborn-v0_8", "Solarize_Light2", "seaborn-v0_8-whitegrid", "bmh"]
 FRUIT = ["Apples", "Pears", "Plums", "Cherries", "Figs"]
@@ -24,7 +25,16 @@ def rendered(figure, artists, columns=(), rows=()):
 
 
 def draw_bars(
-    labels=FRUIT, series=None, *, horizontal=False, stacked=False, printed=True, look="default", turn=0, log=False, dpi=100
+    labels=FRUIT,
+    series=None,
+    *,
+    horizontal=False,
+    stacked=False,
+    printed=True,
+    look="default",
+    turn=0,
+    log=False,
+    dpi=100,
 ):
     """Boxes: (label, series) for each bar, each label for its text, `legend`, and `tick` for one on the value axis."""
     series = series or {"Value": [42, 17, 65, 28, 51]}
@@ -41,7 +51,9 @@ def draw_bars(
             if printed:
                 axes.bar_label(bars, label_type="center" if stacked else "edge", padding=0 if stacked else 3)
         named, valued = (axes.yaxis, axes.xaxis) if horizontal else (axes.xaxis, axes.yaxis)
-        named.set_ticks(places, labels, **({"rotation": turn, "ha": "right" if turn < 90 else "center"} if turn else {}))
+        named.set_ticks(
+            places, labels, **({"rotation": turn, "ha": "right" if turn < 90 else "center"} if turn else {})
+        )
         if horizontal:
             axes.invert_yaxis()
         if log:
@@ -52,7 +64,9 @@ def draw_bars(
             artists["legend"] = axes.legend(loc="upper right")
         figure.draw_without_rendering()
         artists |= dict(zip(labels, named.get_ticklabels(), strict=True)) | {"tick": valued.get_ticklabels()[1]}
-        rows = [[label.replace("\n", " "), *(f"{own[at]:g}" for own in series.values())] for at, label in enumerate(labels)]
+        rows = [
+            [label.replace("\n", " "), *(f"{own[at]:g}" for own in series.values())] for at, label in enumerate(labels)
+        ]
         return rendered(figure, artists, ["", *series], rows)
 
 

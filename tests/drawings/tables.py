@@ -4,8 +4,9 @@ from pathlib import Path
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
-from drawings import Drawing
 from relook.geometry import Box
+
+from drawings import Drawing
 
 FONTS = ["DejaVuSans", "DejaVuSerif", "DejaVuSansMono", "STIXGeneral"]
 STYLES = ["grid", "borderless", "striped", "dark", "booktabs", "underlined"]
@@ -33,7 +34,9 @@ def draw_table(
     """A cell with a newline is wrapped there."""
     type_, step, pad_x, pad_y = font(face, size), round(1.25 * size), round(0.8 * size), round(0.4 * size)
     grid = [columns, *rows] if columns else rows
-    widths = [max(type_.getlength(line) for cell in own for line in cell.split("\n")) for own in zip(*grid, strict=True)]
+    widths = [
+        max(type_.getlength(line) for cell in own for line in cell.split("\n")) for own in zip(*grid, strict=True)
+    ]
     xs, ys = [margin], [margin + 2 * size * bool(title)]
     for width in widths:
         xs.append(xs[-1] + round(width) + 2 * pad_x)

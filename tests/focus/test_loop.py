@@ -3,10 +3,11 @@ import pytest
 from PIL import Image
 
 import relook
-from drawings.charts import draw_bars, draw_figure
-from drawings.tables import draw_table
 from relook.geometry import Box
 from relook.models import Completion
+
+from drawings.charts import draw_bars, draw_figure
+from drawings.tables import draw_table
 from scripted import Scripted, action
 
 DONE = "THOUGHT: Now it is clear.\nFINAL ANSWER: 8"

@@ -99,7 +99,9 @@ def test_giving_up_is_not_an_answer():
     assert (decision.answer, decision.reason) == (None, "There is no column of ages.")
 
 
-@given(st.lists(st.sampled_from(["```", "python", "\n", " ", "ANSWER:", "<think>", "print(", ")", "x=", "\0", "{", "||"])))
+@given(
+    st.lists(st.sampled_from(["```", "python", "\n", " ", "ANSWER:", "<think>", "print(", ")", "x=", "\0", "{", "||"]))
+)
 def test_any_reply_parses_to_clean_fields(pieces):
     decision = parse_reply("".join(pieces))
     assert decision.answer is None or decision.answer == decision.answer.strip() != ""

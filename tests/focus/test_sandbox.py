@@ -3,9 +3,10 @@ import socket
 import pytest
 
 import relook
-from drawings.tables import draw_table
 from relook.focus.sandbox import MAX_SHOWN
 from relook.focus.workbench import MAX_PICTURES_A_RUN, MAX_PICTURES_AN_ACTION, Workbench
+
+from drawings.tables import draw_table
 
 EDIT = 'focus_on_rows_with_draw(image_1, ["Eva Novak"], rows_bbox)'
 

@@ -5,8 +5,9 @@ import pytest
 from PIL import Image
 
 import relook
-from drawings.charts import draw_bars
 from relook import focus
+
+from drawings.charts import draw_bars
 
 TARGETS = ["columns", "rows", "x_values", "y_values", "subplots"]
 BOXES = {name: {"x1": 10 + 40 * at, "y1": 10, "x2": 50 + 40 * at, "y2": 50} for at, name in enumerate("ABC")}

@@ -1,8 +1,9 @@
 import pytest
 
 import relook
-from drawings.charts import FRUIT, draw_bars, random_bars
 from relook.numbers import parse_number
+
+from drawings.charts import FRUIT, draw_bars, random_bars
 
 
 def assert_read(drawing, kind, tolerance=0.03):

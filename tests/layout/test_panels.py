@@ -1,6 +1,7 @@
 import pytest
 
 import relook
+
 from drawings.charts import LOOKS, draw_figure
 
 
@@ -8,10 +9,13 @@ from drawings.charts import LOOKS, draw_figure
 def test_each_panel_holds_its_plot_and_title_and_no_other(look):
     drawing = draw_figure(look=look, colour_bar=True)
     layout = relook.read_layout(drawing.image)
-    assert (layout.kind, [panel.label for panel in layout.panels]) == ("subplots", ["Loss", "Accuracy", "Memory", "Speed"])
+    assert (layout.kind, [panel.label for panel in layout.panels]) == (
+        "subplots",
+        ["Loss", "Accuracy", "Memory", "Speed"],
+    )
     for place, panel in enumerate(layout.panels):
         shares = [drawing.boxes[other].clip(panel.box).area / drawing.boxes[other].area for other in range(4)]
-        assert shares == pytest.approx([other == place for other in range(4)], abs=0.03)
+        assert shares == pytest.approx([float(other == place) for other in range(4)], abs=0.03)
         assert panel.box.holds_centre_of(drawing.boxes[panel.label])
 
 

@@ -3,6 +3,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 import relook
+
 from drawings.tables import COLUMNS, ROWS, STYLES, WORDS, draw_table, font, random_table
 
 

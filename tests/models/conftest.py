@@ -10,10 +10,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from models.stand_ins import KEYS, MODELS, StandIn, reply
 
 from relook.models import Model, open_model
 from relook.models.remote import model as remote
+
+from models.stand_ins import KEYS, MODELS, StandIn, reply
 
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
 SERVER_START_SECONDS = 240

@@ -7,9 +7,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from models.stand_ins import MODELS, PATIENCE_SECONDS, question, reply
 
 from relook.models import Message
+
+from models.stand_ins import MODELS, PATIENCE_SECONDS, question, reply
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and signals")
 

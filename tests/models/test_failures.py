@@ -4,10 +4,11 @@ from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
 import pytest
-from models.stand_ins import HANG_UP, KEYS, MODELS, Reply, failure, question, reply
 
 from relook.errors import InputError, ModelError
 from relook.models import open_model
+
+from models.stand_ins import HANG_UP, KEYS, MODELS, Reply, failure, question, reply
 
 pytestmark = pytest.mark.usefixtures("pauses")
 every_provider = pytest.mark.parametrize("provider", MODELS)

@@ -7,12 +7,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from models.signs import reading_task, sign
-from models.stand_ins import Reply
 from PIL import Image
 
 from relook.errors import InputError, ModelError
 from relook.models import Message, open_model
+
+from models.signs import reading_task, sign
+from models.stand_ins import Reply
 
 pytestmark = pytest.mark.usefixtures("smolvlm")
 

@@ -3,12 +3,13 @@ import math
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies
-from models.stand_ins import question
 from PIL import Image
 
 from relook.errors import ModelError
 from relook.models import Message
 from relook.models.remote.limits import limits_for
+
+from models.stand_ins import question
 
 pytestmark = pytest.mark.filterwarnings("ignore:Model .* is deprecated")
 

@@ -1,11 +1,12 @@
 import pytest
-from models.stand_ins import question
 from pydantic_ai.messages import ModelResponse
 from pydantic_ai.usage import RequestUsage
 
 from relook.models.remote import model as remote
 from relook.models.remote.endpoint import PROVIDERS, Endpoint
 from relook.models.remote.prices import cost_of
+
+from models.stand_ins import question
 
 USAGE = RequestUsage(input_tokens=1000, output_tokens=100)
 

@@ -1,10 +1,13 @@
 """The OpenAI route against `transformers serve` on loopback, with real weights."""
 
 import pytest
-from models.signs import reading_task, sign
 
+import relook
 from relook.errors import ModelError
 from relook.models import Message, open_model
+
+from drawings.tables import draw_table
+from models.signs import reading_task, sign
 
 
 def test_a_real_server_reads_the_picture_and_counts_its_tokens(served_model):
@@ -37,3 +40,14 @@ def test_a_model_that_a_real_server_does_not_hold_is_reported():
 def test_a_conversation_past_a_real_servers_context_is_reported(served_model):
     with pytest.raises(ModelError, match="is too long"):
         open_model(served_model).complete([Message("user", ("word " * 9000,))])
+
+
+def test_the_whole_loop_runs_on_a_real_model_and_counts_its_tokens(served_model):
+    """A model this small seldom writes code, so this shows that its replies are survived, not that it edits well."""
+    table = draw_table(["Rider", "Wins"], [["Anna", "47"], ["Marco", "85"]], size=28).image
+
+    answer = relook.ask(table, "How many wins does Marco have?", model=served_model, max_turns=1)
+
+    assert (answer.strategy, answer.status) == ("focus", "answered")
+    assert answer.usage.input_tokens > 500 * answer.usage.model_calls > 0
+    assert "85" in relook.ask(table, "How many wins does Marco have?", model=served_model, strategy="plain").text

@@ -1,8 +1,9 @@
 import pytest
-from models.stand_ins import KEYS, MODELS, Reply, failure, question, reply
 from PIL import Image
 
 from relook.models import Message, open_model
+
+from models.stand_ins import KEYS, MODELS, Reply, failure, question, reply
 
 PICTURE = Image.effect_noise((60, 30), 80).convert("RGB")
 CONVERSATION = [

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import relook
+
 from drawings.tables import draw_table
 from scripted import Scripted, action
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from relook.builtin.plans import CannotAnswerError, Plan, plan_answer
+from relook.builtin.plans import Plan, plan_answer
+from relook.builtin.query import CannotAnswerError
 from relook.focus.loop import Turn
 from relook.focus.replies import Decision
 from relook.focus.targets import Target, targets_in

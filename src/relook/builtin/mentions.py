@@ -10,7 +10,7 @@ from relook.layout.result import Data
 
 FILLER = frozenset(
     "a an and are as at be been by did do does for from had has have how in is it its many much of on or s "
-    "that the their there this to was were what when where which who whose with".split()
+    "that the their there this to was were what when where which who whose with chart graph listed shown table".split()
 )
 # Words that share a stem this long, and most of their letters, are one word: Belgian and Belgium.
 MIN_STEM_LENGTH, MAX_ENDING_LENGTH = 4, 3

@@ -60,19 +60,19 @@ def _nearest(pixels: Pixels, where: Pixels) -> Pixels:
 
 def measure_text_height(pixels: Pixels) -> float:
     """Most words have a capital, a digit or a tall letter, and many no hanging one: these are the lower words."""
-    strong = np.zeros(pixels.shape[:2], np.uint8)
-    strong[:, 1:] = difference(pixels[:, 1:], pixels[:, :-1]) > MIN_INK_CONTRAST
-
-    def heights(join: float, least: float) -> list[int]:
-        stats = cv2.connectedComponentsWithStats(dilate(strong, join, 1))[2][1:].tolist()
-        # A slanted word, or a curve, fills little of its box.
-        return [h for _, _, w, h, area in stats if least <= h <= 200 and w - join > 0.25 * h and area > 0.45 * w * h]
-
-    letters = heights(3, 4)
-    if len(letters) < 3:
+    step = _strongest_channel(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)))
+    outlines = (step > MIN_INK_CONTRAST) & (step >= cv2.dilate(step, np.ones((5, 5), np.uint8)) // 3)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(outlines.astype(np.uint8))
+    widths, heights, areas = stats[:, 2:5].T
+    # Not a speck, a rule, a curve or a slanted word.
+    is_letter = (heights > 4) & (heights <= 200) & (widths > 0.3 * heights) & (areas > 0.2 * widths * heights)
+    is_letter[0] = False
+    if is_letter.sum() < 3:
         return USUAL_TEXT_HEIGHT
-    rough = float(np.percentile(letters, 65))
-    return float(np.percentile(heights(max(3, 0.5 * rough), 0.6 * rough) or [rough], 35))
+    rough = float(np.percentile(heights[is_letter], 65))
+    words = components(dilate(is_letter[labels].astype(np.uint8), 0.5 * rough, 1))
+    tall_enough = [box.height for box in words if 0.6 * rough <= box.height <= 2 * rough]
+    return float(np.percentile(tall_enough or [rough], 35)) - 1
 
 
 def page_colour(pixels: Pixels) -> Pixels:

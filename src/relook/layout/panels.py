@@ -100,6 +100,12 @@ def _title_lines(body: Box, bodies: list[Box], words: list[Box], text_height: fl
         gap = (title[0].y1 if title else body.y1) - span.y2
         if span.height < 0.5 * text_height:
             continue
+        # The axis name of the plot above is nearer to that plot's ticks than to this one.
+        over = min(
+            (span.y1 - word.y2 for word in words if word.y2 <= span.y1 and word.x_overlap(body) > 0), default=np.inf
+        )
+        if ceiling and over < (2 * gap if title else 0.7 * gap):
+            break
         if title and (gap > 0.5 * span.height or abs(span.cx - title[0].cx) > text_height):
             break
         if gap > LABEL_REACH_IN_TEXT_HEIGHTS * span.height or (ceiling and span.y1 - ceiling < gap):

@@ -48,5 +48,3 @@ def _long(edges: Pixels, length: float, crossings: Pixels | None = None) -> Pixe
     edges[:-1] |= edges[1:].copy()
     # A thick line has an edge on each side.
     return closed(edges, 2 * MAX_THICKNESS - 1, MAX_THICKNESS - 2)
-
-

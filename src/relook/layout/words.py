@@ -30,13 +30,22 @@ class Marks:
 
 def find_marks(ink: Ink, rules: Rules) -> Marks:
     height = ink.text_height
-    crossings = dilate(rules.across, 5, 1) & dilate(rules.down, 1, 5)
-    mask = ink.mask & (1 - (rules.across | rules.down | crossings))
+    ruled = rules.across | rules.down | (dilate(rules.across, 5, 1) & dilate(rules.down, 1, 5))
+    mask = ink.mask & (1 - ruled)
     joined = closed(mask, MAX_LETTER_GAP_IN_TEXT_HEIGHTS * height, 1) & (1 - rules.down)
     parts = [tight for box in components(joined) if (tight := _tighten(box, mask))]
-    tallest = MAX_WORD_IN_TEXT_HEIGHTS * height
-    words = [box for box in parts if box.height <= tallest and max(box.width, box.height) > height / 7]
-    return Marks(words, [box for box in parts if box.height > tallest], mask)
+
+    def is_text(box: Box) -> bool:
+        """A mark much smaller than a letter counts if it is a dash or a dot, and not a speck or a scrap of a rule."""
+        if box.height >= 0.5 * height:
+            return box.height <= MAX_WORD_IN_TEXT_HEIGHTS * height
+        if max(box.width, box.height) <= height / 7 or ruled[box.grown(2, 2).slices].any():
+            return False
+        beside = box.grown(round(height), 0).slices
+        return box.width >= 1.5 * box.height or cv2.countNonZero(mask[beside]) > box.area
+
+    drawings = [box for box in parts if box.height > MAX_WORD_IN_TEXT_HEIGHTS * height]
+    return Marks(list(filter(is_text, parts)), drawings, mask)
 
 
 def _tighten(box: Box, mask: Pixels) -> Box | None:

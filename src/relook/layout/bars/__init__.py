@@ -9,8 +9,8 @@ from relook.layout.bars.legend import Entry, read_legend
 from relook.layout.bars.plot import Plot, are_table_cells, find_plot, group_bars
 from relook.layout.bars.scale import read_axis
 from relook.layout.bars.values import Segment, read_values, scale_from_printed, segments_of
+from relook.layout.detection import Text, find_text
 from relook.layout.ink import Ink
-from relook.layout.ocr import Text, find_text
 from relook.layout.result import Data, Layout
 from relook.layout.rules import Rules
 from relook.numbers import parse_quantity

@@ -7,8 +7,8 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.bars.plot import Group, Plot
+from relook.layout.detection import Text
 from relook.layout.ink import MIN_INK_CONTRAST, Ink, Pixels, commonest_colour, difference, runs
-from relook.layout.ocr import Text
 from relook.layout.words import read_boxes
 
 # From the foot of the bars to their labels, over any tick marks or padding.
@@ -30,7 +30,11 @@ def without_tick_marks(plot: Plot, ink: Ink) -> Pixels:
     """The picture with the strip between the bars' feet and their labels wiped, since a tick reads as a dash."""
     pixels = ink.pixels.copy()
     area, reach = plot.box, round(1.2 * ink.text_height)
-    strip = Box(area.x1, area.y1 - reach, area.x2, area.y1) if plot.horizontal else Box(area.x1, area.y2, area.x2, area.y2 + reach)
+    strip = (
+        Box(area.x1, area.y1 - reach, area.x2, area.y1)
+        if plot.horizontal
+        else Box(area.x1, area.y2, area.x2, area.y2 + reach)
+    )
     view = pixels[plot.turned(strip).slices]
     outward = view.transpose(1, 0, 2)[::-1] if plot.horizontal else view
     if outward.size:

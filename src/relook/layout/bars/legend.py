@@ -6,8 +6,8 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.bars.plot import Plot
+from relook.layout.detection import Text
 from relook.layout.ink import FLAT_TOLERANCE, Ink, commonest_colour, components, difference, opened
-from relook.layout.ocr import Text
 from relook.layout.words import read_boxes
 
 MAX_PATCH_IN_TEXT_HEIGHTS = 5

@@ -93,7 +93,9 @@ def _stacks(blocks: list[Block], text_height: float) -> list[Bar]:
         for stack in near:
             last = stack[-1]
             gap, same = box.y1 - last.box.y2, last.colour == block.colour
-            if abs(last.box.x2 - box.x2) <= EDGE_SLACK and gap <= (2 * text_height if same and box.width > text_height else JOINT_SLACK):
+            if abs(last.box.x2 - box.x2) <= EDGE_SLACK and gap <= (
+                2 * text_height if same and box.width > text_height else JOINT_SLACK
+            ):
                 stack[-1:] = [Block(Box.around([last.box, box]), block.colour)] if same else [last, block]
                 break
         else:
@@ -108,11 +110,18 @@ def are_table_cells(plot: Plot, rules_along_bars: Pixels, text_height: float) ->
     reach = round(1.5 * text_height)
     behind = slice(max(0, box.y1 - reach), box.y1) if plot.horizontal else slice(box.y2, box.y2 + reach)
     beyond = rules_along_bars[behind]
-    if len(beyond) < reach:
+    if len(beyond) < reach or _lie_on_rules_throughout(plot, rules_along_bars):
         return True  # nor is there room for labels
     ruled = beyond.mean(axis=0) > 0.7
     sides = [x for bar in plot.bars for x in (bar.box.x1, bar.box.x2)]
     return bool(np.mean([ruled[max(0, x - 3) : x + 3].any() for x in sides]) > 0.6)
+
+
+def _lie_on_rules_throughout(plot: Plot, rules_along_bars: Pixels) -> bool:
+    """Or they run on past its far end."""
+    sides = [(x, bar.box) for bar in plot.bars for x in (bar.box.x1, bar.box.x2)]
+    lengths = [rules_along_bars[:, max(0, x - 2) : x + 2].any(axis=1).sum() / box.height for x, box in sides]
+    return bool(np.percentile(lengths, 25) > 1.5)
 
 
 @dataclass(frozen=True, slots=True)

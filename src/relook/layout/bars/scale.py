@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from relook.layout.bars.plot import Plot
-from relook.layout.ocr import Text
+from relook.layout.detection import Text
 from relook.numbers import parse_quantity
 
 

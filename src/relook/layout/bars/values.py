@@ -10,7 +10,7 @@ from relook.layout.bars.blocks import Block
 from relook.layout.bars.categories import Category
 from relook.layout.bars.plot import JOINT_SLACK, Bar, Plot
 from relook.layout.bars.scale import Scale
-from relook.layout.ocr import Text
+from relook.layout.detection import Text
 from relook.numbers import format_number, parse_quantity
 
 MAX_VALUE_GAP_IN_LINE_HEIGHTS = 1.3
@@ -96,5 +96,3 @@ def _rounded(segments: list[Segment], scale: Scale, plot: Plot) -> list[str]:
         return all(abs(a - value) <= 1.5 * pixel for a, (value, pixel) in zip(near, values, strict=True))
 
     return list(map(format_number, next(filter(fits, map(rounded, (3, 2, 1, 0))))))
-
-

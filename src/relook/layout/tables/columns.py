@@ -19,12 +19,15 @@ def column_cuts(words: list[Box], down: Pixels, text_height: float) -> list[int]
     area = Box.around(words)
     ruled = _ruled_cuts(area, down, text_height)
     ruled = [x for x, after in pairwise([*ruled, area.x2]) if any(x < word.cx <= after for word in words)]
+    ruled = [x for x in ruled if any(word.cx < x for word in words)]
     cuts = list(ruled)
     for left, right in pairwise([area.x1, *ruled, area.x2]):
         lines = group_lines((word for word in words if left <= word.cx < right), text_height)
         blanks = _blank_cuts(lines, text_height) if lines else []
         # Between rules, a blank parts columns only if it parts the header too.
-        cuts += [x for x in blanks if not ruled or any(start < x < stop for start, stop in wide_gaps(lines[0], text_height))]
+        cuts += [
+            x for x in blanks if not ruled or any(start < x < stop for start, stop in wide_gaps(lines[0], text_height))
+        ]
     return sorted(cuts)
 
 
@@ -88,5 +91,3 @@ def _between_real_columns(gaps: list[tuple[int, int]], inked: Pixels, text_heigh
             if stop - start < WIDE_GAP_IN_TEXT_HEIGHTS * text_height:
                 gaps.remove((start, stop))
     return gaps
-
-

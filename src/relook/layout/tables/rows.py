@@ -52,7 +52,7 @@ def _ruled_cuts(words: list[Box], columns: list[int], across: Pixels) -> list[in
     ruled = across[area.slices]
     spans_a_column = np.zeros(area.height, bool)
     for left, right in pairwise([area.x1, *columns, area.x2]):
-        spans_a_column |= ruled[:, left - area.x1 : right - area.x1].mean(axis=1) > 0.95
+        spans_a_column |= ruled[:, left - area.x1 : right - area.x1].sum(axis=1) > 0.95 * (right - left)
     cuts = [area.y1 + (start + stop) // 2 for start, stop in runs(spans_a_column)]
     occupied = {bisect(cuts, word.cy) for word in words}
     return [cut for band, cut in enumerate(cuts, 1) if band in occupied and band > min(occupied)]

@@ -1,0 +1,111 @@
+"""Find text that lies among drawings, or at an angle, with the detection network."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from relook.geometry import Box
+from relook.layout import ocr
+from relook.layout.ink import Pixels
+from relook.layout.ocr import LINE_HEIGHT, Reading
+
+# The detector finds small chart labels once their capitals are about this tall.
+DETECTOR_TEXT_HEIGHT = 14
+MAX_DETECTOR_PIXELS = 2_500_000
+# The detector marks the core of a line. These are the threshold and the growth that it was trained with.
+CORE_THRESHOLD, CORE_GROWTH = 0.3, 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A line of text, at any angle."""
+
+    text: str
+    score: float
+    box: Box
+    start: tuple[float, float]
+    end: tuple[float, float]
+    """The middles of the line's two ends, in reading order."""
+    height: float
+
+    @property
+    def angle(self) -> float:
+        """Degrees counter-clockwise from level."""
+        return math.degrees(math.atan2(self.start[1] - self.end[1], self.end[0] - self.start[0]))
+
+    @property
+    def is_level(self) -> bool:
+        return abs(self.angle) < 12
+
+
+def find_text(pixels: Pixels, text_height: float) -> list[Text]:
+    """Every line in a picture whose text lies among drawings, or at an angle."""
+    lines = [_directions(rectangle) for rectangle in _detect(pixels, text_height)]
+    candidates = [(number, *line) for number, choices in enumerate(lines) for line in choices]
+    readings = ocr.recognise([_cut(pixels, *candidate[1:]) for candidate in candidates])
+    best: dict[int, Text] = {}
+    for (number, start, end, height), reading in zip(candidates, readings, strict=True):
+        # A line's first direction is the usual one, and a narrow digit reads well enough on its side.
+        if reading.text and (number not in best or _reads_better(reading, best[number])):
+            corners = _corners(start, end, height)
+            box = Box.rounded(*corners.min(axis=0), *corners.max(axis=0))
+            best[number] = Text(reading.text, reading.score, box, tuple(start.tolist()), tuple(end.tolist()), height)
+    return list(best.values())
+
+
+def _reads_better(reading: Reading, than: Text) -> bool:
+    return reading.score + 0.05 * min(len(reading.text) - len(than.text), 3) > than.score + 0.05
+
+
+def _detect(pixels: Pixels, text_height: float) -> list[Pixels]:
+    """The four corners of each line."""
+    height, width = pixels.shape[:2]
+    zoom = min(DETECTOR_TEXT_HEIGHT / text_height, 2.0, math.sqrt(MAX_DETECTOR_PIXELS / (height * width)))
+    size = [max(32, round(side * zoom / 32) * 32) for side in (width, height)]
+    cores = ocr.run_network("det", cv2.resize(pixels, size, interpolation=cv2.INTER_CUBIC)[None])[0, 0]
+    contours, _ = cv2.findContours((cores > CORE_THRESHOLD).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    rectangles = []
+    for contour in contours:
+        x, y, box_width, box_height = cv2.boundingRect(contour)
+        if min(box_width, box_height) < 3 or cores[y : y + box_height, x : x + box_width].max() < 0.6:
+            continue
+        _, (a, b), angle = tilted = cv2.minAreaRect(contour)
+        # A short word's core is a blob, whose smallest rectangle lies at any angle.
+        if (a + 1) * (b + 1) > 0.75 * box_width * box_height or max(a, b) < 1.5 * min(a, b):
+            centre, a, b, angle = (x + box_width / 2, y + box_height / 2), box_width, box_height, 0
+        else:
+            centre, a, b = (tilted[0][0] + 0.5, tilted[0][1] + 0.5), a + 1, b + 1
+        growth = CORE_GROWTH * a * b / (a + b)
+        corners = cv2.boxPoints((centre, (a + growth, b + growth), angle))
+        rectangles.append(corners * [width / size[0], height / size[1]])
+    return rectangles
+
+
+def _directions(corners: Pixels) -> list[tuple[Pixels, Pixels, float]]:
+    """The ways that a rectangle may be read, as start, end and height, the likeliest first."""
+    centre = corners.mean(axis=0)
+    long, short = sorted([corners[1] - corners[0], corners[2] - corners[1]], key=lambda side: -np.hypot(*side))
+
+    def line(along: Pixels, across: Pixels) -> tuple[Pixels, Pixels, float]:
+        return centre - along / 2, centre + along / 2, float(np.hypot(*across))
+
+    if abs(long[0]) > 0.15 * abs(long[1]):
+        return [line(long * np.sign(long[0]), short)]
+    upward = long * -np.sign(long[1])
+    level = [line(short * np.sign(short[0]), long)] if np.hypot(*long) < 2.2 * np.hypot(*short) else []
+    return [*level, line(upward, short), line(-upward, short)]
+
+
+def _corners(start: Pixels, end: Pixels, height: float) -> Pixels:
+    along = (end - start) / np.hypot(*(end - start))
+    down = np.array([-along[1], along[0]]) * height / 2
+    return np.array([start - down, end - down, end + down, start + down], dtype=np.float32)
+
+
+def _cut(pixels: Pixels, start: Pixels, end: Pixels, height: float) -> Pixels:
+    width = max(round(float(np.hypot(*(end - start))) * LINE_HEIGHT / height), 1)
+    target = np.array([[0, 0], [width, 0], [width, LINE_HEIGHT]], dtype=np.float32)
+    warp = cv2.getAffineTransform(_corners(start, end, height)[:3] - 0.5, target - 0.5)
+    return cv2.warpAffine(pixels, warp, (width, LINE_HEIGHT), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
