@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from relook.errors import InputError
@@ -26,6 +26,15 @@ class Data:
     rows: tuple[tuple[str, ...], ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Series:
+    """A set of bars, a line or a slice."""
+
+    name: str
+    colour: str
+    """As `#rrggbb`."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Layout:
     kind: Kind
@@ -36,6 +45,9 @@ class Layout:
     categories: tuple[Region, ...] = ()
     panels: tuple[Region, ...] = ()
     data: Data | None = None
+    series: tuple[Series, ...] = ()
+    others: tuple["Layout", ...] = ()
+    """Further tables on the page, top to bottom."""
     text_height: float = 0.0
     """The usual height of a capital letter, in pixels."""
 
@@ -47,6 +59,10 @@ class Layout:
                 found[part] = [{"label": region.label, "box": list(region.box)} for region in regions]
         if self.data:
             found["data"] = {"columns": list(self.data.columns), "rows": [list(row) for row in self.data.rows]}
+        if self.series:
+            found["series"] = [asdict(series) for series in self.series]
+        if self.others:
+            found["others"] = [other.to_dict() for other in self.others]
         return found
 
     def to_pandas(self) -> "pandas.DataFrame":
@@ -77,7 +93,7 @@ def with_boxes(layout: Layout, move: Callable[[Box], Box]) -> Layout:
         part: tuple(Region(r.label, move(r.box), tuple(map(move, r.keep))) for r in getattr(layout, part))
         for part in _PARTS
     }
-    return replace(layout, **parts)
+    return replace(layout, **parts, others=tuple(with_boxes(other, move) for other in layout.others))
 
 
 def unique_labels(labels: Iterable[str]) -> list[str]:
