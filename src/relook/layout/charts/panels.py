@@ -1,0 +1,140 @@
+"""Read a figure of several plots: find each plot's body, then give it the ticks and the title around it."""
+
+import cv2
+import numpy as np
+
+from relook.geometry import Box, Region
+from relook.layout.ink import FLAT_TOLERANCE, Ink, closed, components, difference, dilate, opened, page_colour
+from relook.layout.result import Layout
+from relook.layout.words import Marks, group_lines, read_boxes
+
+MIN_BODY_IN_TEXT_HEIGHTS = 4.5
+# Stripes and colour bars are longer than this; legends and logos are smaller than this share of the largest plot.
+MAX_BODY_ASPECT = 6
+MIN_SHARE_OF_LARGEST = 0.2
+# The plots of a figure cover at least this much of the area that they spread over.
+MIN_COVERED_SHARE = 0.35
+TICK_REACH_IN_TEXT_HEIGHTS = 2
+LABEL_REACH_IN_TEXT_HEIGHTS = 2.2
+
+
+def read_panels(ink: Ink, marks: Marks) -> Layout | None:
+    bodies, others = _find_bodies(ink)
+    outside = [box for box in others if not any(body.holds_centre_of(box) for body in bodies)]
+    if len(bodies) < 2 or not _are_plots(bodies, outside, marks, ink):
+        return None
+    bodies = _reading_order(bodies)
+    titles = [_title_lines(body, bodies, outside, ink.text_height) for body in bodies]
+    boxes = _with_their_text(bodies, titles, outside, ink.text_height)
+    readings = iter(read_boxes(ink, [line for title in titles for line in title]))
+    labels = [" ".join(next(readings).text for _ in title).strip() for title in titles]
+    panels = tuple(Region(label, box.grown(2, 2)) for label, box in zip(labels, boxes, strict=True))
+    return Layout(kind="subplots", confidence=0.7 + 0.3 * float(np.mean([bool(x) for x in labels])), panels=panels)
+
+
+def _find_bodies(ink: Ink) -> tuple[list[Box], list[Box]]:
+    """A body is one connected drawing: a frame, a pair of axes, a grid or a fill. All smaller marks come second."""
+    height = ink.text_height
+    marked = (difference(ink.pixels, page_colour(ink.pixels)) > FLAT_TOLERANCE).astype(np.uint8)
+    marked |= closed(opened(marked, 5, 5), 5, 5)  # gridlines of the page's colour cut a filled plot into tiles
+    parts = [box for box in components(marked) if box.area < 0.9 * ink.frame.area]
+    bodies: list[Box] = []
+    for box in sorted(parts, key=lambda box: -box.area):
+        if min(box.width, box.height) < MIN_BODY_IN_TEXT_HEIGHTS * height:
+            continue
+        host = next((body for body in bodies if box.clip(body).area > 0.3 * box.area), None)
+        if host:
+            bodies[bodies.index(host)] = Box.around([host, box])
+        elif max(box.width, box.height) <= MAX_BODY_ASPECT * min(box.width, box.height):
+            bodies.append(box)
+    bodies = [body for body in bodies if body.area >= MIN_SHARE_OF_LARGEST * bodies[0].area]
+    if len(bodies) < 2:
+        return [], []
+    for body in bodies:
+        marked[body.slices] = 0
+    grow = int(0.3 * height)
+    words = [box.grown(-grow, 0) for box in components(dilate(marked, 2 * grow + 1, 1))]
+    return bodies, [word for word in words if word.area < 0.5 * ink.frame.area]
+
+
+def _are_plots(bodies: list[Box], outside: list[Box], marks: Marks, ink: Ink) -> bool:
+    """Bars with no axis, and a table's stripes, are separate drawings too; but they hold one fill, or just text."""
+    if sum(body.area for body in bodies) < MIN_COVERED_SHARE * Box.around(bodies).area:
+        return False
+
+    def is_plain(body: Box) -> bool:
+        inside = body.grown(-3, -3).slices
+        paper = ink.pixels[inside][ink.is_paper[inside]]
+        edges = cv2.countNonZero(ink.mask[inside])
+        text = sum(cv2.countNonZero(marks.mask[word.slices]) for word in marks.words if body.holds_centre_of(word))
+        one_fill = len(paper) > 0.5 * body.area and np.ptp(paper[::7], axis=0).max() <= FLAT_TOLERANCE
+        return bool(one_fill and text >= 0.8 * edges - body.width - body.height)
+
+    def has_ticks(body: Box) -> bool:
+        reach = round(TICK_REACH_IN_TEXT_HEIGHTS * ink.text_height)
+        left, below = Box(body.x1 - reach, body.y1, body.x1, body.y2), Box(body.x1, body.y2, body.x2, body.y2 + reach)
+        return all(sum(bool(word.clip(side).area) for word in outside) >= 2 for side in (left, below))
+
+    ticked = sum(map(has_ticks, bodies))
+    pictorial = sum(float(ink.is_paper[body.slices].mean()) < 0.5 for body in bodies)
+    return (ticked > 0 or pictorial == len(bodies)) and (ticked > len(bodies) / 2 or not all(map(is_plain, bodies)))
+
+
+def _reading_order(bodies: list[Box]) -> list[Box]:
+    rows: list[list[Box]] = []
+    for body in sorted(bodies, key=lambda box: box.y1):
+        if rows and body.y1 < rows[-1][0].y1 + 0.5 * min(rows[-1][0].height, body.height):
+            rows[-1].append(body)
+        else:
+            rows.append([body])
+    return [body for row in rows for body in sorted(row)]
+
+
+def _title_lines(body: Box, bodies: list[Box], words: list[Box], text_height: float) -> list[Box]:
+    """The line just over a body, unless it hangs from the body above; and any line of its own size over that."""
+    ceiling = max((other.y2 for other in bodies if other.y2 <= body.y1 and other.x_overlap(body) > 0), default=None)
+    zone = Box(body.x1, ceiling or 0, body.x2, body.y1)
+    title: list[Box] = []
+    for line in reversed(group_lines((word for word in words if zone.holds_centre_of(word)), text_height)):
+        span = Box.around(line)
+        gap = (title[0].y1 if title else body.y1) - span.y2
+        if span.height < 0.5 * text_height:
+            continue
+        # The axis name of the plot above is nearer to that plot's ticks than to this one.
+        over = min(
+            (span.y1 - word.y2 for word in words if word.y2 <= span.y1 and word.x_overlap(body) > 0), default=np.inf
+        )
+        if ceiling and over < (2 * gap if title else 0.7 * gap):
+            break
+        if title and (gap > 0.5 * span.height or abs(span.cx - title[0].cx) > text_height):
+            break
+        if gap > LABEL_REACH_IN_TEXT_HEIGHTS * span.height or (ceiling and span.y1 - ceiling < gap):
+            break
+        title.insert(0, span)
+    return title
+
+
+def _with_their_text(bodies: list[Box], titles: list[list[Box]], words: list[Box], text_height: float) -> list[Box]:
+    """Grow each body over the marks that lie near it, then over those near these: ticks first, then axis names."""
+    boxes = [Box.around([body, *title]) for body, title in zip(bodies, titles, strict=True)]
+    waiting = [word for word in words if not any(line.holds_centre_of(word) for title in titles for line in title)]
+    for _ in range(3):
+        grown = list(boxes)
+        for word in list(waiting):
+            gaps = [_gap(word, box, body, text_height) for box, body in zip(boxes, bodies, strict=True)]
+            nearest = int(np.argmin(gaps))
+            wider = Box.around([grown[nearest], word])
+            clashes = any(wider.clip(body).area > 0.02 * body.area for body in bodies if body != bodies[nearest])
+            if gaps[nearest] <= LABEL_REACH_IN_TEXT_HEIGHTS * text_height and not clashes:
+                grown[nearest] = wider
+                waiting.remove(word)
+        boxes = grown
+    return boxes
+
+
+def _gap(word: Box, box: Box, body: Box, text_height: float) -> float:
+    """Ticks and axis names stand to the left of a plot and under it, so a mark on another side counts as further."""
+    gap = max(-word.x_overlap(box), -word.y_overlap(box), 0)
+    if word.y2 < body.y1:
+        return np.inf
+    return 3 * gap + text_height if word.x1 > body.x2 else gap
