@@ -9,11 +9,12 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def _no_settings_of_the_user(monkeypatch, tmp_path):
+def _no_settings_of_the_user(monkeypatch, tmp_path, tmp_path_factory):
     for variable in list(os.environ):
         if variable.startswith(("RELOOK_", "OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "OLLAMA_")):
             monkeypatch.delenv(variable)
     monkeypatch.setenv("RELOOK_CONFIG", str(tmp_path / "config.toml"))
+    monkeypatch.setenv("RELOOK_CACHE", str(tmp_path_factory.mktemp("cache")))
 
 
 @pytest.fixture(scope="session")

@@ -1,39 +1,28 @@
 """The Python interface: load the picture, choose the model and the strategy, and run the loop."""
 
 import asyncio
-import hashlib
-import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
-
-from PIL.Image import Image
 
 from relook.builtin.analyst import BuiltinAnalyst
 from relook.errors import InputError
 from relook.focus.chat import ChatAnalyst
 from relook.focus.loop import Analyst, focus
 from relook.focus.workbench import Workbench
-from relook.layout.reader import read_picture
-from relook.layout.result import Layout
+from relook.layout.cache import layout_of
+from relook.layout.result import TRUSTED, Layout
 from relook.models import Model, open_model
-from relook.picture import Source, load_picture
+from relook.picture import Source, load_page
 from relook.settings import BUILTIN, DEFAULT_MAX_TURNS, STRATEGIES, default_model
 from relook.trace.answer import Answer, Step
 
 MAX_QUESTION_LENGTH = 10_000
-# A wrong box makes a mask delete the answer, so a less sure layout is not used.
-MIN_LAYOUT_CONFIDENCE = 0.5
-REMEMBERED_LAYOUTS = 64
-
-_layouts: OrderedDict[bytes, Layout] = OrderedDict()
-_layouts_lock = threading.Lock()
 
 
 def read_layout(image: Source, *, page: int | None = None) -> Layout:
     """Find the rows, columns, bars or panels of a picture, and their text. No language model is used."""
-    return _layout_of(load_picture(image, page))
+    return layout_of(load_page(image, page))
 
 
 def ask(
@@ -56,8 +45,8 @@ def ask(
     question = _checked_question(question)
     check_options(strategy, max_turns)
     chat = choose_model(model)
-    picture = load_picture(image, page)
-    layout = Layout(kind="other") if chat and strategy == "plain" else _trusted(_layout_of(picture))
+    loaded = load_page(image, page)
+    layout = Layout(kind="other") if chat and strategy == "plain" else _trusted(layout_of(loaded))
     if strategy == "auto":
         strategy = "plain" if chat and layout.kind == "other" else "focus"
     steps: list[Step] = []
@@ -67,7 +56,7 @@ def ask(
         if on_step:
             on_step(step)
 
-    with Workbench(picture, layout, faithful=faithful) as bench:
+    with Workbench(loaded.image, layout, faithful=faithful) as bench:
         analyst: Analyst = ChatAnalyst(chat, question, bench) if chat else BuiltinAnalyst(question, layout)
         ending = focus(analyst, bench, max_turns if strategy == "focus" else 0, record)
     return Answer(
@@ -81,7 +70,7 @@ def ask(
         steps=tuple(steps),
         usage=analyst.usage,
         seconds=time.perf_counter() - started,
-        original=picture,
+        original=loaded.image,
     )
 
 
@@ -115,19 +104,10 @@ def _checked_question(question: str) -> str:
 
 def _trusted(layout: Layout) -> Layout:
     return (
-        layout if layout.confidence >= MIN_LAYOUT_CONFIDENCE else Layout(kind="other", text_height=layout.text_height)
+        layout if layout.confidence >= TRUSTED else Layout(kind="other", text_height=layout.text_height)
     )
 
 
-def _layout_of(picture: Image) -> Layout:
-    """Read a picture once, however many questions follow."""
-    key = hashlib.sha256(repr(picture.size).encode() + picture.tobytes()).digest()
-    with _layouts_lock:
-        layout = _layouts.get(key)
-    layout = layout or read_picture(picture)
-    with _layouts_lock:
-        _layouts[key] = layout
-        _layouts.move_to_end(key)
-        if len(_layouts) > REMEMBERED_LAYOUTS:
-            _layouts.popitem(last=False)
-    return layout
+
+
+

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
+Point = tuple[int, int]
+
+
 class Box(NamedTuple):
     """A rectangle that includes `x1` and `y1`, and stops short of `x2` and `y2`."""
 
@@ -84,3 +87,11 @@ class Region:
     box: Box
     keep: tuple[Box, ...] = ()
     """What else is needed to read it, and so outlives a mask: a legend, an axis, a merged cell, a slanted label."""
+    corners: tuple[Point, ...] = ()
+    """Its outline on a skewed picture, where `box` takes in parts of its neighbours."""
+
+    @property
+    def outline(self) -> tuple[Point, ...]:
+        """The corner pixels, clockwise."""
+        x1, y1, x2, y2 = self.box
+        return self.corners or ((x1, y1), (x2 - 1, y1), (x2 - 1, y2 - 1), (x1, y2 - 1))

@@ -5,12 +5,16 @@ import os
 import threading
 import time
 import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from relook.errors import InputError
+from relook.geometry import Box
 
 Source = str | os.PathLike[str] | bytes | Image.Image
 
@@ -19,18 +23,33 @@ MAX_PIXELS = 80_000_000
 DOWNLOAD_SECONDS = 60
 # Ten-point print is 20 pixels tall at this resolution, which OCR reads well.
 PDF_DPI = 144
+MAX_LETTERS = 200_000  # of a text layer; past this, OCR reads the rest
 # Pillow can hand some other formats to outside programs, such as Ghostscript.
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 
 _pdfium_lock = threading.Lock()  # PDFium is not thread-safe
 
 
-def load_picture(source: Source, page: int | None = None) -> Image.Image:
+@dataclass(frozen=True, slots=True)
+class Letter:
+    text: str
+    box: Box
+    follows_space: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    image: Image.Image
+    letters: tuple[Letter, ...] = ()
+    """A PDF's text layer, in reading order."""
+
+
+def load_page(source: Source, page: int | None = None) -> Page:
     """`page` counts from 1, in a PDF or a picture of several frames."""
     if page is not None and page < 1:
         raise InputError(f"Pages count from 1, so there is no page {page}.")
     if isinstance(source, Image.Image):
-        return _as_shown(source, "The picture")
+        return Page(_as_shown(source, "The picture"))
     name, data = _read(source)
     if not data:
         raise InputError(f"{name} is empty. Save or export the picture again.")
@@ -38,7 +57,11 @@ def load_picture(source: Source, page: int | None = None) -> Image.Image:
         raise InputError(f"{name} is over the limit of {MAX_BYTES >> 20} MB. Save a smaller copy.")
     if b"%PDF-" in data[:1024]:
         return _render_pdf(data, name, page or 1)
-    return _decode(data, name, page or 1)
+    return Page(_decode(data, name, page or 1))
+
+
+def load_picture(source: Source, page: int | None = None) -> Image.Image:
+    return load_page(source, page).image
 
 
 def is_url(text: str) -> bool:
@@ -97,7 +120,7 @@ def _decode(data: bytes, name: str, page: int) -> Image.Image:
         raise InputError(f"{name} is damaged or cut off ({error}). Save or export it again.") from None
 
 
-def _render_pdf(data: bytes, name: str, page: int) -> Image.Image:
+def _render_pdf(data: bytes, name: str, page: int) -> Page:
     import pypdfium2
 
     with _pdfium_lock:
@@ -107,11 +130,25 @@ def _render_pdf(data: bytes, name: str, page: int) -> Image.Image:
                 sheet, scale = document[page - 1], PDF_DPI / 72
                 if sheet.get_width() * sheet.get_height() * scale**2 > MAX_PIXELS:
                     raise _too_large(name)
-                rendered: Image.Image = sheet.render(scale=scale).to_pil().convert("RGB")
-                return rendered
+                bitmap = sheet.render(scale=scale)
+                return Page(bitmap.to_pil().convert("RGB"), tuple(_letters(sheet, bitmap)))
         except pypdfium2.PdfiumError as error:
             cause = "needs a password" if "password" in str(error).lower() else "is damaged or cut off"
             raise InputError(f"{name} {cause}. Open it in a viewer and save a plain copy.") from None
+
+
+def _letters(sheet: Any, bitmap: Any) -> Iterator[Letter]:
+    import pypdfium2.raw
+
+    layer, to_pixels, follows_space = sheet.get_textpage(), bitmap.get_posconv(sheet).to_bitmap, False
+    for index in range(min(layer.count_chars(), MAX_LETTERS)):
+        code = pypdfium2.raw.FPDFText_GetUnicode(layer, index)
+        text = "-" if code == 2 else chr(min(code, 0x10FFFF))  # PDFium marks a hyphen that ends a line with 2
+        if not text.isspace():
+            left, bottom, right, top = layer.get_charbox(index)
+            corners = (to_pixels(left, top), to_pixels(right, bottom))
+            yield Letter(text, Box.around(Box(x, y, x, y) for x, y in corners), follows_space)
+        follows_space = text.isspace()
 
 
 def _check_page(name: str, page: int, pages: int) -> None:

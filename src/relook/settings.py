@@ -17,6 +17,13 @@ def config_path() -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path("~/.config").expanduser()) / "relook" / "config.toml"
 
 
+def cache_folder() -> Path | None:
+    """None when the user has turned the cache on disk off."""
+    if named := os.environ.get("RELOOK_CACHE"):
+        return None if named.lower() == "off" else Path(named)
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser()) / "relook"
+
+
 def default_model() -> str:
     if named := os.environ.get("RELOOK_MODEL", "").strip():
         return named

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-import relook
 from relook.cli import options
 from relook.cli.terminal import complain, printable
 from relook.errors import InputError
@@ -29,7 +28,8 @@ def layout(
     page: options.Page = None,
 ) -> None:
     """Read the rows, columns, bars or panels of pictures."""
-    from relook.picture import load_picture
+    from relook.layout.cache import layout_of
+    from relook.picture import load_page
 
     if len(images) > 1 and (csv_file or draw):
         raise InputError("--csv and --draw write one file, so they take one picture. Use --json for several.")
@@ -39,15 +39,15 @@ def layout(
     failed = False
     for image in images:
         try:
-            picture = load_picture(image, page)
+            loaded = load_page(image, page)
         except InputError as error:
             complain(error)
             failed = True
             continue
-        found = relook.read_layout(picture)
+        found = layout_of(loaded)
         print(json.dumps({"image": image, **found.to_dict()}) if as_json else _describe(image, found), flush=True)
         if draw:
-            _write_drawing(picture, found, draw)
+            _write_drawing(loaded.image, found, draw)
         if csv_file:
             _write_csv(found, csv_file)
     if failed:
@@ -62,6 +62,7 @@ def _describe(image: str, found: "Layout") -> str:
         rows.insert(1, tuple("-" * width for width in widths))
         lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     lines += [f"{list(panel.box)}  {panel.label}" for panel in found.panels]
+    lines += [f"\n{_describe('also on the page', other)}" for other in found.others]
     return printable("\n".join(lines))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from relook.geometry import Box, Region
+from relook.layout.drawing import draw_outline
 from relook.layout.ink import commonest_colour
 
 Effect = Callable[[Image.Image, Sequence[Region], Sequence[Region]], Image.Image]
@@ -17,39 +18,37 @@ MIN_LIGHT_BACKGROUND = 160
 
 
 def highlight(image: Image.Image, chosen: Sequence[Region], _: Sequence[Region]) -> Image.Image:
-    tint = _stencil(image, [region.box for region in chosen], HIGHLIGHT_OPACITY)
+    tint = Image.new("L", image.size)
+    for region in chosen:
+        ImageDraw.Draw(tint).polygon(region.outline, HIGHLIGHT_OPACITY)
     return Image.composite(Image.new("RGB", image.size, RED), image, tint)
 
 
 def draw(image: Image.Image, chosen: Sequence[Region], _: Sequence[Region]) -> Image.Image:
     drawn = image.copy()
-    pen = ImageDraw.Draw(drawn)
-    for box in (region.box for region in chosen):
+    for region in chosen:
         # Thick enough to survive a provider's shrinking, and thin enough to leave a narrow row readable.
-        width = max(2, min(round(max(image.size) / 400), min(box.width, box.height) // 8))
-        pen.rectangle((box.x1, box.y1, box.x2 - 1, box.y2 - 1), outline=RED, width=width)
+        width = max(2, min(round(max(image.size) / 400), min(region.box.width, region.box.height) // 8))
+        draw_outline(drawn, region, RED, width)
     return drawn
 
 
 def mask(image: Image.Image, chosen: Sequence[Region], every: Sequence[Region]) -> Image.Image:
     if not chosen:
         return image.copy()
-    others = [region for region in every if region not in chosen]
-    cover = _stencil(image, _reach(others), 255)
-    for box in _reach(chosen):
-        cover.paste(0, box)
+    cover = Image.new("L", image.size)
+    for regions, level in ((every, 255), (chosen, 0)):
+        for region in regions:
+            ImageDraw.Draw(cover).polygon(region.outline, level)
+        for box in {box for region in regions for box in region.keep}:
+            cover.paste(level, box)
     return Image.composite(Image.new("RGB", image.size, _background(image, every)), image, cover)
 
 
-def _reach(regions: Sequence[Region]) -> list[Box]:
-    return list({box for region in regions for box in (region.box, *region.keep)})
 
 
-def _stencil(image: Image.Image, boxes: Sequence[Box], level: int) -> Image.Image:
-    stencil = Image.new("L", image.size)
-    for box in boxes:
-        stencil.paste(level, box)
-    return stencil
+
+
 
 
 def _background(image: Image.Image, regions: Sequence[Region]) -> tuple[int, int, int]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from relook.errors import InputError
@@ -26,7 +27,7 @@ def targets_in(layout: Layout) -> dict[Target, list[Region]]:
         "subplots": layout.panels,
     }
     return {
-        target: [Region(name, r.box, r.keep) for name, r in zip(unique_labels(r.label for r in own), own, strict=True)]
+        target: [replace(r, label=name) for name, r in zip(unique_labels(r.label for r in own), own, strict=True)]
         for target, own in found.items()
         if own
     }
@@ -37,7 +38,7 @@ def bounding_boxes(layout: Layout, target: Target) -> dict[str, dict[str, Any]]:
     targets = targets_in(layout)
     if target not in targets:
         raise InputError(f"This picture was read as '{layout.kind}', which has no {target}. It has {list(targets)}.")
-    return {r.label: {**r.box._asdict(), "keep": [list(box) for box in r.keep]} for r in targets[target]}
+    return {r.label: {**r.box._asdict(), "keep": r.keep, "corners": r.corners} for r in targets[target]}
 
 
 def as_regions(boxes: BoundingBoxes, size: tuple[int, int]) -> list[Region]:
@@ -45,8 +46,9 @@ def as_regions(boxes: BoundingBoxes, size: tuple[int, int]) -> list[Region]:
         raise InputError('The boxes must map each label to {"x1": ..., "y1": ..., "x2": ..., "y2": ...}.')
     regions = []
     for label, box in boxes.items():
-        keep = box.get("keep", ()) if isinstance(box, Mapping) else ()
-        regions.append(Region(str(label), as_box(box, size), tuple(Box.rounded(*part) for part in keep)))
+        extras = box if isinstance(box, Mapping) else {}
+        keep = tuple(Box.rounded(*part) for part in extras.get("keep", ()))
+        regions.append(Region(str(label), as_box(box, size), keep, tuple(map(tuple, extras.get("corners", ())))))
     return regions
 
 

@@ -26,10 +26,12 @@ def crop_to_focus(image: Image.Image, focus: Focus, every: Focus) -> Image.Image
         table = Box.around(region.box for region in every["columns"])
         xs[: table.x1] = xs[table.x2 :] = ys[: table.y1] = ys[table.y2 :] = False
     for target, chosen in focus.items():
-        kept, axis = (xs, 1) if target in ("columns", "x_values") else (ys, 0)
-        for region in every[target][target == "columns" :]:  # the first column names the rows
+        # By where they lie, since the rows of a turned page stand side by side.
+        first, last = every[target][0].box, every[target][-1].box
+        kept, axis = (xs, 1) if abs(last.cx - first.cx) > abs(last.cy - first.cy) else (ys, 0)
+        for region in every[target]:
             kept[region.box.slices[axis]] = False
-        for region in chosen:
+        for region in (*chosen, *every[target][: target == "columns"]):  # the first column names the rows
             # An axis line runs past every bar, and would bring them all back.
             for box in (region.box, *(b for b in region.keep if (b.height, b.width)[axis] < len(kept) / 2)):
                 kept[box.slices[axis]] = True

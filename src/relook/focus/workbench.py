@@ -13,7 +13,7 @@ from relook.focus import edits
 from relook.focus.habits import adapt
 from relook.focus.labels import UnknownLabelError
 from relook.focus.sandbox import Output, Sandbox
-from relook.focus.targets import CORNERS, Target, as_box, as_regions, choose, targets_in
+from relook.focus.targets import CORNERS, Target, as_box, choose, targets_in
 from relook.focus.views import Focus, crop_to_focus, enlarged
 from relook.geometry import Box, Region
 from relook.layout.result import Layout, unique_labels
@@ -175,7 +175,7 @@ class Workbench:
         except UnknownLabelError:
             if not isinstance(boxes, Mapping) or not boxes or boxes == self._boxes(target):
                 raise
-            every = as_regions(boxes, self.picture.size)
+            every = [Region(str(label), as_box(box, self.picture.size)) for label, box in boxes.items()]
             chosen = choose(labels, every)
         return replace(view, canvas=effect(view.canvas, chosen, every), focus=focus), _EFFECTS[effect], chosen
 

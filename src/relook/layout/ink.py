@@ -18,6 +18,7 @@ MIN_INK_CONTRAST = 40
 # A stroke's blurred edge stops counting as ink below this share of the stroke's own contrast.
 MIN_SHARE_OF_STROKE = 0.4
 USUAL_TEXT_HEIGHT = 10.0
+MIN_ROUGH_SHARE = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,8 @@ class Ink:
     """Pixels in a wide, even fill."""
     text_height: float
     """The height of a capital, in pixels: the unit of every length in the later stages."""
+    is_rough: bool
+    """Its fills are grainy, as in a scan, a photo or a JPEG."""
 
     @property
     def frame(self) -> Box:
@@ -37,7 +40,8 @@ class Ink:
 
 
 def find_ink(pixels: Pixels, text_height: float) -> Ink:
-    flat = (gradient(pixels) <= FLAT_TOLERANCE).astype(np.uint8)
+    steps = gradient(pixels)
+    flat = (steps <= FLAT_TOLERANCE).astype(np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
     # The inside of a bold stroke or of an O is even too, but small.
     wide = (stats[:, 2:4].max(axis=1) >= 1.6 * text_height) & (stats[:, 4] >= 0.8 * text_height**2)
@@ -46,7 +50,8 @@ def find_ink(pixels: Pixels, text_height: float) -> Ink:
     contrast = difference(pixels, _nearest(pixels, is_paper)) if is_paper.any() else np.zeros_like(flat)
     stroke = cv2.dilate(contrast, np.ones((3, 3), np.uint8))
     mask = (contrast >= MIN_INK_CONTRAST) & (contrast >= cv2.convertScaleAbs(stroke, alpha=MIN_SHARE_OF_STROKE))
-    return Ink(pixels, contrast, mask.astype(np.uint8), is_paper, text_height)
+    is_rough = cv2.countNonZero(steps & flat * np.uint8(255)) > MIN_ROUGH_SHARE * steps.size
+    return Ink(pixels, contrast, mask.astype(np.uint8), is_paper, text_height, is_rough)
 
 
 def _nearest(pixels: Pixels, where: Pixels) -> Pixels:

@@ -1,50 +1,56 @@
-"""Pixels to `Layout`: bring the text to a workable size, run the shared stages, and try each kind of picture."""
+"""Pixels to `Layout`: straighten the picture, then try each kind that it may be."""
 
-import math
 from dataclasses import replace
 
-import cv2
 import numpy as np
-from PIL.Image import Image
 
 from relook.geometry import Box
-from relook.layout.bars import read_bars
-from relook.layout.ink import Pixels, find_ink, measure_text_height
-from relook.layout.panels import read_panels
-from relook.layout.result import Layout, with_boxes
-from relook.layout.rules import find_rules
-from relook.layout.tables import read_table
-from relook.layout.words import find_marks
+from relook.layout.charts import read_chart
+from relook.layout.result import TRUSTED, Layout
+from relook.layout.sheet import Sheet
+from relook.layout.straighten import straightened
+from relook.layout.tables import read_tables
+from relook.layout.text_layer import line_reader
+from relook.layout.turns import is_sideways, is_upside_down, turned
+from relook.picture import Page
 
-# Smaller print runs together, and larger only costs time.
-MIN_TEXT_HEIGHT, MAX_TEXT_HEIGHT = 7, 32
-MAX_WORKING_PIXELS = 30_000_000
 MIN_SIDE = 24
 # Tables and charts are mostly even fills; photographs are not.
 MIN_PAPER_SHARE = 0.15
+# A table read with less confidence than this may be upside down.
+SURELY_UPRIGHT = 0.85
+
+_OTHER = Layout(kind="other")
 
 
-def read_picture(picture: Image) -> Layout:
-    if min(picture.size) < MIN_SIDE:
-        return Layout(kind="other")
-    pixels = np.asarray(picture)
-    text_height = measure_text_height(pixels)
-    zoom = 2 if text_height < MIN_TEXT_HEIGHT else min(1, MAX_TEXT_HEIGHT / text_height)
-    zoom = min(zoom, math.sqrt(MAX_WORKING_PIXELS / (picture.width * picture.height)))
-    if zoom != 1:
-        pixels = cv2.resize(
-            pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA
-        )
-    frame = Box(0, 0, *picture.size)
-    layout = with_boxes(_read(pixels, text_height * zoom), lambda box: box.scaled(1 / zoom).clip(frame))
-    return replace(layout, text_height=text_height)
+def read_page(page: Page) -> Layout:
+    if min(page.image.size) < MIN_SIDE:
+        return _OTHER
+    sheet = Sheet.of(*straightened(np.asarray(page.image)))
+    layout = _OTHER
+    if sheet.ink.is_paper.mean() >= MIN_PAPER_SHARE:
+        # Charts first, since their labels may line up like a table, or stand on end like a turned page.
+        layout = read_chart(sheet.ink, sheet.rules, sheet.marks) or _OTHER
+        if layout.confidence < TRUSTED:
+            sheet, layout = max((sheet, layout), _read_upright(sheet, page), key=lambda read: read[1].confidence)
+    return sheet.to_original(layout, Box(0, 0, *page.image.size))
 
 
-def _read(pixels: Pixels, text_height: float) -> Layout:
-    ink = find_ink(pixels, text_height)
-    if ink.is_paper.mean() < MIN_PAPER_SHARE:
-        return Layout(kind="other")
-    rules = find_rules(ink)
-    marks = find_marks(ink, rules)
-    # In this order, since a figure may hold bar charts, and a bar chart's labels may line up like a table.
-    return read_panels(ink, marks) or read_bars(ink, rules) or read_table(ink, rules, marks) or Layout(kind="other")
+def _read_upright(sheet: Sheet, page: Page) -> tuple[Sheet, Layout]:
+    def read(sheet: Sheet) -> Layout:
+        letters = [replace(letter, box=sheet.from_original(letter.box)) for letter in page.letters]
+        return read_tables(sheet.ink, sheet.rules, sheet.marks, line_reader(sheet.ink, letters)) or _OTHER
+
+    if is_sideways(sheet.marks, sheet.text_height):
+        sheet = sheet.changed(*turned(sheet.pixels, 1))
+    elif not page.letters:
+        layout = read(sheet)
+        if not 0 < layout.confidence < SURELY_UPRIGHT or not is_upside_down(sheet.ink, sheet.marks.words):
+            return sheet, layout
+    if is_upside_down(sheet.ink, sheet.marks.words):
+        sheet = sheet.changed(*turned(sheet.pixels, 2))
+    return sheet, read(sheet)
+
+
+def read_picture(image):  # TEMPORARY
+    return read_page(Page(image))

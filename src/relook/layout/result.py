@@ -1,12 +1,12 @@
 """What the reader found in a picture."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from relook.errors import InputError
-from relook.geometry import Box, Region
+from relook.geometry import Region
 from relook.numbers import parse_number
 
 if TYPE_CHECKING:
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 Kind = Literal["table", "hbar", "vbar", "line", "pie", "subplots", "other"]
 
 FORMAT_VERSION = 1
-_PARTS = ("columns", "rows", "categories", "panels")
+# A wrong box makes a mask delete the answer, so a less confident layout is not used for edits.
+TRUSTED = 0.5
+PARTS = ("columns", "rows", "categories", "panels")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +56,9 @@ class Layout:
     def to_dict(self) -> dict[str, Any]:
         """The object that `relook layout --json` prints, less its `image`."""
         found: dict[str, Any] = {"version": FORMAT_VERSION, "kind": self.kind, "confidence": round(self.confidence, 2)}
-        for part in _PARTS:
+        for part in PARTS:
             if regions := getattr(self, part):
-                found[part] = [{"label": region.label, "box": list(region.box)} for region in regions]
+                found[part] = list(map(_as_json, regions))
         if self.data:
             found["data"] = {"columns": list(self.data.columns), "rows": [list(row) for row in self.data.rows]}
         if self.series:
@@ -80,20 +82,16 @@ class Layout:
         return frame
 
 
+def _as_json(region: Region) -> dict[str, Any]:
+    corners = {"corners": [list(corner) for corner in region.corners]} if region.corners else {}
+    return {"label": region.label, "box": list(region.box), **corners}
+
+
 def _is_plain_number(cell: str) -> bool:
     digits = cell.lstrip("-−–+")
     padded = len(digits) > 1 and digits[0] == "0" and digits[1].isdigit()
     exact = sum(map(str.isdigit, digits)) <= 15  # all that a float holds
     return parse_number(cell) is not None and set(digits) <= set("0123456789,.") and exact and not padded
-
-
-def with_boxes(layout: Layout, move: Callable[[Box], Box]) -> Layout:
-    """The same layout in another frame, such as the user's picture after reading a scaled copy."""
-    parts: dict[str, Any] = {
-        part: tuple(Region(r.label, move(r.box), tuple(map(move, r.keep))) for r in getattr(layout, part))
-        for part in _PARTS
-    }
-    return replace(layout, **parts, others=tuple(with_boxes(other, move) for other in layout.others))
 
 
 def unique_labels(labels: Iterable[str]) -> list[str]:

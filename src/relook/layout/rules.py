@@ -13,6 +13,9 @@ MIN_EDGE_CONTRAST = 4
 MIN_ACROSS_IN_TEXT_HEIGHTS = 2.4
 MIN_DOWN_IN_TEXT_HEIGHTS = 2.0
 MAX_THICKNESS = 5
+ROUGH_WINDOW_IN_TEXT_HEIGHTS = 4
+# Of the steps' mean square, the share that their mean accounts for. The feet of serif letters reach about 0.7.
+MIN_STEADY_SHARE = 0.85
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +32,21 @@ def find_rules(ink: Ink) -> Rules:
     # In a tight grid, crossings cut a rule into pieces no longer than letters, so each way bridges the other's.
     across = _long(level, wide)
     down = cv2.transpose(_long(upright, tall, cv2.transpose(across)))
-    return Rules(_long(level, wide, down), down)
+    across = _long(level, wide, down)
+    if ink.is_rough:
+        grey = cv2.cvtColor(ink.pixels, cv2.COLOR_RGB2GRAY)
+        window = ROUGH_WINDOW_IN_TEXT_HEIGHTS * ink.text_height
+        across, down = across | _faint(grey, window), down | cv2.transpose(_faint(cv2.transpose(grey), window))
+    return Rules(across, down)
+
+
+def _faint(grey: Pixels, window: float) -> Pixels:
+    """Noise breaks a rule's edge, but along a window the mean step still stands far out from its spread."""
+    step, size = cv2.Sobel(grey, cv2.CV_32F, 0, 1, ksize=3, scale=0.25), (int(window) | 1, 1)
+    mean, square = cv2.blur(step, size), cv2.sqrBoxFilter(step, -1, size)
+    strength = mean * mean
+    edges = (strength >= MIN_EDGE_CONTRAST**2) & (strength >= MIN_STEADY_SHARE * square)
+    return closed(dilate(opened(edges.astype(np.uint8), window / 2, 1), 0.8 * window, 1), window / 2, MAX_THICKNESS)
 
 
 def _level_edges(pixels: Pixels) -> Pixels:

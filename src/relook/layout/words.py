@@ -8,15 +8,15 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.ink import Ink, Pixels, closed, components, dilate
-from relook.layout.ocr import Reading, recognise
+from relook.layout.ocr import LINE_HEIGHT, Reading, recognise
 from relook.layout.rules import Rules
 
 # Letters lie closer than this; columns never do.
 MAX_LETTER_GAP_IN_TEXT_HEIGHTS = 0.55
 # Two lines that touch are still text; anything taller is a drawing.
 MAX_WORD_IN_TEXT_HEIGHTS = 3.6
-# The margin that the recogniser reads best with, in text heights.
-CROP_MARGIN = 0.3
+# The recogniser's time goes by width. It reads capitals of this many pixels, narrowed this far, as well as any.
+CAPITAL_HEIGHT, SQUEEZE = 28, 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ def group_lines(words: Iterable[Box], text_height: float) -> list[list[Box]]:
 
 def read_boxes(ink: Ink, boxes: Sequence[Box]) -> list[Reading]:
     """Read each box as one line, redrawn black on white, so that no neighbour, rule or fill intrudes."""
-    readings = recognise([_redrawn(ink, box) for box in boxes])
+    readings = recognise([redrawn(ink, box) for box in boxes])
     return [_dash(box, ink.text_height) or reading for box, reading in zip(boxes, readings, strict=True)]
 
 
@@ -88,10 +88,13 @@ def _dash(box: Box, text_height: float) -> Reading | None:
     return Reading("-" if box.width < 0.6 * text_height else "–" if box.width < 1.1 * text_height else "—", 1.0)
 
 
-def _redrawn(ink: Ink, box: Box) -> Pixels:
+def redrawn(ink: Ink, box: Box) -> Pixels:
+    """Black on white, at the size that the recogniser reads best."""
     strokes = ink.contrast[box.grown(1, 1).slices]
-    strokes = cv2.convertScaleAbs(strokes, alpha=255 / max(int(strokes.max()), 1))
-    margin = round(CROP_MARGIN * ink.text_height)
-    above = margin + max(0, round(ink.text_height) - box.height) // 2
-    padded = cv2.copyMakeBorder(np.invert(strokes), above, above, margin, margin, cv2.BORDER_CONSTANT, value=255)
+    strokes = np.invert(cv2.convertScaleAbs(strokes, alpha=255 / max(int(strokes.max()), 1)))
+    zoom = min(CAPITAL_HEIGHT / ink.text_height, (LINE_HEIGHT - 6) / len(strokes))
+    size = (max(1, round(strokes.shape[1] * zoom * SQUEEZE)), max(1, round(len(strokes) * zoom)))
+    strokes = cv2.resize(strokes, size, interpolation=cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA)
+    spare = LINE_HEIGHT - len(strokes)
+    padded = cv2.copyMakeBorder(strokes, spare // 2, spare - spare // 2, 4, 4, cv2.BORDER_CONSTANT, value=255)
     return cv2.cvtColor(padded, cv2.COLOR_GRAY2RGB)

@@ -7,11 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.ink import Pixels
+from relook.layout.ink import Ink, Pixels
 from relook.layout.rules import Rules
 
 # A grid draws at least this share of its cells' borders; then a missing border means a merged cell.
 MIN_DRAWN_SHARE = 0.55
+FAINTEST_RULE = 2  # levels of 255
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ class Cell:
     text: str = ""
 
 
-def fill_grid(grid: Grid, words: list[Box], rules: Rules) -> list[list[Cell]]:
+def fill_grid(grid: Grid, words: list[Box], ink: Ink, rules: Rules) -> list[list[Cell]]:
     """The cell at each row and column. A merged cell is the same object in each place."""
     rows, columns = grid.shape
     cells = [[Cell({(row, column)}) for column in range(columns)] for row in range(rows)]
@@ -46,7 +47,8 @@ def fill_grid(grid: Grid, words: list[Box], rules: Rules) -> list[list[Cell]]:
             for row, column in other.places:
                 cells[row][column] = one
 
-    below, beside = _drawn(rules.across, grid.ys, grid.xs), _drawn(rules.down.T, grid.xs, grid.ys).T
+    below = _drawn(rules.across, ink.pixels, grid.ys, grid.xs)
+    beside = _drawn(rules.down.T, ink.pixels.transpose(1, 0, 2), grid.xs, grid.ys).T
     if beside.size and beside.mean() >= MIN_DRAWN_SHARE:
         for row, column in np.argwhere(~beside & (beside.mean(axis=0) > 0.1)).tolist():
             join(cells[row][column], cells[row][column + 1])
@@ -63,10 +65,18 @@ def fill_grid(grid: Grid, words: list[Box], rules: Rules) -> list[list[Cell]]:
     return cells
 
 
-def _drawn(rules: Pixels, cuts: list[int], spans: list[int]) -> Pixels:
+def _drawn(rules: Pixels, pixels: Pixels, cuts: list[int], spans: list[int]) -> Pixels:
     """Whether a rule lies on each inner cut, within each span."""
     drawn = np.zeros((len(cuts) - 2, len(spans) - 1), bool)
     for index, cut in enumerate(cuts[1:-1]):
         on_cut = rules[max(0, cut - 3) : cut + 4].any(axis=0)
         drawn[index] = [2 * on_cut[start:stop].sum() > stop - start for start, stop in pairwise(spans)]
+        # Where a rule is known to run, a much fainter trace shows that it goes on.
+        for span in np.flatnonzero(~drawn[index]) if on_cut[spans[0] : spans[-1]].any() else ():
+            patch = pixels[max(0, cut - 3) : cut + 4, spans[span] : spans[span + 1]].mean(axis=2)
+            if patch.size:
+                low, high = np.percentile(patch - patch[0], [25, 75], axis=1)
+                drawn[index, span] = low.max() >= FAINTEST_RULE or high.min() <= -FAINTEST_RULE
     return drawn
+
+

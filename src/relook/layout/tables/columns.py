@@ -80,7 +80,7 @@ def _parts_columns(inked: Pixels, start: int, stop: int, text_height: float) -> 
 
 
 def _between_real_columns(gaps: list[tuple[int, int]], inked: Pixels, text_height: float) -> list[tuple[int, int]]:
-    """A strip that lacks a header or a body, and is only a space from its neighbour, is part of that neighbour."""
+    """A strip that lacks a header or a body, is part of a neighbour that runs into it or is only a space away."""
     gaps, top = list(gaps), 2 if len(inked) > 5 and inked[0].mean() < 0.2 else 1
     edges = [(0, 0), *gaps, (inked.shape[1], inked.shape[1])]
     for before, after in pairwise(edges):
@@ -88,6 +88,7 @@ def _between_real_columns(gaps: list[tuple[int, int]], inked: Pixels, text_heigh
         filled = inked[:, before[1] : after[0]].any(axis=1)
         if sides and not (filled[:top].any() and filled[top:].any()):
             start, stop = min(sides, key=lambda gap: gap[1] - gap[0])
-            if stop - start < WIDE_GAP_IN_TEXT_HEIGHTS * text_height:
-                gaps.remove((start, stop))
+            crossed = [gap for gap in sides if inked[filled, gap[0] : gap[1]].any(axis=1).all()]
+            if crossed or stop - start < WIDE_GAP_IN_TEXT_HEIGHTS * text_height:
+                gaps.remove(crossed[0] if crossed else (start, stop))
     return gaps

@@ -33,17 +33,23 @@ def row_cuts(words: list[Box], columns: list[int], across: Pixels, mask: Pixels,
     for word in words:
         bands[bisect(ruled, word.cy)].append(word)
     strips = [_strips(bands[band], columns, mask, text_height) for band in sorted(bands)]
-    if _rules_part_every_row(strips, len(columns) + 1):
-        return ruled
-    pitches = [[_pitch(upper, lower) for upper, lower in pairwise(band)] for band in strips]
-    wrap_limit = _wrap_limit([pitch for band in pitches for pitch in band if pitch], text_height)
-    cuts = list(ruled)
-    for number, band in enumerate(strips):
-        for (upper, lower), pitch in zip(pairwise(band), pitches[number], strict=True):
-            in_header = number == 0 and len(strips) > 1 and len(band) <= 3 and len(band) < sum(map(len, strips)) / 2
-            if not in_header and _starts_a_row(upper, lower, pitch, wrap_limit, len(columns) + 1, text_height):
-                cuts.append((upper.bottom + lower.top) // 2)
-    return sorted(cuts)
+    count = len(columns) + 1
+    pairs = [(number, *pair) for number, band in enumerate(strips) for pair in pairwise(band)]
+    if _rules_part_every_row(strips, count):
+        # A faint rule may have been missed; then two full lines lie a whole row apart.
+        row_height = min(np.diff(ruled), default=np.inf)
+        parted = [
+            (upper, lower)
+            for _, upper, lower in pairs
+            if _is_full(upper, count) and _is_full(lower, count) and (_pitch(upper, lower) or 0) > 0.9 * row_height
+        ]
+    else:
+        wrap_limit = _wrap_limit([(upper, lower) for _, upper, lower in pairs], count, text_height)
+        lines = [len(band) for band in strips]
+        # A rule under a few lines sets off the header, which is one row however it wraps.
+        header = 0 if len(lines) > 1 and lines[0] <= 3 and lines[0] < sum(lines) / 2 else None
+        parted = [(a, b) for band, a, b in pairs if band != header and _starts_a_row(a, b, wrap_limit, count, text_height)]
+    return sorted(ruled + [(upper.bottom + lower.top) // 2 for upper, lower in parted])
 
 
 def _ruled_cuts(words: list[Box], columns: list[int], across: Pixels) -> list[int]:
@@ -64,14 +70,20 @@ def _strips(words: list[Box], columns: list[int], mask: Pixels, text_height: flo
         by_column[bisect(columns, word.cx)].append(word)
     lines = [(Box.around(line), at) for at, own in by_column.items() for line in group_lines(own, text_height)]
     strips: list[_Strip] = []
-    for box, column in sorted(lines, key=lambda line: line[0].y1):
-        if not strips or box.y1 >= strips[-1].bottom - 0.2 * text_height:
-            strips.append(_Strip(box.y1, box.y2, defaultdict(list)))
-        strips[-1].bottom = max(strips[-1].bottom, box.y2)
+    for box, column in sorted(lines, key=lambda line: _as_tall_as_text(line[0], text_height).y1):
+        tall = _as_tall_as_text(box, text_height)
+        if not strips or tall.y1 >= strips[-1].bottom - 0.1 * text_height:
+            strips.append(_Strip(tall.y1, tall.y2, defaultdict(list)))
+        strips[-1].bottom = max(strips[-1].bottom, tall.y2)
         # The ink's centre, unlike the box's, hardly moves with a tall or a hanging letter.
         weights = mask[box.slices].sum(axis=1)
         strips[-1].middles[column].append(box.y1 + float(np.average(np.arange(box.height), weights=weights)))
     return strips
+
+
+def _as_tall_as_text(line: Box, text_height: float) -> Box:
+    """A dash takes up a line too."""
+    return line.grown(0, max(0, round((text_height - line.height) / 2)))
 
 
 def _is_full(strip: _Strip, columns: int) -> bool:
@@ -99,22 +111,24 @@ def _pitch(upper: _Strip, lower: _Strip) -> float | None:
     return float(np.median([distance for distance in distances if distance < 1.2 * min(distances)] or distances))
 
 
-def _wrap_limit(pitches: list[float], text_height: float) -> float | None:
-    """The pitch that parts wrapped lines from rows, if the pitches fall into two groups."""
-    ordered = sorted(pitches)
-    steps = [
-        (high / low, (low + high) / 2)
-        for low, high in pairwise(ordered)
-        if 0 < low < MAX_WRAP_PITCH_IN_TEXT_HEIGHTS * text_height
-    ]
-    ratio, limit = max(steps, default=(0.0, 0.0))
-    return limit if ratio >= MIN_ROW_OVER_WRAP_PITCH else None
+def _wrap_limit(pairs: list[tuple[_Strip, _Strip]], columns: int, text_height: float) -> float | None:
+    """The pitch that parts wrapped lines from rows, if the two differ."""
+    pitches = [(pitch, _is_full(a, columns) and _is_full(b, columns)) for a, b in pairs if (pitch := _pitch(a, b))]
+    ordered = sorted(pitch for pitch, _ in pitches if pitch > text_height)
+    loosest = MAX_WRAP_PITCH_IN_TEXT_HEIGHTS * text_height
+    ratio, limit = max(((b / a, (a + b) / 2) for a, b in pairwise(ordered) if a < loosest), default=(0.0, 0.0))
+    if ratio >= MIN_ROW_OVER_WRAP_PITCH:
+        return limit
+    between_rows = [pitch for pitch, are_full in pitches if are_full]
+    limit = float(np.median(between_rows or [0])) / MIN_ROW_OVER_WRAP_PITCH
+    return limit if ordered and ordered[0] < limit else None
 
 
-def _starts_a_row(
-    upper: _Strip, lower: _Strip, pitch: float | None, wrap_limit: float | None, columns: int, text_height: float
-) -> bool:
-    if pitch is None or pitch > MAX_WRAP_PITCH_IN_TEXT_HEIGHTS * text_height:
+def _starts_a_row(upper: _Strip, lower: _Strip, wrap_limit: float | None, columns: int, text_height: float) -> bool:
+    pitch = _pitch(upper, lower)
+    if pitch is None:  # cells centred in their row lie half a line from a wrapped neighbour
+        return min(map(min, lower.middles.values())) - max(map(max, upper.middles.values())) > 1.3 * text_height
+    if pitch > MAX_WRAP_PITCH_IN_TEXT_HEIGHTS * text_height:
         return True
     if _is_full(upper, columns) and _is_full(lower, columns) and (columns > 3 or wrap_limit is None):
         return True
@@ -122,3 +136,5 @@ def _starts_a_row(
         return pitch > wrap_limit
     # Rows set as tightly as their lines: only the rest of a wrapped cell leaves most columns empty.
     return len(lower.middles) > max(1, columns / 3) or not lower.middles.keys() <= upper.middles.keys()
+
+

@@ -6,11 +6,10 @@ from relook.geometry import Box
 from relook.layout.ink import Pixels
 from relook.layout.rules import Rules
 from relook.layout.tables.cells import Cell
+from relook.layout.tables.extent import MIN_PROSE_LINE_IN_TEXT_HEIGHTS
 from relook.layout.words import Marks, group_lines
 
 MAX_PADDING_IN_TEXT_HEIGHTS = 3
-# A line of prose holds about 40 letters or more.
-MIN_PROSE_LINE_IN_TEXT_HEIGHTS = 22
 # Tables are seldom emptier than this; the labels of a chart usually are.
 USUAL_FILLED_SHARE = 0.6
 

@@ -4,11 +4,12 @@ import numpy as np
 
 from relook.geometry import Box, Region
 from relook.layout.charts.bars.blocks import find_blocks
-from relook.layout.charts.bars.categories import Category, label_groups, spacing, without_tick_marks
+from relook.layout.charts.bars.categories import Category, label_groups, spacing
 from relook.layout.charts.bars.legend import Entry, read_legend
 from relook.layout.charts.bars.plot import Plot, are_table_cells, find_plot, group_bars
 from relook.layout.charts.bars.scale import read_axis
 from relook.layout.charts.bars.values import Segment, read_values, scale_from_printed, segments_of
+from relook.layout.charts.ticks import without_tick_marks
 from relook.layout.detection import Text, find_text
 from relook.layout.ink import Ink
 from relook.layout.result import Data, Layout
@@ -26,7 +27,7 @@ def read_bars(ink: Ink, rules: Rules) -> Layout | None:
     groups = group_bars(plot)
     if len(groups) < 2:
         return None
-    texts = find_text(without_tick_marks(plot, ink), ink.text_height)
+    texts = find_text(without_tick_marks(ink, rules), ink.text_height)
     scale, ticks = read_axis(plot, texts) or (None, [])
     categories = label_groups(plot, groups, [text for text in texts if text not in ticks], ink)
     rest = [text for text in texts if text not in ticks and not any(text in c.lines for c in categories)]

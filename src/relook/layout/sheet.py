@@ -1,0 +1,81 @@
+"""The working copy of a picture, with the way back to the user's own."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+
+from relook.geometry import Box, Point, Region
+from relook.layout.ink import Ink, Pixels, find_ink, measure_text_height
+from relook.layout.result import PARTS, Layout
+from relook.layout.rules import Rules, find_rules
+from relook.layout.words import Marks, find_marks
+
+# Smaller print runs together, and larger only costs time.
+MIN_TEXT_HEIGHT, MAX_TEXT_HEIGHT = 7.5, 30
+MAX_WORKING_PIXELS = 30_000_000
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Each stage runs when it is first needed."""
+
+    pixels: Pixels
+    warp: Pixels
+    """The homography from the user's picture to this one."""
+    text_height: float
+
+    @classmethod
+    def of(cls, pixels: Pixels, warp: Pixels) -> "Sheet":
+        """With the text brought to a workable size."""
+        text_height = measure_text_height(pixels)
+        zoom = 2 if text_height < MIN_TEXT_HEIGHT else min(1, MAX_TEXT_HEIGHT / text_height)
+        zoom = min(zoom, math.sqrt(MAX_WORKING_PIXELS / (pixels.shape[0] * pixels.shape[1])))
+        if zoom != 1:
+            method = cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA
+            pixels = cv2.resize(pixels, None, fx=zoom, fy=zoom, interpolation=method)
+        return cls(pixels, np.diag([zoom, zoom, 1]) @ warp, text_height * zoom)
+
+    def changed(self, pixels: Pixels, warp: Pixels) -> "Sheet":
+        return Sheet.of(pixels, warp @ self.warp)
+
+    @cached_property
+    def ink(self) -> Ink:
+        return find_ink(self.pixels, self.text_height)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return find_rules(self.ink)
+
+    @cached_property
+    def marks(self) -> Marks:
+        return find_marks(self.ink, self.rules)
+
+    def from_original(self, box: Box) -> Box:
+        return _around(_corners(box, self.warp))
+
+    def to_original(self, layout: Layout, frame: Box) -> Layout:
+        back = np.linalg.inv(self.warp)
+
+        def moved(region: Region) -> Region:
+            corners = _corners(region.box, back)
+            is_square = len({x for x, _ in corners}) <= 2 and len({y for _, y in corners}) <= 2
+            keep = tuple(_around(_corners(box, back)).clip(frame) for box in region.keep)
+            return Region(region.label, _around(corners).clip(frame), keep, () if is_square else corners)
+
+        parts: dict[str, Any] = {part: tuple(map(moved, getattr(layout, part))) for part in PARTS}
+        others = tuple(self.to_original(other, frame) for other in layout.others)
+        zoom = math.sqrt(abs(np.linalg.det(self.warp[:2, :2] / self.warp[2, 2])))
+        return replace(layout, **parts, others=others, text_height=self.text_height / zoom)
+
+
+def _corners(box: Box, warp: Pixels) -> tuple[Point, ...]:
+    corners = np.array([[(box.x1, box.y1), (box.x2, box.y1), (box.x2, box.y2), (box.x1, box.y2)]], np.float64)
+    return tuple((round(x), round(y)) for x, y in cv2.perspectiveTransform(corners, warp)[0].tolist())
+
+
+def _around(corners: tuple[Point, ...]) -> Box:
+    return Box.around(Box(x, y, x, y) for x, y in corners)

@@ -1,0 +1,147 @@
+"""Undo skew and perspective, from the way that lines of text, rules and the page's edges run."""
+
+import math
+from collections.abc import Callable
+from itertools import product
+
+import cv2
+import numpy as np
+
+from relook.geometry import Box
+from relook.layout.ink import MIN_INK_CONTRAST, Pixels, page_colour
+
+MAX_SKEW_DEGREES = 20
+# One side of a photographed page may look this much longer, and the other this much shorter, than its middle.
+MAX_TAPER = 0.25
+MAX_SHEAR = 0.2
+SAMPLED_POINTS = 12_000
+WORKING_SIDE = 1400
+# A correction must line the edges up this much better than none does.
+MIN_GAIN = 1.1
+# A picture that lines up this much better than with any small correction is straight, and needs no search.
+CLEAR_PEAK = 1.6
+PAGE_EDGE_BLUR = 4  # pixels
+
+
+def straightened(pixels: Pixels) -> tuple[Pixels, Pixels]:
+    """The picture with level rows and upright columns, less any desk around it, and the homography that leads to it."""
+    is_screenshot = _is_screenshot(pixels)
+    warp = np.eye(3)
+    if not is_screenshot and (corners := _page_corners(pixels)) is not None:
+        pixels, warp = _cut_out(pixels, corners)
+    rest = _find_warp(pixels, is_screenshot)
+    if rest is None:
+        return pixels, warp
+    height, width = pixels.shape[:2]
+    frame = cv2.perspectiveTransform(np.array([[(0, 0), (width, 0), (width, height), (0, height)]], float), rest)[0]
+    area = Box.rounded(*frame.min(axis=0), *frame.max(axis=0))
+    rest = np.array([[1, 0, -area.x1], [0, 1, -area.y1], [0, 0, 1]]) @ rest
+    size, paper = (area.width, area.height), page_colour(pixels).tolist()
+    return cv2.warpPerspective(pixels, rest, size, flags=cv2.INTER_CUBIC, borderValue=paper), rest @ warp
+
+
+def _find_warp(pixels: Pixels, is_screenshot: bool) -> Pixels | None:
+    shrink = min(1.0, WORKING_SIDE / math.sqrt(pixels.shape[0] * pixels.shape[1]))
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    grey = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA) if shrink < 1 else grey
+    level, upright = _edge_points(grey, 0, 1), _edge_points(grey, 1, 0)
+    if min(level.shape[1], upright.shape[1]) < 100:
+        return None
+    height, width = grey.shape
+
+    def rows(slope: float, taper: float) -> Pixels:
+        return np.array([[1, slope, 0], [-slope, 1, 0], [2 * taper / width, 0, 1]])
+
+    def columns(shear: float, taper: float) -> Pixels:
+        return np.array([[1, -shear, 0], [0, 1, 0], [0, 2 * taper / height, 1]])
+
+    slope = math.tan(math.radians(MAX_SKEW_DEGREES))
+    first = _best(lambda *guess: _sharpness(rows(*guess), level, 1), slope, width, height)
+    if first is None and is_screenshot:
+        return None
+    levelled = rows(*(first or (0, 0)))
+    second = _best(lambda *guess: _sharpness(columns(*guess) @ levelled, upright, 0), MAX_SHEAR, height, width)
+    if first is None and second is None:
+        return None
+    centred = np.array([[shrink, 0, -width / 2], [0, shrink, -height / 2], [0, 0, 1]])
+    warp: Pixels = np.diag([1 / shrink, 1 / shrink, 1]) @ columns(*(second or (0, 0))) @ levelled @ centred
+    return warp
+
+
+def _is_screenshot(pixels: Pixels) -> bool:
+    """Only a program fills a third of a picture with exactly one colour."""
+    sample = pixels[::5, ::5].reshape(-1, 3).astype(np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
+    return bool(np.unique(sample, return_counts=True)[1].max() > len(sample) / 3)
+
+
+def _edge_points(grey: Pixels, dx: int, dy: int) -> Pixels:
+    """A sample of the pixels on edges that face one way: x, y and 1 about the centre, then the way the edge steps."""
+    step = cv2.Sobel(grey, cv2.CV_16S, dx, dy)
+    places = np.flatnonzero(np.abs(step) > 2.5 * MIN_INK_CONTRAST)
+    chance = np.random.default_rng(0)
+    places = places[chance.integers(len(places), size=SAMPLED_POINTS)] if len(places) > SAMPLED_POINTS else places
+    ys, xs = np.divmod(places, grey.shape[1])
+    # Whole pixels would line up perfectly at no correction, whatever the picture shows.
+    xs, ys = xs + chance.random(len(xs)) - grey.shape[1] / 2, ys + chance.random(len(ys)) - grey.shape[0] / 2
+    return np.array([xs, ys, np.ones(len(xs)), np.sign(step.ravel()[places])], np.float32)
+
+
+def _sharpness(warp: Pixels, points: Pixels, axis: int) -> float:
+    """How tightly the points gather on lines across this axis."""
+    places = (warp[axis].astype(np.float32) @ points[:3]) / (warp[2].astype(np.float32) @ points[:3])
+    bins = (places - places.min()).astype(np.int32)
+    counts = np.convolve(np.bincount(bins), [1, 2, 1]) / 4
+    # Less the broad shape, which a mere squeeze would raise.
+    detail = counts - cv2.blur(counts[None], (41, 1), borderType=cv2.BORDER_CONSTANT)[0]
+    return float(detail @ detail) * float(places.std())
+
+
+def _best(score: Callable[[float, float], float], slope: float, along: int, across: int) -> tuple[float, float] | None:
+    """The slope and the taper that score highest, searched coarsely and then finely; None if they gain too little."""
+    # Steps that move the picture's far corner by a few pixels, so that no peak is stepped over.
+    slope_step, taper_step = 8 / along, 12 / across
+    slopes = np.arange(-(slope // slope_step), slope // slope_step + 1) * slope_step
+    tapers = np.arange(-(MAX_TAPER // taper_step), MAX_TAPER // taper_step + 1) * taper_step
+    plain = score(0, 0)
+    nearby = [(2 * slope_step, 0), (-2 * slope_step, 0), (0, 2 * taper_step), (0, -2 * taper_step)]
+    if plain > CLEAR_PEAK * max(score(*guess) for guess in nearby):
+        return None
+    scores = [score(guess, 0) for guess in slopes]
+    starts = slopes[np.argsort(scores)[-4:]]
+    best = max(product(starts, tapers), key=lambda guess: score(*guess))
+    best = max(((guess, best[1]) for guess in slopes), key=lambda guess: score(*guess))
+    for fineness in (1, 2, 4, 8):
+        around = product((-slope_step, 0, slope_step), (-taper_step, 0, taper_step))
+        best = max(
+            [(best[0] + a / fineness, best[1] + b / fineness) for a, b in around], key=lambda guess: score(*guess)
+        )
+    return (float(best[0]), float(best[1])) if score(*best) > MIN_GAIN * plain else None
+
+
+def _cut_out(pixels: Pixels, corners: Pixels) -> tuple[Pixels, Pixels]:
+    top, right, bottom, left = np.hypot(*(np.roll(corners, -1, axis=0) - corners).T)
+    width, height, edge = round(max(top, bottom)), round(max(left, right)), PAGE_EDGE_BLUR
+    target = np.array([(-edge, -edge), (width + edge, -edge), (width + edge, height + edge), (-edge, height + edge)])
+    warp = cv2.getPerspectiveTransform(corners.astype(np.float32), target.astype(np.float32))
+    return cv2.warpPerspective(pixels, warp, (width, height), flags=cv2.INTER_CUBIC), warp
+
+
+def _page_corners(pixels: Pixels) -> Pixels | None:
+    """Those of a light sheet that lies whole on a darker ground, clockwise from its top left."""
+    grey = cv2.medianBlur(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), 5)
+    light = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
+    contours, _ = cv2.findContours(light, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if not contours:
+        return None
+    sheet = cv2.convexHull(max(contours, key=cv2.contourArea))
+    corners = cv2.approxPolyDP(sheet, 0.01 * cv2.arcLength(sheet, True), True)[:, 0]
+    if len(corners) != 4 or not 0.25 < cv2.contourArea(corners) / grey.size < 0.98:
+        return None
+    ground = cv2.erode(cv2.fillConvexPoly(np.ones_like(light), corners, 0), np.ones((15, 15), np.uint8)).astype(bool)
+    # A dark header band, or a shadow, is still the page, and has marks on it.
+    marked = np.abs(cv2.Laplacian(grey, cv2.CV_16S)) > MIN_INK_CONTRAST
+    if not ground.any() or marked[ground].mean() > 0.003:
+        return None
+    offsets = corners - corners.mean(axis=0)
+    ordered: Pixels = corners[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))].astype(float)
+    return ordered
