@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +21,10 @@ import numpy as np
 
 from relook.errors import RelookError
 from relook.layout.ink import Pixels, runs
+from relook.layout.store import stored
 
-LINE_HEIGHT = 48  # the recogniser's input, in pixels
+# The recogniser's input, in pixels; and that of its quick, quantised form.
+LINE_HEIGHT, QUICK_LINE_HEIGHT = 48, 32
 # Lines are padded up to a multiple of this, so that like widths share a batch.
 WIDTH_STEP = 8
 MAX_LINE_WIDTH = 3200
@@ -31,8 +33,8 @@ PIXELS_A_FRAME = 8
 BATCH_WIDTH = 640
 MAX_THREADS = 8
 PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
-# A space that the network doubts needs a blank this wide, in pixels of its input, to stand.
-CERTAIN_SPACE, MIN_SPACE_WIDTH = 0.97, 6
+# A space that the network doubts needs a blank this wide to stand.
+CERTAIN_SPACE, MIN_SPACE_IN_LINE_HEIGHTS = 0.97, 0.125
 
 _IDEOGRAPH = "[\u3040-\u9fff]"
 
@@ -41,25 +43,53 @@ _IDEOGRAPH = "[\u3040-\u9fff]"
 class Reading:
     text: str
     score: float
+    weakest: float = 1.0
+    """The score of its most doubtful letter."""
 
 
 @cache
-def _network(stage: str) -> Any:
+def _runtime() -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+@cache
+def _network(stage: str) -> Any:
+    onnxruntime = _runtime()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    # Lines are too small to share between threads, so each thread reads its own.
+    options.intra_op_num_threads = _cores() if stage == "det" else 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    if stage == "quick":
+        network = stored("networks", str(_weights("rec").stat().st_size).encode(), _quantised, limit=3)
+        return onnxruntime.InferenceSession(network, options, PROVIDERS[-1:])
+    return onnxruntime.InferenceSession(_weights(stage), options, _providers())
+
+
+def _quantised() -> bytes:
+    from relook.layout.quantise import quantised  # importing onnx takes a second
+
+    return quantised(_weights("rec"), QUICK_LINE_HEIGHT)
+
+
+def _weights(stage: str) -> Path:
     package = importlib.util.find_spec("rapidocr")
     weights = Path(package.origin if package and package.origin else "").parent / f"models/PP-OCRv6_{stage}_small.onnx"
     if not weights.is_file():
         raise RelookError("The OCR weights are missing. Run: pip install --force-reinstall 'rapidocr==3.10.*'")
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    # Lines are too small to share between threads, so each thread reads its own.
-    options.intra_op_num_threads = 1 if stage == "rec" else _cores()
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    providers = [name for name in PROVIDERS if name in onnxruntime.get_available_providers()]
-    return onnxruntime.InferenceSession(weights, options, providers=providers)
+    return weights
+
+
+def _providers() -> list[str]:
+    return [name for name in PROVIDERS if name in _runtime().get_available_providers()]
+
+
+def has_gpu() -> bool:
+    return len(_providers()) > 1
 
 
 def _cores() -> int:
@@ -68,32 +98,38 @@ def _cores() -> int:
 
 
 @cache
-def _alphabet() -> list[str]:
-    return ["", *_network("rec").get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+def _alphabet(stage: str) -> list[str]:
+    return ["", *_network(stage).get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
 
 def run_network(stage: str, pictures: Pixels) -> Pixels:
-    inputs = pictures[..., ::-1].transpose(0, 3, 1, 2).astype(np.float32) / 127.5 - 1
+    planes = pictures[..., ::-1].transpose(0, 3, 1, 2) if pictures.ndim == 4 else pictures[:, None].repeat(3, axis=1)
+    inputs = planes.astype(np.float32) / 127.5 - 1
     scores: Pixels = _network(stage).run(None, {"x": np.ascontiguousarray(inputs)})[0]
     return scores
 
 
 def recognise(crops: Sequence[Pixels]) -> list[Reading]:
-    """Read one level line from each RGB crop. Identical crops are read once."""
-    keys = [(crop.shape, crop.tobytes()) for crop in crops]
+    """Read one level line from each RGB crop."""
+    return read_lines([_as_line(crop) for crop in crops])
+
+
+def read_lines(lines: Sequence[Pixels]) -> list[Reading]:
+    """Read lines, RGB or grey, that are all as tall as one network's input. Identical lines are read once."""
+    if not lines:
+        return []
+    keys = [line.tobytes() for line in lines]
     by_width = defaultdict(list)
-    for key, crop in dict(zip(keys, crops, strict=True)).items():
-        line = _as_line(crop)
+    for key, line in dict(zip(keys, lines, strict=True)).items():
         by_width[line.shape[1]].append((key, line))
     batches = []
-    for width, lines in sorted(by_width.items(), reverse=True):
+    for width, alike in sorted(by_width.items(), reverse=True):
         size = max(1, BATCH_WIDTH // width)
-        batches += [dict(lines[first : first + size]) for first in range(0, len(lines), size)]
-    if not batches:
-        return []
-    _alphabet()  # loads the network, once, before the threads ask for it
+        batches += [dict(alike[first : first + size]) for first in range(0, len(alike), size)]
+    stage = "quick" if len(lines[0]) == QUICK_LINE_HEIGHT else "rec"
+    _alphabet(stage)  # loads the network, once, before the threads ask for it
     with ThreadPoolExecutor(_cores()) as threads:
-        results = threads.map(_read_batch, (np.stack(list(batch.values())) for batch in batches))
+        results = threads.map(lambda batch: _read_batch(stage, np.stack(list(batch.values()))), batches)
         readings = dict(zip(chain(*batches), chain.from_iterable(results), strict=True))
     # Alone, a dotted 0 reads as 日 and a # as 井. Real ideographs come in words, somewhere in the picture.
     has_ideographs = any(re.search(f"{_IDEOGRAPH}{{2}}", free.text) for free, _ in readings.values())
@@ -109,32 +145,40 @@ def _as_line(crop: Pixels) -> Pixels:
     return cv2.copyMakeBorder(line, 0, 0, spare // 2, spare - spare // 2, cv2.BORDER_CONSTANT, value=paper)
 
 
-def _read_batch(lines: Pixels) -> list[tuple[Reading, Reading]]:
+def _read_batch(stage: str, lines: Pixels) -> list[tuple[Reading, Reading]]:
     """For each line, the best reading, and the best with no ideograph."""
     pairs = []
-    for line, scores in zip(lines, run_network("rec", lines), strict=True):
-        free = _likeliest(scores, line)
-        pairs.append((free, _likeliest(scores * _is_alphabetic(), line) if re.search(_IDEOGRAPH, free.text) else free))
+    for line, scores in zip(lines, run_network(stage, lines), strict=True):
+        free = plain = _likeliest(scores, line, _alphabet(stage))
+        if re.search(_IDEOGRAPH, free.text):
+            plain = _likeliest(scores * _is_alphabetic(stage), line, _alphabet(stage))
+        pairs.append((free, plain))
     return pairs
 
 
 @cache
-def _is_alphabetic() -> Pixels:
-    return np.array([not re.match(_IDEOGRAPH, letter) for letter in _alphabet()], np.float32)
+def _is_alphabetic(stage: str) -> Pixels:
+    return np.array([not re.match(_IDEOGRAPH, letter) for letter in _alphabet(stage)], np.float32)
 
 
-def _likeliest(scores: Pixels, line: Pixels) -> Reading:
+def _likeliest(scores: Pixels, line: Pixels, alphabet: list[str]) -> Reading:
     best = scores.argmax(axis=1)
-    frames = np.flatnonzero((best != 0) & (best != np.concatenate([[0], best[:-1]])))
-    letters = [(_alphabet()[best[frame]], float(scores[frame, best[frame]]), frame) for frame in frames]
-    letters = [(c, score, at) for c, score, at in letters if c != " " or score > CERTAIN_SPACE or _is_blank(line, at)]
-    text = " ".join("".join(letter for letter, _, _ in letters).split())
-    return Reading(text, float(np.mean([score for _, score, _ in letters])) if text else 0.0)
+    sureness = scores[np.arange(len(best)), best].tolist()
+    letters, frame = [], 0
+    for code, repeats in groupby(best.tolist()):
+        length = len(list(repeats))
+        letter, score = alphabet[code], max(sureness[frame : frame + length])
+        if letter and (letter != " " or score > CERTAIN_SPACE or _is_blank(line, frame)):
+            letters.append((letter, score))
+        frame += length
+    inked = [score for letter, score in letters if not letter.isspace()]
+    text = " ".join("".join(letter for letter, _ in letters).split())
+    return Reading(text, sum(inked) / len(inked), min(inked)) if inked else Reading("", 0.0, 0.0)
 
 
 def _is_blank(line: Pixels, frame: int) -> bool:
     """The network puts spaces inside some words; a real one has a gap in the ink near it."""
-    grey = line.mean(axis=2)
+    grey = np.atleast_3d(line).mean(axis=2)
     ink = np.abs(grey - np.median(grey[:, 0])).max(axis=0)
     near = ink[max(0, frame - 1) * PIXELS_A_FRAME : (frame + 2) * PIXELS_A_FRAME] < 0.5 * ink.max()
-    return any(stop - start >= MIN_SPACE_WIDTH for start, stop in runs(near))
+    return any(stop - start >= MIN_SPACE_IN_LINE_HEIGHTS * len(line) for start, stop in runs(near))

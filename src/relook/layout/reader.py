@@ -39,7 +39,8 @@ def read_page(page: Page) -> Layout:
 def _read_upright(sheet: Sheet, page: Page) -> tuple[Sheet, Layout]:
     def read(sheet: Sheet) -> Layout:
         letters = [replace(letter, box=sheet.from_original(letter.box)) for letter in page.letters]
-        return read_tables(sheet.ink, sheet.rules, sheet.marks, line_reader(sheet.ink, letters)) or _OTHER
+        lines = line_reader(sheet.ink, letters, sheet.is_small_print)
+        return read_tables(sheet.ink, sheet.rules, sheet.marks, lines) or _OTHER
 
     if is_sideways(sheet.marks, sheet.text_height):
         sheet = sheet.changed(*turned(sheet.pixels, 1))
@@ -50,7 +51,3 @@ def _read_upright(sheet: Sheet, page: Page) -> tuple[Sheet, Layout]:
     if is_upside_down(sheet.ink, sheet.marks.words):
         sheet = sheet.changed(*turned(sheet.pixels, 2))
     return sheet, read(sheet)
-
-
-def read_picture(image):  # TEMPORARY
-    return read_page(Page(image))

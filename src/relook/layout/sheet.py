@@ -42,6 +42,14 @@ class Sheet:
     def changed(self, pixels: Pixels, warp: Pixels) -> "Sheet":
         return Sheet.of(pixels, warp @ self.warp)
 
+    @property
+    def original_text_height(self) -> float:
+        return self.text_height / math.sqrt(abs(np.linalg.det(self.warp[:2, :2] / self.warp[2, 2])))
+
+    @property
+    def is_small_print(self) -> bool:
+        return self.original_text_height < MIN_TEXT_HEIGHT
+
     @cached_property
     def ink(self) -> Ink:
         return find_ink(self.pixels, self.text_height)
@@ -68,8 +76,7 @@ class Sheet:
 
         parts: dict[str, Any] = {part: tuple(map(moved, getattr(layout, part))) for part in PARTS}
         others = tuple(self.to_original(other, frame) for other in layout.others)
-        zoom = math.sqrt(abs(np.linalg.det(self.warp[:2, :2] / self.warp[2, 2])))
-        return replace(layout, **parts, others=others, text_height=self.text_height / zoom)
+        return replace(layout, **parts, others=others, text_height=self.original_text_height)
 
 
 def _corners(box: Box, warp: Pixels) -> tuple[Point, ...]:

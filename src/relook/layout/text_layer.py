@@ -7,7 +7,7 @@ import numpy as np
 from relook.geometry import Box
 from relook.layout.ink import Ink
 from relook.layout.ocr import Reading
-from relook.layout.words import read_boxes
+from relook.layout.transcribe import read_boxes
 from relook.picture import Letter
 
 LineReader = Callable[[Sequence[Box]], list[Reading]]
@@ -16,7 +16,7 @@ LineReader = Callable[[Sequence[Box]], list[Reading]]
 MIN_COVERED_SHARE = 0.8
 
 
-def line_reader(ink: Ink, letters: Sequence[Letter]) -> LineReader:
+def line_reader(ink: Ink, letters: Sequence[Letter], is_small_print: bool) -> LineReader:
     centres = np.array([(letter.box.cx, letter.box.cy) for letter in letters]).reshape(-1, 2)
 
     def from_layer(line: Box) -> Reading | None:
@@ -31,7 +31,8 @@ def line_reader(ink: Ink, letters: Sequence[Letter]) -> LineReader:
 
     def read(lines: Sequence[Box]) -> list[Reading]:
         known = [from_layer(line) for line in lines]
-        rest = iter(read_boxes(ink, [line for line, reading in zip(lines, known, strict=True) if reading is None]))
+        unknown = [line for line, reading in zip(lines, known, strict=True) if reading is None]
+        rest = iter(read_boxes(ink, unknown, is_small_print))
         return [reading or next(rest) for reading in known]
 
     return read

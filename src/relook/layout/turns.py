@@ -5,8 +5,9 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.ink import Ink, Pixels, closed, components
-from relook.layout.ocr import recognise
-from relook.layout.words import Marks, redrawn
+from relook.layout.ocr import read_lines
+from relook.layout.transcribe import QUICK, redrawn
+from relook.layout.words import Marks
 
 SAMPLED_WORDS = 6
 # The mean score of upright print; upside down, it seldom comes near.
@@ -23,10 +24,10 @@ def is_sideways(marks: Marks, text_height: float) -> bool:
 def is_upside_down(ink: Ink, words: list[Box]) -> bool:
     """Read a few words both ways. Some digits read well either way, so turning must be clearly better."""
     short = sorted((word for word in words if word.width < 8 * word.height), key=lambda word: -word.width)
-    crops = [redrawn(ink, word) for word in short[:: max(1, len(short) // (2 * SAMPLED_WORDS))][:SAMPLED_WORDS]]
+    crops = [redrawn(ink, word, QUICK) for word in short[:: max(1, len(short) // (2 * SAMPLED_WORDS))][:SAMPLED_WORDS]]
 
     def score(crops: list[Pixels]) -> float:
-        return float(np.mean([reading.score for reading in recognise(crops)] or [1]))
+        return float(np.mean([reading.score for reading in read_lines(crops)] or [1]))
 
     upright = score(crops)
     return upright < UPRIGHT_SCORE and score([cv2.rotate(crop, cv2.ROTATE_180) for crop in crops]) > upright + 0.08

@@ -1,22 +1,19 @@
 """Level text cut straight from the ink: faster than a detector, and it never misses a lone digit or dash."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
-import numpy as np
 
 from relook.geometry import Box
 from relook.layout.ink import Ink, Pixels, closed, components, dilate
-from relook.layout.ocr import LINE_HEIGHT, Reading, recognise
 from relook.layout.rules import Rules
+from relook.layout.transcribe import read_boxes as read_boxes
 
 # Letters lie closer than this; columns never do.
 MAX_LETTER_GAP_IN_TEXT_HEIGHTS = 0.55
 # Two lines that touch are still text; anything taller is a drawing.
 MAX_WORD_IN_TEXT_HEIGHTS = 3.6
-# The recogniser's time goes by width. It reads capitals of this many pixels, narrowed this far, as well as any.
-CAPITAL_HEIGHT, SQUEEZE = 28, 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,28 +70,3 @@ def group_lines(words: Iterable[Box], text_height: float) -> list[list[Box]]:
             lines.append([small])
             spans.append(small)
     return [sorted(line) for _, line in sorted(zip(spans, lines, strict=True), key=lambda pair: pair[0].cy)]
-
-
-def read_boxes(ink: Ink, boxes: Sequence[Box]) -> list[Reading]:
-    """Read each box as one line, redrawn black on white, so that no neighbour, rule or fill intrudes."""
-    readings = recognise([redrawn(ink, box) for box in boxes])
-    return [_dash(box, ink.text_height) or reading for box, reading in zip(boxes, readings, strict=True)]
-
-
-def _dash(box: Box, text_height: float) -> Reading | None:
-    """A lone dash has no letter beside it to give the recogniser a scale, but its length tells which it is."""
-    if box.height > 0.22 * text_height or not 1.4 * box.height <= box.width <= 2 * text_height:
-        return None
-    return Reading("-" if box.width < 0.6 * text_height else "–" if box.width < 1.1 * text_height else "—", 1.0)
-
-
-def redrawn(ink: Ink, box: Box) -> Pixels:
-    """Black on white, at the size that the recogniser reads best."""
-    strokes = ink.contrast[box.grown(1, 1).slices]
-    strokes = np.invert(cv2.convertScaleAbs(strokes, alpha=255 / max(int(strokes.max()), 1)))
-    zoom = min(CAPITAL_HEIGHT / ink.text_height, (LINE_HEIGHT - 6) / len(strokes))
-    size = (max(1, round(strokes.shape[1] * zoom * SQUEEZE)), max(1, round(len(strokes) * zoom)))
-    strokes = cv2.resize(strokes, size, interpolation=cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA)
-    spare = LINE_HEIGHT - len(strokes)
-    padded = cv2.copyMakeBorder(strokes, spare // 2, spare - spare // 2, 4, 4, cv2.BORDER_CONSTANT, value=255)
-    return cv2.cvtColor(padded, cv2.COLOR_GRAY2RGB)
