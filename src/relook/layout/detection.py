@@ -9,13 +9,16 @@ import numpy as np
 from relook.geometry import Box
 from relook.layout import ocr
 from relook.layout.ink import Pixels
-from relook.layout.ocr import LINE_HEIGHT, Reading
+from relook.layout.ocr import LINE_HEIGHT
 
 # The detector finds small chart labels once their capitals are about this tall.
 DETECTOR_TEXT_HEIGHT = 14
 MAX_DETECTOR_PIXELS = 2_500_000
 # The detector marks the core of a line. These are the threshold and the growth that it was trained with.
 CORE_THRESHOLD, CORE_GROWTH = 0.3, 1.5
+
+Line = tuple[Pixels, Pixels, float]
+"""Start, end and height."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,10 @@ class Text:
     """The middles of the line's two ends, in reading order."""
     height: float
 
+    @classmethod
+    def level(cls, text: str, score: float, box: Box) -> "Text":
+        return cls(text, score, box, (box.x1, box.cy), (box.x2, box.cy), box.height)
+
     @property
     def angle(self) -> float:
         """Degrees counter-clockwise from level."""
@@ -43,19 +50,44 @@ class Text:
 def find_text(pixels: Pixels, text_height: float) -> list[Text]:
     """Every line in a picture whose text lies among drawings, or at an angle."""
     lines = [_directions(rectangle) for rectangle in _detect(pixels, text_height)]
-    candidates = [(number, *line) for number, choices in enumerate(lines) for line in choices]
-    readings = ocr.recognise([_cut(pixels, *candidate[1:]) for candidate in candidates])
+    lines = _parted(lines)
+    candidates = [(number, line) for number, choices in enumerate(lines) for line in choices]
     best: dict[int, Text] = {}
-    for (number, start, end, height), reading in zip(candidates, readings, strict=True):
+    for (number, _), text in zip(candidates, _read(pixels, [line for _, line in candidates]), strict=True):
         # A line's first direction is the usual one, and a narrow digit reads well enough on its side.
-        if reading.text and (number not in best or _reads_better(reading, best[number])):
-            corners = _corners(start, end, height)
-            box = Box.rounded(*corners.min(axis=0), *corners.max(axis=0))
-            best[number] = Text(reading.text, reading.score, box, tuple(start.tolist()), tuple(end.tolist()), height)
+        if text.text and (number not in best or _reads_better(text, best[number])):
+            best[number] = text
     return list(best.values())
 
 
-def _reads_better(reading: Reading, than: Text) -> bool:
+def read_along(pixels: Pixels, lines: list[Line]) -> list[Text]:
+    """Those of these lines that hold text."""
+    return [text for text in _read(pixels, lines) if text.text]
+
+
+def _read(pixels: Pixels, lines: list[Line]) -> list[Text]:
+    texts = []
+    for (start, end, height), read in zip(lines, ocr.recognise([_cut(pixels, *line) for line in lines]), strict=True):
+        corners = _corners(start, end, height)
+        box = Box.rounded(*corners.min(axis=0), *corners.max(axis=0))
+        texts.append(Text(read.text, read.score, box, tuple(start.tolist()), tuple(end.tolist()), height))
+    return texts
+
+
+def _parted(lines: list[list[Line]]) -> list[list[Line]]:
+    """Level neighbours whose rectangles overlap would both read the letter between them, so each gives up half."""
+    level = [choices[0] for choices in lines if abs(choices[0][1][1] - choices[0][0][1]) < 1]
+    spans = np.array([(start[0], end[0], start[1], height) for start, end, height in level]).reshape(-1, 4)
+    lefts, rights, middles, heights = spans.T
+    for (start, end, height), (left, right, middle, _) in zip(level, spans, strict=True):
+        beside = np.abs(middles - middle) < 0.3 * np.minimum(heights, height)
+        before = beside & (lefts < left) & (left < rights) & (rights < (left + right) / 2)
+        after = beside & (rights > right) & (lefts < right) & (lefts > (left + right) / 2)
+        start[0], end[0] = (left + rights[before].max(initial=left)) / 2, (right + lefts[after].min(initial=right)) / 2
+    return lines
+
+
+def _reads_better(reading: Text, than: Text) -> bool:
     return reading.score + 0.05 * min(len(reading.text) - len(than.text), 3) > than.score + 0.05
 
 
@@ -83,12 +115,12 @@ def _detect(pixels: Pixels, text_height: float) -> list[Pixels]:
     return rectangles
 
 
-def _directions(corners: Pixels) -> list[tuple[Pixels, Pixels, float]]:
-    """The ways that a rectangle may be read, as start, end and height, the likeliest first."""
+def _directions(corners: Pixels) -> list[Line]:
+    """The ways that a rectangle may be read, the likeliest first."""
     centre = corners.mean(axis=0)
     long, short = sorted([corners[1] - corners[0], corners[2] - corners[1]], key=lambda side: -np.hypot(*side))
 
-    def line(along: Pixels, across: Pixels) -> tuple[Pixels, Pixels, float]:
+    def line(along: Pixels, across: Pixels) -> Line:
         return centre - along / 2, centre + along / 2, float(np.hypot(*across))
 
     if abs(long[0]) > 0.15 * abs(long[1]):

@@ -1,7 +1,10 @@
 """Read a chart, or a figure of several. Each reader turns a picture down by its geometry, before any text is read."""
 
 from relook.layout.charts.bars import read_bars
+from relook.layout.charts.lines import read_lines
 from relook.layout.charts.panels import read_panels
+from relook.layout.charts.pies import read_pie
+from relook.layout.charts.scene import Scene
 from relook.layout.ink import Ink
 from relook.layout.result import Layout
 from relook.layout.rules import Rules
@@ -9,4 +12,5 @@ from relook.layout.words import Marks
 
 
 def read_chart(ink: Ink, rules: Rules, marks: Marks) -> Layout | None:
-    return read_panels(ink, marks) or read_bars(ink, rules)
+    scene = Scene(ink, rules, marks)
+    return read_panels(ink, marks) or read_pie(scene) or read_bars(scene) or read_lines(scene)

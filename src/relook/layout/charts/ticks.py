@@ -1,32 +1,42 @@
 """Wipe the tick marks off a chart, since one next to its label reads as a dash or a dot."""
 
+from collections import Counter
+
 import numpy as np
 
-from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, commonest_colour, components, difference, runs
-from relook.layout.rules import Rules
+from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, closed, components, difference, opened, page_colour
 
 MAX_TICK_LENGTH_IN_TEXT_HEIGHTS = 1.3
 # With its blurred sides.
 MAX_TICK_WIDTH_IN_TEXT_HEIGHTS = 0.4
+# No stroke of a letter is this long.
+MIN_AXIS_IN_TEXT_HEIGHTS = 2.2
+# Gridlines of the page's colour cut the edge of a filled plot, just where its ticks are.
+MAX_BREAK_IN_AXIS = 7  # pixels
 
 
-def without_tick_marks(ink: Ink, rules: Rules) -> Pixels:
-    pixels = ink.pixels.copy()
-    _wipe_under(pixels, rules.across, ink.text_height)
-    _wipe_under(np.rot90(pixels), np.ascontiguousarray(np.rot90(rules.down)), ink.text_height)
+def without_tick_marks(ink: Ink) -> Pixels:
+    pixels, page = ink.pixels.copy(), page_colour(ink.pixels)
+    marked = (difference(pixels, page) > FLAT_TOLERANCE).astype(np.uint8)
+    for quarters in (0, 1):  # under an axis, then to the left of one
+        is_tick = _hanging_stubs(np.ascontiguousarray(np.rot90(marked, quarters)), ink.text_height)
+        np.rot90(pixels, quarters)[is_tick] = page
     return pixels
 
 
-def _wipe_under(pixels: Pixels, ruled: Pixels, text_height: float) -> None:
-    """Ticks are the short, thin stubs that hang from a rule, two or more to the rule."""
-    reach = round(MAX_TICK_LENGTH_IN_TEXT_HEIGHTS * text_height)
-    for axis in components(ruled):
-        strip = pixels[axis.y2 : axis.y2 + reach, max(0, axis.x1 - 3) : axis.x2 + 3]
-        if len(strip) < reach:
-            continue
-        paper = commonest_colour(strip)
-        inked = difference(np.ascontiguousarray(strip), paper) > FLAT_TOLERANCE
-        depths = inked.argmin(axis=0)  # 0 too for a line that runs right through the strip
-        stubs = [(a, b) for a, b in runs(depths > 0) if b - a <= max(3, MAX_TICK_WIDTH_IN_TEXT_HEIGHTS * text_height)]
-        for left, right in stubs if len(stubs) >= 2 else []:
-            strip[: depths[left:right].max() + 1, max(0, left - 1) : right + 1] = paper
+def _hanging_stubs(marked: Pixels, text_height: float) -> Pixels:
+    """Short, thin strokes that hang free from a level edge, two or more alike."""
+    edges = closed(opened(marked, MIN_AXIS_IN_TEXT_HEIGHTS * text_height, 1), MAX_BREAK_IN_AXIS, 1)
+    stubs = [
+        box
+        for box in components(marked & (1 - edges))
+        if box.width <= max(3, MAX_TICK_WIDTH_IN_TEXT_HEIGHTS * text_height)
+        and box.height <= MAX_TICK_LENGTH_IN_TEXT_HEIGHTS * text_height
+        and edges[max(0, box.y1 - 2) : box.y1, box.x1].any()
+        and not edges[box.y2 : box.y2 + 1, box.x1].any()
+    ]
+    ends = Counter(box.y2 for box in stubs)
+    found = np.zeros(marked.shape, bool)
+    for box in stubs:
+        found[box.slices] = ends[box.y2] >= 2
+    return found

@@ -1,63 +1,88 @@
 """Read a bar chart: its rectangles, which of them are bars, their labels, the scale, the values and the legend."""
 
+from collections import Counter
+
 import numpy as np
 
 from relook.geometry import Box, Region
 from relook.layout.charts.bars.blocks import find_blocks
 from relook.layout.charts.bars.categories import Category, label_groups, spacing
-from relook.layout.charts.bars.legend import Entry, read_legend
 from relook.layout.charts.bars.plot import Plot, are_table_cells, find_plot, group_bars
-from relook.layout.charts.bars.scale import read_axis
 from relook.layout.charts.bars.values import Segment, read_values, scale_from_printed, segments_of
-from relook.layout.charts.ticks import without_tick_marks
-from relook.layout.detection import Text, find_text
-from relook.layout.ink import Ink
+from relook.layout.charts.legend import Entry, as_series, find_patches, read_legend
+from relook.layout.charts.lettering import pieces
+from relook.layout.charts.numerals import value_of
+from relook.layout.charts.scale import read_axis
+from relook.layout.charts.scene import Scene
+from relook.layout.charts.slants import with_slanted_labels
+from relook.layout.detection import Text
+from relook.layout.ink import Ink, Pixels, commonest_colour
 from relook.layout.result import Data, Layout
-from relook.layout.rules import Rules
-from relook.numbers import parse_quantity
 
-# A slanted label is kept under a mask as this many small boxes along it.
-LABEL_PIECES = 12
+# Of the width that the bars spread over. The level stretches of thick lines take less.
+MIN_BARRED_SHARE = 0.15
 
 
-def read_bars(ink: Ink, rules: Rules) -> Layout | None:
+def read_bars(scene: Scene) -> Layout | None:
+    ink, rules = scene.ink, scene.rules
     plot = find_plot(find_blocks(ink), ink.text_height)
     if not plot or are_table_cells(plot, rules.across.T if plot.horizontal else rules.down, ink.text_height):
         return None
     groups = group_bars(plot)
-    if len(groups) < 2:
+    if len(groups) < 2 or plot.thickness * len(plot.bars) < MIN_BARRED_SHARE * plot.box.width:
         return None
-    texts = find_text(without_tick_marks(ink, rules), ink.text_height)
-    scale, ticks = read_axis(plot, texts) or (None, [])
+    texts = scene.texts
+    if not plot.horizontal:
+        texts = with_slanted_labels(texts, plot.box.y2 + 2, (plot.box.x1, plot.box.x2), ink)
+    axis = read_axis(texts, plot.box, ink, rules, plot.horizontal, plot.baseline)
+    ticks = list(axis.ticks) if axis else []
     categories = label_groups(plot, groups, [text for text in texts if text not in ticks], ink)
     rest = [text for text in texts if text not in ticks and not any(text in c.lines for c in categories)]
     segments = [segments_of(category, plot, rest) for category in categories]
     every = [segment for own in segments for segment in own]
-    scale = scale or scale_from_printed(every, plot)
+    scale = axis.scale if axis else scale_from_printed(every, plot)
     labelled = float(np.mean([bool(category.lines) for category in categories]))
     if scale is None and (labelled < 0.8 or len({round(segment.head / 4) for segment in every}) < 3):
         return None
-    legend = read_legend(plot, texts, ink)
-    pitch = spacing(groups)
+    paints = _paints(plot, ink)
+    legend = read_legend(find_patches(paints, _plotted(plot, ink), ink), texts, ink)
+    names = _series_names(segments, legend)
+    values = read_values(every, scale, plot)
+    rows = tuple((c.label, *_cells(own, list(names), values)) for c, own in zip(categories, segments, strict=True))
     return Layout(
         kind="hbar" if plot.horizontal else "vbar",
         confidence=(0.4 + 0.6 * labelled) * (1 if scale else 0.6),
-        categories=tuple(_regions(categories, plot, pitch, rest, ticks, legend)),
-        data=_data(categories, segments, read_values(every, scale, plot), legend),
+        categories=tuple(_regions(categories, plot, spacing(groups), rest, ticks, legend)),
+        data=Data(("", *names.values()), rows),
+        series=tuple(as_series(name, paints[colour]) for colour, name in names.items()),
     )
 
 
-def _data(
-    categories: list[Category], segments: list[list[Segment]], values: dict[Segment, str], legend: dict[int, Entry]
-) -> Data:
+def _paints(plot: Plot, ink: Ink) -> dict[int, Pixels]:
+    blocks = sorted((block for bar in plot.bars for block in bar.blocks), key=lambda block: block.box.area)
+    largest = {block.colour: plot.turned(block.box) for block in blocks}
+    return {colour: commonest_colour(ink.pixels[box.slices]) for colour, box in largest.items()}
+
+
+def _plotted(plot: Plot, ink: Ink) -> Pixels:
+    plotted = np.zeros(ink.mask.shape, bool)
+    for bar in plot.bars:
+        plotted[plot.turned(bar.box).grown(2, 2).slices] = True
+    return plotted
+
+
+def _series_names(segments: list[list[Segment]], legend: dict[int, Entry]) -> dict[int, str]:
+    """By colour, in the order of the bars."""
+    colours = Counter(segment.colour for own in sorted(segments, key=len, reverse=True) for segment in own)
     if all(len(own) <= 1 for own in segments):  # then colour, if it varies, only tells the categories apart
-        names = [next(iter(legend.values())).name if len(legend) == 1 else "Value"]
-        cells = [[values[own[0]] if own else "0"] for own in segments]
-    else:
-        order = dict.fromkeys(s.colour for own in sorted(segments, key=len, reverse=True) for s in own)
-        names = [legend[colour].name if colour in legend else f"Series {at}" for at, colour in enumerate(order, 1)]
-        cells = [[next((values[s] for s in own if s.colour == colour), "") for colour in order] for own in segments]
-    return Data(("", *names), tuple((category.label, *row) for category, row in zip(categories, cells, strict=True)))
+        return {colours.most_common(1)[0][0]: next(iter(legend.values())).name if len(legend) == 1 else "Value"}
+    return {c: legend[c].name if c in legend else f"Series {place}" for place, c in enumerate(colours, 1)}
+
+
+def _cells(segments: list[Segment], colours: list[int], values: dict[Segment, str]) -> list[str]:
+    if len(colours) == 1:
+        return [values[segments[0]] if segments else "0"]
+    return [next((values[segment] for segment in segments if segment.colour == colour), "") for colour in colours]
 
 
 def _regions(
@@ -65,7 +90,7 @@ def _regions(
 ) -> list[Region]:
     """Equal bands, from the labels to the furthest bar or printed value."""
     area = plot.box
-    numbers = [(plot.turned(text.box), text.height) for text in texts if parse_quantity(text.text) is not None]
+    numbers = [(plot.turned(text.box), text.height) for text in texts if value_of(text.text) is not None]
     values = [box for box, height in numbers if area.x1 < box.cx < area.x2 and box.y_overlap(area) > -1.5 * height]
     span = Box.around([area, *values, *(plot.turned(line.box) for category in categories for line in category.lines)])
     axis = plot.turned(Box.rounded(area.x1 - pitch, plot.baseline, area.x2 + pitch, plot.baseline - 3 * plot.up))
@@ -76,14 +101,5 @@ def _regions(
     for category in categories:
         centre = category.group.centre
         band = plot.turned(Box.rounded(centre - pitch / 2, span.y1 - 2, centre + pitch / 2, span.y2 + 2))
-        pieces = tuple(piece for line in category.lines for piece in _pieces(line))
-        regions.append(Region(category.label, band, shared + pieces))
+        regions.append(Region(category.label, band, shared + pieces(category.lines)))
     return regions
-
-
-def _pieces(line: Text) -> list[Box]:
-    if line.is_level:
-        return [line.box]
-    reach = 0.4 * line.height
-    points = np.linspace(line.start, line.end, LABEL_PIECES + len(line.text)).tolist()
-    return [Box.rounded(x - reach, y - reach, x + reach, y + reach) for x, y in points]

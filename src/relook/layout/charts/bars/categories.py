@@ -7,8 +7,9 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.charts.bars.plot import Group, Plot
+from relook.layout.charts.lettering import in_reading_order, joined
 from relook.layout.detection import Text
-from relook.layout.ink import MIN_INK_CONTRAST, Ink, Pixels, commonest_colour, difference, runs
+from relook.layout.ink import Ink, runs
 from relook.layout.words import read_boxes
 
 # From the foot of the bars to their labels, over any tick marks or padding.
@@ -23,25 +24,7 @@ class Category:
 
     @property
     def label(self) -> str:
-        return " ".join(line.text for line in self.lines)
-
-
-def without_tick_marks(plot: Plot, ink: Ink) -> Pixels:
-    """The picture with the strip between the bars' feet and their labels wiped, since a tick reads as a dash."""
-    pixels = ink.pixels.copy()
-    area, reach = plot.box, round(1.2 * ink.text_height)
-    strip = (
-        Box(area.x1, area.y1 - reach, area.x2, area.y1)
-        if plot.horizontal
-        else Box(area.x1, area.y2, area.x2, area.y2 + reach)
-    )
-    view = pixels[plot.turned(strip).slices]
-    outward = view.transpose(1, 0, 2)[::-1] if plot.horizontal else view
-    if outward.size:
-        paper = commonest_colour(view)
-        inked = (difference(np.ascontiguousarray(outward), paper) > MIN_INK_CONTRAST).any(axis=1)
-        outward[: inked.argmin()] = paper
-    return pixels
+        return joined(self.lines)
 
 
 def spacing(groups: list[Group]) -> float:
@@ -128,12 +111,7 @@ def _around_centre(lines: list[Text], centre: float) -> list[Text]:
             and span.x_overlap(line.box) > -line.height
         ):
             own.append(line)
-    return _in_reading_order(own)
-
-
-def _in_reading_order(lines: list[Text]) -> list[Text]:
-    top = min(line.box.cy for line in lines)
-    return sorted(lines, key=lambda line: (round((line.box.cy - top) / (0.8 * lines[0].height)), line.box.x1))
+    return in_reading_order(own)
 
 
 def _under(plot: Plot, slots: list[Group], pitch: float, texts: list[Text], ink: Ink) -> list[list[Text]]:
@@ -141,7 +119,7 @@ def _under(plot: Plot, slots: list[Group], pitch: float, texts: list[Text], ink:
     floor, reach = plot.box.y2, MAX_LABEL_GAP_IN_TEXT_HEIGHTS * ink.text_height
     below = [text for text in texts if text.box.cy > floor and text.box.x2 > plot.box.x1 - 3 * pitch]
     if floor > plot.baseline + ink.text_height:  # negative bars leave room for their values, or labels at the line
-        reach *= 2
+        reach = max(2 * reach, 0.5 * plot.box.height)
     near = [text for text in below if text.box.y1 - floor <= reach]
     lines: list[list[Text]] = [[] for _ in slots]
     turned = [text for text in near if not text.is_level]
@@ -165,7 +143,7 @@ def _under(plot: Plot, slots: list[Group], pitch: float, texts: list[Text], ink:
         fits = text.box.width < 1.15 * pitch and abs(text.box.cx - slots[index].centre) < 0.4 * text.height + 2
         if abs(text.box.y1 - top) < 0.5 * text.height or (wraps and fits and text.height < 1.25 * own[0].height):
             own.append(text)
-    return [_in_reading_order(own) if own else own for own in lines]
+    return [in_reading_order(own) for own in lines]
 
 
 def _anchors(texts: list[Text], slots: list[Group], pitch: float) -> list[float]:

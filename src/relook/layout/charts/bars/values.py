@@ -9,9 +9,9 @@ from relook.geometry import Box
 from relook.layout.charts.bars.blocks import Block
 from relook.layout.charts.bars.categories import Category
 from relook.layout.charts.bars.plot import JOINT_SLACK, Bar, Plot
-from relook.layout.charts.bars.scale import Scale
+from relook.layout.charts.numerals import rounded, rounding_of, value_of
+from relook.layout.charts.scale import Scale
 from relook.layout.detection import Text
-from relook.numbers import format_number, parse_quantity
 
 MAX_VALUE_GAP_IN_LINE_HEIGHTS = 1.3
 # Printed values are rounded, and edges are blurred: they may disagree by this much.
@@ -29,7 +29,7 @@ class Segment:
 
 
 def segments_of(category: Category, plot: Plot, texts: list[Text]) -> list[Segment]:
-    numbers = [(plot.turned(text.box), text) for text in texts if parse_quantity(text.text) is not None]
+    numbers = [(plot.turned(text.box), text) for text in texts if value_of(text.text) is not None]
     bars = category.group.bars
     return [_segment(block, bar, plot, numbers) for bar in bars for block in bar.blocks[:: plot.up]]
 
@@ -54,7 +54,7 @@ def _segment(block: Block, bar: Bar, plot: Plot, numbers: list[tuple[Box, Text]]
 
 def scale_from_printed(segments: list[Segment], plot: Plot) -> Scale | None:
     """With no axis, the printed values give the scale, if most are in proportion to their bars."""
-    pairs = [(abs(s.head - s.foot), abs(parse_quantity(s.printed[0]) or 0)) for s in segments if s.printed]
+    pairs = [(abs(s.head - s.foot), abs(value_of(s.printed[0]) or 0)) for s in segments if s.printed]
     ratios = [value / length for length, value in sorted(pairs)[len(pairs) // 2 :] if length and value]
     if len(pairs) < 2 or not ratios:
         return None
@@ -71,9 +71,8 @@ def _measure(segment: Segment, scale: Scale, plot: Plot) -> float:
 def _printed_value(segment: Segment, scale: Scale, plot: Plot) -> str | None:
     measured = _measure(segment, scale, plot)
     for text in segment.printed:
-        decimals = len(text.partition(".")[2].rstrip("% "))
-        slack = SLACK_IN_PIXELS * scale.per_pixel(segment.head) + SLACK_SHARE * abs(measured) + 0.5 * 10**-decimals
-        if abs(abs(parse_quantity(text) or 0) - abs(measured)) <= slack:
+        slack = SLACK_IN_PIXELS * scale.per_pixel(segment.head) + SLACK_SHARE * abs(measured) + rounding_of(text)
+        if abs(abs(value_of(text) or 0) - abs(measured)) <= slack:
             return text
     return None
 
@@ -81,18 +80,5 @@ def _printed_value(segment: Segment, scale: Scale, plot: Plot) -> str | None:
 def read_values(segments: list[Segment], scale: Scale | None, plot: Plot) -> dict[Segment, str]:
     if scale is None:
         return {segment: segment.printed[0] if segment.printed else "" for segment in segments}
-    measured = _rounded(segments, scale, plot)
+    measured = rounded([(_measure(s, scale, plot), scale.per_pixel(s.head)) for s in segments])
     return {s: _printed_value(s, scale, plot) or value for s, value in zip(segments, measured, strict=True)}
-
-
-def _rounded(segments: list[Segment], scale: Scale, plot: Plot) -> list[str]:
-    """To no finer than a pixel, since more digits would be made up; and coarser, where every bar agrees with that."""
-    values = [(_measure(segment, scale, plot), max(scale.per_pixel(segment.head), 1e-12)) for segment in segments]
-
-    def rounded(coarser: int) -> list[float]:
-        return [round(value, -math.floor(math.log10(pixel)) - coarser) for value, pixel in values]
-
-    def fits(near: list[float]) -> bool:
-        return all(abs(a - value) <= 1.5 * pixel for a, (value, pixel) in zip(near, values, strict=True))
-
-    return list(map(format_number, next(filter(fits, map(rounded, (3, 2, 1, 0))))))

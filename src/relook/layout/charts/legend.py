@@ -1,0 +1,80 @@
+"""The legend: a key in a series' colour, with its name to the right."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from relook.geometry import Box
+from relook.layout.detection import Text
+from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, components, difference, opened
+from relook.layout.result import Series
+from relook.layout.words import read_boxes
+
+MAX_KEY_IN_TEXT_HEIGHTS = 6
+MAX_NAME_GAP_IN_TEXT_HEIGHTS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    series: int
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    name: str
+    box: Box
+
+
+def as_series(name: str, paint: Pixels) -> Series:
+    return Series(name, "#" + bytes(paint.astype(np.uint8)).hex())
+
+
+def find_patches(paints: Mapping[int, Pixels], plotted: Pixels, ink: Ink) -> list[Key]:
+    """Small solid shapes in each series' paint, outside the mask of what is `plotted`."""
+    height = ink.text_height
+    distances = {series: difference(ink.pixels, paint) for series, paint in paints.items()}
+    least = np.minimum.reduce(list(distances.values()))
+    # JPEG dulls a small patch more than a large fill.
+    is_near = (least <= FLAT_TOLERANCE * (3 if ink.is_rough else 1)) & ~plotted
+    return [
+        Key(series, patch)
+        for series, distance in distances.items()
+        for patch in components(
+            opened((is_near & (distance == least)).astype(np.uint8), 0.4 * height + 1, 0.4 * height + 1)
+        )
+        if 0.7 * patch.height <= patch.width <= MAX_KEY_IN_TEXT_HEIGHTS * height
+        and 0.45 * height <= patch.height <= 2.5 * height
+    ]
+
+
+def read_legend(keys: list[Key], texts: list[Text], ink: Ink) -> dict[int, Entry]:
+    """By series."""
+    named = {key: name for key in keys if (name := _name_box(key.box, keys, texts, ink))}
+
+    def company(key: Key) -> tuple[int, int]:
+        """Links and logos may share a series' colour, but a legend's keys line up."""
+        in_line = {o.series for o in named if abs(o.box.cy - key.box.cy) < 3 or abs(o.box.cx - key.box.cx) < 3}
+        return len(in_line), key.box.width
+
+    chosen = {key.series: key for key in sorted(named, key=company)}
+    if any(company(key)[0] > 1 for key in chosen.values()):
+        chosen = {series: key for series, key in chosen.items() if company(key)[0] > 1}
+    readings = read_boxes(ink, [named[key] for key in chosen.values()])
+    return {
+        key.series: Entry(reading.text, Box.around([key.box, named[key]]).grown(3, 3))
+        for key, reading in zip(chosen.values(), readings, strict=True)
+        if reading.text
+    }
+
+
+def _name_box(key: Box, keys: list[Key], texts: list[Text], ink: Ink) -> Box | None:
+    """The detector may take in the key, or run on into the next entry, so the line is cut at both."""
+    after = (other.box.x1 for other in keys if other.box.x1 > key.x2 and other.box.y_overlap(key) > 0)
+    zone = Box(key.x2 + 2, 0, min(after, default=ink.frame.x2) - 2, ink.frame.y2)
+    lines = [text.box.clip(zone) for text in texts if text.is_level and abs(text.box.cy - key.cy) < 0.4 * text.height]
+    line = min((box for box in lines if box.width > 0.5 * ink.text_height), default=None)
+    if line is None or line.x1 - key.x2 > MAX_NAME_GAP_IN_TEXT_HEIGHTS * ink.text_height:
+        return None
+    return line.grown(0, -(line.height // 10))
