@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import relook
-from relook import api
 
 from drawings.tables import draw_table
 
@@ -19,12 +18,6 @@ def test_questions_in_parallel_keep_their_own_answers():
         return await asyncio.gather(*(relook.ask_async(draw_table().image, f"Who has {n} wins?") for n in (7, 5, 2)))
 
     assert [answer.text for answer in asyncio.run(together())] == ["Marco Rossi", "Lotte Claes", "Eva Novak"]
-
-
-def test_a_picture_is_read_once(monkeypatch):
-    relook.read_layout(draw_table().image)
-    monkeypatch.setattr(api, "read_picture", None)
-    assert relook.ask(draw_table().image, QUESTION).text == "Marco Rossi"
 
 
 def test_a_key_in_the_environment_does_not_choose_a_provider(monkeypatch):

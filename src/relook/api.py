@@ -103,11 +103,4 @@ def _checked_question(question: str) -> str:
 
 
 def _trusted(layout: Layout) -> Layout:
-    return (
-        layout if layout.confidence >= TRUSTED else Layout(kind="other", text_height=layout.text_height)
-    )
-
-
-
-
-
+    return layout if layout.confidence >= TRUSTED else Layout(kind="other", text_height=layout.text_height)

@@ -92,7 +92,7 @@ def test_pictures_are_capped_in_an_action_and_in_a_run(bench):
     "code",
     [
         f"from PIL import Image, ImageDraw\nfrom IPython.display import display\nfrom tools import *\ndisplay({EDIT})",
-        f"import numpy as np, math\nimport pandas as pd\nimport matplotlib.pyplot as plt\nmath.sqrt(4)\ndisplay({EDIT})",
+        f"import numpy as np, math\nimport pandas as pd\nimport matplotlib.pyplot as p\nmath.sqrt(4)\ndisplay({EDIT})",
         f"from relook.focus import focus_on_rows_with_draw\n{EDIT}",
         f"import tools\ntools.{EDIT}.show()",
         "from tools import focus_on_rows_with_draw as box\nx = box(image_1, ['Eva Novak'], rows_bbox)",

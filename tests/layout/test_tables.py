@@ -11,6 +11,11 @@ def cells(layout):
     return [list(row) for row in layout.data.rows]
 
 
+def unspaced(rows):
+    """Hinted at some sizes, letters stand as far apart as words."""
+    return [[cell.replace(" ", "") for cell in row] for row in rows]
+
+
 def assert_boxes_isolate_their_cells(layout, drawing):
     for (row, column), box in drawing.boxes.items():
         assert [at for at, found in enumerate(layout.columns) if found.box.holds_centre_of(box)] == [column]
@@ -31,7 +36,7 @@ def test_every_style_gives_the_same_cells_without_title_or_note(style):
 def test_generated_tables_are_read_whole(seed):
     drawing = random_table(seed)
     layout = relook.read_layout(drawing.image)
-    assert (list(layout.data.columns), cells(layout)) == (drawing.columns, drawing.rows)
+    assert unspaced([layout.data.columns, *layout.data.rows]) == unspaced([drawing.columns, *drawing.rows])
     assert_boxes_isolate_their_cells(layout, drawing)
 
 
@@ -39,6 +44,43 @@ def test_generated_tables_are_read_whole(seed):
 def test_small_marks_are_read_exactly(style):
     rows = [["Café Noël", "-3.5", "007", "1"], ["Zürich", "0,25", "010", ""], ["Quinoa", "-0.8", "-", "0"]]
     assert cells(relook.read_layout(draw_table(["Name", "Change", "Code", "Rank"], rows, style=style).image)) == rows
+
+
+@pytest.mark.parametrize("size", [16, 22])
+def test_capitals_keep_their_accents_and_are_told_from_l(size):
+    names = ["Émile Roux", "Úrsula Vega", "Ian Duthie", "Ivan Lendl", "Åsa Berg", "Óscar Ruiz"]
+    rows = [[name, str(rank)] for rank, name in enumerate(names, 1)]
+    assert cells(relook.read_layout(draw_table(["Name", "Rank"], rows, size=size).image)) == rows
+
+
+def test_a_minus_that_touches_a_four_is_kept():
+    rows = [["North", "-44.87", "44.87"], ["South", "4", "-4"], ["West", "-40.2", "41"]]
+    assert cells(relook.read_layout(draw_table(COLUMNS[:3], rows, face="STIXGeneral", size=13).image)) == rows
+
+
+def test_a_very_tall_screenshot_loses_no_row():
+    rows = [[WORDS[number % len(WORDS)], str(number), f"{number * 37 % 101}%"] for number in range(400)]
+    assert cells(relook.read_layout(draw_table(["Name", "Number", "Share"], rows, style="striped").image)) == rows
+
+
+@pytest.mark.parametrize("style", ["grid", "booktabs"])
+def test_small_print_is_read(style):
+    large = draw_table(style=style, size=32).image
+    layout = relook.read_layout(large.resize((large.width // 4, large.height // 4), Image.Resampling.LANCZOS))
+    assert cells(layout) == ROWS
+    assert layout.text_height < 7
+
+
+def test_a_terminal_table_drawn_with_box_characters():
+    lines = ["┌───────┬──────┐", "│ NAME  │ AGE  │", "├───────┼──────┤", "│ web-1 │ 12d  │", "│ cache │ 3h   │"]
+    screen = Image.new("RGB", (220, 150), "black")
+    for number, line in enumerate([*lines, "│ queue │ 45m  │", "└───────┴──────┘"]):
+        ImageDraw.Draw(screen).text((10, 6 + 19 * number), line, "#33ff66", font("DejaVuSansMono", 17))
+    layout = relook.read_layout(screen)
+    assert (layout.data.columns, cells(layout)) == (
+        ("NAME", "AGE"),
+        [["web-1", "12d"], ["cache", "3h"], ["queue", "45m"]],
+    )
 
 
 def test_a_merged_cell_is_repeated_in_each_place():

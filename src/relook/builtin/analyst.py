@@ -7,11 +7,12 @@ from relook.builtin.query import CannotAnswerError
 from relook.focus.loop import Turn
 from relook.focus.replies import Decision
 from relook.focus.targets import Target, targets_in
-from relook.layout.result import Layout
+from relook.layout.result import Kind, Layout
 from relook.trace.usage import Usage
 
 ADVICE = "Try a vision model: --model openai:gpt-4o, or with no key, --model ollama:qwen2.5vl."
 MAX_LABELS_IN_A_THOUGHT = 6
+PART_OF = {"table": "row", "line": "point", "pie": "slice"}
 
 
 class BuiltinAnalyst:
@@ -21,7 +22,7 @@ class BuiltinAnalyst:
         self._edits: list[Decision] = []
         try:
             if layout.data is None:
-                raise CannotAnswerError("it answers about tables and bar charts, and could read neither here")
+                raise CannotAnswerError("it answers about tables and charts, and could read neither here")
             plan = plan_answer(question, layout.data, is_chart=layout.kind != "table")
         except CannotAnswerError as why:
             self._conclusion = Decision(reason=f"The built-in engine cannot answer this: {why}. {ADVICE}")
@@ -43,11 +44,11 @@ def _edits(plan: Plan, layout: Layout) -> list[Decision]:
             # A long table's labels would not fit in an action, but their places do.
             listed = repr(labels) if len(repr(labels)) < 2000 else f"[list({target}_bbox)[i] for i in {list(places)}]"
             code = f"marked = focus_on_{target}_with_{effect}({picture}, {listed}, {target}_bbox)\ndisplay(marked)"
-            decisions.append(Decision(thought=_thought(target, labels), code=code))
+            decisions.append(Decision(thought=_thought(target, labels, layout.kind), code=code))
     return decisions
 
 
-def _thought(target: Target, labels: Sequence[str]) -> str:
-    noun = {"columns": "column", "rows": "row"}.get(target, "bar") + "s" * (len(labels) > 1)
+def _thought(target: Target, labels: Sequence[str], kind: Kind) -> str:
+    noun = ("column" if target == "columns" else PART_OF.get(kind, "bar")) + "s" * (len(labels) > 1)
     which = f"{len(labels)} {noun}" if len(labels) > MAX_LABELS_IN_A_THOUGHT else f"the {noun} {', '.join(labels)}"
     return f"The question is about {which}." if target == "columns" else f"The answer comes from {which}."

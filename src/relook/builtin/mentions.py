@@ -1,10 +1,11 @@
 """Which columns and cells a question names, by the words that they share."""
 
-import os.path
 import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+from rapidfuzz.distance import Prefix
 
 from relook.layout.result import Data
 
@@ -35,7 +36,7 @@ def _likeness(one: str, other: str) -> float:
         return 1.0
     if one[0].isdigit():
         return 0.0
-    stem = len(os.path.commonprefix([one, other]))
+    stem = Prefix.similarity(one, other)
     is_plural = stem >= 3 and {one[stem:], other[stem:]} == {"", "s"}
     ending = max(len(one), len(other)) - stem
     return 0.9 if is_plural or (stem >= MIN_STEM_LENGTH and ending <= min(MAX_ENDING_LENGTH, stem - 2)) else 0.0

@@ -45,12 +45,6 @@ def mask(image: Image.Image, chosen: Sequence[Region], every: Sequence[Region]) 
     return Image.composite(Image.new("RGB", image.size, _background(image, every)), image, cover)
 
 
-
-
-
-
-
-
 def _background(image: Image.Image, regions: Sequence[Region]) -> tuple[int, int, int]:
     """White, unless the picture is dark. Bars can outnumber the background's pixels, so the rim has a vote too."""
     pixels = np.asarray(image)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -28,9 +29,8 @@ def match_label(wanted: object, labels: Sequence[str]) -> str:
     if text in labels:
         return text
     forms: list[Callable[[str], object]] = [_folded, _bare, _number, _as_it_looks, _unbracketed]
-    searches = (lambda form=form: [x for x in labels if form(x) == form(text) is not None] for form in forms)
-    for search in (*searches, lambda: _by_marker(text, labels), lambda: _misspelt(text, labels)):
-        found = search()
+    alike = ([label for label in labels if form(label) == form(text) is not None] for form in forms)
+    for found in chain(alike, (search(text, labels) for search in (_by_marker, _misspelt))):
         if len(found) == 1:
             return found[0]
         if found:

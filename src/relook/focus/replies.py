@@ -110,9 +110,9 @@ def _statement_length(lines: list[str]) -> int:
     indent = len(lines[0]) - len(lines[0].lstrip())
     for length in range(1, len(lines) + 1):
         following = next((line for line in lines[length:] if line.strip()), "")
-        if following[: indent + 1].isspace() or re.match(r"\s*(else|elif|except|finally)\b.*:", following):
-            if lines[0].rstrip().endswith(":"):
-                continue
+        goes_on = following[: indent + 1].isspace() or re.match(r"\s*(else|elif|except|finally)\b.*:", following)
+        if goes_on and lines[0].rstrip().endswith(":"):
+            continue
         try:
             with warnings.catch_warnings(action="ignore"):
                 ast.parse(textwrap.dedent("\n".join(lines[:length])))

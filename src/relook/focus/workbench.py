@@ -26,7 +26,11 @@ MAX_PICTURES_AN_ACTION, MAX_PICTURES_A_RUN = 10, 30
 MAX_PIXELS_A_RUN = 400_000_000
 MAX_DISPLAYED = 4
 
-_EFFECTS = {edits.highlight: "Highlighted", edits.mask: "Masked all but", edits.draw: "Drew a box around"}
+_EFFECTS: dict[object, str] = {
+    edits.highlight: "Highlighted",
+    edits.mask: "Masked all but",
+    edits.draw: "Drew a box around",
+}
 EDIT_TOOLS: dict[str, tuple[Target, edits.Effect]] = {
     f"focus_on_{target}_with_{effect.__name__}": (target, effect) for target in get_args(Target) for effect in _EFFECTS
 }

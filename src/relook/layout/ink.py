@@ -46,21 +46,24 @@ def find_ink(pixels: Pixels, text_height: float) -> Ink:
     # The inside of a bold stroke or of an O is even too, but small.
     wide = (stats[:, 2:4].max(axis=1) >= 1.6 * text_height) & (stats[:, 4] >= 0.8 * text_height**2)
     wide[0] = False
-    is_paper = wide[labels]
-    contrast = difference(pixels, _nearest(pixels, is_paper)) if is_paper.any() else np.zeros_like(flat)
+    is_paper = wide.take(labels)
+    contrast = _contrast(pixels, is_paper) if is_paper.any() else np.zeros_like(flat)
     stroke = cv2.dilate(contrast, np.ones((3, 3), np.uint8))
     mask = (contrast >= MIN_INK_CONTRAST) & (contrast >= cv2.convertScaleAbs(stroke, alpha=MIN_SHARE_OF_STROKE))
     is_rough = cv2.countNonZero(steps & flat * np.uint8(255)) > MIN_ROUGH_SHARE * steps.size
     return Ink(pixels, contrast, mask.astype(np.uint8), is_paper, text_height, is_rough)
 
 
-def _nearest(pixels: Pixels, where: Pixels) -> Pixels:
-    """Each pixel takes the colour of the nearest one in `where`."""
-    elsewhere = (~where).astype(np.uint8)
-    _, nearest = cv2.distanceTransformWithLabels(elsewhere, cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL)
-    places = np.zeros(nearest.max() + 1, np.int32)
-    places[nearest[where]] = np.flatnonzero(where)
-    return np.take(pixels.reshape(-1, 3), places[nearest], axis=0)
+def _contrast(pixels: Pixels, is_paper: Pixels) -> Pixels:
+    """How far each pixel's colour is from that of the nearest paper."""
+    marked = (~is_paper).view(np.uint8)
+    # OpenCV numbers the paper's pixels from 1, in reading order.
+    _, nearest = cv2.distanceTransformWithLabels(marked, cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL)
+    marks, colours, contrast = np.flatnonzero(marked), pixels.reshape(-1, 3), np.zeros(marked.size, np.uint8)
+    if len(marks):
+        under = np.flatnonzero(is_paper)[nearest.take(marks).astype(np.intp) - 1]
+        contrast[marks] = difference(colours.take(marks, axis=0)[None], colours.take(under, axis=0)[None])[0]
+    return contrast.reshape(marked.shape)
 
 
 def measure_text_height(pixels: Pixels) -> float:
@@ -75,8 +78,8 @@ def measure_text_height(pixels: Pixels) -> float:
     if is_letter.sum() < 3:
         return USUAL_TEXT_HEIGHT
     rough = float(np.percentile(heights[is_letter], 65))
-    words = components(dilate(is_letter[labels].astype(np.uint8), 0.5 * rough, 1))
-    tall_enough = [box.height for box in words if 0.6 * rough <= box.height <= 2 * rough]
+    words = components(dilate(is_letter.view(np.uint8).take(labels), 0.5 * rough, 1))
+    tall_enough = [float(box.height) for box in words if 0.6 * rough <= box.height <= 2 * rough]
     return float(np.percentile(tall_enough or [rough], 35)) - 1
 
 
@@ -110,9 +113,10 @@ def _strongest_channel(pixels: Pixels) -> Pixels:
 
 
 def components(mask: Pixels) -> list[Box]:
-    """The box of each connected part."""
-    stats = cv2.connectedComponentsWithStats(mask.astype(np.uint8, copy=False), connectivity=8)[2]
-    return [Box(x, y, x + width, y + height) for x, y, width, height, _ in stats[1:].tolist()]
+    """The box of each connected part, from the top. Tracing outlines is several times faster than labelling pixels."""
+    outlines, family = cv2.findContours(mask.astype(np.uint8, copy=False), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outer = (cv2.boundingRect(outline) for at, outline in enumerate(outlines) if family[0, at, 3] < 0)
+    return sorted((Box(x, y, x + width, y + height) for x, y, width, height in outer), key=lambda box: (box.y1, box.x1))
 
 
 def runs(flags: Pixels) -> list[tuple[int, int]]:

@@ -33,8 +33,8 @@ PIXELS_A_FRAME = 8
 BATCH_WIDTH = 640
 MAX_THREADS = 8
 PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
-# A space that the network doubts needs a blank this wide to stand.
-CERTAIN_SPACE, MIN_SPACE_IN_LINE_HEIGHTS = 0.97, 0.125
+# A space that the network doubts needs a blank this wide, in pixels of its input, to stand.
+CERTAIN_SPACE, MIN_SPACE_WIDTH = 0.97, 6
 
 _IDEOGRAPH = "[\u3040-\u9fff]"
 
@@ -181,4 +181,4 @@ def _is_blank(line: Pixels, frame: int) -> bool:
     grey = np.atleast_3d(line).mean(axis=2)
     ink = np.abs(grey - np.median(grey[:, 0])).max(axis=0)
     near = ink[max(0, frame - 1) * PIXELS_A_FRAME : (frame + 2) * PIXELS_A_FRAME] < 0.5 * ink.max()
-    return any(stop - start >= MIN_SPACE_IN_LINE_HEIGHTS * len(line) for start, stop in runs(near))
+    return any(stop - start >= MIN_SPACE_WIDTH for start, stop in runs(near))

@@ -59,7 +59,9 @@ def quantised(weights: Path, line_height: int) -> bytes:
 
     used = {name for node in nodes for name in node.input}
     line = helper.make_tensor_value_info("x", onnx.TensorProto.FLOAT, ["lines", 3, line_height, "width"])
-    rewritten = helper.make_graph(nodes, "quick", [line], graph.output, [t for t in graph.initializer if t.name in used])
+    rewritten = helper.make_graph(
+        nodes, "quick", [line], graph.output, [t for t in graph.initializer if t.name in used]
+    )
     opsets = [*model.opset_import, helper.make_opsetid(RUNTIME, 1)]
     quick = helper.make_model(rewritten, opset_imports=opsets, ir_version=model.ir_version)
     quick.metadata_props.extend(model.metadata_props)  # the alphabet

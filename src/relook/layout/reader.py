@@ -11,7 +11,7 @@ from relook.layout.sheet import Sheet
 from relook.layout.straighten import straightened
 from relook.layout.tables import read_tables
 from relook.layout.text_layer import line_reader
-from relook.layout.turns import is_sideways, is_upside_down, turned
+from relook.layout.turns import is_sideways, is_upside_down, quarters_to_level, turned
 from relook.picture import Page
 
 MIN_SIDE = 24
@@ -42,9 +42,14 @@ def _read_upright(sheet: Sheet, page: Page) -> tuple[Sheet, Layout]:
         lines = line_reader(sheet.ink, letters, sheet.is_small_print)
         return read_tables(sheet.ink, sheet.rules, sheet.marks, lines) or _OTHER
 
+    # A scan may carry a few typed letters, as a stamp or a page number.
+    if len(page.letters) > max(1, len(sheet.marks.words) / 2):
+        quarters = quarters_to_level([letter.box for letter in page.letters])
+        sheet = sheet.changed(*turned(sheet.pixels, quarters)) if quarters else sheet
+        return sheet, read(sheet)
     if is_sideways(sheet.marks, sheet.text_height):
         sheet = sheet.changed(*turned(sheet.pixels, 1))
-    elif not page.letters:
+    else:
         layout = read(sheet)
         if not 0 < layout.confidence < SURELY_UPRIGHT or not is_upside_down(sheet.ink, sheet.marks.words):
             return sheet, layout

@@ -72,7 +72,7 @@ class Layout:
         import pandas
 
         if self.data is None:
-            raise InputError(f"This picture was read as '{self.kind}', which has no cells. Give a table or bar chart.")
+            raise InputError(f"This picture was read as '{self.kind}', which has no cells. Give a table or chart.")
         frame = pandas.DataFrame(list(self.data.rows), columns=unique_labels(self.data.columns))
         for name, cells in frame.items():
             if any(cells) and all(_is_plain_number(cell) for cell in cells if cell):

@@ -33,10 +33,12 @@ def find_rules(ink: Ink) -> Rules:
     across = _long(level, wide)
     down = cv2.transpose(_long(upright, tall, cv2.transpose(across)))
     across = _long(level, wide, down)
-    if ink.is_rough:
+    window = ROUGH_WINDOW_IN_TEXT_HEIGHTS * ink.text_height
+    # A rule that was resampled, or typed as box characters, ripples, and is left over as a long run of ink.
+    left_over = cv2.subtract(ink.mask, cv2.max(across, down))
+    if ink.is_rough or opened(left_over, wide, 1).any() or opened(left_over, 1, window).any():
         grey = cv2.cvtColor(ink.pixels, cv2.COLOR_RGB2GRAY)
-        window = ROUGH_WINDOW_IN_TEXT_HEIGHTS * ink.text_height
-        across, down = across | _faint(grey, window), down | cv2.transpose(_faint(cv2.transpose(grey), window))
+        across, down = across | _faint(grey, window), cv2.max(down, cv2.transpose(_faint(cv2.transpose(grey), window)))
     return Rules(across, down)
 
 

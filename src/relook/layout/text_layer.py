@@ -1,5 +1,6 @@
 """Take a line's text from a PDF's own text layer, which is exact, and use OCR only where that has none."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -21,8 +22,9 @@ def line_reader(ink: Ink, letters: Sequence[Letter], is_small_print: bool) -> Li
 
     def from_layer(line: Box) -> Reading | None:
         reach = line.grown(1, 1)
-        own = [letters[at] for at in np.flatnonzero(((centres >= reach[:2]) & (centres <= reach[2:])).all(axis=1))]
-        text = "".join(" " * letter.follows_space + letter.text for letter in own).strip()
+        inside = ((centres >= reach[:2]) & (centres <= reach[2:])).all(axis=1)
+        own = [letters[at] for at in np.flatnonzero(inside).tolist()]
+        text = _spelt(own)
         # A font with no Unicode map yields control and private-use codes.
         if not own or not text.isprintable() or "\ufffd" in text:
             return None
@@ -36,3 +38,15 @@ def line_reader(ink: Ink, letters: Sequence[Letter], is_small_print: bool) -> Li
         return [reading or next(rest) for reading in known]
 
     return read
+
+
+def _spelt(letters: Sequence[Letter]) -> str:
+    """A PDF may hold a line's words in any order, so they go by their places, unless their script runs leftwards."""
+    words: list[list[Letter]] = []
+    for letter in letters:
+        if letter.follows_space or not words:
+            words.append([])
+        words[-1].append(letter)
+    if not any(unicodedata.bidirectional(letter.text) in ("R", "AL") for letter in letters):
+        words.sort(key=lambda word: word[0].box.x1)
+    return " ".join("".join(letter.text for letter in word) for word in words)

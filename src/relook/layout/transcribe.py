@@ -1,14 +1,14 @@
 """Read lines cut from the ink: all of them quickly, and then the doubtful ones closely."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from relook.geometry import Box
 from relook.layout import ocr
-from relook.layout.ink import Ink, Pixels
+from relook.layout.ink import MIN_INK_CONTRAST, Ink, Pixels
 from relook.layout.ocr import Reading
 
 
@@ -18,23 +18,41 @@ class Look:
 
     line_height: int
     capital_height: int
-    squeeze: float
+    blackness: int = 255
 
 
-QUICK, CLOSE = Look(ocr.QUICK_LINE_HEIGHT, 20, 1.0), Look(ocr.LINE_HEIGHT, 28, 0.8)
+QUICK, CLOSE = Look(ocr.QUICK_LINE_HEIGHT, 20), Look(ocr.LINE_HEIGHT, 28)
+# Enlarged, small print is blurred, and the network knows blurred print as grey.
+SMALL_PRINT = Look(ocr.LINE_HEIGHT, 28, blackness=180)
 CERTAIN_LETTER = 0.9
 MARGIN = 5  # pixels
 
 
 def read_boxes(ink: Ink, boxes: Sequence[Box], is_small_print: bool = False) -> list[Reading]:
     """In small print a quick look misses decimal points, and is sure of itself."""
-    readings = {box: dash for box in boxes if (dash := _dash(box, ink.text_height))}
-    for look in (CLOSE,) if is_small_print or ocr.has_gpu() else (QUICK, CLOSE):
-        doubtful = [box for box in boxes if box not in readings or readings[box].weakest < CERTAIN_LETTER]
+    dashes = {box: dash for box in boxes if (dash := _dash(box, ink.text_height))}
+    lines, readings = [box for box in boxes if box not in dashes], dict[Box, Reading]()
+    for look in (SMALL_PRINT,) if is_small_print else (CLOSE,) if ocr.has_gpu() else (QUICK, CLOSE):
+        doubtful = [box for box in lines if box not in readings or _is_doubtful(readings[box])]
         for box, reading in zip(doubtful, ocr.read_lines([redrawn(ink, box, look) for box in doubtful]), strict=True):
             if box not in readings or reading.weakest > readings[box].weakest - 0.2:
                 readings[box] = reading
-    return [readings[box] for box in boxes]
+    return [dashes.get(box) or _signed(readings[box], box, ink) for box in boxes]
+
+
+def _is_doubtful(reading: Reading) -> bool:
+    """A quick look takes the dot of an i for an accent, and one accent for another."""
+    return reading.weakest < CERTAIN_LETTER or any(letter.isalpha() and not letter.isascii() for letter in reading.text)
+
+
+def _signed(reading: Reading, box: Box, ink: Ink) -> Reading:
+    """In small type a minus runs on into the bar of a 4 and is missed, but a 4's own bar does not stick out."""
+    if not reading.text.startswith("4"):
+        return reading
+    lead = ink.contrast[box.slices][:, : max(3, round(0.3 * ink.text_height))]
+    rows = np.flatnonzero((lead > MIN_INK_CONTRAST / 2).any(axis=1))
+    is_bar = 0 < len(rows) <= 0.22 * ink.text_height and rows[0] > 0.4 * ink.text_height
+    return replace(reading, text=f"-{reading.text}") if is_bar else reading
 
 
 def _dash(box: Box, text_height: float) -> Reading | None:
@@ -47,9 +65,9 @@ def _dash(box: Box, text_height: float) -> Reading | None:
 def redrawn(ink: Ink, box: Box, look: Look) -> Pixels:
     """Black on white, so that no neighbour, rule or fill intrudes."""
     strokes = ink.contrast[box.grown(1, 1).slices]
-    strokes = np.invert(cv2.convertScaleAbs(strokes, alpha=255 / max(int(strokes.max()), 1)))
+    strokes = np.invert(cv2.convertScaleAbs(strokes, alpha=look.blackness / max(int(strokes.max()), 1)))
     zoom = min(look.capital_height / ink.text_height, 0.875 * look.line_height / len(strokes))
-    width = min(max(1, round(strokes.shape[1] * zoom * look.squeeze)), ocr.MAX_LINE_WIDTH)
+    width = min(max(1, round(strokes.shape[1] * zoom)), ocr.MAX_LINE_WIDTH)
     height = max(1, round(len(strokes) * zoom))
     strokes = cv2.resize(strokes, (width, height), interpolation=cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA)
     tall = look.line_height - height

@@ -1,5 +1,7 @@
 """Which way up a page of text lies."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -19,6 +21,12 @@ def is_sideways(marks: Marks, text_height: float) -> bool:
     gap = 0.45 * text_height
     across, down = (len(components(closed(marks.mask, *size))) for size in ((gap, 1), (1, gap)))
     return down < 0.75 * across
+
+
+def quarters_to_level(letters: Sequence[Box]) -> int:
+    """How many turns counter-clockwise make a PDF's letters, in their own order, run from left to right."""
+    steps = np.diff([complex(letter.cx, letter.cy) for letter in letters])
+    return int(np.bincount(np.rint(np.angle(steps) / (np.pi / 2)).astype(int) % 4).argmax())
 
 
 def is_upside_down(ink: Ink, words: list[Box]) -> bool:

@@ -7,7 +7,7 @@ import cv2
 
 from relook.geometry import Box
 from relook.layout.ink import Ink, Pixels, closed, components, dilate
-from relook.layout.rules import Rules
+from relook.layout.rules import MAX_THICKNESS, Rules
 from relook.layout.transcribe import read_boxes as read_boxes
 
 # Letters lie closer than this; columns never do.
@@ -32,14 +32,19 @@ def find_marks(ink: Ink, rules: Rules) -> Marks:
     joined = closed(mask, MAX_LETTER_GAP_IN_TEXT_HEIGHTS * height, 1) & (1 - rules.down)
     parts = [tight for box in components(joined) if (tight := _tighten(box, mask))]
 
+    def joins_two_rules(box: Box) -> bool:
+        ends = Box(box.x1, box.y1 - 2, box.x2, box.y1), Box(box.x1, box.y2, box.x2, box.y2 + 2)
+        return box.width <= MAX_THICKNESS and all(ruled[end.slices].any() for end in ends)
+
     def is_text(box: Box) -> bool:
-        """A mark much smaller than a letter counts if it is a dash or a dot, and not a speck or a scrap of a rule."""
+        """A mark smaller than a letter counts if it is a dash, a dot or an accent, not a speck or a rule's scrap."""
         if box.height >= 0.5 * height:
-            return box.height <= MAX_WORD_IN_TEXT_HEIGHTS * height
+            return box.height <= MAX_WORD_IN_TEXT_HEIGHTS * height and not joins_two_rules(box)
         if max(box.width, box.height) <= height / 7 or ruled[box.grown(2, 2).slices].any():
             return False
         beside = box.grown(round(height), 0).slices
-        return box.width >= 1.5 * box.height or cv2.countNonZero(mask[beside]) > box.area
+        under = Box.rounded(box.x1 - 0.4 * height, box.y2, box.x2 + 0.4 * height, box.y2 + 0.3 * height + 1).slices
+        return bool(mask[under].any() or box.width >= 1.5 * box.height or cv2.countNonZero(mask[beside]) > box.area)
 
     drawings = [box for box in parts if box.height > MAX_WORD_IN_TEXT_HEIGHTS * height]
     return Marks(list(filter(is_text, parts)), drawings, mask)

@@ -1,5 +1,6 @@
 """Read tables: the extent of each, its columns, its rows, then its cells and header."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -64,7 +65,19 @@ def _read_cells(cells: list[list[Cell]], read: LineReader, text_height: float) -
     readings = read([box for _, box in lines])
     for (cell, _), reading in zip(lines, readings, strict=True):
         cell.text = f"{cell.text} {reading.text}".strip()
+    _mend_capital_i(cells)
     return float(np.mean([reading.score > CERTAIN_READING for reading in readings]))
+
+
+def _mend_capital_i(cells: list[list[Cell]]) -> None:
+    """Many typefaces draw I and l alike. A word ends in l, and among capitalised names one starts with I."""
+    for column in zip(*cells, strict=True):
+        for cell in column:
+            cell.text = re.sub(r"(?<=[a-z]{3})I\b", "l", cell.text)
+        initials = [cell.text[0] for cell in column if cell.text[:1].isalpha() and cell.text[0] != "l"]
+        if len(initials) > 2 and all(map(str.isupper, initials)):
+            for cell in column:
+                cell.text = re.sub(r"^l(?=[a-z]{2,},? [A-Z])", "I", cell.text)
 
 
 def _as_layout(grid: Grid, cells: list[list[Cell]], header: range, confidence: float) -> Layout:

@@ -1,14 +1,16 @@
 """Fill a grid with its words, joining the places that one merged cell spans."""
 
 from bisect import bisect
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.ink import Ink, Pixels
+from relook.layout.ink import Ink, Pixels, runs
 from relook.layout.rules import Rules
+from relook.layout.tables.extent import phrases
 
 # A grid draws at least this share of its cells' borders; then a missing border means a merged cell.
 MIN_DRAWN_SHARE = 0.55
@@ -55,6 +57,9 @@ def fill_grid(grid: Grid, words: list[Box], ink: Ink, rules: Rules) -> list[list
     if below.size and below.mean() >= MIN_DRAWN_SHARE:
         for row, column in np.argwhere(~below & below.any(axis=1, keepdims=True)).tolist():
             join(cells[row][column], cells[row + 1][column])
+    for row, span in _underlined_headings(grid, words, rules.across, ink.text_height):
+        for column in span[1:]:
+            join(cells[row][span[0]], cells[row][column])
     for word in words:
         row, _ = grid.place(word)
         for column in range(bisect(grid.xs[1:-1], word.x1 + 2), bisect(grid.xs[1:-1], word.x2 - 2)):
@@ -65,11 +70,23 @@ def fill_grid(grid: Grid, words: list[Box], ink: Ink, rules: Rules) -> list[list
     return cells
 
 
+def _underlined_headings(
+    grid: Grid, words: list[Box], across: Pixels, text_height: float
+) -> Iterator[tuple[int, list[int]]]:
+    """The row and the columns of each heading that stands alone over a short rule, near the top."""
+    for row, (top, cut) in enumerate(pairwise(grid.ys[:-1][:3])):
+        for start, stop in runs(across[cut]):
+            span = [at for at, edges in enumerate(pairwise(grid.xs)) if start < sum(edges) / 2 < stop]
+            over = sorted(word for word in words if top <= word.cy < cut and start < word.cx < stop)
+            if 1 < len(span) < grid.shape[1] and over and len(phrases(over, text_height)) == 1:
+                yield row, span
+
+
 def _drawn(rules: Pixels, pixels: Pixels, cuts: list[int], spans: list[int]) -> Pixels:
     """Whether a rule lies on each inner cut, within each span."""
     drawn = np.zeros((len(cuts) - 2, len(spans) - 1), bool)
     for index, cut in enumerate(cuts[1:-1]):
-        on_cut = rules[max(0, cut - 3) : cut + 4].any(axis=0)
+        on_cut = rules[max(0, cut - 3) : cut + 4].max(axis=0, initial=0)
         drawn[index] = [2 * on_cut[start:stop].sum() > stop - start for start, stop in pairwise(spans)]
         # Where a rule is known to run, a much fainter trace shows that it goes on.
         for span in np.flatnonzero(~drawn[index]) if on_cut[spans[0] : spans[-1]].any() else ():
@@ -78,5 +95,3 @@ def _drawn(rules: Pixels, pixels: Pixels, cuts: list[int], spans: list[int]) -> 
                 low, high = np.percentile(patch - patch[0], [25, 75], axis=1)
                 drawn[index, span] = low.max() >= FAINTEST_RULE or high.min() <= -FAINTEST_RULE
     return drawn
-
-

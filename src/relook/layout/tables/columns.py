@@ -6,7 +6,7 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.ink import Pixels, runs
-from relook.layout.tables.extent import WIDE_GAP_IN_TEXT_HEIGHTS, wide_gaps
+from relook.layout.tables.extent import WIDE_GAP_IN_TEXT_HEIGHTS, phrases, wide_gaps
 from relook.layout.words import group_lines
 
 MIN_GAP_IN_TEXT_HEIGHTS = 0.6
@@ -45,11 +45,19 @@ def _blank_cuts(lines: list[list[Box]], text_height: float) -> list[int]:
     for row, line in zip(inked, lines, strict=True):
         for word in line:
             row[word.x1 - area.x1 : word.x2 - area.x1] = True
-    gaps = [
-        gap for gap in _valleys(inked.sum(axis=0), len(lines), text_height) if _parts_columns(inked, *gap, text_height)
-    ]
-    gaps = _between_real_columns(gaps, inked, text_height)
+    if len(lines) > 3 and _is_a_tier_of_headings(lines, inked, text_height):
+        inked = inked[1:]
+    valleys = _valleys(inked.sum(axis=0), len(inked), text_height)
+    gaps = _between_real_columns(
+        [gap for gap in valleys if _parts_columns(inked, *gap, text_height)], inked, text_height
+    )
     return [area.x1 + (start + stop) // 2 for start, stop in gaps]
+
+
+def _is_a_tier_of_headings(lines: list[list[Box]], inked: Pixels, text_height: float) -> bool:
+    """Headings over several columns each are few and far between, and say nothing of where the columns part."""
+    first, second = (len(phrases(line, text_height)) for line in lines[:2])
+    return bool(first <= 0.6 * second and inked[0].mean() < 0.6 * inked[1].mean())
 
 
 def _valleys(counts: Pixels, lines: int, text_height: float) -> list[tuple[int, int]]:
@@ -59,24 +67,28 @@ def _valleys(counts: Pixels, lines: int, text_height: float) -> list[tuple[int, 
     for crossing in range(min(3, max(int(MAX_CROSSING_SHARE * lines), lines >= 5)) + 1):
         for start, stop in runs(counts <= crossing):
             inner = start > 0 and stop < len(counts)
-            if inner and stop - start >= narrowest * (1 + bool(crossing)):
-                if not any(a < stop and start < b for a, b in found):
-                    found.append((start, stop))
+            is_wide = stop - start >= narrowest * (1 + bool(crossing))
+            if inner and is_wide and not any(a < stop and start < b for a, b in found):
+                found.append((start, stop))
     return sorted(found)
 
 
 def _parts_columns(inked: Pixels, start: int, stop: int, text_height: float) -> bool:
     """Spaces that happen to line up are narrow in every line; a real gap is wide in some, and crossed by few."""
     crossed = inked[:, start:stop].all(axis=1) | inked[:, (start + stop) // 2]
-    widths = [
+    wide = sum(width >= WIDE_GAP_IN_TEXT_HEIGHTS * text_height for width in _widths(inked, start, stop))
+    near = round(2 * WIDE_GAP_IN_TEXT_HEIGHTS * text_height)
+    flanked = inked[:, max(0, start - near) : start].any(axis=1).sum(), inked[:, stop : stop + near].any(axis=1).sum()
+    return bool(wide > 2 * crossed.sum() and min(flanked) > 2 * crossed.sum())
+
+
+def _widths(inked: Pixels, start: int, stop: int) -> list[int]:
+    """How wide a gap is in each line that leaves it open and has text on both sides."""
+    return [
         int(line[start::-1].argmax() + line[start:].argmax())
         for line in inked[~inked[:, start:stop].any(axis=1)]
         if line[:start].any() and line[stop:].any()
     ]
-    wide = sum(width >= WIDE_GAP_IN_TEXT_HEIGHTS * text_height for width in widths)
-    near = round(2 * WIDE_GAP_IN_TEXT_HEIGHTS * text_height)
-    flanked = inked[:, max(0, start - near) : start].any(axis=1).sum(), inked[:, stop : stop + near].any(axis=1).sum()
-    return bool(wide > 2 * crossed.sum() and min(flanked) > 2 * crossed.sum())
 
 
 def _between_real_columns(gaps: list[tuple[int, int]], inked: Pixels, text_height: float) -> list[tuple[int, int]]:
@@ -85,10 +97,13 @@ def _between_real_columns(gaps: list[tuple[int, int]], inked: Pixels, text_heigh
     edges = [(0, 0), *gaps, (inked.shape[1], inked.shape[1])]
     for before, after in pairwise(edges):
         sides = [gap for gap in (before, after) if gap in gaps]
-        filled = inked[:, before[1] : after[0]].any(axis=1)
+        filled = inked[:, before[1] : after[0]].max(axis=1, initial=False)
         if sides and not (filled[:top].any() and filled[top:].any()):
             start, stop = min(sides, key=lambda gap: gap[1] - gap[0])
             crossed = [gap for gap in sides if inked[filled, gap[0] : gap[1]].any(axis=1).all()]
-            if crossed or stop - start < WIDE_GAP_IN_TEXT_HEIGHTS * text_height:
+            # Numbers, bullets and flags before a name keep one distance from it; a column's cells do not.
+            widths = _widths(inked[filled], start, stop)
+            usual = np.median(widths) if len(widths) > 2 else stop - start
+            if crossed or usual < WIDE_GAP_IN_TEXT_HEIGHTS * text_height:
                 gaps.remove(crossed[0] if crossed else (start, stop))
     return gaps

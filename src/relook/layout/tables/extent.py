@@ -15,7 +15,7 @@ WIDE_GAP_IN_TEXT_HEIGHTS = 1.5
 MIN_PROSE_LINE_IN_TEXT_HEIGHTS = 22
 MAX_BLANK_IN_TEXT_HEIGHTS = 7
 # The blank between the wrapped lines of one cell.
-MAX_WRAP_GAP_IN_TEXT_HEIGHTS = 0.85
+MAX_WRAP_GAP_IN_TEXT_HEIGHTS = 1.05
 BORDER_SLACK = 6  # pixels
 
 Line = list[Box]
@@ -140,7 +140,7 @@ def _with_wrapped_ends(block: list[int], lines: list[Line], rules: Rules, text_h
     area = Box.around(spans[first : last + 1])
     ruled = rules.across[:, area.x1 : area.x2].mean(axis=1) > 0.8
     is_row_ruled = len(runs(ruled[area.y1 : area.y2])) > 1
-    row_gap = np.median([spans[b].y1 - spans[a].y2 for a, b in pairwise(block) if b == a + 1] or [np.inf])
+    row_gap = np.median([float(spans[b].y1 - spans[a].y2) for a, b in pairwise(block) if b == a + 1] or [np.inf])
     wrap_gap = min(MAX_WRAP_GAP_IN_TEXT_HEIGHTS * text_height, max(0.8 * row_gap, 0.5 * text_height))
     model = _overlaid(block, lines, text_height)
 

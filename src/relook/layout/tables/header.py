@@ -25,7 +25,7 @@ def header_rows(grid: Grid, cells: list[list[Cell]], ink: Ink, rules: Rules) -> 
         return range(first, first)
     last = first
     furthest = min(len(cells) - 2, first + MAX_HEADER_ROWS - 1)
-    while last < furthest and _leads_on(cells[last], cells[last + 1], cells[last + 2 :]):
+    while last < furthest and _leads_on(cells[last:], _ruled_share(last, grid, rules)):
         last += 1
     return range(first, last + 1)
 
@@ -35,12 +35,22 @@ def _is_figure(text: str) -> bool:
     return parse_number(text) is not None and not re.fullmatch(r"(19|20)\d\d", text)
 
 
-def _leads_on(row: list[Cell], below: list[Cell], body: list[list[Cell]]) -> bool:
+def _ruled_share(row: int, grid: Grid, rules: Rules) -> float:
+    """How much of a row's lower edge is ruled."""
+    edge = grid.ys[row + 1]
+    return float(rules.across[max(0, edge - 3) : edge + 3, grid.xs[0] : grid.xs[-1]].any(axis=0).mean())
+
+
+def _leads_on(rows: list[list[Cell]], ruled_share: float) -> bool:
+    """The second of these rows belongs to the header, as the first does."""
+    row, below, *body = rows
     if any(cell is under for cell, under in zip(row, below, strict=True)):
         return True
     pairs = zip(pairwise(row), pairwise(below), strict=True)
     if not any(a is b and a.text and c is not d for (a, b), (c, d) in pairs):
         return False
+    if 0.1 < ruled_share < 0.9:  # journals underline a heading that has parts
+        return True
 
     def has_figures(cell: Cell) -> bool:
         return bool(re.search(r"\d", re.sub(r"^(19|20)\d\d$|\(.*\)|\[.*\]", "", cell.text)))
@@ -63,7 +73,7 @@ def _is_set_apart(index: int, grid: Grid, cells: list[list[Cell]], ink: Ink, rul
     rows = range(index, min(index + 6, len(cells)))
     bands = [Box(grid.xs[0], grid.ys[at], grid.xs[-1], grid.ys[at + 1]) for at in rows]
     fill, *fills = (commonest_colour(ink.pixels[band.slices]).astype(int) for band in bands)
-    ruled = [rules.across[band.y2 - 3 : band.y2 + 3, band.x1 : band.x2].any(axis=0).mean() > 0.8 for band in bands]
+    ruled = [_ruled_share(at, grid, rules) > 0.8 for at in rows]
     weight, *weights = (_stroke_width(cells[at], ink) for at in rows)
     return bool(
         all(np.abs(fill - other).max() > FLAT_TOLERANCE / 2 for other in fills)

@@ -45,11 +45,17 @@ def row_cuts(words: list[Box], columns: list[int], across: Pixels, mask: Pixels,
         ]
     else:
         wrap_limit = _wrap_limit([(upper, lower) for _, upper, lower in pairs], count, text_height)
-        lines = [len(band) for band in strips]
-        # A rule under a few lines sets off the header, which is one row however it wraps.
-        header = 0 if len(lines) > 1 and lines[0] <= 3 and lines[0] < sum(lines) / 2 else None
-        parted = [(a, b) for band, a, b in pairs if band != header and _starts_a_row(a, b, wrap_limit, count, text_height)]
+        header = _header_bands(strips, ruled, across[:, Box.around(words).slices[1]])
+        body = [(upper, lower) for band, upper, lower in pairs if band >= header]
+        parted = [pair for pair in body if _starts_a_row(*pair, wrap_limit, count, text_height)]
     return sorted(ruled + [(upper.bottom + lower.top) // 2 for upper, lower in parted])
+
+
+def _header_bands(bands: list[list[_Strip]], ruled: list[int], across: Pixels) -> int:
+    """A rule under a few lines sets off the header, and shorter ones its tiers. Each is one row however it wraps."""
+    count = next((count for count, y in enumerate(ruled[:3], 1) if across[y].mean() > 0.9), min(1, len(ruled)))
+    lines = [len(band) for band in bands]
+    return count if max(lines[:count], default=0) <= 3 and sum(lines[:count]) < sum(lines) / 2 else 0
 
 
 def _ruled_cuts(words: list[Box], columns: list[int], across: Pixels) -> list[int]:
@@ -136,5 +142,3 @@ def _starts_a_row(upper: _Strip, lower: _Strip, wrap_limit: float | None, column
         return pitch > wrap_limit
     # Rows set as tightly as their lines: only the rest of a wrapped cell leaves most columns empty.
     return len(lower.middles) > max(1, columns / 3) or not lower.middles.keys() <= upper.middles.keys()
-
-

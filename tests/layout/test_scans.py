@@ -1,0 +1,47 @@
+import cv2
+import numpy as np
+import pytest
+
+import relook
+from relook.focus import bounding_boxes, focus_on_rows_with_highlight, focus_on_rows_with_mask
+
+from drawings.photos import on_a_desk, rotated, roughened
+from drawings.tables import COLUMNS, ROWS, draw_table
+
+FAULTS = {
+    "skewed": lambda page: rotated(page, 2.5),
+    "very skewed": lambda page: rotated(page, -11),
+    "quarter turn": lambda page: rotated(page, 90),
+    "upside down": lambda page: rotated(page, 180),
+    "three quarters": lambda page: rotated(page, 270),
+    "turned and skewed": lambda page: roughened(rotated(page, 93)),
+    "unevenly lit": roughened,
+    "phone photo": lambda page: roughened(on_a_desk(page)),
+}
+
+
+def holders(regions, dot):
+    return [at for at, r in enumerate(regions) if cv2.pointPolygonTest(np.int32(r.outline), dot[:2], False) >= 0]
+
+
+@pytest.mark.parametrize("style", ["grid", "borderless"])
+@pytest.mark.parametrize("fault", FAULTS)
+def test_cells_are_read_and_regions_land_on_the_users_picture(fault, style):
+    drawing = FAULTS[fault](draw_table(style=style, size=20, margin=50))
+    layout = relook.read_layout(drawing.image)
+    assert (list(layout.data.columns), [list(row) for row in layout.data.rows]) == (COLUMNS, ROWS)
+    for (row, column), dot in drawing.boxes.items():
+        assert holders(layout.columns, dot) == [column]
+        assert holders(layout.rows, dot) == [row] * (row >= 0)
+
+
+def test_marks_follow_a_skewed_row_and_spare_its_neighbours():
+    drawing = rotated(draw_table(size=20, margin=50), 9)
+    boxes = bounding_boxes(relook.read_layout(drawing.image), "rows")
+    before = np.asarray(drawing.image)
+    tinted = np.asarray(focus_on_rows_with_highlight(drawing.image, ["Lotte Claes"], boxes))
+    masked = np.asarray(focus_on_rows_with_mask(drawing.image, ["Lotte Claes"], boxes))
+    for (row, _), dot in drawing.boxes.items():
+        patch = dot.grown(5, 5).slices
+        assert (tinted[patch] != before[patch]).any() == (row == 2)
+        assert (masked[patch] == (before[patch] if row in (-1, 2) else 255)).all()
