@@ -39,7 +39,7 @@ def bench():
         ("_display(-1)", "not one of the pictures"),
         ("zoom(image_1, [0, 0, float('inf'), 5])", "not a box"),
         ("focus_on_rows_with_mask(image_1, ['x'] * 10**5, rows_bbox)", "at most"),
-        ("focus_on_rows_with_mask(image_1, ['x'], {'x': {'x1': 2, 'y1': 2, 'x2': 9, 'y2': 9, 'keep': 3}})", "Error"),
+        ("focus_on_rows_with_mask(image_1, ['x'], {'x': {'x1': 2, 'y1': 2, 'x2': 9, 'y2': None}})", "not a box"),
     ],
 )
 def test_harmful_code_is_an_error_and_earlier_variables_survive(bench, code, error):

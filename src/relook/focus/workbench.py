@@ -26,7 +26,7 @@ MAX_PICTURES_AN_ACTION, MAX_PICTURES_A_RUN = 10, 30
 MAX_PIXELS_A_RUN = 400_000_000
 MAX_DISPLAYED = 4
 
-_EFFECTS: dict[object, str] = {
+_EFFECTS: dict[edits.Effect, str] = {
     edits.highlight: "Highlighted",
     edits.mask: "Masked all but",
     edits.draw: "Drew a box around",

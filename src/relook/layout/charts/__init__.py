@@ -1,6 +1,7 @@
 """Read a chart, or a figure of several. Each reader turns a picture down by its geometry, before any text is read."""
 
 from relook.layout.charts.bars import read_bars
+from relook.layout.charts.glance import has_graphics, is_plain
 from relook.layout.charts.lines import read_lines
 from relook.layout.charts.panels import read_panels
 from relook.layout.charts.pies import read_pie
@@ -12,5 +13,9 @@ from relook.layout.words import Marks
 
 
 def read_chart(ink: Ink, rules: Rules, marks: Marks) -> Layout | None:
-    scene = Scene(ink, rules, marks)
-    return read_panels(ink, marks) or read_pie(scene) or read_bars(scene) or read_lines(scene)
+    if not has_graphics(ink, marks):
+        return None
+    if not is_plain(ink):
+        return read_panels(ink, marks)
+    scene = Scene.of(ink, rules, marks)
+    return read_panels(scene.ink, scene.marks) or read_pie(scene) or read_bars(scene) or read_lines(scene)

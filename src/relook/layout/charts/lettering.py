@@ -1,13 +1,16 @@
 """The text on a chart."""
 
+import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 
 from relook.geometry import Box
+from relook.layout.charts.numerals import value_of
 from relook.layout.charts.ticks import without_tick_marks
 from relook.layout.detection import Text, find_text
-from relook.layout.ink import MIN_INK_CONTRAST, Ink
+from relook.layout.ink import MIN_INK_CONTRAST, Ink, runs
 from relook.layout.words import Marks, read_boxes
 
 # A slanted label is kept under a mask as this many small boxes along it, and one more for each letter.
@@ -15,28 +18,40 @@ LABEL_PIECES = 12
 # Markers and dashes read as digits too, but doubtfully.
 MIN_LONE_DIGIT_SCORE = 0.9
 MAX_LONE_DIGITS = 60
+MAX_LINE_PITCH_IN_TEXT_HEIGHTS = 1.85
+# Wider than any space between words.
+MIN_LABEL_GAP_IN_TEXT_HEIGHTS = 0.8
 # Both are of a letter's box, with the detector's margin.
 MAX_LETTER_IN_TEXT_HEIGHTS, MIN_INKED_SHARE = 5, 0.04
 
 
 def read_lettering(ink: Ink, marks: Marks) -> list[Text]:
-    texts = [text for text in find_text(without_tick_marks(ink), ink.text_height) if _is_inked(text, ink)]
+    texts = [text for text in find_text(without_tick_marks(ink), ink.text_height) if _is_lettering(text, ink)]
+    texts = [part for text in texts for part in (parts_of(text, ink) if _are_numbers(text) else [text])]
     return texts + _lone_digits(ink, marks, texts)
 
 
-def _stands_alone(box: Box, ink: Ink) -> bool:
+def _are_numbers(text: Text) -> bool:
+    """Several, run together."""
+    digits = sum(map(str.isdigit, text.text))
+    return text.is_level and digits > 2 and sum(map(str.isalpha, text.text)) < digits / 4 and value_of(text.text) is None
+
+
+def stands_alone(box: Box, ink: Ink) -> bool:
     """It has one colour all round it, which a scrap of an edge or of a line has not."""
     around = ink.pixels[box.grown(3, 3).slices]
     rim = np.concatenate([around[0], around[-1], around[:, 0], around[:, -1]])
     return bool(np.ptp(rim, axis=0).max() < MIN_INK_CONTRAST)
 
 
-def _is_inked(text: Text, ink: Ink) -> bool:
-    """The detector takes a whole disc, a bar or the edge of a slice for one letter."""
-    if len(text.text) > 2:
-        return True
-    inked = int(ink.mask[text.box.slices].sum())
-    return text.height < MAX_LETTER_IN_TEXT_HEIGHTS * ink.text_height and inked > MIN_INKED_SHARE * text.box.area
+def _is_lettering(text: Text, ink: Ink) -> bool:
+    """The detector takes a whole disc, a frame or a bar for a letter or two, and a dashed line for a row of them."""
+    letters = set(filter(str.isalnum, text.text))
+    if not letters or (not text.is_level and letters <= set("1lIi")):
+        return False
+    if text.height > MAX_LETTER_IN_TEXT_HEIGHTS * ink.text_height:
+        return len(letters) > 3
+    return len(text.text) > 2 or int(ink.mask[text.box.slices].sum()) > MIN_INKED_SHARE * text.box.area
 
 
 def _lone_digits(ink: Ink, marks: Marks, found: list[Text]) -> list[Text]:
@@ -50,7 +65,7 @@ def _lone_digits(ink: Ink, marks: Marks, found: list[Text]) -> list[Text]:
         if 0.7 <= word.height / ink.text_height <= 1.5
         and 0.2 <= word.width / word.height <= 0.9
         and not covered[word.slices].any()
-        and _stands_alone(word, ink)
+        and stands_alone(word, ink)
     ][:MAX_LONE_DIGITS]
     margin = round(0.3 * ink.text_height)
     return [
@@ -58,6 +73,23 @@ def _lone_digits(ink: Ink, marks: Marks, found: list[Text]) -> list[Text]:
         for box, reading in zip(boxes, read_boxes(ink, boxes), strict=True)
         if reading.text.isdecimal() and reading.score >= MIN_LONE_DIGIT_SCORE
     ]
+
+
+def parts_of(text: Text, ink: Ink) -> list[Text]:
+    """Labels that nearly touch are detected as one line: cut it at wide blanks, or between years."""
+    box = text.box.clip(ink.frame).grown(0, -(text.box.height // 8))
+    inked = runs(ink.mask[box.slices].any(axis=0)) if box.area else []
+    blanks = sorted(((b[0] - a[1], box.x1 + (a[1] + b[0]) // 2) for a, b in pairwise(inked)), reverse=True)
+    cuts = [
+        at for width, at in blanks if width >= MIN_LABEL_GAP_IN_TEXT_HEIGHTS * max(ink.text_height, 0.6 * text.height)
+    ]
+    if re.fullmatch(r"((19|20)\d\d\*? ?){2,}", text.text):
+        cuts = [at for _, at in blanks[: sum(map(str.isdigit, text.text)) // 4 - 1]]
+    if not cuts:
+        return [text]
+    boxes = [Box(left, box.y1, right, box.y2) for left, right in pairwise([box.x1, *sorted(cuts), box.x2])]
+    readings = read_boxes(ink, boxes)
+    return [Text.level(read.text, read.score, part) for part, read in zip(boxes, readings, strict=True) if read.text]
 
 
 def in_reading_order(lines: Iterable[Text]) -> list[Text]:
@@ -75,6 +107,14 @@ def wraps_to(upper: Text, lower: Text) -> bool:
     a, b, height = upper.box, lower.box, min(upper.height, lower.height)
     is_aligned = min(abs(a.x1 - b.x1), abs(a.cx - b.cx), abs(a.x2 - b.x2)) < 0.8 * height
     return is_aligned and b.cy - a.cy > 0.5 * height and b.y1 - a.y2 < 0.3 * height
+
+
+def without_axis_name(labels: list[list[Text]], text_height: float) -> list[list[Text]]:
+    """When one label alone has a second line, and that hangs low, it is the axis's name or a part of the legend."""
+    wrapped = [lines for lines in labels if lines and np.ptp([line.box.cy for line in lines]) > text_height]
+    if len(wrapped) == 1 and wrapped[0][-1].box.cy - wrapped[0][-2].box.cy > MAX_LINE_PITCH_IN_TEXT_HEIGHTS * text_height:
+        return [lines[:-1] if lines is wrapped[0] else lines for lines in labels]
+    return labels
 
 
 def pieces(lines: Iterable[Text]) -> tuple[Box, ...]:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box, Region
-from relook.layout.ink import FLAT_TOLERANCE, Ink, closed, components, difference, dilate, opened, page_colour
+from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, closed, components, difference, dilate, opened, page_colour
 from relook.layout.result import Layout
 from relook.layout.words import Marks, group_lines, read_boxes
 
@@ -14,6 +14,7 @@ MAX_BODY_ASPECT = 6
 MIN_SHARE_OF_LARGEST = 0.2
 # The plots of a figure cover at least this much of the area that they spread over.
 MIN_COVERED_SHARE = 0.35
+MIN_STRAIGHT_SHARE = 0.55
 TICK_REACH_IN_TEXT_HEIGHTS = 2
 LABEL_REACH_IN_TEXT_HEIGHTS = 2.2
 
@@ -75,9 +76,21 @@ def _are_plots(bodies: list[Box], outside: list[Box], marks: Marks, ink: Ink) ->
         left, below = Box(body.x1 - reach, body.y1, body.x1, body.y2), Box(body.x1, body.y2, body.x2, body.y2 + reach)
         return all(sum(bool(word.clip(side).area) for word in outside) >= 2 for side in (left, below))
 
-    ticked = sum(map(has_ticks, bodies))
-    pictorial = sum(float(ink.is_paper[body.slices].mean()) < 0.5 for body in bodies)
+    def is_picture(body: Box) -> bool:
+        is_oblong = (difference(ink.pixels[body.slices], page) > FLAT_TOLERANCE)[[2, -3]].mean() > 0.9
+        return bool(is_oblong and ink.is_paper[body.slices].mean() < 0.5)
+
+    page = page_colour(ink.pixels)
+    ticked = sum(has_ticks(body) and _has_straight_side(body, ink, page) for body in bodies)
+    pictorial = sum(map(is_picture, bodies))
     return (ticked > 0 or pictorial == len(bodies)) and (ticked > len(bodies) / 2 or not all(map(is_plain, bodies)))
+
+
+def _has_straight_side(body: Box, ink: Ink, page: Pixels) -> bool:
+    """An axis, a gridline or the edge of a fill runs along its foot, as nothing in a photograph does."""
+    foot = Box(body.x1, body.y2 - round(TICK_REACH_IN_TEXT_HEIGHTS * ink.text_height), body.x2, body.y2 + 2)
+    marked = difference(ink.pixels[foot.slices], page) > FLAT_TOLERANCE
+    return bool((marked[:-2] & ~marked[2:]).mean(axis=1).max(initial=0) > MIN_STRAIGHT_SHARE)
 
 
 def _reading_order(bodies: list[Box]) -> list[Box]:

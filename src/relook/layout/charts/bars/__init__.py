@@ -5,10 +5,11 @@ from collections import Counter
 import numpy as np
 
 from relook.geometry import Box, Region
-from relook.layout.charts.bars.blocks import find_blocks
+from relook.layout.charts.bars.blocks import find_blocks, find_palette
 from relook.layout.charts.bars.categories import Category, label_groups, spacing
-from relook.layout.charts.bars.plot import Plot, are_table_cells, find_plot, group_bars
-from relook.layout.charts.bars.values import Segment, read_values, scale_from_printed, segments_of
+from relook.layout.charts.bars.plot import Plot, are_stripes, are_table_cells, find_plot, group_bars
+from relook.layout.charts.bars.stacks import restacked
+from relook.layout.charts.bars.values import NO_COLOUR, Segment, best_scale, read_values, segments_of
 from relook.layout.charts.legend import Entry, as_series, find_patches, read_legend
 from relook.layout.charts.lettering import pieces
 from relook.layout.charts.numerals import value_of
@@ -25,9 +26,13 @@ MIN_BARRED_SHARE = 0.15
 
 def read_bars(scene: Scene) -> Layout | None:
     ink, rules = scene.ink, scene.rules
-    plot = find_plot(find_blocks(ink), ink.text_height)
+    palette = find_palette(ink)
+    plot = find_plot(find_blocks(palette, ink.text_height), ink.text_height)
     if not plot or are_table_cells(plot, rules.across.T if plot.horizontal else rules.down, ink.text_height):
         return None
+    if are_stripes(plot, [word for word in scene.marks.words if word.width > ink.text_height]):
+        return None
+    plot = restacked(plot, palette, ink.text_height)
     groups = group_bars(plot)
     if len(groups) < 2 or plot.thickness * len(plot.bars) < MIN_BARRED_SHARE * plot.box.width:
         return None
@@ -40,14 +45,14 @@ def read_bars(scene: Scene) -> Layout | None:
     rest = [text for text in texts if text not in ticks and not any(text in c.lines for c in categories)]
     segments = [segments_of(category, plot, rest) for category in categories]
     every = [segment for own in segments for segment in own]
-    scale = axis.scale if axis else scale_from_printed(every, plot)
+    scale = best_scale(axis.scale if axis else None, every, plot)
     labelled = float(np.mean([bool(category.lines) for category in categories]))
     if scale is None and (labelled < 0.8 or len({round(segment.head / 4) for segment in every}) < 3):
         return None
     paints = _paints(plot, ink)
     legend = read_legend(find_patches(paints, _plotted(plot, ink), ink), texts, ink)
     names = _series_names(segments, legend)
-    values = read_values(every, scale, plot)
+    values = read_values(every, scale, plot, is_signed=axis is not None)
     rows = tuple((c.label, *_cells(own, list(names), values)) for c, own in zip(categories, segments, strict=True))
     return Layout(
         kind="hbar" if plot.horizontal else "vbar",
@@ -74,6 +79,7 @@ def _plotted(plot: Plot, ink: Ink) -> Pixels:
 def _series_names(segments: list[list[Segment]], legend: dict[int, Entry]) -> dict[int, str]:
     """By colour, in the order of the bars."""
     colours = Counter(segment.colour for own in sorted(segments, key=len, reverse=True) for segment in own)
+    del colours[NO_COLOUR]
     if all(len(own) <= 1 for own in segments):  # then colour, if it varies, only tells the categories apart
         return {colours.most_common(1)[0][0]: next(iter(legend.values())).name if len(legend) == 1 else "Value"}
     return {c: legend[c].name if c in legend else f"Series {place}" for place, c in enumerate(colours, 1)}
@@ -81,7 +87,7 @@ def _series_names(segments: list[list[Segment]], legend: dict[int, Entry]) -> di
 
 def _cells(segments: list[Segment], colours: list[int], values: dict[Segment, str]) -> list[str]:
     if len(colours) == 1:
-        return [values[segments[0]] if segments else "0"]
+        return [values[segments[0]]]
     return [next((values[segment] for segment in segments if segment.colour == colour), "") for colour in colours]
 
 

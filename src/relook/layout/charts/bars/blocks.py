@@ -1,6 +1,7 @@
 """The solid rectangles of a picture, by colour."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import cv2
 import numpy as np
@@ -12,6 +13,8 @@ MAX_COLOURS = 24
 # Text printed inside a bar takes up to this much of it.
 MIN_FILLED_SHARE = 0.45
 MAX_GRIDLINE_WIDTH = 3
+# In levels from the page.
+MAX_BACKDROP_CONTRAST = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,29 +24,49 @@ class Block:
     """Its place in the picture's palette."""
 
 
-def find_blocks(ink: Ink) -> list[Block]:
-    masks = [(difference(ink.pixels, colour) <= FLAT_TOLERANCE).astype(np.uint8) for colour in _palette(ink)]
-    page = (difference(ink.pixels, page_colour(ink.pixels)) <= FLAT_TOLERANCE).astype(np.uint8)
+@dataclass(frozen=True, slots=True)
+class Palette:
+    """The picture's fills."""
+
+    BEHIND: ClassVar[int] = -1
+    OTHER: ClassVar[int] = -2
+
+    masks: dict[int, Pixels]
+    """Of each colour that is not a background, by its number."""
+    owners: Pixels
+    """For each pixel, its colour's number, `BEHIND` for the page or a plot's background, or `OTHER`."""
+
+
+def find_palette(ink: Ink) -> Palette:
+    colours, page = _colours(ink), page_colour(ink.pixels)
+    masks = [(difference(ink.pixels, colour) <= FLAT_TOLERANCE).astype(np.uint8) for colour in colours]
+    is_pale = [np.abs(colour.astype(int) - page).max() <= MAX_BACKDROP_CONTRAST for colour in colours]
     solids = [opened(mask, 3, 3) for mask in masks]
-    is_backdrop = [_is_backdrop(solid, solids) for solid in solids]
-    behind = page.copy()
-    for mask in (mask for mask, backdrop in zip(masks, is_backdrop, strict=True) if backdrop):
-        behind |= mask
-    blocks = []
-    for colour, (mask, solid) in enumerate(zip(masks, solids, strict=True)):
-        if not is_backdrop[colour]:
-            boxes = _rectangles(mask, solid, behind)
-            # The stems of letters are small rectangles too.
-            blocks += [Block(box, colour) for box in boxes if _outgrows_letters(box, ink.text_height)]
-    return blocks
+    fills = {number: mask for number, mask in enumerate(masks) if not _is_backdrop(solids[number], solids, is_pale[number])}
+    owners = np.full(ink.mask.shape, Palette.OTHER, np.int8)
+    for number, mask in reversed(list(enumerate(masks))):
+        owners[mask.view(bool)] = number if number in fills else Palette.BEHIND
+    owners[difference(ink.pixels, page) <= FLAT_TOLERANCE] = Palette.BEHIND
+    return Palette(fills, owners)
+
+
+def find_blocks(palette: Palette, text_height: float) -> list[Block]:
+    behind = (palette.owners == Palette.BEHIND).astype(np.uint8)
+    return [
+        Block(box, colour)
+        for colour, mask in palette.masks.items()
+        for box in _rectangles(mask, opened(mask, 3, 3), behind)
+        if _outgrows_letters(box, text_height)
+    ]
 
 
 def _outgrows_letters(box: Box, text_height: float) -> bool:
+    """The stems of letters are small rectangles too."""
     thin, long = sorted((box.width, box.height))
     return thin >= max(4, 0.45 * text_height) or long >= 1.6 * text_height
 
 
-def _palette(ink: Ink) -> list[Pixels]:
+def _colours(ink: Ink) -> list[Pixels]:
     """The colours that fill an area, commonest first, less the page's own."""
     colours = ink.pixels[gradient(ink.pixels) <= FLAT_TOLERANCE // 2]
     colours = (
@@ -62,8 +85,8 @@ def _palette(ink: Ink) -> list[Pixels]:
     return palette
 
 
-def _is_backdrop(solid: Pixels, solids: list[Pixels]) -> bool:
-    """A plot's own background runs along three sides of a large area that holds nearly all of another colour."""
+def _is_backdrop(solid: Pixels, solids: list[Pixels], is_pale: bool) -> bool:
+    """A plot's own background runs along three sides of a large area; it is pale, or holds all of another colour."""
     x, y, width, height = cv2.boundingRect(solid)
     if width * height < 0.15 * solid.size:
         return False
@@ -73,7 +96,7 @@ def _is_backdrop(solid: Pixels, solids: list[Pixels]) -> bool:
     others = [(cv2.countNonZero(o[box.grown(3, 3).slices]), cv2.countNonZero(o)) for o in solids if o is not solid]
     enclosed = sum(inside for inside, every in others if inside > 0.95 * every)
     is_filled = enclosed + cv2.countNonZero(area) > 0.8 * box.area
-    return sum(side.mean() > 0.6 for side in sides) >= 3 and enclosed > 0.01 * box.area and is_filled
+    return sum(side.mean() > 0.6 for side in sides) >= 3 and (is_pale or enclosed > 0.01 * box.area) and is_filled
 
 
 def _rectangles(mask: Pixels, solid: Pixels, behind: Pixels) -> list[Box]:

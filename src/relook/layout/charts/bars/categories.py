@@ -7,7 +7,7 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.charts.bars.plot import Group, Plot
-from relook.layout.charts.lettering import in_reading_order, joined
+from relook.layout.charts.lettering import in_reading_order, joined, without_axis_name
 from relook.layout.detection import Text
 from relook.layout.ink import Ink, runs
 from relook.layout.words import read_boxes
@@ -143,7 +143,7 @@ def _under(plot: Plot, slots: list[Group], pitch: float, texts: list[Text], ink:
         fits = text.box.width < 1.15 * pitch and abs(text.box.cx - slots[index].centre) < 0.4 * text.height + 2
         if abs(text.box.y1 - top) < 0.5 * text.height or (wraps and fits and text.height < 1.25 * own[0].height):
             own.append(text)
-    return [in_reading_order(own) for own in lines]
+    return without_axis_name([in_reading_order(own) for own in lines], ink.text_height)
 
 
 def _anchors(texts: list[Text], slots: list[Group], pitch: float) -> list[float]:

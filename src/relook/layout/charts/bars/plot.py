@@ -16,6 +16,7 @@ from relook.layout.ink import Pixels
 EDGE_SLACK = 2
 # An outline, or an axis drawn on top, may part a bar from its baseline or from the block under it.
 JOINT_SLACK = 4
+MAX_WORDS_A_BLOCK = 3.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +116,12 @@ def are_table_cells(plot: Plot, rules_along_bars: Pixels, text_height: float) ->
     ruled = beyond.mean(axis=0) > 0.7
     sides = [x for bar in plot.bars for x in (bar.box.x1, bar.box.x2)]
     return bool(np.mean([ruled[max(0, x - 3) : x + 3].any() for x in sides]) > 0.6)
+
+
+def are_stripes(plot: Plot, words: list[Box]) -> bool:
+    """A bar holds its value at most; a table's stripe holds a row of cells."""
+    blocks = [plot.turned(block.box) for bar in plot.bars for block in bar.blocks]
+    return sum(block.holds_centre_of(word) for block in blocks for word in words) > MAX_WORDS_A_BLOCK * len(blocks)
 
 
 def _lie_on_rules_throughout(plot: Plot, rules_along_bars: Pixels) -> bool:

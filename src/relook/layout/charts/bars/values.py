@@ -1,7 +1,7 @@
 """Each block's value: the number printed on it where that agrees with its length, or else its length."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from relook.layout.detection import Text
 MAX_VALUE_GAP_IN_LINE_HEIGHTS = 1.3
 # Printed values are rounded, and edges are blurred: they may disagree by this much.
 SLACK_IN_PIXELS, SLACK_SHARE = 3.0, 0.04
+NO_COLOUR = -1
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,11 @@ class Segment:
 def segments_of(category: Category, plot: Plot, texts: list[Text]) -> list[Segment]:
     numbers = [(plot.turned(text.box), text) for text in texts if value_of(text.text) is not None]
     bars = category.group.bars
+    if not bars:  # it is too short to see, but may have its value printed
+        centre, reach = category.group.centre, plot.thickness / 2
+        edges = sorted((plot.baseline, plot.baseline + 0.5 * plot.up))
+        sliver = Block(Box.rounded(centre - reach, math.floor(edges[0]), centre + reach, math.ceil(edges[1])), NO_COLOUR)
+        return [replace(_segment(sliver, Bar((sliver,)), plot, numbers), head=plot.baseline)]
     return [_segment(block, bar, plot, numbers) for bar in bars for block in bar.blocks[:: plot.up]]
 
 
@@ -52,8 +58,17 @@ def _segment(block: Block, bar: Bar, plot: Plot, numbers: list[tuple[Box, Text]]
     return Segment(block.colour, plot.baseline if abs(foot - plot.baseline) <= JOINT_SLACK else foot, head, printed)
 
 
-def scale_from_printed(segments: list[Segment], plot: Plot) -> Scale | None:
-    """With no axis, the printed values give the scale, if most are in proportion to their bars."""
+def best_scale(of_axis: Scale | None, segments: list[Segment], plot: Plot) -> Scale | None:
+    """The axis's, unless the printed values agree with each other and hardly at all with it."""
+    printed = _scale_from_printed(segments, plot)
+    if of_axis is None or printed is None:
+        return of_axis or printed
+    by_axis, by_print = (sum(bool(_printed_value(s, scale, plot)) for s in segments) for scale in (of_axis, printed))
+    return printed if by_print > max(2, 3 * by_axis) else of_axis
+
+
+def _scale_from_printed(segments: list[Segment], plot: Plot) -> Scale | None:
+    """The printed values give the scale, if most are in proportion to their bars."""
     pairs = [(abs(s.head - s.foot), abs(value_of(s.printed[0]) or 0)) for s in segments if s.printed]
     ratios = [value / length for length, value in sorted(pairs)[len(pairs) // 2 :] if length and value]
     if len(pairs) < 2 or not ratios:
@@ -77,8 +92,15 @@ def _printed_value(segment: Segment, scale: Scale, plot: Plot) -> str | None:
     return None
 
 
-def read_values(segments: list[Segment], scale: Scale | None, plot: Plot) -> dict[Segment, str]:
+def read_values(segments: list[Segment], scale: Scale | None, plot: Plot, is_signed: bool) -> dict[Segment, str]:
+    """Bars on both sides of the baseline may be two shares, and not signed: only an axis, or a minus, says so."""
     if scale is None:
         return {segment: segment.printed[0] if segment.printed else "" for segment in segments}
-    measured = rounded([(_measure(s, scale, plot), scale.per_pixel(s.head)) for s in segments])
-    return {s: _printed_value(s, scale, plot) or value for s, value in zip(segments, measured, strict=True)}
+    measured = rounded([(_measure(s, scale, plot) * (s.colour != NO_COLOUR), scale.per_pixel(s.head)) for s in segments])
+    printed = {segment: text for segment in segments if (text := _printed_value(segment, scale, plot))}
+    is_signed = is_signed or any((value_of(text) or 0) < 0 for text in printed.values())
+    for segment, text in printed.items():
+        if is_signed and _measure(segment, scale, plot) < 0 < (value_of(text) or 0) and segment.colour != NO_COLOUR:
+            printed[segment] = f"-{text}"  # a minus is easily lost
+    unsigned = [value if is_signed or not printed else value.lstrip("-") for value in measured]
+    return dict(zip(segments, unsigned, strict=True)) | printed

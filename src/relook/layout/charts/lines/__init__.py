@@ -20,7 +20,11 @@ from relook.layout.detection import Text
 from relook.layout.result import Data, Layout
 
 # Fewer numbers in a column than this may be the first values of the lines, and not an axis.
-MIN_SURE_TICKS = 3
+MIN_SURE_TICKS = 4
+# Of the plot's width, the least that a grey or black series shows in.
+MIN_GREY_SHARE = 0.35
+# Over the plot, where the name of the top line may stand.
+NAME_REACH_IN_TEXT_HEIGHTS = 5
 
 
 def read_lines(scene: Scene) -> Layout | None:
@@ -28,12 +32,12 @@ def read_lines(scene: Scene) -> Layout | None:
     strokes = find_strokes(ink)
     if around_curves(strokes.mask, strokes.is_grey, height) is None:
         return None
-    drawn = without_text(strokes.mask, scene.texts)
+    drawn = without_text(strokes, scene.texts)
     curves = around_curves(drawn, strokes.is_grey, height)
     if curves is None:
         return None
     axis = read_axis(scene.texts, curves.grown(-round(2 * height), 0), ink, scene.rules)
-    ticks = axis.ticks if axis and len(axis.ticks) >= MIN_SURE_TICKS else ()
+    ticks = axis.ticks if axis and _is_sure(axis) else ()
     texts = [text for text in scene.texts if text not in ticks]
     floor = max([curves.y2 - height, *(tick.box.cy for tick in ticks)])
     texts = with_slanted_labels(texts, floor + height, (curves.x1, curves.x2), ink)
@@ -45,7 +49,8 @@ def read_lines(scene: Scene) -> Layout | None:
     plotted = np.zeros_like(strokes.mask)
     plotted[area.slices] = drawn[area.slices]
     traces = find_traces(ink, strokes, plotted, curves.width)
-    names = name_lines(traces, texts, Box(0, area.y1 - round(height), ink.frame.x2, area.y2), strokes, ink)
+    traces = [trace for trace in traces if not _is_scrap(trace, curves)]
+    names = name_lines(traces, texts, Box(0, area.y1 - round(NAME_REACH_IN_TEXT_HEIGHTS * height), ink.frame.x2, area.y2), strokes, ink)
     order = _series_order(traces, names)
     if not order:
         return None
@@ -53,7 +58,7 @@ def read_lines(scene: Scene) -> Layout | None:
     points = _points(traces, order, positions, height)
     pairs = printed_near(list(points.values()), texts)
     scale, support = scale_from_printed(pairs)
-    scale = axis.scale if axis and support <= len(axis.ticks) * (3 if len(ticks) > MIN_SURE_TICKS else 1) else scale
+    scale = axis.scale if axis and support <= len(axis.ticks) * (3 if ticks else 1) else scale
     positions = [position for position in positions if any((series, position) in points for series in order)]
     if scale is None or len(positions) < 2:
         return None
@@ -71,20 +76,30 @@ def read_lines(scene: Scene) -> Layout | None:
     )
 
 
+def _is_sure(axis: Axis) -> bool:
+    """Its numbers are many, or evenly spaced."""
+    steps = np.diff(sorted(tick.box.cy for tick in axis.ticks))
+    return len(axis.ticks) >= MIN_SURE_TICKS or bool(len(steps) > 1 and np.ptp(steps) < 0.05 * steps.max() + 2)
+
+
 def _plot_area(curves: Box, labels: list[Position], ticks: tuple[Text, ...], text_height: float) -> Box:
-    top = min([curves.y1, *(tick.box.y1 for tick in ticks)])
+    tops = sorted(tick.box.y1 for tick in ticks)
+    top = min(curves.y1, 1.5 * tops[0] - 0.5 * tops[1]) if tops else curves.y1
     left, right = min(curves.x1, labels[0].x), max(curves.x2, labels[-1].x)
     bottom = max(curves.y2, min(label.lines[0].box.y1 for label in labels))
     return Box.rounded(left - text_height, top - text_height, right + text_height, bottom)
 
 
+def _is_scrap(trace: Trace, curves: Box) -> bool:
+    """A short grey stroke is a leader, or the frame of a legend."""
+    return bool(np.ptp(trace.paint) <= MAX_GREY_SPREAD and len(trace.xs) < MIN_GREY_SHARE * curves.width)
+
+
 def _series_order(traces: list[Trace], names: dict[int, Entry]) -> list[int]:
-    """As their names are read. A nameless level stroke is a rule, and a nameless short grey one a leader or a frame."""
-    longest = max((trace.box.width for trace in traces), default=0)
+    """As their names are read. A nameless level stroke is a rule."""
 
     def is_series(trace: Trace) -> bool:
-        is_scrap = np.ptp(trace.paint) <= MAX_GREY_SPREAD and len(trace.xs) < 0.5 * longest
-        return bool(np.mean(np.abs(trace.ys - np.median(trace.ys)) < 1) < 0.85 and not is_scrap)
+        return bool(np.mean(np.abs(trace.ys - np.median(trace.ys)) < 1) < 0.85)
 
     named = sorted(names, key=lambda s: (sum(n.box.y2 < names[s].box.cy for n in names.values()), names[s].box.x1))
     nameless = [series for series, trace in enumerate(traces) if series not in names and is_series(trace)]
@@ -95,9 +110,8 @@ def _positions(labels: list[Position], traces: list[Trace], texts: list[Text], t
     span = Box.around(trace.box for trace in traces)
     bends = [float(x) for trace in traces for x in corners(trace, text_height)]
     inner = span.grown(0, round(3 * text_height))
-    printed = [text.box.cx for text in texts if value_of(text.text) is not None and inner.holds_centre_of(text.box)]
-    points = printed if len(printed) > len(labels) / 2 else bends
-    return with_years_between(aligned(labels, bends, text_height), points, span, text_height)
+    printed = [text.box.cx for text in texts if len(text.text) > 1 and value_of(text.text) and inner.holds_centre_of(text.box)]
+    return with_years_between(aligned(labels, bends, text_height), bends + printed, span, text_height)
 
 
 def _points(

@@ -31,7 +31,7 @@ def find_keys(traces: list[Trace], strokes: Strokes, text_height: float) -> list
                 and box.height <= 2 * text_height
             )
             # Scraps of letters of another colour have the rest of those letters around them.
-            is_first = not strokes.mask[
+            is_first = not trace.mask[
                 Box.rounded(box.x1 - 2 - 0.3 * text_height, box.y1, box.x1 - 2, box.y2).slices
             ].any()
             if (
@@ -108,7 +108,8 @@ def _cost(text: Text, paint: Pixels, trace: Trace, backdrop: Pixels, text_height
     distances = np.hypot(np.maximum(across, 0), up) / text_height
     misfit = float(misfits(paint[None], trace.paint, backdrop)[0])
     is_at_end = distances[-1] < END_REACH_IN_TEXT_HEIGHTS and up[-1] < text_height
-    if is_at_end or (misfit < MAX_TEXT_MISFIT and np.ptp(trace.paint) > MAX_GREY_SPREAD and np.ptp(paint) > 15):
+    is_short = box.width < 0.5 * trace.box.width or distances.min() < END_REACH_IN_TEXT_HEIGHTS
+    if is_at_end or (is_short and misfit < MAX_TEXT_MISFIT and np.ptp(trace.paint) > MAX_GREY_SPREAD and np.ptp(paint) > 15):
         return 0.3 * float(distances.min()) + min(misfit, MAX_TEXT_MISFIT) / 8
     return None
 

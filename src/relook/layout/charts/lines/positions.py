@@ -7,16 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.charts.lettering import joined, wraps_to
+from relook.layout.charts.lettering import joined, parts_of, without_axis_name, wraps_to
 from relook.layout.charts.numerals import value_of
 from relook.layout.detection import Text
-from relook.layout.ink import Ink, runs
-from relook.layout.words import read_boxes
+from relook.layout.ink import Ink
 
 # The labels spread over at least this much of the lines' width.
 MIN_SPANNED_SHARE = 0.5
-# Wider than any space between words.
-MIN_LABEL_GAP_IN_TEXT_HEIGHTS = 0.8
 MIN_PITCH_IN_TEXT_HEIGHTS = 0.7
 # Of the bends and printed values, the share that must fall on a position for the labels to be the only ones.
 MIN_EXPLAINED_SHARE = 0.8
@@ -47,20 +44,18 @@ def find_labels(texts: list[Text], curves: Box, floor: float, ink: Ink) -> list[
     rank = [text for text in rank if abs(text.box.y1 - middle) < 0.4 * text.height or not text.is_level] or rank
     if not rank[0].is_level:
         return [Position(text.text, x, (text,)) for text, x in zip(rank, _anchors(rank), strict=True)]
-    parts = [part for text in rank for part in _parts(text, ink)]
+    parts = [part for text in rank for part in parts_of(text, ink)]
     pitch = min((b.box.cx - a.box.cx for a, b in pairwise(parts)), default=0)
-    wrapped = [_with_next_lines(part, below, pitch) for part in parts]
-    if sum(len(lines) > 1 for lines in wrapped) == 1 and all(value_of(part.text) is not None for part in parts):
-        wrapped = [(part,) for part in parts]  # the axis's name, under its middle label
-    return [Position(joined(lines), lines[0].box.cx, lines) for lines in wrapped]
+    wrapped = without_axis_name([_with_next_lines(part, below, pitch) for part in parts], ink.text_height)
+    return [Position(joined(lines), lines[0].box.cx, tuple(lines)) for lines in wrapped]
 
 
 def _are_values(rank: list[Text], curves: Box) -> bool:
     """Numbers printed under the lowest line form a rank too, but not one that counts up."""
     values = [value_of(text.text) for text in rank]
     numbers = [value for value in values if value is not None]
-    rising = sum(a < b for a, b in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
-    return len(numbers) > len(values) / 2 and not rising and min(t.box.y1 - t.height for t in rank) < curves.y2
+    counts_up = len(numbers) > 0.8 * len(values) and sum(a < b for a, b in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
+    return len(numbers) >= len(values) / 2 and not counts_up and min(t.box.y1 - t.height for t in rank) < curves.y2
 
 
 def _anchors(rank: list[Text]) -> list[float]:
@@ -70,30 +65,13 @@ def _anchors(rank: list[Text]) -> list[float]:
     return middles if len(rank) > 2 and np.diff(middles).std() < 0.5 * np.diff(ends).std() - 1 else ends
 
 
-def _parts(text: Text, ink: Ink) -> list[Text]:
-    """Labels that nearly touch are detected as one line: cut it at wide blanks, or between years."""
-    box = text.box.clip(ink.frame).grown(0, -(text.box.height // 8))
-    inked = runs(ink.mask[box.slices].any(axis=0)) if box.area else []
-    blanks = sorted(((b[0] - a[1], box.x1 + (a[1] + b[0]) // 2) for a, b in pairwise(inked)), reverse=True)
-    cuts = [
-        at for width, at in blanks if width >= MIN_LABEL_GAP_IN_TEXT_HEIGHTS * max(ink.text_height, 0.6 * text.height)
-    ]
-    if re.fullmatch(r"((19|20)\d\d\*? ?){2,}", text.text):
-        cuts = [at for _, at in blanks[: sum(map(str.isdigit, text.text)) // 4 - 1]]
-    if not cuts:
-        return [text]
-    boxes = [Box(left, box.y1, right, box.y2) for left, right in pairwise([box.x1, *sorted(cuts), box.x2])]
-    readings = read_boxes(ink, boxes)
-    return [Text.level(read.text, read.score, part) for part, read in zip(boxes, readings, strict=True) if read.text]
-
-
-def _with_next_lines(first: Text, below: list[Text], pitch: float) -> tuple[Text, ...]:
+def _with_next_lines(first: Text, below: list[Text], pitch: float) -> list[Text]:
     lines = [first]
     for text in sorted(below, key=lambda text: text.box.y1):
         is_close = text.box.y1 - lines[-1].box.y2 < 0.1 * text.height
         if text.is_level and is_close and wraps_to(lines[-1], text) and text.box.width < 1.15 * pitch:
             lines.append(text)
-    return tuple(lines)
+    return lines
 
 
 def aligned(labels: list[Position], bends: list[float], text_height: float) -> list[Position]:
@@ -113,7 +91,7 @@ def aligned(labels: list[Position], bends: list[float], text_height: float) -> l
 def with_years_between(labels: list[Position], points: list[float], span: Box, text_height: float) -> list[Position]:
     """An axis of years may name only some. `points` are the x of bends and printed values, which tell the real step."""
     years = {
-        label: int(found[1]) for label in labels if (found := re.fullmatch(r"((?:1[89]|2[01])\d\d)\W*", label.label))
+        label: float(found[1]) for label in labels if (found := re.fullmatch(r"((?:1[89]|2[01])\d\d(?:\.\d)?)\W*", label.label))
     }
     if len(years) < max(2, 0.8 * len(labels)) or len(set(years.values())) < len(years):
         return labels
@@ -133,8 +111,8 @@ def with_years_between(labels: list[Position], points: list[float], span: Box, t
     named = {year: label for label, year in years.items()}
     first, last = round((span.x1 - origin) / pitch), round((span.x2 - origin) / pitch)
     for step in (step for step in (10, 5, 2, 1) if step * pitch >= MIN_PITCH_IN_TEXT_HEIGHTS * text_height):
-        every = [year for year in range(first, last + 1) if (year - numbers[0]) % step == 0 or year in named]
-        places = [replace(named.get(year) or Position(str(year), 0), x=origin + pitch * year) for year in every]
+        every = [year for year in range(first, last + 1) if (year - int(numbers[0])) % step == 0 or year in named]
+        places = [Position(re.sub(r"\.0$", "", named[year].label) if year in named else str(year), origin + pitch * year, named[year].lines if year in named else ()) for year in every]
         if len(places) > 1 and explains(places):
             return places
     return labels

@@ -86,10 +86,11 @@ def _has_bumps(stroke: Pixels) -> bool:
     return bool(np.count_nonzero(np.diff(stroke.argmax(axis=0))) >= 4)
 
 
-def without_text(mask: Pixels, texts: list[Text]) -> Pixels:
-    """Less the parts that lie wholly in a line of text. A line that runs through its label stays."""
+def without_text(strokes: Strokes, texts: list[Text]) -> Pixels:
+    """Less the parts that lie wholly in a line of text. A coloured line that runs through its label stays."""
+    mask = strokes.mask
     lettered = np.zeros(mask.shape, np.uint8)
-    for text in (text for text in texts if text.score > 0.7 or len(text.text) > 3):
+    for text in (text for text in texts if text.score > 0.7 or (text.is_level and len(text.text) > 3)):
         ends = [(round(x), round(y)) for x, y in (text.start, text.end)]
         if text.is_level:
             lettered[text.box.slices] = 1
@@ -98,4 +99,4 @@ def without_text(mask: Pixels, texts: list[Text]) -> Pixels:
     count, labels = cv2.connectedComponents(mask)
     outside = np.bincount(labels[(mask > 0) & (lettered == 0)], minlength=count)
     kept: Pixels = (outside > 0.1 * np.bincount(labels[mask > 0], minlength=count))[labels].astype(np.uint8)
-    return kept
+    return kept & (1 - (lettered & strokes.is_grey))

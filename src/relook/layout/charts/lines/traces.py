@@ -91,7 +91,7 @@ def _best_path(mask: Pixels) -> tuple[Pixels, Pixels]:
 
 def height_at(trace: Trace, x: float, reach: float, text_height: float) -> float | None:
     """A corner is blunted, or lies under a marker, so the stretches within `reach` on each side are run on to it."""
-    if not trace.xs[0] - 0.8 * text_height <= x <= trace.xs[-1] + 0.8 * text_height:
+    if max(trace.xs[0] - x, x - trace.xs[-1]) > max(0.8 * text_height, 0.5 * reach):
         return None
     clear = min(0.5 * text_height, 0.25 * reach)
     sides = [_run_on(trace, x, clear < way * (trace.xs - x), reach) for way in (-1, 1)]

@@ -1,0 +1,86 @@
+"""A first, cheap look, which turns tables and photographs away before any reader starts on them."""
+
+import cv2
+import numpy as np
+
+from relook.layout.charts.pies.disc import find_disc
+from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, difference, opened, page_colour
+from relook.layout.words import Marks
+
+# A chart is mostly even fills, and nearly all of these are in a few colours. A figure's heat maps need not be.
+MIN_PAPER_SHARE, MIN_PLAIN_SHARE = 0.55, 0.9
+FEW_COLOURS = 16
+SAMPLED_PIXELS = 8000
+# In a table, the space that is this far from every word holds nothing but rules and pale fills.
+OPEN_REACH_IN_TEXT_HEIGHTS = 2
+MIN_OPEN_INK_IN_SQUARE_TEXT_HEIGHTS = 2.5
+MIN_BOLD_FILL_CONTRAST, MIN_BOLD_FILL_SHARE = 70, 0.06
+MIN_DRAWING_IN_TEXT_HEIGHTS = 4.5
+MIN_BAR_IN_TEXT_HEIGHTS = 2.5
+# Text that touches a cell's side takes less than this off its fill.
+MIN_BAR_STEP_IN_TEXT_HEIGHTS = 1.5
+MAX_CELL_CONTRAST = 45
+MAX_FILLS = 400
+
+
+def is_plain(ink: Ink) -> bool:
+    """Drawn in a few flat colours, as no photograph is."""
+    step = max(1, int((ink.frame.area / SAMPLED_PIXELS) ** 0.5))
+    is_paper = ink.is_paper[::step, ::step]
+    if is_paper.mean() < MIN_PAPER_SHARE:
+        return False
+    codes = (ink.pixels[::step, ::step][is_paper] >> 3).astype(np.int32) @ np.array([1 << 10, 1 << 5, 1], np.int32)
+    return bool(np.sort(np.unique_counts(codes).counts)[-FEW_COLOURS:].sum() >= MIN_PLAIN_SHARE * len(codes))
+
+
+def has_graphics(ink: Ink, marks: Marks) -> bool:
+    """There is more in it than words, rules and the fills of cells."""
+    side = MIN_DRAWING_IN_TEXT_HEIGHTS * ink.text_height
+    has_drawing = any(min(box.width, box.height) >= side for box in marks.drawings)
+    return has_drawing or _is_marked_away_from_words(ink, marks) or _has_uneven_bars(ink) or bool(find_disc(ink))
+
+
+def _is_marked_away_from_words(ink: Ink, marks: Marks) -> bool:
+    """On a grid of squares as large as a letter."""
+    cell = max(1, round(ink.text_height))
+    rows, columns = ink.frame.height // cell, ink.frame.width // cell
+    if not rows or not columns:
+        return False
+    boxes = np.array(marks.words, int).reshape(-1, 4)
+    is_open = np.ones((rows, columns), np.uint8)
+    for x1, y1, x2, y2 in (boxes[boxes[:, 3] - boxes[:, 1] >= 0.6 * cell] // cell).tolist():
+        is_open[y1 : y2 + 1, x1 : x2 + 1] = 0
+    is_open = cv2.erode(is_open, None, iterations=OPEN_REACH_IN_TEXT_HEIGHTS, borderValue=0)
+    inked = cv2.resize(marks.mask[: rows * cell, : columns * cell] * np.uint8(255), (columns, rows), interpolation=cv2.INTER_AREA)
+    if (inked * is_open).sum() >= 255 * MIN_OPEN_INK_IN_SQUARE_TEXT_HEIGHTS:
+        return True
+    # A series that is nearly level passes for a rule, but it is seldom grey.
+    ys, xs = np.nonzero(ink.mask[: rows * cell, : columns * cell : cell] & np.repeat(is_open, cell, axis=0))
+    if np.count_nonzero(np.ptp(ink.pixels[ys, xs * cell], axis=1) >= MIN_BOLD_FILL_CONTRAST) > columns / 2:
+        return True
+    middles = np.ascontiguousarray(ink.pixels[cell // 2 :: cell, cell // 2 :: cell][:rows, :columns])
+    is_bold = difference(middles, page_colour(ink.pixels)) >= MIN_BOLD_FILL_CONTRAST
+    return bool((opened(is_bold.astype(np.uint8), 3, 1) & is_open).mean() >= MIN_BOLD_FILL_SHARE)
+
+
+def _has_uneven_bars(ink: Ink) -> bool:
+    """Two fills of one thickness stand on one line and differ in length. A table's cells never do."""
+    small = cv2.resize(ink.pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST)
+    is_paper = cv2.resize(ink.is_paper.view(np.uint8), small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    contrast = difference(small, page_colour(ink.pixels))
+    stats = cv2.connectedComponentsWithStats(is_paper & (contrast > FLAT_TOLERANCE), connectivity=4)[2][1:]
+    # A pale fill with text in it is a cell.
+    least = np.where(contrast[stats[:, 1], stats[:, 0] + stats[:, 2] // 2] < MAX_CELL_CONTRAST, 0.97, 0.5)
+    stats = stats[(stats[:, 4] > least * stats[:, 2] * stats[:, 3]) & (stats[:, 4] > 0.1 * ink.text_height**2)]
+    x, y, width, height, _ = stats[np.argsort(-stats[:, 4])[:MAX_FILLS]].T
+    unit = ink.text_height / 2
+    return _are_uneven(x, width, y, height, unit) or _are_uneven(y, height, x, width, unit)
+
+
+def _are_uneven(sides: Pixels, thicknesses: Pixels, starts: Pixels, lengths: Pixels, text_height: float) -> bool:
+    def alike(values: Pixels) -> Pixels:
+        return np.abs(values[:, None] - values) <= 1
+
+    pairs = alike(thicknesses) & ~alike(sides) & (alike(starts) | alike(starts + lengths))
+    is_longer = lengths - lengths[:, None] >= MIN_BAR_STEP_IN_TEXT_HEIGHTS * text_height
+    return bool((pairs & is_longer & (lengths >= MIN_BAR_IN_TEXT_HEIGHTS * text_height)).any())
