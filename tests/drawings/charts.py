@@ -149,7 +149,9 @@ def random_bars(seed, looks=LOOKS):
     )
 
 
-def draw_lines(labels, series, *, look="default", marker="", printed=False, direct=False, dashed=False, turn=0, log=False, dpi=100):
+def draw_lines(
+    labels, series, *, look="default", marker="", printed=False, direct=False, dashed=False, turn=0, log=False, dpi=100
+):
     """Numbers as labels make a numeric axis. Boxes: (label, series) for each point, and `legend`."""
     with styled(look):
         figure = Figure(figsize=(7.5, 4.8), dpi=dpi, layout="constrained")
@@ -193,7 +195,9 @@ def random_lines(seed):
     )
 
 
-def draw_pie(values, *, look="default", legend=False, printed="%.1f%%", donut=False, parted=False, pulled=False, start=90):
+def draw_pie(
+    values, *, look="default", legend=False, printed="%.1f%%", donut=False, parted=False, pulled=False, start=90
+):
     """Slices run clockwise, from `start` degrees. The rows hold percentages."""
     with styled(look):
         figure = Figure(figsize=(6.4, 4.6), layout="constrained")

@@ -8,7 +8,6 @@ import cv2
 from relook.geometry import Box
 from relook.layout.ink import Ink, Pixels, closed, components, dilate
 from relook.layout.rules import MAX_THICKNESS, Rules
-from relook.layout.transcribe import read_boxes as read_boxes
 
 # Letters lie closer than this; columns never do.
 MAX_LETTER_GAP_IN_TEXT_HEIGHTS = 0.55

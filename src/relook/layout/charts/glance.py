@@ -51,7 +51,9 @@ def _is_marked_away_from_words(ink: Ink, marks: Marks) -> bool:
     for x1, y1, x2, y2 in (boxes[boxes[:, 3] - boxes[:, 1] >= 0.6 * cell] // cell).tolist():
         is_open[y1 : y2 + 1, x1 : x2 + 1] = 0
     is_open = cv2.erode(is_open, None, iterations=OPEN_REACH_IN_TEXT_HEIGHTS, borderValue=0)
-    inked = cv2.resize(marks.mask[: rows * cell, : columns * cell] * np.uint8(255), (columns, rows), interpolation=cv2.INTER_AREA)
+    inked = cv2.resize(
+        marks.mask[: rows * cell, : columns * cell] * np.uint8(255), (columns, rows), interpolation=cv2.INTER_AREA
+    )
     if (inked * is_open).sum() >= 255 * MIN_OPEN_INK_IN_SQUARE_TEXT_HEIGHTS:
         return True
     # A series that is nearly level passes for a rule, but it is seldom grey.

@@ -9,7 +9,7 @@ from relook.geometry import Box
 from relook.layout.detection import Text
 from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, components, difference, opened
 from relook.layout.result import Series
-from relook.layout.words import read_boxes
+from relook.layout.transcribe import read_boxes
 
 MAX_KEY_IN_TEXT_HEIGHTS = 6
 MAX_NAME_GAP_IN_TEXT_HEIGHTS = 2

@@ -11,7 +11,8 @@ from relook.layout.charts.numerals import value_of
 from relook.layout.charts.ticks import without_tick_marks
 from relook.layout.detection import Text, find_text
 from relook.layout.ink import MIN_INK_CONTRAST, Ink, runs
-from relook.layout.words import Marks, read_boxes
+from relook.layout.transcribe import read_boxes
+from relook.layout.words import Marks
 
 # A slanted label is kept under a mask as this many small boxes along it, and one more for each letter.
 LABEL_PIECES = 12
@@ -34,7 +35,9 @@ def read_lettering(ink: Ink, marks: Marks) -> list[Text]:
 def _are_numbers(text: Text) -> bool:
     """Several, run together."""
     digits = sum(map(str.isdigit, text.text))
-    return text.is_level and digits > 2 and sum(map(str.isalpha, text.text)) < digits / 4 and value_of(text.text) is None
+    return (
+        text.is_level and digits > 2 and sum(map(str.isalpha, text.text)) < digits / 4 and value_of(text.text) is None
+    )
 
 
 def stands_alone(box: Box, ink: Ink) -> bool:
@@ -112,7 +115,10 @@ def wraps_to(upper: Text, lower: Text) -> bool:
 def without_axis_name(labels: list[list[Text]], text_height: float) -> list[list[Text]]:
     """When one label alone has a second line, and that hangs low, it is the axis's name or a part of the legend."""
     wrapped = [lines for lines in labels if lines and np.ptp([line.box.cy for line in lines]) > text_height]
-    if len(wrapped) == 1 and wrapped[0][-1].box.cy - wrapped[0][-2].box.cy > MAX_LINE_PITCH_IN_TEXT_HEIGHTS * text_height:
+    if (
+        len(wrapped) == 1
+        and wrapped[0][-1].box.cy - wrapped[0][-2].box.cy > MAX_LINE_PITCH_IN_TEXT_HEIGHTS * text_height
+    ):
         return [lines[:-1] if lines is wrapped[0] else lines for lines in labels]
     return labels
 

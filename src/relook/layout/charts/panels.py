@@ -6,7 +6,8 @@ import numpy as np
 from relook.geometry import Box, Region
 from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, closed, components, difference, dilate, opened, page_colour
 from relook.layout.result import Layout
-from relook.layout.words import Marks, group_lines, read_boxes
+from relook.layout.transcribe import read_boxes
+from relook.layout.words import Marks, group_lines
 
 MIN_BODY_IN_TEXT_HEIGHTS = 4.5
 # Stripes and colour bars are longer than this; legends and logos are smaller than this share of the largest plot.

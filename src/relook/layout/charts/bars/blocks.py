@@ -42,7 +42,9 @@ def find_palette(ink: Ink) -> Palette:
     masks = [(difference(ink.pixels, colour) <= FLAT_TOLERANCE).astype(np.uint8) for colour in colours]
     is_pale = [np.abs(colour.astype(int) - page).max() <= MAX_BACKDROP_CONTRAST for colour in colours]
     solids = [opened(mask, 3, 3) for mask in masks]
-    fills = {number: mask for number, mask in enumerate(masks) if not _is_backdrop(solids[number], solids, is_pale[number])}
+    fills = {
+        number: mask for number, mask in enumerate(masks) if not _is_backdrop(solids[number], solids, is_pale[number])
+    }
     owners = np.full(ink.mask.shape, Palette.OTHER, np.int8)
     for number, mask in reversed(list(enumerate(masks))):
         owners[mask.view(bool)] = number if number in fills else Palette.BEHIND

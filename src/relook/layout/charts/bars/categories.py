@@ -10,7 +10,7 @@ from relook.layout.charts.bars.plot import Group, Plot
 from relook.layout.charts.lettering import in_reading_order, joined, without_axis_name
 from relook.layout.detection import Text
 from relook.layout.ink import Ink, runs
-from relook.layout.words import read_boxes
+from relook.layout.transcribe import read_boxes
 
 # From the foot of the bars to their labels, over any tick marks or padding.
 MAX_LABEL_GAP_IN_TEXT_HEIGHTS = 3.5

@@ -59,7 +59,9 @@ def _stretches(strip: Pixels, text_height: float) -> list[_Stretch]:
         start, stop = stop, stop + len(list(rows))
         last = found[-1] if found else _Stretch(_BLANK, 0, 0)
         is_resumed = colour == last.colour
-        if (colour == _BLANK and stop - start >= JOINT_SLACK) or start - last.stop > MAX_HIDDEN_IN_TEXT_HEIGHTS * text_height:
+        if (
+            colour == _BLANK and stop - start >= JOINT_SLACK
+        ) or start - last.stop > MAX_HIDDEN_IN_TEXT_HEIGHTS * text_height:
             break
         if colour < 0 or not (is_resumed or is_full[start:stop].sum() >= 2 or stop - start >= MIN_SIDED_ROWS):
             continue

@@ -35,7 +35,9 @@ def segments_of(category: Category, plot: Plot, texts: list[Text]) -> list[Segme
     if not bars:  # it is too short to see, but may have its value printed
         centre, reach = category.group.centre, plot.thickness / 2
         edges = sorted((plot.baseline, plot.baseline + 0.5 * plot.up))
-        sliver = Block(Box.rounded(centre - reach, math.floor(edges[0]), centre + reach, math.ceil(edges[1])), NO_COLOUR)
+        sliver = Block(
+            Box.rounded(centre - reach, math.floor(edges[0]), centre + reach, math.ceil(edges[1])), NO_COLOUR
+        )
         return [replace(_segment(sliver, Bar((sliver,)), plot, numbers), head=plot.baseline)]
     return [_segment(block, bar, plot, numbers) for bar in bars for block in bar.blocks[:: plot.up]]
 
@@ -96,7 +98,9 @@ def read_values(segments: list[Segment], scale: Scale | None, plot: Plot, is_sig
     """Bars on both sides of the baseline may be two shares, and not signed: only an axis, or a minus, says so."""
     if scale is None:
         return {segment: segment.printed[0] if segment.printed else "" for segment in segments}
-    measured = rounded([(_measure(s, scale, plot) * (s.colour != NO_COLOUR), scale.per_pixel(s.head)) for s in segments])
+    measured = rounded(
+        [(_measure(s, scale, plot) * (s.colour != NO_COLOUR), scale.per_pixel(s.head)) for s in segments]
+    )
     printed = {segment: text for segment in segments if (text := _printed_value(segment, scale, plot))}
     is_signed = is_signed or any((value_of(text) or 0) < 0 for text in printed.values())
     for segment, text in printed.items():

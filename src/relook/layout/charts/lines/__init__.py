@@ -50,7 +50,9 @@ def read_lines(scene: Scene) -> Layout | None:
     plotted[area.slices] = drawn[area.slices]
     traces = find_traces(ink, strokes, plotted, curves.width)
     traces = [trace for trace in traces if not _is_scrap(trace, curves)]
-    names = name_lines(traces, texts, Box(0, area.y1 - round(NAME_REACH_IN_TEXT_HEIGHTS * height), ink.frame.x2, area.y2), strokes, ink)
+    names = name_lines(
+        traces, texts, Box(0, area.y1 - round(NAME_REACH_IN_TEXT_HEIGHTS * height), ink.frame.x2, area.y2), strokes, ink
+    )
     order = _series_order(traces, names)
     if not order:
         return None
@@ -110,7 +112,9 @@ def _positions(labels: list[Position], traces: list[Trace], texts: list[Text], t
     span = Box.around(trace.box for trace in traces)
     bends = [float(x) for trace in traces for x in corners(trace, text_height)]
     inner = span.grown(0, round(3 * text_height))
-    printed = [text.box.cx for text in texts if len(text.text) > 1 and value_of(text.text) and inner.holds_centre_of(text.box)]
+    printed = [
+        text.box.cx for text in texts if len(text.text) > 1 and value_of(text.text) and inner.holds_centre_of(text.box)
+    ]
     return with_years_between(aligned(labels, bends, text_height), bends + printed, span, text_height)
 
 

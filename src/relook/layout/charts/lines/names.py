@@ -109,7 +109,9 @@ def _cost(text: Text, paint: Pixels, trace: Trace, backdrop: Pixels, text_height
     misfit = float(misfits(paint[None], trace.paint, backdrop)[0])
     is_at_end = distances[-1] < END_REACH_IN_TEXT_HEIGHTS and up[-1] < text_height
     is_short = box.width < 0.5 * trace.box.width or distances.min() < END_REACH_IN_TEXT_HEIGHTS
-    if is_at_end or (is_short and misfit < MAX_TEXT_MISFIT and np.ptp(trace.paint) > MAX_GREY_SPREAD and np.ptp(paint) > 15):
+    if is_at_end or (
+        is_short and misfit < MAX_TEXT_MISFIT and np.ptp(trace.paint) > MAX_GREY_SPREAD and np.ptp(paint) > 15
+    ):
         return 0.3 * float(distances.min()) + min(misfit, MAX_TEXT_MISFIT) / 8
     return None
 

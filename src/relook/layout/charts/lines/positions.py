@@ -54,7 +54,9 @@ def _are_values(rank: list[Text], curves: Box) -> bool:
     """Numbers printed under the lowest line form a rank too, but not one that counts up."""
     values = [value_of(text.text) for text in rank]
     numbers = [value for value in values if value is not None]
-    counts_up = len(numbers) > 0.8 * len(values) and sum(a < b for a, b in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
+    counts_up = len(numbers) > 0.8 * len(values) and sum(a < b for a, b in pairwise(numbers)) >= 0.8 * (
+        len(numbers) - 1
+    )
     return len(numbers) >= len(values) / 2 and not counts_up and min(t.box.y1 - t.height for t in rank) < curves.y2
 
 
@@ -91,7 +93,9 @@ def aligned(labels: list[Position], bends: list[float], text_height: float) -> l
 def with_years_between(labels: list[Position], points: list[float], span: Box, text_height: float) -> list[Position]:
     """An axis of years may name only some. `points` are the x of bends and printed values, which tell the real step."""
     years = {
-        label: float(found[1]) for label in labels if (found := re.fullmatch(r"((?:1[89]|2[01])\d\d(?:\.\d)?)\W*", label.label))
+        label: float(found[1])
+        for label in labels
+        if (found := re.fullmatch(r"((?:1[89]|2[01])\d\d(?:\.\d)?)\W*", label.label))
     }
     if len(years) < max(2, 0.8 * len(labels)) or len(set(years.values())) < len(years):
         return labels
@@ -112,7 +116,14 @@ def with_years_between(labels: list[Position], points: list[float], span: Box, t
     first, last = round((span.x1 - origin) / pitch), round((span.x2 - origin) / pitch)
     for step in (step for step in (10, 5, 2, 1) if step * pitch >= MIN_PITCH_IN_TEXT_HEIGHTS * text_height):
         every = [year for year in range(first, last + 1) if (year - int(numbers[0])) % step == 0 or year in named]
-        places = [Position(re.sub(r"\.0$", "", named[year].label) if year in named else str(year), origin + pitch * year, named[year].lines if year in named else ()) for year in every]
+        places = [
+            Position(
+                re.sub(r"\.0$", "", named[year].label) if year in named else str(year),
+                origin + pitch * year,
+                named[year].lines if year in named else (),
+            )
+            for year in every
+        ]
         if len(places) > 1 and explains(places):
             return places
     return labels

@@ -32,7 +32,9 @@ def read_pie(scene: Scene) -> Layout | None:
     if disc is None or not 2 <= len(slices) <= MAX_SLICES or not scene.marks.words:
         return None
     legend = _read_legend(disc, slices, scene)
-    lines = _lines_by_slice(disc, slices, legend, [t for t in scene.texts if len(t.text) > 1 or stands_alone(t.box, scene.ink)])
+    lines = _lines_by_slice(
+        disc, slices, legend, [t for t in scene.texts if len(t.text) > 1 or stands_alone(t.box, scene.ink)]
+    )
     keys = [legend[index].name if index in legend else "" for index in range(len(slices))]
     captions = [f"{key} {joined(own)}".strip() for key, own in zip(keys, lines, strict=True)]
     printed, total = _printed_values(slices, [number_in(caption) for caption in captions])
