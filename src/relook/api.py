@@ -9,20 +9,35 @@ from relook.builtin.analyst import BuiltinAnalyst
 from relook.errors import InputError
 from relook.focus.chat import ChatAnalyst
 from relook.focus.loop import Analyst, focus
+from relook.focus.targets import choose, targets_in
 from relook.focus.workbench import Workbench
-from relook.layout.cache import layout_of
+from relook.layout.cache import layout_of, layout_within
 from relook.layout.result import TRUSTED, Layout
 from relook.models import Model, open_model
-from relook.picture import Source, load_page
+from relook.picture import Page, Source, load_page
 from relook.settings import BUILTIN, DEFAULT_MAX_TURNS, STRATEGIES, default_model
 from relook.trace.answer import Answer, Step
 
 MAX_QUESTION_LENGTH = 10_000
 
 
-def read_layout(image: Source, *, page: int | None = None) -> Layout:
-    """Find the rows, columns, bars or panels of a picture, and their text. No language model is used."""
-    return layout_of(load_page(image, page))
+def read_layout(image: Source, *, page: int | None = None, panel: str | None = None) -> Layout:
+    """Find the rows, columns, bars or panels of a picture, and their text. No language model is used.
+
+    `panel` names one panel of a figure to read as a chart: by its title, or as `#2` by its place.
+    """
+    return layout_in(load_page(image, page), panel)
+
+
+def layout_in(page: Page, panel: str | None) -> Layout:
+    whole = layout_of(page)
+    if panel is None:
+        return whole
+    if not whole.panels:
+        raise InputError(f"This picture was read as '{whole.kind}', which has no panels. Read it without naming one.")
+    panels = targets_in(whole)["subplots"]
+    places = {f"#{place}": region for place, region in enumerate(panels, 1)}
+    return layout_within(page, (places.get(panel) or choose(panel, panels)[0]).box)
 
 
 def ask(

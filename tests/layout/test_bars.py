@@ -3,7 +3,7 @@ import pytest
 import relook
 from relook.numbers import parse_number
 
-from drawings.charts import FRUIT, draw_bars, random_bars
+from drawings.charts import FRUIT, OTHER_LOOKS, compressed, draw_bars, random_bars
 
 
 def assert_read(drawing, kind, tolerance=0.03):
@@ -53,3 +53,18 @@ def test_a_logarithmic_axis_is_read():
 
 def test_wrapped_labels_are_joined():
     assert_read(draw_bars([f"{fruit}\nand jam" for fruit in FRUIT]), "vbar")
+
+
+@pytest.mark.parametrize("seed", range(100, 108))
+def test_charts_in_the_looks_of_other_programs_are_read(seed):
+    assert_read(random_bars(seed, list(OTHER_LOOKS)), "hbar" if seed % 2 else "vbar")
+
+
+@pytest.mark.parametrize("finish", ["outlined", "shaded"])
+def test_bars_need_not_be_one_flat_colour(finish):
+    assert_read(draw_bars(printed=False, finish=finish), "vbar")
+
+
+def test_a_jpeg_is_read():
+    series = {"North": [42, 17, 65, 28, 51], "South": [30, 44, 21, 60, 35]}
+    assert_read(compressed(draw_bars(series=series, printed=False)), "vbar")

@@ -2,7 +2,7 @@ import pytest
 
 import relook
 
-from drawings.charts import LOOKS, draw_figure
+from drawings.charts import LOOKS, draw_bars, draw_figure
 
 
 @pytest.mark.parametrize("look", LOOKS)
@@ -22,3 +22,19 @@ def test_each_panel_holds_its_plot_and_title_and_no_other(look):
 def test_panels_without_titles_are_found():
     layout = relook.read_layout(draw_figure(["", "", ""], (3, 1)).image)
     assert [panel.label for panel in layout.panels] == ["", "", ""]
+
+
+@pytest.mark.parametrize("panel", ["accuracy", "#2"])
+def test_a_panel_is_read_as_a_chart_with_boxes_on_the_whole_figure(panel):
+    drawing = draw_figure()
+    layout = relook.read_layout(drawing.image, panel=panel)
+    assert layout.kind == "vbar"
+    assert layout.to_pandas().values.tolist() == [["One", 3], ["Two", 7], ["Three", 5]]
+    assert all(drawing.boxes[1].holds_centre_of(category.box) for category in layout.categories)
+
+
+def test_an_unknown_panel_is_an_error_that_lists_the_real_ones():
+    with pytest.raises(relook.InputError, match="Memory"):
+        relook.read_layout(draw_figure().image, panel="Money")
+    with pytest.raises(relook.InputError, match="no panels"):
+        relook.read_layout(draw_bars().image, panel="Loss")

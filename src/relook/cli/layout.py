@@ -26,9 +26,10 @@ def layout(
     csv_file: Annotated[Path | None, Option("--csv", metavar="FILE", help="Write the cells as CSV.")] = None,
     draw: Annotated[Path | None, Option(metavar="FILE", help="Write the picture with the layout drawn on it.")] = None,
     page: options.Page = None,
+    panel: Annotated[str | None, Option(metavar="TITLE", help="Read one panel of a figure as a chart.")] = None,
 ) -> None:
     """Read the rows, columns, bars or panels of pictures."""
-    from relook.layout.cache import layout_of
+    from relook.api import layout_in
     from relook.picture import load_page
 
     if len(images) > 1 and (csv_file or draw):
@@ -40,11 +41,11 @@ def layout(
     for image in images:
         try:
             loaded = load_page(image, page)
+            found = layout_in(loaded, panel)
         except InputError as error:
             complain(error)
             failed = True
             continue
-        found = layout_of(loaded)
         print(json.dumps({"image": image, **found.to_dict()}) if as_json else _describe(image, found), flush=True)
         if draw:
             _write_drawing(loaded.image, found, draw)

@@ -119,7 +119,7 @@ def components(mask: Pixels) -> list[Box]:
     return sorted((Box(x, y, x + width, y + height) for x, y, width, height in outer), key=lambda box: (box.y1, box.x1))
 
 
-def runs(flags: Pixels) -> list[tuple[int, int]]:
+def runs(flags: Pixels | np.bool) -> list[tuple[int, int]]:
     """The start and stop of each stretch of true values."""
     edges = np.flatnonzero(np.diff(np.concatenate([[0], flags.astype(np.int8), [0]]))).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))

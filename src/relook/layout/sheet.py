@@ -66,17 +66,21 @@ class Sheet:
         return _around(_corners(box, self.warp))
 
     def to_original(self, layout: Layout, frame: Box) -> Layout:
-        back = np.linalg.inv(self.warp)
+        return warped(replace(layout, text_height=self.original_text_height), np.linalg.inv(self.warp), frame)
 
-        def moved(region: Region) -> Region:
-            corners = _corners(region.box, back)
-            is_square = len({x for x, _ in corners}) <= 2 and len({y for _, y in corners}) <= 2
-            keep = tuple(_around(_corners(box, back)).clip(frame) for box in region.keep)
-            return Region(region.label, _around(corners).clip(frame), keep, () if is_square else corners)
 
-        parts: dict[str, Any] = {part: tuple(map(moved, getattr(layout, part))) for part in PARTS}
-        others = tuple(self.to_original(other, frame) for other in layout.others)
-        return replace(layout, **parts, others=others, text_height=self.original_text_height)
+def warped(layout: Layout, warp: Pixels, frame: Box) -> Layout:
+    """With its regions carried by a homography, and kept inside `frame`."""
+
+    def moved(region: Region) -> Region:
+        corners = _corners(region.box, warp)
+        is_square = len({x for x, _ in corners}) <= 2 and len({y for _, y in corners}) <= 2
+        keep = tuple(_around(_corners(box, warp)).clip(frame) for box in region.keep)
+        return Region(region.label, _around(corners).clip(frame), keep, () if is_square else corners)
+
+    parts: dict[str, Any] = {part: tuple(map(moved, getattr(layout, part))) for part in PARTS}
+    others = tuple(warped(replace(other, text_height=layout.text_height), warp, frame) for other in layout.others)
+    return replace(layout, **parts, others=others)
 
 
 def _corners(box: Box, warp: Pixels) -> tuple[Point, ...]:

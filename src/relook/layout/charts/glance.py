@@ -47,10 +47,10 @@ def _is_marked_away_from_words(ink: Ink, marks: Marks) -> bool:
     if not rows or not columns:
         return False
     boxes = np.array(marks.words, int).reshape(-1, 4)
-    is_open = np.ones((rows, columns), np.uint8)
+    is_open: Pixels = np.ones((rows, columns), np.uint8)
     for x1, y1, x2, y2 in (boxes[boxes[:, 3] - boxes[:, 1] >= 0.6 * cell] // cell).tolist():
         is_open[y1 : y2 + 1, x1 : x2 + 1] = 0
-    is_open = cv2.erode(is_open, None, iterations=OPEN_REACH_IN_TEXT_HEIGHTS, borderValue=0)
+    is_open = cv2.erode(is_open, np.ones((3, 3), np.uint8), iterations=OPEN_REACH_IN_TEXT_HEIGHTS, borderValue=0)
     inked = cv2.resize(
         marks.mask[: rows * cell, : columns * cell] * np.uint8(255), (columns, rows), interpolation=cv2.INTER_AREA
     )
@@ -68,9 +68,9 @@ def _is_marked_away_from_words(ink: Ink, marks: Marks) -> bool:
 def _has_uneven_bars(ink: Ink) -> bool:
     """Two fills of one thickness stand on one line and differ in length. A table's cells never do."""
     small = cv2.resize(ink.pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST)
-    is_paper = cv2.resize(ink.is_paper.view(np.uint8), small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    is_paper: Pixels = cv2.resize(ink.is_paper.view(np.uint8), small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     contrast = difference(small, page_colour(ink.pixels))
-    stats = cv2.connectedComponentsWithStats(is_paper & (contrast > FLAT_TOLERANCE), connectivity=4)[2][1:]
+    stats: Pixels = cv2.connectedComponentsWithStats(is_paper & (contrast > FLAT_TOLERANCE), connectivity=4)[2][1:]
     # A pale fill with text in it is a cell.
     least = np.where(contrast[stats[:, 1], stats[:, 0] + stats[:, 2] // 2] < MAX_CELL_CONTRAST, 0.97, 0.5)
     stats = stats[(stats[:, 4] > least * stats[:, 2] * stats[:, 3]) & (stats[:, 4] > 0.1 * ink.text_height**2)]
@@ -81,7 +81,7 @@ def _has_uneven_bars(ink: Ink) -> bool:
 
 def _are_uneven(sides: Pixels, thicknesses: Pixels, starts: Pixels, lengths: Pixels, text_height: float) -> bool:
     def alike(values: Pixels) -> Pixels:
-        return np.abs(values[:, None] - values) <= 1
+        return np.isclose(values[:, None], values, rtol=0, atol=1)
 
     pairs = alike(thicknesses) & ~alike(sides) & (alike(starts) | alike(starts + lengths))
     is_longer = lengths - lengths[:, None] >= MIN_BAR_STEP_IN_TEXT_HEIGHTS * text_height

@@ -42,4 +42,4 @@ def rounded(measures: Sequence[tuple[float, float]]) -> list[str]:
     def fits(near: list[float]) -> bool:
         return all(abs(a - value) <= 1.5 * pixel for a, (value, pixel) in zip(near, measures, strict=True))
 
-    return list(map(format_number, next(filter(fits, map(to, (3, 2, 1))), to(0))))
+    return list(map(format_number, next((near for near in map(to, (3, 2, 1)) if fits(near)), to(0))))

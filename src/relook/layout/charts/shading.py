@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, difference
+from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, difference, dilate
 
 MIN_FILL_IN_SQUARE_TEXT_HEIGHTS = 3
 # A flat fill has more of its pixels than this in three shades, even with JPEG's noise or another fill run into it.
@@ -21,7 +21,7 @@ def unshaded(ink: Ink) -> Pixels:
         colours = ink.pixels[around][::2, ::2][own[::2, ::2]]
         if _is_shaded(colours):
             # The pixels along its edge are not even, so are not paper.
-            pixels[around][cv2.dilate(own.astype(np.uint8), None) > 0] = np.median(colours, axis=0)
+            pixels[around][dilate(own.astype(np.uint8), 3, 3) > 0] = np.median(colours, axis=0)
     return pixels
 
 

@@ -1,13 +1,14 @@
 """The solid rectangles of a picture, by colour."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import ClassVar
 
 import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, closed, difference, gradient, opened, page_colour
+from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, closed, difference, dilate, gradient, opened, page_colour
 
 MAX_COLOURS = 24
 # Text printed inside a bar takes up to this much of it.
@@ -109,7 +110,7 @@ def _rectangles(mask: Pixels, solid: Pixels, behind: Pixels) -> list[Box]:
         (opened(mask, 11, 1) | opened(mask, 1, 11))
         & (1 - opened(mask, 151, 1))
         & (1 - opened(mask, 1, 151))
-        & (1 - cv2.dilate(whole, None, iterations=2))
+        & (1 - dilate(whole, 5, 5))
     )
     _, labels, stats, _ = cv2.connectedComponentsWithStats(whole, connectivity=4)
     boxes = []
@@ -135,7 +136,7 @@ def _touching_bars(part: Pixels) -> list[Box]:
     for turned, shape in ((False, part), (True, part.T)):
         tops, bottoms = shape.argmax(axis=0), len(shape) - shape[::-1].argmax(axis=0)
         steps = [0, *(np.flatnonzero(np.diff(tops) | np.diff(bottoms)) + 1).tolist(), shape.shape[1]]
-        boxes = [Box(a, int(tops[a]), b, int(bottoms[a])) for a, b in zip(steps, steps[1:], strict=False) if b - a >= 4]
+        boxes = [Box(a, int(tops[a]), b, int(bottoms[a])) for a, b in pairwise(steps) if b - a >= 4]
         widths = [box.width for box in boxes]
         level = min(np.ptp(tops), np.ptp(bottoms)) <= 1
         if level and sum(widths) > 0.85 * shape.shape[1] and np.median(widths) <= min(widths) + 3:

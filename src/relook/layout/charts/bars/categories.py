@@ -85,9 +85,9 @@ def _beside(plot: Plot, slots: list[Group], pitch: float, texts: list[Text], tex
     for text in (text for text in texts if text.is_level):
         index = _nearest(slots, text.box.cy)
         foot = min((plot.turned(bar.box).x1 for bar in slots[index].bars), default=plot.baseline)
-        if text.box.cx < (foot if diverging else plot.baseline) and text.box.x2 < plot.baseline + text_height:
-            if abs(text.box.cy - slots[index].centre) <= 0.5 * pitch:
-                lines[index].append(text)
+        is_left = text.box.cx < (foot if diverging else plot.baseline) and text.box.x2 < plot.baseline + text_height
+        if is_left and abs(text.box.cy - slots[index].centre) <= 0.5 * pitch:
+            lines[index].append(text)
     if diverging:  # the value of a negative bar stands between the bar and its label
         lines = [_leftmost(own) for own in lines]
     return [_around_centre(own, slot.centre) for own, slot in zip(lines, slots, strict=True)]

@@ -1,4 +1,4 @@
-"""Part the strokes by colour. A thin stroke is a blend of its paint and the backdrop, so hue counts for more than depth."""
+"""Part the strokes by colour. A thin one blends its paint with the backdrop, so hue counts for more than depth."""
 
 import cv2
 import numpy as np

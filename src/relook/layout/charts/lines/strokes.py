@@ -98,5 +98,6 @@ def without_text(strokes: Strokes, texts: list[Text]) -> Pixels:
             cv2.line(lettered, ends[0], ends[1], 1, max(1, round(text.height)))
     count, labels = cv2.connectedComponents(mask)
     outside = np.bincount(labels[(mask > 0) & (lettered == 0)], minlength=count)
-    kept: Pixels = (outside > 0.1 * np.bincount(labels[mask > 0], minlength=count))[labels].astype(np.uint8)
+    is_drawn: Pixels = outside > 0.1 * np.bincount(labels[mask > 0], minlength=count)
+    kept: Pixels = is_drawn.astype(np.uint8).take(labels.astype(np.intp))
     return kept & (1 - (lettered & strokes.is_grey))

@@ -61,7 +61,7 @@ def _circle(outline: Pixels) -> tuple[float, float, float] | None:
 
     def on_rim(circle: tuple[float, float, float], among: Pixels) -> Pixels:
         misses = np.abs(np.hypot(*(among - circle[:2]).T) - circle[2])
-        return among[misses <= max(1.0, RIM_SLACK_IN_RADII * circle[2])]
+        return np.compress(misses <= max(1.0, RIM_SLACK_IN_RADII * circle[2]), among, axis=0)
 
     tries = [
         _through(points[(first + np.arange(3) * RIM_POINTS // 5) % RIM_POINTS]) for first in range(0, RIM_POINTS, 4)
