@@ -8,12 +8,14 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout import ocr
-from relook.layout.ink import Pixels
+from relook.layout.ink import Pixels, page_colour
 from relook.layout.ocr import LINE_HEIGHT
 
 # The detector finds small chart labels once their capitals are about this tall.
 DETECTOR_TEXT_HEIGHT = 14
 MAX_DETECTOR_PIXELS = 2_500_000
+# The detector loses text that lies at the very edge.
+MARGIN_IN_TEXT_HEIGHTS = 1.5
 # The detector marks the core of a line. These are the threshold and the growth that it was trained with.
 CORE_THRESHOLD, CORE_GROWTH = 0.3, 1.5
 
@@ -93,6 +95,10 @@ def _reads_better(reading: Text, than: Text) -> bool:
 
 def _detect(pixels: Pixels, text_height: float) -> list[Pixels]:
     """The four corners of each line."""
+    margin = round(MARGIN_IN_TEXT_HEIGHTS * text_height)
+    pixels = cv2.copyMakeBorder(
+        pixels, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=page_colour(pixels).tolist()
+    )
     height, width = pixels.shape[:2]
     zoom = min(DETECTOR_TEXT_HEIGHT / text_height, 2.0, math.sqrt(MAX_DETECTOR_PIXELS / (height * width)))
     size = [max(32, round(side * zoom / 32) * 32) for side in (width, height)]
@@ -111,7 +117,7 @@ def _detect(pixels: Pixels, text_height: float) -> list[Pixels]:
             centre, a, b = (tilted[0][0] + 0.5, tilted[0][1] + 0.5), a + 1, b + 1
         growth = CORE_GROWTH * a * b / (a + b)
         corners = cv2.boxPoints((centre, (a + growth, b + growth), angle))
-        rectangles.append(corners * [width / size[0], height / size[1]])
+        rectangles.append(corners * [width / size[0], height / size[1]] - margin)
     return rectangles
 
 

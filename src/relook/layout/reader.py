@@ -17,6 +17,8 @@ from relook.picture import Page
 MIN_SIDE = 24
 # Tables and charts are mostly even fills; photographs are not.
 MIN_PAPER_SHARE = 0.15
+# The texture of a photograph may fall into a grid, but it does not read as text.
+MIN_CONFIDENCE = 0.2
 # A table read with less confidence than this may be upside down.
 SURELY_UPRIGHT = 0.85
 
@@ -33,7 +35,7 @@ def read_page(page: Page) -> Layout:
         layout = read_chart(sheet.ink, sheet.rules, sheet.marks) or _OTHER
         if layout.confidence < TRUSTED:
             sheet, layout = max((sheet, layout), _read_upright(sheet, page), key=lambda read: read[1].confidence)
-    return sheet.to_original(layout, Box(0, 0, *page.image.size))
+    return sheet.to_original(layout if layout.confidence >= MIN_CONFIDENCE else _OTHER, Box(0, 0, *page.image.size))
 
 
 def _read_upright(sheet: Sheet, page: Page) -> tuple[Sheet, Layout]:

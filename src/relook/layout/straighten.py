@@ -14,10 +14,12 @@ MAX_SKEW_DEGREES = 20
 # One side of a photographed page may look this much longer, and the other this much shorter, than its middle.
 MAX_TAPER = 0.25
 MAX_SHEAR = 0.2
-SAMPLED_POINTS = 12_000
+MIN_POINTS, SAMPLED_POINTS = 100, 12_000
+# A letter or a word is thinner than this share of the picture, and its outline fills this much of its box.
+MAX_LETTER_SHARE, MIN_LETTER_FILL = 0.06, 0.35
 WORKING_SIDE = 1400
 # A correction must line the edges up this much better than none does.
-MIN_GAIN = 1.1
+MIN_GAIN, CHANCE_GAIN = 1.1, 3.0
 # A picture that lines up this much better than with any small correction is straight, and needs no search.
 CLEAR_PEAK = 1.6
 PAGE_EDGE_BLUR = 4  # pixels
@@ -45,7 +47,7 @@ def _find_warp(pixels: Pixels, is_screenshot: bool) -> Pixels | None:
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     grey = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA) if shrink < 1 else grey
     level, upright = _edge_points(grey, 0, 1), _edge_points(grey, 1, 0)
-    if min(level.shape[1], upright.shape[1]) < 100:
+    if min(level.shape[1], upright.shape[1]) < MIN_POINTS:
         return None
     height, width = grey.shape
 
@@ -57,15 +59,31 @@ def _find_warp(pixels: Pixels, is_screenshot: bool) -> Pixels | None:
 
     slope = math.tan(math.radians(MAX_SKEW_DEGREES))
     first = _best(lambda *guess: _sharpness(rows(*guess), level, 1), slope, width, height)
+    if first and not _suits_letters(rows(*first), grey, 1):
+        first = None
     if first is None and is_screenshot:
         return None
     levelled = rows(*(first or (0, 0)))
     second = _best(lambda *guess: _sharpness(columns(*guess) @ levelled, upright, 0), MAX_SHEAR, height, width)
-    if first is None and second is None:
+    if first is None and (second is None or not _suits_letters(columns(*second), grey, 0)):
         return None
     centred = np.array([[shrink, 0, -width / 2], [0, shrink, -height / 2], [0, 0, 1]])
     warp: Pixels = np.diag([1 / shrink, 1 / shrink, 1]) @ columns(*(second or (0, 0))) @ levelled @ centred
     return warp
+
+
+def _suits_letters(warp: Pixels, grey: Pixels, axis: int) -> bool:
+    """The slices of a pie and the lines of a plot slant on a level page, so small marks must line up better too."""
+    outlines = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > MIN_INK_CONTRAST
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(outlines.view(np.uint8))
+    is_small: Pixels = stats[:, 2:4].min(axis=1) < MAX_LETTER_SHARE * max(grey.shape)
+    is_small &= stats[:, 4] > MIN_LETTER_FILL * stats[:, 2] * stats[:, 3]
+    points = _edge_points(grey, 1 - axis, axis, is_small.take(labels.astype(np.intp)))
+    if points.shape[1] < MIN_POINTS:
+        return True
+    # A few words can always be lined up a little better by chance.
+    gain = max(MIN_GAIN, 1 + CHANCE_GAIN / math.sqrt(is_small.sum()))
+    return _sharpness(warp, points, axis) > gain * _sharpness(np.eye(3), points, axis)
 
 
 def _is_screenshot(pixels: Pixels) -> bool:
@@ -74,10 +92,10 @@ def _is_screenshot(pixels: Pixels) -> bool:
     return bool(np.unique(sample, return_counts=True)[1].max() > len(sample) / 3)
 
 
-def _edge_points(grey: Pixels, dx: int, dy: int) -> Pixels:
+def _edge_points(grey: Pixels, dx: int, dy: int, among: Pixels | bool = True) -> Pixels:
     """A sample of the pixels on edges that face one way: x, y and 1 about the centre, then the way the edge steps."""
     step = cv2.Sobel(grey, cv2.CV_16S, dx, dy)
-    places = np.flatnonzero(np.abs(step) > 2.5 * MIN_INK_CONTRAST)
+    places = np.flatnonzero((np.abs(step) > 2.5 * MIN_INK_CONTRAST) & among)
     chance = np.random.default_rng(0)
     places = places[chance.integers(len(places), size=SAMPLED_POINTS)] if len(places) > SAMPLED_POINTS else places
     ys, xs = np.divmod(places, grey.shape[1])

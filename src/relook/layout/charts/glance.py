@@ -70,7 +70,8 @@ def _has_uneven_bars(ink: Ink) -> bool:
     small = cv2.resize(ink.pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST)
     is_paper: Pixels = cv2.resize(ink.is_paper.view(np.uint8), small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     contrast = difference(small, page_colour(ink.pixels))
-    stats: Pixels = cv2.connectedComponentsWithStats(is_paper & (contrast > FLAT_TOLERANCE), connectivity=4)[2][1:]
+    fills: Pixels = np.where(contrast > FLAT_TOLERANCE, is_paper, 0)
+    stats: Pixels = cv2.connectedComponentsWithStats(fills, connectivity=4)[2][1:]
     # A pale fill with text in it is a cell.
     least = np.where(contrast[stats[:, 1], stats[:, 0] + stats[:, 2] // 2] < MAX_CELL_CONTRAST, 0.97, 0.5)
     stats = stats[(stats[:, 4] > least * stats[:, 2] * stats[:, 3]) & (stats[:, 4] > 0.1 * ink.text_height**2)]

@@ -31,13 +31,21 @@ def as_series(name: str, paint: Pixels) -> Series:
     return Series(name, "#" + bytes(paint.astype(np.uint8)).hex())
 
 
-def find_patches(paints: Mapping[int, Pixels], plotted: Pixels, ink: Ink) -> list[Key]:
-    """Small solid shapes in each series' paint, outside the mask of what is `plotted`."""
+def read_patch_legend(paints: Mapping[int, Pixels], plotted: Pixels, texts: list[Text], ink: Ink) -> dict[int, Entry]:
+    """From small solid shapes in each series' paint, outside the mask of what is `plotted`."""
+    legend = read_legend(_find_patches(paints, plotted, ink, FLAT_TOLERANCE), texts, ink)
+    if len(legend) == len(paints):
+        return legend
+    # JPEG dulls a small patch more than a large fill, and some programs make only the fills translucent.
+    loose = read_legend(_find_patches(paints, plotted, ink, 3 * FLAT_TOLERANCE), texts, ink)
+    return loose if len(loose) > max(len(legend), not ink.is_rough) else legend
+
+
+def _find_patches(paints: Mapping[int, Pixels], plotted: Pixels, ink: Ink, tolerance: int) -> list[Key]:
     height = ink.text_height
     distances = {series: difference(ink.pixels, paint) for series, paint in paints.items()}
     least = np.minimum.reduce(list(distances.values()))
-    # JPEG dulls a small patch more than a large fill.
-    is_near = (least <= FLAT_TOLERANCE * (3 if ink.is_rough else 1)) & ~plotted
+    is_near = (least <= tolerance) & ~plotted
     return [
         Key(series, patch)
         for series, distance in distances.items()

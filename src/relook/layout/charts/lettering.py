@@ -17,8 +17,9 @@ from relook.layout.words import Marks
 # A slanted label is kept under a mask as this many small boxes along it, and one more for each letter.
 LABEL_PIECES = 12
 # Markers and dashes read as digits too, but doubtfully.
-MIN_LONE_DIGIT_SCORE = 0.9
-MAX_LONE_DIGITS = 60
+SURE_SCORE = 0.9
+# Boxes cut from the ink, in one chart.
+MAX_CUT = 60
 MAX_LINE_PITCH_IN_TEXT_HEIGHTS = 1.85
 # Wider than any space between words.
 MIN_LABEL_GAP_IN_TEXT_HEIGHTS = 0.8
@@ -28,6 +29,7 @@ MAX_LETTER_IN_TEXT_HEIGHTS, MIN_INKED_SHARE = 5, 0.04
 
 def read_lettering(ink: Ink, marks: Marks) -> list[Text]:
     texts = [text for text in find_text(without_tick_marks(ink), ink.text_height) if _is_lettering(text, ink)]
+    texts = _with_missed_words(texts, ink, marks)
     texts = [part for text in texts for part in (parts_of(text, ink) if _are_numbers(text) else [text])]
     return texts + _lone_digits(ink, marks, texts)
 
@@ -57,6 +59,48 @@ def _is_lettering(text: Text, ink: Ink) -> bool:
     return len(text.text) > 2 or int(ink.mask[text.box.slices].sum()) > MIN_INKED_SHARE * text.box.area
 
 
+def _with_missed_words(texts: list[Text], ink: Ink, marks: Marks) -> list[Text]:
+    """The detector may pass over a plain, level word, or take only scraps of it. Those are cut from the ink."""
+    height = ink.text_height
+    words = [w for w in marks.words if 0.6 <= w.height / height <= 1.8 and w.width > 1.2 * max(w.height, height)]
+    touched = {w: [t for t in texts if t.box.clip(w).area > 0.2 * min(t.box.area, w.area)] for w in words}
+
+    def is_read(word: Box, text: Text) -> bool:
+        if not text.is_level or text.height > 3 * word.height:
+            return text.score > SURE_SCORE and len(text.text) > 2
+        return text.box.x1 <= word.x1 and word.x2 <= text.box.x2 and text.box.y_overlap(word) > 0.7 * word.height
+
+    missed = [word for word in words if not any(is_read(word, text) for text in touched[word])][:MAX_CUT]
+    boxes = [
+        Box.around([word, *(w for w in marks.words if any(t.box.holds_centre_of(w) for t in touched[word]))])
+        for word in missed
+    ]
+    margin = round(0.3 * height)
+    for box, reading in zip(boxes, read_boxes(ink, boxes), strict=True):
+        scraps = [text for text in texts if text.box.clip(box).area > 0.2 * min(text.box.area, box.area)]
+        known = max((_letters_in(text.text) for text in scraps if text.score > SURE_SCORE), default=0)
+        is_one_line = box.height <= 1.8 * height and all(
+            t.box.x_overlap(box) > t.box.width - 2 * height for t in scraps
+        )
+        if is_one_line and reading.score > SURE_SCORE and _letters_in(reading.text) >= max(known, 2):
+            cut = Text.level(reading.text, reading.score, box.grown(margin, margin))
+            texts = [*(text for text in texts if text not in scraps), cut]
+    return texts
+
+
+def _letters_in(text: str) -> int:
+    return sum(map(str.isalnum, text))
+
+
+def cut_short(text: Text, edge: float, ink: Ink) -> Text:
+    """Read again if its box runs on past this x, since the side of a bar there reads as a bracket."""
+    if text.box.x2 <= edge or text.text[-1] not in "[]|lI1!(":
+        return text
+    box = text.box._replace(x2=round(edge) - 2).clip(ink.frame)
+    reading = read_boxes(ink, [box.grown(0, -(box.height // 8))])[0] if box.area else None
+    return Text.level(reading.text, reading.score, box) if reading and reading.text else text
+
+
 def _lone_digits(ink: Ink, marks: Marks, found: list[Text]) -> list[Text]:
     """The detector often passes over a digit that stands alone, as on an axis."""
     covered = np.zeros(ink.mask.shape, bool)
@@ -69,13 +113,20 @@ def _lone_digits(ink: Ink, marks: Marks, found: list[Text]) -> list[Text]:
         and 0.2 <= word.width / word.height <= 0.9
         and not covered[word.slices].any()
         and stands_alone(word, ink)
-    ][:MAX_LONE_DIGITS]
+        and not _is_a_dash(word, ink)
+    ][:MAX_CUT]
     margin = round(0.3 * ink.text_height)
     return [
         Text.level(reading.text, reading.score, box.grown(margin, margin))
         for box, reading in zip(boxes, read_boxes(ink, boxes), strict=True)
-        if reading.text.isdecimal() and reading.score >= MIN_LONE_DIGIT_SCORE
+        if reading.text.isdecimal() and reading.score >= SURE_SCORE
     ]
+
+
+def _is_a_dash(box: Box, ink: Ink) -> bool:
+    """In a steep dashed line, each dash has another close over it and under it."""
+    near = box.grown(box.height // 2, box.height // 2)
+    return all(ink.mask[end.slices].any() for end in (near._replace(y2=box.y1), near._replace(y1=box.y2)))
 
 
 def parts_of(text: Text, ink: Ink) -> list[Text]:

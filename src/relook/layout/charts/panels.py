@@ -16,6 +16,7 @@ MIN_SHARE_OF_LARGEST = 0.2
 # The plots of a figure cover at least this much of the area that they spread over.
 MIN_COVERED_SHARE = 0.35
 MIN_STRAIGHT_SHARE = 0.55
+MAX_WORDED_SHARE = 0.4
 TICK_REACH_IN_TEXT_HEIGHTS = 2
 LABEL_REACH_IN_TEXT_HEIGHTS = 2.2
 
@@ -27,6 +28,9 @@ def read_panels(ink: Ink, marks: Marks) -> Layout | None:
         return None
     bodies = _reading_order(bodies)
     titles = [_title_lines(body, bodies, outside, ink.text_height) for body in bodies]
+    top_row = [title for body, title in zip(bodies, titles, strict=True) if body.y1 < bodies[0].cy]
+    if not any(top_row):  # then text between two plots is the upper one's axis name
+        titles = [[] for _ in bodies]
     boxes = _with_their_text(bodies, titles, outside, ink.text_height)
     readings = iter(read_boxes(ink, [line for title in titles for line in title]))
     labels = [" ".join(next(readings).text for _ in title).strip() for title in titles]
@@ -62,6 +66,10 @@ def _find_bodies(ink: Ink) -> tuple[list[Box], list[Box]]:
 def _are_plots(bodies: list[Box], outside: list[Box], marks: Marks, ink: Ink) -> bool:
     """Bars with no axis, and a table's stripes, are separate drawings too; but they hold one fill, or just text."""
     if sum(body.area for body in bodies) < MIN_COVERED_SHARE * Box.around(bodies).area:
+        return False
+    # In a blurred scan, a paragraph is one connected mark too.
+    worded = [sum(word.area for word in marks.words if body.holds_centre_of(word)) / body.area for body in bodies]
+    if np.median(worded) > MAX_WORDED_SHARE and ink.is_rough:
         return False
 
     def is_plain(body: Box) -> bool:

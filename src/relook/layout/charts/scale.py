@@ -104,7 +104,8 @@ def _tick_value(text: Text, ink: Ink) -> float | None:
         glyphs = sorted(box for box in components(ink.mask[inside.slices]) if 0.25 < box.height / inside.height < 0.9)
         if len(glyphs) >= 2 and glyphs[0].y2 - glyphs[-1].y2 > 0.25 * glyphs[0].height:
             return math.pow(10, int(power[1]))
-    return value_of("0" if text.text in ("O", "o") else text.text)
+    label = text.text.rstrip(" -–—·")  # its tick mark
+    return value_of("0" if label in ("O", "o") else label)
 
 
 def _on_gridlines(scale: Scale, places: list[float], ruled: Pixels, text_height: float) -> Scale:

@@ -1,6 +1,7 @@
 """Cut a rank of slanted labels straight from the ink. Where they crowd, the detector runs them together."""
 
 import math
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -16,6 +17,8 @@ MIN_LINE_IN_TEXT_HEIGHTS, MAX_LINE_IN_TEXT_HEIGHTS = 0.6, 1.9
 MAX_GAP_OVER_IN_TEXT_HEIGHTS = 6
 MAX_WORD_IN_TEXT_HEIGHTS = 8
 SURE_SCORE = 0.85
+# Only text that is really level reads this well as level.
+LEVEL_SCORE = 0.95
 
 
 def with_slanted_labels(texts: list[Text], floor: float, span: tuple[int, int], ink: Ink) -> list[Text]:
@@ -29,6 +32,9 @@ def with_slanted_labels(texts: list[Text], floor: float, span: tuple[int, int], 
     lines = _slanted_lines(points, ink.text_height)
     detected = [text for text in texts if band.grown(2, 2).holds_centre_of(text.box)]
     if not lines or sum(not text.is_level and text.score > SURE_SCORE for text in detected) == len(lines):
+        return texts
+    is_plain = [t.is_level and t.score > LEVEL_SCORE and t.height < 2.6 * ink.text_height for t in detected]
+    if _merit(list(compress(detected, is_plain))) > 0.8 * sum(len(text.text) for text in detected) >= len(lines) * 0.8:
         return texts
     # Redrawn black on white, so that neither the axis nor the bars intrude.
     paper = np.invert(cv2.convertScaleAbs(ink.contrast, alpha=255 / max(int(ink.contrast[band.slices].max()), 1)))

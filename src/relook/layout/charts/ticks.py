@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from relook.geometry import Box
 from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, closed, components, difference, opened, page_colour
 
 MAX_TICK_LENGTH_IN_TEXT_HEIGHTS = 1.3
@@ -27,12 +28,20 @@ def without_tick_marks(ink: Ink) -> Pixels:
 def _hanging_stubs(marked: Pixels, text_height: float) -> Pixels:
     """Short, thin strokes that hang free from a level edge, two or more alike."""
     edges = closed(opened(marked, MIN_AXIS_IN_TEXT_HEIGHTS * text_height, 1), MAX_BREAK_IN_AXIS, 1)
+
+    def hangs(box: Box) -> bool:
+        """An axis in the page's colour leaves a gap; then only having no neighbours tells a tick from a letter."""
+        if edges[max(0, box.y1 - 2) : box.y1, box.x1].any():
+            return True
+        is_alone = marked[box.grown(round(0.7 * text_height), 0).slices].sum() == marked[box.slices].sum()
+        return bool(is_alone and box.height < 0.7 * text_height and edges[max(0, box.y1 - 4) : box.y1, box.x1].any())
+
     stubs = [
         box
         for box in components(marked & (1 - edges))
         if box.width <= max(3, MAX_TICK_WIDTH_IN_TEXT_HEIGHTS * text_height)
         and box.height <= MAX_TICK_LENGTH_IN_TEXT_HEIGHTS * text_height
-        and edges[max(0, box.y1 - 2) : box.y1, box.x1].any()
+        and hangs(box)
         and not edges[box.y2 : box.y2 + 1, box.x1].any()
     ]
     ends = Counter(box.y2 for box in stubs)

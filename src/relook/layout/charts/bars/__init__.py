@@ -10,7 +10,7 @@ from relook.layout.charts.bars.categories import Category, label_groups, spacing
 from relook.layout.charts.bars.plot import Plot, are_stripes, are_table_cells, find_plot, group_bars
 from relook.layout.charts.bars.stacks import restacked
 from relook.layout.charts.bars.values import NO_COLOUR, Segment, best_scale, read_values, segments_of
-from relook.layout.charts.legend import Entry, as_series, find_patches, read_legend
+from relook.layout.charts.legend import Entry, as_series, read_patch_legend
 from relook.layout.charts.lettering import pieces
 from relook.layout.charts.numerals import value_of
 from relook.layout.charts.scale import read_axis
@@ -32,7 +32,7 @@ def read_bars(scene: Scene) -> Layout | None:
         return None
     if are_stripes(plot, [word for word in scene.marks.words if word.width > ink.text_height]):
         return None
-    plot = restacked(plot, palette, ink.text_height)
+    plot = restacked(plot, palette, ink)
     groups = group_bars(plot)
     if len(groups) < 2 or plot.thickness * len(plot.bars) < MIN_BARRED_SHARE * plot.box.width:
         return None
@@ -50,7 +50,7 @@ def read_bars(scene: Scene) -> Layout | None:
     if scale is None and (labelled < 0.8 or len({round(segment.head / 4) for segment in every}) < 3):
         return None
     paints = _paints(plot, ink)
-    legend = read_legend(find_patches(paints, _plotted(plot, ink), ink), texts, ink)
+    legend = read_patch_legend(paints, _plotted(plot, ink), texts, ink)
     names = _series_names(segments, legend)
     values = read_values(every, scale, plot, is_signed=axis is not None)
     rows = tuple((c.label, *_cells(own, list(names), values)) for c, own in zip(categories, segments, strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.charts.bars.plot import Group, Plot
-from relook.layout.charts.lettering import in_reading_order, joined, without_axis_name
+from relook.layout.charts.lettering import cut_short, in_reading_order, joined, without_axis_name
 from relook.layout.detection import Text
 from relook.layout.ink import Ink, runs
 from relook.layout.transcribe import read_boxes
@@ -38,6 +38,7 @@ def label_groups(plot: Plot, groups: list[Group], texts: list[Text], ink: Ink) -
     slots = _every_slot(groups, pitch, plot.turned(ink.frame).width)
     if plot.horizontal:
         lines = _beside(plot, slots, pitch, texts, ink.text_height)
+        lines = [[cut_short(line, plot.baseline, ink) for line in own] for own in lines]
     else:
         lines = _under(plot, slots, pitch, texts, ink)
     categories = [Category(slot, tuple(own)) for slot, own in zip(slots, lines, strict=True)]
@@ -141,7 +142,7 @@ def _under(plot: Plot, slots: list[Group], pitch: float, texts: list[Text], ink:
         own = lines[index]
         wraps = own and text.box.y1 - own[-1].box.y2 < MAX_LINE_GAP_IN_TEXT_HEIGHTS * ink.text_height
         fits = text.box.width < 1.15 * pitch and abs(text.box.cx - slots[index].centre) < 0.4 * text.height + 2
-        if abs(text.box.y1 - top) < 0.5 * text.height or (wraps and fits and text.height < 1.25 * own[0].height):
+        if abs(text.box.y1 - top) < 0.5 * text.height or (wraps and fits and text.height < 1.5 * own[0].height):
             own.append(text)
     return without_axis_name([in_reading_order(own) for own in lines], ink.text_height)
 

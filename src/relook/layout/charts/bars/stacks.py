@@ -8,7 +8,7 @@ import numpy as np
 from relook.geometry import Box
 from relook.layout.charts.bars.blocks import Block, Palette
 from relook.layout.charts.bars.plot import JOINT_SLACK, Bar, Plot
-from relook.layout.ink import Pixels
+from relook.layout.ink import Ink, Pixels
 
 # A printed value that is wider than its bar hides this much of it.
 MAX_HIDDEN_IN_TEXT_HEIGHTS = 2.2
@@ -16,6 +16,7 @@ MAX_HIDDEN_IN_TEXT_HEIGHTS = 2.2
 MIN_FULL_SHARE = 0.9
 # Letters may have a block's colour too, but not at both of the bar's sides for this many rows.
 MIN_SIDED_ROWS = 3
+MAX_BLUR = 5  # pixels
 _BLANK, _HIDDEN = -1, -2
 
 
@@ -26,11 +27,25 @@ class _Stretch:
     stop: int
 
 
-def restacked(plot: Plot, palette: Palette, text_height: float) -> Plot:
+def restacked(plot: Plot, palette: Palette, ink: Ink) -> Plot:
     """With the blocks that text had cut up, or parted from those under them."""
     owners = palette.owners.T if plot.horizontal else palette.owners
-    bars = (_followed(bar, round(plot.baseline), owners, text_height) for bar in plot.bars)
+    bars = [_followed(bar, round(plot.baseline), owners, ink.text_height) for bar in plot.bars]
+    if ink.is_rough:
+        pixels = ink.pixels.transpose(1, 0, 2) if plot.horizontal else ink.pixels
+        bars = [_with_blurred_end(bar, plot.baseline, pixels) for bar in bars]
     return replace(plot, bars=tuple(bars))
+
+
+def _with_blurred_end(bar: Bar, baseline: float, pixels: Pixels) -> Bar:
+    """JPEG stains a bar's last rows. It really ends halfway between its own lightness and that beyond it."""
+    way = 1 if bar.box.cy > baseline else -1
+    last = bar.blocks[::way][-1]
+    rows = (last.box.y2 - 1 if way == 1 else last.box.y1) + way * np.arange(MAX_BLUR + 2)
+    shades = np.median(pixels[rows.clip(0, len(pixels) - 1), last.box.x1 : last.box.x2].mean(axis=2), axis=1)
+    lost = max(0, int((np.abs(shades - shades[0]) < np.abs(shades - shades[-1])).argmin()) - 1)
+    box = last.box._replace(y2=last.box.y2 + lost) if way == 1 else last.box._replace(y1=last.box.y1 - lost)
+    return Bar(tuple(Block(box, last.colour) if block is last else block for block in bar.blocks))
 
 
 def _followed(bar: Bar, baseline: int, owners: Pixels, text_height: float) -> Bar:

@@ -21,8 +21,8 @@ from relook.layout.result import Data, Layout
 
 # Fewer numbers in a column than this may be the first values of the lines, and not an axis.
 MIN_SURE_TICKS = 4
-# Of the plot's width, the least that a grey or black series shows in.
-MIN_GREY_SHARE = 0.35
+# Of the plot's width, the least that a grey, black or nameless series shows in.
+MIN_DOUBTFUL_SHARE = 0.35
 # Over the plot, where the name of the top line may stand.
 NAME_REACH_IN_TEXT_HEIGHTS = 5
 
@@ -94,14 +94,17 @@ def _plot_area(curves: Box, labels: list[Position], ticks: tuple[Text, ...], tex
 
 def _is_scrap(trace: Trace, curves: Box) -> bool:
     """A short grey stroke is a leader, or the frame of a legend."""
-    return bool(np.ptp(trace.paint) <= MAX_GREY_SPREAD and len(trace.xs) < MIN_GREY_SHARE * curves.width)
+    return bool(np.ptp(trace.paint) <= MAX_GREY_SPREAD and len(trace.xs) < MIN_DOUBTFUL_SHARE * curves.width)
 
 
 def _series_order(traces: list[Trace], names: dict[int, Entry]) -> list[int]:
-    """As their names are read. A nameless level stroke is a rule."""
+    """As their names are read. A nameless level stroke is a rule, and a short one an icon."""
+    longest = max((trace.box.width for trace in traces), default=0)
 
     def is_series(trace: Trace) -> bool:
-        return bool(np.mean(np.abs(trace.ys - np.median(trace.ys)) < 1) < 0.85)
+        return trace.box.width > MIN_DOUBTFUL_SHARE * longest and bool(
+            np.mean(np.abs(trace.ys - np.median(trace.ys)) < 1) < 0.85
+        )
 
     named = sorted(names, key=lambda s: (sum(n.box.y2 < names[s].box.cy for n in names.values()), names[s].box.x1))
     nameless = [series for series, trace in enumerate(traces) if series not in names and is_series(trace)]

@@ -1,5 +1,6 @@
 """Name each line: from a legend, or from text in its colour or at its end."""
 
+import cv2
 import numpy as np
 
 from relook.geometry import Box
@@ -73,7 +74,29 @@ def name_lines(traces: list[Trace], texts: list[Text], area: Box, strokes: Strok
         if not any(t.box.holds_centre_of(k.box) and t.box.x2 - k.box.x2 < t.height for t in texts if len(t.text) > 1)
     ]
     legend = read_legend(keys, texts, ink)
+    if max(len(legend), len(direct)) < len(traces) > 1:
+        legend = max(legend, read_legend(_keys_before(texts, traces, strokes, ink), texts, ink), key=len)
     return direct if len(direct) > len(legend) else legend
+
+
+def _keys_before(texts: list[Text], traces: list[Trace], strokes: Strokes, ink: Ink) -> list[Key]:
+    """A dashed or JPEG-stained key has no clear shape, so take whatever is drawn just before a name, by its colour."""
+    height, keys = ink.text_height, []
+    free = strokes.mask & (1 - np.maximum.reduce([trace.drawn(0.6 * height) for trace in traces]))
+    for text in (text for text in texts if text.is_level and any(map(str.isalnum, text.text))):
+        zone = Box.rounded(text.box.x1 - 2.5 * height, text.box.cy - height, text.box.x1, text.box.cy + height)
+        zone = zone.grown(0, -round(0.25 * height)).clip(ink.frame)
+        drawn = free[zone.slices] > 0
+        is_word = any(other.box.holds_centre_of(zone) and len(other.text) > 1 for other in texts)
+        if drawn.any(axis=0).sum() < 0.7 * height or is_word:
+            continue
+        deep = drawn & (strokes.strength[zone.slices] >= 0.8 * strokes.strength[zone.slices][drawn].max())
+        paint = np.median(ink.pixels[zone.slices][deep], axis=0)
+        costs = [float(misfits(paint[None], trace.paint, strokes.backdrop)[0]) for trace in traces]
+        if min(costs) < MAX_TEXT_MISFIT and np.ptp(paint) > MAX_GREY_SPREAD / 2:
+            x, y, width, tall = cv2.boundingRect(deep.astype(np.uint8))
+            keys.append(Key(int(np.argmin(costs)), Box(x, y, x + width, y + tall).moved(zone.x1, zone.y1)))
+    return keys
 
 
 def _written_by(traces: list[Trace], words: list[Text], strokes: Strokes, ink: Ink) -> dict[int, Entry]:

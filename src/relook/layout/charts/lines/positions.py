@@ -105,13 +105,14 @@ def with_years_between(labels: list[Position], points: list[float], span: Box, t
     if pitch <= 0 or np.percentile(np.abs(origin + pitch * numbers - xs), 70) > max(0.3 * text_height, 0.1 * pitch):
         return labels
 
-    def explains(places: list[Position]) -> bool:
+    def explained(places: list[Position]) -> float:
         slack = min(0.6 * text_height, 0.3 * min((b.x - a.x for a, b in pairwise(places)), default=pitch))
         misses = np.abs(np.subtract.outer(points, [place.x for place in places])).min(axis=1)
-        return bool(np.mean(misses <= max(slack, 2)) >= MIN_EXPLAINED_SHARE)
+        return float(np.mean(misses <= max(slack, 2)))
 
-    if explains(labels):
+    if explained(labels) >= MIN_EXPLAINED_SHARE:
         return labels
+    best = labels
     named = {year: label for label, year in years.items()}
     first, last = round((span.x1 - origin) / pitch), round((span.x2 - origin) / pitch)
     for step in (step for step in (10, 5, 2, 1) if step * pitch >= MIN_PITCH_IN_TEXT_HEIGHTS * text_height):
@@ -124,6 +125,9 @@ def with_years_between(labels: list[Position], points: list[float], span: Box, t
             )
             for year in every
         ]
-        if len(places) > 1 and explains(places):
+        if len(places) > 1 and explained(places) >= MIN_EXPLAINED_SHARE:
             return places
-    return labels
+        # Dashes and markers add bends of their own.
+        if len(places) > 1 and explained(places) > 1.5 * explained(best) + 0.1:
+            best = places
+    return best

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box, Region
-from relook.layout.charts.legend import Entry, as_series, find_patches, read_legend
+from relook.layout.charts.legend import Entry, as_series, read_patch_legend
 from relook.layout.charts.lettering import joined, stands_alone
 from relook.layout.charts.numerals import rounding_of, value_of
 from relook.layout.charts.pies.captions import (
@@ -61,8 +61,8 @@ def read_pie(scene: Scene) -> Layout | None:
 def _read_legend(disc: Disc, slices: list[Slice], scene: Scene) -> dict[int, Entry]:
     plotted = np.zeros(scene.ink.mask.shape, np.uint8)
     cv2.circle(plotted, (round(disc.x), round(disc.y)), round(1.05 * disc.radius), 1, cv2.FILLED)
-    keys = find_patches({index: piece.paint for index, piece in enumerate(slices)}, plotted > 0, scene.ink)
-    legend = read_legend(keys, scene.texts, scene.ink)
+    paints = {index: piece.paint for index, piece in enumerate(slices)}
+    legend = read_patch_legend(paints, plotted > 0, scene.texts, scene.ink)
     return legend if len(legend) >= max(2, len(slices) / 2) else {}
 
 
