@@ -29,7 +29,7 @@ def find_marks(ink: Ink, rules: Rules) -> Marks:
     ruled = rules.across | rules.down | (dilate(rules.across, 5, 1) & dilate(rules.down, 1, 5))
     mask = ink.mask & (1 - ruled)
     joined = closed(mask, MAX_LETTER_GAP_IN_TEXT_HEIGHTS * height, 1) & (1 - rules.down)
-    parts = [tight for box in components(joined) if (tight := _tighten(box, mask))]
+    parts = [tight for box in components(joined) if (tight := tightened(box, mask))]
 
     def joins_two_rules(box: Box) -> bool:
         ends = Box(box.x1, box.y1 - 2, box.x2, box.y1), Box(box.x1, box.y2, box.x2, box.y2 + 2)
@@ -49,7 +49,7 @@ def find_marks(ink: Ink, rules: Rules) -> Marks:
     return Marks(list(filter(is_text, parts)), drawings, mask)
 
 
-def _tighten(box: Box, mask: Pixels) -> Box | None:
+def tightened(box: Box, mask: Pixels) -> Box | None:
     x, y, width, height = cv2.boundingRect(mask[box.slices])
     return Box(x, y, x + width, y + height).moved(box.x1, box.y1) if width else None
 

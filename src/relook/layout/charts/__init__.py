@@ -1,5 +1,7 @@
 """Read a chart, or a figure of several. Each reader turns a picture down by its geometry, before any text is read."""
 
+from dataclasses import replace
+
 from relook.layout.charts.bars import read_bars
 from relook.layout.charts.glance import has_graphics, is_plain
 from relook.layout.charts.lines import read_lines
@@ -18,4 +20,5 @@ def read_chart(ink: Ink, rules: Rules, marks: Marks) -> Layout | None:
     if not is_plain(ink):
         return read_panels(ink, marks)
     scene = Scene.of(ink, rules, marks)
-    return read_panels(scene.ink, scene.marks) or read_pie(scene) or read_bars(scene) or read_lines(scene)
+    as_drawn = replace(scene.ink, pixels=ink.pixels)
+    return read_panels(as_drawn, scene.marks) or read_pie(scene) or read_bars(scene) or read_lines(scene)

@@ -80,7 +80,8 @@ def read_legend(keys: list[Key], texts: list[Text], ink: Ink) -> dict[int, Entry
 def _name_box(key: Box, keys: list[Key], texts: list[Text], ink: Ink) -> Box | None:
     """The detector may take in the key, or run on into the next entry, so the line is cut at both."""
     after = (other.box.x1 for other in keys if other.box.x1 > key.x2 and other.box.y_overlap(key) > 0)
-    zone = Box(key.x2 + 2, 0, min(after, default=ink.frame.x2) - 2, ink.frame.y2)
+    rim = ink.mask[Box(key.x2, key.y1, key.x2 + key.height // 3, key.y2).slices].any(axis=0)
+    zone = Box(key.x2 + 2 + int(np.append(rim, False).argmin()), 0, min(after, default=ink.frame.x2) - 2, ink.frame.y2)
     lines = [text.box.clip(zone) for text in texts if text.is_level and abs(text.box.cy - key.cy) < 0.4 * text.height]
     line = min((box for box in lines if box.width > 0.5 * ink.text_height), default=None)
     if line is None or line.x1 - key.x2 > MAX_NAME_GAP_IN_TEXT_HEIGHTS * ink.text_height:

@@ -8,16 +8,18 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.charts.numerals import value_of
-from relook.layout.charts.ticks import without_tick_marks
+from relook.layout.charts.ticks import find_tick_marks
 from relook.layout.detection import Text, find_text
-from relook.layout.ink import MIN_INK_CONTRAST, Ink, runs
+from relook.layout.ink import MIN_INK_CONTRAST, Ink, page_colour, runs
 from relook.layout.transcribe import read_boxes
-from relook.layout.words import Marks
+from relook.layout.words import Marks, tightened
 
 # A slanted label is kept under a mask as this many small boxes along it, and one more for each letter.
 LABEL_PIECES = 12
+MIN_EVEN_PARTS = 5
 # Markers and dashes read as digits too, but doubtfully.
 SURE_SCORE = 0.9
+MIN_SCORE = 0.4
 # Boxes cut from the ink, in one chart.
 MAX_CUT = 60
 MAX_LINE_PITCH_IN_TEXT_HEIGHTS = 1.85
@@ -28,10 +30,14 @@ MAX_LETTER_IN_TEXT_HEIGHTS, MIN_INKED_SHARE = 5, 0.04
 
 
 def read_lettering(ink: Ink, marks: Marks) -> list[Text]:
-    texts = [text for text in find_text(without_tick_marks(ink), ink.text_height) if _is_lettering(text, ink)]
-    texts = _with_missed_words(texts, ink, marks)
+    ticks, pixels = find_tick_marks(ink), ink.pixels.copy()
+    pixels[ticks] = page_colour(pixels)
+    unticked = marks.mask & ~ticks
+    words = [word for box in marks.words if (word := tightened(box, unticked))]
+    texts = [text for text in find_text(pixels, ink.text_height) if _is_lettering(text, ink)]
+    texts = _with_missed_words(texts, words, ink)
     texts = [part for text in texts for part in (parts_of(text, ink) if _are_numbers(text) else [text])]
-    return texts + _lone_digits(ink, marks, texts)
+    return texts + _lone_digits(ink, words, texts)
 
 
 def _are_numbers(text: Text) -> bool:
@@ -52,27 +58,27 @@ def stands_alone(box: Box, ink: Ink) -> bool:
 def _is_lettering(text: Text, ink: Ink) -> bool:
     """The detector takes a whole disc, a frame or a bar for a letter or two, and a dashed line for a row of them."""
     letters = set(filter(str.isalnum, text.text))
-    if not letters or (not text.is_level and letters <= set("1lIi")):
+    if not letters or text.score < MIN_SCORE or (not text.is_level and letters <= set("1lIi")):
         return False
     if text.height > MAX_LETTER_IN_TEXT_HEIGHTS * ink.text_height:
         return len(letters) > 3
     return len(text.text) > 2 or int(ink.mask[text.box.slices].sum()) > MIN_INKED_SHARE * text.box.area
 
 
-def _with_missed_words(texts: list[Text], ink: Ink, marks: Marks) -> list[Text]:
+def _with_missed_words(texts: list[Text], words: list[Box], ink: Ink) -> list[Text]:
     """The detector may pass over a plain, level word, or take only scraps of it. Those are cut from the ink."""
     height = ink.text_height
-    words = [w for w in marks.words if 0.6 <= w.height / height <= 1.8 and w.width > 1.2 * max(w.height, height)]
-    touched = {w: [t for t in texts if t.box.clip(w).area > 0.2 * min(t.box.area, w.area)] for w in words}
+    level = [w for w in words if 0.6 <= w.height / height <= 1.8 and w.width > 1.2 * max(w.height, height)]
+    touched = {w: [t for t in texts if t.box.clip(w).area > 0.2 * min(t.box.area, w.area)] for w in level}
 
     def is_read(word: Box, text: Text) -> bool:
         if not text.is_level or text.height > 3 * word.height:
             return text.score > SURE_SCORE and len(text.text) > 2
         return text.box.x1 <= word.x1 and word.x2 <= text.box.x2 and text.box.y_overlap(word) > 0.7 * word.height
 
-    missed = [word for word in words if not any(is_read(word, text) for text in touched[word])][:MAX_CUT]
+    missed = [word for word in level if not any(is_read(word, text) for text in touched[word])][:MAX_CUT]
     boxes = [
-        Box.around([word, *(w for w in marks.words if any(t.box.holds_centre_of(w) for t in touched[word]))])
+        Box.around([word, *(w for w in words if any(t.box.holds_centre_of(w) for t in touched[word]))])
         for word in missed
     ]
     margin = round(0.3 * height)
@@ -101,14 +107,14 @@ def cut_short(text: Text, edge: float, ink: Ink) -> Text:
     return Text.level(reading.text, reading.score, box) if reading and reading.text else text
 
 
-def _lone_digits(ink: Ink, marks: Marks, found: list[Text]) -> list[Text]:
+def _lone_digits(ink: Ink, words: list[Box], found: list[Text]) -> list[Text]:
     """The detector often passes over a digit that stands alone, as on an axis."""
     covered = np.zeros(ink.mask.shape, bool)
     for text in found:
         covered[text.box.slices] = True
     boxes = [
         word
-        for word in marks.words
+        for word in words
         if 0.7 <= word.height / ink.text_height <= 1.5
         and 0.2 <= word.width / word.height <= 0.9
         and not covered[word.slices].any()
@@ -129,7 +135,7 @@ def _is_a_dash(box: Box, ink: Ink) -> bool:
     return all(ink.mask[end.slices].any() for end in (near._replace(y2=box.y1), near._replace(y1=box.y2)))
 
 
-def parts_of(text: Text, ink: Ink) -> list[Text]:
+def parts_of(text: Text, ink: Ink, is_axis: bool = False) -> list[Text]:
     """Labels that nearly touch are detected as one line: cut it at wide blanks, or between years."""
     box = text.box.clip(ink.frame).grown(0, -(text.box.height // 8))
     inked = runs(ink.mask[box.slices].any(axis=0)) if box.area else []
@@ -139,11 +145,23 @@ def parts_of(text: Text, ink: Ink) -> list[Text]:
     ]
     if re.fullmatch(r"((19|20)\d\d\*? ?){2,}", text.text):
         cuts = [at for _, at in blanks[: sum(map(str.isdigit, text.text)) // 4 - 1]]
+    if not cuts and is_axis:
+        cuts = _even_cuts(blanks, box)
     if not cuts:
         return [text]
     boxes = [Box(left, box.y1, right, box.y2) for left, right in pairwise([box.x1, *sorted(cuts), box.x2])]
     readings = read_boxes(ink, boxes)
     return [Text.level(read.text, read.score, part) for part, read in zip(boxes, readings, strict=True) if read.text]
+
+
+def _even_cuts(blanks: list[tuple[int, int]], box: Box) -> list[int]:
+    """The fewest of the widest blanks that leave the parts evenly spaced, as the labels of an axis are."""
+    for count in range(MIN_EVEN_PARTS - 1, len(blanks)):
+        edges = np.array([box.x1, *sorted(at for _, at in blanks[:count]), box.x2])
+        steps = np.diff(edges[1:] + edges[:-1])
+        if blanks[count - 1][0] > blanks[count][0] and np.ptp(steps) < 0.2 * steps.mean():
+            return [at for _, at in blanks[:count]]
+    return []
 
 
 def in_reading_order(lines: Iterable[Text]) -> list[Text]:

@@ -16,7 +16,6 @@ MIN_SHARE_OF_LARGEST = 0.2
 # The plots of a figure cover at least this much of the area that they spread over.
 MIN_COVERED_SHARE = 0.35
 MIN_STRAIGHT_SHARE = 0.55
-MAX_WORDED_SHARE = 0.4
 TICK_REACH_IN_TEXT_HEIGHTS = 2
 LABEL_REACH_IN_TEXT_HEIGHTS = 2.2
 
@@ -66,10 +65,6 @@ def _find_bodies(ink: Ink) -> tuple[list[Box], list[Box]]:
 def _are_plots(bodies: list[Box], outside: list[Box], marks: Marks, ink: Ink) -> bool:
     """Bars with no axis, and a table's stripes, are separate drawings too; but they hold one fill, or just text."""
     if sum(body.area for body in bodies) < MIN_COVERED_SHARE * Box.around(bodies).area:
-        return False
-    # In a blurred scan, a paragraph is one connected mark too.
-    worded = [sum(word.area for word in marks.words if body.holds_centre_of(word)) / body.area for body in bodies]
-    if np.median(worded) > MAX_WORDED_SHARE and ink.is_rough:
         return False
 
     def is_plain(body: Box) -> bool:

@@ -1,4 +1,4 @@
-"""Wipe the tick marks off a chart, since one next to its label reads as a dash or a dot."""
+"""Find a chart's tick marks, since one next to its label reads as a dash or a dot."""
 
 from collections import Counter
 
@@ -16,13 +16,11 @@ MIN_AXIS_IN_TEXT_HEIGHTS = 2.2
 MAX_BREAK_IN_AXIS = 7  # pixels
 
 
-def without_tick_marks(ink: Ink) -> Pixels:
-    pixels, page = ink.pixels.copy(), page_colour(ink.pixels)
-    marked = (difference(pixels, page) > FLAT_TOLERANCE).astype(np.uint8)
-    for quarters in (0, 1):  # under an axis, then to the left of one
-        is_tick = _hanging_stubs(np.ascontiguousarray(np.rot90(marked, quarters)), ink.text_height)
-        np.rot90(pixels, quarters)[is_tick] = page
-    return pixels
+def find_tick_marks(ink: Ink) -> Pixels:
+    marked = (difference(ink.pixels, page_colour(ink.pixels)) > FLAT_TOLERANCE).astype(np.uint8)
+    under = _hanging_stubs(marked, ink.text_height)
+    left = _hanging_stubs(np.ascontiguousarray(np.rot90(marked)), ink.text_height)
+    return under | np.rot90(left, -1)
 
 
 def _hanging_stubs(marked: Pixels, text_height: float) -> Pixels:

@@ -7,6 +7,7 @@ import numpy as np
 from relook.geometry import Box, Region
 from relook.layout.charts.bars.blocks import find_blocks, find_palette
 from relook.layout.charts.bars.categories import Category, label_groups, spacing
+from relook.layout.charts.bars.headings import read_headings
 from relook.layout.charts.bars.plot import Plot, are_stripes, are_table_cells, find_plot, group_bars
 from relook.layout.charts.bars.stacks import restacked
 from relook.layout.charts.bars.values import NO_COLOUR, Segment, best_scale, read_values, segments_of
@@ -41,7 +42,7 @@ def read_bars(scene: Scene) -> Layout | None:
         texts = with_slanted_labels(texts, plot.box.y2 + 2, (plot.box.x1, plot.box.x2), ink)
     axis = read_axis(texts, plot.box, ink, rules, plot.horizontal, plot.baseline)
     ticks = list(axis.ticks) if axis else []
-    categories = label_groups(plot, groups, [text for text in texts if text not in ticks], ink)
+    categories = label_groups(plot, groups, [text for text in texts if text not in ticks], ticks, ink)
     rest = [text for text in texts if text not in ticks and not any(text in c.lines for c in categories)]
     segments = [segments_of(category, plot, rest) for category in categories]
     every = [segment for own in segments for segment in own]
@@ -51,6 +52,7 @@ def read_bars(scene: Scene) -> Layout | None:
         return None
     paints = _paints(plot, ink)
     legend = read_patch_legend(paints, _plotted(plot, ink), texts, ink)
+    legend = max(legend, read_headings(plot, rest, ink), key=len) if len(legend) < 2 else legend
     names = _series_names(segments, legend)
     values = read_values(every, scale, plot, is_signed=axis is not None)
     rows = tuple((c.label, *_cells(own, list(names), values)) for c, own in zip(categories, segments, strict=True))

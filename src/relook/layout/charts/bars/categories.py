@@ -33,14 +33,14 @@ def spacing(groups: list[Group]) -> float:
     return float(np.mean(steps[steps < 1.4 * steps.min()]))
 
 
-def label_groups(plot: Plot, groups: list[Group], texts: list[Text], ink: Ink) -> list[Category]:
+def label_groups(plot: Plot, groups: list[Group], texts: list[Text], ticks: list[Text], ink: Ink) -> list[Category]:
     pitch = spacing(groups)
     slots = _every_slot(groups, pitch, plot.turned(ink.frame).width)
     if plot.horizontal:
         lines = _beside(plot, slots, pitch, texts, ink.text_height)
         lines = [[cut_short(line, plot.baseline, ink) for line in own] for own in lines]
     else:
-        lines = _under(plot, slots, pitch, texts, ink)
+        lines = _under(plot, slots, pitch, texts, max((tick.box.cy for tick in ticks), default=0), ink)
     categories = [Category(slot, tuple(own)) for slot, own in zip(slots, lines, strict=True)]
     barred = [index for index, slot in enumerate(slots) if slot.bars]
     first, last = barred[0], barred[-1]
@@ -115,14 +115,18 @@ def _around_centre(lines: list[Text], centre: float) -> list[Text]:
     return in_reading_order(own)
 
 
-def _under(plot: Plot, slots: list[Group], pitch: float, texts: list[Text], ink: Ink) -> list[list[Text]]:
+def _under(
+    plot: Plot, slots: list[Group], pitch: float, texts: list[Text], axis_end: float, ink: Ink
+) -> list[list[Text]]:
     """Labels of vertical bars: the first rank of text under them that serves many, and what wraps from it."""
     floor, reach = plot.box.y2, MAX_LABEL_GAP_IN_TEXT_HEIGHTS * ink.text_height
     below = [text for text in texts if text.box.cy > floor and text.box.x2 > plot.box.x1 - 3 * pitch]
     if floor > plot.baseline + ink.text_height:  # negative bars leave room for their values, or labels at the line
         reach = max(2 * reach, 0.5 * plot.box.height)
+    reach = max(reach, axis_end - floor + MAX_LABEL_GAP_IN_TEXT_HEIGHTS * ink.text_height)
     near = [text for text in below if text.box.y1 - floor <= reach]
     lines: list[list[Text]] = [[] for _ in slots]
+    near = near or [text for text in below if not text.is_level and text.box.y1 - floor <= 2 * reach]
     turned = [text for text in near if not text.is_level]
     if len(turned) > len(near) / 2:
         for text, place in zip(turned, _anchors(turned, slots, pitch), strict=True):

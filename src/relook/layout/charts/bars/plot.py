@@ -57,7 +57,12 @@ def find_plot(blocks: list[Block], text_height: float) -> Plot | None:
 
 
 def _weight(bars: tuple[Bar, ...] | list[Bar]) -> float:
-    return sum(bar.box.area for bar in bars) * min(len(bars), 4)
+    """Seen from the side, the blocks of one stack are bars too; but they are equally long, and touch."""
+    boxes = sorted(bar.box for bar in bars)
+    is_one_stack = np.ptp([box.height for box in boxes]) <= EDGE_SLACK and all(
+        right.x1 - left.x2 <= JOINT_SLACK for left, right in pairwise(boxes)
+    )
+    return sum(box.area for box in boxes) * (0.5 if is_one_stack else min(len(bars), 4))
 
 
 def _best_row_of_bars(blocks: list[Block], horizontal: bool, text_height: float) -> Plot | None:
@@ -71,8 +76,9 @@ def _best_row_of_bars(blocks: list[Block], horizontal: bool, text_height: float)
         if box.height < 3 * text_height or box.width < 0.3 * text_height:
             continue
         alike = np.abs(widths - box.width) <= max(EDGE_SLACK, 0.08 * box.width)
-        for baseline in (box.y1, box.y2) if horizontal else (box.y2, box.y1):
-            standing = alike & (np.abs(joints - baseline).min(axis=1) <= JOINT_SLACK)
+        ends = (box.y1, box.y2) if horizontal else (box.y2, box.y1)
+        for baseline in (*ends, *(block.box.y1 for block in model.blocks[1:])):
+            standing = alike & (np.abs(joints - baseline).min(axis=1) <= max(JOINT_SLACK, 0.4 * text_height))
             # A bar that runs both ways from the baseline has a joint on it.
             bars = [
                 stack
@@ -153,7 +159,7 @@ def group_bars(plot: Plot) -> list[Group]:
     middle = Box.around(bar.box for bar in fullest).cx
     offsets = {bar.blocks[0].colour: bar.box.cx - middle for bar in fullest}
     repeats = sum(all(bar.blocks[0].colour in offsets for bar in cluster) for cluster in clusters if len(cluster) > 1)
-    if repeats < 2 or max(gaps) <= min(gaps) + EDGE_SLACK:
+    if repeats < max(2, 0.3 * len(clusters)) or max(gaps) <= min(gaps) + EDGE_SLACK:
         offsets = {}
     groups: list[Group] = []
     for centre, bar in sorted(

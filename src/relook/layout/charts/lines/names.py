@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.charts.legend import MAX_KEY_IN_TEXT_HEIGHTS, Entry, Key, read_legend
+from relook.layout.charts.legend import MAX_KEY_IN_TEXT_HEIGHTS, Entry, Key, read_legend, read_patch_legend
 from relook.layout.charts.lettering import joined, wraps_to
 from relook.layout.charts.lines.paints import misfits
-from relook.layout.charts.lines.strokes import MAX_GREY_SPREAD, Strokes
+from relook.layout.charts.lines.strokes import MAX_GREY_SPREAD, MIN_STROKE_CONTRAST, Strokes
 from relook.layout.charts.lines.traces import Trace
 from relook.layout.charts.numerals import value_of
 from relook.layout.detection import Text
@@ -75,18 +75,21 @@ def name_lines(traces: list[Trace], texts: list[Text], area: Box, strokes: Strok
     ]
     legend = read_legend(keys, texts, ink)
     if max(len(legend), len(direct)) < len(traces) > 1:
-        legend = max(legend, read_legend(_keys_before(texts, traces, strokes, ink), texts, ink), key=len)
+        plotted = np.maximum.reduce([trace.drawn(ink.text_height) for trace in traces]) > 0
+        patches = read_patch_legend({series: trace.paint for series, trace in enumerate(traces)}, plotted, texts, ink)
+        before = read_legend(_keys_before(texts, traces, plotted, strokes, ink), texts, ink)
+        legend = max(legend, patches, before, key=len)
     return direct if len(direct) > len(legend) else legend
 
 
-def _keys_before(texts: list[Text], traces: list[Trace], strokes: Strokes, ink: Ink) -> list[Key]:
+def _keys_before(texts: list[Text], traces: list[Trace], plotted: Pixels, strokes: Strokes, ink: Ink) -> list[Key]:
     """A dashed or JPEG-stained key has no clear shape, so take whatever is drawn just before a name, by its colour."""
     height, keys = ink.text_height, []
-    free = strokes.mask & (1 - np.maximum.reduce([trace.drawn(0.6 * height) for trace in traces]))
+    free = (strokes.strength >= MIN_STROKE_CONTRAST) & ~plotted
     for text in (text for text in texts if text.is_level and any(map(str.isalnum, text.text))):
         zone = Box.rounded(text.box.x1 - 2.5 * height, text.box.cy - height, text.box.x1, text.box.cy + height)
         zone = zone.grown(0, -round(0.25 * height)).clip(ink.frame)
-        drawn = free[zone.slices] > 0
+        drawn = free[zone.slices]
         is_word = any(other.box.holds_centre_of(zone) and len(other.text) > 1 for other in texts)
         if drawn.any(axis=0).sum() < 0.7 * height or is_word:
             continue

@@ -35,7 +35,7 @@ def find_labels(texts: list[Text], curves: Box, floor: float, ink: Ink) -> list[
         rank = [t for t in below if t.is_level == lead.is_level and abs(t.box.y1 - lead.box.y1) < 0.55 * lead.height]
         if Box.around(text.box for text in rank).x_overlap(curves) >= MIN_SPANNED_SHARE * curves.width:
             ranks.append(sorted(rank, key=lambda text: text.box.cx))
-    ranks = [rank for rank in ranks if len(rank) > 1] or ranks
+    ranks = [rank for rank in ranks if len(rank) > 1 or len(parts_of(rank[0], ink, is_axis=True)) > 3] or ranks
     if not ranks:
         return []
     first = min(ranks, key=lambda rank: (_are_values(rank, curves), min(text.box.y1 for text in rank)))
@@ -44,7 +44,7 @@ def find_labels(texts: list[Text], curves: Box, floor: float, ink: Ink) -> list[
     rank = [text for text in rank if abs(text.box.y1 - middle) < 0.4 * text.height or not text.is_level] or rank
     if not rank[0].is_level:
         return [Position(text.text, x, (text,)) for text, x in zip(rank, _anchors(rank), strict=True)]
-    parts = [part for text in rank for part in parts_of(text, ink)]
+    parts = [part for text in rank for part in parts_of(text, ink, is_axis=True)]
     pitch = min((b.box.cx - a.box.cx for a, b in pairwise(parts)), default=0)
     wrapped = without_axis_name([_with_next_lines(part, below, pitch) for part in parts], ink.text_height)
     return [Position(joined(lines), lines[0].box.cx, tuple(lines)) for lines in wrapped]
