@@ -1,9 +1,11 @@
 import pytest
+from PIL import Image, ImageDraw
 
 import relook
 from relook.numbers import parse_number
 
 from drawings.charts import FRUIT, OTHER_LOOKS, compressed, draw_bars, random_bars
+from drawings.tables import font
 
 
 def assert_read(drawing, kind, tolerance=0.03):
@@ -68,3 +70,19 @@ def test_bars_need_not_be_one_flat_colour(finish):
 def test_a_jpeg_is_read():
     series = {"North": [42, 17, 65, 28, 51], "South": [30, 44, 21, 60, 35]}
     assert_read(compressed(draw_bars(series=series, printed=False)), "vbar")
+
+
+def test_stacks_that_part_from_a_middle_line_are_named_by_their_headings():
+    picture, type_ = Image.new("RGB", (520, 260), "white"), font("DejaVuSans", 14)
+    pen, rows = ImageDraw.Draw(picture), [("Total", 43, 51), ("Young", 35, 62), ("Middle", 58, 30), ("Old", 49, 45)]
+    for text, x in (("Oppose", 240), ("Support", 370)):
+        pen.text((x, 44), text, "black", type_, "mm")
+    for place, (name, left, right) in enumerate(rows):
+        y = 74 + 46 * place
+        pen.text((100, y), name, "black", type_, "rm")
+        for value, way, colour in ((left, -1, "#d9b355"), (right, 1, "#7fa8c9")):
+            ends = sorted((300, 300 + 3 * way * value))
+            pen.rectangle((ends[0], y - 15, ends[1] - 1, y + 15), colour)
+            pen.text((sum(ends) / 2, y), str(value), "black", type_, "mm")
+    data = relook.read_layout(picture).data
+    assert (data.columns, data.rows) == (("", "Oppose", "Support"), tuple(tuple(map(str, row)) for row in rows))

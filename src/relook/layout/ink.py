@@ -19,6 +19,7 @@ MIN_INK_CONTRAST = 40
 MIN_SHARE_OF_STROKE = 0.4
 USUAL_TEXT_HEIGHT = 10.0
 MIN_ROUGH_SHARE = 0.05
+MIN_DOTS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,9 @@ def measure_text_height(pixels: Pixels) -> float:
     # Not a speck, a rule, a curve or a slanted word.
     is_letter = (heights > 4) & (heights <= 200) & (widths > 0.3 * heights) & (areas > 0.2 * widths * heights)
     is_letter[0] = False
+    # Nor one of a dotted border's many, solid and identical dots.
+    _, shapes, repeats = np.unique(widths * 1000 + heights, return_inverse=True, return_counts=True)
+    is_letter &= (repeats[shapes] < max(MIN_DOTS, 0.15 * is_letter.sum())) | (areas < 0.8 * widths * heights)
     if is_letter.sum() < 3:
         return USUAL_TEXT_HEIGHT
     rough = float(np.percentile(heights[is_letter], 65))

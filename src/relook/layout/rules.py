@@ -1,10 +1,11 @@
-"""Straight separators: drawn lines, and the edges of fills such as stripes and header bands."""
+"""Straight separators: lines, whole or dashed, and the edges of fills such as stripes and header bands."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
+from relook.layout.dashes import find_dashes
 from relook.layout.ink import Ink, Pixels, closed, difference, dilate, opened
 
 # Stripes may be this few levels from their paper.
@@ -39,7 +40,8 @@ def find_rules(ink: Ink) -> Rules:
     if ink.is_rough or opened(left_over, wide, 1).any() or opened(left_over, 1, window).any():
         grey = cv2.cvtColor(ink.pixels, cv2.COLOR_RGB2GRAY)
         across, down = across | _faint(grey, window), cv2.max(down, cv2.transpose(_faint(cv2.transpose(grey), window)))
-    return Rules(across, down)
+    dashed_across, dashed_down = find_dashes(cv2.subtract(ink.mask, cv2.max(across, down)), ink)
+    return Rules(across | dashed_across, down | dashed_down)
 
 
 def _faint(grey: Pixels, window: float) -> Pixels:

@@ -33,7 +33,7 @@ def find_marks(ink: Ink, rules: Rules) -> Marks:
 
     def joins_two_rules(box: Box) -> bool:
         ends = Box(box.x1, box.y1 - 2, box.x2, box.y1), Box(box.x1, box.y2, box.x2, box.y2 + 2)
-        return box.width <= MAX_THICKNESS and all(ruled[end.slices].any() for end in ends)
+        return box.width <= MAX_THICKNESS and all(ruled[end.slices].any() or end.y1 >= len(mask) for end in ends)
 
     def is_text(box: Box) -> bool:
         """A mark smaller than a letter counts if it is a dash, a dot or an accent, not a speck or a rule's scrap."""

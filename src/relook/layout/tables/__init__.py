@@ -16,6 +16,7 @@ from relook.layout.tables.extent import find_tables
 from relook.layout.tables.header import header_rows
 from relook.layout.tables.rows import row_cuts
 from relook.layout.tables.shape import grid_score, outer_edges
+from relook.layout.tables.spreadsheet import without_frame
 from relook.layout.text_layer import LineReader
 from relook.layout.words import Marks, group_lines
 
@@ -51,6 +52,8 @@ def _read_table(words: list[Box], ink: Ink, rules: Rules, marks: Marks, read: Li
     area = outer_edges(Box.around(words), rules, height).clip(ink.frame)
     grid = Grid([area.x1, *xs, area.x2], [area.y1, *ys, area.y2])
     cells = fill_grid(grid, words, ink, rules)
+    if inside := without_frame(cells, rules, read, height):
+        return _read_table(inside, ink, rules, marks, read)
     score = grid_score(cells, area, marks, rules, height)
     if score < MIN_GRID_SCORE:
         return None

@@ -52,10 +52,13 @@ def fill_grid(grid: Grid, words: list[Box], ink: Ink, rules: Rules) -> list[list
     below = _drawn(rules.across, ink.pixels, grid.ys, grid.xs)
     beside = _drawn(rules.down.T, ink.pixels.transpose(1, 0, 2), grid.xs, grid.ys).T
     if beside.size and beside.mean() >= MIN_DRAWN_SHARE:
-        for row, column in np.argwhere(~beside & (beside.mean(axis=0) > 0.1)).tolist():
+        # A header may stand over the grid, with no borders of its own.
+        top = sorted(word for word in words if word.cy < grid.ys[1])
+        beside[0] |= not beside[0].any() and bool(top) and len(phrases(top, ink.text_height)) >= max(3, columns - 1)
+        for row, column in np.argwhere(~beside & (beside.mean(axis=0) > 0.1) & beside[1:].any(axis=0)).tolist():
             join(cells[row][column], cells[row][column + 1])
     if below.size and below.mean() >= MIN_DRAWN_SHARE:
-        for row, column in np.argwhere(~below & below.any(axis=1, keepdims=True)).tolist():
+        for row, column in np.argwhere(~below & below.any(axis=1, keepdims=True) & below.any(axis=0)).tolist():
             join(cells[row][column], cells[row + 1][column])
     for row, span in _underlined_headings(grid, words, rules.across, ink.text_height):
         for column in span[1:]:

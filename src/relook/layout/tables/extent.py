@@ -17,6 +17,7 @@ MAX_BLANK_IN_TEXT_HEIGHTS = 7
 # The blank between the wrapped lines of one cell.
 MAX_WRAP_GAP_IN_TEXT_HEIGHTS = 1.05
 BORDER_SLACK = 6  # pixels
+MIN_SHARED_LINES = 0.8
 
 Line = list[Box]
 
@@ -25,7 +26,8 @@ def find_tables(words: list[Box], rules: Rules, text_height: float) -> list[list
     grids = _grids(words, rules, text_height)
     taken = {word for grid in grids for word in grid}
     loose = [word for word in words if word not in taken]
-    return grids + [block for part in _page_columns(loose, text_height) for block in _blocks(part, rules, text_height)]
+    parts = [part for pane in _panes(loose, rules, text_height) for part in _page_columns(pane, text_height)]
+    return grids + [block for part in parts for block in _blocks(part, rules, text_height)]
 
 
 def phrases(line: Line, text_height: float) -> list[Box]:
@@ -46,9 +48,10 @@ def wide_gaps(line: Line, text_height: float) -> list[tuple[int, int]]:
 def _grids(words: list[Box], rules: Rules, text_height: float) -> list[list[Box]]:
     """The words in each closed mesh of rules that has lines both ways between them."""
     grids: list[list[Box]] = []
-    for mesh in sorted(components(dilate(rules.across | rules.down, 3, 3)), key=lambda mesh: -mesh.area):
-        if min(mesh.width, mesh.height) < 3 * text_height or not _is_closed(mesh, rules.across):
-            continue
+    meshes = sorted(components(dilate(rules.across | rules.down, 3, 3)), key=lambda mesh: -mesh.area)
+    meshes = [m for m in meshes if min(m.width, m.height) >= 3 * text_height and _is_closed(m, rules.across)]
+    unmeshed = [word for word in words if not any(mesh.holds_centre_of(word) for mesh in meshes)]
+    for mesh in meshes:
         inside = [word for word in words if mesh.holds_centre_of(word)]
         if len(inside) > 3 and not any(inside[0] in grid for grid in grids):
             text = Box.around(inside).slices
@@ -58,9 +61,30 @@ def _grids(words: list[Box], rules: Rules, text_height: float) -> list[list[Box]
             # A boxed header, or a stripe, has more rows right under it.
             under = sorted(w for w in words if mesh.y2 <= w.cy < mesh.y2 + 2 * text_height and w.x_overlap(mesh) > 0)
             goes_on = bool(under) and len(phrases(under, text_height)) > 2
+            # The cells of a heat map are a mesh, and the names of its rows stand outside it.
+            names = [word for word in unmeshed if mesh.y1 < word.cy < mesh.y2 and word.x2 < mesh.x1]
+            goes_on |= _share_their_lines(inside, names, text_height) > MIN_SHARED_LINES
             if divided and not goes_on and len(inside) > 0.75 * len(beside):
                 grids.append(inside)
     return grids
+
+
+def _share_their_lines(some: list[Box], others: list[Box], text_height: float) -> float:
+    """The share of the lines of each that are level with a line of the other, whichever is less."""
+    ones, twos = ([Box.around(line).cy for line in group_lines(words, text_height)] for words in (some, others))
+    are_level = np.abs(np.subtract.outer(ones, twos)) <= 0.3 * text_height
+    return float(min(are_level.any(axis=axis).mean() for axis in (0, 1))) if are_level.size else 0.0
+
+
+def _panes(words: list[Box], rules: Rules, text_height: float) -> list[list[Box]]:
+    """Split a window at the edge of a sidebar: it runs the whole height, and no rule or row of text crosses it."""
+    for start, stop in runs(rules.down.mean(axis=0) > 0.8):
+        left, right = [word for word in words if word.cx < start], [word for word in words if word.cx >= start]
+        reach = round(text_height)
+        is_crossed = rules.across[:, max(0, start - reach) : stop + reach].all(axis=1).sum() > BORDER_SLACK
+        if left and right and not is_crossed and _share_their_lines(left, right, text_height) < 0.5:
+            return [left, *_panes(right, rules, text_height)]
+    return [words]
 
 
 def _is_closed(mesh: Box, across: Pixels) -> bool:
@@ -148,8 +172,13 @@ def _with_wrapped_ends(block: list[int], lines: list[Line], rules: Rules, text_h
         upper, lower = spans[min(outer, inner)], spans[max(outer, inner)]
         if ruled[upper.y2 : lower.y1].any() and not is_fenced(outer, inner):
             return False
+        if is_divided(first) and is_divided(last) and not is_divided(outer):
+            return False
         is_close = lower.y1 - upper.y2 <= wrap_gap and not _crosses_a_gap(lines[outer], model, text_height)
         return is_close or (is_fenced(outer, inner) and lower.y1 - upper.y2 < 2.5 * text_height)
+
+    def is_divided(line: int) -> bool:
+        return bool(rules.down[int(spans[line].cy), area.x1 : area.x2].any())
 
     def is_fenced(outer: int, inner: int) -> bool:
         """The table's closing rule lies just beyond this line."""

@@ -19,7 +19,7 @@ MIN_BOLD_OVER_PLAIN = 1.2
 def header_rows(grid: Grid, cells: list[list[Cell]], ink: Ink, rules: Rules) -> range:
     """The header starts under any title that spans the table, and goes on while its cells span others."""
     first = 0
-    while first + 2 < len(cells) and len(set(cells[first])) == 1:
+    while first + 2 < len(cells) and _is_a_title(cells[first], cells[first + 1]):
         first += 1
     if _reads_like_the_body(cells[first], cells[first + 1 :]) and not _is_set_apart(first, grid, cells, ink, rules):
         return range(first, first)
@@ -28,6 +28,12 @@ def header_rows(grid: Grid, cells: list[list[Cell]], ink: Ink, rules: Rules) -> 
     while last < furthest and _leads_on(cells[last:], _ruled_share(last, grid, rules)):
         last += 1
     return range(first, last + 1)
+
+
+def _is_a_title(row: list[Cell], below: list[Cell]) -> bool:
+    """It spans the table, or stands alone at the left over a full row of words."""
+    is_alone = len(row) > 2 and not any(cell.text for cell in row[1:])
+    return len(set(row)) == 1 or (is_alone and all(cell.text and not _is_figure(cell.text) for cell in below))
 
 
 def _is_figure(text: str) -> bool:

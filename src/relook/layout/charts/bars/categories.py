@@ -121,6 +121,8 @@ def _under(
     """Labels of vertical bars: the first rank of text under them that serves many, and what wraps from it."""
     floor, reach = plot.box.y2, MAX_LABEL_GAP_IN_TEXT_HEIGHTS * ink.text_height
     below = [text for text in texts if text.box.cy > floor and text.box.x2 > plot.box.x1 - 3 * pitch]
+    # The value of a very short bar may lie on the axis.
+    below = [text for text in below if text.box.y1 > floor - 0.2 * text.height or not text.is_level]
     if floor > plot.baseline + ink.text_height:  # negative bars leave room for their values, or labels at the line
         reach = max(2 * reach, 0.5 * plot.box.height)
     reach = max(reach, axis_end - floor + MAX_LABEL_GAP_IN_TEXT_HEIGHTS * ink.text_height)

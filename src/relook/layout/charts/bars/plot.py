@@ -78,7 +78,7 @@ def _best_row_of_bars(blocks: list[Block], horizontal: bool, text_height: float)
         alike = np.abs(widths - box.width) <= max(EDGE_SLACK, 0.08 * box.width)
         ends = (box.y1, box.y2) if horizontal else (box.y2, box.y1)
         for baseline in (*ends, *(block.box.y1 for block in model.blocks[1:])):
-            standing = alike & (np.abs(joints - baseline).min(axis=1) <= max(JOINT_SLACK, 0.4 * text_height))
+            standing = alike & (np.abs(joints - baseline).min(axis=1) <= max(JOINT_SLACK, 0.5 * text_height))
             # A bar that runs both ways from the baseline has a joint on it.
             bars = [
                 stack

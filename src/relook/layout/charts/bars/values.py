@@ -38,7 +38,13 @@ def segments_of(category: Category, plot: Plot, texts: list[Text]) -> list[Segme
         sliver = Block(
             Box.rounded(centre - reach, math.floor(edges[0]), centre + reach, math.ceil(edges[1])), NO_COLOUR
         )
-        return [replace(_segment(sliver, Bar((sliver,)), plot, numbers), head=plot.baseline)]
+        segment = _segment(sliver, Bar((sliver,)), plot, numbers)
+        in_band = [(box, text) for box, text in numbers if abs(box.cx - centre) < reach]
+        if not segment.printed and len(in_band) == 1:  # or it has the page's colour, and only its value shows
+            box, text = in_band[0]
+            head = min(box.y1, box.y2, key=lambda y: abs(y - plot.baseline))
+            return [replace(segment, head=head, printed=(text.text,))]
+        return [replace(segment, head=plot.baseline)]
     return [_segment(block, bar, plot, numbers) for bar in bars for block in bar.blocks[:: plot.up]]
 
 

@@ -32,7 +32,7 @@ def find_keys(traces: list[Trace], strokes: Strokes, text_height: float) -> list
                 and box.height <= 2 * text_height
             )
             # Scraps of letters of another colour have the rest of those letters around them.
-            is_first = not trace.mask[
+            is_first = not strokes.mask[
                 Box.rounded(box.x1 - 2 - 0.3 * text_height, box.y1, box.x1 - 2, box.y2).slices
             ].any()
             if (

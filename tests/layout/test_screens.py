@@ -1,0 +1,92 @@
+"""Tables as terminals, spreadsheets and web pages show them."""
+
+import pytest
+from PIL import Image, ImageChops, ImageDraw
+
+import relook
+
+from drawings.tables import COLUMNS, ROWS, draw_table, font
+
+WIDTHS = [max(map(len, column)) for column in zip(COLUMNS, *ROWS, strict=True)]
+BAR = "-+-".join("-" * width for width in WIDTHS)
+HEADER, *BODY = (" | ".join(map(str.ljust, row, WIDTHS)) for row in [COLUMNS, *ROWS])
+TYPED = {
+    "boxed": ["> select * from riders;", f"+-{BAR}-+", f"| {HEADER} |", f"+-{BAR}-+"]
+    + [f"| {row} |" for row in BODY]
+    + [f"+-{BAR}-+", "5 rows in set"],
+    "open": [f" {HEADER}", f"-{BAR}-", *(f" {row}" for row in BODY), "(5 rows)"],
+    "markdown": [f"| {HEADER} |", f"|-{BAR.replace('+', '|')}-|", *(f"| {row} |" for row in BODY)],
+    "underlined": [line.replace("|", " ").replace("-+-", "   ") for line in [HEADER, BAR, *BODY]],
+}
+
+
+def cells(image):
+    data = relook.read_layout(image).data
+    return [list(data.columns), *map(list, data.rows)]
+
+
+def edges(drawing):
+    """Of the columns and the rows, for text set flush left."""
+    xs = [min(box.x1 for (_, at), box in drawing.boxes.items() if at == column) - 12 for column in range(len(COLUMNS))]
+    ys = [drawing.boxes[row, 0].y1 - 9 for row in range(-1, len(ROWS))]
+    return [*xs, drawing.image.width - 16], [*ys, drawing.image.height - 16]
+
+
+@pytest.mark.parametrize("size", [15, 28])
+@pytest.mark.parametrize("style", TYPED)
+def test_typed_borders_are_rules_and_not_text(style, size):
+    screen = Image.new("RGB", (32 * size, 17 * size), "#1e1e1e")
+    for number, line in enumerate(TYPED[style]):
+        at = (10, 8 + round(1.3 * size) * number)
+        ImageDraw.Draw(screen).text(at, line, "#dddddd", font("DejaVuSansMono", size))
+    assert cells(screen) == [COLUMNS, *ROWS]
+
+
+@pytest.mark.parametrize(("dash", "gap"), [(1, 1), (1, 3), (3, 3), (6, 3)])
+def test_dotted_and_dashed_borders_are_rules(dash, gap):
+    drawing = draw_table(style="borderless")
+    pen, (xs, ys) = ImageDraw.Draw(drawing.image), edges(drawing)
+    for y in ys:
+        for x in range(xs[0], xs[-1] - dash, dash + gap):
+            pen.line((x, y, x + dash - 1, y), "#444444")
+    for x in xs:
+        for y in range(ys[0], ys[-1] - dash, dash + gap):
+            pen.line((x, y, x, y + dash - 1), "#444444")
+    assert cells(drawing.image) == [COLUMNS, *ROWS]
+
+
+def test_leaders_are_left_out_and_decimal_points_are_not():
+    names, prices = ["Harbour Supply", "Quartz", "Willow Works", "Ember"], ["19.50", "4.25", "120.00", "0.99"]
+    rows = [[name + " ." * (22 - len(name)), price, "1"] for name, price in zip(names, prices, strict=True)]
+    found = cells(draw_table(["Name", "Price", "Rank"], rows, style="borderless").image)
+    assert found[1:] == [[name, price, "1"] for name, price in zip(names, prices, strict=True)]
+
+
+def test_a_spreadsheet_loses_its_letters_numbers_and_empty_cells():
+    rows = [[str(at), *row, "", ""] for at, row in enumerate([COLUMNS, *ROWS, [""] * 4, [""] * 4], 1)]
+    assert cells(draw_table(["", *"ABCDEF"], rows, margin=0).image) == [COLUMNS, *ROWS]
+
+
+def test_a_data_frame_keeps_columns_named_by_letters():
+    rows = [[str(at), *row[1:]] for at, row in enumerate(ROWS)]
+    assert cells(draw_table(["", *"ABC"], rows).image) == [["", *"ABC"], *rows]
+
+
+def test_a_heat_map_keeps_the_names_that_stand_outside_its_colours():
+    drawing = draw_table(style="borderless")
+    (xs, ys), tints = edges(drawing), Image.new("RGB", drawing.image.size, "white")
+    for row in range(1, len(ys) - 1):
+        for column in (2, 3):
+            colour = f"hsl({(row * 7 + column * 3) % 10 * 12}, 75%, 70%)"
+            ImageDraw.Draw(tints).rectangle((xs[column], ys[row], xs[column + 1] - 1, ys[row + 1] - 1), colour)
+    assert cells(ImageChops.multiply(drawing.image, tints)) == [COLUMNS, *ROWS]
+
+
+def test_a_sidebar_is_not_a_column():
+    window = Image.new("RGB", (620, 300), "white")
+    window.paste(draw_table(style="underlined").image, (170, 30))
+    pen = ImageDraw.Draw(window)
+    pen.rectangle((0, 0, 150, 300), "#1f2a44")
+    for number, name in enumerate(["Home", "Orders", "Customers", "Reports", "Settings"]):
+        pen.text((16, 20 + 41 * number), name, "#ccddee", font("DejaVuSans", 15))
+    assert cells(window) == [COLUMNS, *ROWS]
