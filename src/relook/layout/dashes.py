@@ -11,7 +11,7 @@ from relook.layout.ink import Ink, Pixels, components
 # All in text heights.
 MAX_THICKNESS = 0.3
 MIN_LENGTH = 3
-MAX_GAP = 0.7
+MAX_GAP = 0.85
 # Over a crossing, or from the dashes under one heading to those under the next.
 MAX_BREAK = 3.2
 # A `|` is taller than an `I` or an `l`, which also stand in columns.

@@ -76,9 +76,9 @@ def measure_text_height(pixels: Pixels) -> float:
     # Not a speck, a rule, a curve or a slanted word.
     is_letter = (heights > 4) & (heights <= 200) & (widths > 0.3 * heights) & (areas > 0.2 * widths * heights)
     is_letter[0] = False
-    # Nor one of a dotted border's many, solid and identical dots.
+    # Nor one of a dotted border's many identical dots, each outlined by one plain ring.
     _, shapes, repeats = np.unique(widths * 1000 + heights, return_inverse=True, return_counts=True)
-    is_letter &= (repeats[shapes] < max(MIN_DOTS, 0.15 * is_letter.sum())) | (areas < 0.8 * widths * heights)
+    is_letter &= (repeats[shapes] < max(MIN_DOTS, 0.15 * is_letter.sum())) | (areas > 2 * (widths + heights))
     if is_letter.sum() < 3:
         return USUAL_TEXT_HEIGHT
     rough = float(np.percentile(heights[is_letter], 65))

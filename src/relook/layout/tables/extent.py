@@ -60,7 +60,7 @@ def _grids(words: list[Box], rules: Rules, text_height: float) -> list[list[Box]
             beside = [w for w in words if mesh.y1 < w.cy < mesh.y2 and rules.across[mesh.y1 + 2, int(w.cx)]]
             # A boxed header, or a stripe, has more rows right under it.
             under = sorted(w for w in words if mesh.y2 <= w.cy < mesh.y2 + 2 * text_height and w.x_overlap(mesh) > 0)
-            goes_on = bool(under) and len(phrases(under, text_height)) > 2
+            goes_on = bool(under) and len(phrases(under, text_height)) > 2 and under[-1].x2 > mesh.cx
             # The cells of a heat map are a mesh, and the names of its rows stand outside it.
             names = [word for word in unmeshed if mesh.y1 < word.cy < mesh.y2 and word.x2 < mesh.x1]
             goes_on |= _share_their_lines(inside, names, text_height) > MIN_SHARED_LINES

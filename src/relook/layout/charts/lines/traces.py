@@ -8,7 +8,7 @@ import numpy as np
 from relook.geometry import Box
 from relook.layout.charts.lines.paints import find_paints, masks_by_paint
 from relook.layout.charts.lines.strokes import Strokes
-from relook.layout.ink import Ink, Pixels, dilate
+from relook.layout.ink import Ink, Pixels, components, dilate, opened
 
 # A path earns 1 for each column that it covers, and pays these for each pixel that it jumps.
 JUMP_UP_COST, JUMP_ALONG_COST = 0.35, 0.1
@@ -28,6 +28,8 @@ class Trace:
     ys: Pixels
     """The middle of the line in each column where it shows."""
 
+    markers: list[Box]
+
     @property
     def box(self) -> Box:
         return Box.rounded(self.xs[0], self.ys.min(), self.xs[-1] + 1, self.ys.max() + 1)
@@ -42,7 +44,7 @@ def find_traces(ink: Ink, strokes: Strokes, plotted: Pixels, width: int) -> list
     """One for each paint that runs far enough through the `plotted` mask, in a plot this wide."""
     paints = find_paints(ink, strokes, plotted)
     traces = [
-        Trace(paint, mask, *_best_path(mask & plotted))
+        Trace(paint, mask, *_best_path(mask & plotted), _markers(mask & plotted, ink.text_height))
         for paint, mask in zip(paints, masks_by_paint(ink, strokes, paints) if paints else [], strict=True)
     ]
     kept: list[Trace] = []
@@ -58,6 +60,13 @@ def find_traces(ink: Ink, strokes: Strokes, plotted: Pixels, width: int) -> list
             kept.append(trace)
             taken |= dilate(trace.drawn(1), 7, 7)
     return kept
+
+
+def _markers(mask: Pixels, text_height: float) -> list[Box]:
+    blobs = components(opened(mask, 0.5 * text_height, 0.5 * text_height))
+    return [
+        box for box in blobs if max(box.width, box.height) <= min(2 * text_height, 1.25 * min(box.width, box.height))
+    ]
 
 
 def _has_a_body(trace: Trace, width: int) -> bool:
@@ -97,6 +106,9 @@ def height_at(trace: Trace, x: float, reach: float, text_height: float) -> float
     sides = [_run_on(trace, x, clear < way * (trace.xs - x), reach) for way in (-1, 1)]
     fitted = [side for side in sides if side]
     plain = float(np.interp(x, trace.xs, trace.ys))
+    for marker in trace.markers:
+        if abs(marker.cx - x) <= 0.3 * marker.width and abs(marker.cy - plain) <= 1.5 * marker.height:
+            return marker.cy
     if len(fitted) == 2:
         (left, left_slope), (right, right_slope) = fitted
         turn = left_slope - right_slope
