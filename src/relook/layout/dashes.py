@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -54,8 +55,8 @@ def _lines(pieces: list[Box], text_height: float, may_bridge: Callable[[Box], bo
     """Level chains of these pieces."""
     by_row = defaultdict(list)
     for piece in sorted(pieces):
-        row = int(piece.cy)
-        by_row[next((near for near in (row, row - 1, row + 1) if near in by_row), row)].append(piece)
+        y = int(piece.cy)
+        by_row[next((near for near in (y, y - 1, y + 1) if near in by_row), y)].append(piece)
     for row in (row for row in by_row.values() if len(row) >= MIN_PIECES):
         chains = [[row[0]]]
         for piece in row[1:]:
@@ -63,17 +64,22 @@ def _lines(pieces: list[Box], text_height: float, may_bridge: Callable[[Box], bo
                 chains[-1].append(piece)
             else:
                 chains.append([piece])
-        line, is_sure = Box.around(chains[0]), False
-        for chain in chains:
-            span = Box.around(chain)
-            if span.x1 > line.x2 + MAX_BREAK * text_height or (
-                span.x1 > line.x2 and not may_bridge(span._replace(x1=line.x2, x2=span.x1))
-            ):
-                yield from [line] * is_sure
-                line, is_sure = span, False
-            line = Box.around([line, span])
-            is_sure |= len(chain) >= MIN_PIECES and span.width >= MIN_LENGTH * text_height
-        yield from [line] * is_sure
+        lines = [[chains[0]]]
+        for before, chain in pairwise(chains):
+            gap = chain[0]._replace(x1=before[-1].x2, x2=chain[0].x1)
+            if gap.width <= MAX_BREAK * text_height and may_bridge(gap):
+                lines[-1].append(chain)
+            else:
+                lines.append([chain])
+        for line in lines:
+            lengths = [Box.around(chain).width for chain in line if _is_a_rule(chain, text_height)]
+            if sum(lengths) >= MIN_LENGTH * text_height:
+                yield Box.around(piece for chain in line for piece in chain)
+
+
+def _is_a_rule(chain: list[Box], text_height: float) -> bool:
+    """Three hyphens may stand for an empty cell, in one cell after another."""
+    return len(chain) >= MIN_PIECES + (Box.around(chain).width < MIN_LENGTH * text_height)
 
 
 def _widest_gap(piece: Box, text_height: float) -> float:

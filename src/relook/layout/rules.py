@@ -40,7 +40,7 @@ def find_rules(ink: Ink) -> Rules:
     if ink.is_rough or opened(left_over, wide, 1).any() or opened(left_over, 1, window).any():
         grey = cv2.cvtColor(ink.pixels, cv2.COLOR_RGB2GRAY)
         across, down = across | _faint(grey, window), cv2.max(down, cv2.transpose(_faint(cv2.transpose(grey), window)))
-    dashed_across, dashed_down = find_dashes(cv2.subtract(ink.mask, cv2.max(across, down)), ink)
+    dashed_across, dashed_down = find_dashes(ink.mask & (1 - (across | down)), ink)
     return Rules(across | dashed_across, down | dashed_down)
 
 

@@ -13,6 +13,7 @@ from relook.layout.transcribe import read_boxes
 
 MAX_KEY_IN_TEXT_HEIGHTS = 6
 MAX_NAME_GAP_IN_TEXT_HEIGHTS = 2
+MIN_NAME_SCORE = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,7 @@ def read_legend(keys: list[Key], texts: list[Text], ink: Ink) -> dict[int, Entry
     return {
         key.series: Entry(reading.text, Box.around([key.box, named[key]]).grown(3, 3))
         for key, reading in zip(chosen.values(), readings, strict=True)
-        if reading.text
+        if reading.text and reading.score > MIN_NAME_SCORE
     }
 
 
@@ -82,7 +83,9 @@ def _name_box(key: Box, keys: list[Key], texts: list[Text], ink: Ink) -> Box | N
     after = (other.box.x1 for other in keys if other.box.x1 > key.x2 and other.box.y_overlap(key) > 0)
     rim = ink.mask[Box(key.x2, key.y1, key.x2 + key.height // 3, key.y2).slices].any(axis=0)
     zone = Box(key.x2 + 2 + int(np.append(rim, False).argmin()), 0, min(after, default=ink.frame.x2) - 2, ink.frame.y2)
-    lines = [text.box.clip(zone) for text in texts if text.is_level and abs(text.box.cy - key.cy) < 0.4 * text.height]
+    level = [text for text in texts if text.is_level and abs(text.box.cy - key.cy) < 0.4 * text.height]
+    # The tail of a key reads as a letter or a digit, but it touches the key.
+    lines = [text.box.clip(zone) for text in level if text.box.x1 > key.x2 or text.box.x2 > key.x2 + text.height]
     line = min((box for box in lines if box.width > 0.5 * ink.text_height), default=None)
     if line is None or line.x1 - key.x2 > MAX_NAME_GAP_IN_TEXT_HEIGHTS * ink.text_height:
         return None

@@ -10,7 +10,7 @@ from relook.geometry import Box
 from relook.layout.charts.numerals import value_of
 from relook.layout.charts.ticks import find_tick_marks
 from relook.layout.detection import Text, find_text
-from relook.layout.ink import MIN_INK_CONTRAST, Ink, page_colour, runs
+from relook.layout.ink import MIN_INK_CONTRAST, Ink, opened, page_colour, runs
 from relook.layout.transcribe import read_boxes
 from relook.layout.words import Marks, tightened
 
@@ -60,6 +60,9 @@ def _is_lettering(text: Text, ink: Ink) -> bool:
     letters = set(filter(str.isalnum, text.text))
     if not letters or text.score < MIN_SCORE or (not text.is_level and letters <= set("1lIi")):
         return False
+    side, inked = 0.6 * ink.text_height, ink.mask[text.box.slices]
+    if len(letters) == 1 and text.score < SURE_SCORE and inked.size and opened(inked, side, side).any():
+        return False  # a marker
     if text.height > MAX_LETTER_IN_TEXT_HEIGHTS * ink.text_height:
         return len(letters) > 3
     return len(text.text) > 2 or int(ink.mask[text.box.slices].sum()) > MIN_INKED_SHARE * text.box.area
@@ -184,12 +187,12 @@ def wraps_to(upper: Text, lower: Text) -> bool:
 def without_axis_name(labels: list[list[Text]], text_height: float) -> list[list[Text]]:
     """When one label alone has a second line, and that hangs low, it is the axis's name or a part of the legend."""
     wrapped = [lines for lines in labels if lines and np.ptp([line.box.cy for line in lines]) > text_height]
-    if (
-        len(wrapped) == 1
-        and wrapped[0][-1].box.cy - wrapped[0][-2].box.cy > MAX_LINE_PITCH_IN_TEXT_HEIGHTS * text_height
-    ):
-        return [lines[:-1] if lines is wrapped[0] else lines for lines in labels]
-    return labels
+    if len(wrapped) != 1:
+        return labels
+    *_, upper, lower = own = wrapped[0]
+    is_central = 2 * labels.index(own) == len(labels) - 1
+    hangs_low = lower.box.cy - upper.box.cy > MAX_LINE_PITCH_IN_TEXT_HEIGHTS * text_height * (0.85 if is_central else 1)
+    return [lines[:-1] if lines is own and hangs_low else lines for lines in labels]
 
 
 def pieces(lines: Iterable[Text]) -> tuple[Box, ...]:

@@ -49,7 +49,9 @@ def _grids(words: list[Box], rules: Rules, text_height: float) -> list[list[Box]
     """The words in each closed mesh of rules that has lines both ways between them."""
     grids: list[list[Box]] = []
     meshes = sorted(components(dilate(rules.across | rules.down, 3, 3)), key=lambda mesh: -mesh.area)
-    meshes = [m for m in meshes if min(m.width, m.height) >= 3 * text_height and _is_closed(m, rules.across)]
+    meshes = [
+        m for m in meshes if min(m.width, m.height) >= 3 * text_height and _is_closed(m, rules.across, text_height)
+    ]
     unmeshed = [word for word in words if not any(mesh.holds_centre_of(word) for mesh in meshes)]
     for mesh in meshes:
         inside = [word for word in words if mesh.holds_centre_of(word)]
@@ -87,11 +89,11 @@ def _panes(words: list[Box], rules: Rules, text_height: float) -> list[list[Box]
     return [words]
 
 
-def _is_closed(mesh: Box, across: Pixels) -> bool:
+def _is_closed(mesh: Box, across: Pixels, text_height: float) -> bool:
     """A rule runs along the mesh's top and its bottom, or the picture ends there."""
-    inside = across[mesh.slices]
-    top = mesh.y1 <= 2 or inside[:BORDER_SLACK].any(axis=0).mean() > 0.5
-    return bool(top and (mesh.y2 >= len(across) - 2 or inside[-BORDER_SLACK:].any(axis=0).mean() > 0.5))
+    inside, slack = across[mesh.slices], max(BORDER_SLACK, round(0.8 * text_height))
+    top = mesh.y1 <= 2 or inside[:slack].any(axis=0).mean() > 0.5
+    return bool(top and (mesh.y2 >= len(across) - 2 or inside[-slack:].any(axis=0).mean() > 0.5))
 
 
 def _page_columns(words: list[Box], text_height: float) -> list[list[Box]]:

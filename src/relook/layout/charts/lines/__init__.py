@@ -32,7 +32,7 @@ def read_lines(scene: Scene) -> Layout | None:
     strokes = find_strokes(ink)
     if around_curves(strokes.mask, strokes.is_grey, height) is None:
         return None
-    drawn = without_text(strokes, scene.texts)
+    drawn = without_text(strokes, scene.texts, height)
     curves = around_curves(drawn, strokes.is_grey, height)
     if curves is None:
         return None

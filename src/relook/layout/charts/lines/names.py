@@ -68,11 +68,7 @@ def name_lines(traces: list[Trace], texts: list[Text], area: Box, strokes: Strok
     direct = _written_by(traces, words, strokes, ink)
     keys = find_keys(traces, strokes, ink.text_height)
     # A key may be detected with its name, but never at the end of a line of text.
-    keys = [
-        k
-        for k in keys
-        if not any(t.box.holds_centre_of(k.box) and t.box.x2 - k.box.x2 < t.height for t in texts if len(t.text) > 1)
-    ]
+    keys = [key for key in keys if not any(_ends_with(text, key.box) for text in texts)]
     legend = read_legend(keys, texts, ink)
     if max(len(legend), len(direct)) < len(traces) > 1:
         plotted = np.maximum.reduce([trace.drawn(ink.text_height) for trace in traces]) > 0
@@ -80,6 +76,10 @@ def name_lines(traces: list[Trace], texts: list[Text], area: Box, strokes: Strok
         before = read_legend(_keys_before(texts, traces, plotted, strokes, ink), texts, ink)
         legend = max(legend, patches, before, key=len)
     return direct if len(direct) > len(legend) else legend
+
+
+def _ends_with(text: Text, box: Box) -> bool:
+    return text.box.holds_centre_of(box) and text.box.x2 - box.x2 < text.height < box.x1 - text.box.x1
 
 
 def _keys_before(texts: list[Text], traces: list[Trace], plotted: Pixels, strokes: Strokes, ink: Ink) -> list[Key]:

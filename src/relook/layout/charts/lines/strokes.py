@@ -86,7 +86,7 @@ def _has_bumps(stroke: Pixels) -> bool:
     return bool(np.count_nonzero(np.diff(stroke.argmax(axis=0))) >= 4)
 
 
-def without_text(strokes: Strokes, texts: list[Text]) -> Pixels:
+def without_text(strokes: Strokes, texts: list[Text], text_height: float) -> Pixels:
     """Less the parts that lie wholly in a line of text. A coloured line that runs through its label stays."""
     mask = strokes.mask
     lettered = np.zeros(mask.shape, np.uint8)
@@ -96,6 +96,7 @@ def without_text(strokes: Strokes, texts: list[Text]) -> Pixels:
             lettered[text.box.slices] = 1
         else:
             cv2.line(lettered, ends[0], ends[1], 1, max(1, round(text.height)))
+    lettered &= 1 - opened(mask, 0.7 * text_height, 0.7 * text_height)  # a marker, read as a letter
     count, labels = cv2.connectedComponents(mask)
     outside = np.bincount(labels[(mask > 0) & (lettered == 0)], minlength=count)
     is_drawn: Pixels = outside > 0.1 * np.bincount(labels[mask > 0], minlength=count)

@@ -107,7 +107,7 @@ def height_at(trace: Trace, x: float, reach: float, text_height: float) -> float
     fitted = [side for side in sides if side]
     plain = float(np.interp(x, trace.xs, trace.ys))
     for marker in trace.markers:
-        if abs(marker.cx - x) <= 0.3 * marker.width and abs(marker.cy - plain) <= 1.5 * marker.height:
+        if abs(marker.cx - x) <= min(0.7 * marker.width, 0.4 * reach) and abs(marker.cy - plain) <= 1.5 * marker.height:
             return marker.cy
     if len(fitted) == 2:
         (left, left_slope), (right, right_slope) = fitted
