@@ -31,8 +31,8 @@ def find_rules(ink: Ink) -> Rules:
     wide, tall = MIN_ACROSS_IN_TEXT_HEIGHTS * ink.text_height, MIN_DOWN_IN_TEXT_HEIGHTS * ink.text_height
     level, upright = _level_edges(ink.pixels), _level_edges(cv2.transpose(ink.pixels))
     # In a tight grid, crossings cut a rule into pieces no longer than letters, so each way bridges the other's.
-    across = _long(level, wide)
-    down = cv2.transpose(_long(upright, tall, cv2.transpose(across)))
+    across: Pixels = _long(level, wide)
+    down: Pixels = cv2.transpose(_long(upright, tall, cv2.transpose(across)))
     across = _long(level, wide, down)
     window = ROUGH_WINDOW_IN_TEXT_HEIGHTS * ink.text_height
     # A rule that was resampled, or typed as box characters, ripples, and is left over as a long run of ink.

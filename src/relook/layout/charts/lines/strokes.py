@@ -7,7 +7,7 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.detection import Text
-from relook.layout.ink import Ink, Pixels, closed, commonest_colour, difference, dilate, opened
+from relook.layout.ink import Ink, Pixels, closed, commonest_colour, components, difference, dilate, opened
 
 # Stripes and most gridlines are paler than this, in levels of 255.
 MIN_STROKE_CONTRAST = 36
@@ -15,7 +15,7 @@ MIN_STROKE_CONTRAST = 36
 MAX_GREY_SPREAD = 28
 # Of a row or column of pixels; a dotted gridline fills about this much.
 MIN_GRIDLINE_SHARE = 0.2
-MAX_STROKE_IN_TEXT_HEIGHTS = 1.5
+MAX_STROKE_IN_TEXT_HEIGHTS, MAX_MARKER_IN_TEXT_HEIGHTS = 1.5, 2
 MAX_DASH_GAP_IN_TEXT_HEIGHTS = 0.6
 MIN_CURVE_IN_TEXT_HEIGHTS = 7
 
@@ -36,7 +36,11 @@ def find_strokes(ink: Ink) -> Strokes:
     strength = difference(ink.pixels, backdrop)
     marked = (strength >= MIN_STROKE_CONTRAST).astype(np.uint8)
     side = MAX_STROKE_IN_TEXT_HEIGHTS * height
-    marked &= 1 - dilate(opened(marked, side, side), 3, 3)
+    fills = opened(marked, side, side)
+    for box in components(fills):
+        if max(box.width, box.height) <= MAX_MARKER_IN_TEXT_HEIGHTS * height:
+            fills[box.slices] = 0
+    marked &= 1 - dilate(fills, 3, 3)
     red, green, blue = cv2.split(ink.pixels)
     is_grey = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue) <= MAX_GREY_SPREAD
     # A scan's rules waver, and a pale gridline is tinted by the backdrop under it.

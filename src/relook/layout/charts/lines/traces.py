@@ -7,7 +7,7 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.charts.lines.paints import find_paints, masks_by_paint
-from relook.layout.charts.lines.strokes import Strokes
+from relook.layout.charts.lines.strokes import MAX_MARKER_IN_TEXT_HEIGHTS, Strokes
 from relook.layout.ink import Ink, Pixels, components, dilate, opened
 
 # A path earns 1 for each column that it covers, and pays these for each pixel that it jumps.
@@ -63,10 +63,9 @@ def find_traces(ink: Ink, strokes: Strokes, plotted: Pixels, width: int) -> list
 
 
 def _markers(mask: Pixels, text_height: float) -> list[Box]:
+    largest = MAX_MARKER_IN_TEXT_HEIGHTS * text_height
     blobs = components(opened(mask, 0.5 * text_height, 0.5 * text_height))
-    return [
-        box for box in blobs if max(box.width, box.height) <= min(2 * text_height, 1.25 * min(box.width, box.height))
-    ]
+    return [box for box in blobs if max(box.width, box.height) <= min(largest, 1.25 * min(box.width, box.height))]
 
 
 def _has_a_body(trace: Trace, width: int) -> bool:
