@@ -1,6 +1,8 @@
 """The first stage: tell marks from the paper under them, whatever the colours, and measure the text."""
 
 from dataclasses import dataclass
+from itertools import compress
+from operator import itemgetter
 from typing import Any
 
 import cv2
@@ -119,8 +121,8 @@ def _strongest_channel(pixels: Pixels) -> Pixels:
 def components(mask: Pixels) -> list[Box]:
     """The box of each connected part, from the top. Tracing outlines is several times faster than labelling pixels."""
     outlines, family = cv2.findContours(mask.astype(np.uint8, copy=False), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    outer = (cv2.boundingRect(outline) for at, outline in enumerate(outlines) if family[0, at, 3] < 0)
-    return sorted((Box(x, y, x + width, y + height) for x, y, width, height in outer), key=lambda box: (box.y1, box.x1))
+    outer = map(cv2.boundingRect, compress(outlines, (family[0, :, 3] < 0).tolist())) if outlines else ()
+    return sorted([Box(x, y, x + width, y + height) for x, y, width, height in outer], key=itemgetter(1, 0))
 
 
 def runs(flags: Pixels | np.bool) -> list[tuple[int, int]]:

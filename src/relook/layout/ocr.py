@@ -40,11 +40,20 @@ _IDEOGRAPH = "[\u3040-\u9fff]"
 
 
 @dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    weakest: float
+    stop: int
+    """The x of the space after it, in pixels of the network's input."""
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     text: str
     score: float
     weakest: float = 1.0
     """The score of its most doubtful letter."""
+    words: tuple[Word, ...] = ()
 
 
 @cache
@@ -164,16 +173,21 @@ def _is_alphabetic(stage: str) -> Pixels:
 def _likeliest(scores: Pixels, line: Pixels, alphabet: list[str]) -> Reading:
     best = scores.argmax(axis=1)
     sureness = scores[np.arange(len(best)), best].tolist()
-    letters, frame = [], 0
-    for code, repeats in groupby(best.tolist()):
+    words, inked = list[Word](), list[float]()
+    text, frame = "", 0
+    for code, repeats in groupby([*best.tolist(), None]):
         length = len(list(repeats))
-        letter, score = alphabet[code], max(sureness[frame : frame + length])
-        if letter and (letter != " " or score > CERTAIN_SPACE or _is_blank(line, frame)):
-            letters.append((letter, score))
+        letter, score = (" ", 1.0) if code is None else (alphabet[code], max(sureness[frame : frame + length]))
+        if letter.strip():
+            text += letter
+            inked.append(score)
+        elif letter and text and (score > CERTAIN_SPACE or _is_blank(line, frame)):
+            words.append(Word(text, min(inked[-len(text) :]), (2 * frame + length) * PIXELS_A_FRAME // 2))
+            text = ""
         frame += length
-    inked = [score for letter, score in letters if not letter.isspace()]
-    text = " ".join("".join(letter for letter, _ in letters).split())
-    return Reading(text, sum(inked) / len(inked), min(inked)) if inked else Reading("", 0.0, 0.0)
+    if not inked:
+        return Reading("", 0.0, 0.0)
+    return Reading(" ".join(word.text for word in words), sum(inked) / len(inked), min(inked), tuple(words))
 
 
 def _is_blank(line: Pixels, frame: int) -> bool:

@@ -14,6 +14,7 @@ MAX_SKEW_DEGREES = 20
 # One side of a photographed page may look this much longer, and the other this much shorter, than its middle.
 MAX_TAPER = 0.25
 MAX_SHEAR = 0.2
+MAX_GROWTH = 3
 MIN_POINTS, SAMPLED_POINTS = 100, 12_000
 # A letter or a word is thinner than this share of the picture, and its outline fills this much of its box.
 MAX_LETTER_SHARE, MIN_LETTER_FILL = 0.06, 0.35
@@ -37,6 +38,9 @@ def straightened(pixels: Pixels) -> tuple[Pixels, Pixels]:
     height, width = pixels.shape[:2]
     frame = cv2.perspectiveTransform(np.array([[(0, 0), (width, 0), (width, height), (0, height)]], float), rest)[0]
     area = Box.rounded(*frame.min(axis=0), *frame.max(axis=0))
+    # A thin strip lines up with almost any taper, which may carry its corners off to the horizon.
+    if not cv2.isContourConvex(frame.astype(np.float32)) or area.area > MAX_GROWTH * max(width, height) ** 2:
+        return pixels, warp
     rest = np.array([[1, 0, -area.x1], [0, 1, -area.y1], [0, 0, 1]]) @ rest
     size, paper = (area.width, area.height), page_colour(pixels).tolist()
     return cv2.warpPerspective(pixels, rest, size, flags=cv2.INTER_CUBIC, borderValue=paper), rest @ warp

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.ink import Ink, Pixels, closed, components
+from relook.layout.ink import Ink, Pixels, closed
 from relook.layout.ocr import read_lines
 from relook.layout.transcribe import QUICK, redrawn
 from relook.layout.words import Marks
@@ -19,7 +19,7 @@ UPRIGHT_SCORE = 0.93
 def is_sideways(marks: Marks, text_height: float) -> bool:
     """Letters lie closest along their line, so joining them that way leaves fewer pieces."""
     gap = 0.45 * text_height
-    across, down = (len(components(closed(marks.mask, *size))) for size in ((gap, 1), (1, gap)))
+    across, down = (cv2.connectedComponents(closed(marks.mask, *size))[0] - 1 for size in ((gap, 1), (1, gap)))
     return down < 0.75 * across
 
 
