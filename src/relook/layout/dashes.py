@@ -31,11 +31,12 @@ def find_dashes(mask: Pixels, ink: Ink) -> tuple[Pixels, Pixels]:
         for cross in _crosses_on(line, parts, mask, height):
             across[cross.slices] = across[Box.around([line, cross._replace(y1=line.y1, y2=line.y2)]).slices] = 1
     rest, reach = mask & (1 - across), max(2, round(0.3 * height))
-    upright = [
-        box.transposed()
-        for box in parts
-        if box.width <= thickest and rest[box.grown(reach, 0).slices].sum() == rest[box.slices].sum()
-    ]
+
+    def is_alone(box: Box) -> bool:
+        rows = rest[box.y1 : box.y2]
+        return not (rows[:, box.x2 : box.x2 + reach].any() or rows[:, max(0, box.x1 - reach) : box.x1].any())
+
+    upright = [box.transposed() for box in parts if box.width <= thickest and is_alone(box)]
     for line in _lines(upright, height, lambda gap: bool(across[gap.transposed().slices].any())):
         down[_run_on(line.transposed(), across, height).slices] = 1
     return across, down

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relook.geometry import Box
+from relook.layout.threads import in_parallel
 
 Pixels = NDArray[Any]
 
@@ -22,6 +23,8 @@ MIN_SHARE_OF_STROKE = 0.4
 USUAL_TEXT_HEIGHT = 10.0
 MIN_ROUGH_SHARE = 0.05
 MIN_DOTS = 50
+# A strip stays in the processor's cache, where a whole tall picture would not.
+STRIP_ROWS, STRIP_OVERLAP = 320, 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +53,13 @@ def find_ink(pixels: Pixels, text_height: float) -> Ink:
     wide = (stats[:, 2:4].max(axis=1) >= 1.6 * text_height) & (stats[:, 4] >= 0.8 * text_height**2)
     wide[0] = False
     is_paper = wide.take(labels)
-    contrast = _contrast(pixels, is_paper) if is_paper.any() else np.zeros_like(flat)
+
+    def strip(top: int) -> Pixels:
+        start = max(0, top - STRIP_OVERLAP)
+        rows = slice(start, top + STRIP_ROWS + STRIP_OVERLAP)
+        return _contrast(pixels[rows], is_paper[rows])[top - start :][:STRIP_ROWS]
+
+    contrast = np.concatenate(in_parallel(strip, range(0, len(pixels), STRIP_ROWS)))
     stroke = cv2.dilate(contrast, np.ones((3, 3), np.uint8))
     mask = (contrast >= MIN_INK_CONTRAST) & (contrast >= cv2.convertScaleAbs(stroke, alpha=MIN_SHARE_OF_STROKE))
     is_rough = cv2.countNonZero(steps & flat * np.uint8(255)) > MIN_ROUGH_SHARE * steps.size
@@ -63,7 +72,7 @@ def _contrast(pixels: Pixels, is_paper: Pixels) -> Pixels:
     # OpenCV numbers the paper's pixels from 1, in reading order.
     _, nearest = cv2.distanceTransformWithLabels(marked, cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL)
     marks, colours, contrast = np.flatnonzero(marked), pixels.reshape(-1, 3), np.zeros(marked.size, np.uint8)
-    if len(marks):
+    if 0 < len(marks) < marked.size:
         under = np.flatnonzero(is_paper)[nearest.take(marks).astype(np.intp) - 1]
         contrast[marks] = difference(colours.take(marks, axis=0)[None], colours.take(under, axis=0)[None])[0]
     return contrast.reshape(marked.shape)

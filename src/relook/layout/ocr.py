@@ -9,7 +9,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, groupby
@@ -22,6 +21,7 @@ import numpy as np
 from relook.errors import RelookError
 from relook.layout.ink import Pixels, runs
 from relook.layout.store import stored
+from relook.layout.threads import cores, in_parallel
 
 # The recogniser's input, in pixels; and that of its quick, quantised form.
 LINE_HEIGHT, QUICK_LINE_HEIGHT = 48, 32
@@ -31,7 +31,6 @@ MAX_LINE_WIDTH = 3200
 PIXELS_A_FRAME = 8
 # Larger batches fall out of the processor's cache and run slower.
 BATCH_WIDTH = 640
-MAX_THREADS = 8
 PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
 # A space that the network doubts needs a blank this wide, in pixels of its input, to stand.
 CERTAIN_SPACE, MIN_SPACE_WIDTH = 0.97, 6
@@ -71,7 +70,7 @@ def _network(stage: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     # Lines are too small to share between threads, so each thread reads its own.
-    options.intra_op_num_threads = _cores() if stage == "det" else 1
+    options.intra_op_num_threads = cores() if stage == "det" else 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     if stage == "quick":
         network = stored("networks", str(_weights("rec").stat().st_size).encode(), _quantised, limit=3)
@@ -99,11 +98,6 @@ def _providers() -> list[str]:
 
 def has_gpu() -> bool:
     return len(_providers()) > 1
-
-
-def _cores() -> int:
-    """Those that this process may use, which in a container are fewer than the host's."""
-    return min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, MAX_THREADS)
 
 
 @cache
@@ -137,9 +131,8 @@ def read_lines(lines: Sequence[Pixels]) -> list[Reading]:
         batches += [dict(alike[first : first + size]) for first in range(0, len(alike), size)]
     stage = "quick" if len(lines[0]) == QUICK_LINE_HEIGHT else "rec"
     _alphabet(stage)  # loads the network, once, before the threads ask for it
-    with ThreadPoolExecutor(_cores()) as threads:
-        results = threads.map(lambda batch: _read_batch(stage, np.stack(list(batch.values()))), batches)
-        readings = dict(zip(chain(*batches), chain.from_iterable(results), strict=True))
+    results = in_parallel(lambda batch: _read_batch(stage, np.stack(list(batch.values()))), batches)
+    readings = dict(zip(chain(*batches), chain.from_iterable(results), strict=True))
     # Alone, a dotted 0 reads as 日 and a # as 井. Real ideographs come in words, somewhere in the picture.
     has_ideographs = any(re.search(f"{_IDEOGRAPH}{{2}}", free.text) for free, _ in readings.values())
     return [readings[key][not has_ideographs] for key in keys]

@@ -7,6 +7,7 @@ import numpy as np
 
 from relook.layout.dashes import find_dashes
 from relook.layout.ink import Ink, Pixels, closed, difference, dilate, opened
+from relook.layout.threads import in_parallel
 
 # Stripes may be this few levels from their paper.
 MIN_EDGE_CONTRAST = 4
@@ -29,7 +30,7 @@ class Rules:
 
 def find_rules(ink: Ink) -> Rules:
     wide, tall = MIN_ACROSS_IN_TEXT_HEIGHTS * ink.text_height, MIN_DOWN_IN_TEXT_HEIGHTS * ink.text_height
-    level, upright = _level_edges(ink.pixels), _level_edges(cv2.transpose(ink.pixels))
+    level, upright = in_parallel(_level_edges, (ink.pixels, cv2.transpose(ink.pixels)))
     # In a tight grid, crossings cut a rule into pieces no longer than letters, so each way bridges the other's.
     across: Pixels = _long(level, wide)
     down: Pixels = cv2.transpose(_long(upright, tall, cv2.transpose(across)))
@@ -39,7 +40,8 @@ def find_rules(ink: Ink) -> Rules:
     left_over = cv2.subtract(ink.mask, cv2.max(across, down))
     if ink.is_rough or opened(left_over, wide, 1).any() or opened(left_over, 1, window).any():
         grey = cv2.cvtColor(ink.pixels, cv2.COLOR_RGB2GRAY)
-        across, down = across | _faint(grey, window), cv2.max(down, cv2.transpose(_faint(cv2.transpose(grey), window)))
+        level, upright = in_parallel(lambda shades: _faint(shades, window), (grey, cv2.transpose(grey)))
+        across, down = across | level, down | cv2.transpose(upright)
     dashed_across, dashed_down = find_dashes(ink.mask & (1 - (across | down)), ink)
     return Rules(across | dashed_across, down | dashed_down)
 
@@ -50,7 +52,7 @@ def _faint(grey: Pixels, window: float) -> Pixels:
     mean, square = cv2.blur(step, size), cv2.sqrBoxFilter(step, -1, size)
     strength = mean * mean
     edges = (strength >= MIN_EDGE_CONTRAST**2) & (strength >= MIN_STEADY_SHARE * square)
-    return closed(dilate(opened(edges.astype(np.uint8), window / 2, 1), 0.8 * window, 1), window / 2, MAX_THICKNESS)
+    return closed(dilate(opened(edges.view(np.uint8), window / 2, 1), 0.8 * window, 1), window / 2, MAX_THICKNESS)
 
 
 def _level_edges(pixels: Pixels) -> Pixels:

@@ -57,6 +57,8 @@ def tightened(box: Box, mask: Pixels) -> Box | None:
 def group_lines(words: Iterable[Box], text_height: float) -> list[list[Box]]:
     """Words that are read together, top to bottom and then left to right. Dots and accents join the nearest line."""
     words = sorted(words, key=lambda box: box.cy)
+    if len(words) < 2:
+        return [words] if words else []
     lines: list[list[Box]] = []
     spans: list[Box] = []
     for word in (word for word in words if word.height >= 0.55 * text_height):
