@@ -4,7 +4,9 @@ import pytest
 
 import relook
 from relook.focus import bounding_boxes, focus_on_rows_with_highlight, focus_on_rows_with_mask
+from relook.layout.straighten import straightened
 
+from drawings.charts import random_lines, random_pie
 from drawings.photos import on_a_desk, rotated, roughened
 from drawings.tables import COLUMNS, ROWS, draw_table
 
@@ -45,3 +47,9 @@ def test_marks_follow_a_skewed_row_and_spare_its_neighbours():
         patch = dot.grown(5, 5).slices
         assert (tinted[patch] != before[patch]).any() == (row == 2)
         assert (masked[patch] == (before[patch] if row in (-1, 2) else 255)).all()
+
+
+@pytest.mark.parametrize("drawing", [random_pie(5), random_lines(4)], ids=["pie", "lines"])
+def test_the_slants_of_a_level_chart_are_not_taken_for_skew(drawing):
+    pixels = np.asarray(drawing.image)
+    assert straightened(pixels)[0].shape == pixels.shape

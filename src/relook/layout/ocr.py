@@ -23,7 +23,7 @@ from relook.layout.ink import Pixels, runs
 from relook.layout.store import stored
 from relook.layout.threads import cores, in_parallel
 
-# The recogniser's input, in pixels; and that of its quick, quantised form.
+# The recogniser's input, in pixels; and that of its quick form.
 LINE_HEIGHT, QUICK_LINE_HEIGHT = 48, 32
 # Lines are padded up to a multiple of this, so that like widths share a batch.
 WIDTH_STEP = 8
@@ -72,16 +72,18 @@ def _network(stage: str) -> Any:
     # Lines are too small to share between threads, so each thread reads its own.
     options.intra_op_num_threads = cores() if stage == "det" else 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    if stage == "quick":
-        network = stored("networks", str(_weights("rec").stat().st_size).encode(), _quantised, limit=3)
+    if stage == "quick" or (stage == "rec" and not has_gpu()):
+        height = QUICK_LINE_HEIGHT if stage == "quick" else LINE_HEIGHT
+        key = f"{_weights('rec').stat().st_size} {height}".encode()
+        network = stored("networks", key, lambda: _quantised(height), limit=6)
         return onnxruntime.InferenceSession(network, options, PROVIDERS[-1:])
     return onnxruntime.InferenceSession(_weights(stage), options, _providers())
 
 
-def _quantised() -> bytes:
+def _quantised(line_height: int) -> bytes:
     from relook.layout.quantise import quantised  # importing onnx takes a second
 
-    return quantised(_weights("rec"), QUICK_LINE_HEIGHT)
+    return quantised(_weights("rec"), line_height)
 
 
 def _weights(stage: str) -> Path:

@@ -1,4 +1,4 @@
-"""Rewrite the recogniser into one that reads lower lines with 8-bit weights: about three times as fast."""
+"""Rewrite the recogniser with 8-bit weights, for lines of a given height. At 32 pixels it is three times as fast."""
 
 from pathlib import Path
 
