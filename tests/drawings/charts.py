@@ -232,14 +232,18 @@ def random_pie(seed):
     )
 
 
-def draw_figure(titles=("Loss", "Accuracy", "Memory", "Speed"), shape=(2, 2), *, look="default", colour_bar=False):
+def draw_figure(
+    titles=("Loss", "Accuracy", "Memory", "Speed"), shape=(2, 2), *, look="default", colour_bar=False, pies=False
+):
     """Boxes: each panel's plot by its place from 0, and each title by its text."""
     chance = np.random.default_rng(0)
     with styled(look):
         figure = Figure(figsize=(3.4 * shape[1], 2.6 * shape[0]), layout="constrained")
         artists = {}
         for place, (axes, title) in enumerate(zip(figure.subplots(*shape).flat, titles, strict=True)):
-            if place % 4 == 0:
+            if pies:
+                axes.pie(chance.integers(2, 9, 3), labels=["One", "Two", "Three"], autopct="%d%%")
+            elif place % 4 == 0:
                 axes.plot(chance.normal(size=(30, 2)).cumsum(axis=0), label=["Wide", "Deep"])
                 axes.legend()
             elif place % 4 == 1:
@@ -250,6 +254,6 @@ def draw_figure(titles=("Loss", "Accuracy", "Memory", "Speed"), shape=(2, 2), *,
                 heat = axes.imshow(chance.random((6, 8)), aspect="auto")
                 if colour_bar:
                     figure.colorbar(heat)
-            axes.set_xlabel("Step")
+            axes.set_xlabel("" if pies else "Step")
             artists |= {place: axes, title: axes.set_title(title)}
         return rendered(figure, artists)

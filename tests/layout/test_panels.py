@@ -2,10 +2,10 @@ import pytest
 
 import relook
 
-from drawings.charts import LOOKS, draw_bars, draw_figure
+from drawings.charts import LOOKS, OTHER_LOOKS, draw_bars, draw_figure
 
 
-@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("look", [*LOOKS, *OTHER_LOOKS])
 def test_each_panel_holds_its_plot_and_title_and_no_other(look):
     drawing = draw_figure(look=look, colour_bar=True)
     layout = relook.read_layout(drawing.image)
@@ -38,3 +38,10 @@ def test_an_unknown_panel_is_an_error_that_lists_the_real_ones():
         relook.read_layout(draw_figure().image, panel="Money")
     with pytest.raises(relook.InputError, match="no panels"):
         relook.read_layout(draw_bars().image, panel="Loss")
+
+
+def test_several_pies_are_panels_and_not_one_pie():
+    drawing = draw_figure(["North", "South", "West"], (1, 3), pies=True)
+    assert [panel.label for panel in relook.read_layout(drawing.image).panels] == ["North", "South", "West"]
+    slices = relook.read_layout(drawing.image, panel="South").categories
+    assert sorted(piece.label for piece in slices) == ["One", "Three", "Two"]

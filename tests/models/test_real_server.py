@@ -50,4 +50,8 @@ def test_the_whole_loop_runs_on_a_real_model_and_counts_its_tokens(served_model)
 
     assert (answer.strategy, answer.status) == ("focus", "answered")
     assert answer.usage.input_tokens > 500 * answer.usage.model_calls > 0
+
+
+def test_a_plain_look_brings_the_picture_to_a_real_model(served_model):
+    table = draw_table(["Rider", "Wins"], [["Marco", "85"]], size=28).image
     assert "85" in relook.ask(table, "How many wins does Marco have?", model=served_model, strategy="plain").text

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from relook.geometry import Box
 from relook.layout.charts.pies.disc import find_disc
 from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, difference, opened, page_colour
 from relook.layout.words import Marks
@@ -46,7 +47,7 @@ def _is_marked_away_from_words(ink: Ink, marks: Marks) -> bool:
     rows, columns = ink.frame.height // cell, ink.frame.width // cell
     if not rows or not columns:
         return False
-    boxes = np.array(marks.words, int).reshape(-1, 4)
+    boxes = np.array([word for word in marks.words if not _is_a_dot(word, marks.mask)], int).reshape(-1, 4)
     is_open: Pixels = np.ones((rows, columns), np.uint8)
     for x1, y1, x2, y2 in (boxes[boxes[:, 3] - boxes[:, 1] >= 0.6 * cell] // cell).tolist():
         is_open[y1 : y2 + 1, x1 : x2 + 1] = 0
@@ -63,6 +64,10 @@ def _is_marked_away_from_words(ink: Ink, marks: Marks) -> bool:
     middles = np.ascontiguousarray(ink.pixels[cell // 2 :: cell, cell // 2 :: cell][:rows, :columns])
     is_bold = difference(middles, page_colour(ink.pixels)) >= MIN_BOLD_FILL_CONTRAST
     return bool((opened(is_bold.astype(np.uint8), 3, 1) & is_open).mean() >= MIN_BOLD_FILL_SHARE)
+
+
+def _is_a_dot(box: Box, mask: Pixels) -> bool:
+    return abs(box.width - box.height) <= 2 and cv2.countNonZero(mask[box.slices]) > 0.7 * box.area
 
 
 def _has_uneven_bars(ink: Ink) -> bool:

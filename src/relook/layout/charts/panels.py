@@ -4,29 +4,31 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box, Region
-from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, closed, components, difference, dilate, opened, page_colour
+from relook.layout.charts.bodies import find_bodies, is_round
+from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, difference, opened, page_colour
 from relook.layout.result import Layout
 from relook.layout.transcribe import read_boxes
 from relook.layout.words import Marks, group_lines
 
-MIN_BODY_IN_TEXT_HEIGHTS = 4.5
-# Stripes and colour bars are longer than this; legends and logos are smaller than this share of the largest plot.
-MAX_BODY_ASPECT = 6
-MIN_SHARE_OF_LARGEST = 0.2
 # The plots of a figure cover at least this much of the area that they spread over.
 MIN_COVERED_SHARE = 0.35
 MIN_STRAIGHT_SHARE = 0.55
+CAPTION_REACH = 0.11  # of a pie's diameter
 TICK_REACH_IN_TEXT_HEIGHTS = 2
 LABEL_REACH_IN_TEXT_HEIGHTS = 2.2
+# With no frame, points may lie this far over the top gridline.
+MAX_POINTS_REACH_IN_TEXT_HEIGHTS = 5
 
 
 def read_panels(ink: Ink, marks: Marks) -> Layout | None:
-    bodies, others = _find_bodies(ink)
+    bodies, others = find_bodies(ink)
     outside = [box for box in others if not any(body.holds_centre_of(box) for body in bodies)]
-    if len(bodies) < 2 or not _are_plots(bodies, outside, marks, ink):
+    pies = [body for body in bodies if is_round(body, ink)]
+    if len(bodies) < 2 or not (len(pies) >= len(bodies) / 2 or _are_plots(bodies, outside, marks, ink)):
         return None
-    bodies = _reading_order(bodies)
-    titles = [_title_lines(body, bodies, outside, ink.text_height) for body in bodies]
+    bodies = _reading_order([_with_captions(body, outside) if body in pies else body for body in bodies])
+    outside = [box for box in outside if not any(body.holds_centre_of(box) for body in bodies)]
+    titles = [_title_lines(body, bodies, outside, ink) for body in bodies]
     top_row = [title for body, title in zip(bodies, titles, strict=True) if body.y1 < bodies[0].cy]
     if not any(top_row):  # then text between two plots is the upper one's axis name
         titles = [[] for _ in bodies]
@@ -37,29 +39,10 @@ def read_panels(ink: Ink, marks: Marks) -> Layout | None:
     return Layout(kind="subplots", confidence=0.7 + 0.3 * float(np.mean([bool(x) for x in labels])), panels=panels)
 
 
-def _find_bodies(ink: Ink) -> tuple[list[Box], list[Box]]:
-    """A body is one connected drawing: a frame, a pair of axes, a grid or a fill. All smaller marks come second."""
-    height = ink.text_height
-    marked = (difference(ink.pixels, page_colour(ink.pixels)) > FLAT_TOLERANCE).astype(np.uint8)
-    marked |= closed(opened(marked, 5, 5), 5, 5)  # gridlines of the page's colour cut a filled plot into tiles
-    parts = [box for box in components(marked) if box.area < 0.9 * ink.frame.area]
-    bodies: list[Box] = []
-    for box in sorted(parts, key=lambda box: -box.area):
-        if min(box.width, box.height) < MIN_BODY_IN_TEXT_HEIGHTS * height:
-            continue
-        host = next((body for body in bodies if box.clip(body).area > 0.3 * box.area), None)
-        if host:
-            bodies[bodies.index(host)] = Box.around([host, box])
-        elif max(box.width, box.height) <= MAX_BODY_ASPECT * min(box.width, box.height):
-            bodies.append(box)
-    bodies = [body for body in bodies if body.area >= MIN_SHARE_OF_LARGEST * bodies[0].area]
-    if len(bodies) < 2:
-        return [], []
-    for body in bodies:
-        marked[body.slices] = 0
-    grow = int(0.3 * height)
-    words = [box.grown(-grow, 0) for box in components(dilate(marked, 2 * grow + 1, 1))]
-    return bodies, [word for word in words if word.area < 0.5 * ink.frame.area]
+def _with_captions(pie: Box, words: list[Box]) -> Box:
+    """They stand close round the rim, where a title would not."""
+    near = pie.grown(round(CAPTION_REACH * pie.width), round(CAPTION_REACH * pie.height))
+    return Box.around([near, *(word for word in words if word.x_overlap(near) > 0 and near.y1 < word.cy < near.y2)])
 
 
 def _are_plots(bodies: list[Box], outside: list[Box], marks: Marks, ink: Ink) -> bool:
@@ -107,14 +90,23 @@ def _reading_order(bodies: list[Box]) -> list[Box]:
     return [body for row in rows for body in sorted(row)]
 
 
-def _title_lines(body: Box, bodies: list[Box], words: list[Box], text_height: float) -> list[Box]:
+def _title_lines(body: Box, bodies: list[Box], words: list[Box], ink: Ink) -> list[Box]:
     """The line just over a body, unless it hangs from the body above; and any line of its own size over that."""
+    text_height = ink.text_height
     ceiling = max((other.y2 for other in bodies if other.y2 <= body.y1 and other.x_overlap(body) > 0), default=None)
     zone = Box(body.x1, ceiling or 0, body.x2, body.y1)
     title: list[Box] = []
-    for line in reversed(group_lines((word for word in words if zone.holds_centre_of(word)), text_height)):
+    lines = group_lines((word for word in words if zone.holds_centre_of(word)), text_height)
+    # Lone marks are points or the top tick, if there is a line of text too.
+    worded = [line for line in lines if any(_is_a_word(box, ink) for box in line)]
+    top = body.y1
+    if worded and body.y1 - (last := Box.around(worded[-1])).y2 < MAX_POINTS_REACH_IN_TEXT_HEIGHTS * text_height:
+        hangs = ceiling is not None and last.y1 - ceiling < body.y1 - last.y2
+        while lines[-1] not in worded and not hangs:
+            top = Box.around(lines.pop()).y1
+    for line in reversed(lines):
         span = Box.around(line)
-        gap = (title[0].y1 if title else body.y1) - span.y2
+        gap = (title[0].y1 if title else top) - span.y2
         if span.height < 0.5 * text_height:
             continue
         # The axis name of the plot above is nearer to that plot's ticks than to this one.
@@ -129,6 +121,12 @@ def _title_lines(body: Box, bodies: list[Box], words: list[Box], text_height: fl
             break
         title.insert(0, span)
     return title
+
+
+def _is_a_word(box: Box, ink: Ink) -> bool:
+    """Letters are strokes, where points are solid."""
+    inked, side = ink.mask[box.slices], 0.45 * ink.text_height
+    return box.width > 1.6 * ink.text_height and bool(opened(inked, side, side).sum() < 0.5 * inked.sum())
 
 
 def _with_their_text(bodies: list[Box], titles: list[list[Box]], words: list[Box], text_height: float) -> list[Box]:
