@@ -53,3 +53,9 @@ def test_marks_follow_a_skewed_row_and_spare_its_neighbours():
 def test_the_slants_of_a_level_chart_are_not_taken_for_skew(drawing):
     pixels = np.asarray(drawing.image)
     assert straightened(pixels)[0].shape == pixels.shape
+
+
+@pytest.mark.parametrize("top", range(60, 360, 60))
+def test_a_thin_strip_is_not_stretched_to_the_horizon(top):
+    strip = np.asarray(random_lines(4).image.rotate(-7, fillcolor="white").resize((1100, 420)))[top : top + 60]
+    assert max(straightened(strip)[0].shape) < 3 * 1100

@@ -110,7 +110,10 @@ def _edge_points(grey: Pixels, dx: int, dy: int, among: Pixels | bool = True) ->
 
 def _sharpness(warp: Pixels, points: Pixels, axis: int) -> float:
     """How tightly the points gather on lines across this axis."""
-    places = (warp[axis].astype(np.float32) @ points[:3]) / (warp[2].astype(np.float32) @ points[:3])
+    depths = warp[2].astype(np.float32) @ points[:3]
+    if depths.min() < 1 - 2.5 * MAX_TAPER:  # points near the horizon would spread without bound
+        return 0.0
+    places = (warp[axis].astype(np.float32) @ points[:3]) / depths
     bins = (places - places.min()).astype(np.int32)
     counts = np.convolve(np.bincount(bins), [1, 2, 1]) / 4
     # Less the broad shape, which a mere squeeze would raise.
