@@ -60,14 +60,15 @@ class Box(NamedTuple):
     def moved(self, dx: int, dy: int) -> "Box":
         return Box(self.x1 + dx, self.y1 + dy, self.x2 + dx, self.y2 + dy)
 
-    def scaled(self, factor: float) -> "Box":
-        return Box.rounded(*(edge * factor for edge in self))
-
     def transposed(self) -> "Box":
         return Box(self.y1, self.x1, self.y2, self.x2)
 
     def holds_centre_of(self, other: "Box") -> bool:
         return self.x1 <= other.cx < self.x2 and self.y1 <= other.cy < self.y2
+
+    def overlaps(self, other: "Box", share: float) -> bool:
+        """They have more than this share of the smaller one in common."""
+        return self.clip(other).area > share * min(self.area, other.area)
 
     def x_overlap(self, other: "Box") -> int:
         """The width that both share; negative, it is the gap between them."""

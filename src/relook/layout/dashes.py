@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.ink import Ink, Pixels, components
+from relook.layout.ink import Pixels, components
 
 # All in text heights.
 MAX_THICKNESS = 0.3
@@ -20,25 +20,24 @@ MIN_LETTER, MIN_PIPE = 0.7, 1.15
 MIN_PIECES = 3
 
 
-def find_dashes(mask: Pixels, ink: Ink) -> tuple[Pixels, Pixels]:
+def find_dashes(mask: Pixels, text_height: float) -> tuple[Pixels, Pixels]:
     """The masks of the level and the upright ones, drawn whole. `mask` is the ink that is not a solid rule."""
-    height, parts = ink.text_height, components(mask)
-    thickest = _thickest(height)
+    parts, thickest = components(mask), _thickest(text_height)
     across, down = np.zeros_like(mask), np.zeros_like(mask)
-    level = [box for box in parts if box.height <= thickest and not _is_an_accent(box, mask, height)]
-    for line in _lines(level, height, lambda gap: _holds_no_letter(gap, mask, height)):
+    level = [box for box in parts if box.height <= thickest and not _is_an_accent(box, mask, text_height)]
+    for line in _lines(level, text_height, lambda gap: _holds_no_letter(gap, mask, text_height)):
         across[line.slices] = 1
-        for cross in _crosses_on(line, parts, mask, height):
+        for cross in _crosses_on(line, parts, mask, text_height):
             across[cross.slices] = across[Box.around([line, cross._replace(y1=line.y1, y2=line.y2)]).slices] = 1
-    rest, reach = mask & (1 - across), max(2, round(0.3 * height))
+    rest, reach = mask & (1 - across), max(2, round(0.3 * text_height))
 
     def is_alone(box: Box) -> bool:
         rows = rest[box.y1 : box.y2]
         return not (rows[:, box.x2 : box.x2 + reach].any() or rows[:, max(0, box.x1 - reach) : box.x1].any())
 
     upright = [box.transposed() for box in parts if box.width <= thickest and is_alone(box)]
-    for line in _lines(upright, height, lambda gap: bool(across[gap.transposed().slices].any())):
-        down[_run_on(line.transposed(), across, height).slices] = 1
+    for line in _lines(upright, text_height, lambda gap: bool(across[gap.transposed().slices].any())):
+        down[_run_on(line.transposed(), across, text_height).slices] = 1
     return across, down
 
 

@@ -108,9 +108,20 @@ def page_colour(pixels: Pixels) -> Pixels:
 def commonest_colour(pixels: Pixels) -> Pixels:
     colours = pixels.reshape(-1, 3)
     colours = colours[:: max(1, len(colours) // 100_003)]
-    codes = (colours >> 3).astype(np.int32) @ np.array([1 << 10, 1 << 5, 1], np.int32)
+    codes = colour_codes(colours, 5)
     colour: Pixels = np.median(colours[codes == np.bincount(codes).argmax()], axis=0).astype(np.uint8)
     return colour
+
+
+def colour_codes(colours: Pixels, bits: int) -> Pixels:
+    """One number for each colour, the same for those that agree in this many of each channel's high bits."""
+    codes: Pixels = (colours >> (8 - bits)).astype(np.int32) @ np.array([1 << 2 * bits, 1 << bits, 1], np.int32)
+    return codes
+
+
+def unlike(pixels: Pixels, colour: Pixels) -> Pixels:
+    """The mask of the pixels that are not of this fill."""
+    return (difference(pixels, colour) > FLAT_TOLERANCE).astype(np.uint8)
 
 
 def difference(pixels: Pixels, other: Pixels) -> Pixels:

@@ -51,10 +51,11 @@ def _read_upright(sheet: Sheet, page: Page) -> tuple[Sheet, Layout]:
         return sheet, read(sheet)
     if is_sideways(sheet.marks, sheet.text_height):
         sheet = sheet.changed(*turned(sheet.pixels, 1))
+        if not is_upside_down(sheet.ink, sheet.marks.words):
+            return sheet, read(sheet)
     else:
         layout = read(sheet)
         if not 0 < layout.confidence < SURELY_UPRIGHT or not is_upside_down(sheet.ink, sheet.marks.words):
             return sheet, layout
-    if is_upside_down(sheet.ink, sheet.marks.words):
-        sheet = sheet.changed(*turned(sheet.pixels, 2))
+    sheet = sheet.changed(*turned(sheet.pixels, 2))
     return sheet, read(sheet)

@@ -42,7 +42,7 @@ def find_rules(ink: Ink) -> Rules:
         grey = cv2.cvtColor(ink.pixels, cv2.COLOR_RGB2GRAY)
         level, upright = in_parallel(lambda shades: _faint(shades, window), (grey, cv2.transpose(grey)))
         across, down = across | level, down | cv2.transpose(upright)
-    dashed_across, dashed_down = find_dashes(ink.mask & (1 - (across | down)), ink)
+    dashed_across, dashed_down = find_dashes(ink.mask & (1 - (across | down)), ink.text_height)
     return Rules(across | dashed_across, down | dashed_down)
 
 

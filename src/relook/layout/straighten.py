@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.ink import MIN_INK_CONTRAST, Pixels, page_colour
+from relook.layout.ink import MIN_INK_CONTRAST, Pixels, colour_codes, page_colour
 
 MAX_SKEW_DEGREES = 20
 # One side of a photographed page may look this much longer, and the other this much shorter, than its middle.
@@ -92,12 +92,12 @@ def _suits_letters(warp: Pixels, grey: Pixels, axis: int) -> bool:
 
 def _is_screenshot(pixels: Pixels) -> bool:
     """Only a program fills a third of a picture with exactly one colour."""
-    sample = pixels[::5, ::5].reshape(-1, 3).astype(np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
+    sample = colour_codes(pixels[::5, ::5].reshape(-1, 3), 8)
     return bool(np.unique(sample, return_counts=True)[1].max() > len(sample) / 3)
 
 
 def _edge_points(grey: Pixels, dx: int, dy: int, among: Pixels | bool = True) -> Pixels:
-    """A sample of the pixels on edges that face one way: x, y and 1 about the centre, then the way the edge steps."""
+    """A sample of the pixels on edges that face one way: x, y and 1 about the centre."""
     step = cv2.Sobel(grey, cv2.CV_16S, dx, dy)
     places = np.flatnonzero((np.abs(step) > 2.5 * MIN_INK_CONTRAST) & among)
     chance = np.random.default_rng(0)
@@ -105,15 +105,15 @@ def _edge_points(grey: Pixels, dx: int, dy: int, among: Pixels | bool = True) ->
     ys, xs = np.divmod(places, grey.shape[1])
     # Whole pixels would line up perfectly at no correction, whatever the picture shows.
     xs, ys = xs + chance.random(len(xs)) - grey.shape[1] / 2, ys + chance.random(len(ys)) - grey.shape[0] / 2
-    return np.array([xs, ys, np.ones(len(xs)), np.sign(step.ravel()[places])], np.float32)
+    return np.array([xs, ys, np.ones(len(xs))], np.float32)
 
 
 def _sharpness(warp: Pixels, points: Pixels, axis: int) -> float:
     """How tightly the points gather on lines across this axis."""
-    depths = warp[2].astype(np.float32) @ points[:3]
+    depths = warp[2].astype(np.float32) @ points
     if depths.min() < 1 - 2.5 * MAX_TAPER:  # points near the horizon would spread without bound
         return 0.0
-    places = (warp[axis].astype(np.float32) @ points[:3]) / depths
+    places = (warp[axis].astype(np.float32) @ points) / depths
     bins = (places - places.min()).astype(np.int32)
     counts = np.convolve(np.bincount(bins), [1, 2, 1]) / 4
     # Less the broad shape, which a mere squeeze would raise.

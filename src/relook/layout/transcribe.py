@@ -52,6 +52,8 @@ def _reread(lines: dict[Box, list[tuple[Box, Reading]]], ink: Ink) -> dict[Box, 
 
 
 def _joined(parts: Sequence[Reading]) -> Reading:
+    if len(parts) == 1:
+        return parts[0]
     score = np.average([part.score for part in parts], weights=[len(part.text) + 1 for part in parts])
     return Reading(" ".join(p.text for p in parts if p.text), float(score), min(part.weakest for part in parts))
 

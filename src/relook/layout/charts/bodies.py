@@ -6,7 +6,16 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, closed, components, difference, dilate, opened, page_colour
+from relook.layout.ink import (
+    Ink,
+    Pixels,
+    closed,
+    components,
+    dilate,
+    opened,
+    page_colour,
+    unlike,
+)
 
 MIN_BODY_IN_TEXT_HEIGHTS = 4.5
 # Stripes and colour bars are longer than this; legends and logos are smaller than this share of the largest plot.
@@ -18,7 +27,7 @@ MAX_GRIDLINE_WIDTH = 3  # pixels
 def find_bodies(ink: Ink) -> tuple[list[Box], list[Box]]:
     """A body is one connected drawing: a frame, a pair of axes, a grid or a fill. All smaller marks come second."""
     height = ink.text_height
-    marked = (difference(ink.pixels, page_colour(ink.pixels)) > FLAT_TOLERANCE).astype(np.uint8)
+    marked = unlike(ink.pixels, page_colour(ink.pixels))
     marked |= closed(opened(marked, 5, 5), 5, 5)  # gridlines of the page's colour cut a filled plot into tiles
     _tie_gridlines(marked, height)
     parts = [box for box in components(marked) if box.area < 0.9 * ink.frame.area]
@@ -58,7 +67,7 @@ def _tie_gridlines(marked: Pixels, text_height: float) -> None:
 
 def is_round(body: Box, ink: Ink) -> bool:
     """A pie or a donut, whose outline holds as much of its box as a circle does."""
-    marked = (difference(ink.pixels[body.slices], page_colour(ink.pixels)) > FLAT_TOLERANCE).astype(np.uint8)
+    marked = unlike(ink.pixels[body.slices], page_colour(ink.pixels))
     points = cv2.findNonZero(opened(marked, 5, 5))
     if points is None or not 0.85 < body.width / body.height < 1.18:
         return False

@@ -5,7 +5,7 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.layout.charts.pies.disc import find_disc
-from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, difference, opened, page_colour
+from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, colour_codes, difference, opened, page_colour
 from relook.layout.words import Marks
 
 # A chart is mostly even fills, and nearly all of these are in a few colours. A figure's heat maps need not be.
@@ -30,7 +30,7 @@ def is_plain(ink: Ink) -> bool:
     is_paper = ink.is_paper[::step, ::step]
     if is_paper.mean() < MIN_PAPER_SHARE:
         return False
-    codes = (ink.pixels[::step, ::step][is_paper] >> 3).astype(np.int32) @ np.array([1 << 10, 1 << 5, 1], np.int32)
+    codes = colour_codes(ink.pixels[::step, ::step][is_paper], 5)
     return bool(np.sort(np.unique_counts(codes).counts)[-FEW_COLOURS:].sum() >= MIN_PLAIN_SHARE * len(codes))
 
 

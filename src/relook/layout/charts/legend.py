@@ -34,27 +34,26 @@ def as_series(name: str, paint: Pixels) -> Series:
 
 def read_patch_legend(paints: Mapping[int, Pixels], plotted: Pixels, texts: list[Text], ink: Ink) -> dict[int, Entry]:
     """From small solid shapes in each series' paint, outside the mask of what is `plotted`."""
-    legend = read_legend(_find_patches(paints, plotted, ink, FLAT_TOLERANCE), texts, ink)
+    distances = {series: difference(ink.pixels, paint) for series, paint in paints.items()}
+    least = np.minimum.reduce(list(distances.values()))
+    nearest = {series: (distance == least) & ~plotted for series, distance in distances.items()}
+    legend = read_legend(_find_patches(nearest, least <= FLAT_TOLERANCE, ink.text_height), texts, ink)
     if len(legend) == len(paints):
         return legend
     # JPEG dulls a small patch more than a large fill, and some programs make only the fills translucent.
-    loose = read_legend(_find_patches(paints, plotted, ink, 3 * FLAT_TOLERANCE), texts, ink)
+    loose = read_legend(_find_patches(nearest, least <= 3 * FLAT_TOLERANCE, ink.text_height), texts, ink)
     return loose if len(loose) > max(len(legend), not ink.is_rough) else legend
 
 
-def _find_patches(paints: Mapping[int, Pixels], plotted: Pixels, ink: Ink, tolerance: int) -> list[Key]:
-    height = ink.text_height
-    distances = {series: difference(ink.pixels, paint) for series, paint in paints.items()}
-    least = np.minimum.reduce(list(distances.values()))
-    is_near = (least <= tolerance) & ~plotted
+def _find_patches(nearest: Mapping[int, Pixels], is_near: Pixels, text_height: float) -> list[Key]:
+    """`nearest` has the mask of the pixels that are nearest to each series' paint."""
+    side = 0.4 * text_height + 1
     return [
         Key(series, patch)
-        for series, distance in distances.items()
-        for patch in components(
-            opened((is_near & (distance == least)).astype(np.uint8), 0.4 * height + 1, 0.4 * height + 1)
-        )
-        if 0.7 * patch.height <= patch.width <= MAX_KEY_IN_TEXT_HEIGHTS * height
-        and 0.45 * height <= patch.height <= 2.5 * height
+        for series, own in nearest.items()
+        for patch in components(opened((own & is_near).astype(np.uint8), side, side))
+        if 0.7 * patch.height <= patch.width <= MAX_KEY_IN_TEXT_HEIGHTS * text_height
+        and 0.45 * text_height <= patch.height <= 2.5 * text_height
     ]
 
 

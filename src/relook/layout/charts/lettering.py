@@ -20,6 +20,7 @@ MIN_EVEN_PARTS = 5
 # Markers and dashes read as digits too, but doubtfully.
 SURE_SCORE = 0.9
 MIN_SCORE = 0.4
+MIN_TOUCHED_SHARE = 0.2
 # Boxes cut from the ink, in one chart.
 MAX_CUT = 60
 MAX_LINE_PITCH_IN_TEXT_HEIGHTS = 1.85
@@ -65,14 +66,14 @@ def _is_lettering(text: Text, ink: Ink) -> bool:
         return False  # a marker
     if text.height > MAX_LETTER_IN_TEXT_HEIGHTS * ink.text_height:
         return len(letters) > 3
-    return len(text.text) > 2 or int(ink.mask[text.box.slices].sum()) > MIN_INKED_SHARE * text.box.area
+    return len(text.text) > 2 or int(inked.sum()) > MIN_INKED_SHARE * text.box.area
 
 
 def _with_missed_words(texts: list[Text], words: list[Box], ink: Ink) -> list[Text]:
     """The detector may pass over a plain, level word, or take only scraps of it. Those are cut from the ink."""
     height = ink.text_height
     level = [w for w in words if 0.6 <= w.height / height <= 1.8 and w.width > 1.2 * max(w.height, height)]
-    touched = {w: [t for t in texts if t.box.clip(w).area > 0.2 * min(t.box.area, w.area)] for w in level}
+    touched = {w: [t for t in texts if t.box.overlaps(w, MIN_TOUCHED_SHARE)] for w in level}
 
     def is_read(word: Box, text: Text) -> bool:
         if not text.is_level or text.height > 3 * word.height:
@@ -86,7 +87,7 @@ def _with_missed_words(texts: list[Text], words: list[Box], ink: Ink) -> list[Te
     ]
     margin = round(0.3 * height)
     for box, reading in zip(boxes, read_boxes(ink, boxes), strict=True):
-        scraps = [text for text in texts if text.box.clip(box).area > 0.2 * min(text.box.area, box.area)]
+        scraps = [text for text in texts if text.box.overlaps(box, MIN_TOUCHED_SHARE)]
         known = max((_letters_in(text.text) for text in scraps if text.score > SURE_SCORE), default=0)
         is_one_line = box.height <= 1.8 * height and all(
             t.box.x_overlap(box) > t.box.width - 2 * height for t in scraps

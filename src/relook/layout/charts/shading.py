@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, difference, dilate
+from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, colour_codes, difference, dilate
 
 MIN_FILL_IN_SQUARE_TEXT_HEIGHTS = 3
 # A flat fill has more of its pixels than this in three shades, even with JPEG's noise or another fill run into it.
@@ -28,5 +28,5 @@ def unshaded(ink: Ink) -> Pixels:
 def _is_shaded(colours: Pixels) -> bool:
     if not len(colours) or np.mean(difference(colours[None], np.median(colours, axis=0)) > FLAT_TOLERANCE // 2) < 0.3:
         return False
-    counts = np.unique_counts((colours >> 2).astype(np.int32) @ np.array([1 << 12, 1 << 6, 1], np.int32)).counts
+    counts = np.unique_counts(colour_codes(colours, 6)).counts
     return bool(np.sort(counts)[-3:].sum() < MAX_SHARE_IN_THREE_SHADES * len(colours))

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, closed, components, difference, opened, page_colour
+from relook.layout.ink import Ink, Pixels, closed, components, opened, page_colour, unlike
 
 MAX_TICK_LENGTH_IN_TEXT_HEIGHTS = 1.3
 # With its blurred sides.
@@ -17,7 +17,7 @@ MAX_BREAK_IN_AXIS = 7  # pixels
 
 
 def find_tick_marks(ink: Ink) -> Pixels:
-    marked = (difference(ink.pixels, page_colour(ink.pixels)) > FLAT_TOLERANCE).astype(np.uint8)
+    marked = unlike(ink.pixels, page_colour(ink.pixels))
     under = _hanging_stubs(marked, ink.text_height)
     left = _hanging_stubs(np.ascontiguousarray(np.rot90(marked)), ink.text_height)
     return under | np.rot90(left, -1)

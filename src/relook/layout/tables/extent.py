@@ -73,9 +73,11 @@ def _grids(words: list[Box], rules: Rules, text_height: float) -> list[list[Box]
 
 def _share_their_lines(some: list[Box], others: list[Box], text_height: float) -> float:
     """The share of the lines of each that are level with a line of the other, whichever is less."""
+    if not some or not others:
+        return 0.0
     ones, twos = ([Box.around(line).cy for line in group_lines(words, text_height)] for words in (some, others))
     are_level = np.abs(np.subtract.outer(ones, twos)) <= 0.3 * text_height
-    return float(min(are_level.any(axis=axis).mean() for axis in (0, 1))) if are_level.size else 0.0
+    return float(min(are_level.any(axis=axis).mean() for axis in (0, 1)))
 
 
 def _panes(words: list[Box], rules: Rules, text_height: float) -> list[list[Box]]:

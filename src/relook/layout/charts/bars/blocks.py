@@ -8,7 +8,18 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, closed, difference, dilate, gradient, opened, page_colour
+from relook.layout.ink import (
+    FLAT_TOLERANCE,
+    Ink,
+    Pixels,
+    closed,
+    colour_codes,
+    difference,
+    dilate,
+    gradient,
+    opened,
+    page_colour,
+)
 
 MAX_COLOURS = 24
 # Text printed inside a bar takes up to this much of it.
@@ -34,6 +45,8 @@ class Palette:
 
     masks: dict[int, Pixels]
     """Of each colour that is not a background, by its number."""
+    solids: list[Pixels]
+    """Of every colour, less its thin parts."""
     owners: Pixels
     """For each pixel, its colour's number, `BEHIND` for the page or a plot's background, or `OTHER`."""
 
@@ -50,7 +63,7 @@ def find_palette(ink: Ink) -> Palette:
     for number, mask in reversed(list(enumerate(masks))):
         owners[mask.view(bool)] = number if number in fills else Palette.BEHIND
     owners[difference(ink.pixels, page) <= FLAT_TOLERANCE] = Palette.BEHIND
-    return Palette(fills, owners)
+    return Palette(fills, solids, owners)
 
 
 def find_blocks(palette: Palette, text_height: float) -> list[Block]:
@@ -58,7 +71,7 @@ def find_blocks(palette: Palette, text_height: float) -> list[Block]:
     return [
         Block(box, colour)
         for colour, mask in palette.masks.items()
-        for box in _rectangles(mask, opened(mask, 3, 3), behind)
+        for box in _rectangles(mask, palette.solids[colour], behind)
         if _outgrows_letters(box, text_height)
     ]
 
@@ -79,7 +92,7 @@ def _colours(ink: Ink) -> list[Pixels]:
     colours = colours[::step]
     palette: list[Pixels] = []
     while len(colours) and len(palette) < MAX_COLOURS:
-        codes = (colours >> 2).astype(np.int32) @ np.array([1 << 12, 1 << 6, 1], np.int32)
+        codes = colour_codes(colours, 6)
         commonest = codes == np.bincount(codes).argmax()
         if commonest.sum() * step < 0.4 * ink.text_height**2:
             break

@@ -1,6 +1,5 @@
 """Name each line: from a legend, or from text in its colour or at its end."""
 
-import cv2
 import numpy as np
 
 from relook.geometry import Box
@@ -97,8 +96,7 @@ def _keys_before(texts: list[Text], traces: list[Trace], plotted: Pixels, stroke
         paint = np.median(ink.pixels[zone.slices][deep], axis=0)
         costs = [float(misfits(paint[None], trace.paint, strokes.backdrop)[0]) for trace in traces]
         if min(costs) < MAX_TEXT_MISFIT and np.ptp(paint) > MAX_GREY_SPREAD / 2:
-            x, y, width, tall = cv2.boundingRect(deep.astype(np.uint8))
-            keys.append(Key(int(np.argmin(costs)), Box(x, y, x + width, y + tall).moved(zone.x1, zone.y1)))
+            keys.append(Key(int(np.argmin(costs)), Box.around(components(deep)).moved(zone.x1, zone.y1)))
     return keys
 
 

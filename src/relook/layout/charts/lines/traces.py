@@ -101,13 +101,13 @@ def height_at(trace: Trace, x: float, reach: float, text_height: float) -> float
     """A corner is blunted, or lies under a marker, so the stretches within `reach` on each side are run on to it."""
     if max(trace.xs[0] - x, x - trace.xs[-1]) > max(0.8 * text_height, 0.5 * reach):
         return None
-    clear = min(0.5 * text_height, 0.25 * reach)
-    sides = [_run_on(trace, x, clear < way * (trace.xs - x), reach) for way in (-1, 1)]
-    fitted = [side for side in sides if side]
     plain = float(np.interp(x, trace.xs, trace.ys))
     for marker in trace.markers:
         if abs(marker.cx - x) <= min(0.7 * marker.width, 0.4 * reach) and abs(marker.cy - plain) <= 1.5 * marker.height:
             return marker.cy
+    clear = min(0.5 * text_height, 0.25 * reach)
+    sides = [_run_on(trace, x, clear < way * (trace.xs - x), reach) for way in (-1, 1)]
+    fitted = [side for side in sides if side]
     if len(fitted) == 2:
         (left, left_slope), (right, right_slope) = fitted
         turn = left_slope - right_slope

@@ -68,9 +68,7 @@ def _read_legend(disc: Disc, slices: list[Slice], scene: Scene) -> dict[int, Ent
 
 def _lines_by_slice(disc: Disc, slices: list[Slice], legend: dict[int, Entry], texts: list[Text]) -> list[list[Text]]:
     keyed = [entry.box for entry in legend.values()]
-    texts = [
-        text for text in texts if not any(text.box.clip(box).area > 0.3 * min(box.area, text.box.area) for box in keyed)
-    ]
+    texts = [text for text in texts if not any(text.box.overlaps(box, 0.3) for box in keyed)]
     inside = captions_on(disc, slices, texts)
     lines = []
     for index, (around, on) in enumerate(zip(captions_around(disc, slices, texts), inside, strict=True)):

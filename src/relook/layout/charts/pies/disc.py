@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from relook.geometry import Box
-from relook.layout.ink import FLAT_TOLERANCE, Ink, Pixels, closed, difference, opened, page_colour
+from relook.layout.ink import Ink, Pixels, closed, opened, page_colour, unlike
 
 MIN_RADIUS_IN_TEXT_HEIGHTS = 3.5
 # The search runs on a copy with text about this many pixels tall.
@@ -26,10 +25,6 @@ class Disc:
     hole: float = 0.0
     """The radius of a donut's hole."""
 
-    @property
-    def box(self) -> Box:
-        return Box.rounded(self.x - self.radius, self.y - self.radius, self.x + self.radius, self.y + self.radius)
-
     def point(self, turn: float | Pixels, radius: float | Pixels) -> tuple[Pixels, Pixels]:
         """A turn runs from 0 to 1, clockwise from the top."""
         return self.x + radius * np.sin(math.tau * turn), self.y - radius * np.cos(math.tau * turn)
@@ -41,7 +36,7 @@ class Disc:
 def find_disc(ink: Ink) -> Disc | None:
     step = max(1, round(ink.text_height / WORKING_TEXT_HEIGHT))
     small = cv2.resize(ink.pixels, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_NEAREST)
-    marked = (difference(small, page_colour(small)) > FLAT_TOLERANCE).astype(np.uint8)
+    marked = unlike(small, page_colour(small))
     # Text and leader lines go; then the gaps between slices close.
     solid = closed(opened(marked, 5, 5), 9, 9)
     outlines = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
