@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import relook
-from relook.numbers import parse_number
+from relook.text.numbers import parse_number
 
 
 def matches(cell: str, answer: str, tolerance: float) -> bool:

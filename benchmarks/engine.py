@@ -16,11 +16,11 @@ from statistics import fmean, median
 
 import relook
 from relook.batch.scoring.forgiving import matches
-from relook.builtin.analyst import DEFAULT_MIN_CONFIDENCE
-from relook.builtin.engine import WEIGHTS, Engine, load_engine
-from relook.builtin.table import table_of
-from relook.builtin.telling import Telling
-from relook.layout.result import TRUSTED, Data, Series
+from relook.document.layout import TRUSTED, Data, Series
+from relook.tableqa.analyst import DEFAULT_MIN_CONFIDENCE
+from relook.tableqa.engine import WEIGHTS, Engine, load_engine
+from relook.tableqa.explanation import Explanation
+from relook.tableqa.table import table_of
 
 CHART_TOLERANCE = 0.05
 BINS = 5
@@ -51,7 +51,7 @@ def mark(engine: Engine, asked: dict, layout: dict, tolerance: float) -> Mark:
     seconds, account = time.perf_counter() - started, f"{asked['image']}: {asked['question']} {asked['answers']}"
     if not solution:
         return Mark(0.0, False, seconds, f"{account}\n    no answer")
-    telling = Telling(solution.program, table)
+    telling = Explanation(solution.program, table)
     account += f"\n    {solution.answer} ({solution.confidence:.2f}). {telling.selection()} {telling.working()}"
     is_right = matches(solution.answer, asked["answers"], tolerance)
     return Mark(solution.confidence, is_right, seconds, account)

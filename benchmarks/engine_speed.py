@@ -7,9 +7,9 @@ import random
 import time
 from statistics import median
 
-from relook.builtin.engine import load_engine
-from relook.builtin.table import table_of
-from relook.layout.result import Data
+from relook.document.layout import Data
+from relook.tableqa.engine import load_engine
+from relook.tableqa.table import table_of
 
 COLUMNS = ("Order", "Date", "Customer", "Region", "Status", "Units", "Price", "Amount")
 QUESTIONS = (

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from PIL import Image, ImageOps
 
 import relook
-from relook.layout.result import UNREADABLE
+from relook.document.layout import UNREADABLE
 
 from drawings.charts import draw_bars
 from drawings.tables import draw_table

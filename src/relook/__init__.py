@@ -7,7 +7,7 @@ from relook.errors import InputError, ModelError, RelookError
 
 if TYPE_CHECKING:
     from relook.api import ask, ask_async, read_layout
-    from relook.layout.result import Layout
+    from relook.document.layout import Layout
     from relook.trace.answer import Answer, Step
 
 __version__ = "0.1.0"
@@ -18,7 +18,7 @@ _HOMES = {
     "ask": "api",
     "ask_async": "api",
     "read_layout": "api",
-    "Layout": "layout.result",
+    "Layout": "document.layout",
     "Answer": "trace.answer",
     "Step": "trace.answer",
 }

@@ -6,12 +6,12 @@ from typing import Any
 
 from relook.answering.asker import Asker
 from relook.answering.options import File, Options
+from relook.document.layout import Layout
 from relook.errors import InputError
 from relook.focus.targets import choose, targets_in
-from relook.layout.cache import layout_of, layout_within
-from relook.layout.result import Layout
 from relook.models import Model
 from relook.picture import Page, Source, load_page
+from relook.readers.cache import layout_of, layout_within
 from relook.settings import DEFAULT_MAX_SECONDS, DEFAULT_MAX_STEPS, DEFAULT_MAX_TOKENS, DEFAULT_MAX_TURNS
 from relook.trace.answer import Answer, Step
 

@@ -43,8 +43,8 @@ def check_all(*, online: bool) -> Iterator[tuple[str, list[Check]]]:
 
 def download_all() -> None:
     """By loading each, which fetches just the files that are used, and shows that they work."""
-    from relook.builtin.vision import Glance
     from relook.models.local import detector, likeness, reader, sentences
+    from relook.photoqa.vision import Glance
 
     for load in (sentences.embedder, sentences.reranker, likeness.matcher, reader.reader, detector.detector):
         load()

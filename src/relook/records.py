@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from relook.errors import InputError
-from relook.numbers import parse_number
+from relook.text.numbers import parse_number
 
 MAX_LINE_CHARACTERS = 16_000_000
 # JSON that is not one object a line has to be parsed whole.

@@ -3,16 +3,16 @@ from random import Random
 
 import pytest
 
-from relook.builtin.engine import WEIGHTS, Engine, load_engine
-from relook.builtin.table import table_of
 from relook.builtin.training.corpora import read_corpus
 from relook.builtin.training.examples import search
 from relook.builtin.training.generated import generate
 from relook.builtin.training.generated.scene import written
 from relook.builtin.training.generated.solvers import SOLVERS
-from relook.builtin.vectors import FILE_NAME
+from relook.document.layout import Data
 from relook.errors import InputError
-from relook.layout.result import Data
+from relook.tableqa.engine import WEIGHTS, Engine, load_engine
+from relook.tableqa.table import table_of
+from relook.tableqa.vectors import FILE_NAME
 
 NAMES = ["Ann", "Bob", "Cleo", "Dan", "Eve", "Finn"]
 

@@ -106,10 +106,10 @@ def test_one_models_edited_picture_is_given_to_another(suite):
 def test_each_ablation_of_seek_takes_its_one_part_away():
     def parts(ablation):
         asker = Asker(Arm(Scripted(), "seek", ablation).options(Options()))
-        run = Run(load_page(Image.new("RGB", (9, 9))), "Why?", asker.chat, asker.options, asker.equipment)
+        run = Run(load_page(Image.new("RGB", (9, 9))), "Why?", asker.chat, asker.options, asker.toolkit)
         return (
-            "select_object" in run.equipment.graph.allowed("start"),
-            bool(run.equipment.examples),
+            "select_object" in run.toolkit.graph.allowed("start"),
+            bool(run.toolkit.examples),
             "ocr" in run.tools(),
         )
 

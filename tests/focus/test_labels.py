@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from relook.document.layout import unique_labels
 from relook.focus import UnknownLabelError
 from relook.focus.labels import match_label
-from relook.layout.result import unique_labels
 
 
 @pytest.mark.parametrize(

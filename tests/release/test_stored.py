@@ -10,9 +10,9 @@ from typer.testing import CliRunner
 import relook
 from relook.batch.journal import Journal
 from relook.cli import app
-from relook.layout.cache import layout_of
 from relook.models import Message
 from relook.models.tuning import tuning_in
+from relook.readers.cache import layout_of
 from relook.seek.examples import load_examples
 from relook.seek.graph import Graph
 from relook.seek.study.building import graph_from

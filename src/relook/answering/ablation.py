@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from relook.layout.cache import layout_of
-from relook.layout.result import Layout
+from relook.document.layout import Layout
 from relook.picture import Page
+from relook.readers.cache import layout_of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

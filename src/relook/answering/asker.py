@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Self
 
 from relook.answering.ablation import Given
-from relook.answering.equipment import Equipment
 from relook.answering.options import Options
 from relook.answering.pages import page_for
 from relook.answering.runs import Run
+from relook.answering.toolkit import Toolkit
 from relook.errors import InputError
 from relook.models import Model, open_model
 from relook.picture import Source
@@ -26,8 +26,8 @@ class Asker:
 
     def __init__(self, options: Options) -> None:
         self.options = options
-        self.equipment = Equipment.open(options)
-        if options.strategy == "pipeline" and not self.equipment.texts:
+        self.toolkit = Toolkit.open(options)
+        if options.strategy == "pipeline" and not self.toolkit.texts:
             raise InputError("The strategy 'pipeline' searches for text. Give it --kb DIR or --web.")
         self.chat = choose_model(options.model)
         self.fallbacks = [] if options.fallback is None else [choose_model(options.fallback)]
@@ -47,8 +47,8 @@ class Asker:
         settings |= {name: str(Path(path).resolve()) for name, path in files.items() if path}
         if options.web:
             settings["web"] = options.web if isinstance(options.web, bool | str) else ",".join(options.web)
-        if self.equipment.custom:
-            settings["tools"] = [tool.name for tool in self.equipment.custom]
+        if self.toolkit.custom:
+            settings["tools"] = [tool.name for tool in self.toolkit.custom]
         if self.fallbacks:
             settings["fallback"] = _name(self.fallbacks[0])
         return {"model": self.model_name, **settings}
@@ -78,7 +78,7 @@ class Asker:
         for chat in (self.chat, *self.fallbacks):
             if ending:
                 record(_handing_over(ending, chat))
-            run = Run(loaded, question, chat, self.options, self.equipment, given or Given())
+            run = Run(loaded, question, chat, self.options, self.toolkit, given or Given())
             strategy = run.way_in() if self.options.strategy == "auto" else self.options.strategy
             ending = run.by(strategy, record)
             usage += run.budget.usage

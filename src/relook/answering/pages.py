@@ -3,13 +3,13 @@
 import numpy as np
 from PIL.Image import Image
 
+from relook.document.layout import TRUSTED
 from relook.errors import InputError
 from relook.knowledge.ranking import scores, terms
-from relook.layout.cache import layout_of
-from relook.layout.detection import DETECTOR_TEXT_HEIGHT, find_text
-from relook.layout.result import TRUSTED
-from relook.layout.store import stored
 from relook.picture import File, Page, Source, load_page, read_file
+from relook.readers.cache import layout_of
+from relook.readers.detection import DETECTOR_TEXT_HEIGHT, find_text
+from relook.readers.store import stored
 
 MAX_PAGES, MAX_SCANNED_PAGES = 5000, 100
 # A text layer shorter than this is a stamp or a page number on a scan.

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from relook.answering.ablation import Given
-from relook.answering.equipment import Equipment
 from relook.answering.options import Options
+from relook.answering.toolkit import Toolkit
 from relook.builtin.figures import builtin_analyst
-from relook.builtin.vision import Glance, look_once
+from relook.document.layout import TRUSTED, Layout
 from relook.focus.chat import ChatAnalyst
 from relook.focus.loop import Analyst, focus
 from relook.focus.replies import Decision
 from relook.focus.taught import recite
 from relook.focus.workbench import Workbench
-from relook.layout.result import TRUSTED, Layout
 from relook.models import Model
 from relook.models.names import has_local, require_local
 from relook.models.tuning import tuning_of
+from relook.photoqa.vision import Glance, look_once
 from relook.picture import Page
 from relook.seek.budget import Budget, Metered
 from relook.seek.chat import ChatPlanner, ChatReasoner
@@ -38,7 +38,7 @@ class Run:
     chat: Model | None
     """None for the built-in engine."""
     options: Options
-    equipment: Equipment
+    toolkit: Toolkit
     given: Given = field(default_factory=Given)
     budget: Budget = field(init=False)
 
@@ -62,7 +62,7 @@ class Run:
             return "seek"
         if tuning_of(self.chat) or self.layout.kind != "other" or not can_seek:
             return "focus"
-        return "plain" if self.chat and not self.equipment.custom else "seek"
+        return "plain" if self.chat and not self.toolkit.custom else "seek"
 
     def by(self, strategy: str, record: Record) -> Ending:
         if strategy in ("seek", "pipeline"):
@@ -78,10 +78,10 @@ class Run:
     def _every_tool(self) -> dict[str, Tool]:
         on_layout = self._focus if self.layout.kind != "other" else None
         if self.chat:
-            return self.equipment.tools(self.model, tuple, split_by(self.model), on_layout)
-        from relook.builtin.seeking.crossing import split_question
+            return self.toolkit.tools(self.model, tuple, split_by(self.model), on_layout)
+        from relook.photoqa.crossing import split_question
 
-        return self.equipment.tools(self.model, Glance().prepare, split_question, on_layout)
+        return self.toolkit.tools(self.model, Glance().prepare, split_question, on_layout)
 
     def _focus(self, question: str, record: Record, is_plain: bool = False) -> Ending:
         last = self._decide(question, record, is_plain)
@@ -110,19 +110,19 @@ class Run:
         return builtin_analyst(question, self.page, bench, self.model, floor)
 
     def _seek(self, record: Record, is_fixed: bool) -> Ending:
-        tools, graph = self.tools(), PIPELINE if is_fixed else self.equipment.graph
+        tools, graph = self.tools(), PIPELINE if is_fixed else self.toolkit.graph
         planner: Planner
         reasoner: Reasoner
         if self.chat:
-            planner = ChatPlanner(self.model, self.equipment.examples, has_layout="focus" in tools)
-            reasoner = ChatReasoner(self.model, self.equipment.examples)
+            planner = ChatPlanner(self.model, self.toolkit.examples, has_layout="focus" in tools)
+            reasoner = ChatReasoner(self.model, self.toolkit.examples)
         else:
             require_local("Seeking with the built-in engine")
             with self.budget.paused():
-                from relook.builtin.seeking.roles import builtin_roles
+                from relook.photoqa.roles import builtin_roles
 
                 planner, reasoner = builtin_roles(
-                    self.question, self.layout, graph, tools, self.equipment.examples, self.options.min_confidence
+                    self.question, self.layout, graph, tools, self.toolkit.examples, self.options.min_confidence
                 )
         memory = Memory(self.question, self.page.image)
         return seek(FixedPlanner() if is_fixed else planner, reasoner, graph, tools, memory, self.budget, record)

@@ -30,7 +30,7 @@ class _Untimed(Budget):
 
 def study(person: Person, asker: Asker, page: Page, image: str, question: str, folder: Path) -> Ending:
     """The recording is saved after every step, so an interruption loses nothing. `image` names the picture in it."""
-    run = Run(page, checked_question(question), asker.chat, replace(asker.options, min_confidence=0), asker.equipment)
+    run = Run(page, checked_question(question), asker.chat, replace(asker.options, min_confidence=0), asker.toolkit)
     tools, memory, path = run.tools(), Memory(run.question, page.image), new_recording_path(folder)
 
     def save(is_finished: bool) -> None:

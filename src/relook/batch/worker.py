@@ -17,13 +17,13 @@ from relook.batch.journal import Journal, Journalled
 from relook.batch.ledger import Result
 from relook.batch.limits import Gate, Limits
 from relook.batch.questions import Question
+from relook.document.layout import Layout
 from relook.errors import InputError, RelookError
-from relook.layout.cache import layout_of
-from relook.layout.result import Layout
-from relook.layout.threads import cores
 from relook.models import Model
 from relook.models.tuning import tuning_of
 from relook.picture import File, Page, is_url, load_page, read_file
+from relook.readers.cache import layout_of
+from relook.readers.threads import cores
 from relook.trace.answer import Answer
 
 DEFAULT_CONCURRENCY = 8

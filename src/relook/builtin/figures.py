@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 
 from PIL.Image import Image
 
-from relook.builtin.analyst import ADVICE, BuiltinAnalyst
 from relook.builtin.panels import named_panel
-from relook.builtin.vision import look_once
+from relook.document.layout import TRUSTED, UNREADABLE, Layout
 from relook.focus.loop import Analyst, Turn
 from relook.focus.replies import Decision
 from relook.focus.targets import targets_in
 from relook.focus.workbench import Workbench
-from relook.layout.cache import layout_within
-from relook.layout.result import TRUSTED, UNREADABLE, Layout
 from relook.models import Model
 from relook.models.names import has_local
+from relook.photoqa.vision import look_once
 from relook.picture import Page
+from relook.readers.cache import layout_within
+from relook.tableqa.analyst import ADVICE, BuiltinAnalyst
 
 # What the numbers that were read from a chart say nothing of.
 _LOOKS = re.compile(

@@ -69,17 +69,15 @@ def _describe(image: str, found: "Layout") -> str:
 
 
 def _write_drawing(picture: "Image", found: "Layout", path: Path) -> None:
-    from relook.layout.drawing import draw_layout
-
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draw_layout(picture, found).save(path)
+        found.drawn().save(path)
     except (OSError, ValueError, KeyError) as error:
         raise InputError(f"Cannot write {path}: {error}. Give a path that ends in .png or .jpg.") from None
 
 
 def _write_csv(found: "Layout", path: Path) -> None:
-    from relook.layout.export import as_csv
+    from relook.readers.export import as_csv
 
     text = as_csv(found)
     try:

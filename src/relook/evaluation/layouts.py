@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from relook.document.layout import Data, Kind, Layout
 from relook.errors import InputError
 from relook.geometry import Box, Region
-from relook.layout.result import Data, Kind, Layout
 from relook.records import json_records
 
 # True boxes hug the text, and an outline drawn on them would touch it.

@@ -13,13 +13,13 @@ from relook.batch.run import Watcher, require_finished, run_batch
 from relook.batch.scoring import JUDGE
 from relook.batch.suite import LAYOUTS_FILE, Suite, score
 from relook.batch.worker import Job
+from relook.document.layout import Layout
 from relook.errors import InputError, RelookError
 from relook.evaluation.arms import Arm, file_name
 from relook.evaluation.judge import Judging, case_for
 from relook.evaluation.layouts import read_layouts
 from relook.evaluation.summary import Mark
 from relook.evaluation.trial import Trial, can_try
-from relook.layout.result import Layout
 from relook.models import Model
 
 Watchers = Callable[[str], Watcher]

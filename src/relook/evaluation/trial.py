@@ -10,9 +10,9 @@ from relook.batch.ledger import Result
 from relook.batch.questions import Question
 from relook.batch.suite import score
 from relook.batch.worker import SharedPicture
+from relook.document.layout import Layout
 from relook.evaluation.arms import Arm, file_name
 from relook.evaluation.layouts import as_text
-from relook.layout.result import Layout
 from relook.picture import load_page
 
 

@@ -8,11 +8,11 @@ from typing import Any
 import jinja2
 from PIL.Image import Image
 
+from relook.document.layout import unique_labels
 from relook.focus.loop import Turn
 from relook.focus.replies import Decision, parse_reply
 from relook.focus.views import crop_to_focus, is_readable, readable_tiles
 from relook.focus.workbench import Observation, View, Workbench
-from relook.layout.result import unique_labels
 from relook.models import Message, Model
 
 # A longer list of labels is cut; the code still has them all.

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
+from relook.document.drawing import draw_outline
 from relook.geometry import Box, Region
-from relook.layout.drawing import draw_outline
-from relook.layout.ink import commonest_colour
+from relook.readers.ink import commonest_colour
 
 Effect = Callable[[Image.Image, Sequence[Region], Sequence[Region]], Image.Image]
 

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from relook.errors import InputError
-from relook.numbers import format_number, parse_number
+from relook.text.numbers import format_number, parse_number
 
 MAX_LABEL_LENGTH = 2000
 SUGGESTIONS = 5

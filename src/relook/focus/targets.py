@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
+from relook.document.layout import Layout, unique_labels
 from relook.errors import InputError
 from relook.focus.labels import match_label
 from relook.geometry import Box, Region
-from relook.layout.result import Layout, unique_labels
 
 Target = Literal["columns", "rows", "x_values", "y_values", "subplots"]
 Label = str | int | float

@@ -8,6 +8,7 @@ from typing import Any, Self, get_args
 
 from PIL.Image import Image
 
+from relook.document.layout import Layout, unique_labels
 from relook.errors import InputError
 from relook.focus import edits
 from relook.focus.habits import adapt
@@ -16,8 +17,7 @@ from relook.focus.sandbox import Output, Sandbox
 from relook.focus.targets import CORNERS, Target, as_box, choose, targets_in
 from relook.focus.views import Focus, crop_to_focus, enlarged
 from relook.geometry import Box, Region
-from relook.layout.result import Layout, unique_labels
-from relook.numbers import parse_quantity
+from relook.text.numbers import parse_quantity
 from relook.trace.answer import Step
 
 MAX_CODE_LENGTH = 20_000

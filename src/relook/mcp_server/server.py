@@ -110,7 +110,7 @@ def create_server(folders: Folders, asker: Asker) -> MCPServer:
         limit: Annotated[int, Field(ge=1, le=20)] = 5,
     ) -> str:
         """Search the knowledge base for passages by text, or for what a picture shows."""
-        sources = asker.equipment
+        sources = asker.toolkit
         if bool(query) == bool(path):
             raise InputError("Give either a query or the path of a picture.")
         if not (sources.pictures if path else sources.texts):

@@ -10,7 +10,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from relook.builtin.followups import Exchange
+from relook.answering.followups import Exchange
 from relook.errors import InputError
 from relook.picture import is_url, load_page
 from relook.trace.answer import Answer

@@ -6,11 +6,11 @@ from fastapi import APIRouter, Response, UploadFile
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
-from relook.builtin.followups import Exchange
+from relook.answering.followups import Exchange
 from relook.errors import InputError, RelookError
-from relook.layout.cache import layout_of
-from relook.layout.export import as_csv, as_workbook
 from relook.picture import Correction
+from relook.readers.cache import layout_of
+from relook.readers.export import as_csv, as_workbook
 from relook.trace.report import as_png
 from relook.web.history import Document, History
 from relook.web.jobs import Emit, Jobs

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from relook.answering.asker import Asker, checked_question
+from relook.answering.followups import Exchange, standalone
 from relook.answering.options import Options
-from relook.builtin.followups import Exchange, standalone
 from relook.errors import InputError
-from relook.layout.cache import layout_of
 from relook.models import Model
 from relook.models.remote.endpoint import PROVIDERS, find_endpoint
 from relook.picture import Page
+from relook.readers.cache import layout_of
 from relook.settings import BUILTIN, STRATEGIES, default_model
 from relook.trace.answer import Answer, Step
 from relook.web.schemas import Choice, Offered, OfferedModel

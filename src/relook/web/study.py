@@ -134,7 +134,7 @@ def study_routes(service: Service, jobs: Jobs, history: History, folder: Path) -
 
     @router.get("/graph")
     def graph() -> dict[str, Any]:
-        return {"states": service.asker(Choice()).equipment.graph.states}
+        return {"states": service.asker(Choice()).toolkit.graph.states}
 
     @router.get("/study")
     def recorded() -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Retrain the built-in engine.
 
-    python -m relook.builtin.training WikiTableQuestions Table-Fact-Checking --out src/relook/builtin/weights
+    python -m relook.builtin.training WikiTableQuestions Table-Fact-Checking --out src/relook/tableqa/weights
 
 Each corpus is a checkout of one of those data sets, or JSONL of {columns, rows, questions: [{question, answers}]}.
 """

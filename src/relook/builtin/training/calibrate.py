@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from relook.builtin.confidence import SIGNS, Calibration, Vote, vote
-from relook.builtin.ranker import Ranker
 from relook.builtin.training.examples import Searched
+from relook.tableqa.confidence import SIGNS, Calibration, Vote, vote
+from relook.tableqa.ranker import Ranker
 
 NEWTON_STEPS = 25
 # Holds the weights near zero where there are few examples.

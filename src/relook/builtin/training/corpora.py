@@ -5,10 +5,10 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from relook.builtin.answers import SEPARATOR
 from relook.builtin.training.examples import Example
+from relook.document.layout import Data
 from relook.errors import InputError
-from relook.layout.result import Data
+from relook.tableqa.answers import SEPARATOR
 
 STATEMENT = "True or false: "
 # Never the test splits: relook's benchmarks are drawn from those.

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from relook.builtin.vectors import DIMENSIONS, save_vectors
+from relook.tableqa.vectors import DIMENSIONS, save_vectors
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WORDS_A_BATCH = 512

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from relook.builtin.answers import Key, key_of, number_answers
-from relook.builtin.features import Features, describe
-from relook.builtin.language import Op, Program
-from relook.builtin.question import read_question
-from relook.builtin.search import find_programs
-from relook.builtin.search.scope import Scope
-from relook.builtin.table import table_of
-from relook.builtin.vectors import Vectors
-from relook.layout.result import Data, Series
+from relook.document.layout import Data, Series
+from relook.tableqa.answers import Key, key_of, number_answers
+from relook.tableqa.features import Features, describe
+from relook.tableqa.language import Op, Program
+from relook.tableqa.question import read_question
+from relook.tableqa.search import find_programs
+from relook.tableqa.search.scope import Scope
+from relook.tableqa.table import table_of
+from relook.tableqa.vectors import Vectors
 
 # Rounding to three digits moves a number by no more than this share.
 ROUNDING = 0.005

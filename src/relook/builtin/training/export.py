@@ -11,9 +11,9 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from relook.builtin.features import Hashes
-from relook.builtin.ranker import NETWORK_FILE, SYMBOLS_FILE
 from relook.builtin.training.network import Batch, Network
+from relook.tableqa.features import Hashes
+from relook.tableqa.ranker import NETWORK_FILE, SYMBOLS_FILE
 
 OPSET = 17
 # Smaller tensors are shapes and constants, which are left exact.

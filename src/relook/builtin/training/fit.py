@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from relook.builtin.features import VERDICTS, Hashes, symbol
-from relook.builtin.ranker import symbol_rows
 from relook.builtin.training.examples import Searched
 from relook.builtin.training.network import Batch, Network
-from relook.builtin.vectors import Vectors
+from relook.tableqa.features import VERDICTS, Hashes, symbol
+from relook.tableqa.ranker import symbol_rows
+from relook.tableqa.vectors import Vectors
 
 QUESTIONS_A_BATCH = 32
 LEARNING_RATE, WEIGHT_DECAY, MAX_GRADIENT = 3e-3, 0.05, 2.0

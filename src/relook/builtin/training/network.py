@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from relook.builtin.vectors import DIMENSIONS
+from relook.tableqa.vectors import DIMENSIONS
 
 WIDTH, HIDDEN = 64, 128
 # Ways in which a step can bear on a word: see `_alignments`.

@@ -7,7 +7,6 @@ from zlib import crc32
 
 import torch
 
-from relook.builtin.ranker import Ranker
 from relook.builtin.training.calibrate import calibrate, try_out
 from relook.builtin.training.corpora import read_corpus
 from relook.builtin.training.examples import Example, Searched, search
@@ -15,8 +14,9 @@ from relook.builtin.training.export import export
 from relook.builtin.training.fit import fit, known_symbols, stack
 from relook.builtin.training.generated import generate
 from relook.builtin.training.network import Network
-from relook.builtin.vectors import FILE_NAME, Vectors
 from relook.errors import InputError
+from relook.tableqa.ranker import Ranker
+from relook.tableqa.vectors import FILE_NAME, Vectors
 
 # One table in this many is kept out of training, to calibrate the confidence and to choose settings.
 HELD_OUT = 10

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw, ImageFont
 
+from relook.document.drawing import draw_outline
 from relook.focus.edits import RED
 from relook.geometry import Region
-from relook.layout.drawing import draw_outline
 
 MAX_LABEL_LENGTH = 60
 

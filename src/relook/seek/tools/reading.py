@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from relook.geometry import Region
-from relook.layout.detection import DETECTOR_TEXT_HEIGHT, Text, find_text
+from relook.readers.detection import DETECTOR_TEXT_HEIGHT, Text, find_text
 from relook.seek.memory import Action, Memory, Result
 from relook.seek.tools.marks import marked
 from relook.seek.tools.tool import Tool

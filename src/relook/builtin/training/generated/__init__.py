@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from relook.builtin.cues import cues_in
 from relook.builtin.training.examples import Example
 from relook.builtin.training.generated.charts import draw_chart
 from relook.builtin.training.generated.scene import Borrowed
 from relook.builtin.training.generated.tables import draw_table
 from relook.builtin.training.generated.wording import ask
-from relook.builtin.words import FILLER, stems_of, words_of
+from relook.tableqa.cues import cues_in
+from relook.text.words import FILLER, stems_of, words_of
 
 # For each real example: so many of charts, of business tables, and of questions put to the wrong table.
 CHARTS, TABLES, MISPLACED = 0.36, 0.36, 0.04

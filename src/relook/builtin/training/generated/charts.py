@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from relook.builtin.colours import colour_aliases, colour_name
 from relook.builtin.training.generated.scene import (
     Borrowed,
     Scene,
@@ -15,8 +14,9 @@ from relook.builtin.training.generated.scene import (
     short,
     some,
 )
-from relook.layout.result import Data, Series
-from relook.numbers import format_number
+from relook.document.layout import Data, Series
+from relook.tableqa.colours import colour_aliases, colour_name
+from relook.text.numbers import format_number
 
 PALETTE = "#2876dd #0f283e #bababa #a60b0b #87bc24 #ebb523 #7b3fa0 #e8772e #8fc7ee #2c8465 #e77fb0 #7a4a1e".split()
 MARKS = {"vbar": "bar|bar|bar|column", "hbar": "bar", "line": "line|point|data point", "pie": "segment|slice|section"}

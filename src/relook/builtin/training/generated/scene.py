@@ -9,8 +9,8 @@ from importlib.resources import files
 from random import Random
 from typing import Any
 
-from relook.builtin.words import MONTHS, ORDINALS
-from relook.layout.result import Data, Series
+from relook.document.layout import Data, Series
+from relook.text.words import MONTHS, ORDINALS
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

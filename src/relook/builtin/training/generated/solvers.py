@@ -7,8 +7,8 @@ from datetime import date
 from statistics import fmean, median
 from typing import TypeVar
 
-from relook.builtin.colours import colour_name
 from relook.builtin.training.generated.scene import Scene
+from relook.tableqa.colours import colour_name
 
 T = TypeVar("T")
 

@@ -18,7 +18,7 @@ from relook.builtin.training.generated.scene import (
     some,
     written,
 )
-from relook.layout.result import Data
+from relook.document.layout import Data
 
 DATE_FORMATS = ("%Y-%m-%d", "%m/%d/%Y", "%d %b %Y", "%b %d, %Y")
 Subject = dict[str, Any]

@@ -7,8 +7,8 @@ from random import Random
 from relook.builtin.training.examples import Example
 from relook.builtin.training.generated.scene import Scene, listed, written
 from relook.builtin.training.generated.solvers import SOLVERS, Case, UnfitError, Verdict
-from relook.builtin.words import CARDINALS, ORDINALS
-from relook.numbers import format_number
+from relook.text.numbers import format_number
+from relook.text.words import CARDINALS, ORDINALS
 
 # How much more often than the rest these kinds are asked. People mostly look values up.
 WEIGHTS = {

@@ -1,0 +1,150 @@
+"""What the reader found in a picture."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from PIL.Image import Image
+from pydantic import Field
+
+from relook.document.drawing import BLUE, RED, with_outlines
+from relook.errors import InputError
+from relook.geometry import Region
+from relook.text.conventions import Convention
+from relook.text.numbers import parse_number
+from relook.trace.report import as_png
+
+if TYPE_CHECKING:
+    import pandas
+
+Kind = Literal["table", "hbar", "vbar", "line", "pie", "subplots", "other"]
+
+FORMAT_VERSION = 1
+# A wrong box makes a mask delete the answer, so a less confident layout is not used for edits.
+TRUSTED = 0.5
+UNREADABLE = "\ufffd"
+"""Stands for text that OCR cannot read."""
+PARTS = ("columns", "rows", "categories", "panels")
+
+
+@dataclass(frozen=True, slots=True)
+class Data:
+    """Cells as printed. A chart has the category first, then a column for each series."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    title: str = ""
+    unit: str = ""
+    """Such as "USD thousands"."""
+    convention: Convention = field(default_factory=Convention)
+    """What the rest of the document settles, for the columns that do not settle it themselves."""
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """A set of bars, a line or a slice."""
+
+    name: str
+    colour: str
+    """As `#rrggbb`."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Layout:
+    kind: Kind
+    confidence: float = 0.0
+    """From 0 to 1. A score for ranking and for deciding whether to edit, not a probability."""
+    columns: tuple[Region, ...] = ()
+    rows: tuple[Region, ...] = ()
+    categories: tuple[Region, ...] = ()
+    panels: tuple[Region, ...] = ()
+    data: Data | None = None
+    series: tuple[Series, ...] = ()
+    others: tuple["Layout", ...] = ()
+    """Further tables on the page, top to bottom."""
+    text_height: float = 0.0
+    """The usual height of a capital letter, in pixels."""
+    picture: Annotated[Any, Field(exclude=True)] = field(default=None, compare=False, repr=False)
+    """The PIL image that was read."""
+
+    @property
+    def warning(self) -> str | None:
+        texts = [*self.data.columns, *chain(*self.data.rows)] if self.data else [panel.label for panel in self.panels]
+        if not any(UNREADABLE in text for text in texts):
+            return None
+        return (
+            f"Some text could not be read, and is given as {UNREADABLE}: it is too blurred, or in a script other than "
+            "Latin, Chinese or Japanese. A PDF with a text layer is read in any script, and so is a picture by a "
+            "vision model."
+        )
+
+    def _repr_png_(self) -> bytes | None:
+        """For notebooks."""
+        return as_png(self.drawn()) if self.picture else None
+
+    def drawn(self) -> Image:
+        """Its picture, with the regions outlined."""
+        every = (self, *self.others)
+        rows = [(region, BLUE) for found in every for region in found.rows]
+        rest = [(region, RED) for found in every for region in (*found.columns, *found.categories, *found.panels)]
+        return with_outlines(self.picture, rows + rest)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `relook layout --json` prints, less its `image`."""
+        found: dict[str, Any] = {"version": FORMAT_VERSION, "kind": self.kind, "confidence": round(self.confidence, 2)}
+        if self.warning:
+            found["warning"] = self.warning
+        for part in PARTS:
+            if regions := getattr(self, part):
+                found[part] = list(map(_as_json, regions))
+        if self.data:
+            found["data"] = {"columns": list(self.data.columns), "rows": [list(row) for row in self.data.rows]}
+        if self.series:
+            found["series"] = [asdict(series) for series in self.series]
+        if self.others:
+            found["others"] = [other.to_dict() for other in self.others]
+        return found
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The cells. A column is numeric when that loses nothing: no unit, leading zero or digit of a long code."""
+        import pandas
+
+        if self.data is None:
+            raise InputError(f"This picture was read as '{self.kind}', which has no cells. Give a table or chart.")
+        frame = pandas.DataFrame(list(self.data.rows), columns=unique_labels(self.data.columns))
+        for name, cells in frame.items():
+            if any(cells) and all(is_plain_number(cell) for cell in cells if cell):
+                numbers = pandas.Series([parse_number(cell) for cell in cells], dtype=float)
+                whole = all(cells) and not any("." in cell for cell in cells)
+                frame[name] = numbers.astype("int64") if whole else numbers
+        return frame
+
+
+def _as_json(region: Region) -> dict[str, Any]:
+    corners = {"corners": [list(corner) for corner in region.corners]} if region.corners else {}
+    return {"label": region.label, "box": list(region.box), **corners}
+
+
+def is_plain_number(cell: str) -> bool:
+    digits = cell.lstrip("-−–+")
+    padded = len(digits) > 1 and digits[0] == "0" and digits[1].isdigit()
+    exact = sum(map(str.isdigit, digits)) <= 15  # all that a float holds
+    return parse_number(cell) is not None and set(digits) <= set("0123456789,.") and exact and not padded
+
+
+def unique_labels(labels: Iterable[str]) -> list[str]:
+    """A name for each label that no other has: a repeat becomes `Ann #2`, and an empty one its place, `#3`."""
+    labels = [label.strip() for label in labels]
+    taken, seen, names = set(labels), Counter[str](), []
+    for place, label in enumerate(labels, 1):
+        seen[label] += 1
+        name = label
+        if not label or seen[label] > 1:
+            name = f"{label} #{seen[label]}" if label else f"#{place}"
+            while name in taken:
+                name += "'"
+            taken.add(name)
+        names.append(name)
+    return names

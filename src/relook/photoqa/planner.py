@@ -1,0 +1,129 @@
+"""The built-in planner: it knows what it wants next, and finds its way there through any graph."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from relook.geometry import Box
+from relook.photoqa.case import Case
+from relook.photoqa.choosing import choose_object
+from relook.photoqa.question import ORDINALS
+from relook.seek.graph import Graph
+from relook.seek.memory import GIVE_UP, GO_BACK, Action, Memory
+from relook.seek.offers import Offer, offer_of
+from relook.seek.tools.tool import STANDARD_TOOLS, Tool
+
+# These are harmless, so they serve to reach a state that allows the action that is wanted.
+STEPPING_STONES = ("decompose", "detect_objects", "caption")
+MAX_QUERY_LENGTH = 300
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltinPlanner:
+    case: Case
+    graph: Graph
+    tools: Mapping[str, Tool]
+
+    def plan(self, offers: Sequence[Offer], memory: Memory) -> Action:
+        offered = {offer.tool.name for offer in offers}
+        for wish in self._wishes(memory):
+            if wish.tool not in self.tools or offer_of(self.tools[wish.tool], memory).repeats(wish):
+                continue
+            if wish.tool in offered:
+                return wish
+            # Going back past the choice of an object would lose it.
+            behind = [
+                place
+                for place in memory.path[:-1]
+                if place.region == memory.place.region or not self.tools[wish.tool].looks
+            ]
+            if any(wish.tool in self.graph.allowed(place.state) for place in behind):
+                return Action(GO_BACK, thought=f"An earlier state allows {wish.tool}.")
+            stones = [name for name in STEPPING_STONES if name in self.tools and not memory.taken(name)]
+            if stone := self.graph.first_step(memory.place.state, wish.tool, stones):
+                return Action(stone, thought=f"The graph leads to {wish.tool} this way.")
+        return Action(GIVE_UP, thought=self._why_not(memory))
+
+    def _wishes(self, memory: Memory) -> Iterator[Action]:
+        """Everything that is worth doing, most wanted first, whether or not it has been done."""
+        intent, question = self.case.intent, self.case.question
+        if intent.is_beside_table:
+            yield Action("decompose", thought="The table does not seem to say.")
+            yield from self._reading_up()
+            yield Action("text_search", question.text, thought="The question may name its subject itself.")
+        if "focus" in self.tools and not intent.for_table:
+            yield Action("focus", question.text, thought="The picture's own table or chart may settle it.")
+        if intent.can_look_up and not intent.is_plainly_visible:
+            yield Action("decompose", thought="First find out what the question is about, and then look that up.")
+            yield from self._reading_up()
+            yield from self._identifying(memory)
+        if intent.looking_tool and not intent.for_table and not (intent.wants_name and self.case.leads):
+            yield from self._narrowing(memory) if question.where else ()
+            asked = question.about(f"the {question.noun}") if memory.place.region and question.noun else question.text
+            for tool in dict.fromkeys([intent.looking_tool, "vqa"]):
+                self.case.looking = Action(
+                    tool, asked if tool == "vqa" else "", thought="This can be seen in the picture."
+                )
+                yield self.case.looking
+
+    def _reading_up(self) -> Iterator[Action]:
+        if lead := self.case.open_lead:
+            title, way = lead.to_read[0]
+            thought = (
+                f"The answer may lie with {title}, which {way[-1].passage.title} names."
+                if way
+                else f"Read up on {title}."
+            )
+            yield Action("text_search", self.case.question.about(lead.name), title, thought)
+        if self.case.is_identified:
+            name = self.case.leads[0].name
+            yield from (Action(tool, name, name, f"Ask {tool} about {name}.") for tool in self._custom(looks=False))
+
+    def _identifying(self, memory: Memory) -> Iterator[Action]:
+        question = self.case.question
+        if self.case.intent.for_table:
+            yield Action("focus", self.case.intent.for_table[1], thought="The table or chart says which it is.")
+            return
+        if question.subject:
+            yield from self._narrowing(memory)
+            yield Action("image_search", thought="Find out what this is.")
+            for tool in self._custom(looks=True):
+                yield Action(tool, question.text if self.tools[tool].takes else "", thought=f"Ask {tool} what this is.")
+        if self.case.is_identified:
+            return
+        if not question.is_pointing:
+            yield Action("text_search", question.text, thought="The question may name its subject itself.")
+        if "text_search" in self.tools:
+            yield Action("ocr", thought="Its name may be printed on it.")
+            if "image_search" not in self.tools and not self.case.intent.wants_name:
+                yield Action(
+                    "vqa",
+                    f"What is the name of this {question.noun}?".replace(" ?", "?"),
+                    thought="Find out what this is.",
+                )
+        for clue in reversed(self.case.clues):
+            yield Action("text_search", clue[:MAX_QUERY_LENGTH], thought="See whether that names anything known.")
+
+    def _narrowing(self, memory: Memory) -> Iterator[Action]:
+        question = self.case.question
+        if not (question.noun or question.where) or memory.taken("image_search"):
+            return
+        kind = " ".join(word for word in question.noun.split() if word not in ("one", "thing", *ORDINALS))
+        yield Action("detect_objects", kind, thought=f"Find {question.subject}.")
+        if choice := choose_object(question, memory.objects, Box(0, 0, *memory.picture.size)):
+            yield Action("select_object", choice, thought=f"This is {question.subject}.")
+
+    def _custom(self, *, looks: bool) -> list[str]:
+        return [name for name, tool in self.tools.items() if name not in STANDARD_TOOLS and tool.looks == looks]
+
+    def _why_not(self, memory: Memory) -> str:
+        case = self.case
+        if not case.intent.can_look_up:
+            if memory.events:
+                return "The picture did not give the answer. Try a larger model, with --model."
+            return "The answer is not in the picture. Give a source to search, with --kb DIR or --web."
+        if case.is_identified:
+            return f"This seems to be {case.leads[0].name}, but the sources do not say."
+        if case.leads:
+            rivals = ", ".join(f"{lead.name} ({lead.chance:.0%})" for lead in case.leads[:3])
+            return f"Nothing in the sources matches the picture well enough. The nearest: {rivals}."
+        return "Nothing in the sources matches the picture."

@@ -1,0 +1,131 @@
+"""The built-in reasoner: it turns a result into leads, and passages into an answer."""
+
+from dataclasses import dataclass
+
+from relook.knowledge.results import Match, Passage
+from relook.knowledge.titles import is_named_in, title_key
+from relook.photoqa.case import Case, Lead, Support
+from relook.photoqa.question import Question
+from relook.photoqa.vision import bare
+from relook.seek.memory import Action, Finding, Memory, Result
+
+MIN_CHANCE_OF_A_LEAD = 0.04
+# A title that stands word for word in the picture or the question; and one that a small vision model put forward.
+CHANCE_IF_NAMED, CHANCE_IF_GUESSED = 0.9, 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltinReasoner:
+    case: Case
+
+    def judge(self, action: Action, result: Result, memory: Memory) -> Finding:
+        if action.tool in ("decompose", "detect_objects", "select_object"):
+            return Finding("informative")
+        if action.tool == "focus":
+            return self._from_table(result)
+        if result.matches or action.tool == "image_search":
+            return self._from_matches(result.matches)
+        if action.tool in ("vqa", "caption", "ocr"):
+            return self._from_looking(action, result, memory)
+        if action.about and action.tool != "text_search":  # a user's tool, asked about the likeliest lead
+            self.case.leads[0] = Lead(action.about, self.case.leads[0].chance)
+            return self._read_up(self.case.leads[0], list(result.passages))
+        if action.about and (lead := self.case.open_lead):
+            return self._read_up(lead, _about(action.about, result.passages))
+        return self._from_clue(action, result, memory)
+
+    def _from_table(self, result: Result) -> Finding:
+        if not self.case.intent.for_table:
+            return Finding(
+                "final", result.text.removeprefix(f"{result.value}. "), result.value, confidence=result.confidence
+            )
+        names = (result.value or "").split(" || ")
+        self.case.leads = [Lead(name, max(result.confidence or 1, self.case.threshold) / len(names)) for name in names]
+        return Finding("informative", f"It is {' or '.join(names)}.")
+
+    def _from_matches(self, matches: tuple[Match, ...]) -> Finding:
+        named = {title_key(m.passage.title): m for m in reversed(matches) if m.kind in ("entity", "product")}
+        likely = sorted((m for m in named.values() if m.score >= MIN_CHANCE_OF_A_LEAD), key=lambda m: -m.score)
+        # A web service scores each name alone, so its scores can add up to more than a certainty.
+        scale = max(1.0, sum(match.score for match in likely))
+        floor = likely[0].score if likely and scale > 1 else 0.0
+        self.case.leads = [Lead(m.passage.title, max(m.score / scale, 0 if n else floor)) for n, m in enumerate(likely)]
+        if not self.case.open_lead:
+            return Finding("uninformative", "No match is close enough.")
+        return Finding("informative", f"It may be {' or '.join(lead.name for lead in self.case.leads[:3])}.")
+
+    def _from_looking(self, action: Action, result: Result, memory: Memory) -> Finding:
+        intent, said = self.case.intent, bare(" ".join((result.value or "").split()))
+        if not said:
+            return Finding("uninformative")
+        if action == self.case.looking:
+            return Finding("final", "Seen in the picture by a small model; no source was used.", said)
+        if action.tool == "vqa" and intent.can_look_up:
+            self.case.leads = [Lead(said, CHANCE_IF_GUESSED)]
+            return Finding("informative", f"The vision model takes it for {said}.")
+        self.case.clues.append(said)
+        return Finding("informative")
+
+    def _from_clue(self, action: Action, result: Result, memory: Memory) -> Finding:
+        """A search with no subject: a title that the query names is the subject."""
+        if action.tool != "text_search":  # a user's tool that looks, whose words say what this is
+            if not result.value:
+                return Finding("uninformative")
+            self.case.clues.append(result.value)
+            lead = Lead(self.case.question.noun or "thing", CHANCE_IF_NAMED)
+            self.case.leads = [lead]
+            return self._read_up(lead, list(result.passages))
+        named = sorted((p.title for p in result.passages if is_named_in(p.title, action.input)), key=len)
+        # A pipeline has nothing but its caption to go on, and a question that names its subject needs no more.
+        trusts_first = action.input not in self.case.clues
+        title = named[-1] if named else result.passages[0].title if result.passages and trusts_first else None
+        needs_a_name = self.case.question.subject or self.case.intent.is_beside_table
+        if title is None or (not named and action.input == self.case.question.text and needs_a_name):
+            return Finding("uninformative", "It names nothing that the sources know.")
+        if action.input == self.case.question.text:
+            self.case.asked = Question(action.input)
+        self.case.leads = [Lead(title, CHANCE_IF_NAMED if named else CHANCE_IF_GUESSED)]
+        return self._read_up(self.case.leads[0], [p for p in result.passages if p.title == title])
+
+    def _read_up(self, lead: Lead, passages: list[Passage]) -> Finding:
+        case, title = self.case, lead.to_read[0][0]
+        lead.take(case.question, passages)
+        if case.intent.wants_name and len(lead.visited) == 1:
+            lead.name_itself(passages)
+        support = case.support
+        if support and support.chance >= case.threshold:
+            return _concluded("final", support)
+        if lead.to_read:
+            return Finding("informative", f"It does not settle the question, but it names {lead.to_read[0][0]}.")
+        if lead.reading:
+            return _concluded(
+                "informative",
+                Support(lead.reading.answer, (lead,)) if not support or lead not in support.leads else support,
+            )
+        return Finding("uninformative", f"Nothing about {title} answers the question.")
+
+
+def _about(title: str, passages: tuple[Passage, ...]) -> list[Passage]:
+    """Those under that very title, or else under the first that holds it: "Acme Ltd" for "Acme"."""
+    keys = [title_key(passage.title) for passage in passages if is_named_in(title, passage.title)]
+    wanted = title_key(title) if title_key(title) in keys else next(iter(keys), None)
+    return [passage for passage in passages if title_key(passage.title) == wanted]
+
+
+def _concluded(verdict: str, support: Support) -> Finding:
+    names = [lead.name for lead in support.leads]
+    note = (
+        f"Taking it for {names[0]}."
+        if len(names) == 1
+        else f"Whether it is {' or '.join(names)}, the answer is the same."
+    )
+    note = " ".join(dict.fromkeys([note, *(lead.reading.caveat for lead in support.leads if lead.reading)])).strip()
+    evidence = [step for lead in support.leads if lead.reading for step in lead.reading.evidence]
+    return Finding(
+        "final" if verdict == "final" else "informative",
+        note,
+        support.answer,
+        tuple(step.sentence for step in evidence),
+        support.chance,
+        tuple(step.passage for step in evidence),
+    )

@@ -1,0 +1,113 @@
+"""Read a bar chart: its rectangles, which of them are bars, their labels, the scale, the values and the legend."""
+
+from collections import Counter
+
+import numpy as np
+
+from relook.document.layout import Data, Layout
+from relook.geometry import Box, Region
+from relook.readers.charts.bars.blocks import find_blocks, find_palette
+from relook.readers.charts.bars.categories import Category, label_groups, spacing
+from relook.readers.charts.bars.headings import read_headings
+from relook.readers.charts.bars.plot import Plot, are_stripes, are_table_cells, find_plot, group_bars
+from relook.readers.charts.bars.stacks import restacked
+from relook.readers.charts.bars.values import NO_COLOUR, Segment, best_scale, read_values, segments_of
+from relook.readers.charts.legend import Entry, as_series, read_patch_legend
+from relook.readers.charts.lettering import pieces
+from relook.readers.charts.numerals import value_of
+from relook.readers.charts.scale import read_axis
+from relook.readers.charts.scene import Scene
+from relook.readers.charts.slants import with_slanted_labels
+from relook.readers.detection import Text
+from relook.readers.ink import Ink, Pixels, commonest_colour
+
+# Of the width that the bars spread over. The level stretches of thick lines take less.
+MIN_BARRED_SHARE = 0.15
+
+
+def read_bars(scene: Scene) -> Layout | None:
+    ink, rules = scene.ink, scene.rules
+    palette = find_palette(ink)
+    plot = find_plot(find_blocks(palette, ink.text_height), ink.text_height)
+    if not plot or are_table_cells(plot, rules.across.T if plot.horizontal else rules.down, ink.text_height):
+        return None
+    if are_stripes(plot, [word for word in scene.marks.words if word.width > ink.text_height]):
+        return None
+    plot = restacked(plot, palette, ink)
+    groups = group_bars(plot)
+    if len(groups) < 2 or plot.thickness * len(plot.bars) < MIN_BARRED_SHARE * plot.box.width:
+        return None
+    texts = scene.texts
+    if not plot.horizontal:
+        texts = with_slanted_labels(texts, plot.box.y2 + 2, (plot.box.x1, plot.box.x2), ink)
+    axis = read_axis(texts, plot.box, ink, rules, plot.horizontal, plot.baseline)
+    ticks = list(axis.ticks) if axis else []
+    categories = label_groups(plot, groups, [text for text in texts if text not in ticks], ticks, ink)
+    rest = [text for text in texts if text not in ticks and not any(text in c.lines for c in categories)]
+    segments = [segments_of(category, plot, rest) for category in categories]
+    every = [segment for own in segments for segment in own]
+    scale = best_scale(axis.scale if axis else None, every, plot)
+    labelled = float(np.mean([bool(category.lines) for category in categories]))
+    if scale is None and (labelled < 0.8 or len({round(segment.head / 4) for segment in every}) < 3):
+        return None
+    paints = _paints(plot, ink)
+    legend = read_patch_legend(paints, _plotted(plot, ink), texts, ink)
+    legend = max(legend, read_headings(plot, rest, ink), key=len) if len(legend) < 2 else legend
+    names = _series_names(segments, legend)
+    values = read_values(every, scale, plot, is_signed=axis is not None)
+    rows = tuple((c.label, *_cells(own, list(names), values)) for c, own in zip(categories, segments, strict=True))
+    return Layout(
+        kind="hbar" if plot.horizontal else "vbar",
+        confidence=(0.4 + 0.6 * labelled) * (1 if scale else 0.6),
+        categories=tuple(_regions(categories, plot, spacing(groups), rest, ticks, legend)),
+        data=Data(("", *names.values()), rows),
+        series=tuple(as_series(name, paints[colour]) for colour, name in names.items()),
+    )
+
+
+def _paints(plot: Plot, ink: Ink) -> dict[int, Pixels]:
+    blocks = sorted((block for bar in plot.bars for block in bar.blocks), key=lambda block: block.box.area)
+    largest = {block.colour: plot.turned(block.box) for block in blocks}
+    return {colour: commonest_colour(ink.pixels[box.slices]) for colour, box in largest.items()}
+
+
+def _plotted(plot: Plot, ink: Ink) -> Pixels:
+    plotted = np.zeros(ink.mask.shape, bool)
+    for bar in plot.bars:
+        plotted[plot.turned(bar.box).grown(2, 2).slices] = True
+    return plotted
+
+
+def _series_names(segments: list[list[Segment]], legend: dict[int, Entry]) -> dict[int, str]:
+    """By colour, in the order of the bars."""
+    colours = Counter(segment.colour for own in sorted(segments, key=len, reverse=True) for segment in own)
+    del colours[NO_COLOUR]
+    if all(len(own) <= 1 for own in segments):  # then colour, if it varies, only tells the categories apart
+        return {colours.most_common(1)[0][0]: next(iter(legend.values())).name if len(legend) == 1 else "Value"}
+    return {c: legend[c].name if c in legend else f"Series {place}" for place, c in enumerate(colours, 1)}
+
+
+def _cells(segments: list[Segment], colours: list[int], values: dict[Segment, str]) -> list[str]:
+    if len(colours) == 1:
+        return [values[segments[0]]]
+    return [next((values[segment] for segment in segments if segment.colour == colour), "") for colour in colours]
+
+
+def _regions(
+    categories: list[Category], plot: Plot, pitch: float, texts: list[Text], ticks: list[Text], legend: dict[int, Entry]
+) -> list[Region]:
+    """Equal bands, from the labels to the furthest bar or printed value."""
+    area = plot.box
+    numbers = [(plot.turned(text.box), text.height) for text in texts if value_of(text.text) is not None]
+    values = [box for box, height in numbers if area.x1 < box.cx < area.x2 and box.y_overlap(area) > -1.5 * height]
+    span = Box.around([area, *values, *(plot.turned(line.box) for category in categories for line in category.lines)])
+    axis = plot.turned(Box.rounded(area.x1 - pitch, plot.baseline, area.x2 + pitch, plot.baseline - 3 * plot.up))
+    axis = Box(min(axis.x1, axis.x2), min(axis.y1, axis.y2), max(axis.x1, axis.x2), max(axis.y1, axis.y2))
+    one_sided = min(abs(area.y1 - plot.baseline), abs(area.y2 - plot.baseline)) <= 4
+    shared = (*([axis] if one_sided else []), *(tick.box for tick in ticks), *(entry.box for entry in legend.values()))
+    regions = []
+    for category in categories:
+        centre = category.group.centre
+        band = plot.turned(Box.rounded(centre - pitch / 2, span.y1 - 2, centre + pitch / 2, span.y2 + 2))
+        regions.append(Region(category.label, band, shared + pieces(category.lines)))
+    return regions

@@ -1,0 +1,119 @@
+"""Read lines cut from the ink: all of them quickly, and then the doubtful ones closely."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from relook.geometry import Box
+from relook.readers import ocr
+from relook.readers.ink import MIN_INK_CONTRAST, Ink, Pixels, runs
+from relook.readers.ocr import Reading
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """How a line is drawn for the recogniser, whose time goes by area. Smaller or narrower, each reads worse."""
+
+    line_height: int
+    capital_height: int
+    blackness: int = 255
+
+
+QUICK, CLOSE = Look(ocr.QUICK_LINE_HEIGHT, 20), Look(ocr.LINE_HEIGHT, 28)
+# Enlarged, small print is blurred, and the network knows blurred print as grey.
+SMALL_PRINT = Look(ocr.LINE_HEIGHT, 28, blackness=180)
+CERTAIN_LETTER = 0.9
+# Less gives the recogniser too little context.
+MIN_STRETCH_IN_TEXT_HEIGHTS = 4
+MARGIN = 5  # pixels
+
+
+def read_boxes(ink: Ink, boxes: Sequence[Box], is_small_print: bool = False) -> list[Reading]:
+    """In small print a quick look misses decimal points, and is sure of itself."""
+    dashes = {box: dash for box in boxes if (dash := _dash(box, ink.text_height))}
+    lines = [box for box in boxes if box not in dashes]
+    look = SMALL_PRINT if is_small_print else CLOSE if ocr.has_gpu() else QUICK
+    drawn = [redrawn(ink, box, look) for box in lines]
+    readings = dict(zip(lines, ocr.read_lines(drawn), strict=True))
+    if look is QUICK:
+        widths = dict(zip(lines, (line.shape[1] for line in drawn), strict=True))
+        readings |= _reread({box: _stretches(box, readings[box], widths[box], ink) for box in readings}, ink)
+    return [dashes.get(box) or _signed(readings[box], box, ink) for box in boxes]
+
+
+def _reread(lines: dict[Box, list[tuple[Box, Reading]]], ink: Ink) -> dict[Box, Reading]:
+    """Each line as the sum of its stretches, with a close look at the doubtful ones."""
+    doubtful = {box: quick for line in lines.values() for box, quick in line if _is_doubtful(quick)}
+    closely = zip(doubtful, ocr.read_lines([redrawn(ink, box, CLOSE) for box in doubtful]), strict=True)
+    better = {box: close for box, close in closely if close.weakest > doubtful[box].weakest - 0.2}
+    return {whole: _joined([better.get(box, quick) for box, quick in line]) for whole, line in lines.items()}
+
+
+def _joined(parts: Sequence[Reading]) -> Reading:
+    if len(parts) == 1:
+        return parts[0]
+    score = np.average([part.score for part in parts], weights=[len(part.text) + 1 for part in parts])
+    return Reading(" ".join(p.text for p in parts if p.text), float(score), min(part.weakest for part in parts))
+
+
+def _stretches(box: Box, reading: Reading, drawn_width: int, ink: Ink) -> list[tuple[Box, Reading]]:
+    """A doubtful line cut at its spaces into stretches of a word or two, so that only some need be read again."""
+    least = MIN_STRETCH_IN_TEXT_HEIGHTS * ink.text_height
+    if not _is_doubtful(reading) or box.width < 2 * least or drawn_width >= ocr.MAX_LINE_WIDTH:
+        return [(box, reading)]
+    blanks = [
+        box.x1 + (a + b) / 2 for a, b in runs(~ink.mask[box.slices].any(axis=0)) if b - a > 0.25 * ink.text_height
+    ]
+    zoom = _zoom(ink, box, QUICK)
+    stretches, left, words = [], box.x1, list[Reading]()
+    for word in reading.words:
+        words.append(Reading(word.text, reading.score, word.weakest))
+        space = box.cx + (word.stop - drawn_width / 2) / zoom
+        near = [round(x) for x in blanks if abs(x - space) < 0.6 * ink.text_height]
+        if len(near) == 1 and left + least <= near[0] <= box.x2 - least and word is not reading.words[-1]:
+            stretches.append((box._replace(x1=left, x2=near[0]), _joined(words)))
+            left, words = near[0], []
+    return [*stretches, (box._replace(x1=left), _joined(words))] if stretches else [(box, reading)]
+
+
+def _is_doubtful(reading: Reading) -> bool:
+    """A quick look takes the dot of an i for an accent, and one accent for another."""
+    return reading.weakest < CERTAIN_LETTER or any(letter.isalpha() and not letter.isascii() for letter in reading.text)
+
+
+def _signed(reading: Reading, box: Box, ink: Ink) -> Reading:
+    """In small type a minus runs on into the bar of a 4 and is missed, but a 4's own bar does not stick out."""
+    if not reading.text.startswith("4"):
+        return reading
+    lead = ink.contrast[box.slices][:, : max(3, round(0.3 * ink.text_height))]
+    rows = np.flatnonzero((lead > MIN_INK_CONTRAST / 2).any(axis=1))
+    is_bar = 0 < len(rows) <= 0.22 * ink.text_height and rows[0] > 0.4 * ink.text_height
+    return replace(reading, text=f"-{reading.text}") if is_bar else reading
+
+
+def _dash(box: Box, text_height: float) -> Reading | None:
+    """A lone dash has no letter beside it to give the recogniser a scale, but its length tells which it is."""
+    if box.height > 0.22 * text_height or not 1.4 * box.height <= box.width <= 2 * text_height:
+        return None
+    return Reading("-" if box.width < 0.6 * text_height else "–" if box.width < 1.1 * text_height else "—", 1.0)
+
+
+def _zoom(ink: Ink, box: Box, look: Look) -> float:
+    height = box.grown(1, 1).clip(ink.frame).height
+    return min(look.capital_height / ink.text_height, 0.875 * look.line_height / max(height, 1))
+
+
+def redrawn(ink: Ink, box: Box, look: Look) -> Pixels:
+    """Black on white, so that no neighbour, rule or fill intrudes."""
+    strokes = ink.contrast[box.grown(1, 1).slices]
+    strokes = np.invert(cv2.convertScaleAbs(strokes, alpha=look.blackness / max(int(strokes.max()), 1)))
+    zoom = _zoom(ink, box, look)
+    width = min(max(1, round(strokes.shape[1] * zoom)), ocr.MAX_LINE_WIDTH)
+    height = max(1, round(len(strokes) * zoom))
+    strokes = cv2.resize(strokes, (width, height), interpolation=cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA)
+    tall = look.line_height - height
+    wide = max(2 * MARGIN + -(width + 2 * MARGIN) % ocr.WIDTH_STEP, look.line_height - width)
+    margins = tall // 2, tall - tall // 2, wide // 2, wide - wide // 2
+    return cv2.copyMakeBorder(strokes, *margins, cv2.BORDER_CONSTANT, value=255)

@@ -1,0 +1,78 @@
+"""Level text cut straight from the ink: faster than a detector, and it never misses a lone digit or dash."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+
+from relook.geometry import Box
+from relook.readers.ink import Ink, Pixels, closed, components, dilate
+from relook.readers.rules import MAX_THICKNESS, Rules
+
+# Letters lie closer than this; columns never do.
+MAX_LETTER_GAP_IN_TEXT_HEIGHTS = 0.55
+# Two lines that touch are still text; anything taller is a drawing.
+MAX_WORD_IN_TEXT_HEIGHTS = 3.6
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """The ink that is not a rule."""
+
+    words: list[Box]
+    drawings: list[Box]
+    mask: Pixels
+
+
+def find_marks(ink: Ink, rules: Rules) -> Marks:
+    height = ink.text_height
+    ruled = rules.across | rules.down | (dilate(rules.across, 5, 1) & dilate(rules.down, 1, 5))
+    mask = ink.mask & (1 - ruled)
+    joined = closed(mask, MAX_LETTER_GAP_IN_TEXT_HEIGHTS * height, 1) & (1 - rules.down)
+    parts = [tight for box in components(joined) if (tight := tightened(box, mask))]
+
+    def joins_two_rules(box: Box) -> bool:
+        ends = Box(box.x1, box.y1 - 2, box.x2, box.y1), Box(box.x1, box.y2, box.x2, box.y2 + 2)
+        return box.width <= MAX_THICKNESS and all(ruled[end.slices].any() or end.y1 >= len(mask) for end in ends)
+
+    def is_text(box: Box) -> bool:
+        """A mark smaller than a letter counts if it is a dash, a dot or an accent, not a speck or a rule's scrap."""
+        if box.height >= 0.5 * height:
+            return box.height <= MAX_WORD_IN_TEXT_HEIGHTS * height and not joins_two_rules(box)
+        if max(box.width, box.height) <= height / 7 or ruled[box.grown(2, 2).slices].any():
+            return False
+        beside = box.grown(round(height), 0).slices
+        under = Box.rounded(box.x1 - 0.4 * height, box.y2, box.x2 + 0.4 * height, box.y2 + 0.3 * height + 1).slices
+        return bool(mask[under].any() or box.width >= 1.5 * box.height or cv2.countNonZero(mask[beside]) > box.area)
+
+    drawings = [box for box in parts if box.height > MAX_WORD_IN_TEXT_HEIGHTS * height]
+    return Marks(list(filter(is_text, parts)), drawings, mask)
+
+
+def tightened(box: Box, mask: Pixels) -> Box | None:
+    x, y, width, height = cv2.boundingRect(mask[box.slices])
+    return Box(x, y, x + width, y + height).moved(box.x1, box.y1) if width else None
+
+
+def group_lines(words: Iterable[Box], text_height: float) -> list[list[Box]]:
+    """Words that are read together, top to bottom and then left to right. Dots and accents join the nearest line."""
+    words = sorted(words, key=lambda box: box.cy)
+    if len(words) < 2:
+        return [words] if words else []
+    lines: list[list[Box]] = []
+    spans: list[Box] = []
+    for word in (word for word in words if word.height >= 0.55 * text_height):
+        if spans and word.y_overlap(spans[-1]) >= 0.4 * min(word.height, spans[-1].height):
+            lines[-1].append(word)
+            spans[-1] = Box.around([spans[-1], word])
+        else:
+            lines.append([word])
+            spans.append(word)
+    for small in (word for word in words if word.height < 0.55 * text_height):
+        nearest = max(range(len(spans)), key=lambda index: small.y_overlap(spans[index]), default=None)
+        if nearest is not None and small.y_overlap(spans[nearest]) > -0.4 * text_height:
+            lines[nearest].append(small)
+        else:
+            lines.append([small])
+            spans.append(small)
+    return [sorted(line) for _, line in sorted(zip(spans, lines, strict=True), key=lambda pair: pair[0].cy)]

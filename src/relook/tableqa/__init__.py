@@ -1,0 +1,1 @@
+"""Answer a question by programs over the cells of a table or chart, with no language model."""

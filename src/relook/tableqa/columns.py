@@ -1,0 +1,201 @@
+"""A column of cells, and the measures that can be read from it. A set of rows is an integer, one bit a row."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from relook.text.values import Day, amount_in, day_in, is_year, pair_in, seconds_in
+from relook.text.words import MONTHS, plain, stem, stems_of
+
+Read = Literal["number", "year", "date", "duration", "position", "second", "margin", "year of", "items"]
+Combined = Literal["difference", "gap", "ratio", "product", "growth", "sum across", "mean across", "across", "lead"]
+Stepwise = Literal["rise", "swing", "relative rise"]
+Values = Sequence[float | None]
+
+# A column measures something when this share of its filled cells do.
+MIN_MEASURED_SHARE = 0.5
+# Enough cells to tell what a column holds, before all of them are parsed.
+SAMPLED_CELLS = 40
+# Past this many bits, NumPy lists the rows of a set sooner than a loop does.
+SHORT_MASK = 64
+_BLANKS = frozenset(["", "-", "--", "?", "n/a", "na", "none", "tba", "tbd", "unknown"])
+
+
+def mask_of(rows: Iterable[int]) -> int:
+    return sum(1 << row for row in rows)
+
+
+def members(mask: int) -> list[int]:
+    if not mask & (mask - 1):
+        return [mask.bit_length() - 1] if mask else []
+    if mask.bit_length() > SHORT_MASK:
+        octets = np.frombuffer(mask.to_bytes(mask.bit_length() // 8 + 1, "little"), np.uint8)
+        rows: list[int] = np.unpackbits(octets, bitorder="little").view(np.bool_).nonzero()[0].tolist()
+        return rows
+    return [row for row, bit in enumerate(bin(mask)[:1:-1]) if bit == "1"]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: tuple[str, ...]
+    place: int | None = None
+    """Which column of a pictured table it is."""
+    role: Literal["cells", "category", "series", "colour", "value", "month"] = "cells"
+    aliases: tuple[str, ...] = ()
+    """For each cell, the words that it answers to, where they are not its own."""
+
+    @cached_property
+    def groups(self) -> dict[str, int]:
+        """The rows of each different text, without the blank ones."""
+        groups: dict[str, int] = {}
+        for row, cell in enumerate(self.cells):
+            groups[cell] = groups.get(cell, 0) | 1 << row
+        return {cell: rows for cell, rows in groups.items() if plain(cell).strip() not in _BLANKS}
+
+    @cached_property
+    def filled(self) -> int:
+        return sum(self.groups.values())
+
+    @cached_property
+    def wordings(self) -> dict[tuple[str, ...], int]:
+        """The rows of each different run of stems."""
+        wordings: dict[tuple[str, ...], int] = {}
+        named = [(alias, 1 << row) for row, alias in enumerate(self.aliases)]
+        for text, rows in named or self.groups.items():
+            stems = stems_of(text)
+            if self.kind == "date" and not any(map(str.isalpha, text)) and (day := self._days[text]):
+                stems += (stem(MONTHS[day.month - 1]),)
+            wordings[stems] = wordings.get(stems, 0) | rows
+        return wordings
+
+    @cached_property
+    def index(self) -> dict[str, list[tuple[str, ...]]]:
+        """The wordings that hold each stem."""
+        index: dict[str, list[tuple[str, ...]]] = {}
+        for wording in self.wordings:
+            for word in set(wording):
+                index.setdefault(word, []).append(wording)
+        return index
+
+    @cached_property
+    def sample(self) -> list[str]:
+        texts = list(self.groups)
+        return texts[:: len(texts) // SAMPLED_CELLS + 1]
+
+    @cached_property
+    def kind(self) -> str:
+        """`text`, `date`, `duration`, `year`, `pair`, or the form of its amounts."""
+        if self.role in ("series", "colour", "month"):
+            return "text"
+        if self._mostly(day_in):
+            return "date"
+        if self._mostly(seconds_in):
+            return "duration"
+        if not self._mostly(amount_in):
+            return "text"
+        amounts = list(filter(None, map(amount_in, self.sample)))
+        has_separators = any("," in cell or "." in cell for cell in self.sample[:3])
+        if self.role != "value" and not has_separators and all(is_year(amount.value) for amount in amounts):
+            return "year"
+        return "pair" if self._mostly(pair_in) else Counter(amount.form for amount in amounts).most_common(1)[0][0]
+
+    @cached_property
+    def measures(self) -> tuple["Measure", ...]:
+        """The main one first."""
+        if self.kind == "text":
+            return ()
+        if self.kind == "duration":
+            return (Measure("duration", self, self._read(lambda cell: seconds_in(plain(cell)))),)
+        if self.kind == "date":
+            days = self._read(lambda cell: day.bounds(self.usual_year)[0] if (day := self._days[cell]) else None)
+            years = self._read(lambda cell: day.year if (day := self._days[cell]) else None)
+            return Measure("date", self, days), *([Measure("year of", self, years)] if any(years) else [])
+        values = self._read(lambda cell: amount.value if (amount := amount_in(cell)) else None)
+        main = Measure("year" if self.kind == "year" else "number", self, values)
+        if not self._mostly(pair_in):
+            return (main,)
+        pairs = [pair_in(plain(cell)) for cell in self.cells]
+        seconds, margins = [p[1] if p else None for p in pairs], [abs(p[0] - p[1]) if p else None for p in pairs]
+        return main, Measure("second", self, seconds), Measure("margin", self, margins)
+
+    def months(self) -> "Column | None":
+        """The month of each day, to group by."""
+        if self.kind != "date" or not any(day and day.day for day in self._days.values()):
+            return None
+        names = [MONTHS[day.month - 1].title() if (day := self._days.get(cell)) else "" for cell in self.cells]
+        return Column("month", tuple(names), self.place, "month")
+
+    @cached_property
+    def usual_year(self) -> int:
+        years = Counter(day.year for day in self._days.values() if day and day.year)
+        return years.most_common(1)[0][0] if years else 2000
+
+    @cached_property
+    def _days(self) -> dict[str, Day | None]:
+        """Days come first throughout when some date cannot be read the other way, or when points part the numbers."""
+        leads = (cell.replace("-", "/").partition("/")[0].strip() for cell in self.groups)
+        day_first = any(len(lead) == 2 and "12" < lead <= "31" for lead in leads) or self.sample[0].count(".") == 2
+        return {cell: day_in(plain(cell), day_first=day_first) for cell in self.groups}
+
+    def _mostly(self, read: Callable[[str], object]) -> bool:
+        found = sum(read(plain(cell)) is not None for cell in self.sample)
+        return found >= max(MIN_MEASURED_SHARE * len(self.sample), 1)
+
+    def _read(self, read: Callable[[str], float | None]) -> Values:
+        values = {cell: read(cell) for cell in self.groups}
+        return list(map(values.get, self.cells))
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """A number for each row that has one: read from a column, or worked out from several."""
+
+    kind: Read | Combined | Stepwise
+    column: Column | None
+    values: Values
+    others: tuple[Column, ...] = ()
+    """The further columns that it is worked out from."""
+
+    @cached_property
+    def ladder(self) -> list[tuple[float, int]]:
+        """Each different value with its rows, lowest first."""
+        rungs: dict[float, int] = {}
+        for row, value in enumerate(self.values):
+            if value is not None:
+                rungs[value] = rungs.get(value, 0) | 1 << row
+        return sorted(rungs.items())
+
+    @cached_property
+    def trend(self) -> str:
+        """How it runs down the table, which tells a rank or a running total from an amount."""
+        values = [value for value in self.values if value is not None]
+        if values == sorted(values):
+            return "counts up" if values[:1] == [1] else "rises"
+        return "falls" if values == sorted(values, reverse=True) else "varies"
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether adding its values up means anything."""
+        return self.kind not in ("year", "year of", "date", "position")
+
+    def within(self, rows: int) -> list[float]:
+        values = self.values
+        return [value for row in members(rows) if (value := values[row]) is not None]
+
+    def where(self, holds: Callable[[float], bool]) -> int:
+        return sum(rows for value, rows in self.ladder if holds(value))
+
+    def ranked(self, rows: int, count: int, *, highest: bool) -> list[int]:
+        """The rows of the first few different values, from either end."""
+        found = []
+        for _, own in reversed(self.ladder) if highest else self.ladder:
+            if own & rows:
+                found.append(own & rows)
+                if len(found) == count:
+                    break
+        return found

@@ -1,0 +1,70 @@
+"""Words that open a family of rare or numerous programs to the search. The ranker, not these lists, chooses."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+from relook.text.words import stem, stems_of
+
+Cue = Literal[
+    "negation", "comparison", "extreme", "difference", "change", "ratio", "percent", "sum", "mean", "median", "product",
+    "same", "order", "streak", "alternative", "only", "majority",
+]  # fmt: skip
+
+_WORDS: dict[Cue, str] = {
+    "negation": "not no non never without other besides except excluding aside apart but neither nor none outside "
+    "zero missing blank empty fail else rest",
+    "comparison": "than then over under above below before after least most more less since until till within top "
+    "exceed surpass prior between from through up beyond past + < > previous minimum maximum reach cross beat behind "
+    "ahead miss short negative positive outperform better worse following preceding",
+    "extreme": "most least top bottom first last maximum minimum max min best worst peak high low left right "
+    "leftmost rightmost middle extreme second",
+    "difference": "difference differ more less fewer than then between gap minus subtract deduct apart long after "
+    "before exceed ahead behind margin distance compare range spread variance vs versus separate over under",
+    "change": "change increase decrease grow growth drop fall rise decline gain jump improve improvement shrink up "
+    "down dip shrank reduce reduction spike swing",
+    "ratio": "ratio times divide proportion fraction per multiple twice double factor",
+    "percent": "percent share proportion fraction portion rate growth fastest margin",
+    "sum": "sum add total combined together plus + altogether overall both all aggregate cumulative across whole",
+    "mean": "average mean typical",
+    "median": "median",
+    "product": "multiply multiplication",
+    "same": "same equal tie also share identical as other besides along like match both",
+    "order": "next after before previous prior above below follow precede behind ahead succeed successor predecessor "
+    "later earlier under subsequent since until",
+    "streak": "consecutive consecutively streak row straight",
+    "alternative": "or and vs versus between both either",
+    "only": "only sole just",
+    "majority": "most majority half mostly",
+}
+_STEMS = {cue: frozenset(stems_of(words)) for cue, words in _WORDS.items()}
+# `er` and `est` end comparatives and superlatives, and words no shorter than these.
+MIN_GRADED_LENGTH = 5
+
+
+def cues_in(words: Sequence[str]) -> frozenset[Cue]:
+    stems = set(map(stem, words))
+    cues = {cue for cue, own in _STEMS.items() if own & stems}
+    if ("product", "of") in pairwise(words) and "and" in words:
+        cues.add("product")
+    graded = [word for word in words if len(word) >= MIN_GRADED_LENGTH]
+    if any(word.endswith("est") for word in graded):
+        cues.add("extreme")
+    if any(word.endswith("er") and word[:-2].rstrip("i") in _GRADABLE for word in graded):
+        cues.update(("comparison", "difference"))
+    return frozenset(cues)
+
+
+def opposites_in(words: Sequence[str]) -> tuple[int, int] | None:
+    """The places of two directions that the question offers, as in `higher or lower`."""
+    for place in range(1, len(words) - 1):
+        is_offer = words[place] == "or" and words[place - 1] != words[place + 1]
+        if is_offer and all(cues_in([words[at]]) & {"comparison", "change"} for at in (place - 1, place + 1)):
+            return place - 1, place + 1
+    return None
+
+
+_GRADABLE = frozenset(
+    "high low great larg small bigg long short tall old young new earl lat fast slow few heav light cheap pric wid "
+    "narrow deep quick soon clos strong weak bus".split()
+)

@@ -1,0 +1,52 @@
+"""Answer a question about cells: search for programs, rank them, and say how sure the best answer is."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from relook.tableqa.answers import answer_of, number_answers
+from relook.tableqa.confidence import Calibration, vote
+from relook.tableqa.features import describe
+from relook.tableqa.language import Program
+from relook.tableqa.question import read_question
+from relook.tableqa.ranker import Ranker
+from relook.tableqa.search import find_programs
+from relook.tableqa.search.scope import Scope
+from relook.tableqa.table import Table
+
+WEIGHTS = Path(__file__).parent / "weights"
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    answer: str
+    confidence: float
+    program: Program
+
+
+@dataclass(frozen=True, slots=True)
+class Engine:
+    ranker: Ranker
+    calibration: Calibration
+
+    def solve(self, text: str, table: Table) -> Solution | None:
+        """None when the question has no words, or no program fits it."""
+        question = read_question(text)
+        if not question.words:
+            return None
+        scope = Scope(question, table, self.ranker.vectors)
+        programs = find_programs(scope)
+        if not programs:
+            return None
+        chances = self.ranker.chances(describe(scope, programs, self.ranker.vectors))
+        choice = vote(chances, np.array(number_answers(programs, question)[0]))
+        program = programs[choice.program]
+        confidence = self.calibration.confidence(choice, is_verdict=isinstance(program.value, bool))
+        return Solution(answer_of(program, question), confidence, program)
+
+
+@cache
+def load_engine(folder: Path = WEIGHTS) -> Engine:
+    return Engine(Ranker.load(folder), Calibration.load(folder))

@@ -1,0 +1,152 @@
+"""A program's working in plain words, and the rows and columns that are its evidence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from relook.tableqa.answers import printed
+from relook.tableqa.columns import members
+from relook.tableqa.language import GIVES_ROWS, Node, Op, Program, mask_in, number_in
+from relook.tableqa.phrases import MAX_LISTED, clause, column_name, listing, measure_name, noun_of, rows_name
+from relook.tableqa.table import Table
+from relook.text.numbers import format_number
+
+# {0} and {1} are the inputs' values, {terms} the values that were read, and {result} what came of them.
+_SUMS = {
+    Op.HIGHEST: "The highest {measure} is {first}",
+    Op.LOWEST: "The lowest {measure} is {first}",
+    Op.NTH_HIGHEST: "The {stated} highest {measure} is {first}",
+    Op.NTH_LOWEST: "The {stated} lowest {measure} is {first}",
+    Op.HIGHEST_SUM: "The highest total is {sum} = {part}",
+    Op.LOWEST_SUM: "The lowest total is {sum} = {part}",
+    Op.CELLS: "{column} there is {result}",
+    Op.HIGHEST_COLUMN: "Of {measure}, the highest there is {result}",
+    Op.LOWEST_COLUMN: "Of {measure}, the lowest there is {result}",
+    Op.COLUMN_OF: "That cell is in the column {result}",
+    Op.CHOICE: "So it is {result}",
+    Op.VALUE: "{measure} is {result} {where}",
+    Op.COUNT: "The count {where} is {result}",
+    Op.DISTINCT: "{column} has {result} different values there",
+    Op.STREAK: "The longest unbroken run of them is {result}",
+    Op.SUM: "{sum} = {result}",
+    Op.MEAN: "({sum}) / {count} = {result}",
+    Op.MEDIAN: "The median of {terms} is {result}",
+    Op.RANGE: "{largest} - {smallest} = {result}",
+    Op.SHARE: "{part} of {whole} is {result}",
+    Op.DIFFERENCE: "{larger} - {smaller} = {result}",
+    Op.CHANGE: "{1} - {0} = {result}",
+    Op.GROWTH: "From {0} to {1} is a change of {result}",
+    Op.RATIO: "{0} / {1} = {result}",
+    Op.PERCENT: "{0} is {result} of {1}",
+    Op.PLUS: "{0} + {1} = {result}",
+    Op.MIDPOINT: "({0} + {1}) / 2 = {result}",
+    Op.PRODUCT: "{0} × {1} = {result}",
+    Op.SOME: "It is {result} that {rows} can be found among {others}",
+    Op.EVERY: "It is {result} that {rows} can all be found among {others}",
+    Op.MOST: "It is {result} that most of {rows} can be found among {others}",
+    Op.ONLY: "It is {result} that, of {others}, there is none but {rows}",
+    Op.TOGETHER: "It is {result} that there is a {noun} {clauses}",
+    Op.GREATER: "{0} is{not} more than {1}",
+    Op.LESS: "{0} is{not} less than {1}",
+    Op.EQUALS: "{0} is{not} {1}",
+    Op.ALIKE: "{column} is{not} the same in {rows} and in {others}",
+    Op.AND: "So the whole is {result}",
+    Op.NOT: "So its denial is {result}",
+    Op.UNSUPPORTED: "No {noun} was found that bears this out",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    program: Program
+    table: Table
+
+    def columns(self) -> list[int]:
+        """The places, in a pictured table, of the columns that the program reads."""
+        steps = [node.step for node in _nodes(self.program)]
+        measures = [step.measure for step in steps if step.measure]
+        columns = [*(s.column for s in steps), *(column for m in measures for column in (m.column, *m.others))]
+        return sorted({column.place for column in columns if column and column.place is not None})
+
+    def rows(self) -> list[int]:
+        """The places of the picture's rows, or categories, that the answer is read from."""
+        return sorted({self.table.origins[row] for node in self._sources() for row in members(mask_in(node))})
+
+    def selection(self) -> str:
+        names = dict.fromkeys(rows_name(rows, self.table) for rows in self._sources())
+        return _sentence("Take " + ", and ".join(names))
+
+    def working(self) -> str:
+        return " ".join(
+            dict.fromkeys(_sentence(self._sum(node)) for node in _nodes(self.program) if self._is_told(node))
+        )
+
+    def _sources(self) -> list[Node[object]]:
+        """The sets of rows that are read, not those that are only narrowed further."""
+        readers = [node for node in _nodes(self.program) if node.step.op not in GIVES_ROWS]
+        return [rows for node in readers for rows in node.inputs if rows.step.op in GIVES_ROWS]
+
+    def _is_told(self, node: Node[object]) -> bool:
+        """A pick of rows is told with the figure that decided it, unless that figure is told anyway."""
+        step = node.step
+        if step.op not in GIVES_ROWS:
+            return True
+        if step.op not in _SUMS or step.measure is None or not step.measure.is_amount:
+            return False
+        if step.op in (Op.HIGHEST_SUM, Op.LOWEST_SUM) and step.column:
+            return mask_in(node) & ~step.column.groups[step.column.cells[members(mask_in(node))[0]]] == 0
+        readers = (other.step for other in _nodes(self.program) if other.step.op not in GIVES_ROWS)
+        return all(reader.column is not step.column for reader in readers)
+
+    def _sum(self, node: Node[object]) -> str:
+        step, table = node.step, self.table
+        sets = [node] if step.op in GIVES_ROWS else [own for own in node.inputs if own.step.op in GIVES_ROWS]
+        numbers = [own for own in node.inputs if isinstance(own.value, float)]
+        within = (mask_in(sets[0]) & table.body or mask_in(sets[0])) if sets else 0
+        values = step.measure.within(within) if step.measure and step.measure.values else []
+        terms = list(map(format_number, values))
+        by_size = [_value(own) for own in sorted(numbers, key=number_in)] or [""]
+        rows = [rows_name(own, table) for own in sets] or [""]
+        whole = sum(step.measure.within(table.body)) if step.measure and values else table.body.bit_count()
+        return _SUMS[step.op].format(
+            *map(_value, numbers),
+            step.stated,
+            stated=step.stated,
+            result="" if step.op in GIVES_ROWS else _value(node),
+            column=column_name(step.column),
+            measure=measure_name(step.measure),
+            noun=noun_of(table),
+            rows=rows[0],
+            others=rows[-1],
+            where="there" if len(self._sources()) == 1 else f"in {rows[0]}",
+            clauses=" and ".join(clause(own, table) for own in sets if own.step.op is not Op.ALL),
+            terms=listing(terms, "values"),
+            first=next(iter(terms), ""),
+            sum=" + ".join(terms) if len(terms) <= MAX_LISTED else f"the sum of {len(terms)} values",
+            count=len(terms),
+            largest=format_number(max(values, default=0)),
+            smallest=format_number(min(values, default=0)),
+            larger=by_size[-1],
+            smaller=by_size[0],
+            part=format_number(sum(values) if step.measure else within.bit_count()),
+            whole=format_number(whole),
+            **{"not": "" if node.value else " not"},
+        )
+
+
+def _nodes(node: Node[object]) -> Iterator[Node[object]]:
+    """Each after its inputs."""
+    for own in node.inputs:
+        yield from _nodes(own)
+    yield node
+
+
+def _value(node: Node[object]) -> str:
+    if isinstance(node.value, tuple):
+        return listing(node.value, "different texts")
+    if node.step.op is Op.VALUE and node.step.column and node.step.measure and node.step.measure.kind == "date":
+        return node.step.column.cells[members(mask_in(node.inputs[0]))[0]]
+    return printed(node) if isinstance(node.value, float) else str(node.value).lower()
+
+
+def _sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:].removesuffix('.')}."

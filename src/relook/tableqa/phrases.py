@@ -1,0 +1,133 @@
+"""Plain words for a column, a measure and a set of rows."""
+
+from collections.abc import Sequence
+
+from relook.tableqa.columns import Column, Measure
+from relook.tableqa.language import Node, Op, mask_in
+from relook.tableqa.table import Table
+
+# Longer lists are counted, not spelt out.
+MAX_LISTED = 12
+
+_MARKS = {"table": "row", "line": "point", "pie": "slice"}
+_MEASURES = {
+    "position": "place",
+    "second": "second number of {0}",
+    "margin": "margin in {0}",
+    "year of": "year of {0}",
+    "difference": "{0} less {1}",
+    "gap": "gap between {0} and {1}",
+    "ratio": "{0} divided by {1}",
+    "product": "{0} times {1}",
+    "items": "number of items in {0}",
+    "growth": "growth from {1} to {0}",
+    "sum across": "sum of {all}",
+    "mean across": "mean of {all}",
+    "across": "{all}",
+    "lead": "lead over the other series",
+    "rise": "change in {0} from the one before",
+    "swing": "size of the change in {0} from the one before",
+    "relative rise": "percentage change in {0} from the one before",
+}
+# What follows "the rows". {0} and {1} are the inputs' own clauses, {rows} the first input in full, and {among} the
+# same where it is not all rows.
+_CLAUSES = {
+    Op.TOTALS: "of totals",
+    Op.MATCH: "where {column} {has} {stated}",
+    Op.EXCEPT: "other than those {0}",
+    Op.BLANK: "where {column} is blank",
+    Op.FILLED: "where {column} is not blank",
+    Op.EQUAL: "where {measure} is {stated}",
+    Op.ABOVE: "where {measure} is {over} {stated}",
+    Op.BELOW: "where {measure} is {under} {stated}",
+    Op.AT_LEAST: "where {measure} is {stated} or {more}",
+    Op.AT_MOST: "where {measure} is {stated} or {less}",
+    Op.BETWEEN: "where {measure} is between {stated}",
+    Op.ABOVE_ROW: "where {measure} is {over} that of {rows}",
+    Op.BELOW_ROW: "where {measure} is {under} that of {rows}",
+    Op.ABOVE_MEAN: "where {measure} is over its mean",
+    Op.BELOW_MEAN: "where {measure} is under its mean",
+    Op.SAME: "with the same {column} as {rows}",
+    Op.NEXT: "just after {rows}",
+    Op.PREVIOUS: "just before {rows}",
+    Op.THROUGH: "from the one {0} to the one {1}",
+    Op.HIGHEST: "with the {high} {measure}{among}",
+    Op.LOWEST: "with the {low} {measure}{among}",
+    Op.NTH_HIGHEST: "with the {stated} {high} {measure}{among}",
+    Op.NTH_LOWEST: "with the {stated} {low} {measure}{among}",
+    Op.TOP: "with the {stated} {high} {measure}{among}",
+    Op.BOTTOM: "with the {stated} {low} {measure}{among}",
+    Op.MIDDLE: "in the middle{among}",
+    Op.COMMONEST: "of the commonest {column}{among}",
+    Op.RAREST: "of the rarest {column}{among}",
+    Op.REPEATED: "whose {column} occurs more than once",
+    Op.HIGHEST_SUM: "of the {column} with the highest total {measure}{among}",
+    Op.LOWEST_SUM: "of the {column} with the lowest total {measure}{among}",
+    Op.HIGHEST_MEAN: "of the {column} with the highest mean {measure}{among}",
+    Op.LOWEST_MEAN: "of the {column} with the lowest mean {measure}{among}",
+}
+# The same, where the order is that of the rows themselves.
+_BY_PLACE = {
+    Op.ABOVE_ROW: "after {rows}",
+    Op.BELOW_ROW: "before {rows}",
+    Op.HIGHEST: "in last place{among}",
+    Op.LOWEST: "in first place{among}",
+    Op.NTH_HIGHEST: "in {stated} place from the end{among}",
+    Op.NTH_LOWEST: "in {stated} place{among}",
+    Op.TOP: "in the last {stated} places{among}",
+    Op.BOTTOM: "in the first {stated} places{among}",
+}
+_OF_AMOUNTS = {"over": "over", "under": "under", "more": "more", "less": "less", "high": "highest", "low": "lowest"}
+_OF_TIMES = {
+    "over": "after",
+    "under": "before",
+    "more": "later",
+    "less": "earlier",
+    "high": "latest",
+    "low": "earliest",
+}
+
+
+def listing(items: Sequence[str], noun: str) -> str:
+    return ", ".join(items) if len(items) <= MAX_LISTED else f"{len(items)} {noun}"
+
+
+def noun_of(table: Table, count: int = 1) -> str:
+    return _MARKS.get(table.kind, "bar") + "s" * (count != 1)
+
+
+def column_name(column: Column | None) -> str:
+    if column is None:
+        return ""
+    return column.name or (f"column {column.place + 1}" if column.place is not None else column.role)
+
+
+def measure_name(measure: Measure | None) -> str:
+    if measure is None:
+        return ""
+    names = [column_name(column) for column in (measure.column, *measure.others)]
+    return _MEASURES.get(measure.kind, "{0}").format(*names, "the other series", all=listing(names, "columns"))
+
+
+def rows_name(rows: Node[object], table: Table) -> str:
+    if rows.step.op is Op.ALL:
+        return f"all {noun_of(table, 2)}" + " but the totals" * bool(table.totals)
+    return f"the {noun_of(table, mask_in(rows).bit_count())} {clause(rows, table)}"
+
+
+def clause(rows: Node[object], table: Table) -> str:
+    step, measure = rows.step, rows.step.measure
+    clauses = [clause(own, table) for own in rows.inputs if own.step.op is not Op.ALL]
+    if step.op in (Op.BOTH, Op.EITHER):
+        return (" and " if step.op is Op.BOTH else " or ").join(clauses)
+    wordings = _CLAUSES | _BY_PLACE if measure is table.position else _CLAUSES
+    return wordings[step.op].format(
+        *clauses,
+        column=column_name(step.column),
+        measure=measure_name(measure),
+        stated=step.stated,
+        has="is" if step.column and step.stated in step.column.groups else "holds",
+        rows=rows_name(rows.inputs[0], table) if rows.inputs else "",
+        among=f" among those {clauses[0]}" if clauses else "",
+        **(_OF_TIMES if measure and not measure.is_amount else _OF_AMOUNTS),
+    )

@@ -1,0 +1,116 @@
+"""A question as words, with the numbers and dates that it states. A set of words is an integer, one bit a word."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from relook.tableqa.columns import mask_of
+from relook.tableqa.cues import Cue, cues_in
+from relook.text.values import DURATION, MAX_DIGITS, MULTIPLES, SHORT_MULTIPLES, Day, day_in, is_year, seconds_in
+from relook.text.words import CARDINALS, ORDINALS, plain, stem, word_matches, words_of
+
+# Several times the length of any question in the training data.
+MAX_WORDS, MAX_CHARACTERS = 80, 800
+_PREAMBLE = re.compile(r"\W*(?:true or false|is it (?:true|correct|the case) that)\b\W*|\W*\btrue or false\W*$", re.I)
+_ASKING = frozenset("what which who whom whose when where how why".split())
+_VERBS = frozenset("is are was were do does did has have had can could will would should".split())
+_SPELT = (
+    {word: value for value, word in enumerate(CARDINALS)}
+    | {word: value for value, word in enumerate(ORDINALS, 1)}
+    | {"penultimate": 2, "once": 1, "single": 1, "twice": 2, "thirty": 30, "forty": 40, "fifty": 50, "hundred": 100}
+    | {"thousand": 1000, "million": 10**6, "billion": 10**9}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Stated:
+    """A number, a date or a time in the question."""
+
+    text: str
+    words: int
+    kind: Literal["number", "ordinal", "year", "decade", "date", "duration"]
+    value: float = 0.0
+    multiple: float = 1.0
+    """That of `5 million`. A column may be printed in such units already."""
+    day: Day | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    words: tuple[str, ...]
+    stems: tuple[str, ...]
+    stated: tuple[Stated, ...]
+    names: frozenset[str]
+    """The words that have a capital and do not start it."""
+    cues: frozenset[Cue]
+    may_be_claim: bool
+    may_be_query: bool
+    opens_with_verb: bool
+    """Then a claim is answered with yes or no, not true or false."""
+
+
+def read_question(text: str) -> Question:
+    text = text[:MAX_CHARACTERS]
+    bare = _PREAMBLE.sub("", text)
+    matches = word_matches(bare)[:MAX_WORDS]
+    words = tuple(match[0] for match in matches)
+    is_claim = bare != text
+    opens_with_verb = bool(words) and words[0] in _VERBS and words[1:2] != ("you",)
+    asks = not _ASKING.isdisjoint(words[:3] if not text.rstrip().endswith("?") else words)
+    return Question(
+        words=words,
+        stems=tuple(map(stem, words)),
+        stated=tuple(_stated(plain(bare), matches)),
+        names=frozenset(word for part in bare.split()[1:] if part[0].isupper() for word in words_of(part)),
+        cues=cues_in(words),
+        may_be_claim=is_claim or opens_with_verb or not asks or (words[-1:] != () and _has_later_verb(bare)),
+        may_be_query=not is_claim and (not opens_with_verb or "or" in words or asks),
+        opens_with_verb=opens_with_verb or (is_claim and "true or false" not in text.lower()),
+    )
+
+
+def _has_later_verb(text: str) -> bool:
+    """As in `In 2019, was it higher?`."""
+    before, _, after = plain(text).rpartition(",")
+    return next(iter(after.split()), "") in _VERBS and _ASKING.isdisjoint(before.split())
+
+
+def _stated(text: str, matches: Sequence[re.Match[str]]) -> Iterator[Stated]:
+    def words_in(span: tuple[int, int]) -> int:
+        return mask_of(place for place, match in enumerate(matches) if span[0] <= match.start() < span[1])
+
+    taken, start = 0, 0
+    while (day := day_in(text, start)) and (words := words_in(day.span)):
+        start = day.span[1]
+        taken |= words if day.day or day.months > 1 else 0
+        yield Stated(text[slice(*day.span)].strip().title(), words, "date", day=day)
+    for found in DURATION.finditer(text):
+        if words := words_in(found.span()):
+            taken |= words
+            yield Stated(found[0], words, "duration", seconds_in(found[0]) or 0.0)
+    for place in range(len(matches)):
+        if not taken >> place & 1 and (number := _number_at(text, matches, place)):
+            yield number
+
+
+def _number_at(text: str, matches: Sequence[re.Match[str]], place: int) -> Stated | None:
+    word, start = matches[place][0], matches[place].start()
+    before = matches[place - 1][0] if place else ""
+    if word in _SPELT and not (word in MULTIPLES and (before[:1].isdigit() or before in _SPELT)):
+        value = float(_SPELT[word])
+    elif word.isascii() and word.lstrip(".")[:1].isdigit() and len(word) <= MAX_DIGITS:
+        value = float(stem(word))
+    else:
+        return None
+    if word in (*ORDINALS, "penultimate") or (word[0].isdigit() and word.endswith(("st", "nd", "rd", "th"))):
+        return Stated(word, 1 << place, "ordinal", value)
+    if is_year(value) and word.rstrip("s").isdigit():
+        return Stated(word, 1 << place, "decade" if word.endswith("s") else "year", value)
+    if f" {text[:start]}".rstrip("$€£").endswith(" -"):
+        word, value = f"-{word}", -value
+    unit = matches[place + 1][0] if place + 1 < len(matches) else ""
+    is_money = text[:start].endswith(("$", "€", "£"))
+    if multiple := MULTIPLES.get(unit) or (is_money and SHORT_MULTIPLES.get(unit)):
+        return Stated(f"{word} {unit}", 3 << place, "number", value, multiple)
+    return Stated(word, 1 << place, "number", value)

@@ -1,0 +1,135 @@
+"""Measures that no column prints: one column against another, a row's total, the change from the row before."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from relook.tableqa.columns import Column, Combined, Measure, Stepwise, members
+from relook.tableqa.cues import Cue
+from relook.tableqa.links import Heading
+from relook.tableqa.table import Table
+from relook.text.values import amount_in, day_in, is_year
+from relook.text.words import plain, stems_of
+
+# Two columns are set against each other when the question has this share of each one's header.
+MIN_PAIRED_SHARE = 0.3
+_SUMMARIES = frozenset(stems_of("total average mean rank no # id change"))
+
+
+def derived_measures(
+    table: Table, cues: frozenset[Cue], headings: dict[Column, Heading], measures: Sequence[Measure]
+) -> list[Measure]:
+    amounts = [measure for measure in measures if measure.is_amount]
+    derived = list(_stepwise(table, amounts[0], cues)) if amounts and "change" in cues else []
+    if table.is_chart:
+        return derived + (list(_between_series(table, amounts[0], cues)) if amounts else [])
+    listing = max(headings, key=lambda column: headings[column].strength)
+    if listing.kind == "text" and headings[listing].words and any(", " in cell for cell in listing.sample):
+        counts = [float(cell.count(", ") + 1) if cell in listing.groups else None for cell in listing.cells]
+        derived.append(Measure("items", listing, counts))
+    named, alike = named_amounts(headings, measures), like_amounts(table)
+    if pair := compared_amounts(table, cues, named):
+        derived += _paired(*pair, cues)
+    elif not named and len(alike) >= 2 and "change" in cues:
+        derived += _paired(alike[0], alike[-1], cues & {"change", "percent"})
+    for group in (named, *([alike] if set(alike) != set(named) and len(named) != 1 else [])):
+        if len(group) >= 2 and ("sum" in cues or (group is named and "alternative" in cues)):
+            derived.append(_combined("sum across", group, lambda *values: sum(values)))
+        if len(group) >= 2 and "mean" in cues:
+            derived.append(_combined("mean across", group, lambda *values: sum(values) / len(values)))
+    return derived
+
+
+def named_amounts(headings: dict[Column, Heading], measures: Sequence[Measure]) -> list[Measure]:
+    """Those that the question names, each by some word of its own, in the question's order."""
+    named: dict[Measure, int] = {}
+    used = 0
+    for measure in measures:
+        if measure.column and measure.kind != "position" and headings[measure.column].share >= MIN_PAIRED_SHARE:
+            if own := headings[measure.column].words & ~used:
+                named[measure] = own.bit_length()
+            used |= own
+    kinds = [measure.is_amount for measure in named]
+    return sorted((m for m in named if m.is_amount == (sum(kinds) * 2 >= len(kinds))), key=named.__getitem__)
+
+
+def compared_amounts(table: Table, cues: frozenset[Cue], named: Sequence[Measure]) -> tuple[Measure, Measure] | None:
+    """Two named columns; or, for a change in one that is headed by a period, the period before and that one."""
+    if len(named) >= 2:
+        return named[0], named[1]
+    for before, own in pairwise(like_amounts(table)) if named and "change" in cues else ():
+        if own is named[0] and all(m.column and _names_a_period(m.column.name) for m in (before, own)):
+            return before, own
+    return None
+
+
+def _names_a_period(header: str) -> bool:
+    amount = amount_in(header)
+    return bool(day_in(plain(header)) or (amount and is_year(amount.value)))
+
+
+def like_amounts(table: Table) -> list[Measure]:
+    """The columns that hold one thing for different periods or groups, without their totals."""
+    kinds = ("bare", "money", "percent", "unit")
+    columns = [c for c in table.columns[1:] if c.kind in kinds and _SUMMARIES.isdisjoint(stems_of(c.name))]
+    return [column.measures[0] for column in columns if column.kind == columns[0].kind]
+
+
+def _paired(one: Measure, other: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
+    pair = (one, other)
+    if cues & {"difference", "comparison", "change", "same"}:
+        yield _combined("difference", pair, lambda a, b: a - b)
+    if cues & {"difference", "change"}:
+        yield _combined("gap", pair, lambda a, b: abs(a - b))
+    if "change" in cues:
+        yield _combined("difference", pair[::-1], lambda a, b: a - b)
+    if one.is_amount and cues & {"ratio", "percent"}:
+        yield _combined("ratio", pair, lambda a, b: a / b if b else None)
+    if one.is_amount and ("product" in cues or "ratio" in cues):
+        yield _combined("product", pair, lambda a, b: a * b)
+    if one.is_amount and "percent" in cues and "change" in cues:
+        for order in (pair, pair[::-1]):
+            yield _combined("growth", order, lambda a, b: 100 * (a - b) / abs(b) if b else None)
+
+
+def _combined(kind: Combined, measures: Sequence[Measure], combine: Callable[..., float | None]) -> Measure:
+    rows = zip(*(measure.values for measure in measures), strict=True)
+    if kind in ("sum across", "mean across"):
+        values = [combine(*known) if (known := [v for v in row if v is not None]) else None for row in rows]
+    else:
+        values = [None if None in row else combine(*row) for row in rows]
+    rounded = [value and round(value, 9) for value in values]
+    return Measure(kind, measures[0].column, rounded, tuple(m.column for m in measures[1:] if m.column))
+
+
+def _stepwise(table: Table, measure: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
+    """Each value against the one before it in its series, in the order of time."""
+    clock = next((c.measures[0] for c in table.columns if c.kind in ("date", "year")), table.position)
+    changes: dict[int, tuple[float, float]] = {}
+    for strand in table.strands:
+        known = [(row, v) for row in members(strand & table.body) if (v := measure.values[row]) is not None]
+        for (_, before), (row, value) in pairwise(known[::-1] if clock.trend == "falls" else known):
+            changes[row] = round(value - before, 9), before
+    ways: dict[Stepwise, Callable[[float, float], float | None]] = {
+        "rise": lambda rise, _: rise,
+        "swing": lambda rise, _: abs(rise),
+    }
+    if "percent" in cues:
+        ways["relative rise"] = lambda rise, before: 100 * rise / abs(before) if before else None
+    for kind, way in ways.items():
+        values = [way(*changes[row]) if row in changes else None for row in range(len(table.origins))]
+        yield Measure(kind, measure.column, values)
+
+
+def _between_series(table: Table, measure: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
+    """Each value against the highest other one of its category."""
+    if len(table.strands) < 2 or not cues & {"difference", "comparison", "same"}:
+        return
+    categories: dict[int, list[float]] = {}
+    for origin, value in zip(table.origins, measure.values, strict=True):
+        categories.setdefault(origin, []).extend([] if value is None else [value])
+    leads: list[float | None] = []
+    for origin, value in zip(table.origins, measure.values, strict=True):
+        own = sorted(categories[origin])
+        leads.append(None if value is None or len(own) < 2 else round(value - own[-2 if value == own[-1] else -1], 9))
+    yield Measure("lead", measure.column, leads)
+    yield Measure("gap", measure.column, [lead and abs(lead) for lead in leads])

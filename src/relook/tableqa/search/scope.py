@@ -1,0 +1,80 @@
+"""What one search works with: the parts of the table that the question may be about, and the steps made so far."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from relook.tableqa.columns import Column, Measure
+from relook.tableqa.language import Node, Op, Rows, Step
+from relook.tableqa.links import find_headings, find_mentions
+from relook.tableqa.question import Question
+from relook.tableqa.search.derived import derived_measures
+from relook.tableqa.table import Table
+from relook.tableqa.vectors import Vectors
+
+T = TypeVar("T")
+
+# The search is bounded by how many of each it looks at, the best named first.
+MAX_MENTIONS, MAX_COLUMNS, MAX_MEASURES, MAX_MINOR_MEASURES = 9, 10, 6, 3
+LIKELY_COLUMNS, LIKELY_MEASURES = 3, 2
+# Past this many rows every operation costs enough to look at half as many.
+LONG_TABLE = 400
+MIN_NAMED_SHARE = 0.15
+
+
+class Scope:
+    def __init__(self, question: Question, table: Table, vectors: Vectors) -> None:
+        self.question, self.table, self.cues = question, table, question.cues
+        self.headings = find_headings(question, table, vectors)
+        self.thrift = 2 if len(table.origins) > LONG_TABLE else 1
+        self.mentions = find_mentions(question, table, vectors, self.headings)[: MAX_MENTIONS // self.thrift]
+        self.steps: dict[Step, int] = {}
+        self._remarks: dict[tuple[str, ...], int] = {}
+
+        usable = [c for c in table.columns if c.groups and (c.role != "month" or self.headings[c].share == 1)]
+        ranked = sorted(usable, key=lambda column: -self.headings[column].strength)
+        self.named = [column for column in ranked if self.headings[column].share >= MIN_NAMED_SHARE]
+        self.columns = _distinct([*ranked[: MAX_COLUMNS - 2], table.key, table.columns[0]])
+        self.likely_columns = self.columns if table.is_chart else _distinct([*ranked[:LIKELY_COLUMNS], table.key])
+
+        measured = sorted((c for c in ranked if c.measures), key=lambda column: column.role != "value")
+        times = [column for column in measured if column.kind in ("date", "year")][:1]
+        kept = _distinct([*measured[: MAX_MEASURES // self.thrift - 1], *times])
+        self.measures = [column.measures[0] for column in kept]
+        self.times = [column.measures[0] for column in times]
+        self.likely_measures = self.measures[:LIKELY_MEASURES]
+        self.minor_measures = [measure for column in kept for measure in column.measures[1:]][:MAX_MINOR_MEASURES]
+        self.derived = derived_measures(table, question.cues, self.headings, self.measures)
+        self.everything = self.node(table.body, Step(Op.ALL))
+
+    def number(self, step: Step) -> int:
+        return self.steps.setdefault(step, len(self.steps))
+
+    def remark(self, *traits: str) -> int:
+        if (known := self._remarks.get(traits)) is None:
+            known = self._remarks[traits] = self.number(Step(Op.REMARK, traits=traits))
+        return known
+
+    def node(self, value: T, step: Step, *inputs: Node[object], remarks: Sequence[int] = ()) -> Node[T]:
+        trail, words = (self.steps.setdefault(step, len(self.steps)), *remarks), step.words
+        for own in inputs:
+            trail += own.trail
+            words |= own.words
+        return Node(value, step, inputs, trail, words)
+
+    def both(self, one: Rows, other: Rows) -> Rows:
+        rows = one.value & other.value
+        effect = "empty" if not rows else "redundant" if rows in (one.value, other.value) else "narrower"
+        columns = "one column" if one.step.column is other.step.column else "two columns"
+        return self.node(rows, Step(Op.BOTH, traits=(effect, columns)), one, other)
+
+
+def measuring(op: Op, measure: Measure, words: int = 0, stated: str = "", *traits: str) -> Step:
+    return Step(op, measure.column, measure, words, stated, traits)
+
+
+def size_of(count: int) -> str:
+    return str(count) if count < 4 else "few" if count < 8 else "many"
+
+
+def _distinct(columns: Sequence[Column]) -> list[Column]:
+    return list(dict.fromkeys(columns))

@@ -1,0 +1,98 @@
+"""What the engine computes over. A chart becomes a table with a row for each bar, point or slice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from string import hexdigits
+
+from relook.document.layout import Data, Series
+from relook.tableqa.colours import colour_aliases, colour_name
+from relook.tableqa.columns import Column, Measure, mask_of
+from relook.text.words import stems_of
+
+# Longer text is a note; its start is enough to find it by.
+MAX_CELL_LENGTH = 1000
+_TOTALS = frozenset(map(stems_of, ["total", "totals", "grand total", "subtotal", "sub total", "sum", "career total"]))
+# What the layout reader calls the one series of a chart that has no legend.
+UNNAMED_SERIES = "Value"
+# A totals row says so in one of its first cells.
+LABELLING_COLUMNS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    kind: str
+    """That of its layout."""
+    columns: tuple[Column, ...]
+    origins: tuple[int, ...]
+    """For each row, the picture's row or category."""
+
+    @property
+    def is_chart(self) -> bool:
+        return self.kind != "table"
+
+    @cached_property
+    def totals(self) -> int:
+        """The rows that add the others up, and so are not one more item."""
+        labelling = self.columns[: 1 if self.is_chart else LABELLING_COLUMNS]
+        rows = 0
+        for column in labelling:
+            for wording, own in column.wordings.items():
+                is_at_end = own == 1 << len(self.origins) - 1 or (self.is_chart and own == 1)
+                if wording in _TOTALS or ("total" in wording[:1] + wording[-1:] and is_at_end):
+                    rows |= own
+        return rows if 2 * rows.bit_count() < len(self.origins) else 0
+
+    @cached_property
+    def body(self) -> int:
+        return (1 << len(self.origins)) - 1 & ~self.totals
+
+    @cached_property
+    def position(self) -> Measure:
+        return Measure("position", None, [origin + 1.0 for origin in self.origins])
+
+    @cached_property
+    def key(self) -> Column:
+        """The column that says what each row is: the first of words that seldom repeat."""
+        worded = [c for kind in ("text", "embedded") for c in self.columns if c.kind == kind and c.groups]
+        varied = [column for column in worded if 2 * len(column.groups) > len(self.origins)]
+        return self.columns[0] if self.is_chart else next(iter(varied or worded), self.columns[0])
+
+    @cached_property
+    def strands(self) -> list[int]:
+        """The rows of each series; all of a table's rows are one."""
+        series = next((column for column in self.columns if column.role == "series"), None)
+        return list(series.groups.values()) if series else [mask_of(range(len(self.origins)))]
+
+
+@lru_cache(maxsize=8)
+def table_of(data: Data, kind: str = "table", series: tuple[Series, ...] = ()) -> Table | None:
+    """None when there is no cell to compute over."""
+    width = len(data.columns)
+    rows = [[cell[:MAX_CELL_LENGTH].strip() for cell in (*row, *[""] * width)[:width]] for row in data.rows]
+    if not any(map(any, rows)):
+        return None
+    if kind != "table" and width > 1:
+        return _unfolded(data.columns, rows, kind, series)
+    cells = zip(data.columns, zip(*rows, strict=True), strict=True)
+    columns = tuple(Column(name, own, place) for place, (name, own) in enumerate(cells))
+    months = next(filter(None, (column.months() for column in columns)), None)
+    return Table("table", (*columns, months) if months else columns, tuple(range(len(rows))))
+
+
+def _unfolded(names: Sequence[str], rows: list[list[str]], kind: str, series: Sequence[Series]) -> Table:
+    every = [(row, place) for row in range(len(rows)) for place in range(1, len(names))]
+    marks = [(row, place) for row, place in every if rows[row][place]] or every
+    columns = [
+        Column(names[0], tuple(rows[row][0] for row, _ in marks), role="category"),
+        Column("", tuple(rows[row][place] for row, place in marks), role="value"),
+    ]
+    if len(names) > 2 or names[1] not in ("", UNNAMED_SERIES):
+        columns.append(Column("", tuple(names[place] or f"Series {place}" for _, place in marks), role="series"))
+    by_slice = len(names) == 2 and len(series) == len(rows)
+    paints = [one.colour for one in series if len(one.colour) == 7 and set(one.colour[1:]) <= set(hexdigits)]
+    if len(paints) == (len(rows) if by_slice else len(names) - 1):
+        named = list(zip(map(colour_name, paints), colour_aliases(paints), strict=True))
+        usual, every_name = zip(*(named[row if by_slice else place - 1] for row, place in marks), strict=True)
+        columns.append(Column("colour", usual, role="colour", aliases=every_name))
+    return Table(kind, tuple(columns), tuple(row for row, _ in marks))

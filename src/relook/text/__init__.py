@@ -1,0 +1,1 @@
+"""Printed text as values and as comparable words: amounts, dates, stems and search."""

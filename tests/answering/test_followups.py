@@ -1,0 +1,30 @@
+import pytest
+
+from relook.answering.followups import Exchange, standalone
+from relook.document.layout import Data
+
+TEAMS = Data(("Team", "Country", "Wins", "Points"), (("Ardenne", "Belgium", "12", "9"), ("Lago", "Italy", "9", "4")))
+MOST = Exchange("Who has the most wins?", "Ardenne")
+
+
+@pytest.mark.parametrize(
+    ("last", "asked", "understood"),
+    [
+        (MOST, "And the fewest?", "Who has the fewest wins?"),
+        (MOST, "what about the fewest points", "Who has the fewest points?"),
+        (MOST, "How many points do they have?", "How many points do Ardenne have?"),
+        (MOST, "And what is its country?", "what is Ardenne's country?"),
+        (MOST, "How many teams are there?", "How many teams are there?"),
+        (MOST, "Is it true that Lago has 9 wins?", "Is it true that Lago has 9 wins?"),
+        (Exchange("Total wins of Belgian teams?", "12"), "And Italy?", "Total wins of Italy teams?"),
+        (Exchange("How many wins has Lago?", "9"), "Where is it from?", "Where is Lago from?"),
+    ],
+)
+def test_a_follow_up_about_a_table_is_made_whole(last, asked, understood):
+    assert standalone(asked, last, TEAMS) == understood
+
+
+def test_a_follow_up_about_a_photo_keeps_to_the_object_that_was_picked_out():
+    last = Exchange("Who made the vase on the left?", "Gallé")
+    assert standalone("When was it made?", last, None) == "When was the vase on the left made?"
+    assert standalone("And the one on the right?", last, None) == "Who made the vase on the right?"
