@@ -4,7 +4,6 @@ import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -33,11 +32,11 @@ def test_the_first_command_of_the_readme_prints_what_it_shows_and_makes_its_pict
     )
 
 
-def test_without_out_the_terminal_still_says_where_the_picture_is(examples, tmp_path, monkeypatch):
+def test_without_out_no_copy_of_the_picture_is_left(examples, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    result = relook("ask", examples / "rainfall.png", "What was the rainfall in the hills in May?")
-    assert result.stdout.startswith("Answer: 91\n")
-    assert Path(re.search(r"Evidence: (.*)", result.stdout)[1]).is_file()
+    result = relook("ask", examples / "rainfall.png", "What was the rainfall in the hills in May?", cwd=tmp_path)
+    assert result.stdout.startswith("Answer: 91\n") and "add --out DIR" in result.stdout
+    assert not [*tmp_path.rglob("*.png"), *tmp_path.rglob("*.html")]
 
 
 def test_a_remote_model_drives_the_loop_from_the_command_line(examples, tmp_path, monkeypatch):

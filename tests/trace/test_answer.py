@@ -58,3 +58,19 @@ def test_a_folder_that_cannot_be_made_is_a_clear_error(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(relook.InputError, match="Choose another folder"):
         relook.ask(draw_table().image, "Why?").save(tmp_path / "file" / "run")
+
+
+@pytest.mark.parametrize("name", ["report.html", "trace.json", "step-1.png", "relook-input.png"])
+def test_saving_never_overwrites_a_file_of_the_users(tmp_path, name):
+    (tmp_path / name).write_text('{"mine": 1}')
+    with pytest.raises(relook.InputError, match=f"overwrite .*{name}"):
+        relook.ask(draw_table().image, "Who has 7 wins?").save(tmp_path)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: '{"mine": 1}'}
+
+
+def test_a_report_that_the_user_put_over_a_saved_run_is_kept(tmp_path):
+    answer = relook.ask(draw_table().image, "Who has 7 wins?")
+    answer.save(tmp_path).write_text("<p>mine</p>")
+    with pytest.raises(relook.InputError, match=r"overwrite .*report\.html"):
+        answer.save(tmp_path)
+    assert (tmp_path / "report.html").read_text() == "<p>mine</p>"

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import tempfile
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -28,20 +27,19 @@ def ask(
     page: Page = None,
     out: Annotated[
         Path | None,
-        Option(metavar="DIR", help="Where trace.json, the pictures and report.html go. A temporary folder by default."),
+        Option(metavar="DIR", help="Save trace.json, the marked pictures and report.html in this folder."),
     ] = None,
-    as_json: Annotated[
-        bool, Option("--json", help="Print the answer as JSON. Files are written only with --out.")
-    ] = False,
+    as_json: Annotated[bool, Option("--json", help="Print the answer as JSON.")] = False,
 ) -> None:
     """Answer one question about a picture."""
     from relook.answering.asker import Asker
+    from relook.trace.answer import check_run_folder
 
     if out and (blocker := next((path for path in (out, *out.parents) if path.is_file()), None)):
         raise InputError(f"--out needs a folder, and {blocker} is a file. Choose another name.")
+    if out:
+        check_run_folder(out)
     answer = Asker(options).ask(image, question, page, _progress)
-    if out is None and not as_json and any(step.image for step in answer.steps):
-        out = Path(tempfile.mkdtemp(prefix="relook-"))
     # Printed first, so that an answer that was paid for outlives a full disk.
     print(json.dumps(answer.to_dict(saved=out is not None)) if as_json else printable(_describe(answer)))
     if out:
@@ -49,6 +47,8 @@ def ask(
         if not as_json:
             pictures = [step["image"] for step in answer.to_dict(saved=True)["steps"] if step["image"]]
             print(f"\nEvidence: {out / pictures[-1]}" if pictures else "", f"Report:   {report}", sep="\n")
+    elif not as_json and any(step.image for step in answer.steps):
+        print("\nTo save the marked picture and a report, add --out DIR.")
 
 
 def _progress(step: "Step") -> None:

@@ -4,6 +4,8 @@ import base64
 import json
 import os
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from html import escape
 from pathlib import Path
@@ -13,7 +15,7 @@ from PIL.Image import Image
 
 from relook.errors import InputError
 from relook.geometry import Box
-from relook.trace.report import as_png, render_report
+from relook.trace.report import as_png, is_report, render_report
 from relook.trace.usage import Usage
 
 FORMAT_VERSION = 1
@@ -139,34 +141,56 @@ class Answer:
         }
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
-        """Write `trace.json`, the pictures and `report.html`, over any run saved there. Returns the report's path."""
+        """Write `trace.json`, the pictures and `report.html`. Returns the report's path.
+
+        A run that was saved there is replaced. Any other file in the way is an error, and nothing is written.
+        """
         folder = Path(folder)
         pictures = {_step_file(number): step.image for number, step in enumerate(self.steps, 1) if step.image}
         if self.original:
             pictures[INPUT_FILE] = self.original
         trace = self.to_dict(saved=True)
+        check_run_folder(folder, pictures)
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            stale = _pictures_of_saved_run(folder) - pictures.keys()
+            for name in _files_of_saved_run(folder) - {TRACE_FILE}:
+                (folder / name).unlink(missing_ok=True)
+            # First and whole, since it is what marks the other files as relook's if the rest fails.
+            draft, text = folder / f".{TRACE_FILE}.draft", json.dumps(trace, indent=2, ensure_ascii=False)
+            draft.write_text(text + "\n", encoding="utf-8", errors="replace")
+            draft.replace(folder / TRACE_FILE)
             for name, picture in pictures.items():
                 picture.save(folder / name, compress_level=3)
             report = render_report(trace, {name: (folder / name).read_bytes() for name in pictures})
             (folder / REPORT_FILE).write_text(report, encoding="utf-8", errors="replace")
-            text = json.dumps(trace, indent=2, ensure_ascii=False)
-            (folder / TRACE_FILE).write_text(text + "\n", encoding="utf-8", errors="replace")
-            for name in stale:
-                (folder / name).unlink(missing_ok=True)
         except OSError as error:
             raise InputError(f"Cannot save to {folder}: {error.strerror}. Choose another folder.") from None
         return folder / REPORT_FILE
+
+
+def check_run_folder(folder: Path, pictures: Iterable[str] = (INPUT_FILE,)) -> None:
+    """Refuse a folder in which saving a run would overwrite a file that is not part of an earlier run."""
+    for name in sorted({TRACE_FILE, REPORT_FILE, *pictures} - _files_of_saved_run(folder)):
+        if os.path.lexists(folder / name):
+            raise InputError(
+                f"Saving would overwrite {folder / name}, which relook did not write. Choose another folder."
+            )
 
 
 def _step_file(number: int) -> str:
     return f"step-{number}.png"
 
 
-def _pictures_of_saved_run(folder: Path) -> set[str]:
+def _files_of_saved_run(folder: Path) -> set[str]:
     try:
-        return set(re.findall(r'"image": "(step-\d+\.png)"', (folder / TRACE_FILE).read_text(encoding="utf-8")))
-    except (OSError, ValueError):
+        trace = json.loads((folder / TRACE_FILE).read_bytes())
+        if not {"version", "question", "status", "strategy"} <= trace.keys():
+            return set()
+        named = [trace["original"], *(step["image"] for step in trace["steps"])]
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return set()
+    own = {TRACE_FILE} | {name for name in named if name == INPUT_FILE or re.fullmatch(r"step-\d+\.png", str(name))}
+    with suppress(OSError):
+        if is_report((folder / REPORT_FILE).read_bytes()):
+            own.add(REPORT_FILE)
+    return own

@@ -20,6 +20,11 @@ def render_report(trace: Mapping[str, Any], pictures: Mapping[str, bytes]) -> st
     return template.render(run=trace, urls=urls, marked=marked)
 
 
+def is_report(page: bytes) -> bool:
+    """Every report opens with this policy. One that a full disk left empty counts too."""
+    return not page or b"default-src 'none'; img-src data:;" in page[:1024]
+
+
 def as_png(picture: Image) -> bytes:
     picture.save(file := io.BytesIO(), "PNG", compress_level=3)
     return file.getvalue()
