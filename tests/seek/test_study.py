@@ -23,6 +23,7 @@ def test_recordings_survive_a_stop_and_become_the_graph_and_examples_of_a_run(ex
     stopped = study(*record, typed=[*first, "ocr", "y", "Saw headers"])
     assert stopped.returncode == 0 and "Stopped" in stopped.stderr and "Podiums" in stopped.stdout
     assert {(r.is_finished, len(r.decisions)) for r in read_recordings(tmp_path / "rec")} == {(True, 3), (False, 1)}
+    assert {path.stat().st_mode & 0o077 for path in (tmp_path / "rec", *(tmp_path / "rec").iterdir())} == {0}
     resumed = study(*record, typed=["ocr", "a", "Points"])
     assert questions[0] not in resumed.stdout and questions[1] in resumed.stdout
 

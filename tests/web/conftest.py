@@ -63,6 +63,8 @@ def serve(tmp_path):
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         client = httpx2.Client(base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", timeout=120, trust_env=False)
+        client.page_address = "/" if token else f"/?key={app.state.key}"
+        client.get(client.page_address)  # as a browser does, for the cookie
         started.append((server, thread, client))
         return client
 

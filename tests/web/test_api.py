@@ -188,7 +188,29 @@ def test_the_command_serves_on_loopback_and_refuses_another_address_with_no_toke
     assert refused.returncode == 2 and "needs a token" in refused.stderr
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            url = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
-            assert httpx2.get(f"{url}/api/health", trust_env=False, timeout=60).json()["status"] == "ok"
+            address = re.search(r"(http://127\.0\.0\.1:\d+)/\?key=\S+", server.stderr.readline())
+            with httpx2.Client(base_url=address[1], trust_env=False, timeout=60) as client:
+                assert client.get("/api/health").json()["status"] == "ok"
+                assert client.get("/app/documents").status_code == 401
+                assert client.get(address[0], follow_redirects=True).url.query == b""
+                assert client.get("/app/documents").json() == []
         finally:
             server.terminate()
+
+
+def test_by_default_another_local_user_can_ask_but_cannot_reach_the_history(serve, teams):
+    owner = serve()
+    id = owner.post("/app/documents", files=teams).json()["id"]
+    with httpx2.Client(base_url=owner.base_url, trust_env=False, timeout=120) as other:
+        assert "set-cookie" not in other.get("/?key=guess").headers
+        tries = [
+            other.get("/app/documents"),
+            other.delete("/app/documents"),
+            other.get(f"/%61pp/documents/{id}/pages/1/picture.png"),
+            other.get("/app/study"),
+            other.put("/app/session", headers={"Authorization": "Bearer"}),
+        ]
+        assert [reply.status_code for reply in tries] == [401] * 5
+        assert other.post("/api/ask", files=teams, data=QUESTION).json()["answer"] == "Ardenne Vélo"
+        assert other.get("/v1/models").status_code == 200
+    assert [document["id"] for document in owner.get("/app/documents").json()] == [id]

@@ -36,7 +36,7 @@ def visit(browser):
         page, home = contexts[-1].new_page(), str(client.base_url)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: request.url.startswith((home, "data:")) or faults.append(request.url))
-        page.goto(home)
+        page.goto(str(client.base_url.join(client.page_address)))
         if picture:
             expect(page.locator("#welcome")).to_be_visible()
             page.locator("#file").set_input_files(picture)
@@ -202,3 +202,9 @@ def test_the_study_page_records_choices_and_draws_their_graph(serve, visit, exam
     page.keyboard.press("Enter")
     expect(page.locator("#study .graph text")).to_have_text(["start", "ocr", "focus"])
     assert re.search(rb'"ocr": \[\s+"focus"', download(page, "graph.json"))
+
+
+def test_without_its_key_the_page_says_which_address_to_open(serve, visit):
+    client = serve()
+    client.page_address = "/?key=stale"
+    expect(visit(client).get_by_role("alert")).to_contain_text("address that relook serve printed")

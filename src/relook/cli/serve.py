@@ -60,5 +60,6 @@ def serve(
             f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --port or --host."
         ) from None
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    print(f"relook is at http://{shown}:{listener.getsockname()[1]}  (Ctrl-C stops it)", file=sys.stderr, flush=True)
+    address = f"http://{shown}:{listener.getsockname()[1]}" + ("" if token else f"/?key={app.state.key}")
+    print(f"relook is at {address}  (Ctrl-C stops it)", file=sys.stderr, flush=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)).run([listener])

@@ -1,11 +1,12 @@
 """Put the server together."""
 
+import secrets
 from collections.abc import Collection
 from pathlib import Path
 
 import jinja2
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
 from relook import __version__
@@ -13,7 +14,7 @@ from relook.web.api import api_routes
 from relook.web.chat import chat_routes
 from relook.web.documents import document_routes
 from relook.web.failures import handle_failures
-from relook.web.guard import TOKEN_COOKIE, Guard
+from relook.web.guard import Guard, cookie_name, is_key
 from relook.web.history import History
 from relook.web.jobs import Jobs
 from relook.web.service import Service
@@ -25,8 +26,10 @@ HERE = Path(__file__).parent
 def create_app(
     service: Service, jobs: Jobs, data: Path, token: str | None = None, hosts: Collection[str] = ()
 ) -> FastAPI:
+    """With no token, the page gets a new key, which is left in `app.state.key`."""
     # FastAPI's own docs pages load their scripts from the internet.
     app = FastAPI(title="relook", version=__version__, docs_url=None, redoc_url=None)
+    app.state.key = key = token or secrets.token_urlsafe(24)
     history = History(data / "history")
     app.include_router(api_routes(service, jobs))
     app.include_router(chat_routes(service, jobs))
@@ -34,9 +37,19 @@ def create_app(
     app.include_router(study_routes(service, jobs, history, data / "recordings"))
     app.mount("/static", StaticFiles(directory=HERE / "static"))
 
+    def admit(request: Request, response: Response) -> None:
+        """A cookie carries the key from then on, since a picture's request can have no header."""
+        is_secure = request.url.scheme == "https"
+        response.set_cookie(cookie_name(request), key, httponly=True, samesite="strict", secure=is_secure)
+
     @app.get("/", include_in_schema=False)
-    async def page() -> FileResponse:
-        return FileResponse(HERE / "static" / "index.html")
+    async def page(request: Request) -> Response:
+        if "key" not in request.query_params:
+            return FileResponse(HERE / "static" / "index.html")
+        response = RedirectResponse("/", status_code=303)  # so that the key leaves the address bar
+        if is_key(request.query_params["key"], key):
+            admit(request, response)
+        return response
 
     @app.get("/docs", include_in_schema=False)
     def docs() -> HTMLResponse:
@@ -45,12 +58,9 @@ def create_app(
 
     @app.put("/app/session", status_code=204, include_in_schema=False)
     async def sign_in(request: Request, response: Response) -> None:
-        """Reached only with the token. A cookie then carries it, since a picture's request can have no header."""
-        if token:
-            response.set_cookie(
-                TOKEN_COOKIE, token, httponly=True, samesite="strict", secure=request.url.scheme == "https"
-            )
+        """Reached only with the key."""
+        admit(request, response)
 
     handle_failures(app)
-    app.add_middleware(Guard, jobs=jobs, token=token, hosts={host.lower() for host in hosts})
+    app.add_middleware(Guard, jobs=jobs, key=key, is_shared=bool(token), hosts={host.lower() for host in hosts})
     return app

@@ -15,8 +15,9 @@ from relook.web.failures import as_response
 from relook.web.jobs import Jobs
 
 MAX_UPLOAD_BYTES = 50 * 1024 * 1024
-TOKEN_COOKIE = "relook_token"
 OPEN_PATHS = ("/", "/docs", "/openapi.json", "/health", "/api/health")
+# These keep pictures and recordings, so other users of the machine must not reach them.
+PAGE_ROUTES = "/app/"
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -33,11 +34,23 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def cookie_name(request: Request) -> str:
+    """A browser shares cookies between the ports of one host, so each server needs a name of its own."""
+    _, port = request.scope.get("server") or ("", 0)
+    return f"relook_key_{port}"
+
+
+def is_key(given: str, key: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), key.encode())
+
+
 @dataclass(frozen=True)
 class Guard:
     app: ASGIApp
     jobs: Jobs
-    token: str | None
+    key: str
+    is_shared: bool
+    """Whether the key is the operator's token, which every route needs. Otherwise only the page's routes need it."""
     hosts: Collection[str]
     """Names by which the server may be reached, besides loopback."""
 
@@ -74,11 +87,15 @@ class Guard:
         origin = headers.get("origin")
         if origin is not None and origin.partition("://")[2].lower() != headers["host"].lower():
             raise HTTPException(403, "Requests from another site's page are refused.")
-        if self.token and path not in OPEN_PATHS and not path.startswith("/static/"):
+        if path.startswith(PAGE_ROUTES) or (self.is_shared and not (path in OPEN_PATHS or path.startswith("/static/"))):
             scheme, _, bearer = headers.get("authorization", "").partition(" ")
-            given = bearer.strip() if scheme.lower() == "bearer" else request.cookies.get(TOKEN_COOKIE, "")
-            if not secrets.compare_digest(given.encode(errors="replace"), self.token.encode()):
-                message = "This server needs its token, as Authorization: Bearer TOKEN."
+            given = bearer.strip() if scheme.lower() == "bearer" else request.cookies.get(cookie_name(request), "")
+            if not is_key(given, self.key):
+                message = (
+                    "This server needs its token, as Authorization: Bearer TOKEN."
+                    if self.is_shared
+                    else "This page needs its key. Open the whole address that relook serve printed."
+                )
                 raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
         length = headers.get("content-length", "0")
         _check_size(int(length) if length.isdecimal() else 0)
@@ -90,7 +107,7 @@ class Guard:
             host = urlsplit(f"//{header}").hostname or ""
         except ValueError:
             return False
-        return "@" not in header and (is_loopback(host) or host in self.hosts or bool(self.token and _is_address(host)))
+        return "@" not in header and (is_loopback(host) or host in self.hosts or (self.is_shared and _is_address(host)))
 
 
 def _is_address(host: str) -> bool:

@@ -56,7 +56,8 @@ class Recording(BaseModel):
     def save(self, path: Path) -> None:
         draft = path.with_name(f".{path.name}.part")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            draft.touch(mode=0o600)
             draft.write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
             draft.replace(path)
         except OSError as error:
