@@ -1,9 +1,13 @@
 import csv
 import json
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 from batch.echoes import Echo, lines
 from PIL import Image
+from typer.testing import CliRunner
 
 from relook import InputError
 from relook.answering.options import Options
@@ -12,6 +16,8 @@ from relook.batch.export import write_csv
 from relook.batch.limits import Limits
 from relook.batch.questions import read_questions
 from relook.batch.run import run_batch
+from relook.cli import app
+from relook.seek.files import shipped
 
 from drawings.tables import draw_table
 from scripted import Scripted
@@ -162,3 +168,82 @@ def test_text_stays_text_in_the_csv(folder):
         rows = list(csv.DictReader(file))
     assert [row["answer"] for row in rows] == list(answers.values())
     assert (rows[0]["question"], rows[0]["image"], rows[0]["cost"]) == ("'+cmd", "t.png", "0.001")
+
+
+@pytest.fixture
+def site(folder):
+    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield f"http://127.0.0.1:{server.server_port}"
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.mark.parametrize("later", ["jan", "feb"])
+def test_an_answer_about_another_picture_of_the_same_name_is_never_kept(tmp_path, later):
+    for month in ("jan", "feb"):
+        (tmp_path / month).mkdir()
+    Image.new("RGB", (20, 10), "white").save(tmp_path / "jan/sales.png")
+    first = run(tmp_path, "jan", for_each="Say #1.")
+    Image.new("RGB", (20, 10), "red").save(tmp_path / later / "sales.png")
+    with pytest.raises(InputError, match=r"another file named sales\.png"):
+        run(tmp_path, later, for_each="Say #1.")
+    assert lines(tmp_path / "r.jsonl") == first
+
+
+def test_a_folder_that_was_moved_resumes_but_one_that_lacks_the_picture_does_not(folder):
+    first = run(folder)
+    (folder / "moved").mkdir()
+    (folder / "q.jsonl").rename(folder / "moved/q.jsonl")
+    with pytest.raises(InputError, match=r"another file named t\.png"):
+        run(folder, "moved/q.jsonl")
+    (folder / "t.png").rename(folder / "moved/t.png")
+    assert (run(folder, "moved/q.jsonl", model=(model := Echo()))[0], model.asked) == (first[0], [])
+
+
+def test_results_are_refused_once_the_graph_has_changed(folder):
+    graph = json.loads(shipped("graph.json").read_text())
+    options = Options(strategy="plain", model=Echo(), graph=folder / "graph.json")
+    (folder / "graph.json").write_text(json.dumps(graph))
+    for _ in range(2):
+        run_batch(read_questions(folder / "q.jsonl"), folder / "r.jsonl", options)
+    (folder / "graph.json").write_text(json.dumps(graph | {"states": {"start": ["ocr"]}}))
+    with pytest.raises(InputError, match="change to the graph"):
+        run_batch(read_questions(folder / "q.jsonl"), folder / "r.jsonl", options)
+
+
+def test_results_are_refused_once_the_weights_have_changed(folder):
+    (weights := folder / "tuned").mkdir()
+    (weights / "config.json").write_text("{}")
+    (weights / "model.safetensors").write_bytes(b"first")
+    model = Echo()
+    model.name = f"local:{weights}"
+    assert run(folder, model=model)[0] == run(folder, model=model)[0]
+    (weights / "model.safetensors").write_bytes(b"later")
+    with pytest.raises(InputError, match="change to the weights"):
+        run(folder, model=model)
+
+
+def test_a_signed_url_is_fetched_at_its_page_and_its_secret_is_not_stored(folder, site):
+    Image.new("RGB", (20, 10)).save(folder / "r.tiff", save_all=True, append_images=[Image.new("RGB", (30, 10))])
+    (folder / "notes").write_text("not a picture")
+    urls = [f"{site}/{name}?sig=SECRET" for name in ("r.tiff", "gone.pdf", "notes")]
+    urls.append(urls[1].replace("//", "//me:SECRET@"))
+    (folder / "q.csv").write_text("image,question,page\n" + "".join(f"{url},Why?,2\n" for url in urls))
+    results = run(folder, "q.csv", model=(model := Scripted("Because")))
+    assert (model.pictures(0)[0].size, results[0]["image"]) == ((30, 10), f"{site}/r.tiff")
+    assert [result["status"] for result in results] == ["answered", "error", "error", "error"]
+    assert "SECRET" not in (folder / "r.jsonl").read_text()
+    (folder / "q.csv").write_text(f"image,question,page\n{site}/r.tiff?sig=RENEWED,Why?,2\n")
+    assert run(folder, "q.csv", model=Scripted())[0] == results[0]
+
+
+@pytest.mark.parametrize("name", ["questions.jsonl", "t.png", "r.jsonl"])
+def test_the_csv_replaces_only_an_earlier_csv(folder, name, monkeypatch):
+    monkeypatch.chdir(folder)
+    (folder / "questions.jsonl").write_text(json.dumps(LINES[0]))
+    command = ["batch", ".", "--out", "r.jsonl", "--csv"]
+    assert [CliRunner().invoke(app, [*command, "r.csv"]).exit_code for _ in range(2)] == [0, 0]
+    before = (folder / name).read_bytes()
+    assert "would overwrite" in str(CliRunner().invoke(app, [*command, name]).exception)
+    assert (folder / name).read_bytes() == before

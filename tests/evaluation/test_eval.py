@@ -13,7 +13,7 @@ from relook.answering.runs import Run
 from relook.batch.limits import Limits
 from relook.batch.suite import Suite
 from relook.evaluation.arms import Arm, arms_for
-from relook.evaluation.report import write_report
+from relook.evaluation.report import check_report_folder, write_report
 from relook.evaluation.run import evaluate
 from relook.picture import load_page
 
@@ -150,3 +150,21 @@ def test_the_command_prints_the_table_and_names_the_report(suite):
     result = subprocess.run([*command, "--strategy", "plain", "--strategy", "focus"], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert "| builtin focus |" in result.stdout and result.stdout.endswith("out/report.html\n")
+
+
+@pytest.mark.parametrize(("name", "cause"), [("t.png", "another file named"), ("layouts.jsonl", "change to the")])
+def test_a_rerun_is_refused_once_a_picture_or_its_truth_is_replaced(suite, name, cause):
+    arms = [Arm(Scripted("7"), "plain", "input=text")]
+    run(suite, arms, limit=1)
+    with (suite.folder / name).open("ab") as file:
+        file.write(b"\n")
+    with pytest.raises(InputError, match=cause):
+        run(suite, arms, limit=1)
+
+
+def test_a_report_replaces_only_an_earlier_report(suite):
+    run(suite, arms_for([Scripted("7")], ["plain"], []), limit=1)
+    check_report_folder(out := suite.folder / "out")
+    (out / "report.html").write_text("<p>mine</p>")
+    with pytest.raises(InputError, match=r"overwrite .*report\.html"):
+        check_report_folder(out)

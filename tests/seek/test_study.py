@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+from PIL import Image
+
 import relook
 from relook.seek.study.recording import read_recordings
 
@@ -38,3 +40,14 @@ def test_recordings_survive_a_stop_and_become_the_graph_and_examples_of_a_run(ex
     assert study("build", tmp_path / "rec", "--out", tmp_path, "--min-count", 2).stdout.startswith("start -> ocr\nUse")
     refused = study("build", tmp_path / "rec", "--out", tmp_path, "--min-count", 9)
     assert refused.returncode == 2 and "Record more" in refused.stderr
+
+
+def test_a_question_is_recorded_on_the_page_that_it_names(examples, tmp_path):
+    first, second = (Image.open(examples / name).convert("RGB") for name in ("rainfall.png", "teams.png"))
+    first.save(tmp_path / "r.tiff", save_all=True, append_images=[second])
+    (tmp_path / "q.csv").write_text("image,question,page\nr.tiff,What is shown?,2\n")
+    said = study("record", tmp_path / "q.csv", "--out", tmp_path / "rec", typed=["ocr", "a", "Teams"]).stdout
+    assert "Podiums" in said and read_recordings(tmp_path / "rec")[0].image.endswith("r.tiff#page=2")
+
+    (tmp_path / "graph.json").write_text('{"mine": 1}')
+    assert "would overwrite" in study("build", tmp_path / "rec", "--out", tmp_path).stderr

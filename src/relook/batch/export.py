@@ -1,7 +1,9 @@
 """Results as CSV for a spreadsheet, in which text stays text."""
 
+import codecs
 import csv
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from relook.batch.ledger import read_results
@@ -11,9 +13,23 @@ from relook.records import inert
 TEXTS = "id image question answer status reason error best_guess explanation strategy model".split()
 NUMBERS = ("confidence", "seconds")
 USAGE = ("model_calls", "input_tokens", "output_tokens", "cost")
+COLUMNS = (*TEXTS, "sources", *NUMBERS, *USAGE)
 
 # A spreadsheet drops leading zeros and digits past the fifteenth, and makes dates and powers of ten.
 _ALTERED = re.compile(r"0\d+|\d{16,}|\d{1,2}[-/]\d{1,2}|\d+[eE]\d+")
+
+
+def check_csv_path(path: Path, results: Path) -> None:
+    """Only an earlier export may be replaced. Any other file could be the questions, a picture or the user's notes."""
+    header = b""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                header = file.readline(1000).removeprefix(codecs.BOM_UTF8).strip()
+    names = set(header.decode(errors="replace").split(","))
+    is_replaceable = not path.is_file() or not path.stat().st_size or {"status", "model_calls"} <= names <= {*COLUMNS}
+    if not is_replaceable or path.resolve() == results.resolve():
+        raise InputError(f"--csv would overwrite {path}, which is not a CSV file from relook. Choose another name.")
 
 
 def write_csv(results: Path, path: Path) -> None:
@@ -22,7 +38,7 @@ def write_csv(results: Path, path: Path) -> None:
         # Without the byte order mark, Excel garbles accents.
         with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
             writer = csv.writer(file)
-            writer.writerow([*TEXTS, "sources", *NUMBERS, *USAGE])
+            writer.writerow(COLUMNS)
             for result in read_results(results):
                 sources = "; ".join(dict.fromkeys(each["url"] or each["title"] for each in result["sources"]))
                 texts = map(_as_text, [*map(result.get, TEXTS), sources])

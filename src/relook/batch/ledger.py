@@ -9,14 +9,19 @@ import pickle
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from relook.batch.inputs import digest, digest_of_address
 from relook.batch.questions import Question
 from relook.errors import InputError
+from relook.picture import read_file
 
 Result = dict[str, Any]
+
+FILES_CHECKED_AT_ONCE = 8
 
 
 @dataclass(slots=True)
@@ -47,11 +52,12 @@ class Ledger:
             "pragma cache_size = -500;"
             "create table asked (place integer primary key, id text unique, picture text, question blob);"
             "create table done (id text primary key, start integer);"
+            "create table used (image text, file text, address text, question blob, unique (image, file, address));"
         )
         rows = ((_key(each.id), ascii((each.image, each.page)), pickle.dumps(each)) for each in questions)
         self.tally = Tally(self._index.executemany("insert into asked values (null, ?, ?, ?)", rows).rowcount)
 
-    def resume(self, settings: Mapping[str, object]) -> None:
+    def resume(self, settings: Mapping[str, object], inputs: Mapping[str, str]) -> None:
         """Keeps the finished results. Errors, and a last line cut off by a crash, are taken out of the file."""
         if not self._path.is_file():
             return
@@ -60,9 +66,10 @@ class Ledger:
             for line in file:
                 result = _parsed(line)
                 is_cut_off = result is None and not line.endswith(b"\n") and _starts_a_result(line)
-                if line.strip() and not is_cut_off and (kept := self._checked(result, settings)):
+                if line.strip() and not is_cut_off and (kept := self._checked(result, settings, inputs)):
                     self._note(kept, start)
                 start += len(line)
+        self._check_files()
         self.tidy()
 
     def pending(self) -> Iterator[Question]:
@@ -112,7 +119,9 @@ class Ledger:
             self.tally.add(result)
         self._index.execute("insert or replace into done values (?, ?)", [_key(result["id"]), start])
 
-    def _checked(self, result: Result | None, settings: Mapping[str, object]) -> Result | None:
+    def _checked(
+        self, result: Result | None, settings: Mapping[str, object], inputs: Mapping[str, str]
+    ) -> Result | None:
         if result is None or not {"id", "status", "settings", "question"} <= result.keys():
             raise InputError(f"{self._path} exists and is not a file of relook's results. Choose another --out.")
         if result["status"] == "error":
@@ -120,12 +129,29 @@ class Ledger:
         if result["settings"] != settings:
             made_with = json.dumps(result["settings"])
             raise InputError(f"{self._path} was made with {made_with}. Use those, or another --out.")
+        used = result.get("inputs", {})  # relook 0.1 recorded none
+        if changed := next((name for name in inputs if used.get(name, inputs[name]) != inputs[name]), None):
+            raise InputError(f"{self._path} was made before a change to the {changed}. Choose another --out.")
         row = self._index.execute("select question from asked where id = ?", [_key(result["id"])]).fetchone()
-        if row and not _answers(result, pickle.loads(row[0])):
+        if row and not _answers(result, question := pickle.loads(row[0])):
             raise InputError(
                 f"{self._path} answers another question under the id '{result['id']}'. Choose another --out."
             )
+        if row and used:
+            use = [ascii(question.image), used.get("file"), used.get("address"), row[0]]
+            self._index.execute("insert or ignore into used values (?, ?, ?, ?)", use)
         return result
+
+    def _check_files(self) -> None:
+        uses = self._index.execute("select question, file, address from used")
+        with ThreadPoolExecutor(FILES_CHECKED_AT_ONCE) as pool:
+            while some := [(pickle.loads(question), *rest) for question, *rest in uses.fetchmany(100)]:
+                for (question, *_), is_same in zip(some, pool.map(lambda use: _is_same_file(*use), some), strict=True):
+                    if not is_same:
+                        raise InputError(
+                            f"{self._path} holds answers about another file named {question.shown_image}. "
+                            "Choose another --out, or delete that file's lines to ask them again."
+                        )
 
 
 def read_results(path: Path) -> Iterator[Result]:
@@ -134,9 +160,16 @@ def read_results(path: Path) -> Iterator[Result]:
 
 
 def _answers(result: Result, question: Question) -> bool:
-    image = question.row.get("image")
-    is_same_picture = result.get("image", image) == image and question.page in (None, result.get("page"))
+    names = (question.shown_image, question.row.get("image"))
+    is_same_picture = result.get("image", names[0]) in names and question.page in (None, result.get("page"))
     return bool(result["question"] == question.text.encode(errors="replace").decode()) and is_same_picture
+
+
+def _is_same_file(question: Question, file: str, address: str) -> bool:
+    try:
+        return digest(read_file(question.source).data) == file
+    except InputError:  # finished files may be cleared away, and signed URLs expire
+        return digest_of_address(question.source) == address
 
 
 def _key(id: object) -> str:

@@ -9,11 +9,12 @@ from typing import Any
 from relook.errors import InputError
 from relook.picture import is_url
 from relook.records import Record, csv_records, first_line, json_records, plain_name
+from relook.urls import without_secrets
 
 QUESTIONS_FILE = "questions.jsonl"
 NEEDED = ("image", "question")
-PAGED = (".pdf", ".tif", ".tiff")
-PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".avif", ".heic", ".heif", *PAGED)
+UNPAGED = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".avif", ".heic", ".heif")
+PICTURES = (*UNPAGED, ".pdf", ".tif", ".tiff")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,16 @@ class Question:
     page: int | None = None
     row: Mapping[str, Any] = field(default_factory=dict)
     """Every field as given, under its plain name. Only scoring looks here; the answering never does."""
+
+    @property
+    def source(self) -> str | Path:
+        """As a Path, a picture named "-" is not stdin."""
+        return self.image if is_url(self.image) else Path(self.image)
+
+    @property
+    def shown_image(self) -> str | None:
+        """As given, but fit to be stored."""
+        return without_secrets(self.row["image"]) if self.row else None
 
 
 def read_questions(path: Path, for_each: str | None = None) -> Iterator[Question]:
@@ -81,7 +92,9 @@ def _as_question(record: Record, place: int, folder: Path, for_each: str | None)
             return Question(name, fault=f"Question {place} has no '{needed}'. Give it one, as text.")
         row[needed] = row[needed].strip()
     image, text = row["image"] if is_url(row["image"]) else _path(row["image"], folder), row["question"]
-    page = str(row.get("page") or "").strip().removesuffix(".0") if image.lower().endswith(PAGED) else ""
+    # Beside a plain picture, a page says only where it was cut from.
+    is_unpaged = without_secrets(image).lower().endswith(UNPAGED)
+    page = "" if is_unpaged else str(row.get("page") or "").strip().removesuffix(".0")
     if page and not (page.isdecimal() and len(page) < 10):
         return Question(name, text=text, fault=f"Question {place} has the page '{page}'. Give a number, from 1.")
     return Question(name, image, text, page=int(page) if page else None, row=row)

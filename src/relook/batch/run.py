@@ -2,7 +2,7 @@
 
 import sqlite3
 import tempfile
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from relook.answering.asker import Asker
 from relook.answering.options import Options
 from relook.batch import journal
+from relook.batch.inputs import digest_of_files, shared_inputs
 from relook.batch.ledger import Ledger, Result, Tally
 from relook.batch.limits import Gate, Limits
 from relook.batch.questions import Question
@@ -29,13 +30,18 @@ def run_batch(
     limits: Limits | None = None,
     job: Job | None = None,
     watch: Watcher = lambda *_: None,
+    given: Sequence[Path] = (),
 ) -> Tally:
-    """Earlier errors are tried again. Questions are left over only if the limit on cost was reached."""
+    """Earlier errors are tried again. Questions are left over only if the limit on cost was reached.
+
+    `given` holds other files that the job reads, which must not change between runs.
+    """
     limits, job, asker = limits or Limits(), job or JustAsk(), Asker(options)
     settings = {**asker.settings, **job.settings}
+    inputs = shared_inputs(asker) | {path.name: digest_of_files([path]) for path in given}
     try:
         with _workplace(out) as (out, work), closing(Ledger(questions, out, work / "draft")) as ledger:
-            ledger.resume(settings)
+            ledger.resume(settings, inputs)
             watch(ledger.tally, None)
             paid = journal.costs_in(work)
             for id in [id for id in paid if ledger.is_done(id)]:
@@ -43,7 +49,7 @@ def run_batch(
                 journal.path_of(work, id).unlink()
             with closing(_results(asker, job, limits, ledger, paid, work)) as results:
                 for result in (result for result in results if ledger.is_pending(result["id"])):
-                    ledger.add({**result, "settings": settings})
+                    ledger.add({**result, "settings": settings, "inputs": result.get("inputs", {}) | inputs})
                     if result["status"] != "error":
                         journal.path_of(work, result["id"]).unlink(missing_ok=True)
                     watch(ledger.tally, result)

@@ -13,6 +13,7 @@ from typing import Protocol
 from relook.answering.ablation import Given
 from relook.answering.asker import Asker
 from relook.answering.pages import Pages
+from relook.batch.inputs import digest, digest_of_address
 from relook.batch.journal import Journal, Journalled
 from relook.batch.ledger import Result
 from relook.batch.limits import Gate, Limits
@@ -56,11 +57,13 @@ class SharedFile:
         self._image, self._page, self._lock = image, page, threading.Lock()
         self._pages: Pages | None = None
         self._latest: SharedPicture | None = None
+        self.digest = ""
 
     def picture_for(self, question: str) -> SharedPicture:
         with self._lock:
             # As a Path, a picture named "-" is not stdin.
             self._pages = self._pages or Pages(read_file(self._image if is_url(self._image) else Path(self._image)))
+            self.digest = self.digest or digest(self._pages.file.data)
             number = self._pages.find(question) if self._page is None else self._page
             if not self._latest or self._latest.number != number:
                 self._latest = SharedPicture(self._pages.file, number)
@@ -123,6 +126,7 @@ class Worker:
             picture = file.picture_for(question.text)
             page = picture.number
             result = self.job(self.asker.through(partial(self._journalled, journal)), question, picture)
+            result["inputs"] = {"file": file.digest, "address": digest_of_address(question.source)}
         except BaseException as error:  # a fault of ours on one picture must not cost the rest
             unexpected = f"relook failed unexpectedly: {type(error).__name__}: {error}"
             result = failure(self.asker, question, str(error) if isinstance(error, RelookError) else unexpected)
@@ -130,7 +134,7 @@ class Worker:
         try:
             self.gate.settle(str(question.id), result["usage"]["cost"])
         finally:
-            about = {"image": question.row.get("image"), **({"page": page} if page else {})}
+            about = {"image": question.shown_image, **({"page": page} if page else {})}
             finished.put({"id": question.id, **about, **result})
 
     def _journalled(self, journal: Journal, model: Model) -> Model:

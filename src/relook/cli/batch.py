@@ -13,7 +13,6 @@ from typer import Argument, Option
 
 from relook.cli.options import answering, limited
 from relook.cli.terminal import complain, printable
-from relook.errors import InputError
 
 if TYPE_CHECKING:
     from relook.answering.options import Options
@@ -35,12 +34,12 @@ def batch(
     csv_file: Annotated[Path | None, Option("--csv", metavar="FILE", help="Also write the results as CSV.")] = None,
 ) -> None:
     """Answer a file of questions, or one question about every picture in a folder."""
-    from relook.batch.export import write_csv
+    from relook.batch.export import check_csv_path, write_csv
     from relook.batch.questions import read_questions
     from relook.batch.run import require_finished, run_batch
 
-    if csv_file and csv_file.resolve() in (out.resolve(), questions.resolve()):
-        raise InputError(f"--csv would overwrite {csv_file}. Choose another name.")
+    if csv_file:
+        check_csv_path(csv_file, out)
     with progress() as shown:
         tally = run_batch(read_questions(questions, question), out, options, limits, watch=shown)
     counts = tally.statuses

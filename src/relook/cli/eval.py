@@ -56,7 +56,7 @@ def evaluate(
     """Score strategies, models and ablations side by side."""
     from relook.batch.suite import Suite
     from relook.evaluation.arms import arms_for
-    from relook.evaluation.report import REPORT_FILE, write_report
+    from relook.evaluation.report import REPORT_FILE, check_report_folder, write_report
     from relook.evaluation.run import evaluate
 
     if judge and metric not in (None, "judge"):
@@ -67,6 +67,7 @@ def evaluate(
         if out is None:
             out = Path(tempfile.mkdtemp(prefix="relook-"))
             shown.notice = f"To carry on after a stop, add --out {out}"
+        check_report_folder(out)
         evaluation = evaluate(opened, arms, options, out, limits=limits, judge=judge, watchers=shown.of)
     print(printable(f"{write_report(evaluation, out)}\nReport: {out / REPORT_FILE}"))
 

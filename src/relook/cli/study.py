@@ -10,6 +10,7 @@ from typer import Argument, Option, Typer
 from relook.cli.options import answering
 from relook.cli.terminal import complain, printable
 from relook.errors import InputError
+from relook.urls import without_secrets
 
 if TYPE_CHECKING:
     from relook.answering.options import Options
@@ -26,10 +27,11 @@ def record(
 ) -> None:
     """Answer questions yourself with the agent's tools. Each choice, and whether it helped, is recorded."""
     from relook.answering.asker import Asker
+    from relook.answering.pages import page_for
     from relook.answering.study import study as study_one
     from relook.batch.questions import read_questions
     from relook.cli.person import TerminalPerson
-    from relook.picture import load_page
+    from relook.picture import read_file
     from relook.seek.study.recording import read_recordings
 
     if out.is_file():
@@ -39,15 +41,16 @@ def record(
     with tempfile.TemporaryDirectory(prefix="relook-") as scratch:
         person = TerminalPerson(Path(scratch) / "view.png")
         for number, question in enumerate(asked, 1):
-            image = str(question.image)
-            if (image, question.text.strip()) in done:
-                continue
             try:
                 if question.fault:
                     raise InputError(question.fault)
-                page = load_page(question.image)
+                file = read_file(question.source)
+                page, page_number = page_for(file, question.text, question.page)
             except InputError as error:
                 complain(error)
+                continue
+            image = _label(question.image, file.data, page_number)
+            if (image, question.text.strip()) in done:
                 continue
             print(printable(f"\nQuestion {number} of {len(asked)}: {question.text}\nPicture: {image}"))
             try:
@@ -65,10 +68,20 @@ def build(
     min_count: Annotated[int, Option(metavar="N", min=1, help="Allow only actions taken this often.")] = 1,
 ) -> None:
     """Build a transition graph and a pool of examples, for --graph and --examples."""
+    from relook.seek.examples import load_examples
+    from relook.seek.graph import Graph
     from relook.seek.study import building
     from relook.seek.study.recording import read_recordings
 
     made = [recording for place in recordings for recording in read_recordings(place)]
+    for name, load in ((building.GRAPH_FILE, Graph.load), (building.EXAMPLES_FILE, load_examples)):
+        try:
+            if (out / name).is_file():
+                load(out / name)
+        except InputError:
+            raise InputError(
+                f"This would overwrite {out / name}, which is not relook's. Choose another --out."
+            ) from None
     try:
         for name, text in building.files_from(made, min_count).items():
             out.mkdir(parents=True, exist_ok=True)
@@ -79,3 +92,11 @@ def build(
         print(printable(f"{state} -> {', '.join(actions)}"))
     print("Use the graph and the examples with:")
     print(f"  --graph {out / building.GRAPH_FILE} --examples {out / building.EXAMPLES_FILE}")
+
+
+def _label(image: str, data: bytes, page: int | None) -> str:
+    """What a recording calls its picture. A URL's query is not kept, so a digest tells such pictures apart."""
+    from relook.batch.inputs import digest
+
+    name = without_secrets(image)
+    return name + (f"#{digest(data)}" if name != image else "") + (f"#page={page}" if page else "")

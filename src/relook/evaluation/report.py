@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -25,6 +26,18 @@ class Table:
     title: str
     rows: list[list[str]]
     """The header first."""
+
+
+def check_report_folder(out: Path) -> None:
+    """Refuse a folder in which the report would overwrite a file that is not part of an earlier one."""
+    with suppress(OSError, ValueError, AttributeError):
+        summary = json.loads((out / SUMMARY_FILE).read_bytes())
+        page = (out / REPORT_FILE).read_bytes() if (out / REPORT_FILE).exists() else b""
+        if {"version", "suite", "arms"} <= summary.keys() and (not page or b": evaluation</title>" in page):
+            return
+    for path in (out / REPORT_FILE, out / SUMMARY_FILE, out / TABLE_FILE):
+        if path.is_file() and path.stat().st_size:
+            raise InputError(f"The report would overwrite {path}, which is not an evaluation's. Choose another --out.")
 
 
 def write_report(evaluation: Evaluation, out: Path) -> str:

@@ -45,12 +45,14 @@ class _Batches:
     watchers: Watchers
     spent: float = 0.0
 
-    def run(self, name: str, questions: Iterable[Question], options: Options, job: Job) -> dict[str, Result]:
+    def run(
+        self, name: str, questions: Iterable[Question], options: Options, job: Job, given: Sequence[Path] = ()
+    ) -> dict[str, Result]:
         left = self.limits.max_cost and self.limits.max_cost - self.spent
         if left is not None and left <= 0:
             raise RelookError(f"Stopped at --max-cost before '{name}'. Raise it and rerun to carry on.")
         path, limits = self.out / results_file(name), replace(self.limits, max_cost=left)
-        tally = run_batch(questions, path, options, limits, job, self.watchers(name))
+        tally = run_batch(questions, path, options, limits, job, self.watchers(name), given)
         require_finished(tally, limits)
         self.spent += tally.cost
         return {str(result["id"]): result for result in read_results(path)}
@@ -78,7 +80,8 @@ def evaluate(
     batches, marks = _Batches(out.resolve(), limits or Limits(), watchers), dict[str, list[Mark]]()
     for arm in sorted(arms, key=lambda arm: arm.editor is not None):
         trial = _trial(arm, suite.metric, batches.out, layouts if arm in needs_truth else {})
-        results = batches.run(arm.name, questions, arm.options(options), trial)
+        given = [suite.folder / LAYOUTS_FILE] if trial.layouts else []
+        results = batches.run(arm.name, questions, arm.options(options), trial, given)
         own = [(each, results[str(each.id)]) for each in questions]
         marks[arm.name] = [Mark(each, result, score(suite.metric, each, result["answer"])) for each, result in own]
         if judging:

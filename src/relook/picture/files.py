@@ -10,6 +10,7 @@ from typing import BinaryIO
 from urllib.parse import quote
 
 from relook.errors import InputError
+from relook.urls import without_secrets
 
 STDIN = "-"
 MAX_BYTES = 200 * 1024 * 1024
@@ -41,7 +42,7 @@ def _read(source: str | os.PathLike[str] | bytes) -> tuple[str, bytes]:
         raise InputError(f"A picture is a path, a URL, bytes or a PIL image, not {type(source).__name__}.")
     name = os.fspath(source)
     if is_url(name):
-        return name, _download(name)
+        return without_secrets(name), _download(name)
     if source == STDIN:
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("A picture named - is read from stdin, and nothing is piped in. Give a path.")
@@ -67,15 +68,17 @@ def _download(url: str) -> bytes:
     import http.client
     import urllib.request
 
+    name = without_secrets(url)
     deadline, data = time.monotonic() + DOWNLOAD_SECONDS, bytearray()
     try:
         request = urllib.request.Request(quote(url, safe=string.punctuation), headers={"User-Agent": "relook"})
         with urllib.request.urlopen(request, timeout=DOWNLOAD_SECONDS) as reply:
-            _check_length(url, getattr(reply, "length", None) or 0)
+            _check_length(name, getattr(reply, "length", None) or 0)
             while len(data) <= MAX_BYTES and (chunk := reply.read1(1 << 20)):
                 data += chunk
                 if time.monotonic() > deadline:
                     raise TimeoutError(f"it took over {DOWNLOAD_SECONDS} seconds")
     except (OSError, ValueError, http.client.HTTPException) as error:
-        raise InputError(f"{url} could not be downloaded ({error}). Check the address, or save the file.") from None
+        reason = "the address is not valid" if isinstance(error, http.client.InvalidURL) else error  # it quotes the URL
+        raise InputError(f"{name} could not be downloaded ({reason}). Check the address, or save the file.") from None
     return bytes(data)

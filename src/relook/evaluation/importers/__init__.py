@@ -31,7 +31,7 @@ def import_suite(
     """How many questions were written, and how many were left out for lack of their picture."""
     if benchmark not in BENCHMARKS:
         raise InputError(f"There is no importer for '{benchmark}'. Choose from {', '.join(BENCHMARKS)}.")
-    if (out / QUESTIONS_FILE).exists():
+    if any((out / name).exists() for name in (QUESTIONS_FILE, LAYOUTS_FILE)):
         raise InputError(f"{out} already holds a suite. Choose another --out.")
     read, metric, usual_split = BENCHMARKS[benchmark]
     source = Source(folder, split or usual_split, images or folder, out)

@@ -1,5 +1,6 @@
 """A knowledge base in a folder: entries with text and pictures, searched by either."""
 
+import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,14 @@ class KnowledgeBase:
         from relook.models.local.sentences import embedder, reranker
 
         embedder(), reranker(), matcher()
+
+    def digest(self) -> str:
+        """Changes whenever an entry does, whatever the order in which they are stored."""
+        total = 0
+        with self.store.reading():
+            for row in self.store.passages.stream("place = 0", ["id", "digest"]):
+                total ^= int.from_bytes(hashlib.sha256(f"{row['id']} {row['digest']}".encode()).digest())
+        return f"{total:064x}"
 
     def search(self, query: str, limit: int = 5, *, about: str | None = None) -> list[Passage]:
         from relook.knowledge.base.text_search import search_text

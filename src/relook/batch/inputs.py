@@ -1,0 +1,59 @@
+"""Digests of all that an answer depends on, so that a rerun never keeps an answer about something else."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from relook.answering.asker import Asker
+from relook.errors import InputError
+from relook.models.local.source import find_source
+
+# Ample against accidents, and short enough to stand on every line of results.
+DIGEST_LENGTH = 24
+_WEIGHT_SUFFIXES = (".safetensors", ".bin", ".json", ".jinja")
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:DIGEST_LENGTH]
+
+
+def digest_of_files(paths: Iterable[Path]) -> str:
+    digests = b""
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                digests += hashlib.file_digest(file, "sha256").digest()
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    return digest(digests)
+
+
+def digest_of_address(source: str | Path) -> str:
+    """Of where a file is, which is all that can be compared once it has gone."""
+    return digest(os.fsencode(os.path.realpath(source) if isinstance(source, Path) else source))
+
+
+def shared_inputs(asker: Asker) -> dict[str, str]:
+    """Those that are the same for every question, by the name that a message gives them."""
+    options = asker.options
+    files = {"graph": options.graph, "examples": options.examples}
+    inputs = {name: digest_of_files([Path(path)]) for name, path in files.items() if path}
+    if options.kb:
+        from relook.knowledge.base import open_base
+
+        inputs["knowledge base"] = open_base(options.kb).digest()[:DIGEST_LENGTH]
+    names = [model.name for model in (asker.chat, *asker.fallbacks) if model]
+    if weights := [_weights(name.partition(":")[2].strip()) for name in names if name.startswith("local:")]:
+        inputs["weights"] = " ".join(weights)
+    return inputs
+
+
+def _weights(given: str) -> str:
+    """A folder by its files, and a model from the hub by the revision that is cached."""
+    if (folder := Path(source := find_source(given))).is_absolute():
+        return digest_of_files(sorted(path for path in folder.iterdir() if path.suffix in _WEIGHT_SUFFIXES))
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(source, "config.json")
+    return Path(config).parent.name if isinstance(config, str) else source
