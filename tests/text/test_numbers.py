@@ -8,7 +8,7 @@ from relook.text.numbers import format_number, parse_number, parse_quantity
 @pytest.mark.parametrize(
     ("text", "value"),
     [("1,204", 1204), ("−3.5%", -3.5), ("$40k", 40_000), ("-$2", -2), ("12 500.5", 12500.5), (".25", 0.25)]
-    + [(text, None) for text in ("", "3-1", "1,2", "0,250", "12 kg", "4:05", "nan", "1.2.3")],
+    + [(text, None) for text in ("", "3-1", "1,2,3", "2019-", "(12", "12 kg", "4:05", "nan", "1.2.3")],
 )
 def test_only_a_whole_number_parses(text, value):
     assert parse_number(text) == value

@@ -1,33 +1,128 @@
-"""Numbers as tables and charts print them."""
+"""The one grammar of printed numbers: `1,204`, `1.234,5`, `$ (237)`, `500.00-`, `2.5 million ha`."""
 
 import re
+from typing import Literal, NamedTuple
 
-_NUMBER = re.compile(
-    r"(?P<sign>[-+]?)[$€£¥₹]?(?P<late_sign>-?) ?"
-    r"(?P<digits>[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)"
-    r" ?(?P<suffix>%|[kKMB]|bn)?",
-    re.ASCII,
+DecimalMark = Literal[".", ","]
+
+MULTIPLES = {
+    "k": 1e3, "thousand": 1e3, "lakh": 1e5, "mn": 1e6, "mln": 1e6, "mio": 1e6, "million": 1e6, "crore": 1e7,
+    "bn": 1e9, "bln": 1e9, "billion": 1e9, "tn": 1e12, "trillion": 1e12,
+}  # fmt: skip
+# Beside a currency, or as capitals, these are multiples too; otherwise `m` is metres.
+SHORT_MULTIPLES = {"m": 1e6, "mm": 1e6, "b": 1e9}
+# Longer runs of digits are codes, and would overflow.
+MAX_LENGTH = 40
+
+CURRENCY = (
+    r"(?:[A-Z]{1,3} ?)?\$|[€£¥₹₩₽₺₪₫฿]|(?<![A-Za-z])"
+    r"(?:USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|KRW|MYR|RM|Rs\.?|Rp|kr\.?|zł)"
+    r"(?![A-Za-z])"
 )
-_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9}
-_PLAIN_SIGNS = str.maketrans("−–—\u00a0\u202f\u2009", "---   ")
+DIGITS = r"(?a:[1-9]\d{0,2}(?:[ ']\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)"
+_MULTIPLE = rf"(?i:{'|'.join([*MULTIPLES, *SHORT_MULTIPLES])})(?:(?<=ion|and|akh|ore)s)?(?![^\W\d_]|[/²³])"
+_UNIT = r"[^\d\s.,:/()\[\]*†‡§¹²³⁴⁵⁶⁷⁸⁹-][^\d\s.,:()\[\]*†‡§-]*+"
+_NOTE = r"(?: ?(?:\[\w+\]|\([^()]*\)|[*†‡§¹²³⁴⁵⁶⁷⁸⁹]),?)*"
+_QUANTITY = re.compile(
+    rf"(?P<open>\( ?)?(?P<sign>[-+] ?)?(?:(?P<currency>{CURRENCY}) ?)?(?P<late_open>\( ?)?(?P<late_sign>-)?"
+    rf"(?P<digits>{DIGITS})(?P<last_sign>-)?(?P<close> ?\))?"
+    rf"(?: ?(?P<multiple>{_MULTIPLE}))?(?: ?(?P<percent>%|per ?cent\b)| ?(?P<late_currency>{CURRENCY}))?"
+    rf"(?(close)|(?P<late_close> ?\))?)(?: ?(?P<unit>{_UNIT})\.?)??(?P<note>{_NOTE})"
+)
+# With a point for the decimal mark: in threes, in the Indian way, or not grouped.
+_WELL_FORMED = re.compile(r"(?:[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)(?:\.(\d+))?")
+_SWAPPED_MARKS = str.maketrans(".,", ",.")
+_NO_GROUPS = str.maketrans("", "", ", '")
+_PLAIN_SIGNS = str.maketrans("−–—‐\u00a0\u202f\u2009\n’（）％", "----    '()%")
+_DIGIT = re.compile("[0-9]")
+_YEAR = re.compile(r"(?:1[89]|20)\d\d")
 
 
-def _value(found: re.Match[str]) -> float:
-    size = float(re.sub("[, ]", "", found["digits"])) * _MULTIPLES.get(found["suffix"], 1)
-    return -size if "-" in found["sign"] + found["late_sign"] else size
+class Reading(NamedTuple):
+    size: float
+    decimals: int
 
 
-def parse_number(text: str) -> float | None:
+class Quantity(NamedTuple):
+    """A printed number, before its decimal mark is settled."""
+
+    digits: str
+    readings: dict[DecimalMark, Reading]
+    factor: float
+    """Its sign times its multiple."""
+    is_percent: bool
+    currency: str
+    unit: str
+    note: str
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return len(set(self.readings.values())) > 1
+
+    def reading(self, mark: DecimalMark | None = None) -> Reading:
+        """Digits that can be read in only one way are, whatever the mark. The point is the default."""
+        return self.readings.get(mark or ".") or next(iter(self.readings.values()))
+
+    def value(self, mark: DecimalMark | None = None) -> float:
+        size = self.reading(mark).size * self.factor
+        return (size if abs(self.factor) == 1 else float(f"{size:.15g}")) + 0.0
+
+
+def plain_signs(text: str) -> str:
+    return text.translate(_PLAIN_SIGNS).strip()
+
+
+def readings_of(digits: str) -> dict[DecimalMark, Reading]:
+    """What the digits come to with each decimal mark that they allow."""
+    if len(digits) > MAX_LENGTH:
+        return {}
+    if digits.isdigit():
+        return dict.fromkeys((".", ","), Reading(float(digits), 0))
+    spellings: dict[DecimalMark, str] = {".": digits, ",": digits.translate(_SWAPPED_MARKS)}
+    return {
+        mark: Reading(float(spelling.translate(_NO_GROUPS)), len(found[1] or ""))
+        for mark, spelling in spellings.items()
+        if (found := _WELL_FORMED.fullmatch(spelling))
+    }
+
+
+def multiple_of(word: str, *, is_money: bool) -> float | None:
+    """What `million`, `bn` or `M` multiplies by."""
+    lower = word.lower()
+    if lower in SHORT_MULTIPLES:
+        return SHORT_MULTIPLES[lower] if is_money or word.isupper() else None
+    return MULTIPLES.get(lower.removesuffix("s"))
+
+
+def read_quantity(text: str) -> Quantity | None:
+    """The parts of text that is one number, perhaps with a unit or a footnote."""
+    found = _QUANTITY.fullmatch(plain_signs(text)) if _DIGIT.search(text) else None
+    if not found or not (readings := readings_of(found["digits"])):
+        return None
+    in_brackets = bool(found["open"] or found["late_open"])
+    is_open_range = found["last_sign"] and _YEAR.fullmatch(found["digits"])
+    if in_brackets != bool(found["close"] or found["late_close"]) or is_open_range:
+        return None
+    currency, unit = found["currency"] or found["late_currency"] or "", found["unit"] or ""
+    multiple = multiple_of(found["multiple"] or "", is_money=bool(currency))
+    if found["multiple"] and not multiple:
+        unit = f"{found['multiple']} {unit}".strip()
+    signs = found["sign"] or "", found["late_sign"] or "", found["last_sign"] or ""
+    is_negative = "-" in "".join(signs) or (in_brackets and "+" not in signs[0])
+    factor = (multiple or 1.0) * (-1 if is_negative else 1)
+    return Quantity(found["digits"], readings, factor, bool(found["percent"]), currency, unit, found["note"].strip())
+
+
+def parse_number(text: str, mark: DecimalMark | None = None) -> float | None:
     """The value of text that is one number and nothing else: `1,204`, `−3.5%`, `$40k`. A percentage stays in points."""
-    found = _NUMBER.fullmatch(text.translate(_PLAIN_SIGNS).strip())
-    return _value(found) if found else None
+    found = read_quantity(text)
+    return found.value(mark) if found and not found.unit and not found.note else None
 
 
-def parse_quantity(text: str) -> float | None:
+def parse_quantity(text: str, mark: DecimalMark | None = None) -> float | None:
     """Like `parse_number`, but a unit or a footnote may follow: `12 kg`, `640,000[4]`."""
-    text = text.translate(_PLAIN_SIGNS).strip()
-    found = re.fullmatch(r"(.*?\d(?:%|(?:[kKMB]|bn)\b)?)(?: ?\[\w+\]| ?\([^()]*\)| ?[^\d\s.,:/-]+\.?)?", text)
-    return parse_number(found[1]) if found else None
+    found = read_quantity(text)
+    return found.value(mark) if found else None
 
 
 def format_number(value: float) -> str:

@@ -11,7 +11,11 @@ CARDINALS = (
 ).split()
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
 
-_WORD = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+|(?:st|nd|rd|th|s)\b)?|\B\.\d+|[^\W\d_]+|[%#<>+]")
+# Chinese and Japanese have no spaces, so each character counts as a word.
+_WORD = re.compile(
+    r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+|(?:st|nd|rd|th|s)\b)?|\B\.\d+|"
+    r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|[%#<>+]"
+)
 # Footnote marks, possessives, and what parts the letters of U.S. or R&D.
 _UNSPOKEN = re.compile(r"\[\w{1,3}\]|'s\b|(?<=\b[a-z])[.&](?=[a-z]\b)")
 _PLAIN_SIGNS = str.maketrans("−–—‐‘’“”øłđ", "----''\"\"old")
@@ -75,4 +79,9 @@ FILLER = frozenset(
         "a an and as at be by do for from have how in it its many much of on or s that the their there this to what "
         "when where which who whose with than he she his her they"
     )
+)
+STOP_WORDS = frozenset(
+    "a about an and are as at be been by can could did do does for from had has have he her his how i in is it its "
+    "many me much of on or s she tell than that the their there these they this those to was were what when where "
+    "which who whom whose why will with would".split()
 )

@@ -4,29 +4,20 @@ import math
 import re
 from collections.abc import Sequence
 
-from relook.text.numbers import format_number, parse_quantity
+from relook.text.numbers import format_number, parse_quantity, read_quantity
 
-_WORDS = {"thousand": 1e3, "million": 1e6, "mn": 1e6, "billion": 1e9, "trillion": 1e12}
-_WITH_WORD = re.compile(rf"(.*?\d) ?({'|'.join(_WORDS)})\b\D*", re.IGNORECASE)
-_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d{1,2}(?![\d,.]))")
+# A tick beside a label is read as a dash, and a caption has its share in brackets: neither is an accountant's minus.
+_NOT_A_SIGN = re.compile(r"^\W*\(|\d[-−–—]\s*$")
 
 
 def value_of(text: str) -> float | None:
-    """Besides what `parse_quantity` takes: `2.5 million ha`, and `0,5`."""
-    text = _DECIMAL_COMMA.sub(".", text)
-    if found := _WITH_WORD.fullmatch(text):
-        value = parse_quantity(found[1])
-        return None if value is None else value * _WORDS[found[2].lower()]
-    return parse_quantity(text)
+    return None if _NOT_A_SIGN.search(text) else parse_quantity(text)
 
 
 def rounding_of(text: str) -> float:
     """How far the value may be from this print of it: 0.05 for `2.5`, and 50 for `2.5k`."""
-    found = re.search(r"\d[\d ,]*(?:\.(\d+))?", _DECIMAL_COMMA.sub(".", text))
-    if not found:
-        return 0.0
-    digits = float(re.sub("[ ,]", "", found[0]))
-    return 0.5 / math.pow(10, len(found[1] or "")) * (abs(value_of(text) or 0) / digits if digits else 1)
+    found = read_quantity(text)
+    return 0.5 / math.pow(10, found.reading().decimals) * abs(found.factor) if found else 0.0
 
 
 def rounded(measures: Sequence[tuple[float, float]]) -> list[str]:
