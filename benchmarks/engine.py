@@ -17,9 +17,9 @@ from statistics import fmean, median
 import relook
 from relook.batch.scoring.forgiving import matches
 from relook.document.layout import TRUSTED, Data, Series
-from relook.tableqa.analyst import DEFAULT_MIN_CONFIDENCE
 from relook.tableqa.engine import WEIGHTS, Engine, load_engine
 from relook.tableqa.explanation import Explanation
+from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE
 from relook.tableqa.table import table_of
 
 CHART_TOLERANCE = 0.05

@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from relook.document.layout import Data, Series
-from relook.tableqa.analyst import DEFAULT_MIN_CONFIDENCE
 from relook.tableqa.answers import answer_of
 from relook.tableqa.engine import load_engine
 from relook.tableqa.explanation import Explanation
@@ -13,6 +12,7 @@ from relook.tableqa.language import Op
 from relook.tableqa.question import read_question
 from relook.tableqa.search import find_programs
 from relook.tableqa.search.scope import Scope
+from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE
 from relook.tableqa.table import table_of
 
 from drawings.tables import COLUMNS, ROWS

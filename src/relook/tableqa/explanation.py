@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from relook.tableqa.answers import printed
-from relook.tableqa.columns import members
-from relook.tableqa.language import GIVES_ROWS, Node, Op, Program, mask_in, number_in
+from relook.tableqa.columns import Column, members
+from relook.tableqa.language import GIVES_ROWS, Node, Op, Program, Step, mask_in, number_in
 from relook.tableqa.phrases import MAX_LISTED, clause, column_name, listing, measure_name, noun_of, rows_name
 from relook.tableqa.table import Table
 from relook.text.numbers import format_number
@@ -62,14 +62,25 @@ class Explanation:
 
     def columns(self) -> list[int]:
         """The places, in a pictured table, of the columns that the program reads."""
-        steps = [node.step for node in _nodes(self.program)]
-        measures = [step.measure for step in steps if step.measure]
-        columns = [*(s.column for s in steps), *(column for m in measures for column in (m.column, *m.others))]
-        return sorted({column.place for column in columns if column and column.place is not None})
+        columns = [column for node in _nodes(self.program) for column in _columns(node.step)]
+        return sorted({column.place for column in columns if column.place is not None})
 
     def rows(self) -> list[int]:
         """The places of the picture's rows, or categories, that the answer is read from."""
         return sorted({self.table.origins[row] for node in self._sources() for row in members(mask_in(node))})
+
+    def cells(self) -> list[tuple[int, int]]:
+        """The cells of the layout's data that are read, and then those that the rows are chosen by."""
+        read: list[tuple[int, int]] = []
+        chosen_by: list[tuple[int, int]] = []
+        for node in _nodes(self.program):
+            for rows in node.inputs if node.step.op not in GIVES_ROWS else ():
+                if rows.step.op in GIVES_ROWS:
+                    places = members(mask_in(rows) & self.table.body or mask_in(rows))
+                    choosers = [column for own in _nodes(rows) for column in _columns(own.step)] or [self.table.key]
+                    read += [self.table.cell_at(row, column) for row in places for column in _columns(node.step)]
+                    chosen_by += [self.table.cell_at(row, column) for row in places for column in choosers]
+        return list(dict.fromkeys(read + chosen_by))
 
     def selection(self) -> str:
         names = dict.fromkeys(rows_name(rows, self.table) for rows in self._sources())
@@ -138,6 +149,11 @@ def _nodes(node: Node[object]) -> Iterator[Node[object]]:
     for own in node.inputs:
         yield from _nodes(own)
     yield node
+
+
+def _columns(step: Step) -> list[Column]:
+    measured = (step.measure.column, *step.measure.others) if step.measure else ()
+    return list(dict.fromkeys(filter(None, (step.column, *measured))))
 
 
 def _value(node: Node[object]) -> str:

@@ -26,10 +26,19 @@ class Table:
     columns: tuple[Column, ...]
     origins: tuple[int, ...]
     """For each row, the picture's row or category."""
+    title: str = ""
+    value_places: tuple[int, ...] = ()
+    """For each row of a chart, the column of the layout's data that holds its value."""
 
     @property
     def is_chart(self) -> bool:
         return self.kind != "table"
+
+    def cell_at(self, row: int, column: Column) -> tuple[int, int]:
+        """Its row and column in the layout's data."""
+        if column.place is not None:
+            return self.origins[row], column.place
+        return self.origins[row], 0 if column.role == "category" else self.value_places[row]
 
     @cached_property
     def totals(self) -> int:
@@ -73,14 +82,15 @@ def table_of(data: Data, kind: str = "table", series: tuple[Series, ...] = ()) -
     if not any(map(any, rows)):
         return None
     if kind != "table" and width > 1:
-        return _unfolded(data.columns, rows, kind, series)
+        return _unfolded(data, rows, kind, series)
     cells = zip(data.columns, zip(*rows, strict=True), strict=True)
     columns = tuple(Column(name, own, place) for place, (name, own) in enumerate(cells))
     months = next(filter(None, (column.months() for column in columns)), None)
-    return Table("table", (*columns, months) if months else columns, tuple(range(len(rows))))
+    return Table("table", (*columns, months) if months else columns, tuple(range(len(rows))), data.title)
 
 
-def _unfolded(names: Sequence[str], rows: list[list[str]], kind: str, series: Sequence[Series]) -> Table:
+def _unfolded(data: Data, rows: list[list[str]], kind: str, series: Sequence[Series]) -> Table:
+    names = data.columns
     every = [(row, place) for row in range(len(rows)) for place in range(1, len(names))]
     marks = [(row, place) for row, place in every if rows[row][place]] or every
     columns = [
@@ -95,4 +105,4 @@ def _unfolded(names: Sequence[str], rows: list[list[str]], kind: str, series: Se
         named = list(zip(map(colour_name, paints), colour_aliases(paints), strict=True))
         usual, every_name = zip(*(named[row if by_slice else place - 1] for row, place in marks), strict=True)
         columns.append(Column("colour", usual, role="colour", aliases=every_name))
-    return Table(kind, tuple(columns), tuple(row for row, _ in marks))
+    return Table(kind, tuple(columns), tuple(row for row, _ in marks), data.title, tuple(place for _, place in marks))
