@@ -1,16 +1,18 @@
 """Read text, JSONL and CSV files as people and spreadsheets save them, a record at a time."""
 
-import codecs
 import csv
 import json
 import re
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
+from statistics import median_high
 from typing import Any
 
+from relook.charsets import encoding_of
 from relook.errors import InputError
 from relook.text.numbers import parse_number
 
@@ -19,11 +21,12 @@ MAX_LINE_CHARACTERS = 16_000_000
 MAX_WHOLE_JSON_BYTES = 64 * 1024 * 1024
 # Room for a title and notes above a header, and for enough rows below it to tell the delimiter.
 LINES_SAMPLED = 50
-DELIMITERS = ",;\t|"
+BYTES_SAMPLED = 4 * 1024 * 1024
+# Of those that split every row alike, the first is taken: a comma is the likeliest to stand within the cells.
+DELIMITERS = "\t;|,"
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
-# Western languages seldom put three accented letters in a row; other scripts in a legacy encoding always do.
-_OTHER_SCRIPT = re.compile("[\udc80-\udcff]{3}")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _NOT_UTF8 = "is not UTF-8 text. Save it again as UTF-8."
 
 
@@ -80,9 +83,12 @@ def csv_records(path: Path, expected: Collection[str]) -> tuple[list[str], Itera
     """The header and the rows. `expected` holds plain names of columns, to tell the header from a title above it."""
     sample = list(islice(_lines(path), LINES_SAMPLED))
     guesses = [(*_find_header(sample, delimiter, expected), delimiter) for delimiter in DELIMITERS]
-    _, header_end, cells, delimiter = max(guesses, key=lambda guess: guess[0])
+    _, header_end, rows, delimiter = max(guesses, key=lambda guess: guess[0])
+    cells, *body = rows or [[]]
     if _UNDECODED.search("".join(cells)):
         raise InputError(f"{path} {_NOT_UTF8}")
+    if sum(plain_name(cell) in expected for cell in cells) < 2 and (value := _value_among(cells, body)):
+        raise InputError(f"{path} has no header: its first row holds '{value}'. Add a row that names the columns.")
     header: list[str] = []
     for number, cell in enumerate(cells, 1):
         name = " ".join(cell.split())
@@ -91,28 +97,21 @@ def csv_records(path: Path, expected: Collection[str]) -> tuple[list[str], Itera
 
 
 def _lines(path: Path) -> Iterator[str]:
-    """Bytes that fit no known encoding stay in the text as surrogates, so that only their record is lost."""
+    """Bytes that do not fit the encoding stay in the text as surrogates, so that only their record is lost."""
     try:
         with path.open("rb") as start:
-            encoding = _encoding(start.read(4))
+            sample = start.read(BYTES_SAMPLED) + start.readline(BYTES_SAMPLED)
+            # A sample must end with a whole character, and in UTF-16 a line's break is not its last byte.
+            encoding = encoding_of(sample[: len(sample) // 2 * 2] if start.read(1) else sample)
         with path.open(encoding=encoding, errors="surrogateescape") as file:
             while line := file.readline(MAX_LINE_CHARACTERS):
                 if len(line) == MAX_LINE_CHARACTERS:
                     raise InputError(f"{path} has a line of over {MAX_LINE_CHARACTERS:,} characters. Split it up.")
-                if _UNDECODED.search(line) and not _OTHER_SCRIPT.search(line):
-                    with suppress(UnicodeError):
-                        line = line.encode(errors="surrogateescape").decode("cp1252")
                 yield line.lstrip("\ufeff").rstrip("\x1a")  # joined files keep their marks; DOS ends one with Ctrl-Z
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
     except UnicodeError:
         raise InputError(f"{path} {_NOT_UTF8}") from None
-
-
-def _encoding(start: bytes) -> str:
-    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    return "utf-16-le" if start[1::2] == b"\0\0" else "utf-16-be" if start[::2] == b"\0\0" else "utf-8"
 
 
 def _parse(line: str) -> object:
@@ -144,48 +143,100 @@ def _whole_json(path: Path) -> list[object]:
 
 def _find_header(
     sample: Sequence[str], delimiter: str, expected: Collection[str]
-) -> tuple[tuple[int, ...], int, list[str]]:
-    """How well the delimiter fits, the header's last line, and its cells."""
+) -> tuple[tuple[int, ...], int, list[list[str]]]:
+    """How well the delimiter fits, the header's last line, and the rows from the header on."""
     reader = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
-    rows: list[tuple[int, list[str]]] = []
+    ends: list[int] = []
+    rows: list[list[str]] = []
     with suppress(csv.Error):
-        rows.extend((reader.line_num, row) for row in reader if "".join(row).strip())
-    if not rows:
+        for row in reader:
+            ends.append(reader.line_num)
+            rows.append([cell.strip() for cell in row])
+    filled = [sum(map(bool, row)) for row in rows]
+    if not any(filled):
         return (), 0, []
-    known = [sum(plain_name(cell) in expected for cell in row) for _, row in rows]
-    filled = [sum(bool(cell.strip()) for cell in row) for _, row in rows]
-    usual = sorted(filled)[len(filled) // 2]
-    # One familiar word may be a value. Without two, the header is the first row that is about as full as most.
-    index = known.index(max(known)) if max(known) > 1 else next(i for i, n in enumerate(filled) if n > usual / 2)
-    end, cells = rows[index]
-    as_wide = sum(len(row) == len(cells) for _, row in rows) if len(cells) > 1 else 0
-    return (known[index], as_wide, len(cells)), end, cells
+    known = [len({plain_name(cell) for cell in row}.intersection(expected)) for row in rows]
+    usual = median_high(filter(None, filled))
+    first = next(place for place, count in enumerate(filled) if count > usual / 2)
+    # One familiar word may be a value. So may two, in a row that continues a table which has begun.
+    named = next((place for place, count in enumerate(known) if count > 1), first)
+    above = takewhile(filled.__getitem__, reversed(range(named)))
+    has_begun = any(filled[place] >= filled[named] and not any(map(_is_figure, rows[place])) for place in above)
+    place = first if has_begun and known[named] < len(expected) else named
+    table = [row for row in rows[place:] if any(row)]
+    as_wide = sum(len(row) == len(table[0]) for row in table) if len(table[0]) > 1 else 0
+    return (known[place] * (known[place] > 1), as_wide), ends[place], table
+
+
+def _is_figure(cell: str) -> bool:
+    """An amount or a date, which a header does not hold. A year may name a column."""
+    return bool(re.fullmatch(r"[\W\d]*\d[\W\d]*", cell)) and not _YEAR.fullmatch(cell)
+
+
+def _value_among(cells: Sequence[str], body: Sequence[Sequence[str]]) -> str | None:
+    """A cell of the first row that is like those below it, and so is no name for them."""
+    for place, cell in enumerate(cells):
+        below = [row[place] for row in body if place < len(row) and row[place]]
+        is_alike = bool(_shape(cell)) and 2 * list(map(_shape, below)).count(_shape(cell)) > len(below)
+        # Files that were joined repeat their header.
+        if is_alike or (below.count(cell) > 1 and list(cells) not in body):
+            return cell
+    return None
+
+
+def _shape(cell: str) -> str:
+    """The same for "A-12" and "B-7", and for "a.jpg" and "b.jpg". Empty for plain words."""
+    if _YEAR.fullmatch(cell) or _is_figure(cell):
+        return "year" if _YEAR.fullmatch(cell) else "figure"
+    if suffix := re.fullmatch(r".+(\.[a-z]{3,4})", cell):
+        return suffix[1]
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", cell)) if re.search(r"\d", cell) else ""
 
 
 def _rows(path: Path, header: list[str], header_end: int, delimiter: str) -> Iterator[Record]:
-    ran_out = False
+    lines, again, taken = islice(_lines(path), header_end, None), deque[str](), list[str]()
 
-    def body() -> Iterator[str]:
-        nonlocal ran_out
-        yield from islice(_lines(path), header_end, None)
-        ran_out = True
+    def take() -> Iterator[str]:
+        while (line := again.popleft() if again else next(lines, None)) is not None:
+            taken.append(line)
+            yield line
 
-    reader = csv.reader(body(), delimiter=delimiter, skipinitialspace=True)
-    while not ran_out:
-        place = f"line {header_end + reader.line_num + 1}"
+    number = header_end + 1
+    while True:
+        taken.clear()
+        place, fault = f"line {number}", None
         try:
-            cells = [cell.strip() for cell in next(reader, [])]
+            cells = [cell.strip() for cell in next(csv.reader(take(), delimiter=delimiter, skipinitialspace=True), [])]
         except csv.Error:
-            yield Record(place, fault=f"A cell has over {csv.field_size_limit():,} characters. Is a quote left open?")
+            cells, fault = [], f"A cell has over {csv.field_size_limit():,} characters. Is a quote left open?"
+        if not taken:
+            return
+        if not fault and _leaves_a_quote_open(taken, delimiter):
+            fault = 'A quote is left open. Close it, or write it twice ("") within a quoted cell.'
+        if fault:  # the lines that it ran over are rows of their own
+            again.extendleft(reversed(taken[1:]))
+            number += 1
+            yield Record(place, fault=fault)
             continue
+        number += len(taken)
         if not any(cells) or cells == header:
             continue
-        if ran_out:
-            yield Record(place, fault="A quote is left open, which hides the rest of the file. Close it.")
-        elif _UNDECODED.search("".join(cells)):
+        if _UNDECODED.search("".join(cells)):
             yield Record(place, fault=f"It {_NOT_UTF8}")
         elif any(cells[len(header) :]):
             fix = f"Put quotes around text that holds {delimiter!r}."
             yield Record(place, fault=f"The row has more cells than the header. {fix}")
         else:
             yield Record(place, dict(zip(header, cells, strict=False)))
+
+
+def _leaves_a_quote_open(lines: Sequence[str], delimiter: str) -> bool:
+    """A row runs over lines only within quotes. If they end in the middle of a cell, they were a later row's."""
+    if len(lines) == 1 and lines[0].count('"') % 2 == 0:
+        return False
+    trimmed = [re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', line) for line in lines]
+    try:
+        next(csv.reader(trimmed, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return False

@@ -4,6 +4,7 @@ import os
 import tomllib
 from pathlib import Path
 
+from relook.charsets import encoding_of
 from relook.errors import InputError
 
 BUILTIN = "builtin"
@@ -35,7 +36,8 @@ def default_model() -> str:
         return named
     path = config_path()
     try:
-        model = tomllib.loads(_decoded(path.read_bytes())).get("model", BUILTIN)
+        saved = path.read_bytes()
+        model = tomllib.loads(saved.decode(encoding_of(saved)).lstrip("\ufeff")).get("model", BUILTIN)
     except FileNotFoundError:
         return BUILTIN
     except (OSError, ValueError) as error:
@@ -43,11 +45,3 @@ def default_model() -> str:
     if not isinstance(model, str):
         raise InputError(f'In {path}, model must be text, like model = "builtin".')
     return model
-
-
-def _decoded(saved: bytes) -> str:
-    """PowerShell writes UTF-16, and an old Notepad writes Windows-1252."""
-    try:
-        return saved.decode("utf-16" if saved[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        return saved.decode("cp1252")

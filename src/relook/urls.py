@@ -1,6 +1,7 @@
-"""Name a web address without giving away the right to fetch it."""
+"""Name a source without giving away the right to fetch it, or where it is kept."""
 
 import re
+from pathlib import PureWindowsPath
 
 _PUBLIC_PARTS = re.compile(r"(https?://)(?:[^/?#]*@)?([^?#]*)", re.IGNORECASE)
 
@@ -9,3 +10,11 @@ def without_secrets(source: str) -> str:
     """A signed URL holds its secret in the query, and others hold a password. Anything but a URL is left as it is."""
     parts = _PUBLIC_PARTS.match(source)
     return parts[1] + parts[2] if parts else source
+
+
+def without_folders(source: str) -> str:
+    """Of a local path or a file URL, the file's name and the place in it: "guide.pdf#page=3"."""
+    if not re.match(r"file:|/|\\\\|[a-z]:[\\/]", source, re.IGNORECASE):
+        return source
+    path, place = re.split(r"(?=#(?![\\/]))|$", source, maxsplit=1)
+    return PureWindowsPath(path).name + place  # which parts at either kind of slash

@@ -247,3 +247,9 @@ def test_the_csv_replaces_only_an_earlier_csv(folder, name, monkeypatch):
     before = (folder / name).read_bytes()
     assert "would overwrite" in str(CliRunner().invoke(app, [*command, name]).exception)
     assert (folder / name).read_bytes() == before
+
+
+def test_an_open_quote_costs_only_its_own_row(folder):
+    (folder / "q.csv").write_text('By,Jane\nimage,question\nt.png,"Say #1.\nt.png,"Well, Say #2."\n')
+    first, second = run(folder, "q.csv")
+    assert "Line 3: A quote is left open" in first["error"] and second["answer"] == "2"

@@ -214,3 +214,16 @@ def test_by_default_another_local_user_can_ask_but_cannot_reach_the_history(serv
         assert other.post("/api/ask", files=teams, data=QUESTION).json()["answer"] == "Ardenne Vélo"
         assert other.get("/v1/models").status_code == 200
     assert [document["id"] for document in owner.get("/app/documents").json()] == [id]
+
+
+def test_a_served_base_does_not_give_away_the_operators_folders(local, serve, teams, tmp_path):
+    from relook.knowledge.base.editing import add_sources
+
+    (notes := tmp_path / "C#" / "notes.md").parent.mkdir()
+    notes.write_text("It was founded in 1998.")
+    add_sources(tmp_path / "kb", [notes], text_only=True)
+    final = {"verdict": "final", "answer": "1998", "quotes": ["It was founded in 1998."]}
+    model = Scripted("A table.", json.dumps({"verdict": "informative"}), json.dumps(final))
+    reply = serve(model, bases=[tmp_path / "kb"], strategy="pipeline").post("/api/ask", files=teams, data=QUESTION)
+    assert [(source["id"], source["url"]) for source in reply.json()["sources"]] == [("notes.md", "notes.md")]
+    assert tmp_path.name not in reply.text

@@ -1,12 +1,11 @@
 """Turn HTML into the text that a reader would see: paragraphs, and table rows as lines."""
 
-import codecs
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from charset_normalizer import from_bytes
 from lxml import etree
 
 from relook.picture import is_url
@@ -38,7 +37,6 @@ _UNREAD_NAMES = frozenset(
     "zim-footer".split()
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_DECLARED = re.compile(rb"""<(?:meta[^>]{0,200}charset|\?xml[^>]{0,50}encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。।]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -77,18 +75,9 @@ def read_html(html: str) -> Document:
     return Document(heading or name, _text(body), url if is_url(url) else "", redirects, lead)
 
 
-def decode_html(data: bytes, charset: str | None = None) -> str:
-    """`charset` is what the server said, if one did."""
-    if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return data.decode("utf-16", "replace")
-    with suppress(UnicodeError):  # not being final forgives a last character that a size limit cut in two
-        return codecs.getincrementaldecoder("utf-8-sig")().decode(data, final=False)
-    declared = _DECLARED.search(data[:4096])
-    name = charset or (declared[1].decode() if declared else "cp1252")
-    with suppress(LookupError, ValueError):
-        if codecs.lookup(name).name not in ("iso8859-1", "ascii", "punycode", "idna"):
-            return data.decode(name, "replace")
-    return data.decode("cp1252", "replace")
+def decode_html(data: bytes) -> str:
+    """By the page's own declaration, if it has one."""
+    return str(from_bytes(data).best() or "")
 
 
 def fact_line(name: str, value: str) -> str:

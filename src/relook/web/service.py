@@ -15,6 +15,7 @@ from relook.picture import Page
 from relook.readers.cache import layout_of
 from relook.settings import BUILTIN, STRATEGIES, default_model
 from relook.trace.answer import Answer, Step
+from relook.urls import without_folders
 from relook.web.schemas import Choice, Offered, OfferedModel
 
 MAX_EXCHANGES_RECALLED, MAX_RECALLED_LENGTH = 6, 500
@@ -88,7 +89,9 @@ class Service:
             understood, asked = question, _with_context(question, earlier[-MAX_EXCHANGES_RECALLED:], page)
         else:
             understood = asked = standalone(question, earlier[-1], layout_of(page).data) if earlier else question
-        return replace(asker.ask(page, asked, None, on_step), question=question), understood
+        answer = asker.ask(page, asked, None, on_step)
+        sources = (replace(s, id=without_folders(s.id), url=without_folders(s.url)) for s in answer.sources)
+        return replace(answer, question=question, sources=tuple(sources)), understood
 
 
 def _with_context(question: str, earlier: Sequence[Exchange], page: Page) -> str:

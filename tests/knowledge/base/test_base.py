@@ -1,4 +1,6 @@
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -148,3 +150,84 @@ def test_the_commands_add_search_list_and_remove(tmp_path):
     assert json.loads(kb("search", "hair", "--json").stdout)["text"] == "Hairy."
     assert kb("list").stdout.startswith("1\tYak") and "\x1b" not in kb("list").stdout + kb("search", "yak").stdout
     assert (kb("remove", "1").stdout, kb("list").stdout) == ("1 removed.\n", "")
+
+
+def held(kb):
+    return sorted(row["words"] for row in store.Store.open(kb).passages.rows("true", ["words"]))
+
+
+def test_two_files_that_both_count_from_1_are_both_kept_however_often_they_are_added(tmp_path):
+    birds = write(tmp_path / "birds.jsonl", {"id": 1, "title": "Robin"}, {"id": "w", "title": "Wren", "text": "Old."})
+    trees = write(tmp_path / "trees.jsonl", {"id": 1, "title": "Oak"}, {"id": "w", "title": "Willow"})
+    assert add_sources(tmp_path / "kb", [birds, trees], text_only=True) == Tally(added=4)
+    assert add_sources(tmp_path / "kb", [trees, birds], text_only=True) == Tally(unchanged=4)
+    mended = write(tmp_path / "mended.jsonl", {"id": "w", "title": "Wren", "text": "New."})
+    assert add_sources(tmp_path / "kb", [mended], text_only=True) == Tally(updated=1)
+    assert held(tmp_path / "kb") == ["Oak: ", "Robin: ", "Willow: ", "Wren: New."]
+
+
+def test_removing_a_title_twice_does_not_remove_those_like_it(tmp_path):
+    source = write(tmp_path / "a.jsonl", *({"title": title} for title in ("C++", "C", "C#")))
+    add_sources(tmp_path / "kb", [source], text_only=True)
+    assert remove_entries(tmp_path / "kb", ["c++"]) == 1
+    with pytest.raises(InputError, match="No entry"):
+        remove_entries(tmp_path / "kb", ["C++"])
+    assert held(tmp_path / "kb") == ["C#: ", "C: "]
+
+
+@pytest.mark.parametrize("others", [0, 300])
+def test_a_removed_entry_is_in_no_file_of_the_base(tmp_path, monkeypatch, others):
+    monkeypatch.setattr(store, "MIN_ROWS_TO_INDEX", 300)
+    kb, secret = tmp_path / "kb", {"id": "qzxid", "title": "Qzxtitle", "text": "It is qzxword."}
+    rows = [{"id": str(n), "title": f"Lot {n}", "text": "A crate."} for n in range(others)]
+    add_sources(kb, [write(tmp_path / "a.jsonl", *rows)], text_only=True)
+    add_sources(kb, [write(tmp_path / "b.jsonl", secret)])
+    before = {path for path in kb.rglob("*.lance") if path.is_file()}
+    assert any(b"qzx" in path.read_bytes() for path in before)
+    remove_entries(kb, ["Qzxtitle"])
+    files = {path for path in kb.rglob("*") if path.is_file()}
+    assert not files & before and [path for path in files if re.search(rb"(?i)qzx(id|ti|wo)", path.read_bytes())] == []
+    assert titles(open_base(kb).search("lot 217", 1)) == ["Lot 217"][:others]
+
+
+@pytest.mark.parametrize("name", ["stock.csv", "stock (1).csv", "stock_2024-06-01.csv"])
+def test_a_sheet_or_its_next_export_leaves_only_todays_facts(tmp_path, name):
+    (shop := tmp_path / "shop").mkdir()
+    (shop / "stock.csv").write_text("sku,name,price\nA,Mug,3\nB,Cup,4\nC,Jug,5\n")
+    (shop / "sizes.csv").write_text("sku,name,size\nA,Mug,L\n")
+    os.utime(shop / "stock.csv", (1, 1))
+    add_sources(tmp_path / "kb", [shop], text_only=True)
+    (shop / name).write_text("sku,name,price\nA,Mug,9\nB,Cup,4\n")
+    today = ["Cup: Sku: B.\nPrice: 4.", "Mug: Sku: A.\nPrice: 9.", "Mug: Sku: A.\nSize: L."]
+    assert add_sources(tmp_path / "kb", [shop / name], text_only=True).removed and held(tmp_path / "kb") == today
+    for kb in (tmp_path / "kb", tmp_path / "new"):
+        add_sources(kb, [shop], text_only=True)
+        assert held(kb) == today
+    (shop / "sizes.csv").unlink()
+    assert add_sources(tmp_path / "kb", [shop], text_only=True).removed == 1
+
+
+def test_a_download_of_the_same_name_that_lists_other_things_replaces_nothing(tmp_path):
+    for name, row in (("export.csv", "1,Mug"), ("export (1).csv", "1,Sofa")):
+        (tmp_path / name).write_text(f"sku,name\n{row}\n")
+        assert add_sources(tmp_path / "kb", [tmp_path / name], text_only=True) == Tally(added=1)
+
+
+@pytest.mark.parametrize(("name", "title"), [("a.csv", "ZX-1"), ("a.csv", "ZX-2"), ("a (1).csv", "ZX-1")])
+def test_an_entry_that_is_changed_with_text_only_keeps_its_picture(tmp_path, examples, name, title):
+    shutil.copy(examples / "flags.png", tmp_path / "b.png")
+    (tmp_path / "a.csv").write_text("sku,name,price,image\n1,ZX-1,5,b.png\n")
+    add_sources(tmp_path / "kb", [tmp_path / "a.csv"])
+    (tmp_path / name).write_text(f"sku,name,price,image\n1,{title},6,b.png\n")
+    add_sources(tmp_path / "kb", [tmp_path / name], text_only=True)
+    (match,) = (m for m in open_base(tmp_path / "kb").match(Image.open(tmp_path / "b.png")) if m.kind == "identical")
+    assert (match.passage.title, match.passage.text) == (title, "Sku: 1.\nPrice: 6.")
+    assert [entry.pictures for entry in list_entries(tmp_path / "kb")] == [1]
+
+
+def test_a_bases_digest_changes_only_with_its_entries(tmp_path):
+    digests = []
+    for text in ("Hairy.", "Hairy.", "Shorn."):
+        add_sources(tmp_path / "kb", [write(tmp_path / "a.jsonl", {"title": "Yak", "text": text})], text_only=True)
+        digests.append(open_base(tmp_path / "kb").digest())
+    assert digests[0] == digests[1] != digests[2]

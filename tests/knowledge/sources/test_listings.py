@@ -98,18 +98,46 @@ def test_a_table_of_other_things_gives_entities_named_by_the_first_column(write,
 
 
 def test_rows_that_would_be_misread_are_reported(write, read):
-    content = 'name,price\nMug,12,50\nКружка,3\nCup,4\n"Jug,5\nPot,6\n'.encode("cp1251")
+    content = 'name,price\nMug,12,50\nCup,4\n"Jug,5\nPot,6\n"Pan, small",7\n"Two\nlines" ,8\n12" dish,9\n"Lid,1'
     entries, skipped = read(write("shop.csv", content))
-    assert [entry.title for entry in entries] == ["Cup"]
-    causes = {"line 2": "more cells", "line 3": "not UTF-8", "line 5": "quote is left open"}
+    assert [entry.title for entry in entries] == ["Cup", "Pot", "Pan, small", "Two lines", '12" dish']
+    causes = {"line 2": "more cells", "line 4": "quote is left open", "line 10": "quote is left open"}
     for (place, cause), item in zip(causes.items(), skipped, strict=True):
         assert item.where.endswith(place) and cause in item.reason
+
+
+@pytest.mark.parametrize(
+    ("content", "titles"),
+    [
+        ("Term,Meaning,Kind\nAPI,an interface,word\nSKU,product,code\nVAT,a tax,word\n", ["API", "SKU", "VAT"]),
+        ("Artikel;Preis, netto;Preis, brutto\nTasse;1,50;1,79\nKrug;4,00;4,76\n", ["Tasse", "Krug"]),
+        ("Exported,2024-05-01\nName,Price\nMug,3\n", ["Mug"]),
+        ("Shop,Corner\n\nName,Price\nMug,3\n", ["Mug"]),
+        ("Country,2023,2024\nPeru,31,34\nChad,17,18\n", ["Peru", "Chad"]),
+        ("Bird,Call\nRobin,tic\nBird,Call\nWren,churr\n", ["Robin", "Wren"]),
+        ("name,price\nPiña,£3\nCrème brûlée,€4\n".encode("cp1252"), ["Piña", "Crème brûlée"]),
+    ],
+)
+def test_the_header_and_the_delimiter_are_found(write, read, content, titles):
+    entries, skipped = read(write("a.csv", content))
+    assert ([entry.title for entry in entries], skipped) == (titles, [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
+def test_a_file_that_is_longer_than_its_sample_is_decoded_whole(write, read, monkeypatch, encoding):
+    for size in range(20, 60):
+        monkeypatch.setattr(records, "BYTES_SAMPLED", size)
+        entries, _ = read(write("a.csv", ("name,price\nMug,1\nCup,2\n" + "Café,3\n" * 9).encode(encoding)))
+        assert [entry.title for entry in entries] == ["Mug", "Cup", *["Café"] * 9]
 
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
         ("a.csv", "", "no entries"),
+        ("a.csv", "Mug,3.50\nCup,12\n", "has no header"),
+        ("a.csv", "A-1,Mug\nB-22,Cup\n", "has no header"),
+        ("a.csv", "Robin,bird\nWren,bird\nTit,bird\n", "has no header"),
         ("a.csv", "name,price\n", "no entries"),
         ("a.json", '[\n{"title": "A"}\n{', "at line 3"),
         ("a.json", json.dumps(ROWS * 9, indent=1), "Save it as JSONL"),

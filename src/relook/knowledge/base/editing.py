@@ -2,14 +2,17 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 
 from PIL.Image import Image
 
 from relook.errors import InputError
+from relook.knowledge.base.freshness import Freshness
 from relook.knowledge.base.store import Row, Store, one_of
 from relook.knowledge.passages import split_passages
 from relook.knowledge.sources import Entry, Skipped, read_entries
@@ -22,7 +25,6 @@ WORK_OF_A_NAME, WORK_OF_A_PICTURE = 15, 60  # in passages of about 200 character
 BATCHES_BETWEEN_TIDYING = 40
 PICTURES_HELD = 16
 LARGEST_SIDE_NEEDED = 448
-IDS_A_FILTER = 1000
 
 
 @dataclass(slots=True)
@@ -30,6 +32,7 @@ class Tally:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
+    removed: int = 0
     skipped: int = 0
 
 
@@ -52,13 +55,15 @@ def add_sources(
 ) -> Tally:
     """Entries that are there already, unchanged, cost nothing; so a run that was killed is finished by repeating it."""
     streams = [read_entries(source) for source in sources]  # a missing source is refused before anything is made
-    with Store.writing(folder, create=True) as store:
-        adder = _Adder(store, text_only, on_skip)
-        for number, batch in enumerate(adder.batches(chain(*streams)), 1):
+    with Store.writing(folder, create=True) as store, closing(Freshness(store)) as freshness:
+        adder = _Adder(store, freshness, text_only, on_skip)
+        for number, batch in enumerate(adder.batches(freshness.latest(chain(*streams))), 1):
             adder.write(batch)
             on_progress(adder.tally)
             if number % BATCHES_BETWEEN_TIDYING == 0:
                 _tidy(store)
+        store.erase(stale := freshness.stale(sources))
+        adder.tally.removed = len(stale)
         _tidy(store)
         return adder.tally
 
@@ -74,14 +79,14 @@ def remove_entries(folder: Path, names: Sequence[str]) -> int:
     """Each name is an entry's id or title, or a file or folder that was added. If one fits nothing, none is removed."""
     with Store.writing(folder, create=False) as store:
         ids = list(dict.fromkeys(id for name in names for id in _named(store, name)))
-        for start in range(0, len(ids), IDS_A_FILTER):
-            store.passages.delete(ids[start : start + IDS_A_FILTER])
-            store.looks.delete(ids[start : start + IDS_A_FILTER])
+        store.erase(ids)
         return len(ids)
 
 
 def _named(store: Store, name: str) -> list[str]:
-    filters = [one_of("id", [name]), one_of("title", [name]), one_of("key", [title_key(name)])]
+    # The key alone would take "C" for "C++".
+    in_any_case = f"{one_of('key', [title_key(name)])} AND {one_of('lower(title)', [name.lower()])}"
+    filters = [one_of("id", [name]), one_of("title", [name]), in_any_case]
     if name.strip():
         path = Path(name).absolute()
         origins = {str(path.resolve()), str(path.parent.resolve() / path.name)}
@@ -101,6 +106,7 @@ def _tidy(store: Store) -> None:
 @dataclass(slots=True)
 class _Adder:
     store: Store
+    freshness: Freshness
     text_only: bool
     on_skip: Callable[[Skipped], None]
     tally: Tally = field(default_factory=Tally)
@@ -125,30 +131,66 @@ class _Adder:
             yield list(batch.values())
 
     def write(self, batch: Sequence[Entry]) -> None:
-        held = self.store.passages.rows(
-            f"place = 0 AND {one_of('id', (entry.id for entry in batch))}", ["id", "digest"]
-        )
-        digests = {row["id"]: row["digest"] for row in held}
+        wanted = one_of("id", (id for entry in batch for id in (entry.id, _own_id(entry))))
+        rows = self.store.passages.rows(f"place = 0 AND {wanted}", ["id", "title", "origin", "digest", "pictures"])
+        held = {row["id"]: row for row in rows}
+        batch = [replace(entry, id=_own_id(entry)) if self._is_taken(entry, held) else entry for entry in batch]
         # Leaving the pictures out of an entry that already has them would only lose them.
-        fresh = [e for e in batch if digests.get(e.id) not in (_digest(e, False), _digest(e, self.text_only))]
+        fresh = [
+            e for e in batch if held.get(e.id, {}).get("digest") not in (_digest(e, False), _digest(e, self.text_only))
+        ]
         if fresh:
-            ids, looks = [entry.id for entry in fresh], [] if self.text_only else self._looks(fresh)
-            passages = self._passages(fresh, looks)
-            self.store.looks.replace(ids, looks)
-            self.store.passages.replace(ids, passages)
-        self.tally.added += sum(entry.id not in digests for entry in fresh)
-        self.tally.updated += sum(entry.id in digests for entry in fresh)
+            seen = self._to_be_seen(fresh, held)
+            looks = self._looks(seen) if seen else []
+            pictures = Counter({entry.id: held[entry.id]["pictures"] for entry in fresh if entry.id in held})
+            for entry in seen:
+                pictures[entry.id] = 0
+            pictures.update(look["id"] for look in looks if look["kind"] == "picture")
+            passages = self._passages(fresh, pictures)
+            self.store.looks.replace([entry.id for entry in seen], looks)
+            self.store.passages.replace([entry.id for entry in fresh], passages)
+        for entry in batch:
+            self.freshness.kept.add(entry.id)
+        self.tally.added += sum(entry.id not in held for entry in fresh)
+        self.tally.updated += sum(entry.id in held for entry in fresh)
         self.tally.unchanged += len(batch) - len(fresh)
 
-    def _passages(self, entries: Sequence[Entry], looks: Sequence[Row]) -> list[Row]:
+    def _is_taken(self, entry: Entry, held: Mapping[str, Row]) -> bool:
+        """Whether another file uses its id for something else. A bare number says only where in its file it stood."""
+        if _own_id(entry) in held:
+            return True
+        other = held.get(entry.id)
+        if (
+            other is None
+            or entry.id.startswith(entry.origin)
+            or other["origin"] == entry.origin
+            or other["origin"] in self.freshness.replaced
+        ):
+            return False
+        return entry.id.isdecimal() or bool(other["title"] != entry.title)
+
+    def _to_be_seen(self, entries: Sequence[Entry], held: Mapping[str, Row]) -> Sequence[Entry]:
+        """Those whose name and pictures are embedded now. With `text_only`, the others keep what they had."""
+        if not self.text_only:
+            return entries
+        renamed = [entry.id for entry in entries if entry.id in held and held[entry.id]["title"] != entry.title]
+        earlier = f"place = 0 AND {one_of('origin', self.freshness.replaced)}"
+        titled = one_of("title", (entry.title for entry in entries if entry.id not in held))
+        succeeded = {
+            row["id"]: row["title"] for row in self.store.passages.rows(f"{earlier} AND {titled}", ["id", "title"])
+        }
+        had_looks = {row["id"] for row in self.store.looks.rows(one_of("id", [*renamed, *succeeded]), ["id"])}
+        titles = {title for id, title in succeeded.items() if id in had_looks}
+        return [entry for entry in entries if entry.id in had_looks or entry.title in titles]
+
+    def _passages(self, entries: Sequence[Entry], pictures: Mapping[str, int]) -> list[Row]:
         from relook.models.local.sentences import embed
 
-        pictured = [look["id"] for look in looks if look["kind"] == "picture"]
         rows: list[Row] = []
         for entry in entries:
             shared = {name: getattr(entry, name) for name in ("id", "title", "url", "kind", "origin")}
             shared |= {"key": title_key(entry.title), "digest": _digest(entry, self.text_only)}
-            shared["pictures"] = pictured.count(entry.id)
+            shared["pictures"] = pictures[entry.id]
             for place, text in enumerate(split_passages(entry.text) or [""]):
                 rows.append({**shared, "place": place, "text": text, "words": f"{entry.title}: {text}"})
         vectors = embed([row["words"] for row in rows])
@@ -183,6 +225,11 @@ class _Adder:
     def _skip(self, skipped: Skipped) -> None:
         self.tally.skipped += 1
         self.on_skip(skipped)
+
+
+def _own_id(entry: Entry) -> str:
+    """One that no other file can use."""
+    return f"{entry.origin}#{entry.id}"
 
 
 def _digest(entry: Entry, text_only: bool) -> str:

@@ -6,6 +6,7 @@ Every write is one transaction, and passages are written last, so an entry is th
 
 import os
 import re
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,7 +25,11 @@ MIN_ROWS_TO_INDEX = 5000
 ROWS_A_PARTITION, PARTITIONS_SEARCHED = 1000, 16
 # A search in another process may still be reading files that were merged a moment ago.
 KEEP_OLD_FILES = timedelta(minutes=10)
+# Long enough for a query that is under way, and short enough to wait for.
+KEEP_PURGED_FILES = timedelta(seconds=1)
+IDS_A_FILTER = 1000
 LOCK_FILE = ".lock"
+_WORD_INDEX: dict[str, Any] = {"stem": True, "remove_stop_words": True, "memory_limit": 128, "num_workers": 1}
 
 Row = dict[str, Any]
 
@@ -77,6 +82,21 @@ class Table:
 
     def delete(self, ids: Sequence[str]) -> None:
         self.lance.delete(one_of("id", ids))
+
+    def purge(self) -> None:
+        """Take deleted rows off the disk. Until then, they stay in the data files, the indexes and old versions."""
+        from lancedb.index import FTS, BTree
+
+        self.lance.update(values_sql={"place": "place"})  # every row moves to a new file
+        for index in self.lance.list_indices():
+            if (column := index.columns[0]) == "vector":
+                self.lance.drop_index(index.name)
+            else:
+                config = FTS(**_WORD_INDEX) if column == "words" else BTree()
+                self.lance.create_index(column, config=config, replace=True)
+        self.tidy()
+        time.sleep(KEEP_PURGED_FILES.total_seconds())
+        self.lance.optimize(cleanup_older_than=KEEP_PURGED_FILES, delete_unverified=True)
 
     def tidy(self) -> None:
         """Merge small files, and bring the indexes up to date. Rows that are not indexed yet are still found."""
@@ -131,6 +151,15 @@ class Store:
             except Timeout:
                 raise InputError(f"Another relook is changing {folder}. Wait for it to finish.") from None
 
+    def erase(self, ids: Sequence[str]) -> None:
+        if not ids:
+            return
+        for start in range(0, len(ids), IDS_A_FILTER):
+            self.passages.delete(ids[start : start + IDS_A_FILTER])
+            self.looks.delete(ids[start : start + IDS_A_FILTER])
+        self.passages.purge()
+        self.looks.purge()
+
     def reading(self) -> Any:
         return _explained(self.folder, "read")
 
@@ -179,4 +208,4 @@ def _create_tables(folder: Path) -> None:
     create("looks", "id kind", "place", PICTURE_DIMENSIONS)
     passages = create("passages", "id title key url kind origin digest text words", "place pictures", TEXT_DIMENSIONS)
     passages.create_index("key", config=BTree())
-    passages.create_index("words", config=FTS(stem=True, remove_stop_words=True, memory_limit=128, num_workers=1))
+    passages.create_index("words", config=FTS(**_WORD_INDEX))

@@ -15,6 +15,7 @@ from relook.knowledge.sources.entry import Entry, Skipped
 from relook.knowledge.sources.tally import Tally
 from relook.picture import check_picture, is_url
 from relook.records import csv_records, json_records
+from relook.urls import without_secrets
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (*JSON_SUFFIXES, ".csv", ".tsv")
@@ -79,7 +80,9 @@ def _read_row(row: _Row, path: Path, ids: Tally) -> Iterator[Entry | Skipped]:
     for picture in _picture_names(row):
         try:
             if is_url(picture):
-                raise InputError(f"{picture} is not downloaded. Save it by the file, and give its path.")
+                raise InputError(
+                    f"{without_secrets(picture)} is not downloaded. Save it by the file, and give its path."
+                )
             check_picture(located := _locate(picture, path.parent))
             pictures.append(located)
         except InputError as error:

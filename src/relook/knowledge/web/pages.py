@@ -26,7 +26,10 @@ def page_text(address: str, deadline: Deadline) -> str:
     kind = reply.headers.get("Content-Type", "text/html").split(";")[0].strip().lower()
     if reply.status != 200 or kind not in ("text/html", "application/xhtml+xml", "text/plain"):
         return ""
-    text = decode_html(reply.body, reply.charset)
+    try:
+        text = reply.body.decode(reply.charset or "", "replace")
+    except (LookupError, ValueError):  # the server named no encoding, or none that exists
+        text = decode_html(reply.body)
     return (text if kind == "text/plain" else read_html(text).text)[:MAX_PAGE_CHARACTERS]
 
 

@@ -1,0 +1,81 @@
+"""Keep a base true to its sources: find the entries that a run of `kb add` shows to be out of date."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from relook.knowledge.base.store import Store, one_of
+from relook.knowledge.sources import Entry, Skipped, read_entries
+from relook.knowledge.sources.exports import is_catalogue, may_be_one_catalogue, plain_file_name
+from relook.knowledge.sources.tally import Tally
+
+
+@dataclass(slots=True)
+class Freshness:
+    store: Store
+    kept: Tally = field(default_factory=Tally)
+    """The ids that this run has written or found unchanged."""
+    read: set[str] = field(default_factory=set)
+    """The origins that it has read."""
+    replaced: set[str] = field(default_factory=set)
+    """The origins of which it has read a later export."""
+
+    def close(self) -> None:
+        self.kept.close()
+
+    def latest(self, stream: Iterable[Entry | Skipped]) -> Iterator[Entry | Skipped]:
+        """The stream, less any catalogue of which there is a later export."""
+        catalogues, outdated = defaultdict[str, set[Path]](set), set[str]()
+        for origin in {row["origin"] for row in self.store.passages.stream("place = 0", ["origin"])}:
+            if is_catalogue(path := Path(origin)):
+                catalogues[plain_file_name(path)].add(path)
+        for item in stream:
+            if isinstance(item, Entry) and item.origin not in self.read and item.origin not in outdated:
+                path = Path(item.origin)
+                namesakes = catalogues[plain_file_name(path)] if is_catalogue(path) else set()
+                others = [
+                    other for other in namesakes if may_be_one_catalogue(path, other) and self._agree(path, other)
+                ]
+                if later := next((other for other in others if _changed(other) > _changed(path)), None):
+                    outdated.add(item.origin)
+                    yield Skipped(item.origin, f"{later.name} is a later export of it.")
+                else:
+                    self.read.add(item.origin)
+                    self.replaced.update(map(str, others))
+                    namesakes.difference_update(others)
+                    namesakes.add(path)
+            if isinstance(item, Skipped) or item.origin not in outdated:
+                yield item
+
+    def stale(self, sources: Sequence[Path]) -> list[str]:
+        """A folder that gave nothing is not taken for emptied, since it may be a disk that is not mounted."""
+        folders = [source.expanduser().resolve() for source in sources]
+        folders = [f for f in folders if f.is_dir() and any(Path(origin).is_relative_to(f) for origin in self.read)]
+
+        @cache
+        def has_gone(origin: str) -> bool:
+            return any(map(Path(origin).is_relative_to, folders)) and not Path(origin).exists()
+
+        return [
+            row["id"]
+            for row in self.store.passages.stream("place = 0", ["id", "origin"])
+            if (origin := row["origin"]) in self.replaced
+            or (not self.kept.count(row["id"]) if origin in self.read else has_gone(origin))
+        ]
+
+    def _agree(self, new: Path, old: Path) -> bool:
+        """Whether most of the old one's entries are in the new one."""
+        titles = _titles(new)
+        stored = self.store.passages.stream(f"place = 0 AND {one_of('origin', [str(old)])}", ["title"])
+        earlier = {row["title"] for row in stored} or _titles(old)
+        return 2 * len(titles & earlier) > len(earlier)
+
+
+def _titles(path: Path) -> set[str]:
+    return {entry.title for entry in read_entries(path) if isinstance(entry, Entry)} if path.exists() else set()
+
+
+def _changed(path: Path) -> int:
+    return path.stat().st_mtime_ns if path.exists() else 0
