@@ -5,11 +5,11 @@ from PIL.Image import Image
 
 from relook.document.layout import TRUSTED
 from relook.errors import InputError
-from relook.knowledge.ranking import scores, terms
 from relook.picture import File, Page, Source, load_page, read_file
 from relook.readers.cache import layout_of
 from relook.readers.detection import DETECTOR_TEXT_HEIGHT, find_text
 from relook.readers.store import stored
+from relook.text.search import Index, terms
 
 MAX_PAGES, MAX_SCANNED_PAGES = 5000, 100
 # A text layer shorter than this is a stamp or a page number on a scan.
@@ -61,7 +61,7 @@ def _texts_of(file: File, count: int) -> list[str]:
 
 def _likeliest(file: File, texts: list[str], question: str) -> int:
     wanted = set(terms(question))
-    fits = scores(wanted, texts)
+    fits = Index(list(map(terms, texts))).scores(sorted(wanted)).tolist()
 
     def worth(place: int) -> float:
         layout = layout_of(file.page(place + 1))

@@ -4,11 +4,12 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
+from itertools import chain
 from typing import Any, Self, get_args
 
 from PIL.Image import Image
 
-from relook.document.layout import Layout, unique_labels
+from relook.document.layout import Data, Layout, unique_labels
 from relook.errors import InputError
 from relook.focus import edits
 from relook.focus.habits import adapt
@@ -17,9 +18,12 @@ from relook.focus.sandbox import Output, Sandbox
 from relook.focus.targets import CORNERS, Target, as_box, choose, targets_in
 from relook.focus.views import Focus, crop_to_focus, enlarged
 from relook.geometry import Box, Region
+from relook.text.cells import read_values
 from relook.text.numbers import parse_quantity
 from relook.trace.answer import Step
 
+# Longer text is not one number.
+MAX_NUMBER_LENGTH = 200
 MAX_CODE_LENGTH = 20_000
 MAX_LABELS = 5000
 MAX_PICTURES_AN_ACTION, MAX_PICTURES_A_RUN = 10, 30
@@ -67,7 +71,7 @@ class Workbench:
         self._views = [View(picture)]
         self._steps: list[Step] = []
         self._shown: list[int] = []
-        self._sandbox = Sandbox({"_use": self._use, "_display": self._display})
+        self._sandbox = Sandbox({"_use": self._use, "_display": self._display, "_number": self._number})
         self._is_set_up = False
 
     def __enter__(self) -> Self:
@@ -117,10 +121,19 @@ class Workbench:
             names = unique_labels(self.layout.data.columns)
             variables["table"] = [dict(zip(names, row, strict=True)) for row in self.layout.data.rows]
             variables["row_labels"] = unique_labels(r.label for r in self.layout.rows + self.layout.categories)
-            variables["_numbers"] = {cell: parse_quantity(cell) for row in self.layout.data.rows for cell in row}
+            variables["_numbers"] = self._numbers(self.layout.data)
         output = self._sandbox.run("\n".join(lines), {"_numbers": {}, **variables, "_size": self.picture.size})
         self._is_set_up = not output.error
         return output
+
+    def _numbers(self, data: Data) -> dict[str, float | None]:
+        """Every cell's value is sent ahead, since an action can make only so many calls out of the sandbox."""
+        cells = zip(chain(*data.rows), chain(*read_values(data.rows, data.convention)), strict=True)
+        return {cell.strip(): value.number if value else self._number(cell) for cell, value in cells}
+
+    def _number(self, text: str) -> float | None:
+        data = self.layout.data
+        return parse_quantity(str(text)[:MAX_NUMBER_LENGTH], data.convention.decimal_mark if data else None)
 
     def _boxes(self, target: Target) -> dict[str, dict[str, int]]:
         return {region.label: region.box._asdict() for region in self.targets.get(target, [])}

@@ -1,6 +1,4 @@
-"""The little grammar that the engine needs: closed classes of English words, and when two words are one."""
-
-from rapidfuzz.distance import Prefix
+"""The little grammar that the engine needs: closed classes of English words."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -23,17 +21,6 @@ FUNCTION_WORDS = (
     )
 )
 PARTICIPLES = _words("born built made found known held sold grown written drawn worn seen taken kept won shown begun")
-
-MIN_STEM_LENGTH, MAX_ENDING_LENGTH = 4, 3
-
-
-def is_one_word(one: str, other: str) -> bool:
-    """Forms of one word: painted and painting, city and cities."""
-    stem = Prefix.similarity(one, other)
-    endings = {one[stem:], other[stem:]}
-    if endings <= {"", "s", "d"} or endings == {"y", "ies"}:
-        return stem >= 2
-    return stem >= MIN_STEM_LENGTH and max(map(len, endings)) <= min(MAX_ENDING_LENGTH, stem - 1)
 
 
 def is_participle(word: str) -> bool:

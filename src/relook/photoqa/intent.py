@@ -11,11 +11,11 @@ from relook.document.layout import Layout
 from relook.knowledge.titles import plain_words
 from relook.models.local.sentences import Vectors, embed
 from relook.photoqa.crossing import parse_for_table
-from relook.photoqa.english import is_one_word
 from relook.photoqa.question import Question, parse_question
 from relook.photoqa.wants import wants_of
 from relook.seek.examples import Example, load_examples
 from relook.seek.tools.tool import STANDARD_TOOLS
+from relook.text.words import is_one_word
 
 # The tool whose result ended an example says what kind of question it was.
 KINDS = {"vqa": "look", "caption": "describe", "ocr": "read", "image_search": "name", "text_search": "fact"}

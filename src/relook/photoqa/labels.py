@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from relook.photoqa.english import FUNCTION_WORDS, is_one_word, is_participle
+from relook.photoqa.english import FUNCTION_WORDS, is_participle
+from relook.text.words import is_one_word
 
 _NAME = r"[A-ZÀ-Þ][\w'’-]*(?: (?:of |de |van |von )?[A-ZÀ-Þ][\w'’-]*)*"
 _TO_THE_STOP = r"[^\n;]{1,120}?(?=[.,](?:\s|$)|[\n;]|$| \(| and (?:it|its|is|has|was)\b)"

@@ -14,10 +14,11 @@ from relook.knowledge.sentences import sentence_around, sentence_spans
 from relook.knowledge.titles import is_named_in, plain_words, title_key
 from relook.models.local.reader import Span, find_spans
 from relook.models.local.sentences import embed
-from relook.photoqa.english import FUNCTION_WORDS, is_one_word
+from relook.photoqa.english import FUNCTION_WORDS
 from relook.photoqa.labels import Labelled, labelled_in
 from relook.photoqa.question import Question
 from relook.photoqa.wants import Wants, wants_of
+from relook.text.words import is_one_word
 
 MAX_PASSAGES_READ = 4
 # Barely over even odds, the reader is more often wrong than right.

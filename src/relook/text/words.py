@@ -10,6 +10,7 @@ CARDINALS = (
     "seventeen eighteen nineteen twenty"
 ).split()
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+MIN_ROOT_LENGTH, MAX_ENDING_LENGTH = 4, 3
 
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _WORD = re.compile(
@@ -68,6 +69,15 @@ def stem(word: str) -> str:
             word = word.removesuffix(ending)
             return word[:-1] if word[-1] == word[-2] and word[-1] not in "lsd" else word
     return word[:-1] if len(word) > 3 and word.endswith("e") else word
+
+
+def is_one_word(one: str, other: str) -> bool:
+    """Forms of one word, or a word and one that is made from it: painted and painter."""
+    if not one or not other:
+        return one == other
+    short, long = sorted((stem(one), stem(other)), key=len)
+    is_made_from = len(short) >= MIN_ROOT_LENGTH and long.startswith(short) and long.isalpha()
+    return short == long or (is_made_from and len(long) - len(short) <= MAX_ENDING_LENGTH)
 
 
 def stems_of(text: str) -> tuple[str, ...]:

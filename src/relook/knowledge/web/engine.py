@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from relook.errors import RelookError
 from relook.knowledge.passages import split_passages
-from relook.knowledge.ranking import best_passages, terms
+from relook.knowledge.ranking import best_passages
 from relook.knowledge.results import Passage
 from relook.knowledge.web import pages
 from relook.knowledge.web.queries import with_subject
 from relook.knowledge.web.transfer import Deadline, in_background
 from relook.picture import is_url
+from relook.text.search import terms
 
 PAGES_READ = 3
 MAX_RESULT_PAGES = 3

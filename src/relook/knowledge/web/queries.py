@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from relook.knowledge.ranking import STOP_WORDS
+from relook.text.words import STOP_WORDS
 
 # Wikipedia takes 300 characters; Brave 400, in at most 50 words.
 MAX_QUERY_CHARACTERS = 300

@@ -10,12 +10,13 @@ from pydantic import BaseModel
 from relook.errors import InputError
 from relook.knowledge.markup import fact_line
 from relook.knowledge.passages import split_passages
-from relook.knowledge.ranking import best_passages, terms
+from relook.knowledge.ranking import best_passages
 from relook.knowledge.results import Passage
 from relook.knowledge.web.mediawiki import MediaWiki
 from relook.knowledge.web.queries import MAX_QUERY_CHARACTERS, likely_subjects
 from relook.knowledge.web.statements import Map, Statement, ids_in, property_line, worth_saying
 from relook.knowledge.web.transfer import Deadline
+from relook.text.search import terms
 
 IDS_A_REQUEST = 50  # the API's limit
 # For properties, and again for values. A country names over a thousand items, and requests are counted.
