@@ -4,11 +4,13 @@ import json
 import shutil
 
 import pytest
+from matplotlib.cbook import get_sample_data
 from PIL import Image, ImageDraw
 
 import relook
 
 from drawings.tables import font
+from scripted import Scripted
 
 
 def tools(answer):
@@ -101,3 +103,48 @@ def test_the_fixed_pipeline_captions_then_searches_once(facts, examples):
         "caption",
         "text_search",
     ]
+
+
+@pytest.fixture(scope="module")
+def shop(local, examples, tmp_path_factory):
+    """A catalogue in which only its picture tells which item a photo shows."""
+    from relook.knowledge.base.editing import add_sources
+
+    folder = tmp_path_factory.mktemp("shop")
+    Image.open(get_sample_data("grace_hopper.jpg")).save(folder / "portrait.png")
+    shutil.copy(examples / "flags.png", folder)
+    rows = "A1,Bunting,4.20,75,Borg,flags.png\nA2,Poster,19.50,8,Acme,portrait.png\nA3,Stock pot,31.00,2,Borg,\n"
+    (folder / "shop.csv").write_text(f"SKU,Name,Price,Stock,Supplier,Image\n{rows}")
+    add_sources(folder / "kb", [folder / "shop.csv"])
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How many are in stock?", "8"),
+        ("What's the price?", "19.50"),
+        ("Who is the supplier?", "Acme"),
+        ("What is the price of the Bunting?", "4.20"),
+        ("What is the weight?", None),
+        ("What is the supplier's phone number?", None),
+    ],
+)
+def test_a_question_that_points_at_nothing_is_about_the_thing_in_the_photo(shop, question, expected):
+    assert relook.ask(shop / "portrait.png", question, kb=shop / "kb").text == expected
+
+
+def test_two_price_lists_that_disagree_give_no_answer(shop, tmp_path):
+    from relook.knowledge.base.editing import add_sources
+
+    (tmp_path / "offers.csv").write_text("SKU,Name,Price\nA2,Poster,12.00\n")
+    add_sources(shutil.copytree(shop / "kb", tmp_path / "kb"), [tmp_path / "offers.csv"], text_only=True)
+    assert relook.ask(shop / "portrait.png", "What's the price?", kb=tmp_path / "kb").status == "unanswered"
+
+
+@pytest.mark.parametrize(("printed", "expected"), [("", None), ("4815", "4815")])
+def test_a_number_from_the_vision_model_is_given_only_if_it_is_in_the_picture(local, monkeypatch, printed, expected):
+    monkeypatch.setattr("relook.photoqa.vision.Glance.prepare", lambda _: Scripted("4815"))
+    picture = Image.new("RGB", (500, 400), "darkgreen")
+    ImageDraw.Draw(picture).text((150, 160), printed, "white", font("DejaVuSans", 60))
+    assert relook.ask(picture, "What number is on the door?").text == expected

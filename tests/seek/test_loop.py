@@ -231,3 +231,14 @@ def test_what_the_first_model_leaves_unanswered_goes_to_the_fallback_and_nothing
     assert (answer.text, second.requests) == ("blue", [])
     answer = relook.ask(PHOTO, "What colour?", model=Scripted("FINAL ANSWER: unanswered"), fallback=second)
     assert (answer.text, answer.steps[0].tool, answer.usage.model_calls) == ("teal", "fallback", 2)
+
+
+@pytest.mark.parametrize(("note", "query"), [("The cello comes from Acme.", "supplier"), ("", "cello supplier")])
+@pytest.mark.parametrize("quotes", [["Supplier: Acme."], []])
+def test_a_line_that_entries_share_is_cited_from_the_one_that_was_read(note, query, quotes):
+    def shop(query: str) -> list[Passage]:
+        """Search the shop."""
+        return [Passage(id=name, title=name, text="Supplier: Acme.") for name in ("Drum", "Cello", "Flute")]
+
+    answer, _ = run(do("shop", query), says("final", note, answer="Acme", quotes=quotes), tools=[shop])
+    assert [(source.id, source.quote) for source in answer.sources] == [("Cello", "Supplier: Acme.")]

@@ -88,6 +88,8 @@ class Case:
     """Text that may name the subject."""
     looking: Action | None = None
     """The action that the planner took for the answer itself, not for a clue."""
+    unconfirmed: str | None = None
+    """What the vision model said, while the number in it has not been found in the picture."""
 
     @property
     def is_identified(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from relook.geometry import Box
 from relook.photoqa.case import Case
 from relook.photoqa.choosing import choose_object
-from relook.photoqa.question import ORDINALS
+from relook.photoqa.question import ORDINALS, names_in
 from relook.seek.graph import Graph
 from relook.seek.memory import GIVE_UP, GO_BACK, Action, Memory
 from relook.seek.offers import Offer, offer_of
@@ -64,6 +64,8 @@ class BuiltinPlanner:
                     tool, asked if tool == "vqa" else "", thought="This can be seen in the picture."
                 )
                 yield self.case.looking
+            if self.case.unconfirmed:
+                yield Action("ocr", thought="A number that was seen must be printed in the picture.")
 
     def _reading_up(self) -> Iterator[Action]:
         if lead := self.case.open_lead:
@@ -83,7 +85,9 @@ class BuiltinPlanner:
         if self.case.intent.for_table:
             yield Action("focus", self.case.intent.for_table[1], thought="The table or chart says which it is.")
             return
-        if question.subject:
+        if not question.subject:
+            yield Action("text_search", question.text, thought="The question may name its subject itself.")
+        if question.subject or not (self.case.leads or names_in(question.text)):
             yield from self._narrowing(memory)
             yield Action("image_search", thought="Find out what this is.")
             for tool in self._custom(looks=True):

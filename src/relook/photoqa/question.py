@@ -34,6 +34,12 @@ _IN_VIEW = re.compile(rf"{_THE_THING} (?:{_HERE}|{_SHOWN}\b(?! in\W*$))", re.I)
 _POINTED = re.compile(rf"\b(?:this|these|those|my|the {_SHOWN})\b", re.I)
 _PRONOUN = re.compile(r"\b(?:it|its|they|their|he|his|she|her|that(?=\W*$))\b", re.I)
 _DEFINITE = re.compile(r"\b(?:[Tt]he|that)(?= [a-z])")
+# "What is the price?" asks it of the thing in the picture. "What is the man holding?" has a subject of its own.
+_OF_NOTHING = re.compile(
+    rf"(?P<asking>(?:what|who|how much)(?: is| are| was| were|['’]s) the )"
+    rf"(?P<asked>{_CONTENT_WORD}(?:['’]s)?(?: (?!\w+(?:ing|ed)\b|like\b){_CONTENT_WORD}){{0,3}})\W*",
+    re.I,
+)
 _SETTING = re.compile(rf",? {_HERE}(?=\W*$)|^{_HERE},? ", re.I)
 _PLACE_APART = re.compile(rf",? ?\b(?P<where>{_WHERE}){_OF_THE_PICTURE},?", re.I)
 
@@ -81,6 +87,11 @@ def parse_question(text: str) -> Question:
     return Question(text, question.before, question.subject, question.after, question.noun, where)
 
 
+def names_in(text: str) -> list[str]:
+    """The words, after the first, that are written as names are."""
+    return [word for word in text.split()[1:] if word[0].isupper() and word[1:2].islower()]
+
+
 def without_setting(text: str) -> str:
     """Less an opening or closing "in the picture"."""
     return _SETTING.sub("", text)
@@ -116,6 +127,8 @@ def _unplaced(text: str) -> Question:
         return noun_after(text, found)
     if found := _PRONOUN.search(text):
         return _around(text, *found.span())
+    if (found := _OF_NOTHING.fullmatch(text)) and not names_in(text):
+        return Question(text, f"{found['asking']}{found['asked']} of ", "this", "?")
     definite = [noun_after(text, found) for found in list(_DEFINITE.finditer(text))[-MAX_SUBJECTS_TRIED:]]
     # The subject of "the price of the kettle" is the kettle; "the price of Brewell kettles" names its own.
     return next((q for q in reversed(definite) if q.noun and not q.after.startswith(" of ")), Question(text))

@@ -66,7 +66,15 @@ def read(question: Question, name: str, passages: Sequence[Passage], way: Sequen
     asked, wants = question.about(_definite(name)), wants_of(question)
     pages = [_Page(passage, tuple(way), wants) for passage in passages[:MAX_PASSAGES_READ] if passage.text]
     readings = [reading for page in pages for reading in page.readings(asked) if reading.score > 0]
-    return max(readings, key=lambda reading: reading.score, default=None)
+    best = max(readings, key=lambda reading: reading.score, default=None)
+    return None if best is None or any(_contradicts(other, best) for other in readings) else best
+
+
+def _contradicts(one: Reading, other: Reading) -> bool:
+    """Two entries of one name, such as those of two price lists, give the same field different values."""
+    first, second = one.evidence[-1], other.evidence[-1]
+    is_one_field = ": " in first.sentence and first.sentence.split(": ")[0] == second.sentence.split(": ")[0]
+    return is_one_field and first.passage.id != second.passage.id and one.answer != other.answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,10 +134,12 @@ class _Page:
 
     def _is_of_the_kind(self, answer: str, labels: Sequence[Labelled]) -> bool:
         head = self.wants.head
-        if head is None or not answer[0].isalpha():
+        is_a_field = any(label.is_a_field for label in labels)
+        if head is None or not (answer[0].isalpha() or is_a_field):
             return True
-        if labels and answer != answer.lower():
-            return any(label.is_called(head) or _likeness(label.label, head) >= RELATED for label in labels)
+        if labels and (is_a_field or answer != answer.lower()):
+            names = [head, *filter(None, [self.wants.qualifier])] if not answer[0].isalpha() else [head]
+            return any(label.is_called(n) or _likeness(label.label, n) >= RELATED for label in labels for n in names)
         return (
             answer[0].isupper()
             or _holds(plain_words(self.passage.text), head)

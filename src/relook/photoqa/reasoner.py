@@ -1,17 +1,21 @@
 """The built-in reasoner: it turns a result into leads, and passages into an answer."""
 
+import re
 from dataclasses import dataclass
 
 from relook.knowledge.results import Match, Passage
 from relook.knowledge.titles import is_named_in, title_key
 from relook.photoqa.case import Case, Lead, Support
-from relook.photoqa.question import Question
+from relook.photoqa.question import Question, names_in
 from relook.photoqa.vision import bare
 from relook.seek.memory import Action, Finding, Memory, Result
 
 MIN_CHANCE_OF_A_LEAD = 0.04
 # A title that stands word for word in the picture or the question; and one that a small vision model put forward.
 CHANCE_IF_NAMED, CHANCE_IF_GUESSED = 0.9, 0.5
+
+# A count can be seen. A phone number, a year or a price can only be read, or made up.
+_PRINTED_NUMBER = re.compile(r"\d\W?\d\W?\d|[$€£¥]\s?\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +62,26 @@ class BuiltinReasoner:
         intent, said = self.case.intent, bare(" ".join((result.value or "").split()))
         if not said:
             return Finding("uninformative")
+        if action.tool == "ocr" and (claim := self.case.unconfirmed):
+            return self._seen(claim, [said])
         if action == self.case.looking:
-            return Finding("final", "Seen in the picture by a small model; no source was used.", said)
+            printed = [event.result.value or "" for event in memory.taken("ocr")]
+            return self._seen(said, [said] if action.tool == "ocr" else printed)
         if action.tool == "vqa" and intent.can_look_up:
             self.case.leads = [Lead(said, CHANCE_IF_GUESSED)]
             return Finding("informative", f"The vision model takes it for {said}.")
         self.case.clues.append(said)
         return Finding("informative")
+
+    def _seen(self, said: str, printed: list[str]) -> Finding:
+        """The vision model answers anything, so what it says is held back unless it is a thing that can be seen."""
+        intent = self.case.intent
+        if _PRINTED_NUMBER.search(said) and not any(_digits(said) in _digits(text) for text in printed):
+            self.case.unconfirmed = said
+            return Finding("uninformative", "No such number was found in the picture.")
+        if intent.can_look_up and not (intent.is_plainly_visible or intent.wants_name):
+            return Finding("uninformative", "The sources do not say, and the vision model may be guessing.", said)
+        return Finding("final", "Seen in the picture by a small model; no source was used.", said)
 
     def _from_clue(self, action: Action, result: Result, memory: Memory) -> Finding:
         """A search with no subject: a title that the query names is the subject."""
@@ -79,7 +96,9 @@ class BuiltinReasoner:
         # A pipeline has nothing but its caption to go on, and a question that names its subject needs no more.
         trusts_first = action.input not in self.case.clues
         title = named[-1] if named else result.passages[0].title if result.passages and trusts_first else None
-        needs_a_name = self.case.question.subject or self.case.intent.is_beside_table
+        # The best passage for "How many are in stock?" is about any item at all.
+        is_hinted = any(is_named_in(name, title or "") for name in names_in(action.input))
+        needs_a_name = self.case.question.subject or self.case.intent.is_beside_table or not is_hinted
         if title is None or (not named and action.input == self.case.question.text and needs_a_name):
             return Finding("uninformative", "It names nothing that the sources know.")
         if action.input == self.case.question.text:
@@ -103,6 +122,10 @@ class BuiltinReasoner:
                 Support(lead.reading.answer, (lead,)) if not support or lead not in support.leads else support,
             )
         return Finding("uninformative", f"Nothing about {title} answers the question.")
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text)
 
 
 def _about(title: str, passages: tuple[Passage, ...]) -> list[Passage]:

@@ -73,7 +73,14 @@ def _kind_asked_for(words: list[str]) -> list[str]:
         rest = list(dropwhile(_OPENERS.__contains__, rest))
     if rest[1:2] == ["of"] and rest[0] in ("kind", "type", "sort", "name") and "it" not in rest[2:3]:
         rest = list(dropwhile(_OPENERS.__contains__, rest[2:]))
-    return list(takewhile(lambda word: word not in FUNCTION_WORDS and not is_participle(word), rest))
+    nouns = list(takewhile(_is_noun, rest))
+    # "The supplier's phone number" is a number, not a supplier.
+    owned = list(takewhile(_is_noun, rest[len(nouns) + 1 :])) if rest[len(nouns) :][:1] == ["s"] else []
+    return owned or nouns
+
+
+def _is_noun(word: str) -> bool:
+    return word not in FUNCTION_WORDS and not is_participle(word)
 
 
 def _shape(words: list[str], head: str | None) -> Shape:

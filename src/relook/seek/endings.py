@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from relook.knowledge.results import Passage
+from relook.knowledge.titles import is_named_in
 from relook.seek.memory import Memory
 from relook.seek.quotes import check_quotes, quote_holding
 from relook.trace.answer import Ending
@@ -12,9 +14,9 @@ FROM_MEMORY = "This comes from the model's memory alone: no source that was cons
 def answered(memory: Memory) -> Ending:
     result, finding = memory.events[-1].result, memory.events[-1].finding
     claims = [e.finding for e in memory.events if e.finding.verdict == "informative" and not e.finding.answer]
-    retrieved = [passage for passage in finding.cited if passage in memory.passages] + memory.passages[::-1]
+    retrieved = _likeliest_read_first(memory)
     quotes, dropped = check_quotes(finding.quotes, retrieved)
-    if not quotes and (held := quote_holding(finding.answer or "", result.passages)):
+    if not quotes and (held := quote_holding(finding.answer or "", [p for p in retrieved if p in result.passages])):
         quotes = [held]
     if quotes:  # what led to the answer comes before it
         earlier, _ = check_quotes([quote for claim in claims for quote in claim.quotes], retrieved)
@@ -32,6 +34,21 @@ def answered(memory: Memory) -> Ending:
         sources=tuple(quotes),
         basis=basis,
     )
+
+
+def _likeliest_read_first(memory: Memory) -> list[Passage]:
+    """Several entries may share a line, such as "Supplier: Acme". A quote belongs to the one that the run is about."""
+    last = memory.events[-1]
+    latest = [last.finding.note, last.action.about or "", last.action.input]
+    said = [*latest, *(event.finding.note for event in reversed(memory.events[:-1])), memory.question]
+    matched = {match.passage.id: match.score for event in memory.events for match in event.result.matches[::-1]}
+
+    def rank(passage: Passage) -> tuple[object, ...]:
+        named = [len(passage.title) * is_named_in(passage.title, text) for text in said]
+        return passage in last.finding.cited, named, matched.get(passage.id, 0.0)
+
+    newest_first = dict.fromkeys(passage for event in reversed(memory.events) for passage in event.result.passages)
+    return sorted(newest_first, key=rank, reverse=True)
 
 
 def unanswered(memory: Memory, why: str) -> Ending:
