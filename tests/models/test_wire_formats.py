@@ -2,6 +2,7 @@ import pytest
 from PIL import Image
 
 from relook.models import Message, open_model
+from relook.models.remote.clients import client_for
 
 from models.stand_ins import KEYS, MODELS, Reply, failure, question, reply
 
@@ -97,7 +98,14 @@ def test_google_gets_a_generate_content_request(connect, server):
         {"role": "model", "parts": [{"text": "Let me look."}]},
         {"role": "user", "parts": [{"text": "Go on."}]},
     ]
-    assert request.body["generationConfig"].items() >= {"temperature": 0, "maxOutputTokens": 16384}.items()
+    assert request.body["generationConfig"]["maxOutputTokens"] == 16384
+
+
+def test_google_is_asked_for_a_temperature_of_0(connect):
+    # Whether that is sent on is for pydantic-ai to say, which knows the models that ignore it.
+    model = connect("google", official=True)
+
+    assert client_for(model.endpoint, model.timeout).settings["temperature"] == 0
 
 
 @every_provider
