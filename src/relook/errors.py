@@ -4,6 +4,9 @@
 class RelookError(Exception):
     """Base of every expected failure. The command line exits with 1."""
 
+    is_lasting = False
+    """Every other question would fail in the same way, as with a wrong key."""
+
 
 class InputError(RelookError):
     """The picture, question, option or set-up cannot be used as given. The command line exits with 2."""

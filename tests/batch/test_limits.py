@@ -35,7 +35,7 @@ def test_fifty_requests_are_under_way_at_once(numbered, server):
 
 def test_a_service_that_refuses_a_crowd_is_asked_less_and_loses_no_question(numbered, server, monkeypatch):
     """The server has room for two, and holds them until another has been refused."""
-    monkeypatch.setattr(remote, "time", SimpleNamespace(sleep=lambda _: None))
+    monkeypatch.setattr("relook.models.remote.throttle.time", SimpleNamespace(sleep=lambda _: None))
     monkeypatch.setattr(remote, "_throttles", {})
     room, crowded = threading.Semaphore(2), threading.Event()
 
@@ -121,3 +121,19 @@ def test_a_killed_run_ends_with_one_line_a_question_and_repeats_no_finished_call
 def test_a_senseless_limit_is_refused_by_name(wrong):
     with pytest.raises(InputError, match=f"--{next(iter(wrong)).replace('_', '-')}"):
         Limits(**wrong)
+
+
+def test_a_refused_key_stops_the_batch_after_a_few_calls_and_a_rerun_finishes_it(numbered, server):
+    questions, server.replies = numbered(120), [failure("openai", 401, "Incorrect API key provided")]
+    with pytest.raises(RelookError, match=r"5 questions in a row failed.*Set OPENAI_API_KEY"):
+        run(questions, "openai:gpt-4o")
+    assert len(server.requests) <= 5 + worker.DEFAULT_CONCURRENCY
+    server.replies = [reply("openai")]
+    assert [(result["id"], result["answer"]) for result in run(questions, "openai:gpt-4o")] == [
+        (number, "47") for number in range(120)
+    ]
+
+
+def test_questions_that_fail_for_their_own_sake_do_not_stop_the_rest(numbered, server):
+    server.replies = [*[failure("openai", 400, "prompt is too long")] * 8, reply("openai")]
+    assert Counter(result["status"] for result in run(numbered(9), "openai:gpt-4o", concurrency=1))["answered"] == 1

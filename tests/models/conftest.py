@@ -13,6 +13,7 @@ import pytest
 
 from relook.models import Model, open_model
 from relook.models.remote import model as remote
+from relook.models.remote import throttle
 
 from models.stand_ins import KEYS, MODELS, StandIn, reply
 
@@ -37,7 +38,7 @@ def server() -> Iterator[StandIn]:
 def pauses(monkeypatch) -> list[float]:
     """The waits between attempts, recorded instead of slept."""
     recorded: list[float] = []
-    monkeypatch.setattr(remote, "time", SimpleNamespace(sleep=recorded.append))
+    monkeypatch.setattr(throttle, "time", SimpleNamespace(sleep=recorded.append))
     return recorded
 
 

@@ -33,6 +33,7 @@ class Reply:
     body: object
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
+    is_cut_off: bool = False
 
 
 HANG_UP = Reply(None, status=0)
@@ -167,7 +168,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         if self.command != "HEAD":
-            self.wfile.write(body)
+            self.wfile.write(body[: len(body) // 2] if answer.is_cut_off else body)
+        self.close_connection |= answer.is_cut_off
 
     do_GET = do_HEAD = do_POST
 

@@ -247,3 +247,23 @@ def test_a_dropped_connection_is_retried(connect, provider):
 def test_a_silent_server_times_out_after_a_second_attempt(connect, server, pauses, provider):
     assert "timed out after 0.2 seconds" in error_from(connect(provider, server.stall, timeout=0.2))
     assert len(pauses) == 1
+
+
+@every_provider
+def test_a_reply_that_is_cut_off_in_transit_is_asked_for_again_and_then_named(connect, server, provider):
+    message = error_from(connect(provider, Reply(reply(provider).body, is_cut_off=True)))
+
+    assert "cut off in transit" in message
+    assert len(server.requests) == 3
+
+
+@pytest.mark.parametrize("status", [200, 400])
+@pytest.mark.parametrize(
+    "raw", ['{"error": {"message": "prompt is too long: 9 tokens"}}', "prompt is too long: 9 tokens"]
+)
+def test_openrouter_passes_on_the_providers_own_error(connect, status, raw):
+    error = {"code": 400, "message": "Provider returned error", "metadata": {"raw": raw, "provider_name": "Anthropic"}}
+
+    assert "longer context. (prompt is too long: 9 tokens)" in error_from(
+        connect("openai", Reply({"error": error}, status))
+    )

@@ -147,8 +147,9 @@ def test_an_empty_reply_in_the_history_is_left_out_and_the_turns_still_alternate
     assert server.requests[0].body["messages"] == [{"role": "user", "content": [{"type": "text", "text": "A\n\nB"}]}]
 
 
-def test_reasoning_is_not_part_of_the_text(connect):
-    assert connect("ollama", reply("ollama", "<think>40 + 7</think>\n47")).complete(question()).text == "47"
+@pytest.mark.parametrize("text", ["<think>40 + 7</think>\n47", "40 + 7\n</think>\n\n47"])
+def test_reasoning_is_not_part_of_the_text(connect, text):
+    assert connect("ollama", reply("ollama", text)).complete(question()).text == "47"
 
 
 @pytest.mark.parametrize(

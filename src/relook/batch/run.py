@@ -16,8 +16,11 @@ from relook.batch.inputs import digest_of_files, shared_inputs
 from relook.batch.ledger import Ledger, Result, Tally
 from relook.batch.limits import Gate, Limits
 from relook.batch.questions import Question
-from relook.batch.worker import Job, JustAsk, Worker
+from relook.batch.worker import IS_LASTING, Job, JustAsk, Worker
 from relook.errors import InputError, RelookError
+
+# So many failures in a row, such as a refused key, show that the other questions would fail too.
+MAX_LASTING_FAILURES = 5
 
 Watcher = Callable[[Tally, Result | None], None]
 """Called once before the work, and then with each new result."""
@@ -48,7 +51,7 @@ def run_batch(
                 del paid[id]
                 journal.path_of(work, id).unlink()
             with closing(_results(asker, job, limits, ledger, paid, work)) as results:
-                for result in (result for result in results if ledger.is_pending(result["id"])):
+                for result in _until_hopeless(result for result in results if ledger.is_pending(result["id"])):
                     ledger.add({**result, "settings": settings, "inputs": result.get("inputs", {}) | inputs})
                     if result["status"] != "error":
                         journal.path_of(work, result["id"]).unlink(missing_ok=True)
@@ -69,6 +72,18 @@ def require_finished(tally: Tally, limits: Limits) -> None:
         )
     if tally.statuses["error"] == tally.total:
         raise RelookError("Every question failed. Fix the cause above and rerun.")
+
+
+def _until_hopeless(results: Iterable[Result]) -> Iterator[Result]:
+    in_a_row = 0
+    for result in results:
+        is_lasting = result.pop(IS_LASTING, False)
+        in_a_row = in_a_row + is_lasting if result["status"] == "error" else 0
+        yield result
+        if in_a_row == MAX_LASTING_FAILURES:
+            raise RelookError(
+                f"Stopped, since {in_a_row} questions in a row failed. {result['error']} Then rerun to carry on."
+            )
 
 
 def _results(

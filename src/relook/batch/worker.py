@@ -29,6 +29,8 @@ from relook.trace.answer import Answer
 
 DEFAULT_CONCURRENCY = 8
 POLL_SECONDS = 0.1
+# Marks a failed result on its way to the ledger, where it is taken off.
+IS_LASTING = "is_lasting"
 
 # Reading a layout uses every core and much memory, so more at once would only swell the process.
 _reading = threading.Semaphore(cores())
@@ -130,6 +132,7 @@ class Worker:
         except BaseException as error:  # a fault of ours on one picture must not cost the rest
             unexpected = f"relook failed unexpectedly: {type(error).__name__}: {error}"
             result = failure(self.asker, question, str(error) if isinstance(error, RelookError) else unexpected)
+            result |= {IS_LASTING: True} if isinstance(error, RelookError) and error.is_lasting else {}
             result |= {"usage": asdict(journal.usage)} if journal else {}
         try:
             self.gate.settle(str(question.id), result["usage"]["cost"])

@@ -1,5 +1,6 @@
 """Put a conversation into the shape that every provider and chat template accepts."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -26,6 +27,11 @@ def in_turns(messages: Sequence[Message]) -> list[Message]:
 def without_system_role(messages: Sequence[Message]) -> list[Message]:
     """The same conversation, with the system text opening the user's first turn."""
     return [replace(message, role="user") if message.role == "system" else message for message in messages]
+
+
+def without_reasoning(reply: str) -> str:
+    """Some chat templates open the reasoning themselves, so the reply holds only the tag that closes it."""
+    return re.split(r"</(?:think|thinking|reasoning)>", reply)[-1].strip()
 
 
 def pictures_in(messages: Sequence[Message]) -> list[Image.Image]:

@@ -9,7 +9,7 @@ import torch
 from PIL.Image import Image
 
 from relook.errors import ModelError, RelookError
-from relook.models.conversation import in_turns, without_system_role
+from relook.models.conversation import in_turns, without_reasoning, without_system_role
 from relook.models.interface import Completion, Message
 from relook.models.local.hub import reason_of
 from relook.models.local.scaling import shrink_factor
@@ -88,8 +88,7 @@ class LocalModel:
         end = next((place for place, token in enumerate(reply, 1) if token in self.endings), None)
         text = self.weights.processor.decode(reply[:end], skip_special_tokens=True)
         usage = Usage(1, prompt_length, end or len(reply), cost=0.0)
-        # As with remote models, reasoning is not part of the reply.
-        return Completion(text.rpartition("</think>")[2].strip(), usage, cut_short=end is None)
+        return Completion(without_reasoning(text), usage, cut_short=end is None)
 
     def _content(self, part: str | Image) -> dict[str, str | Image]:
         if not isinstance(part, str):

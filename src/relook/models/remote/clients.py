@@ -1,18 +1,23 @@
 """Set up pydantic-ai for one endpoint. Each SDK is imported only when its provider is used.
 
-Keys and addresses are always passed in, so that no SDK looks for its own, and every SDK's retries are off.
+Keys and addresses are always passed in, so that no SDK looks for its own, and every SDK's retries are off:
+`retries` has one policy for all of them.
 """
 
 import os
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import httpx2
 from pydantic_ai.models import Model
 from pydantic_ai.settings import ModelSettings
 
 from relook.models.remote.endpoint import Endpoint
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
 
 # Reasoning counts against the limit, and can take thousands of tokens before the first word of the reply.
 MAX_REPLY_TOKENS = 16_384
@@ -61,30 +66,50 @@ if hasattr(os, "register_at_fork"):
 
 
 def _openai(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
-    if not endpoint.is_official:
-        return _openai_compatible(endpoint, http)
+    # Azure reads a key from this header, and an Entra token from the usual one.
+    headers = {"api-key": endpoint.key} if endpoint.is_azure and endpoint.key.count(".") != 2 else None
+    if not (endpoint.is_official or endpoint.uses_responses):
+        return _openai_compatible(endpoint, http, headers)
 
-    from openai import AsyncOpenAI
-    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
     from pydantic_ai.providers.openai import OpenAIProvider
 
-    sdk = AsyncOpenAI(base_url=endpoint.url, api_key=endpoint.key, http_client=http, max_retries=0)
-    model = OpenAIChatModel(endpoint.model, provider=OpenAIProvider(openai_client=sdk))
+    model: Model
     settings = ModelSettings(max_tokens=MAX_REPLY_TOKENS)
+    if endpoint.uses_responses:
+        # On Azure, this API takes the deployment as the model's name, not in the path.
+        resource, _, deployment = endpoint.url.partition("/openai/deployments/")
+        address = replace(endpoint, url=f"{resource}/openai/v1", query=()) if deployment else endpoint
+        provider = OpenAIProvider(openai_client=_openai_sdk(address, http, headers))
+        model = OpenAIResponsesModel(deployment or endpoint.model, provider=provider)
+        # Unlike chat completions, it keeps the pictures and replies unless told not to.
+        settings = OpenAIResponsesModelSettings(max_tokens=MAX_REPLY_TOKENS, openai_store=False)
+    else:
+        model = OpenAIChatModel(endpoint.model, provider=OpenAIProvider(openai_client=_openai_sdk(endpoint, http)))
     if not (model.profile.get("thinking_enabled_by_default") or model.profile.get("thinking_always_enabled")):
         settings["temperature"] = 0
     return Client(model, settings)
 
 
-def _openai_compatible(endpoint: Endpoint, http: httpx2.AsyncClient, headers: dict[str, str] | None = None) -> Client:
-    from openai import AsyncOpenAI
-
+def _openai_compatible(endpoint: Endpoint, http: httpx2.AsyncClient, headers: dict[str, str] | None) -> Client:
     from relook.models.remote.compatible import CompatibleModel
 
-    key = endpoint.key or PLACEHOLDER_KEY
-    sdk = AsyncOpenAI(base_url=endpoint.url, api_key=key, http_client=http, max_retries=0, default_headers=headers)
-    model = CompatibleModel.reached_through(sdk, endpoint.model)
-    return Client(model, ModelSettings(temperature=0, max_tokens=MAX_SELF_HOSTED_REPLY_TOKENS))
+    model = CompatibleModel.reached_through(_openai_sdk(endpoint, http, headers), endpoint.model)
+    limit = MAX_REPLY_TOKENS if endpoint.is_cloud else MAX_SELF_HOSTED_REPLY_TOKENS
+    return Client(model, ModelSettings(temperature=0, max_tokens=limit))
+
+
+def _openai_sdk(endpoint: Endpoint, http: httpx2.AsyncClient, headers: dict[str, str] | None = None) -> "AsyncOpenAI":
+    from openai import AsyncOpenAI
+
+    return AsyncOpenAI(
+        base_url=endpoint.url,
+        api_key=endpoint.key or PLACEHOLDER_KEY,
+        http_client=http,
+        max_retries=0,
+        default_headers=headers,
+        default_query=dict(endpoint.query),
+    )
 
 
 def _ollama(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
@@ -105,7 +130,12 @@ def _anthropic(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
     # The SDK sends the key as a bearer token; gateways written for its earlier versions look in this header.
     headers = None if endpoint.is_official else {"X-Api-Key": endpoint.key}
     sdk = AsyncAnthropic(
-        base_url=endpoint.url, api_key=endpoint.key, http_client=http, max_retries=0, default_headers=headers
+        base_url=endpoint.url,
+        api_key=endpoint.key,
+        http_client=http,
+        max_retries=0,
+        default_headers=headers,
+        default_query=dict(endpoint.query),
     )
     model = AnthropicModel(endpoint.model, provider=AnthropicProvider(anthropic_client=sdk))
     settings = ModelSettings(max_tokens=MAX_REPLY_TOKENS)

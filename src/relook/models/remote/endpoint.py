@@ -4,7 +4,7 @@ import os
 import re
 from dataclasses import dataclass, field
 from ipaddress import ip_address
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from relook.errors import InputError
 
@@ -26,6 +26,9 @@ PROVIDERS = {
     "ollama": Provider(("OLLAMA_API_KEY",), "OLLAMA_HOST", "http://127.0.0.1:11434/v1"),
 }
 
+AZURE_HOSTS = (".azure.com", ".azure.us", ".azure.cn")
+# These run the providers' own models, so a reply may be as long as from the provider.
+CLOUD_HOSTS = (*AZURE_HOSTS, ".amazonaws.com", ".api.aws", ".googleapis.com", ".openrouter.ai")
 OLLAMA_PORT = 11434
 # Anything shorter, such as the "x" or "EMPTY" given to a local server, also occurs inside ordinary words.
 MIN_UNMISTAKABLE_SECRET_LENGTH = 8
@@ -41,6 +44,10 @@ class Endpoint:
     key_variable: str
     is_official: bool
     """The provider's own paid service, not a gateway or a self-hosted server."""
+    query: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """Sent with every request, such as Azure's `api-version`."""
+    uses_responses: bool = False
+    """The address was given as that of OpenAI's Responses API."""
 
     @property
     def name(self) -> str:
@@ -57,6 +64,14 @@ class Endpoint:
         return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
 
     @property
+    def is_azure(self) -> bool:
+        return _is_under(self.url, AZURE_HOSTS) or "api-version" in dict(self.query)
+
+    @property
+    def is_cloud(self) -> bool:
+        return self.is_azure or _is_under(self.url, CLOUD_HOSTS)
+
+    @property
     def is_loopback(self) -> bool:
         host = urlsplit(self.url).hostname or ""
         try:
@@ -67,7 +82,8 @@ class Endpoint:
     def redact(self, text: str) -> str:
         """Remove this endpoint's credentials from text that a server or a library wrote."""
         password = urlsplit(self.url).password or ""
-        for secret in filter(None, (self.key, password, unquote(password))):
+        in_query = (value for name, value in self.query if name != "api-version")
+        for secret in filter(None, (self.key, password, unquote(password), *in_query)):
             pattern = re.escape(secret)
             if len(secret) < MIN_UNMISTAKABLE_SECRET_LENGTH:
                 pattern = rf"(?<!\w){pattern}(?!\w)"
@@ -77,8 +93,13 @@ class Endpoint:
 
 def find_endpoint(provider: str, model: str) -> Endpoint:
     known = PROVIDERS[provider]
-    url = _url(provider)
-    is_official = provider != "ollama" and urlsplit(url).hostname == urlsplit(known.default_url).hostname
+    given, _, query = _url(provider).partition("?")
+    # A cloud's console shows the whole address of a request, to which the SDK would add its own path.
+    url = re.sub(r"(/chat/completions|/responses)?/*$", "", given, count=1)
+    # OpenAI's regions are hosts such as eu.api.openai.com.
+    is_official = provider != "ollama" and _is_under(url, (f".{urlsplit(known.default_url).hostname}",))
+    if query and provider == "google":
+        raise InputError(f"{known.url_variable} cannot hold a query. Remove the ? and what follows it.")
     variable = next(filter(_setting, known.key_variables), known.key_variables[-1])
     key = _setting(variable)
     is_keyless = provider == "ollama" or (provider == "openai" and not is_official)
@@ -88,7 +109,12 @@ def find_endpoint(provider: str, model: str) -> Endpoint:
         )
     if not (key.isascii() and key.isprintable()):
         raise InputError(f"{variable} holds a line break or another character that no key has. Copy the key again.")
-    return Endpoint(provider, model, url, key, variable, is_official)
+    uses_responses = given.rstrip("/").endswith("/responses")
+    return Endpoint(provider, model, url, key, variable, is_official, tuple(parse_qsl(query)), uses_responses)
+
+
+def _is_under(url: str, hosts: tuple[str, ...]) -> bool:
+    return f".{urlsplit(url).hostname}".endswith(hosts)
 
 
 def _setting(variable: str) -> str:

@@ -1,10 +1,14 @@
 """Work out why a request failed, and say so in one line with the fix."""
 
+import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from http import HTTPStatus
 
+import httpx2
 from pydantic_ai import exceptions as ai
 
 from relook.errors import InputError, ModelError, RelookError
@@ -29,7 +33,12 @@ class Cause(Enum):
     SERVER_FAULT = auto()
     TIMED_OUT = auto()
     UNREACHABLE = auto()
+    CUT_OFF = auto()
     GARBLED = auto()
+
+
+# These say nothing of the request, so every other request would fail too.
+_LASTING = (Cause.TEXT_ONLY, Cause.WRONG_KEY, Cause.FORBIDDEN, Cause.UNKNOWN_MODEL, Cause.NO_QUOTA, Cause.UNREACHABLE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +90,8 @@ _STATUSES: dict[int, Cause] = {
 def diagnose(error: Exception) -> Failure:
     cause = next((cause for category, cause in _CATEGORIES if isinstance(error, category)), None)
     if not isinstance(error, ai.ModelHTTPError):
+        if any(isinstance(each, httpx2.RemoteProtocolError | httpx2.ReadError) for each in _chain(error)):
+            cause = Cause.CUT_OFF
         return Failure(cause or Cause.GARBLED, _root_message(error))
     said = _server_message(error.body) or f"HTTP {error.status_code}"
     clues = f"{said} {error.provider_error_code}".lower()
@@ -99,7 +110,9 @@ def explain(failure: Failure, endpoint: Endpoint, timeout: float) -> RelookError
         said = said[:MAX_QUOTE_CHARACTERS] + "..."
     said = "".join(filter(str.isprintable, said))
     line = _advice(failure, endpoint, timeout) + (f" ({said})" if said else "")
-    return InputError(line) if failure.cause is Cause.TEXT_ONLY else ModelError(line)
+    error = InputError(line) if failure.cause is Cause.TEXT_ONLY else ModelError(line)
+    error.is_lasting = failure.cause in _LASTING
+    return error
 
 
 def _advice(failure: Failure, endpoint: Endpoint, timeout: float) -> str:
@@ -143,6 +156,8 @@ def _advice(failure: Failure, endpoint: Endpoint, timeout: float) -> str:
         case Cause.UNREACHABLE:
             start = "Run ollama serve" if is_ollama else "Start the server"
             return f"Cannot reach {name} at {endpoint.address}. {start}, or correct {endpoint.url_variable}."
+        case Cause.CUT_OFF:
+            return f"The reply of {name} was cut off in transit. Try again, and check any proxy and the server's log."
         case Cause.GARBLED:
             return f"{name} sent a reply that cannot be read. Check that {endpoint.url_variable} points at its API."
 
@@ -158,14 +173,25 @@ def _retry_after(error: ai.ModelHTTPError) -> float | None:
 
 
 def _server_message(body: object) -> str:
-    if isinstance(body, dict):
-        inner = body.get("message") or body.get("error") or body.get("detail")
-        return _server_message(inner) if inner else str(body)
+    match body:
+        case {"metadata": {"raw": raw}} if raw:  # OpenRouter's own message is only "Provider returned error"
+            with suppress(TypeError, ValueError, RecursionError):
+                raw = json.loads(raw)
+            return _server_message(raw)
+        case [only]:  # Vertex AI sends a list of one error
+            return _server_message(only)
+        case dict():
+            inner = body.get("message") or body.get("error") or body.get("detail")
+            return _server_message(inner) if inner else str(body)
     return str(body or "")
 
 
 def _root_message(error: BaseException) -> str:
     """The SDKs wrap "connection refused" and "certificate expired" alike as "Connection error"."""
-    while error.__cause__ is not None and str(error.__cause__):
+    return next(filter(None, map(str, reversed([*_chain(error)]))), "")
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
         error = error.__cause__
-    return str(error)

@@ -2,15 +2,14 @@
 
 import asyncio
 import os
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic_ai import messages as ai
 from pydantic_ai.direct import model_request
 
 from relook.errors import InputError
-from relook.models.conversation import in_turns, pictures_in, without_system_role
+from relook.models.conversation import in_turns, pictures_in, without_reasoning, without_system_role
 from relook.models.interface import Completion, Message
 from relook.models.remote.clients import Client, client_for
 from relook.models.remote.concessions import Concession, concession_for
@@ -20,7 +19,7 @@ from relook.models.remote.event_loop import wait_for
 from relook.models.remote.failures import Cause, Failure, diagnose, explain
 from relook.models.remote.limits import Limits, limits_for
 from relook.models.remote.prices import cost_of
-from relook.models.remote.retries import pause_after
+from relook.models.remote.retries import retried
 from relook.models.remote.throttle import Throttle
 from relook.trace.usage import Usage
 
@@ -52,39 +51,39 @@ class RemoteModel:
             raise explain(Failure(Cause.GARBLED), self.endpoint, self.timeout)
         usage = Usage(1, response.usage.input_tokens, response.usage.output_tokens, cost_of(response, self.endpoint))
         text = "".join(part.content for part in response.parts if isinstance(part, ai.TextPart))
-        return Completion(text.strip(), usage, cut_short=response.finish_reason == "length")
+        return Completion(without_reasoning(text), usage, cut_short=response.finish_reason == "length")
 
     def shrink_factor(self, width: int, height: int) -> float:
         return self._limits(pictures=1).resolution.shrink_factor(width, height)
 
     def _persist(self, turns: list[Message], pictures: list[Encoded]) -> ai.ModelResponse:
         """Send until there is a reply, or nothing is left to concede or to wait for."""
-        client = self._client()
-        conceded = _concessions_that_worked.get(self.endpoint, frozenset())
-        pauses: list[float] = []
         throttle = _throttles.setdefault(self.endpoint, Throttle())
-        while True:
-            # A pause keeps its slot, so that other threads wait out a rate limit too.
-            with throttle.slot():
-                try:
-                    response = wait_for(self._send(client, turns, pictures, conceded))
-                except Exception as error:  # A reply of the wrong shape can raise anything inside an SDK.
-                    failure = diagnose(error)
-                else:
-                    throttle.served()
-                    if conceded:
-                        _concessions_that_worked[self.endpoint] = conceded
-                    return response
-                if failure.cause is Cause.RATE_LIMITED:
-                    throttle.refused()
-                if concession := concession_for(failure, conceded):
-                    conceded |= {concession}
-                elif (pause := pause_after(failure, pauses)) is not None:
-                    pauses.append(pause)
-                    time.sleep(pause)
-                else:
-                    # Raised outside the `except`, so that the SDK's error, which may quote the key, is not attached.
-                    raise explain(failure, self.endpoint, self.timeout)
+        conceded = _concessions_that_worked.get(self.endpoint, frozenset())
+
+        def attempt() -> ai.ModelResponse | Failure:
+            nonlocal conceded
+            client = self._client(conceded)
+            try:
+                return wait_for(self._send(client, turns, pictures, conceded))
+            except Exception as error:  # A reply of the wrong shape can raise anything inside an SDK.
+                failure = diagnose(error)
+            if failure.cause is Cause.RATE_LIMITED:
+                throttle.refused()
+            if concession := concession_for(failure, conceded):
+                conceded |= {concession}
+                return attempt()
+            return failure
+
+        with throttle.slot():
+            outcome = retried(attempt, throttle.pause)
+        if isinstance(outcome, Failure):
+            # Raised out here, so that the SDK's error, which may quote the key, is not attached.
+            raise explain(outcome, self.endpoint, self.timeout)
+        throttle.served()
+        if conceded:
+            _concessions_that_worked[self.endpoint] = conceded
+        return outcome
 
     async def _send(
         self, client: Client, turns: list[Message], pictures: list[Encoded], conceded: frozenset[Concession]
@@ -103,9 +102,10 @@ class RemoteModel:
         async with asyncio.timeout(self.timeout):
             return await model_request(client.model, history, model_settings=settings, instrument=False)
 
-    def _client(self) -> Client:
+    def _client(self, conceded: frozenset[Concession] = frozenset()) -> Client:
+        uses_responses = self.endpoint.uses_responses or Concession.CHAT_COMPLETIONS in conceded
         try:
-            return client_for(self.endpoint, self.timeout)
+            return client_for(replace(self.endpoint, uses_responses=uses_responses), self.timeout)
         except Exception as error:  # A missing SDK, or a proxy or certificate variable that cannot be used.
             reason = " ".join(self.endpoint.redact(str(error)).split())
         raise InputError(

@@ -1,6 +1,7 @@
 """Find how many requests at once a service allows, from its refusals."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,14 +16,21 @@ class Throttle:
     @contextmanager
     def slot(self) -> Iterator[None]:
         with self._changed:
-            self._changed.wait_for(lambda: self._running + 1 <= self._limit)
-            self._running += 1
+            self._take()
         try:
             yield
         finally:
             with self._changed:
                 self._running -= 1
                 self._changed.notify_all()
+
+    def pause(self, seconds: float) -> None:
+        """Within a slot. It is kept meanwhile, so that other threads wait too; then this one queues again."""
+        time.sleep(seconds)
+        with self._changed:
+            self._running -= 1
+            self._changed.notify_all()
+            self._take()
 
     def refused(self) -> None:
         with self._changed:
@@ -31,3 +39,7 @@ class Throttle:
     def served(self) -> None:
         with self._changed:
             self._limit += 1 / self._limit
+
+    def _take(self) -> None:
+        self._changed.wait_for(lambda: self._running + 1 <= self._limit)
+        self._running += 1
