@@ -1,4 +1,4 @@
-"""Tell which encoding a text file was saved in."""
+"""Text as it comes in: the encoding of a file, and characters that no encoding can hold."""
 
 # Windows code pages for other languages are left out. Short texts fit them equally well, so with them in the list
 # a Western file is often misread: "£12" as "Ł12", and "Piña" as "Pińa".
@@ -11,3 +11,8 @@ def encoding_of(data: bytes) -> str:
 
     match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
     return match.encoding if match and match.encoding != "ascii" else "utf_8"
+
+
+def storable(text: str) -> str:
+    """With ? for each lone surrogate, which JSON, a terminal and a file's name can all bring in."""
+    return text.encode(errors="replace").decode()

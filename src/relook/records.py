@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import warnings
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -12,7 +13,7 @@ from pathlib import Path
 from statistics import median_high
 from typing import Any
 
-from relook.charsets import encoding_of
+from relook.charsets import encoding_of, storable
 from relook.errors import InputError
 from relook.text.numbers import parse_number
 
@@ -26,8 +27,10 @@ BYTES_SAMPLED = 4 * 1024 * 1024
 DELIMITERS = "\t;|,"
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _NOT_UTF8 = "is not UTF-8 text. Save it again as UTF-8."
+_GUESSED = "is not UTF-8, so it is read as Windows-1252. If its letters come out wrong, save it again as UTF-8."
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +106,8 @@ def _lines(path: Path) -> Iterator[str]:
             sample = start.read(BYTES_SAMPLED) + start.readline(BYTES_SAMPLED)
             # A sample must end with a whole character, and in UTF-16 a line's break is not its last byte.
             encoding = encoding_of(sample[: len(sample) // 2 * 2] if start.read(1) else sample)
+        if encoding == "cp1252":
+            warnings.warn(f"{path} {_GUESSED}", stacklevel=1)
         with path.open(encoding=encoding, errors="surrogateescape") as file:
             while line := file.readline(MAX_LINE_CHARACTERS):
                 if len(line) == MAX_LINE_CHARACTERS:
@@ -116,9 +121,14 @@ def _lines(path: Path) -> Iterator[str]:
 
 def _parse(line: str) -> object:
     try:
-        return json.loads(line.strip().rstrip(","), strict=False)
+        return _storable(json.loads(line.strip().rstrip(","), strict=False), line)
     except (ValueError, RecursionError):
         return None
+
+
+def _storable(value: object, source: str) -> Any:
+    """JSON can spell half of a surrogate pair."""
+    return json.loads(storable(json.dumps(value, ensure_ascii=False))) if _SURROGATE.search(source) else value
 
 
 def _whole_json(path: Path) -> list[object]:
@@ -134,6 +144,7 @@ def _whole_json(path: Path) -> list[object]:
         while start := something.search(text, end):
             value, end = decoder.raw_decode(text, start.start())
             values += value if isinstance(value, list) else [value]
+        values = _storable(values, text)
     except (ValueError, RecursionError, InputError) as error:
         if isinstance(error, json.JSONDecodeError) and path.suffix.lower() == ".json":
             raise InputError(f"{path} is not valid JSON. Correct it at line {error.lineno}.") from None

@@ -38,7 +38,7 @@ RESPONSE = Reply(
         ("Azure OpenAI", "/openai/v1/chat/completions", "Authorization"),
         ("Azure, one deployment", "/openai/deployments/NAME/chat/completions?api-version=2024-10-21", "api-key"),
         ("Amazon Bedrock", "/openai/v1/chat/completions", "Authorization"),
-        ("Claude on Bedrock", "/anthropic/v1/messages", "x-api-key"),
+        ("Claude on Bedrock", "/anthropic/v1/messages", "Authorization"),
         ("Vertex AI", "/v1/projects/PROJECT/locations/global/endpoints/openapi/chat/completions", "Authorization"),
         ("OpenRouter", "/api/v1/chat/completions", "Authorization"),
     ],

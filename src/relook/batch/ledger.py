@@ -162,7 +162,7 @@ def read_results(path: Path) -> Iterator[Result]:
 def _answers(result: Result, question: Question) -> bool:
     names = (question.shown_image, question.row.get("image"))
     is_same_picture = result.get("image", names[0]) in names and question.page in (None, result.get("page"))
-    return bool(result["question"] == question.text.encode(errors="replace").decode()) and is_same_picture
+    return bool(result["question"] == question.text) and is_same_picture
 
 
 def _is_same_file(question: Question, file: str, address: str) -> bool:

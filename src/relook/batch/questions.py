@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from relook.charsets import storable
 from relook.errors import InputError
 from relook.picture import is_url
 from relook.records import Record, csv_records, first_line, json_records, plain_name
@@ -42,6 +43,7 @@ class Question:
 
 def read_questions(path: Path, for_each: str | None = None) -> Iterator[Question]:
     """`for_each` is the question for every picture in a folder, and for every row of a file that has none."""
+    for_each = for_each and storable(for_each)
     if path.is_dir() and for_each:
         yield from _about_each_picture(path, for_each.strip())
         return

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from relook.charsets import storable
 from relook.cli.terminal import printable
 from relook.seek.memory import GIVE_UP, GO_BACK, Action, Finding, Memory, Result
 from relook.seek.offers import Offer, objection
@@ -58,4 +59,4 @@ class TerminalPerson:
 
 
 def _ask(prompt: str) -> str:
-    return input(f"{prompt} ").strip().encode(errors="replace").decode()
+    return storable(input(f"{prompt} ").strip())

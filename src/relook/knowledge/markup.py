@@ -1,10 +1,13 @@
 """Turn HTML into the text that a reader would see: paragraphs, and table rows as lines."""
 
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any, cast
 
+import lxml.html
 from charset_normalizer import from_bytes
 from lxml import etree
 
@@ -25,15 +28,10 @@ _BLOCKS = frozenset(
     "header hr main ol p pre section summary table ul".split()
 )
 _LINES = frozenset("br dd dt li td th tr".split())
-_UNREAD_TAGS = frozenset(
-    "annotation audio button canvas dialog footer head iframe nav noscript object script select style svg template "
-    "textarea title video".split()
-)
-_UNREAD_ROLES = frozenset("banner complementary contentinfo dialog menu menubar navigation search".split())
-# Common names for navigation, then MediaWiki's for footnotes and notices.
-_UNREAD_NAMES = frozenset(
-    "breadcrumb breadcrumbs cookie-banner footer nav navbar navigation sidebar toc "
-    "ambox catlinks hatnote mw-editsection mw-jump-link mw-ref navbox noprint references reflist "
+_UNSEEN_TAGS = frozenset("annotation head noscript script style svg template title".split())
+# MediaWiki's names for footnotes, notices and lists of links.
+_WIKI_ASIDES = frozenset(
+    "ambox catlinks hatnote mw-editsection mw-jump-link mw-ref navbox noprint references reflist sidebar toc "
     "zim-footer".split()
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -53,7 +51,17 @@ class Document:
 
 
 def read_html(html: str) -> Document:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    """All that shows, of markup that holds only content: an article, a snippet or a product's description."""
+    return _read(html, _text)
+
+
+def read_web_page(html: str) -> Document:
+    """The main text, without a site's menus, notices and footer."""
+    return _read(html, _main_text)
+
+
+def _read(html: str, text_of: Callable[[Element], str]) -> Document:
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root: Element | None = etree.fromstring(_CONTROL.sub(" ", html).encode() or b" ", parser)
     if root is None:
         return Document()
@@ -63,16 +71,29 @@ def read_html(html: str) -> Document:
         meta.get("http-equiv", "").lower() == "refresh" and "url" in meta.get("content", "").lower()
         for meta in root.iterfind("head/meta")
     )
-    body = next((main for main in root.iter("main") if "hidden" not in main.attrib), root)
-    for element in [element for element in body.iterdescendants() if _is_unread(element)]:
+    for element in [element for element in root.iterdescendants() if _is_unread(element)]:
         _replace(element, "span", "")
-    heading = " ".join(next((_text(h1) for h1 in body.iter("h1")), "").split())
-    for banner in body.findall("body/header"):
-        _replace(banner, "span", "")
-    for table in reversed([table for table in body.iter("table") if not _is_buried(table)]):
+    heading = " ".join(next((_text(h1) for h1 in root.iter("h1")), "").split())
+    for table in reversed([table for table in root.iter("table") if not _is_buried(table)]):
         _replace(table, "pre", _table_text(table))
-    lead = next(filter(_SENTENCE_END.search, map(_text, body.iter("p"))), "")
-    return Document(heading or name, _text(body), url if is_url(url) else "", redirects, lead)
+    lead = next(filter(_SENTENCE_END.search, map(_text, root.iter("p"))), "")
+    return Document(heading or name, text_of(root), url if is_url(url) else "", redirects, lead)
+
+
+def _main_text(root: Element) -> str:
+    with warnings.catch_warnings(action="ignore"):  # its own downloader, which is not used, misses a package
+        from trafilatura import extract
+        from trafilatura.settings import Extractor
+
+    # It leaves out headings that stand outside an <article>, and joins the lines that tables were made into.
+    for element in list(root.iter("h1", "h2", "h3", "h4", "h5", "h6", "pre")):
+        first, *rest = _text(element).split("\n")
+        _replace(element, "p", first)
+        for line in rest:
+            etree.SubElement(element, "br").tail = line
+    options = Extractor(output_format="html", fast=True, recall=True, comments=False, formatting=True)
+    options.min_extracted_size = 1  # or it takes a short page whole, menus included
+    return read_html(extract(cast(Any, root), options=options) or "").text
 
 
 def decode_html(data: bytes) -> str:
@@ -87,17 +108,12 @@ def fact_line(name: str, value: str) -> str:
 
 
 def _is_unread(element: Element) -> bool:
-    # On other elements an id is usually made from a heading's words.
-    names = f"{element.get('class', '')} {element.get('id', '') if element.tag in ('div', 'ul') else ''}".split()
-    if element.tag == "body" or element.find("h1") is not None:
-        return element.tag in _UNREAD_TAGS
-    return (
-        element.tag in _UNREAD_TAGS
-        or (element.tag == "aside" and not any("infobox" in name for name in names))
+    names = element.get("class", "").split()
+    return element.tag != "body" and (
+        element.tag in _UNSEEN_TAGS
         or (element.tag == "sup" and "reference" in names)
-        or element.get("role") in _UNREAD_ROLES
         or element.get("hidden") not in (None, "until-found")
-        or not _UNREAD_NAMES.isdisjoint(names)
+        or (not _WIKI_ASIDES.isdisjoint(names) and element.find(".//h1") is None)
         or bool(_HIDDEN.search(element.get("style", "")))
     )
 

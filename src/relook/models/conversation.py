@@ -7,6 +7,7 @@ from itertools import groupby
 
 from PIL import Image
 
+from relook.charsets import storable
 from relook.models.interface import Message
 
 
@@ -53,8 +54,7 @@ def _joined(parts: Iterable[str | Image.Image]) -> list[str | Image.Image]:
 
 def _plain(part: str | Image.Image) -> str | Image.Image:
     if isinstance(part, str):
-        # A lone surrogate, as from a command line in the wrong encoding, cannot be written as UTF-8.
-        return part.encode(errors="replace").decode()
+        return storable(part)
     # A new picture carries none of the file's metadata, and shows transparency as a viewer does.
     plain = Image.new("RGB", part.size, "white")
     if part.has_transparency_data:

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Mapping, Sequence
 
+from relook.charsets import storable
 from relook.seek.memory import GIVE_UP, GO_BACK, Action, Finding
 
 MAX_REPLY_LENGTH = 20_000
@@ -53,7 +54,7 @@ def text_of(value: object) -> str:
     if value is None or value in ({}, [], "null"):
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-    return text.strip().encode(errors="replace").decode()
+    return storable(text.strip())
 
 
 def _quote(item: object) -> str:

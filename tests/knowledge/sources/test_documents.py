@@ -30,7 +30,7 @@ def test_html_keeps_only_what_a_reader_came_for(write, read):
             "Team: Ajax; Goals For: 3; Goals Against: 3.\nTeam: Ajax; Goals For: 1.",
         ),
         ("<tr><td>a<td>3<td>3", "a | 3 | 3"),
-        (f"<tr><td>Menu<td><p>{'x' * 700}</p><p>End.</p>", f"Menu\n\n{'x' * 700}\n\nEnd."),
+        (f"<tr><td>Menu<td><p>{'x' * 700}</p><p>End.</p>", f"Menu\n{'x' * 700}\nEnd."),
     ],
 )
 def test_each_table_row_can_be_read_alone(write, read, rows, text):

@@ -7,6 +7,8 @@ from relook.knowledge.sources import Entry
 
 ROWS = [{"id": "r1", "title": "Robin", "text": "A bird."}, {"id": 0, "title": "Wren", "text": "Small."}]
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*Windows-1252")
+
 
 def lines(*rows):
     return "".join(json.dumps(row) + "\n" for row in rows)
@@ -149,3 +151,8 @@ def test_an_unusable_file_is_skipped_once_with_its_cause(write, read, monkeypatc
     monkeypatch.setattr(records, "MAX_LINE_CHARACTERS", 200)
     entries, (skipped,) = read(write(name, content))
     assert not entries and cause in skipped.reason
+
+
+def test_a_code_page_that_cannot_be_told_from_another_is_named_in_a_warning(write, read):
+    with pytest.warns(UserWarning, match=r"shop\.csv is not UTF-8, so it is read as Windows-1252.*save it again"):
+        read(write("shop.csv", "name,price\nPříbor,3\n".encode("cp1250")))

@@ -44,6 +44,17 @@ def test_snippets_stand_in_for_private_slow_and_empty_pages(serve, searxng, monk
     assert private.requests == []
 
 
+@pytest.mark.parametrize("answer", [{"answer": "It opened in 1894.", "url": None}, "It opened in 1894."])
+def test_searxngs_own_answers_and_infoboxes_are_passages(searxng, answer):
+    attributes = [{"label": "Height", "value": "65 m"}, {"label": "Map", "image": {"src": "map.png"}}]
+    box = {"infobox": "Tower Bridge", "id": "https://wiki.test/tb", "content": "A bridge.", "attributes": attributes}
+    search, _ = searxng({"results": [], "answers": [answer], "infoboxes": [box], "unresponsive_engines": [["a", "b"]]})
+    assert [(found.title, found.text, found.url) for found in search.search("How tall is it?")] == [
+        ("Tower Bridge", "A bridge.\nHeight: 65 m.", "https://wiki.test/tb"),
+        ("SearXNG", "It opened in 1894.", ""),
+    ]
+
+
 def test_a_query_cannot_use_searxngs_commands(searxng):
     search, server = searxng({"results": []})
     assert search.search('!!g !images :fr <1 site:x.org (-bridge) "F-16" OR a&format=csv\n') == []

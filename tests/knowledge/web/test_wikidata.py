@@ -4,8 +4,10 @@ from relook.knowledge.web import open_web
 from relook.knowledge.web.statements import Snak
 
 LABELS = {"P1": "architect", "P2": "height", "P3": "visitors", "P4": "point in time", "P5": "catalogue"}
+LABELS |= {"P6": "population", "P7": "twin town"} | {f"Q{n}": f"Town {n}" for n in range(200, 240)}
 LABELS |= {"Q10": "Horace Jones", "Q11": "metre"} | {f"P{n}": f"filler number {n}" for n in range(100, 170)}
 HITS = [
+    {"id": "Q5", "label": "Lyon"},
     {"id": "Q4", "label": "Tower Bridge Road"},
     {"id": "Q3", "label": "Tower Bridge", "description": "Wikimedia disambiguation page"},
     {"id": "Q1", "label": "Tower Bridge", "description": "bridge in London"},
@@ -33,6 +35,21 @@ CLAIMS = {
     **{f"P{n}": [said("something")] for n in range(100, 170)},
     "P1": [said({"entity-type": "item", "id": "Q10"}, "wikibase-item")],
 }
+CITY = {
+    "P6": [
+        said(amount(f"+{year - 1000}"), qualifiers={"P4": [snak({"time": f"+{year}-00-00"}, "time", "P4")]})
+        for year in range(1800, 2000)
+    ],
+    "P7": [said({"id": f"Q{n}"}, "wikibase-item") for n in range(200, 240)],
+}
+
+
+def label_of(key):
+    return {"mul" if key == "Q10" else "en": {"value": LABELS[key]}}
+
+
+def in_languages(terms, asked):
+    return {code: term for code, term in terms.items() if code in asked["languages"].split("|")}
 
 
 @pytest.fixture
@@ -44,9 +61,10 @@ def wikidata(serve):
         if len(ids := asked["ids"].split("|")) > 50:
             return {"error": {"code": "toomanyvalues"}}
         if asked["props"] == "labels":
-            return {"entities": {key: {"labels": {"en": {"language": "en", "value": LABELS[key]}}} for key in ids}}
-        bridge = {"aliases": {"en": [{"value": "The Tower"}]}, "claims": CLAIMS}
-        return {"entities": {ids[0]: bridge if ids == ["Q1"] else {"aliases": [], "claims": []}}}
+            return {"entities": {key: {"labels": in_languages(label_of(key), asked)} for key in ids}}
+        aliases = {"en": [{"value": "The Tower"}], "mul": [{"value": "TB"}]}
+        items = {"Q1": {"aliases": in_languages(aliases, asked), "claims": CLAIMS}, "Q5": {"claims": CITY}}
+        return {"entities": {ids[0]: items.get(ids[0], {"aliases": [], "claims": []})}}
 
     server = serve(answer, "RELOOK_WIKIDATA_URL")
     return open_web(["wikidata"]).texts[0], server
@@ -59,11 +77,28 @@ def test_statements_become_lines_with_labels_units_and_dates(wikidata):
     assert (lead.title, lead.url) == ("Tower Bridge", f"{server.url}/wiki/Q1")
     assert lead.text.splitlines()[:5] == [
         "Tower Bridge: bridge in London.",
-        "Also known as: The Tower.",
+        "Also known as: The Tower; TB.",
         "Height: 65 metre.",
         "Visitors: 9; 8 (point in time: 2019).",
         "Filler number 100: something.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("query", "line"),
+    [("How many lived there in 1990?", "Population: 990 (point in time: 1990);"), ("Its twin towns?", "Town 239.")],
+)
+def test_the_values_that_the_question_asks_for_are_not_cut_off(wikidata, query, line):
+    search, server = wikidata
+    assert line in "".join(passage.text for passage in search.search(query, about="Lyon"))
+    assert len(server.requests) <= 4
+
+
+def test_labels_are_asked_for_together_and_only_once(wikidata):
+    search, server = wikidata
+    for query in ("Who was its architect?", "How tall is it?"):
+        search.search(query, about="Tower Bridge")
+    assert [request.query.get("props") for request in server.requests] == [None, "aliases|claims", "labels", "labels"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from relook.errors import InputError
-from relook.knowledge.markup import Document, decode_html, read_html
+from relook.knowledge.markup import Document, decode_html, read_html, read_web_page
 from relook.knowledge.sources.entry import Entry, Skipped
 from relook.picture import pdf_texts
 from relook.records import read_text
@@ -43,7 +43,7 @@ def load_document(path: Path) -> Document:
     if "\0" in text:
         raise InputError(f"{path} is not a text file, despite its name. Save it again as UTF-8 text.")
     if is_html:
-        return read_html(text)
+        return read_web_page(text)
     if path.suffix.lower() in MARKDOWN_SUFFIXES:
         return _read_markdown(text)
     heading = _UNDERLINED.match(text)

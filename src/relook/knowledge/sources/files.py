@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from relook.charsets import storable
 from relook.errors import InputError
 from relook.knowledge.sources import documents, listings, pictures
 from relook.knowledge.sources.entry import Entry, Skipped, unreadable
@@ -19,7 +20,7 @@ _READERS: dict[str, Callable[[Path], Iterator[Entry | Skipped]]] = {
 
 def read_file(path: Path) -> Iterator[Entry | Skipped]:
     try:
-        if not str(path).isprintable() and (shown := str(path).encode(errors="replace").decode()) != str(path):
+        if (shown := storable(str(path))) != str(path):
             yield Skipped(shown, "Its name is not UTF-8. Rename it.")
         elif not path.is_file():
             yield Skipped(str(path), "It is a broken link, or not a regular file.")

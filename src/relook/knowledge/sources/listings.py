@@ -120,8 +120,7 @@ def _as_text(value: object, depth: int = 5) -> str:
         case bool():
             return "yes" if value else "no"
         case str() | int() | float() if value == value:  # pandas writes an empty cell as NaN
-            # JSON can spell half a surrogate pair, which cannot be stored.
-            return _CONTROL.sub("", str(value).encode(errors="replace").decode()).strip()
+            return _CONTROL.sub("", str(value)).strip()
         case list() if depth:
             return ", ".join(filter(None, (_as_text(item, depth - 1) for item in value)))
         case dict() if depth:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from relook.charsets import storable
 from relook.errors import InputError
 from relook.knowledge.sources.documents import NOTE_SUFFIXES, load_document
 from relook.knowledge.sources.entry import Entry, Skipped, unreadable
@@ -27,7 +28,7 @@ class Subject:
 def find_subjects(folder: Path, files: Sequence[Path], root: Path) -> list[Subject]:
     """Pictures that nothing names are in no subject."""
     # A path that is not UTF-8 cannot be stored.
-    files = [path for path in files if str(path).encode(errors="replace").decode() == str(path)]
+    files = [path for path in files if storable(str(path)) == str(path)]
     pictures = [path for path in files if path.suffix.lower() in SUFFIXES]
     notes = [path for path in files if path.suffix.lower() in NOTE_SUFFIXES]
     if not pictures:

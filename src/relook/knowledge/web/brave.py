@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from relook.knowledge.markup import read_html
 from relook.knowledge.results import Passage
-from relook.knowledge.web.engine import Engine
+from relook.knowledge.web.engine import Engine, ResultPage
 from relook.knowledge.web.service import Service
 from relook.knowledge.web.transfer import Deadline
 
@@ -51,8 +51,8 @@ class Brave(Engine):
             key=("BRAVE_API_KEY", "X-Subscription-Token"),
         )
 
-    def _results(self, words: str, page: int, deadline: Deadline) -> tuple[list[Passage], bool]:
+    def _results(self, words: str, page: int, deadline: Deadline) -> ResultPage:
         asked: dict[str, str | int] = {"q": words, "count": RESULTS_A_PAGE, "offset": page, **_AS_PLAIN_TEXT}
         reply = self._service.get(_Reply, asked, deadline)
         found = [result.as_passage() for result in reply.web.results] if reply.web else []
-        return found, bool(reply.query and reply.query.more_results_available)
+        return ResultPage(found, bool(reply.query and reply.query.more_results_available))

@@ -1,8 +1,9 @@
 """What general search engines share: gather results, read the top pages, and rank their passages."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from relook.errors import RelookError
 from relook.knowledge.passages import split_passages
@@ -18,19 +19,28 @@ PAGES_READ = 3
 MAX_RESULT_PAGES = 3
 
 
+@dataclass(frozen=True, slots=True)
+class ResultPage:
+    results: list[Passage]
+    """With their snippets as text."""
+    has_more: bool
+    answers: Sequence[Passage] = ()
+    """What the engine says itself, such as an infobox."""
+
+
 class Engine(ABC):
     @abstractmethod
-    def _results(self, words: str, page: int, deadline: Deadline) -> tuple[list[Passage], bool]:
-        """One page of results, counted from 0, with their snippets as text; and whether more may follow."""
+    def _results(self, words: str, page: int, deadline: Deadline) -> ResultPage:
+        """Pages count from 0."""
 
     def search(self, query: str, limit: int = 5, *, about: str | None = None) -> list[Passage]:
         words, deadline = with_subject(query, about), Deadline()
         if not words or limit < 1:
             return []
-        results = self._gather(words, limit, deadline)
+        results, answers = self._gather(words, limit, deadline)
         reading = Deadline(min(pages.PAGE_SECONDS, deadline.left))
         texts = {result.url: in_background(pages.page_text, result.url, reading) for result in results[:PAGES_READ]}
-        found = []
+        found = [replace(answer, text=part) for answer in answers for part in split_passages(answer.text)]
         for result in results:
             text = ""
             with suppress(TimeoutError):
@@ -40,20 +50,21 @@ class Engine(ABC):
             found += [replace(result, text=part) for part in split_passages(text if says_as_much else result.text)]
         return best_passages(words, list(dict.fromkeys(found)), limit)
 
-    def _gather(self, words: str, limit: int, deadline: Deadline) -> list[Passage]:
-        found: dict[str, Passage] = {}
+    def _gather(self, words: str, limit: int, deadline: Deadline) -> tuple[list[Passage], list[Passage]]:
+        found, answers = dict[str, Passage](), list[Passage]()
         for page in range(MAX_RESULT_PAGES):
             try:
-                results, has_more = self._results(words, page, deadline)
+                listed = self._results(words, page, deadline)
             except RelookError:
                 if found:
                     break
                 raise
-            new = {result.url: result for result in results if is_url(result.url) and result.url not in found}
+            new = {result.url: result for result in listed.results if is_url(result.url) and result.url not in found}
             found |= new
-            if len(found) >= limit or not new or not has_more:
+            answers += listed.answers
+            if len(found) >= limit or not new or not listed.has_more:
                 break
-        return list(found.values())[: max(limit, PAGES_READ)]
+        return list(found.values())[: max(limit, PAGES_READ)], answers
 
 
 def _overlap(words: str, text: str) -> int:

@@ -5,6 +5,7 @@ import time
 
 from pydantic import BaseModel
 
+from relook.knowledge.web import pace
 from relook.knowledge.web.service import Service, Shape
 from relook.knowledge.web.transfer import Deadline
 
@@ -15,6 +16,8 @@ REPLIES_KEPT = 32
 _ADVICE = dict.fromkeys(
     (403, 429), "Set RELOOK_CONTACT to your e-mail or web address, which Wikimedia asks for, or try again later."
 )
+
+_pace = pace.Pace()
 
 
 class MediaWiki:
@@ -27,7 +30,9 @@ class MediaWiki:
         until, kept = self._kept.get(key := repr(parameters), (0.0, None))
         if isinstance(kept, shape) and time.monotonic() < until:
             return kept
-        reply = self._service.get(shape, {**parameters, "format": "json", "formatversion": 2}, deadline)
+        self._wait_for_turn(deadline)
+        with _pace.slots:
+            reply = self._service.get(shape, {**parameters, "format": "json", "formatversion": 2}, deadline)
         with self._keeping:
             self._kept[key] = (time.monotonic() + KEEP_SECONDS, reply)
             if len(self._kept) > REPLIES_KEPT:
@@ -36,3 +41,11 @@ class MediaWiki:
 
     def address_of(self, page: str) -> str:
         return str(self._service.url.copy_with(userinfo=b"").join(f"/wiki/{page}"))
+
+    def _wait_for_turn(self, deadline: Deadline) -> None:
+        if not f".{self._service.url.host}".endswith(pace.HOSTS):
+            return
+        if (pause := _pace.book()) is None:
+            raise self._service.failure("allows no more requests this minute", fix=_ADVICE[429])
+        time.sleep(pause)
+        deadline.extend(pause)

@@ -5,7 +5,7 @@ from contextlib import suppress
 import httpx2
 
 from relook.errors import InputError
-from relook.knowledge.markup import decode_html, read_html
+from relook.knowledge.markup import decode_html, read_web_page
 from relook.knowledge.web.addresses import public_addresses
 from relook.knowledge.web.transfer import FAILURES, Deadline, Reply, send
 
@@ -30,7 +30,7 @@ def page_text(address: str, deadline: Deadline) -> str:
         text = reply.body.decode(reply.charset or "", "replace")
     except (LookupError, ValueError):  # the server named no encoding, or none that exists
         text = decode_html(reply.body)
-    return (text if kind == "text/plain" else read_html(text).text)[:MAX_PAGE_CHARACTERS]
+    return (text if kind == "text/plain" else read_web_page(text).text)[:MAX_PAGE_CHARACTERS]
 
 
 def public_file(address: str, max_bytes: int) -> bytes:

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import httpx2
 from pydantic import BaseModel, ValidationError
+from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt, wait_exponential
 
 from relook.errors import InputError, RelookError
 from relook.knowledge.web.transfer import FAILURES, Deadline, Reply, send
@@ -24,6 +25,11 @@ FIRST_PAUSE_SECONDS = 0.5
 MAX_CAUSE_CHARACTERS = 200
 
 _PASSING = (429, 500, 502, 503, 504)
+_NOT_FOUND = ("missingtitle", "invalidtitle", "pagecannotexist")
+
+
+class NotFoundError(RelookError):
+    """MediaWiki has no page of that name."""
 
 
 class Fault(BaseModel):
@@ -77,21 +83,24 @@ class Service:
 
     def _call(self, request: httpx2.Request, deadline: Deadline) -> bytes:
         request.headers.update({"Accept": "application/json", **self._key_headers})
-        for attempt in range(MAX_ATTEMPTS):
-            self._wait(deadline)
-            reply = self._send(request, deadline)
-            fault = _fault(reply)
-            # MediaWiki reports its errors, a rate limit included, with status 200.
-            status = 429 if isinstance(fault, Fault) and fault.code in ("ratelimited", "maxlag") else reply.status
-            if status == 200 and not fault:
-                return reply.body
-            if status not in _PASSING:
-                break
-            pause = _asked_pause(reply.headers) or FIRST_PAUSE_SECONDS * 2**attempt
-            self._quiet_until = time.monotonic() + pause
+        retrying = Retrying(
+            retry=retry_if_result(lambda reply: _status(reply) in _PASSING),
+            stop=stop_after_attempt(MAX_ATTEMPTS),
+            after=self._keep_quiet,
+            retry_error_callback=_reply_of,
+        )
+        reply: Reply = retrying(self._send, request, deadline)
+        status, fault = _status(reply), _fault(reply)
+        if status == 200 and not fault:
+            return reply.body
         fix = f"Check {self._variable}." if 300 <= status < 500 and status != 429 else "Try again later."
         what = "reported an error" if status == 200 else f"answered with status {status}"
-        raise self.failure(what, fault, self._advice.get(status, fix))
+        error = self.failure(what, fault, self._advice.get(status, fix))
+        raise NotFoundError(error) if isinstance(fault, Fault) and fault.code in _NOT_FOUND else error
+
+    def _keep_quiet(self, state: RetryCallState) -> None:
+        pause = _asked_pause(_reply_of(state).headers) or wait_exponential(FIRST_PAUSE_SECONDS)(state)
+        self._quiet_until = time.monotonic() + pause
 
     def _wait(self, deadline: Deadline) -> None:
         """A pause that the service asked for holds for later searches too."""
@@ -102,6 +111,7 @@ class Service:
         time.sleep(max(0.0, pause))
 
     def _send(self, request: httpx2.Request, deadline: Deadline) -> Reply:
+        self._wait(deadline)
         try:
             reply = send(request, deadline, MAX_REPLY_BYTES, through_proxy=not _is_local(self.url.host))
         except (TimeoutError, httpx2.ReadTimeout, httpx2.WriteTimeout):
@@ -144,6 +154,18 @@ def _is_local(host: str) -> bool:
         return not ip_address(host).is_global
     except ValueError:
         return "." not in host or host.endswith((".localhost", ".local"))
+
+
+def _reply_of(state: RetryCallState) -> Reply:
+    assert state.outcome is not None
+    reply: Reply = state.outcome.result()
+    return reply
+
+
+def _status(reply: Reply) -> int:
+    """MediaWiki reports its errors, a rate limit included, with status 200."""
+    fault = _fault(reply)
+    return 429 if isinstance(fault, Fault) and fault.code in ("ratelimited", "maxlag") else reply.status
 
 
 def _fault(reply: Reply) -> Fault | str | None:

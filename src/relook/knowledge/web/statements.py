@@ -1,18 +1,19 @@
 """Put Wikidata's statements into words."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, BeforeValidator
 
 from relook.knowledge.markup import fact_line
+from relook.text.search import terms
 
 T = TypeVar("T")
 # PHP writes an empty map as an empty list.
 Map = Annotated[dict[str, T], BeforeValidator(lambda value: value or {})]
 
-MAX_VALUES = 12
+VALUES_A_LINE = 12
 MAX_QUALIFIERS = 3
 
 # Catalogue numbers and file names are most of an item's statements, and answer nothing.
@@ -86,23 +87,36 @@ def worth_saying(statements: Sequence[Statement]) -> list[Statement]:
 
 
 def ids_in(statements: Sequence[Statement]) -> Iterator[str]:
-    """Those whose labels `property_line` needs, apart from the property's own."""
-    for statement in statements[:MAX_VALUES]:
+    """Those whose labels `property_lines` needs, apart from the property's own."""
+    for statement in statements:
         yield statement.mainsnak.item()
         for snak in statement.details():
             yield from (snak.property, snak.item())
 
 
-def property_line(name: str, statements: Sequence[Statement], labels: Mapping[str, str]) -> str:
-    """Such as "Height: 227 metre (applies to part: tower)."; empty when no value can be put into words."""
+def by_fit(statements: Sequence[Statement], asked: Set[str], labels: Mapping[str, str]) -> list[Statement]:
+    """First those that share most terms with the question, such as the population in the year that it names."""
+
+    def shared(statement: Statement) -> int:
+        words = " ".join(snak.in_words(labels) for snak in (statement.mainsnak, *statement.details()))
+        return len(asked & set(terms(words)))
+
+    return sorted(statements, key=shared, reverse=True)
+
+
+def property_lines(name: str, statements: Sequence[Statement], labels: Mapping[str, str], most: int) -> list[str]:
+    """Such as "Height: 227 metre (applies to part: tower)."; none when no value can be put into words."""
     values = []
-    for statement in statements[:MAX_VALUES]:
+    for statement in statements:
         if value := statement.mainsnak.in_words(labels):
             details = ((labels.get(snak.property), snak.in_words(labels)) for snak in statement.details())
             said = ", ".join(f"{label}: {words}" for label, words in details if label and words)
             values.append(f"{value} ({said})" if said else value)
-    more = [f"and {len(statements) - len(values)} more"] if len(statements) > len(values) else []
-    return fact_line(name[:1].upper() + name[1:], "; ".join(values + more)) if values else ""
+    values = values[:most]
+    lines = ["; ".join(values[start : start + VALUES_A_LINE]) for start in range(0, len(values), VALUES_A_LINE)]
+    if lines and len(statements) > len(values):
+        lines[-1] += f"; and {len(statements) - len(values)} more"
+    return [fact_line(name[:1].upper() + name[1:], line) for line in lines]
 
 
 def _date(value: _Value) -> str:

@@ -35,6 +35,9 @@ class Deadline:
     def left(self) -> float:
         return max(0.0, self._end - time.monotonic())
 
+    def extend(self, seconds: float) -> None:
+        self._end += seconds
+
     def check(self) -> None:
         if not self.left:
             raise TimeoutError

@@ -3,37 +3,36 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from relook.errors import RelookError
 from relook.knowledge.markup import read_html
 from relook.knowledge.passages import split_passages
 from relook.knowledge.ranking import best_passages
 from relook.knowledge.results import Passage
 from relook.knowledge.web.mediawiki import MediaWiki
 from relook.knowledge.web.queries import MAX_QUERY_CHARACTERS, keywords, with_subject
+from relook.knowledge.web.service import NotFoundError
+from relook.knowledge.web.statements import Map
 from relook.knowledge.web.transfer import Deadline
 
-# Each is a request, and Wikimedia asks for them one at a time.
+# Only the first is read whole, since each whole article costs a request. The others give their introductions.
 ARTICLES_READ = 3
 # More than are read, since some are disambiguation pages.
 ARTICLES_LISTED = 6
 
 _TITLE = re.compile(r"[^#<>\[\]|{}\x00-\x1f\ud800-\udfff]{1,255}")
+# "User:Eve" is no article, unlike "Alien: Covenant".
+_NAMESPACE = re.compile(r"[\w ]*:\S|(?:user|talk|\w+ talk|draft|wikipedia):", re.IGNORECASE)
 
 
 class _Page(BaseModel):
-    pageid: int = 0
     ns: int = -1
     title: str = ""
-    fullurl: str = ""
     index: int = 0
-    pageprops: dict[str, object] = {}
-
-    @property
-    def is_article(self) -> bool:
-        return bool(self.pageid) and self.ns == 0 and "disambiguation" not in self.pageprops
+    extract: str = ""
+    pageprops: Map[object] = {}
 
 
 class _Pages(BaseModel):
@@ -45,8 +44,10 @@ class _Listing(BaseModel):
 
 
 class _Article(BaseModel):
+    title: str
     text: str
     links: list[_Page] = []
+    properties: Map[object] = {}
 
 
 class _Parsed(BaseModel):
@@ -60,57 +61,62 @@ class Wikipedia:
     def search(self, query: str, limit: int = 5, *, about: str | None = None) -> list[Passage]:
         if limit < 1:
             return []
-        deadline, about = Deadline(), (about or "").strip()
-        passages: list[Passage] = []
-        for page in self._find(query, about, deadline)[: 1 if about else ARTICLES_READ]:
-            try:
-                passages += self._read(page, deadline)
-            except RelookError:
-                if passages:
-                    break
-                raise
-        best = best_passages(query, passages, limit, about=about, keep_first=True)
+        about = (about or "").strip()
+        best = best_passages(query, self._passages(query, about, Deadline()), limit, about=about, keep_first=True)
         return [replace(passage, links=tuple(_named_links(passage))) for passage in best]
 
-    def _find(self, query: str, about: str, deadline: Deadline) -> list[_Page]:
-        named = self._list(deadline, titles=about) if _TITLE.fullmatch(about) else []
-        if any(page.is_article for page in named):
-            return named
+    def _passages(self, query: str, about: str, deadline: Deadline) -> list[Passage]:
+        named = self._article(about, deadline) if _TITLE.fullmatch(about) else None
+        if named and "disambiguation" not in named.properties:
+            return self._read(named)
         words = keywords(with_subject(query, about))
         if about:  # the question's words choose among the meanings of an ambiguous name
-            searches = [" ".join(words)] * any(page.pageprops for page in named) + [" ".join(keywords(about))]
+            searches = [" ".join(words)] * bool(named) + [" ".join(keywords(about))]
         else:  # a search needs all of its words, and an article may put the question's in other terms
             searches = [" ".join(words), " OR ".join(words)[:MAX_QUERY_CHARACTERS].removesuffix(" OR")]
         for search in filter(None, dict.fromkeys(searches)):
-            listed = self._list(deadline, generator="search", gsrsearch=search, gsrlimit=ARTICLES_LISTED)
-            if articles := [page for page in listed if page.is_article]:
-                return articles
+            pages = self._find(search, deadline)[: 1 if about else ARTICLES_READ]
+            if pages and (first := self._article(pages[0].title, deadline)):
+                return self._read(first) + [part for page in pages[1:] for part in self._cut(page.title, page.extract)]
         return []
 
-    def _list(self, deadline: Deadline, **which: str | int) -> list[_Page]:
+    def _find(self, search: str, deadline: Deadline) -> list[_Page]:
         listing = self._wiki.ask(
             _Listing,
             deadline,
             action="query",
-            prop="info|pageprops",
-            inprop="url",
+            generator="search",
+            gsrsearch=search,
+            gsrlimit=ARTICLES_LISTED,
+            prop="extracts|pageprops",
+            exintro=1,
+            explaintext=1,
             ppprop="disambiguation",
-            redirects=1,
-            **which,
         )
-        return sorted(listing.query.pages, key=lambda page: page.index)
+        pages = sorted(listing.query.pages, key=lambda page: page.index)
+        return [page for page in pages if page.ns == 0 and "disambiguation" not in page.pageprops]
 
-    def _read(self, page: _Page, deadline: Deadline) -> list[Passage]:
-        """The lead comes first. The page is asked for as HTML, since plain extracts leave out infoboxes and tables."""
-        article = self._wiki.ask(_Parsed, deadline, action="parse", pageid=page.pageid, prop="text|links").parse
+    def _article(self, title: str, deadline: Deadline) -> _Article | None:
+        """As HTML, since plain extracts leave out infoboxes and tables."""
+        if _NAMESPACE.match(title):
+            return None
+        try:
+            asked = {"page": title, "prop": "text|links|properties"}
+            return self._wiki.ask(_Parsed, deadline, action="parse", redirects=1, **asked).parse
+        except NotFoundError:
+            return None
+
+    def _read(self, article: _Article) -> list[Passage]:
+        """The lead comes first."""
         document = read_html(article.text)
         lead = max(0, document.text.find(document.lead))
-        links = tuple(link.title for link in article.links if link.ns == 0 and link.title != page.title)
-        return [
-            Passage(id=page.fullurl, title=page.title, text=text, url=page.fullurl, links=links)
-            for part in (document.text[lead:], document.text[:lead])
-            for text in split_passages(part)
-        ]
+        links = tuple(link.title for link in article.links if link.ns == 0 and link.title != article.title)
+        parts = (document.text[lead:], document.text[:lead])
+        return [replace(passage, links=links) for part in parts for passage in self._cut(article.title, part)]
+
+    def _cut(self, title: str, text: str) -> list[Passage]:
+        url = self._wiki.address_of(quote(title.replace(" ", "_"), safe="/:(),"))
+        return [Passage(id=url, title=title, text=part, url=url) for part in split_passages(text)]
 
 
 def _named_links(passage: Passage) -> Iterator[str]:

@@ -128,7 +128,7 @@ def _anthropic(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
     # The SDK sends the key as a bearer token; gateways written for its earlier versions look in this header.
-    headers = None if endpoint.is_official else {"X-Api-Key": endpoint.key}
+    headers = None if endpoint.is_official or endpoint.is_cloud else {"X-Api-Key": endpoint.key}
     sdk = AsyncAnthropic(
         base_url=endpoint.url,
         api_key=endpoint.key,

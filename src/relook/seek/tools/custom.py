@@ -12,6 +12,7 @@ from typing import Any, get_type_hints
 from PIL.Image import Image
 from pydantic import PydanticUserError, TypeAdapter
 
+from relook.charsets import storable
 from relook.errors import InputError
 from relook.knowledge.passages import split_passages
 from relook.knowledge.results import Passage
@@ -89,7 +90,7 @@ def _passages(returned: object, name: str) -> tuple[Passage, ...]:
     items: Iterable[object] = returned if isinstance(returned, list | tuple) else [returned]
     passages = [item for item in items if isinstance(item, Passage)]
     text = "\n".join(_as_text(item) for item in items if item is not None and not isinstance(item, Passage))
-    passages += [Passage(id=name, title=name, text=part) for part in split_passages(text[:MAX_TEXT_LENGTH])]
+    passages += [Passage(id=name, title=name, text=part) for part in split_passages(storable(text[:MAX_TEXT_LENGTH]))]
     return tuple(passages[:MAX_PASSAGES])
 
 
