@@ -3,6 +3,7 @@
 import io
 import json
 
+import pypdfium2
 import pytest
 from PIL import Image
 
@@ -12,6 +13,7 @@ from relook.evaluation.importers import import_suite
 from relook.evaluation.layouts import read_layouts
 from relook.evaluation.summary import Mark, figures_of
 from relook.picture import load_page
+from relook.text.instructions import split_instructions
 
 
 def png():
@@ -29,7 +31,8 @@ def imported(tmp_path):
             path.write_bytes(content)
         assert import_suite(benchmark, tmp_path / "download", tmp_path / benchmark)[1] == missing
         suite = Suite.open(tmp_path / benchmark)
-        assert all(load_page(question.image).image.size == (200, 100) for question in suite.questions)
+        pictures = [question.image for question in suite.questions if not question.image.endswith(".pdf")]
+        assert all(load_page(picture).image.size == (200, 100) for picture in pictures)
         return suite
 
     return imported
@@ -79,11 +82,17 @@ def test_chartqa_and_its_bar_subsets(imported):
 
 
 def test_charxiv(imported):
-    rows = {str(n): {"figure_id": n, "query": "Which?", "answer": "(b)", "inst_category": 1} for n in (0, 2)}
+    kinds = {0: ("(b)", 1), 2: ("0.25", 4)}
+    rows = {str(n): {"figure_id": n, "query": "Which?", "answer": a, "inst_category": k} for n, (a, k) in kinds.items()}
     figures = {"0": {"num_subplots": 2}, "2": {"num_subplots": 1}}
     files = {"data/reasoning_val.json": rows, "data/descriptive_val.json": figures}
     suite = imported("charxiv", files | {"images/0.jpg": png(), "images/2.jpg": png()})
     assert suite.metric == "judge"
+    assert "text that is written in the chart" in suite.questions[0].text
+    assert [(text, form.decimals) for text, form in (split_instructions(q.text) for q in suite.questions)] == [
+        ("Which?", None),
+        ("Which?", 2),
+    ]
     assert [question.id for question in Suite.open(suite.folder, tags=["subplots"]).questions] == ["0"]
 
 
@@ -135,3 +144,33 @@ def test_the_wrong_folder_is_refused_and_leaves_no_suite(imported, tmp_path, fil
     with pytest.raises(InputError, match=cause):
         imported("chartqa", files)
     assert not (tmp_path / "chartqa").exists()
+
+
+def test_mmlongbench_doc(imported):
+    def row(answer, kind, pages="[1]", name="report.v2.pdf"):
+        asked = {"doc_id": name, "doc_type": "Brochure", "question": "What?", "evidence_sources": "['Table']"}
+        return asked | {"answer": answer, "answer_format": kind, "evidence_pages": pages}
+
+    rows = [row("1204", "Int", "[3, 5]"), row("5.4%", "Float"), row("['Oats', 'Rye']", "List")]
+    rows += [row("Not answerable", "None", "[]"), row("x", "Str", name="gone.pdf")]
+    suite = imported("mmlongbench", {"data/samples.json": rows, "data/documents/report.v2.pdf": b"%PDF-"}, missing=1)
+    answers = [("$1,204", "answered"), ("0.054", "answered"), ("rye || oats", "answered"), (None, "unanswered")]
+    assert [score(suite.metric, q, *answer) for q, answer in zip(suite.questions, answers, strict=True)] == [1] * 4
+    assert [score(suite.metric, question, "1205") for question in suite.questions] == [0] * 4
+    assert (tags_of(suite.questions[0]), suite.questions[0].page) == (["several_pages", "Table"], None)
+
+
+def test_tatqa_is_typeset_and_its_answers_keep_their_scale(imported):
+    def row(uid, answer, scale):
+        asked = {"uid": uid, "question": "What?", "answer_type": "span", "answer_from": "table"}
+        return asked | {"answer": answer, "scale": scale}
+
+    context = {
+        "table": {"uid": "t", "table": [["", "2019"], ["R&D <net>", "$1,452.4"]]},
+        "paragraphs": [{"order": 2, "text": "In millions."}, {"order": 1, "text": "Costs rose."}],
+        "questions": [row("a", ["$1,452.4"], "million"), row("b", -12.5, "percent"), row("c", ["2019", "2018"], "")],
+    }
+    suite = imported("tatqa", {"dataset_raw/tatqa_dataset_dev.json": [context]})
+    assert list(map(truths_of, suite.questions)) == [["$1,452.4 million"], ["-12.5%"], ["2019 || 2018"]]
+    text = pypdfium2.PdfDocument(suite.questions[0].image)[0].get_textpage().get_text_range()
+    assert " ".join(text.split()) == "Costs rose. In millions. 2019 R&D <net> $1,452.4"

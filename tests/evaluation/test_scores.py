@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from relook.batch import suite
+from relook.batch.questions import Question
 from relook.batch.scoring import METRICS
 from relook.batch.scoring.infoseek import in_range
 from relook.evaluation.intervals import accuracy, difference
@@ -42,6 +44,16 @@ from relook.evaluation.intervals import accuracy, difference
         ("vqa", "Two", ["2"] * 2 + ["3"] * 8, 0.6),
         ("vqa", "dont", ["don't"] * 3 + ["do"] * 7, 0.9),
         ("vqa", "t-shirt", ["t shirt"] * 4 + ["top"] * 6, 1),
+        ("vqa", "racing", ["race"] * 10, 1),
+        ("vqa", "Puppies", ["puppy"] * 10, 1),
+        ("mmlongbench", "Pear || apple (red)", ["apple || pear"], 1),
+        ("mmlongbench", "apple", ["apple || pear"], 0),
+        ("mmlongbench", "aple", ["apple"], 0.8),
+        ("mmlongbench", "2021-02-09", ["2021-02-08"], 0),
+        ("tatqa", "$1.5 billion", ["1,500 million"], 1),
+        ("tatqa", "1,500", ["1,500 million"], 0),
+        ("tatqa", "-5.416%", ["-5.42%"], 1),
+        ("tatqa", "2019 || The year 2018", ["year 2018 || 2019"], 1),
         ("infoseek", "The U.S.", ["France", "US"], 1),
         ("infoseek", "in France", ["France"], 0),
     ],
@@ -80,3 +92,27 @@ def test_the_paired_interval_holds_the_true_difference_95_times_in_100():
 
 def test_a_model_that_runs_on_with_digits_is_simply_wrong():
     assert not METRICS["exact"]("9" * 200_000 + " TERMINATE", ["2020"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "truth", "score"),
+    [
+        ("10%", "10", 1),
+        ("9 562", "9562", 1),
+        ("$(1,204) million", "-1204", 1),
+        ("1,204 || 7%", "[1204, 7]", 1),
+        ("True", "Yes", 1),
+        ("10%", "12", 0),
+        ("18 to 24", "18", 0),
+        ("65 years", "65 years", 1),
+    ],
+)
+def test_an_answer_is_put_in_the_form_that_chartqa_asks_for(answer, truth, score):
+    assert suite.score("chartqa", Question(1, row={"answers": [truth]}), answer) == score
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "score"), [(None, "unanswered", 1), (None, "error", 0), ("4", "answered", 0)]
+)
+def test_a_question_with_no_answer_is_right_only_when_left_unanswered(answer, status, score):
+    assert suite.score("exact", Question(1, row={"answers": ["Not answerable"]}), answer, status) == score

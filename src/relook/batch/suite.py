@@ -7,12 +7,14 @@ from itertools import islice
 from pathlib import Path
 
 from relook.batch.questions import Question, read_questions
-from relook.batch.scoring import JUDGE, METRICS, infoseek
+from relook.batch.scoring import JUDGE, METRICS, infoseek, mmlongbench
+from relook.batch.scoring.forms import bare
 from relook.errors import InputError
 from relook.records import read_text
 
 FORMAT_VERSION = 1
 ABOUT_FILE, LAYOUTS_FILE = "suite.json", "layouts.jsonl"
+NO_ANSWER = ("unanswerable", "not answerable")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +49,24 @@ def tags_of(question: Question) -> list[str]:
     return _listed(question.row.get("tags"))
 
 
-def score(metric: str, question: Question, answer: str | None) -> float:
+def score(metric: str, question: Question, answer: str | None, status: str = "answered") -> float:
     """Where a judge is to decide, this is only a first sorting."""
+    truths = truths_of(question)
+    if not has_answer(question):
+        return float(status == "unanswered")
     if not answer:
         return 0.0
     if metric == "infoseek" and (bounds := question.row.get("range")):
         return float(infoseek.in_range(answer, *map(float, bounds)))
-    return float(METRICS["exact" if metric == JUDGE else metric](answer, truths_of(question)))
+    form = question.row.get("format") if metric == "mmlongbench" else None
+    answer = bare(answer) if metric == "chartqa" or form in ("int", "float") else answer
+    if form == "float":
+        return float(any(mmlongbench.same_float(answer, truth) for truth in truths))
+    return float(METRICS["exact" if metric == JUDGE else metric](answer, truths))
+
+
+def has_answer(question: Question) -> bool:
+    return not any(truth.lower() in NO_ANSWER for truth in truths_of(question))
 
 
 def _scorable(path: Path) -> Iterator[Question]:

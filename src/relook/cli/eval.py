@@ -75,7 +75,10 @@ def evaluate(
 def import_(
     benchmark: Annotated[
         str,
-        Argument(help="vwtq, vwtq_syn, vtabfact, chartqa, chartqa_h_bar, chartqa_v_bar, charxiv, infoseek or okvqa."),
+        Argument(
+            help="vwtq, vwtq_syn, vtabfact, chartqa, chartqa_h_bar, chartqa_v_bar, charxiv, infoseek, okvqa, "
+            "mmlongbench or tatqa."
+        ),
     ],
     folder: Annotated[Path, Argument(help="Where its published files are.")],
     out: Annotated[Path, Option(metavar="DIR", help="The new suite.")],

@@ -11,7 +11,7 @@ from relook.batch.limits import Limits
 from relook.batch.questions import Question
 from relook.batch.run import Watcher, require_finished, run_batch
 from relook.batch.scoring import JUDGE
-from relook.batch.suite import LAYOUTS_FILE, Suite, score
+from relook.batch.suite import LAYOUTS_FILE, Suite, has_answer, score
 from relook.batch.worker import Job
 from relook.document.layout import Layout
 from relook.errors import InputError, RelookError
@@ -83,7 +83,9 @@ def evaluate(
         given = [suite.folder / LAYOUTS_FILE] if trial.layouts else []
         results = batches.run(arm.name, questions, arm.options(options), trial, given)
         own = [(each, results[str(each.id)]) for each in questions]
-        marks[arm.name] = [Mark(each, result, score(suite.metric, each, result["answer"])) for each, result in own]
+        marks[arm.name] = [
+            Mark(q, result, score(suite.metric, q, result["answer"], result["status"])) for q, result in own
+        ]
         if judging:
             marks[arm.name] = _judged(marks[arm.name], f"{arm.name} judged by {judging.model_name}", judging, batches)
     return Evaluation(
@@ -114,10 +116,14 @@ def _trial(arm: Arm, metric: str, out: Path, layouts: dict[str, Layout]) -> Tria
 
 
 def _judged(marks: list[Mark], name: str, judge: Asker, batches: _Batches) -> list[Mark]:
-    cases = [case_for(mark.question, mark.result["answer"]) for mark in marks if mark.result["answer"]]
+    cases = [
+        case_for(mark.question, mark.result["answer"])
+        for mark in marks
+        if mark.result["answer"] and has_answer(mark.question)
+    ]
     verdicts = batches.run(name, cases, judge.options, Judging()) if cases else {}
     found = [verdicts.get(str(mark.question.id)) for mark in marks]
     return [
-        replace(mark, verdict=verdict, score=float(verdict is not None and verdict["answer"] == "right"))
+        replace(mark, verdict=verdict, score=float(verdict["answer"] == "right")) if verdict else mark
         for mark, verdict in zip(marks, found, strict=True)
     ]

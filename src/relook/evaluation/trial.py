@@ -45,7 +45,7 @@ class Trial:
             path.parent.mkdir(parents=True, exist_ok=True)
             answer.image.save(path, compress_level=3)
         result = answer.to_dict()
-        if score(self.metric, question, answer.text) < 1:
+        if score(self.metric, question, answer.text, answer.status) < 1:
             report = answer.save(self.out / self.traces / file_name(question.id))
             result["report"] = report.relative_to(self.out).as_posix()
         return result

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from relook.batch.scoring import chartqa, forgiving, infoseek, tables, vqa
+from relook.batch.scoring import chartqa, forgiving, infoseek, mmlongbench, tables, tatqa, vqa
 
 Metric = Callable[[str, Sequence[str]], float]
 """Of an answer and the right ones."""
@@ -17,4 +17,6 @@ METRICS: dict[str, Metric] = {
     "chartqa": chartqa.relaxed_match,
     "vqa": vqa.agreement,
     "infoseek": infoseek.matches,
+    "mmlongbench": mmlongbench.agreement,
+    "tatqa": tatqa.exact_match,
 }

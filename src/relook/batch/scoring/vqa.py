@@ -1,7 +1,9 @@
-"""VQA accuracy, which OK-VQA uses."""
+"""VQA accuracy, as OK-VQA v1.1 uses it: its answers are stemmed, so both sides are stemmed here."""
 
 import re
 from collections.abc import Sequence
+
+import Stemmer
 
 ENOUGH_VOTES = 3
 
@@ -24,4 +26,5 @@ def _normalised(answer: str) -> str:
         stands_apart = f"{mark} " in original or f" {mark}" in original or re.search(r"\d,\d", original)
         text = text.replace(mark, "" if stands_apart else " ")
     words = _CONTRACTION.sub("", re.sub(r"\.(?!\d)", "", text)).split()
-    return " ".join(_NUMERALS.get(word, word) for word in words if word not in ("a", "an", "the"))
+    kept = [_NUMERALS.get(word, word) for word in words if word not in ("a", "an", "the")]
+    return " ".join(Stemmer.Stemmer("english", 0).stemWords(kept))

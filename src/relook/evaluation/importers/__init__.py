@@ -8,7 +8,7 @@ from pathlib import Path
 from relook.batch.questions import QUESTIONS_FILE
 from relook.batch.suite import ABOUT_FILE, FORMAT_VERSION, LAYOUTS_FILE
 from relook.errors import InputError
-from relook.evaluation.importers import charts, knowledge, tablevqa
+from relook.evaluation.importers import charts, documents, knowledge, tablevqa
 from relook.evaluation.importers.source import Item, Source
 
 # Each with its metric and the split that has published answers.
@@ -22,6 +22,8 @@ BENCHMARKS: dict[str, tuple[Callable[[Source], Iterator[Item]], str, str]] = {
     "charxiv": (charts.read_charxiv, "judge", "val"),
     "infoseek": (knowledge.read_infoseek, "infoseek", "val"),
     "okvqa": (knowledge.read_okvqa, "vqa", "val"),
+    "mmlongbench": (documents.read_mmlongbench, "mmlongbench", "test"),
+    "tatqa": (documents.read_tatqa, "tatqa", "dev"),
 }
 
 

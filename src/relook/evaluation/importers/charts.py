@@ -11,6 +11,12 @@ from relook.evaluation.importers.source import Item, Source, read_json
 
 BAR_KINDS = {"h_bar": "hbar", "v_bar": "vbar"}
 ANSWER_KINDS = {1: "text_in_chart", 2: "text_in_general", 3: "number_in_chart", 4: "number_in_general"}
+# What CharXiv tells a model for each kind of answer, in other words.
+INSTRUCTIONS = {
+    1: "Answer with text that is written in the chart, giving a subplot or label its full name by default.",
+    2: "Answer with one of the options if there are any, and otherwise with a short phrase.",
+    3: "Answer with a number that is written in the chart, even if it is approximate.",
+}
 
 
 def read_chartqa(source: Source, only: str | None = None) -> Iterator[Item]:
@@ -43,13 +49,20 @@ def read_charxiv(source: Source) -> Iterator[Item]:
             yield Item(
                 id=key,
                 image=source.picture(row["figure_id"]),
-                question=row["query"],
+                question=f"{row['query']}\n{_instruction(row['inst_category'], str(row['answer']))}",
                 answers=[str(row["answer"])],
                 tags=[
                     "subplots" if figures[key]["num_subplots"] > 1 else "one_plot",
                     ANSWER_KINDS[row["inst_category"]],
                 ],
             )
+
+
+def _instruction(kind: int, answer: str) -> str:
+    """For a number that has to be worked out, the benchmark gives away the right answer's precision."""
+    places = len(answer.partition(".")[2])
+    number = f"Answer with a number, rounded to {places} decimal places." if places else "Answer with an exact integer."
+    return INSTRUCTIONS.get(kind, number)
 
 
 def _bar_layout(annotation: dict[str, Any], table: str | None) -> dict[str, Any] | None:

@@ -23,6 +23,9 @@ class Item(BaseModel):
     answers: list[str]
     tags: list[str] = []
     table: str | None = None
+    format: str | None = None
+    pages: list[int] | None = None
+    """Where the evidence is. They are not given to the answerer."""
     range: tuple[float, float] | None = None
     layout: dict[str, Any] | None = None
 
