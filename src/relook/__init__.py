@@ -1,4 +1,4 @@
-"""Ask a question about a picture; get an answer that can be checked."""
+"""Ask a question about a picture or a document; get an answer that can be checked."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -6,18 +6,33 @@ from typing import TYPE_CHECKING, Any
 from relook.errors import InputError, ModelError, RelookError
 
 if TYPE_CHECKING:
-    from relook.api import ask, ask_async, read_layout
+    from relook.api import ask, ask_async, read, read_layout
+    from relook.document.document import Document
     from relook.document.layout import Layout
     from relook.trace.answer import Answer, Step
 
 __version__ = "0.1.0"
-__all__ = ["Answer", "InputError", "Layout", "ModelError", "RelookError", "Step", "ask", "ask_async", "read_layout"]
+__all__ = [
+    "Answer",
+    "Document",
+    "InputError",
+    "Layout",
+    "ModelError",
+    "RelookError",
+    "Step",
+    "ask",
+    "ask_async",
+    "read",
+    "read_layout",
+]
 
 # Imported on first use, so that `relook --help` loads neither NumPy nor OpenCV.
 _HOMES = {
     "ask": "api",
     "ask_async": "api",
+    "read": "api",
     "read_layout": "api",
+    "Document": "document.document",
     "Layout": "document.layout",
     "Answer": "trace.answer",
     "Step": "trace.answer",

@@ -2,41 +2,59 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from relook.answering.asker import Asker
 from relook.answering.options import File, Options
+from relook.answering.sources import Sources
+from relook.document.document import Document
 from relook.document.layout import Layout
 from relook.errors import InputError
 from relook.focus.targets import choose, targets_in
 from relook.models import Model
-from relook.picture import Page, Source, load_page
-from relook.readers.cache import layout_of, layout_within
+from relook.picture import Source
+from relook.readers.source import Watch, open_document
 from relook.settings import DEFAULT_MAX_SECONDS, DEFAULT_MAX_STEPS, DEFAULT_MAX_TOKENS, DEFAULT_MAX_TURNS
 from relook.trace.answer import Answer, Step
 
 
-def read_layout(image: Source, *, page: int | None = None, panel: str | None = None) -> Layout:
-    """Find the rows, columns, bars or panels of a picture, and their text. No language model is used.
+def read(
+    source: Source,
+    *,
+    pages: str | int | Sequence[int] | None = None,
+    only: Literal["tables"] | None = None,
+    on_progress: Watch | None = None,
+) -> Document:
+    """Open a PDF or a picture as a document. Each page is read when it is first needed.
 
+    `pages` is like "1-3,7". With `only="tables"`, charts, photos and the prose of scans are skipped.
+    `on_progress` is called while pages are read; if it raises, the reading stops.
+    """
+    if only not in (None, "tables"):
+        raise InputError(f"Only 'tables' can be read alone, not '{only}'.")
+    return open_document(source, pages, only_tables=only == "tables", watch=on_progress)
+
+
+def read_layout(image: Source | Document, *, page: int | None = None, panel: str | None = None) -> Layout:
+    """Find the rows, columns, bars or panels of the largest table or chart, and their text.
+
+    With no `page`, it is that of the first page that has one, and a table that runs over pages comes whole.
     `panel` names one panel of a figure to read as a chart: by its title, or as `#2` by its place.
     """
-    return layout_in(load_page(image, page), panel)
-
-
-def layout_in(page: Page, panel: str | None) -> Layout:
-    whole = layout_of(page)
+    document = image if isinstance(image, Document) else open_document(image, page)
+    whole = document.layout(page)
     if panel is None:
         return whole
     if not whole.panels:
         raise InputError(f"This picture was read as '{whole.kind}', which has no panels. Read it without naming one.")
-    panels = targets_in(whole)["subplots"]
+    panels, number = targets_in(whole)["subplots"], whole.page or 1
     places = {f"#{place}": region for place, region in enumerate(panels, 1)}
-    return layout_within(page, (places.get(panel) or choose(panel, panels)[0]).box)
+    chart = document.panel(number, places.get(panel) or choose(panel, panels)[0])
+    return document.as_shown(chart.layout() if chart else None, number)
 
 
 def ask(
-    image: Source,
+    image: Sources,
     question: str,
     *,
     model: str | Model | None = None,
@@ -56,7 +74,7 @@ def ask(
     max_tokens: int = DEFAULT_MAX_TOKENS,
     on_step: Callable[[Step], None] | None = None,
 ) -> Answer:
-    """Answer a question about a picture, given as a path, a URL, bytes or a PIL image.
+    """Answer a question about a file: a path, a URL, bytes, a PIL image or a `Document`. Or about a list or a folder.
 
     The built-in engine holds back an answer under `min_confidence`, and what goes unanswered is put to `fallback`.
 
@@ -88,6 +106,6 @@ def ask(
     return Asker(options).ask(image, question, page, on_step)
 
 
-async def ask_async(image: Source, question: str, **options: Any) -> Answer:
+async def ask_async(image: Sources, question: str, **options: Any) -> Answer:
     """`ask`, with the same options, in a worker thread, so that the event loop stays free."""
     return await asyncio.to_thread(ask, image, question, **options)

@@ -89,6 +89,8 @@ class Region:
     """What else is needed to read it, and so outlives a mask: a legend, an axis, a merged cell, a slanted label."""
     corners: tuple[Point, ...] = ()
     """Its outline on a skewed picture, where `box` takes in parts of its neighbours."""
+    page: int | None = None
+    """In a table that runs over pages, the page that it is on, if that is not the one shown."""
 
     @property
     def outline(self) -> tuple[Point, ...]:

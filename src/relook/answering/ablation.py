@@ -1,11 +1,8 @@
 """The papers' ablations: parts of a method taken away, or put in its hands. Only `relook eval` sets them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from relook.document.layout import Layout
-from relook.picture import Page
-from relook.readers.cache import layout_of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,7 +18,10 @@ class Ablation:
 class Given:
     """What comes with one question, besides its picture."""
 
-    layout: Callable[[Page], Layout] = layout_of
+    shown_page: int | None = None
+    """The one that the person is looking at."""
+    layout: Layout | None = None
+    """In place of the one that is read."""
     table: str | None = None
     """The cells as text, for a chat model's one look."""
     hides_picture: bool = False

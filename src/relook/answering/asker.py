@@ -1,19 +1,23 @@
 """Answer any number of questions with one set of options."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from pathlib import Path
 from typing import Self
 
 from relook.answering.ablation import Given
+from relook.answering.answerer import Answerer, attempt, strategy_for
+from relook.answering.chat import ChatAnswerer
+from relook.answering.context import RunContext
+from relook.answering.followups import Exchange
+from relook.answering.keyless import KeylessAnswerer
 from relook.answering.options import Options
-from relook.answering.pages import page_for
-from relook.answering.runs import Run
+from relook.answering.sources import Sources, library_of
 from relook.answering.toolkit import Toolkit
 from relook.errors import InputError
 from relook.models import Model, open_model
-from relook.picture import Source
+from relook.retrieval.library import Library, Place
 from relook.settings import BUILTIN, default_model
 from relook.trace.answer import Answer, Ending, Step
 from relook.trace.usage import Usage
@@ -29,12 +33,12 @@ class Asker:
         self.toolkit = Toolkit.open(options)
         if options.strategy == "pipeline" and not self.toolkit.texts:
             raise InputError("The strategy 'pipeline' searches for text. Give it --kb DIR or --web.")
-        self.chat = choose_model(options.model)
-        self.fallbacks = [] if options.fallback is None else [choose_model(options.fallback)]
+        self.answerers = [answerer_for(options.model), *([answerer_for(options.fallback)] if options.fallback else [])]
+        """The first, and then its fallback."""
 
     @property
     def model_name(self) -> str:
-        return _name(self.chat)
+        return self.answerers[0].name
 
     @property
     def settings(self) -> dict[str, object]:
@@ -49,68 +53,87 @@ class Asker:
             settings["web"] = options.web if isinstance(options.web, bool | str) else ",".join(options.web)
         if self.toolkit.custom:
             settings["tools"] = [tool.name for tool in self.toolkit.custom]
-        if self.fallbacks:
-            settings["fallback"] = _name(self.fallbacks[0])
+        if options.fallback:
+            settings["fallback"] = self.answerers[1].name
         return {"model": self.model_name, **settings}
 
     def through(self, wrap: Callable[[Model], Model]) -> Self:
         """The same set-up, with each chat model wrapped."""
         wrapped = copy(self)
-        wrapped.chat, *wrapped.fallbacks = (chat and wrap(chat) for chat in (self.chat, *self.fallbacks))
+        wrapped.answerers = [answerer.through(wrap) for answerer in self.answerers]
         return wrapped
+
+    def context(self, library: Library, question: str, given: Given | None = None) -> RunContext:
+        return RunContext(library, checked_question(question), self.options, self.toolkit, given or Given())
+
+    def in_conversation(
+        self, library: Library, question: str, earlier: Sequence[Exchange], given: Given
+    ) -> tuple[str, str]:
+        """The question as it is understood, and as it is to be asked."""
+        return self.answerers[0].in_conversation(self.context(library, question, given), earlier)
 
     def ask(
         self,
-        image: Source,
+        sources: Sources | Library,
         question: str,
         page: int | None = None,
         on_step: Callable[[Step], None] | None = None,
         given: Given | None = None,
     ) -> Answer:
         started, question, steps, usage = time.perf_counter(), checked_question(question), list[Step](), Usage()
-        (loaded, number), ending = page_for(image, question, page), None
+        library, ending = library_of(sources, page), None
 
         def record(step: Step) -> None:
             steps.append(step)
             if on_step:
                 on_step(step)
 
-        for chat in (self.chat, *self.fallbacks):
+        for answerer in self.answerers:
             if ending:
-                record(_handing_over(ending, chat))
-            run = Run(loaded, question, chat, self.options, self.toolkit, given or Given())
-            strategy = run.way_in() if self.options.strategy == "auto" else self.options.strategy
-            ending = run.by(strategy, record)
+                record(_handing_over(ending, answerer.name))
+            run = self.context(library, question, given)
+            strategy = strategy_for(answerer, run)
+            ending = attempt(answerer, run, strategy, record)
             usage += run.budget.usage
             if ending.answer:
                 break
         assert ending is not None
+        place = _place_of(ending, library) or run.place
         return Answer(
             question=question,
             text=ending.answer,
             status="answered" if ending.answer else "unanswered",
             strategy=strategy,
-            model=_name(chat),
+            model=answerer.name,
             explanation=ending.explanation,
             reason=ending.reason,
             confidence=ending.confidence,
             best_guess=ending.best_guess,
             basis=ending.basis,
+            evidence=ending.evidence,
+            check=ending.check,
             sources=ending.sources,
             steps=tuple(steps),
             usage=usage,
             seconds=time.perf_counter() - started,
-            page=number,
-            original=loaded.image,
+            file=place.document.name if len(library.documents) > 1 else None,
+            page=place.page if place.document.page_count > 1 else None,
+            warnings=tuple(warning for document in library.documents for warning in document.warnings),
+            original=place.document.picture(place.page),
         )
 
 
-def choose_model(model: str | Model | None) -> Model | None:
-    """The chat model to use, or None for the built-in engine."""
+def _place_of(ending: Ending, library: Library) -> Place | None:
+    """That of its first evidence."""
+    first = ending.evidence[:1]
+    return next((Place(d, e.page) for e in first for d in library.documents if d.name == e.file), None)
+
+
+def answerer_for(model: str | Model | None) -> Answerer:
     model = default_model() if model is None else model
-    if not isinstance(model, str):
-        return model
-    return None if model.strip() == BUILTIN else open_model(model)
+    if isinstance(model, str) and model.strip() == BUILTIN:
+        return KeylessAnswerer()
+    return ChatAnswerer(open_model(model) if isinstance(model, str) else model)
 
 
 def checked_question(question: str) -> str:
@@ -121,12 +144,8 @@ def checked_question(question: str) -> str:
     return question.strip().encode(errors="replace").decode()
 
 
-def _name(chat: Model | None) -> str:
-    return chat.name if chat else BUILTIN
-
-
-def _handing_over(ending: Ending, to: Model | None) -> Step:
+def _handing_over(ending: Ending, to: str) -> Step:
     guess = (
         f"The best guess was {ending.best_guess}, too unsure to give." if ending.best_guess else "It went unanswered."
     )
-    return Step(tool="fallback", input=_name(to), observation=f"{guess} Asking {_name(to)}.")
+    return Step(tool="fallback", input=to, observation=f"{guess} Asking {to}.")

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
-from relook.answering.asker import Asker, checked_question
-from relook.answering.runs import Run
-from relook.picture import Page
+from relook.answering.answerer import tools_for
+from relook.answering.asker import Asker
+from relook.retrieval.library import Library
 from relook.seek.budget import Budget
 from relook.seek.graph import Graph
 from relook.seek.loop import Planner, Reasoner, seek
@@ -28,10 +28,11 @@ class _Untimed(Budget):
         return self.seconds
 
 
-def study(person: Person, asker: Asker, page: Page, image: str, question: str, folder: Path) -> Ending:
+def study(person: Person, asker: Asker, library: Library, image: str, question: str, folder: Path) -> Ending:
     """The recording is saved after every step, so an interruption loses nothing. `image` names the picture in it."""
-    run = Run(page, checked_question(question), asker.chat, replace(asker.options, min_confidence=0), asker.toolkit)
-    tools, memory, path = run.tools(), Memory(run.question, page.image), new_recording_path(folder)
+    run = replace(asker.context(library, question), options=replace(asker.options, min_confidence=0))
+    tools, memory = tools_for(asker.answerers[0], run), Memory(run.question, run.picture)
+    path = new_recording_path(folder)
 
     def save(is_finished: bool) -> None:
         Recording.of(image, memory, is_finished=is_finished).save(path)

@@ -43,7 +43,7 @@ def shared_inputs(asker: Asker) -> dict[str, str]:
         from relook.knowledge.base import open_base
 
         inputs["knowledge base"] = open_base(options.kb).digest()[:DIGEST_LENGTH]
-    names = [model.name for model in (asker.chat, *asker.fallbacks) if model]
+    names = [model.name for answerer in asker.answerers for model in answerer.models]
     if weights := [_weights(name.partition(":")[2].strip()) for name in names if name.startswith("local:")]:
         inputs["weights"] = " ".join(weights)
     return inputs

@@ -8,14 +8,12 @@ from typing import Any
 
 from relook.charsets import storable
 from relook.errors import InputError
-from relook.picture import is_url
+from relook.picture.files import UNPAGED_SUFFIXES, files_in, is_url
 from relook.records import Record, csv_records, first_line, json_records, plain_name
 from relook.urls import without_secrets
 
 QUESTIONS_FILE = "questions.jsonl"
 NEEDED = ("image", "question")
-UNPAGED = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".avif", ".heic", ".heif")
-PICTURES = (*UNPAGED, ".pdf", ".tif", ".tiff")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,14 +61,9 @@ def read_questions(path: Path, for_each: str | None = None) -> Iterator[Question
 
 
 def _about_each_picture(folder: Path, text: str) -> Iterator[Question]:
-    found = False
-    for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        for name in sorted(name for name in files if not name.startswith(".") and name.lower().endswith(PICTURES)):
-            found, within = True, Path(parent, name).relative_to(folder).as_posix()
-            yield Question(within, str(folder / within), text, row={"image": within})
-    if not found:
-        raise InputError(f"{folder} holds no pictures. Their names must end in {', '.join(PICTURES)}.")
+    for path in files_in(folder):
+        within = path.relative_to(folder).as_posix()
+        yield Question(within, str(path), text, row={"image": within})
 
 
 def _records(path: Path, needed: tuple[str, ...]) -> Iterator[Record]:
@@ -95,7 +88,7 @@ def _as_question(record: Record, place: int, folder: Path, for_each: str | None)
         row[needed] = row[needed].strip()
     image, text = row["image"] if is_url(row["image"]) else _path(row["image"], folder), row["question"]
     # Beside a plain picture, a page says only where it was cut from.
-    is_unpaged = without_secrets(image).lower().endswith(UNPAGED)
+    is_unpaged = without_secrets(image).lower().endswith(UNPAGED_SUFFIXES)
     page = "" if is_unpaged else str(row.get("page") or "").strip().removesuffix(".0")
     if page and not (page.isdecimal() and len(page) < 10):
         return Question(name, text=text, fault=f"Question {place} has the page '{page}'. Give a number, from 1.")

@@ -10,21 +10,18 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
-from relook.answering.ablation import Given
 from relook.answering.asker import Asker
-from relook.answering.pages import Pages
+from relook.answering.sources import library_of
 from relook.batch.inputs import digest, digest_of_address
 from relook.batch.journal import Journal, Journalled
 from relook.batch.ledger import Result
 from relook.batch.limits import Gate, Limits
 from relook.batch.questions import Question
-from relook.document.layout import Layout
 from relook.errors import InputError, RelookError
 from relook.models import Model
 from relook.models.tuning import tuning_of
-from relook.picture import File, Page, is_url, load_page, read_file
-from relook.readers.cache import layout_of
-from relook.readers.threads import cores
+from relook.picture import is_url, read_file
+from relook.retrieval.library import Library
 from relook.trace.answer import Answer
 
 DEFAULT_CONCURRENCY = 8
@@ -32,44 +29,22 @@ POLL_SECONDS = 0.1
 # Marks a failed result on its way to the ledger, where it is taken off.
 IS_LASTING = "is_lasting"
 
-# Reading a layout uses every core and much memory, so more at once would only swell the process.
-_reading = threading.Semaphore(cores())
-
-
-class SharedPicture:
-    """Decoded once and read once, for all the questions about it."""
-
-    def __init__(self, file: File, number: int | None) -> None:
-        self.number, self.page = number, load_page(file, number)
-        self._lock = threading.Lock()
-        self._layout: Layout | None = None
-
-    def layout(self, page: Page) -> Layout:
-        with self._lock:
-            if self._layout is None:
-                with _reading:
-                    self._layout = layout_of(page)
-            return self._layout
-
 
 class SharedFile:
-    """Fetched once. Questions that name no page may each be about a different one."""
+    """Fetched, read and indexed once, for all the questions about it."""
 
     def __init__(self, image: str, page: int | None) -> None:
         self._image, self._page, self._lock = image, page, threading.Lock()
-        self._pages: Pages | None = None
-        self._latest: SharedPicture | None = None
+        self._library: Library | None = None
         self.digest = ""
 
-    def picture_for(self, question: str) -> SharedPicture:
+    def library(self) -> Library:
         with self._lock:
-            # As a Path, a picture named "-" is not stdin.
-            self._pages = self._pages or Pages(read_file(self._image if is_url(self._image) else Path(self._image)))
-            self.digest = self.digest or digest(self._pages.file.data)
-            number = self._pages.find(question) if self._page is None else self._page
-            if not self._latest or self._latest.number != number:
-                self._latest = SharedPicture(self._pages.file, number)
-            return self._latest
+            if self._library is None:
+                # As a Path, a picture named "-" is not stdin.
+                file = read_file(self._image if is_url(self._image) else Path(self._image))
+                self.digest, self._library = digest(file.data), library_of(file, self._page)
+            return self._library
 
 
 class Job(Protocol):
@@ -79,7 +54,7 @@ class Job(Protocol):
     def settings(self) -> Mapping[str, object]:
         """What a rerun must match, besides the asker's own settings."""
 
-    def __call__(self, asker: Asker, question: Question, picture: SharedPicture) -> Result: ...
+    def __call__(self, asker: Asker, question: Question, library: Library) -> Result: ...
 
 
 class JustAsk:
@@ -87,8 +62,8 @@ class JustAsk:
     def settings(self) -> Mapping[str, object]:
         return {}
 
-    def __call__(self, asker: Asker, question: Question, picture: SharedPicture) -> Result:
-        return asker.ask(picture.page, question.text, given=Given(layout=picture.layout)).to_dict()
+    def __call__(self, asker: Asker, question: Question, library: Library) -> Result:
+        return asker.ask(library, question.text).to_dict()
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,14 +95,12 @@ class Worker:
                 yield result
 
     def _answer(self, question: Question, file: SharedFile, finished: SimpleQueue[Result]) -> None:
-        journal, result, page = None, {}, question.page
+        journal, result = None, {}
         try:
             if question.fault:
                 raise InputError(question.fault)
             journal = Journal(self.journals, question.id)
-            picture = file.picture_for(question.text)
-            page = picture.number
-            result = self.job(self.asker.through(partial(self._journalled, journal)), question, picture)
+            result = self.job(self.asker.through(partial(self._journalled, journal)), question, file.library())
             result["inputs"] = {"file": file.digest, "address": digest_of_address(question.source)}
         except BaseException as error:  # a fault of ours on one picture must not cost the rest
             unexpected = f"relook failed unexpectedly: {type(error).__name__}: {error}"
@@ -137,7 +110,7 @@ class Worker:
         try:
             self.gate.settle(str(question.id), result["usage"]["cost"])
         finally:
-            about = {"image": question.shown_image, **({"page": page} if page else {})}
+            about = {"image": question.shown_image, **({"page": question.page} if question.page else {})}
             finished.put({"id": question.id, **about, **result})
 
     def _journalled(self, journal: Journal, model: Model) -> Model:
@@ -159,8 +132,9 @@ def failure(asker: Asker, question: Question, why: str) -> Result:
 
 def concurrency_for(asker: Asker) -> int:
     """A model on this machine takes one question at a time, and one that waits for it runs down its own clock."""
-    is_remote = asker.chat is not None and not asker.model_name.startswith(("local:", "ollama:"))
-    return DEFAULT_CONCURRENCY if is_remote or tuning_of(asker.chat) else 1
+    models = asker.answerers[0].models
+    takes_many = any(not model.name.startswith(("local:", "ollama:")) or tuning_of(model) for model in models)
+    return DEFAULT_CONCURRENCY if takes_many else 1
 
 
 def _with_files(questions: Iterable[Question]) -> Iterator[tuple[Question, SharedFile]]:

@@ -1,1 +1,1 @@
-"""The keyless engine: it fills a model's role with no language model, by computing over the cells that were read."""
+"""The keyless engine as a whole: it chooses among the elements, works the answer out, and marks its evidence."""

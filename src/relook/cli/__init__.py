@@ -19,6 +19,7 @@ from relook.cli.kb import kb
 from relook.cli.layout import layout
 from relook.cli.mcp import mcp
 from relook.cli.options import WithOptionalAddress
+from relook.cli.read import read
 from relook.cli.serve import serve
 from relook.cli.study import study
 from relook.cli.terminal import complain, printable
@@ -28,7 +29,7 @@ from relook.errors import InputError, RelookError
 INTERRUPTED = 130  # the exit code that typer gives for Ctrl-C
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (ask, layout):
+for command in (ask, read, layout):
     app.command()(command)
 for name, many in {"batch": batch, "eval": evaluate, "collect": collect}.items():
     app.command(name, cls=WithOptionalAddress)(many)
@@ -49,7 +50,7 @@ def _show_version(wanted: bool) -> None:
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    """Ask a question about a picture, and get the answer with its evidence marked and its sources quoted."""
+    """Ask a question about a picture or a document, and get the answer with its evidence marked."""
 
 
 def main() -> None:

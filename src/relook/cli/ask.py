@@ -1,6 +1,7 @@
 """`relook ask`"""
 
 import json
+import os
 import sys
 import textwrap
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from relook.cli.options import Page, answering
-from relook.cli.terminal import printable
+from relook.cli.terminal import page_progress, printable, warn
 from relook.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ MAX_OBSERVATION_SHOWN = 400
 
 @answering()
 def ask(
-    image: Annotated[str, Argument(help="A picture or PDF: a path, a URL, or - for stdin.")],
+    files: Annotated[list[str], Argument(help="Pictures or PDFs: paths, folders, URLs, or - for stdin.")],
     question: Annotated[str, Argument(help="What you want to know, in quotes.")],
     options: "Options",
     page: Page = None,
@@ -31,29 +32,44 @@ def ask(
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the answer as JSON.")] = False,
 ) -> None:
-    """Answer one question about a picture."""
-    from relook.answering.asker import Asker
+    """Answer one question about one or more files."""
+    from relook.readers.workers import start_early
+
+    start_early(2 if any(name.lower().endswith(".pdf") for name in files) else 1)
+    from relook.answering.asker import Asker, checked_question
+    from relook.answering.sources import library_of
     from relook.trace.answer import check_run_folder
+    from relook.trace.report import marked_pages
 
     if out and (blocker := next((path for path in (out, *out.parents) if path.is_file()), None)):
         raise InputError(f"--out needs a folder, and {blocker} is a file. Choose another name.")
     if out:
         check_run_folder(out)
-    answer = Asker(options).ask(image, question, page, _progress)
+    if len(files) > 1 and not _names_a_file(files[-1]):
+        raise InputError(f"{files[-1]} does not exist. Check the path, and put the question in quotes.")
+    asker, question = Asker(options), checked_question(question)
+    with page_progress() as shown:
+        answer = asker.ask(library_of(files, page, shown), question, None, _progress)
+    for warning in answer.warnings:
+        warn(warning)
     # Printed first, so that an answer that was paid for outlives a full disk.
     print(json.dumps(answer.to_dict(saved=out is not None)) if as_json else printable(_describe(answer)))
     if out:
         report = answer.save(out)
         if not as_json:
-            pictures = [step["image"] for step in answer.to_dict(saved=True)["steps"] if step["image"]]
-            print(f"\nEvidence: {out / pictures[-1]}" if pictures else "", f"Report:   {report}", sep="\n")
+            pictures = ", ".join(str(out / name) for name in marked_pages(answer.to_dict(saved=True)).values())
+            print(f"\nEvidence: {pictures}" if pictures else "", f"Report:   {report}", sep="\n")
     elif not as_json and any(step.image for step in answer.steps):
         print("\nTo save the marked picture and a report, add --out DIR.")
 
 
+def _names_a_file(name: str) -> bool:
+    return name == "-" or "://" in name or os.path.exists(os.path.expanduser(name))  # noqa: PTH110, PTH111
+
+
 def _progress(step: "Step") -> None:
     if sys.stderr.isatty():
-        print(f"… {step.tool}", file=sys.stderr)
+        print(f"\r\x1b[K… {step.tool}", file=sys.stderr)
 
 
 def _describe(answer: "Answer") -> str:
@@ -62,8 +78,11 @@ def _describe(answer: "Answer") -> str:
         lines.append(f"Best guess: {answer.best_guess}")
     if answer.confidence is not None and (answer.text or answer.best_guess):
         lines[-1] += f"\nConfidence: {answer.confidence:.0%}"
+    if answer.file:
+        lines.append(f"File: {answer.file}")
     if answer.page:
-        lines.append(f"Page: {answer.page}")
+        pages = sorted({each.page for each in answer.evidence}) or [answer.page]
+        lines.append(f"Page{'s' * (len(pages) > 1)}: {', '.join(map(str, pages))}")
     if answer.explanation:
         lines.append(answer.explanation)
     if answer.sources:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from relook.cli.options import answering, limited
-from relook.cli.terminal import complain, printable
+from relook.cli.terminal import SECONDS_BETWEEN_LOG_LINES, complain, printable
 
 if TYPE_CHECKING:
     from relook.answering.options import Options
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from relook.batch.limits import Limits
 
 MAX_ERRORS_SHOWN = 20
-SECONDS_BETWEEN_LOG_LINES = 10
 
 
 @limited()

@@ -66,13 +66,13 @@ def search(
 ) -> None:
     """Search by words or by picture."""
     from relook.knowledge.base import open_base
-    from relook.picture import load_picture
+    from relook.readers.source import draw_page
 
     if bool(query and query.strip()) == bool(image):
         raise InputError("Give either words to search for, or --image and a picture.")
     opened = open_base(base)
     if image:
-        matches = opened.match(load_picture(image), limit)
+        matches = opened.match(draw_page(image), limit)
         found = [(match.passage, {"kind": match.kind, "score": round(match.score, 3)}) for match in matches]
     else:
         found = [(passage, {}) for passage in opened.search(query or "", limit)]

@@ -1,20 +1,19 @@
 """`relook layout`"""
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from relook.cli import options
-from relook.cli.terminal import complain, printable
+from relook.cli.terminal import complain, page_progress, printable, warn
 from relook.errors import InputError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from relook import Layout
+    from relook import Document, Layout
 
 MAX_COLUMN_WIDTH = 40
 
@@ -22,14 +21,20 @@ MAX_COLUMN_WIDTH = 40
 def layout(
     images: Annotated[list[str], Argument(help="Pictures or PDFs: paths or URLs.")],
     as_json: Annotated[bool, Option("--json", help="Print one line of JSON for each picture.")] = False,
-    csv_file: Annotated[Path | None, Option("--csv", metavar="FILE", help="Write the cells as CSV.")] = None,
+    csv_file: Annotated[
+        Path | None,
+        Option("--csv", metavar="FILE", help="Write the cells as CSV, or as Excel if the name ends in .xlsx."),
+    ] = None,
     draw: Annotated[Path | None, Option(metavar="FILE", help="Write the picture with the layout drawn on it.")] = None,
     page: options.Page = None,
     panel: Annotated[str | None, Option(metavar="TITLE", help="Read one panel of a figure as a chart.")] = None,
 ) -> None:
     """Read the rows, columns, bars or panels of pictures."""
-    from relook.api import layout_in
-    from relook.picture import load_page
+    from relook.readers.workers import start_early
+
+    start_early()
+    from relook.api import read_layout
+    from relook.readers.source import open_document
 
     if len(images) > 1 and (csv_file or draw):
         raise InputError("--csv and --draw write one file, so they take one picture. Use --json for several.")
@@ -39,24 +44,26 @@ def layout(
     failed = False
     for image in images:
         try:
-            loaded = load_page(image, page)
-            found = layout_in(loaded, panel)
+            with page_progress() as shown:
+                document = open_document(image, page, watch=shown)
+                found = read_layout(document, page=page, panel=panel)
         except InputError as error:
             complain(error)
             failed = True
             continue
-        if found.warning:
-            print(f"warning: {printable(image)}: {found.warning}", file=sys.stderr)
+        for warning in [*document.warnings, *([f"{document.name}: {found.warning}"] if found.warning else [])]:
+            warn(warning)
         print(json.dumps({"image": image, **found.to_dict()}) if as_json else _describe(image, found), flush=True)
         if draw:
-            _write_drawing(loaded.image, found, draw)
+            _write_drawing(document.picture(found.page or 1), found, draw)
         if csv_file:
-            _write_csv(found, csv_file)
+            _write_cells(document, page, found if panel else None, csv_file)
     if failed:
         raise Exit(2)
 
 
 def _describe(image: str, found: "Layout") -> str:
+    image += f", page {found.page}" if found.page else ""
     lines = [f"{image}: {found.kind}" + (f", confidence {found.confidence:.2f}" if found.kind != "other" else "")]
     if found.data:
         rows = [found.data.columns, *found.data.rows]
@@ -71,17 +78,15 @@ def _describe(image: str, found: "Layout") -> str:
 def _write_drawing(picture: "Image", found: "Layout", path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        found.drawn().save(path)
+        found.drawn(picture).save(path)
     except (OSError, ValueError, KeyError) as error:
         raise InputError(f"Cannot write {path}: {error}. Give a path that ends in .png or .jpg.") from None
 
 
-def _write_csv(found: "Layout", path: Path) -> None:
-    from relook.readers.export import as_csv
+def _write_cells(document: "Document", page: int | None, panel: "Layout | None", path: Path) -> None:
+    from relook.document.elements import Chart
+    from relook.export import write
+    from relook.export.sheets import Sheet, as_csv, as_workbook, main_sheet
 
-    text = as_csv(found)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another path.") from None
+    sheet = Sheet(document.name, Chart.of(panel)) if panel and panel.data else main_sheet(document, page)
+    write(path, as_workbook([sheet], has_contents=False) if path.suffix.lower() == ".xlsx" else as_csv([sheet]))

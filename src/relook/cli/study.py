@@ -27,7 +27,7 @@ def record(
 ) -> None:
     """Answer questions yourself with the agent's tools. Each choice, and whether it helped, is recorded."""
     from relook.answering.asker import Asker
-    from relook.answering.pages import page_for
+    from relook.answering.sources import library_of
     from relook.answering.study import study as study_one
     from relook.batch.questions import read_questions
     from relook.cli.person import TerminalPerson
@@ -45,16 +45,16 @@ def record(
                 if question.fault:
                     raise InputError(question.fault)
                 file = read_file(question.source)
-                page, page_number = page_for(file, question.text, question.page)
+                place = asker.context(library := library_of(file, question.page), question.text).place
             except InputError as error:
                 complain(error)
                 continue
-            image = _label(question.image, file.data, page_number)
+            image = _label(question.image, file.data, place.page if place.document.page_count > 1 else None)
             if (image, question.text.strip()) in done:
                 continue
             print(printable(f"\nQuestion {number} of {len(asked)}: {question.text}\nPicture: {image}"))
             try:
-                study_one(person, asker, page, image, question.text, out)
+                study_one(person, asker, library, image, question.text, out)
             except (EOFError, KeyboardInterrupt):
                 print("\nStopped. The same command carries on.", file=sys.stderr)
                 break

@@ -1,17 +1,16 @@
-"""What the reader found in a picture."""
+"""An element's named regions and its cells: what the focus loop edits."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from itertools import chain
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from PIL.Image import Image
-from pydantic import Field
 
-from relook.document.drawing import BLUE, RED, with_outlines
+from relook.document.drawing import BLUE, RED, Colour, with_outlines
 from relook.errors import InputError
-from relook.geometry import Region
+from relook.geometry import Box, Region
 from relook.text.conventions import Convention
 from relook.text.numbers import parse_number
 from relook.trace.report import as_png
@@ -41,6 +40,9 @@ class Data:
     convention: Convention = field(default_factory=Convention)
     """What the rest of the document settles, for the columns that do not settle it themselves."""
 
+    def to_dict(self) -> dict[str, Any]:
+        return {"columns": list(self.columns), "rows": [list(row) for row in self.rows]}
+
 
 @dataclass(frozen=True, slots=True)
 class Series:
@@ -63,11 +65,17 @@ class Layout:
     data: Data | None = None
     series: tuple[Series, ...] = ()
     others: tuple["Layout", ...] = ()
-    """Further tables on the page, top to bottom."""
+    """Further tables and charts on the page, top to bottom."""
     text_height: float = 0.0
     """The usual height of a capital letter, in pixels."""
-    picture: Annotated[Any, Field(exclude=True)] = field(default=None, compare=False, repr=False)
-    """The PIL image that was read."""
+    page: int | None = None
+    """In a file of several."""
+    draw_page: Callable[[], Image] | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def box(self) -> Box:
+        regions = (*self.columns, *self.categories, *self.panels)
+        return Box.around(box for region in regions for box in (region.box, *region.keep))
 
     @property
     def warning(self) -> str | None:
@@ -82,25 +90,28 @@ class Layout:
 
     def _repr_png_(self) -> bytes | None:
         """For notebooks."""
-        return as_png(self.drawn()) if self.picture else None
+        return as_png(self.drawn(self.draw_page())) if self.draw_page else None
 
-    def drawn(self) -> Image:
-        """Its picture, with the regions outlined."""
-        every = (self, *self.others)
-        rows = [(region, BLUE) for found in every for region in found.rows]
-        rest = [(region, RED) for found in every for region in (*found.columns, *found.categories, *found.panels)]
-        return with_outlines(self.picture, rows + rest)
+    def drawn(self, picture: Image) -> Image:
+        """Its page, with the regions outlined."""
+        return with_outlines(picture, (outline for found in (self, *self.others) for outline in found.outlines()))
+
+    def outlines(self) -> list[tuple[Region, Colour]]:
+        rows = [(region, BLUE) for region in self.rows if region.page is None]
+        return rows + [(region, RED) for region in (*self.columns, *self.categories, *self.panels)]
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `relook layout --json` prints, less its `image`."""
         found: dict[str, Any] = {"version": FORMAT_VERSION, "kind": self.kind, "confidence": round(self.confidence, 2)}
+        if self.page:
+            found["page"] = self.page
         if self.warning:
             found["warning"] = self.warning
         for part in PARTS:
             if regions := getattr(self, part):
-                found[part] = list(map(_as_json, regions))
+                found[part] = list(map(region_json, regions))
         if self.data:
-            found["data"] = {"columns": list(self.data.columns), "rows": [list(row) for row in self.data.rows]}
+            found["data"] = self.data.to_dict()
         if self.series:
             found["series"] = [asdict(series) for series in self.series]
         if self.others:
@@ -122,9 +133,9 @@ class Layout:
         return frame
 
 
-def _as_json(region: Region) -> dict[str, Any]:
+def region_json(region: Region) -> dict[str, Any]:
     corners = {"corners": [list(corner) for corner in region.corners]} if region.corners else {}
-    return {"label": region.label, "box": list(region.box), **corners}
+    return {"label": region.label, "box": list(region.box), **corners, **({"page": region.page} if region.page else {})}
 
 
 def is_plain_number(cell: str) -> bool:

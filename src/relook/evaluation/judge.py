@@ -10,8 +10,8 @@ from relook.answering.asker import Asker
 from relook.batch.ledger import Result
 from relook.batch.questions import Question
 from relook.batch.suite import truths_of
-from relook.batch.worker import SharedPicture
 from relook.models import Message
+from relook.retrieval.library import Library
 
 
 def case_for(question: Question, answer: str) -> Question:
@@ -25,10 +25,10 @@ class Judging:
     def settings(self) -> Mapping[str, object]:
         return {}
 
-    def __call__(self, asker: Asker, question: Question, picture: SharedPicture) -> Result:
-        assert asker.chat is not None
+    def __call__(self, asker: Asker, question: Question, library: Library) -> Result:
+        (model,) = asker.answerers[0].models
         instructions = files(__package__).joinpath("judge.txt").read_text(encoding="utf-8")
-        completion = asker.chat.complete([Message("user", (f"{instructions}\n{question.text}",))])
+        completion = model.complete([Message("user", (f"{instructions}\n{question.text}",))])
         verdict = _verdict(completion.text)
         return {
             "version": 1,

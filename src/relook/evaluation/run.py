@@ -103,7 +103,7 @@ def results_file(name: str) -> str:
 def _judge_for(suite: Suite, judge: str | Model | None) -> Asker | None:
     if (judge is None) == (suite.metric == JUDGE):
         raise InputError(f"{suite.name} is marked by a model. Name one with --judge, or choose another --metric.")
-    if (asker := None if judge is None else Asker(Options(model=judge))) and asker.chat is None:
+    if (asker := None if judge is None else Asker(Options(model=judge))) and not asker.answerers[0].models:
         raise InputError("builtin cannot judge. Give --judge a chat model, such as openai:gpt-4o.")
     return asker
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from relook.answering.ablation import Given
 from relook.answering.asker import Asker
+from relook.answering.sources import library_of
 from relook.batch.ledger import Result
 from relook.batch.questions import Question
 from relook.batch.suite import score
-from relook.batch.worker import SharedPicture
 from relook.document.layout import Layout
 from relook.evaluation.arms import Arm, file_name
 from relook.evaluation.layouts import as_text
-from relook.picture import load_page
+from relook.retrieval.library import Library
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,15 +31,15 @@ class Trial:
     def settings(self) -> Mapping[str, object]:
         return {"ablation": self.ablation} if self.ablation else {}
 
-    def __call__(self, asker: Asker, question: Question, picture: SharedPicture) -> Result:
-        page, given = picture.page, Given(layout=picture.layout)
+    def __call__(self, asker: Asker, question: Question, library: Library) -> Result:
+        given = Given()
         if self.ablation == "boxes=given":
-            given = Given(layout=lambda _: self.layouts[question.row["image"]])
+            given = Given(layout=self.layouts[question.row["image"]])
         elif self.ablation.startswith("input="):
             given = Given(table=table_of(question, self.layouts), hides_picture=self.ablation == "input=text")
         elif self.edits_from and (edited := edit_path(self.out / self.edits_from, question)).is_file():
-            page, given = load_page(edited), Given()
-        answer = asker.ask(page, question.text, given=given)
+            library = library_of(edited)
+        answer = asker.ask(library, question.text, given=given)
         if self.keeps_edits and answer.image and answer.image is not answer.original:
             path = edit_path(self.out / self.traces, question)
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -19,7 +19,7 @@ CORNERS = ("x1", "y1", "x2", "y2")
 
 
 def targets_in(layout: Layout) -> dict[Target, list[Region]]:
-    """The kinds that this layout has, each region under a label of its own."""
+    """The kinds that this layout has on its own page, each region under a label of its own."""
     found: dict[Target, tuple[Region, ...]] = {
         "columns": layout.columns,
         "rows": layout.rows,
@@ -27,9 +27,13 @@ def targets_in(layout: Layout) -> dict[Target, list[Region]]:
         "subplots": layout.panels,
     }
     return {
-        target: [replace(r, label=name) for name, r in zip(unique_labels(r.label for r in own), own, strict=True)]
+        target: [
+            replace(r, label=name)
+            for name, r in zip(unique_labels(r.label for r in own), own, strict=True)
+            if not r.page
+        ]
         for target, own in found.items()
-        if own
+        if any(not region.page for region in own)
     }
 
 

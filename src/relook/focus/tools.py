@@ -10,14 +10,14 @@ from pydantic import GetPydanticSchema
 
 from relook.focus.edits import Effect, draw, highlight, mask
 from relook.focus.targets import BoundingBoxes, Labels, as_regions, choose
-from relook.picture import load_picture
+from relook.readers.source import draw_page
 
 # To a framework that builds a tool's schema from its types, a picture is a path or a URL.
 Picture = Annotated[Image | str, GetPydanticSchema(lambda _, schema_of: schema_of(str))]
 
 
 def _edit(effect: Effect, image: Picture, labels: Labels, boxes: BoundingBoxes) -> Image:
-    picture = load_picture(image)
+    picture = draw_page(image)
     regions = as_regions(boxes, picture.size)
     return effect(picture, choose(labels, regions), regions)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from relook.errors import InputError
-from relook.picture import File, Page, load_page, read_file
+from relook.picture import File, read_file
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,9 +22,6 @@ class Folders:
                 raise InputError(f"{root} is not a folder. Name the folders that hold your pictures.")
         here = Path.cwd().resolve()
         return cls(tuple(roots or ([] if Path.home().resolve().is_relative_to(here) else [here])))
-
-    def page(self, name: str, number: int | None) -> Page:
-        return load_page(self.file(name), number)
 
     def file(self, name: str) -> File:
         """A relative path is looked for in each folder. Links are followed before the check."""

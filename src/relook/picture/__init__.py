@@ -1,73 +1,52 @@
-"""Load a path, URL, bytes or PIL image as the RGB picture that a viewer would show."""
+"""Load a path, URL, bytes or PIL image, within limits."""
 
+import hashlib
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from PIL.Image import Image
 
-from relook.errors import InputError
-from relook.picture import pdf, raster
-from relook.picture.files import is_url, read_bytes
-from relook.picture.page import Correction, Letter, Page
-from relook.picture.pdf import pdf_texts
+from relook.picture import raster
+from relook.picture.files import is_url, read_bytes, with_folders_opened
 from relook.picture.raster import check_picture
 
-__all__ = [
-    "Correction",
-    "File",
-    "Letter",
-    "Page",
-    "Source",
-    "check_picture",
-    "is_url",
-    "load_page",
-    "load_picture",
-    "pdf_texts",
-    "read_file",
-]
+__all__ = ["File", "Source", "check_picture", "is_url", "load_picture", "read_file", "with_folders_opened"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class File:
     name: str
     data: bytes = field(repr=False)
+    size: tuple[int, int] | None = None
+    """If given, the data is bare RGB pixels."""
 
     @property
     def is_pdf(self) -> bool:
-        return b"%PDF-" in self.data[:1024]
+        return not self.size and b"%PDF-" in self.data[:1024]
 
-    def page(self, number: int) -> Page:
-        return (
-            pdf.render(self.data, self.name, number)
-            if self.is_pdf
-            else Page(raster.decode(self.data, self.name, number))
-        )
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest() + (f" {self.size}" if self.size else "")
 
-    def count_pages(self) -> int:
-        return (pdf.count_pages if self.is_pdf else raster.count_pages)(self.data, self.name)
+    def frame(self, number: int) -> Image:
+        """Of a picture, as a viewer shows it."""
+        return raster.from_pixels(self.data, self.size) if self.size else raster.decode(self.data, self.name, number)
 
-    def text_layers(self) -> list[str]:
-        """Of each page; empty for a scan."""
-        return list(pdf_texts(self.data, self.name)) if self.is_pdf else [""] * self.count_pages()
+    def count_frames(self) -> int:
+        return 1 if self.size else raster.count_pages(self.data, self.name)
 
 
-Source = str | os.PathLike[str] | bytes | Image | File | Page
+Source = str | os.PathLike[str] | bytes | Image | File
 
 
-def read_file(source: str | os.PathLike[str] | bytes | File) -> File:
+def read_file(source: Source) -> File:
+    if isinstance(source, Image):
+        shown = raster.as_shown(source, "The picture")
+        return File("The picture", shown.tobytes(), shown.size)
     return source if isinstance(source, File) else File(*read_bytes(source))
 
 
-def load_page(source: Source, page: int | None = None) -> Page:
-    """`page` counts from 1, in a PDF or a picture of several frames."""
-    if page is not None and page < 1:
-        raise InputError(f"Pages count from 1, so there is no page {page}.")
-    if isinstance(source, Page):
-        return source
-    if isinstance(source, Image):
-        return Page(raster.as_shown(source, "The picture"))
-    return read_file(source).page(page or 1)
-
-
-def load_picture(source: Source, page: int | None = None) -> Image:
-    return load_page(source, page).image
+def load_picture(source: Source) -> Image:
+    """Not a PDF, whose pages the readers draw."""
+    return raster.as_shown(source, "The picture") if isinstance(source, Image) else read_file(source).frame(1)

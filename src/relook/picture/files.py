@@ -4,17 +4,42 @@ import os
 import string
 import sys
 import time
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 from urllib.parse import quote
 
 from relook.errors import InputError
 from relook.urls import without_secrets
 
+T = TypeVar("T")
+
 STDIN = "-"
 MAX_BYTES = 200 * 1024 * 1024
 DOWNLOAD_SECONDS = 60
+UNPAGED_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".avif", ".heic", ".heif")
+PICTURE_SUFFIXES = (*UNPAGED_SUFFIXES, ".tif", ".tiff")
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    """The pictures and PDFs in it, and in the folders within it."""
+    found, suffixes = False, (*PICTURE_SUFFIXES, ".pdf")
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        for name in sorted(name for name in files if not name.startswith(".") and name.lower().endswith(suffixes)):
+            found = True
+            yield Path(parent, name)
+    if not found:
+        raise InputError(f"{folder} holds no pictures. Their names must end in {', '.join(suffixes)}.")
+
+
+def with_folders_opened(sources: Iterable[T]) -> Iterator[T | str]:
+    for source in sources:
+        if isinstance(source, str | os.PathLike) and os.path.isdir(source):  # noqa: PTH112 (pathlib's can raise)
+            yield from map(str, files_in(Path(source)))
+        else:
+            yield source
 
 
 def is_url(text: str) -> bool:

@@ -12,23 +12,26 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from relook.errors import InputError
-from relook.picture.page import check_number, check_size, too_large
 
+MAX_PIXELS = 80_000_000
 # Pillow can hand some other formats to outside programs, such as Ghostscript.
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
 
 
 def decode(data: bytes, name: str, page: int) -> Image.Image:
     with _opened(io.BytesIO(data), name) as image:
-        if page > 1:  # counting an animation's frames means reading them all
-            check_number(name, page, getattr(image, "n_frames", 1))
-            image.seek(page - 1)
+        image.seek(page - 1)
         return as_shown(image, name)
+
+
+def from_pixels(data: bytes, size: tuple[int, int]) -> Image.Image:
+    return Image.frombytes("RGB", size, data)
 
 
 def count_pages(data: bytes, name: str) -> int:
     """The frames of an animation, and the previews within a phone's photo, are not pages."""
     with _opened(io.BytesIO(data), name) as image:
+        check_size(name, *image.size)
         return int(getattr(image, "n_frames", 1)) if image.format == "TIFF" else 1
 
 
@@ -38,6 +41,15 @@ def check_picture(path: Path) -> None:
         raise InputError(f"{path} does not exist. Check the path.")
     with _opened(path, str(path)) as image:
         check_size(str(path), *image.size)
+
+
+def check_size(name: str, width: float, height: float) -> None:
+    if width * height > MAX_PIXELS:
+        raise too_large(name)
+
+
+def too_large(name: str) -> InputError:
+    return InputError(f"{name} is over the limit of {MAX_PIXELS // 10**6} million pixels. Crop it or scale it down.")
 
 
 @cache

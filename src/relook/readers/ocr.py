@@ -4,6 +4,7 @@ The networks are run directly. RapidOCR's own pipeline pads every line to 320 pi
 cells several times slower, and its orientation classifier turns some upright words over.
 """
 
+import hashlib
 import importlib.util
 import re
 from collections import defaultdict
@@ -17,10 +18,10 @@ from typing import Any
 import cv2
 import numpy as np
 
+from relook.cache import cached
 from relook.errors import RelookError
 from relook.networks import onnx_runtime
 from relook.readers.ink import Pixels, runs
-from relook.readers.store import stored
 from relook.readers.threads import cores, in_parallel
 
 # The recogniser's input, in pixels; and that of its quick form.
@@ -65,8 +66,8 @@ def _network(stage: str) -> Any:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     if stage == "quick" or (stage == "rec" and not has_gpu()):
         height = QUICK_LINE_HEIGHT if stage == "quick" else LINE_HEIGHT
-        key = f"{_weights('rec').stat().st_size} {height}".encode()
-        network = stored("networks", key, lambda: _quantised(height), limit=6)
+        recipe = hashlib.sha256(Path(__file__).with_name("quantise.py").read_bytes()).hexdigest()
+        network = cached("networks", f"{_weights('rec').stat().st_size} {height} {recipe}", lambda: _quantised(height))
         return onnxruntime.InferenceSession(network, options, PROVIDERS[-1:])
     return onnxruntime.InferenceSession(_weights(stage), options, _providers())
 

@@ -3,13 +3,11 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import cv2
 import numpy as np
 
-from relook.document.layout import PARTS, Layout
-from relook.geometry import Box, Point, Region
+from relook.geometry import Box
 from relook.readers.ink import Ink, Pixels, find_ink, measure_text_height
 from relook.readers.rules import Rules, find_rules
 from relook.readers.words import Marks, find_marks
@@ -62,31 +60,8 @@ class Sheet:
     def marks(self) -> Marks:
         return find_marks(self.ink, self.rules)
 
-    def from_original(self, box: Box) -> Box:
-        return _around(_corners(box, self.warp))
-
-    def to_original(self, layout: Layout, frame: Box) -> Layout:
-        return warped(replace(layout, text_height=self.original_text_height), np.linalg.inv(self.warp), frame)
-
-
-def warped(layout: Layout, warp: Pixels, frame: Box) -> Layout:
-    """With its regions carried by a homography, and kept inside `frame`."""
-
-    def moved(region: Region) -> Region:
-        corners = _corners(region.box, warp)
-        is_square = len({x for x, _ in corners}) <= 2 and len({y for _, y in corners}) <= 2
-        keep = tuple(_around(_corners(box, warp)).clip(frame) for box in region.keep)
-        return Region(region.label, _around(corners).clip(frame), keep, () if is_square else corners)
-
-    parts: dict[str, Any] = {part: tuple(map(moved, getattr(layout, part))) for part in PARTS}
-    others = tuple(warped(replace(other, text_height=layout.text_height), warp, frame) for other in layout.others)
-    return replace(layout, **parts, others=others)
-
-
-def _corners(box: Box, warp: Pixels) -> tuple[Point, ...]:
-    corners = np.array([[(box.x1, box.y1), (box.x2, box.y1), (box.x2, box.y2), (box.x1, box.y2)]], np.float64)
-    return tuple((round(x), round(y)) for x, y in cv2.perspectiveTransform(corners, warp)[0].tolist())
-
-
-def _around(corners: tuple[Point, ...]) -> Box:
-    return Box.around(Box(x, y, x, y) for x, y in corners)
+    def keeping(self, words: list[Box]) -> "Sheet":
+        """As if these were its only words."""
+        sheet = replace(self)
+        vars(sheet).update(ink=self.ink, rules=self.rules, marks=replace(self.marks, words=words))
+        return sheet

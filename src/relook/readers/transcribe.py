@@ -10,6 +10,7 @@ from relook.geometry import Box
 from relook.readers import ocr
 from relook.readers.ink import MIN_INK_CONTRAST, Ink, Pixels, runs
 from relook.readers.ocr import Reading
+from relook.readers.symbols import dash_of, symbol_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ MARGIN = 5  # pixels
 
 def read_boxes(ink: Ink, boxes: Sequence[Box], is_small_print: bool = False) -> list[Reading]:
     """In small print a quick look misses decimal points, and is sure of itself."""
-    dashes = {box: dash for box in boxes if (dash := _dash(box, ink.text_height))}
+    dashes = {box: Reading(dash, 1.0) for box in boxes if (dash := dash_of(ink.mask[box.slices], ink.text_height))}
     lines = [box for box in boxes if box not in dashes]
     look = SMALL_PRINT if is_small_print else CLOSE if ocr.has_gpu() else QUICK
     drawn = [redrawn(ink, box, look) for box in lines]
@@ -40,7 +41,7 @@ def read_boxes(ink: Ink, boxes: Sequence[Box], is_small_print: bool = False) -> 
     if look is QUICK:
         widths = dict(zip(lines, (line.shape[1] for line in drawn), strict=True))
         readings |= _reread({box: _stretches(box, readings[box], widths[box], ink) for box in readings}, ink)
-    return [dashes.get(box) or _signed(readings[box], box, ink) for box in boxes]
+    return [dashes.get(box) or _as_shaped(readings[box], box, ink) for box in boxes]
 
 
 def _reread(lines: dict[Box, list[tuple[Box, Reading]]], ink: Ink) -> dict[Box, Reading]:
@@ -93,11 +94,9 @@ def _signed(reading: Reading, box: Box, ink: Ink) -> Reading:
     return replace(reading, text=f"-{reading.text}") if is_bar else reading
 
 
-def _dash(box: Box, text_height: float) -> Reading | None:
-    """A lone dash has no letter beside it to give the recogniser a scale, but its length tells which it is."""
-    if box.height > 0.22 * text_height or not 1.4 * box.height <= box.width <= 2 * text_height:
-        return None
-    return Reading("-" if box.width < 0.6 * text_height else "–" if box.width < 1.1 * text_height else "—", 1.0)
+def _as_shaped(reading: Reading, box: Box, ink: Ink) -> Reading:
+    symbol = symbol_of(ink.mask[box.slices], reading.text, reading.score, ink.text_height)
+    return Reading(symbol, 1.0) if symbol else _signed(reading, box, ink)
 
 
 def _zoom(ink: Ink, box: Box, look: Look) -> float:

@@ -1,7 +1,5 @@
 """Which way up a page of text lies."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
@@ -13,7 +11,7 @@ from relook.readers.words import Marks
 
 SAMPLED_WORDS = 6
 # The mean score of upright print; upside down, it seldom comes near.
-UPRIGHT_SCORE = 0.93
+UPRIGHT_SCORE, LEGIBLE_SCORE = 0.93, 0.8
 
 
 def is_sideways(marks: Marks, text_height: float) -> bool:
@@ -23,22 +21,27 @@ def is_sideways(marks: Marks, text_height: float) -> bool:
     return down < 0.75 * across
 
 
-def quarters_to_level(letters: Sequence[Box]) -> int:
-    """How many turns counter-clockwise make a PDF's letters, in their own order, run from left to right."""
-    steps = np.diff([complex(letter.cx, letter.cy) for letter in letters])
-    return int(np.bincount(np.rint(np.angle(steps) / (np.pi / 2)).astype(int) % 4).argmax())
-
-
 def is_upside_down(ink: Ink, words: list[Box]) -> bool:
     """Read a few words both ways. Some digits read well either way, so turning must be clearly better."""
+    crops = _sample(ink, words)
+    if (upright := _score(crops)) >= UPRIGHT_SCORE:
+        return False
+    # A script that OCR lacks reads badly either way up.
+    return _score([cv2.rotate(crop, cv2.ROTATE_180) for crop in crops]) > max(upright + 0.08, LEGIBLE_SCORE)
+
+
+def is_legible(ink: Ink, words: list[Box]) -> bool:
+    """The specks of a photograph pass for words until they are read."""
+    return _score(_sample(ink, words)) >= LEGIBLE_SCORE
+
+
+def _sample(ink: Ink, words: list[Box]) -> list[Pixels]:
     short = sorted((word for word in words if word.width < 8 * word.height), key=lambda word: -word.width)
-    crops = [redrawn(ink, word, QUICK) for word in short[:: max(1, len(short) // (2 * SAMPLED_WORDS))][:SAMPLED_WORDS]]
+    return [redrawn(ink, word, QUICK) for word in short[:: max(1, len(short) // (2 * SAMPLED_WORDS))][:SAMPLED_WORDS]]
 
-    def score(crops: list[Pixels]) -> float:
-        return float(np.mean([reading.score for reading in read_lines(crops)] or [1]))
 
-    upright = score(crops)
-    return upright < UPRIGHT_SCORE and score([cv2.rotate(crop, cv2.ROTATE_180) for crop in crops]) > upright + 0.08
+def _score(crops: list[Pixels]) -> float:
+    return float(np.mean([reading.score for reading in read_lines(crops)] or [1]))
 
 
 def turned(pixels: Pixels, quarters: int) -> tuple[Pixels, Pixels]:

@@ -27,7 +27,7 @@ class Marks:
 def find_marks(ink: Ink, rules: Rules) -> Marks:
     height = ink.text_height
     ruled = rules.across | rules.down | (dilate(rules.across, 5, 1) & dilate(rules.down, 1, 5))
-    mask = ink.mask & (1 - ruled)
+    mask = _without_slivers(ink.mask & (1 - ruled), rules.down, height)
     joined = closed(mask, MAX_LETTER_GAP_IN_TEXT_HEIGHTS * height, 1) & (1 - rules.down)
     parts = [tight for box in components(joined) if (tight := tightened(box, mask))]
 
@@ -47,6 +47,18 @@ def find_marks(ink: Ink, rules: Rules) -> Marks:
 
     drawings = [box for box in parts if box.height > MAX_WORD_IN_TEXT_HEIGHTS * height]
     return Marks(list(filter(is_text, parts)), drawings, mask)
+
+
+def _without_slivers(mask: Pixels, down: Pixels, text_height: float) -> Pixels:
+    """A thick rule leaves a strip along its side, which would be read as a 1 or an I on the word beside it."""
+    if not down.any():
+        return mask
+    beside = dilate(down, 5, 1)
+    for box in components(mask):
+        is_thin = box.width <= max(MAX_THICKNESS, 0.4 * text_height)
+        if is_thin and beside[box.slices].any(axis=1).mean() > 0.8 and not 0.7 < box.height / text_height < 1.15:
+            mask[box.slices] = 0
+    return mask
 
 
 def tightened(box: Box, mask: Pixels) -> Box | None:

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from html import escape
 from pathlib import Path
 from typing import Any, Literal
@@ -23,6 +23,7 @@ TRACE_FILE, REPORT_FILE, INPUT_FILE = "trace.json", "report.html", "relook-input
 
 Basis = Literal["picture", "sources", "memory"]
 """What an answer rests on. `memory` is a model's, with nothing to check it against."""
+Check = Literal["confirmed", "contradicted", "unchecked"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,6 +36,16 @@ class Quote:
     quote: str
 
 
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A cell, a mark, a field or a sentence that an answer rests on."""
+
+    file: str
+    page: int
+    box: Box
+    text: str
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Ending:
     """What a loop concludes: an answer, or the reason that there is none."""
@@ -45,6 +56,8 @@ class Ending:
     confidence: float | None = None
     best_guess: str | None = None
     basis: Basis | None = None
+    evidence: tuple[Evidence, ...] = ()
+    check: Check | None = None
     sources: tuple[Quote, ...] = ()
 
 
@@ -64,6 +77,12 @@ class Step:
     verdict: str | None = None
     finding: str = ""
     """In the seek loop: the graph's state before the step, the reasoner's verdict, and what it took from the result."""
+    file: str | None = None
+    page: int | None = None
+    """Of its picture, in the focus loop."""
+
+    def on(self, file: str, page: int) -> "Step":
+        return replace(self, file=file, page=page)
 
     def to_dict(self, image: str | None) -> dict[str, Any]:
         """`image` stands for its picture: a file's name, or a URL."""
@@ -71,6 +90,7 @@ class Step:
             **{name: getattr(self, name) for name in ("thought", "tool", "input", "observation", "code")},
             "boxes": [list(box) for box in self.boxes],
             "image": image,
+            **({"page": self.page} if self.page else {}),
             **({"state": self.state, "verdict": self.verdict, "finding": self.finding} if self.verdict else {}),
         }
 
@@ -92,19 +112,27 @@ class Answer:
     best_guess: str | None = None
     """What was found but not given as the answer, being too unsure."""
     basis: Basis | None = None
+    evidence: tuple[Evidence, ...] = ()
+    check: Check | None = None
+    """Of a chat model's answer: whether it follows from its evidence."""
+    file: str | None = None
+    """Among several."""
     page: int | None = None
-    """The page that was looked at, from 1, in a file of several."""
+    """In a file of several, from 1: that of the first evidence, or else the one that ranked first."""
+    warnings: tuple[str, ...] = ()
+    """About pages that could not be read."""
     steps: tuple[Step, ...] = ()
     sources: tuple[Quote, ...] = ()
-    """Quotes from outside the picture. An answer read from the picture has none: its evidence is in the steps."""
+    """Quotes from outside the picture."""
     usage: Usage = field(default_factory=Usage)
     seconds: float = 0.0
     original: Image | None = field(default=None, repr=False)
 
     @property
     def image(self) -> Image | None:
-        """The picture with the evidence marked: the last one made, or the original if none was."""
-        return next((step.image for step in reversed(self.steps) if step.image), self.original)
+        """Its page with the evidence marked: the last picture made of it, or the original if none was."""
+        own = (step for step in reversed(self.steps) if self.page is None or step.page in (None, self.page))
+        return next((step.image for step in own if step.image), self.original)
 
     def _repr_png_(self) -> bytes | None:
         """For notebooks."""
@@ -130,7 +158,9 @@ class Answer:
             "confidence": None if self.confidence is None else round(self.confidence, 3),
             "basis": self.basis,
             "explanation": self.explanation,
-            **({"page": self.page} if self.page else {}),
+            "evidence": [{**asdict(each), "box": list(each.box)} for each in self.evidence],
+            **{name: value for name in ("check", "file", "page") if (value := getattr(self, name))},
+            **({"warnings": list(self.warnings)} if self.warnings else {}),
             "strategy": self.strategy,
             "model": self.model,
             "original": INPUT_FILE if saved and self.original else None,

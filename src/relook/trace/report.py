@@ -16,8 +16,12 @@ def render_report(trace: Mapping[str, Any], pictures: Mapping[str, bytes]) -> st
     source = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     template = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
     urls = {name: f"data:image/png;base64,{base64.b64encode(png).decode()}" for name, png in pictures.items()}
-    marked = next((step["image"] for step in reversed(trace["steps"]) if step["image"]), None)
-    return template.render(run=trace, urls=urls, marked=marked)
+    return template.render(run=trace, urls=urls, marked=marked_pages(trace))
+
+
+def marked_pages(trace: Mapping[str, Any]) -> dict[int, str]:
+    """The last picture that was made of each page."""
+    return {step.get("page") or trace.get("page") or 1: step["image"] for step in trace["steps"] if step["image"]}
 
 
 def is_report(page: bytes) -> bool:

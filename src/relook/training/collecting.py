@@ -19,10 +19,10 @@ from relook.batch.questions import Question
 from relook.batch.run import Watcher, run_batch
 from relook.batch.scoring import JUDGE
 from relook.batch.suite import Suite, score, truths_of
-from relook.batch.worker import SharedPicture
 from relook.errors import InputError
 from relook.focus.taught import chain_of_thought
 from relook.geometry import Box
+from relook.retrieval.library import Library
 from relook.trace.answer import Answer
 from relook.training.dataset import RECORDS_FILE, Record, write_records
 
@@ -44,31 +44,31 @@ class Teaching:
     def settings(self) -> Mapping[str, object]:
         return {"metric": self.metric}
 
-    def __call__(self, asker: Asker, question: Question, picture: SharedPicture) -> Result:
-        answer = first = asker.ask(picture.page, question.text, given=Given(layout=picture.layout))
+    def __call__(self, asker: Asker, question: Question, library: Library) -> Result:
+        answer = first = asker.ask(library, question.text)
         if not self._is_right(question, first):
-            hinted = Given(layout=picture.layout, hint=truths_of(question)[0])
-            answer = asker.ask(picture.page, question.text, given=hinted)
+            hinted = Given(hint=truths_of(question)[0])
+            answer = asker.ask(library, question.text, given=hinted)
         record = None
         if self._is_right(question, answer) and (answer is first or not _OWNS_UP.search(" ".join(_thoughts(answer)))):
-            record = self._record(question, answer, picture, hinted=answer is not first).model_dump()
+            record = self._record(question, answer, library, hinted=answer is not first).model_dump()
         usage = first.usage if answer is first else first.usage + answer.usage
         return {**answer.to_dict(), "usage": asdict(usage), "record": record}
 
     def _is_right(self, question: Question, answer: Answer) -> bool:
         return score(self.metric, question, answer.text) == 1
 
-    def _record(self, question: Question, answer: Answer, picture: SharedPicture, *, hinted: bool) -> Record:
+    def _record(self, question: Question, answer: Answer, library: Library, *, hinted: bool) -> Record:
         before, after = _thoughts(answer)
         boxes = list(dict.fromkeys(box for step in answer.steps for box in step.boxes))
-        kind = picture.layout(picture.page).kind
+        kind = library.documents[0].layout(answer.page).kind
         truths = sorted(truths_of(question), key=lambda truth: -score(self.metric, _with(question, truth), answer.text))
         return Record(
             id=str(question.id),
             query=answer.question,
             answer=truths[0],
             source=SOURCES.get(kind, kind),
-            images=[self._saved(picture.page.image, "images")],
+            images=[self._saved(answer.original, "images")] if answer.original else [],
             response0=before,
             code="\n".join(step.code for step in answer.steps if step.code),
             edited_images=[self._saved(answer.image, "edited")] if boxes and answer.image else [],

@@ -1,15 +1,17 @@
 """The routes for programs. They keep nothing."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Form, Request, Response, UploadFile
 from pydantic import BaseModel, Field
 
 from relook import __version__
-from relook.answering.pages import page_for
-from relook.api import layout_in
-from relook.picture import load_page
+from relook.answering.sources import library_of
+from relook.api import read_layout
+from relook.cache import keeping_nothing
+from relook.picture import File, read_file
+from relook.readers.source import open_document
 from relook.trace.answer import Step
 from relook.web import schemas
 from relook.web.jobs import Emit, Jobs
@@ -24,9 +26,7 @@ FAILURES: dict[int | str, dict[str, Any]] = {
 
 class Upload(BaseModel):
     image: UploadFile = Field(description="A picture or a PDF.")
-    page: int | None = Field(
-        default=None, description="Of a PDF or TIFF, from 1. For a question, it is found by default."
-    )
+    page: int | None = Field(default=None, description="Of a PDF or TIFF, from 1. It is found by default.")
 
 
 class AskForm(schemas.Choice, Upload):
@@ -37,16 +37,28 @@ class AskForm(schemas.Choice, Upload):
     pictures: bool = Field(default=False, description="Include each step's picture.")
 
 
+class ReadForm(BaseModel):
+    image: UploadFile = Field(description="A picture or a PDF.")
+    pages: str | None = Field(default=None, description="Such as 1-3,7. All by default.")
+    only: Literal["tables"] | None = Field(default=None, description="Skip charts and photos.")
+
+
 class LayoutForm(Upload):
     panel: str | None = Field(default=None, description="Read this panel of a figure as a chart.")
+
+
+def _file(upload: UploadFile) -> File:
+    return replace(read_file(upload.file.read()), name=upload.filename or "The picture")
 
 
 def api_routes(service: Service, jobs: Jobs) -> APIRouter:
     router = APIRouter(responses=FAILURES)
 
     @router.post("/api/ask", response_model=schemas.Answer, response_model_exclude_unset=True)
-    async def ask(form: Annotated[AskForm, Form(media_type="multipart/form-data")]) -> dict[str, Any] | Response:
-        """Answer a question about a picture."""
+    async def ask(
+        form: Annotated[AskForm, Form(media_type="multipart/form-data")], request: Request
+    ) -> dict[str, Any] | Response:
+        """Answer a question about a picture or a PDF."""
 
         def work(emit: Emit) -> dict[str, Any]:
             sent = []
@@ -55,21 +67,38 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
                 sent.append(step_json(step, with_picture=form.pictures))
                 emit(sent[-1])
 
-            page, number = page_for(form.image.file.read(), form.question, form.page)
-            answer, _ = service.answer(page, form.question, form, (), on_step)
-            return replace(answer, page=number).to_dict() | {"steps": sent}
+            with keeping_nothing():
+                library = library_of(_file(form.image), form.page, lambda _: emit(None))
+                return service.answer(library, form.question, form, (), on_step)[0].to_dict() | {"steps": sent}
 
         job = jobs.start(work)
-        if form.stream:
-            return steps_then_answer(job)
-        async for _ in job.progress():
-            pass
-        return job.result
+        return steps_then_answer(job) if form.stream else await job.outcome(request)
+
+    @router.post("/api/read", response_model=schemas.Document, response_model_exclude_unset=True)
+    async def read(
+        form: Annotated[ReadForm, Form(media_type="multipart/form-data")], request: Request
+    ) -> dict[str, Any]:
+        """Read every table, chart, field, paragraph and picture of a file."""
+
+        def work(emit: Emit) -> dict[str, Any]:
+            with keeping_nothing():
+                file, only_tables = _file(form.image), bool(form.only)
+                return open_document(file, form.pages, only_tables=only_tables, watch=lambda _: emit(None)).to_dict()
+
+        return await jobs.start(work).outcome(request)
 
     @router.post("/api/layout", response_model=schemas.Layout, response_model_exclude_unset=True)
-    async def layout(form: Annotated[LayoutForm, Form(media_type="multipart/form-data")]) -> dict[str, Any]:
-        """Read a picture's rows, columns, bars or panels, and their text."""
-        return await jobs.run(lambda: layout_in(load_page(form.image.file.read(), form.page), form.panel).to_dict())
+    async def layout(
+        form: Annotated[LayoutForm, Form(media_type="multipart/form-data")], request: Request
+    ) -> dict[str, Any]:
+        """Read the rows, columns, bars or panels of a file's main table or chart, and their text."""
+
+        def work(emit: Emit) -> dict[str, Any]:
+            with keeping_nothing():
+                document = open_document(_file(form.image), form.page, watch=lambda _: emit(None))
+                return read_layout(document, page=form.page, panel=form.panel).to_dict()
+
+        return await jobs.start(work).outcome(request)
 
     @router.get("/api/choices")
     async def choices() -> schemas.Offered:

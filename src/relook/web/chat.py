@@ -7,12 +7,14 @@ import uuid
 from collections.abc import AsyncIterator
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
 from relook.answering.followups import Exchange
+from relook.answering.sources import library_of
+from relook.cache import keeping_nothing
 from relook.errors import InputError
-from relook.picture import is_url, load_page
+from relook.picture import is_url
 from relook.trace.answer import Answer
 from relook.web.api import FAILURES
 from relook.web.failures import explained
@@ -23,14 +25,20 @@ from relook.web.service import Service
 from relook.web.streaming import HEARTBEAT, event, event_stream
 
 DEFAULT_NAME = "relook"
+MAX_FILES = 10
 
 
 class ImageUrl(BaseModel):
     url: str = Field(description="A data URL, or a public http(s) address.")
 
 
+class FileData(BaseModel):
+    file_data: str = Field(description="A PDF, as a data URL.")
+
+
 class Part(BaseModel):
     type: str
+    file: FileData | None = None
     text: str | None = None
     image_url: ImageUrl | str | None = None
 
@@ -46,8 +54,9 @@ class Message(BaseModel):
 
     @property
     def pictures(self) -> list[str]:
-        urls = [part.image_url for part in self.content if part.image_url] if isinstance(self.content, list) else []
-        return [url if isinstance(url, str) else url.url for url in urls]
+        parts = self.content if isinstance(self.content, list) else []
+        urls = (part.file.file_data if part.file else part.image_url for part in parts)
+        return [url if isinstance(url, str) else url.url for url in urls if url]
 
 
 class StreamOptions(BaseModel):
@@ -87,13 +96,14 @@ def chat_routes(service: Service, jobs: Jobs) -> APIRouter:
         return described(name)
 
     @router.post("/chat/completions", response_model=None)
-    async def completions(request: ChatRequest) -> dict[str, Any] | Response:
-        """Answer the last user message about the conversation's latest picture. `relook` in the reply is the trace."""
-        url, question, earlier = _conversation(request.messages)
+    async def completions(request: ChatRequest, connection: Request) -> dict[str, Any] | Response:
+        """Answer the last user message about the conversation's latest files. `relook` in the reply is the trace."""
+        urls, question, earlier = _conversation(request.messages)
 
         def work(emit: Emit) -> Answer:
-            page = load_page(_picture_at(url))
-            return service.answer(page, question, chosen(request), earlier, lambda step: emit(step.to_dict(None)))[0]
+            with keeping_nothing():
+                library = library_of(list(map(_picture_at, urls)), watch=lambda _: emit(None))
+                return service.answer(library, question, chosen(request), earlier, lambda s: emit(s.to_dict(None)))[0]
 
         job = jobs.start(work)
         head = {
@@ -105,8 +115,7 @@ def chat_routes(service: Service, jobs: Jobs) -> APIRouter:
             return event_stream(
                 _chunks(job, head, bool(request.stream_options and request.stream_options.include_usage))
             )
-        async for _ in job.progress():
-            pass
+        await job.outcome(connection)
         choice = {
             "index": 0,
             "message": {"role": "assistant", "content": _content(job.result)},
@@ -118,14 +127,14 @@ def chat_routes(service: Service, jobs: Jobs) -> APIRouter:
     return router
 
 
-def _conversation(messages: list[Message]) -> tuple[str, str, list[Exchange]]:
-    """The picture, the question, and what was asked about that picture before."""
+def _conversation(messages: list[Message]) -> tuple[list[str], str, list[Exchange]]:
+    """The latest message's files, the question, and what was asked about those files before."""
     talk = [message for message in messages if message.role in ("user", "assistant")]
     pictured = [place for place, message in enumerate(talk) if message.pictures]
     if not pictured:
         raise InputError("relook answers questions about a picture. Add an image_url part to a user message.")
-    if len(talk[pictured[-1]].pictures) > 1:
-        raise InputError("relook looks at one picture at a time. Send each in a request of its own.")
+    if len(talk[pictured[-1]].pictures) > MAX_FILES:
+        raise InputError(f"A message can hold {MAX_FILES} files. Send fewer, or join them into one PDF.")
     start = pictured[-1]
     while start and talk[start - 1].role == "user":  # the question may come just before its picture
         start -= 1
@@ -136,7 +145,7 @@ def _conversation(messages: list[Message]) -> tuple[str, str, list[Exchange]]:
         elif message is not talk[-1]:
             answer = None if message.text.startswith("Unanswered.") else message.text
             earlier, asked = [*earlier, Exchange("\n".join(asked), answer)], []
-    return talk[pictured[-1]].pictures[0], "\n".join(asked), earlier
+    return talk[pictured[-1]].pictures, "\n".join(asked), earlier
 
 
 def _picture_at(url: str) -> bytes:

@@ -7,12 +7,13 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from relook.answering.followups import Exchange
+from relook.document.corrections import Correction
+from relook.document.document import Document
 from relook.errors import InputError, RelookError
-from relook.picture import Correction
-from relook.readers.cache import layout_of
-from relook.readers.export import as_csv, as_workbook
+from relook.export.sheets import as_csv, as_workbook, main_sheet
+from relook.retrieval.library import Library
 from relook.trace.report import as_png
-from relook.web.history import Document, History
+from relook.web.history import History, Upload
 from relook.web.jobs import Emit, Jobs
 from relook.web.schemas import Choice
 from relook.web.service import Service
@@ -35,8 +36,11 @@ class Cell(BaseModel):
 def document_routes(service: Service, jobs: Jobs, history: History) -> APIRouter:
     router = APIRouter(prefix="/app/documents", include_in_schema=False)
 
+    def opened(id: str, page: int) -> Document:
+        return Library([history.open(id)], page).documents[0]  # which refuses a page that is not there
+
     @router.post("")
-    async def add(image: UploadFile) -> Document:
+    async def add(image: UploadFile) -> Upload:
         return await jobs.run(lambda: history.add(image.filename or "Picture", image.file.read()))
 
     @router.get("")
@@ -65,20 +69,21 @@ def document_routes(service: Service, jobs: Jobs, history: History) -> APIRouter
 
     @router.get("/{id}/pages/{page}/picture.png")
     async def picture(id: str, page: int) -> Response:
-        return Response(await jobs.run(lambda: as_png(history.page(id, page).image)), media_type="image/png")
+        return Response(await jobs.run(lambda: as_png(opened(id, page).picture(page))), media_type="image/png")
 
     @router.get("/{id}/pages/{page}/layout")
     async def layout(id: str, page: int) -> dict[str, Any]:
         def work() -> dict[str, Any]:
-            loaded = history.page(id, page)
-            return layout_of(loaded).to_dict() | {"size": loaded.image.size, "corrections": loaded.corrections}
+            document = opened(id, page)
+            size = document.page(page).width, document.page(page).height
+            return document.layout(page).to_dict() | {"size": size, "corrections": document.corrections.get(page, [])}
 
         return await jobs.run(work)
 
     @router.put("/{id}/pages/{page}/cell", status_code=204)
     async def correct(id: str, page: int, cell: Cell) -> None:
         def work() -> None:
-            data = layout_of(history.page(id, page)).data
+            data = opened(id, page).layout(page).data
             if data is None or cell.row >= len(data.rows) or cell.column >= len(data.columns):
                 raise InputError("The table has no such cell. Reload the page.")
             history.correct(id, page, Correction(cell.row, cell.column, " ".join(cell.text.split())))
@@ -88,9 +93,9 @@ def document_routes(service: Service, jobs: Jobs, history: History) -> APIRouter
     @router.get("/{id}/pages/{page}/table.{kind}")
     async def table(id: str, page: int, kind: Literal["csv", "xlsx"]) -> Response:
         def work() -> bytes:
-            found = layout_of(history.page(id, page))
+            found = [main_sheet(opened(id, page), page)]
             # Excel takes a CSV for UTF-8 only if it opens with a byte order mark.
-            return as_csv(found).encode("utf-8-sig") if kind == "csv" else as_workbook(found)
+            return as_csv(found).encode("utf-8-sig") if kind == "csv" else as_workbook(found, has_contents=False)
 
         headers = {"Content-Disposition": f'attachment; filename="table.{kind}"'}
         return Response(await jobs.run(work), media_type="text/csv" if kind == "csv" else WORKBOOK, headers=headers)
@@ -98,18 +103,17 @@ def document_routes(service: Service, jobs: Jobs, history: History) -> APIRouter
     @router.post("/{id}/ask")
     async def ask(id: str, asked: Question) -> Response:
         def work(emit: Emit) -> dict[str, Any]:
-            earlier = [
-                Exchange(run.understood, run.answer) for run in history.document(id).runs if run.page == asked.page
-            ]
-            page = history.page(id, asked.page)
+            earlier = [Exchange(run.understood, run.answer) for run in history.document(id).runs]
+            library = Library([history.open(id, lambda _: emit(None))])
             answer, understood = service.answer(
-                page, asked.question, asked, earlier, lambda step: emit(step_json(step, with_picture=True))
+                library, asked.question, asked, earlier, lambda s: emit(step_json(s, with_picture=True)), asked.page
             )
             emit(None)  # a run that was cancelled is not kept
+            page = answer.page or 1
             try:
-                return history.trace(id, history.add_run(id, asked.page, answer, understood)) or answer.to_dict()
+                return history.trace(id, history.add_run(id, page, answer, understood)) or answer.to_dict()
             except RelookError as error:  # an answer that was paid for outlives a full disk
-                return answer.to_dict() | {"page": asked.page, "unsaved": str(error)}
+                return answer.to_dict() | {"page": page, "unsaved": str(error)}
 
         return steps_then_answer(jobs.start(work))
 

@@ -7,7 +7,6 @@ import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -15,8 +14,12 @@ from typing import Any
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
+from relook import cache
+from relook.document.corrections import Correction
+from relook.document.document import Document
 from relook.errors import RelookError
-from relook.picture import Correction, Page, load_page, read_file
+from relook.picture import File
+from relook.readers.source import Watch, open_document
 from relook.trace.answer import TRACE_FILE, Answer
 
 FORMAT_VERSION = 1
@@ -34,7 +37,7 @@ class Run(BaseModel):
     answer: str | None
 
 
-class Document(BaseModel):
+class Upload(BaseModel):
     version: int = FORMAT_VERSION
     id: str
     name: str
@@ -49,13 +52,11 @@ class History:
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock = folder, threading.Lock()
 
-    def add(self, name: str, data: bytes) -> Document:
-        load_page(data)  # what cannot be read is refused before anything is kept
-        document = Document(
-            id=uuid.uuid4().hex,
-            name=name[:MAX_NAME_LENGTH],
-            created=datetime.now(UTC),
-            pages=read_file(data).count_pages(),
+    def add(self, name: str, data: bytes) -> Upload:
+        with cache.keeping_nothing():  # what cannot be read is refused before anything is kept
+            (opened := open_document(data, 1)).picture(1)
+        document = Upload(
+            id=uuid.uuid4().hex, name=name[:MAX_NAME_LENGTH], created=datetime.now(UTC), pages=opened.page_count
         )
         with _saving():
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -64,7 +65,7 @@ class History:
             self._write(document)
         return document
 
-    def documents(self) -> list[Document]:
+    def documents(self) -> list[Upload]:
         """Newest first. One that is damaged, or of a later version, is left out and left alone."""
         found = []
         for index in self._folder.glob(f"*/{INDEX_FILE}"):
@@ -72,20 +73,21 @@ class History:
                 found.append(self.document(index.parent.name))
         return sorted(found, key=lambda document: document.created, reverse=True)
 
-    def document(self, id: str) -> Document:
+    def document(self, id: str) -> Upload:
         with suppress(OSError, ValueError):
-            document = Document.model_validate_json((self._place(id) / INDEX_FILE).read_bytes())
+            document = Upload.model_validate_json((self._place(id) / INDEX_FILE).read_bytes())
             if document.version <= FORMAT_VERSION and document.id == id:
                 return document
         raise _gone()
 
-    def page(self, id: str, number: int) -> Page:
-        corrections = tuple(self.document(id).corrections.get(number, ()))
+    def open(self, id: str, watch: Watch | None = None) -> Document:
+        return open_document(self._file(id), watch=watch, corrections=self.document(id).corrections)
+
+    def _file(self, id: str) -> File:
         try:
-            data = (self._place(id) / ORIGINAL_FILE).read_bytes()
+            return File(self.document(id).name, (self._place(id) / ORIGINAL_FILE).read_bytes())
         except OSError:
             raise _gone() from None
-        return replace(load_page(data, number), corrections=corrections)
 
     def correct(self, id: str, page: int, correction: Correction) -> None:
         with self._changing(id) as document:
@@ -111,6 +113,8 @@ class History:
 
     def delete(self, id: str) -> None:
         self.document(id)
+        with suppress(HTTPException):
+            cache.forget(self._file(id).digest)
         with self._lock, _saving():
             shutil.rmtree(self._place(id))
 
@@ -120,12 +124,12 @@ class History:
         return self._folder.joinpath(*ids)
 
     @contextmanager
-    def _changing(self, id: str) -> Iterator[Document]:
+    def _changing(self, id: str) -> Iterator[Upload]:
         with self._lock, _saving():
             yield (document := self.document(id))
             self._write(document)
 
-    def _write(self, document: Document) -> None:
+    def _write(self, document: Upload) -> None:
         draft = self._place(document.id) / f".{INDEX_FILE}.part"
         draft.write_text(document.model_dump_json(indent=2), encoding="utf-8")
         draft.replace(draft.with_name(INDEX_FILE))

@@ -5,11 +5,13 @@ import math
 import queue
 import threading
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, cast
 
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 
 T = TypeVar("T")
 Emit = Callable[[Any], None]
@@ -47,7 +49,7 @@ class Job(Generic[T]):
     def cancel(self) -> None:
         self._is_cancelled = True
 
-    async def progress(self) -> AsyncIterator[Any]:
+    async def progress(self) -> AsyncGenerator[Any, None]:
         """What the work emits, and None as a heartbeat. Raises what the work raises; leaving early cancels it."""
         try:
             while True:
@@ -63,6 +65,14 @@ class Job(Generic[T]):
                 yield item
         finally:
             self.cancel()
+
+    async def outcome(self, request: Request) -> T:
+        """Its result. If the client hangs up first, the work is cancelled."""
+        async with aclosing(self.progress()) as progress:
+            async for _ in progress:
+                if await request.is_disconnected():
+                    raise HTTPException(499, "The client closed the connection.")
+        return self.result
 
     @property
     def result(self) -> T:

@@ -55,6 +55,14 @@ class Step(BaseModel):
     state: str | None = None
     verdict: str | None = None
     finding: str | None = None
+    page: int | None = None
+
+
+class Evidence(BaseModel):
+    file: str
+    page: int
+    box: Box
+    text: str
 
 
 class Source(BaseModel):
@@ -81,7 +89,10 @@ class Answer(BaseModel):
     confidence: float | None
     basis: Literal["picture", "sources", "memory"] | None
     explanation: str
+    evidence: list[Evidence]
+    check: Literal["confirmed", "contradicted", "unchecked"] | None = None
     page: int | None = None
+    warnings: list[str] = []
     strategy: str
     model: str
     original: str | None
@@ -95,6 +106,7 @@ class Region(BaseModel):
     label: str
     box: Box
     corners: list[tuple[int, int]] | None = None
+    page: int | None = None
 
 
 class Cells(BaseModel):
@@ -111,6 +123,7 @@ class Layout(BaseModel):
     version: int
     kind: Literal["table", "hbar", "vbar", "line", "pie", "subplots", "other"]
     confidence: float
+    page: int | None = None
     warning: str | None = None
     columns: list[Region] = []
     rows: list[Region] = []
@@ -119,3 +132,27 @@ class Layout(BaseModel):
     data: Cells | None = None
     series: list[Series] = []
     others: list["Layout"] = []
+
+
+class Page(BaseModel):
+    number: int
+    width: int
+    height: int
+    label: str | None = None
+
+
+class Element(BaseModel, extra="allow"):
+    """Each kind has further fields of its own."""
+
+    kind: Literal["table", "chart", "figure", "field", "text", "picture"]
+    page: int
+    box: Box
+    confidence: float
+
+
+class Document(BaseModel):
+    version: int
+    file: str
+    pages: list[Page]
+    elements: list[Element]
+    warnings: list[str] = []

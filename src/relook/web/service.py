@@ -5,20 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from relook.answering.ablation import Given
 from relook.answering.asker import Asker, checked_question
-from relook.answering.followups import Exchange, standalone
+from relook.answering.followups import Exchange
 from relook.answering.options import Options
 from relook.errors import InputError
 from relook.models import Model
 from relook.models.remote.endpoint import PROVIDERS, find_endpoint
-from relook.picture import Page
-from relook.readers.cache import layout_of
+from relook.retrieval.library import Library
 from relook.settings import BUILTIN, STRATEGIES, default_model
 from relook.trace.answer import Answer, Step
 from relook.urls import without_folders
 from relook.web.schemas import Choice, Offered, OfferedModel
-
-MAX_EXCHANGES_RECALLED, MAX_RECALLED_LENGTH = 6, 500
 
 
 @dataclass
@@ -81,29 +79,20 @@ class Service:
             return self._askers[key]
 
     def answer(
-        self, page: Page, question: str, choice: Choice, earlier: Sequence[Exchange], on_step: Callable[[Step], None]
+        self,
+        library: Library,
+        question: str,
+        choice: Choice,
+        earlier: Sequence[Exchange],
+        on_step: Callable[[Step], None],
+        shown_page: int | None = None,
     ) -> tuple[Answer, str]:
         """Also the question as it was understood, which can stand without those before it."""
-        asker, question = self.asker(choice), checked_question(question)
-        if asker.chat:
-            understood, asked = question, _with_context(question, earlier[-MAX_EXCHANGES_RECALLED:], page)
-        else:
-            understood = asked = standalone(question, earlier[-1], layout_of(page).data) if earlier else question
-        answer = asker.ask(page, asked, None, on_step)
+        asker, question, given = self.asker(choice), checked_question(question), Given(shown_page=shown_page)
+        understood, asked = asker.in_conversation(library, question, earlier, given)
+        answer = asker.ask(library, asked, None, on_step, given)
         sources = (replace(s, id=without_folders(s.id), url=without_folders(s.url)) for s in answer.sources)
         return replace(answer, question=question, sources=tuple(sources)), understood
-
-
-def _with_context(question: str, earlier: Sequence[Exchange], page: Page) -> str:
-    """A model sees the pixels, so it must be told of a correction."""
-    lines = []
-    for turn in earlier:
-        lines += [f"Asked earlier: {turn.question}", f"Answered: {turn.answer or 'nothing'}"]
-    if page.corrections and (data := layout_of(page).data):
-        for row, column, text in page.corrections[-MAX_EXCHANGES_RECALLED:]:
-            where = f"row {row + 1} of column {data.columns[column]!r}" if row >= 0 else f"header {column + 1}"
-            lines.append(f"The user says that {where} reads {text!r}.")
-    return "\n".join([question, "", "Context:", *(line[:MAX_RECALLED_LENGTH] for line in lines)]) if lines else question
 
 
 def _destination(model: str) -> str | None:

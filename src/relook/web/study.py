@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from relook.answering.asker import checked_question
 from relook.answering.study import study
 from relook.errors import InputError
+from relook.retrieval.library import Library
 from relook.seek.memory import Action, Finding, Memory, Result
 from relook.seek.offers import Offer, objection
 from relook.seek.quotes import quote_holding
@@ -155,8 +156,9 @@ def study_routes(service: Service, jobs: Jobs, history: History, folder: Path) -
 
         def begin() -> dict[str, Any]:
             asker, question = service.asker(asked), checked_question(asked.question)
-            name, page = history.document(asked.document).name, history.page(asked.document, asked.page)
-            return session.begin(lambda person: study(person, asker, page, name, question, folder))
+            library = Library([history.open(asked.document)], asked.page)
+            name = library.documents[0].name
+            return session.begin(lambda person: study(person, asker, library, name, question, folder))
 
         prompt = await jobs.run(begin)
         sessions[id] = session

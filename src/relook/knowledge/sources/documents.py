@@ -7,10 +7,12 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from relook.cache import keeping_nothing
+from relook.document.elements import words_in
 from relook.errors import InputError
 from relook.knowledge.markup import Document, decode_html, read_html, read_web_page
 from relook.knowledge.sources.entry import Entry, Skipped
-from relook.picture import pdf_texts
+from relook.readers.source import open_document
 from relook.records import read_text
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
@@ -20,8 +22,6 @@ SUFFIXES = (*NOTE_SUFFIXES, *HTML_SUFFIXES, ".text", ".rst")
 
 # A document is held whole, and its parsed markup takes some tens of times its size.
 MAX_DOCUMENT_BYTES = 20 * 1024 * 1024
-# A PDF is read a page at a time.
-MAX_PDF_BYTES = 1024 * 1024 * 1024
 
 _FRONT_MATTER = re.compile(r"\A---\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)\n", re.DOTALL)
 _UNDERLINED = re.compile(r"\A(.{1,120})\n(?:={3,}|-{3,})\n")
@@ -51,26 +51,27 @@ def load_document(path: Path) -> Document:
 
 
 def read_pdf(path: Path) -> Iterator[Entry | Skipped]:
-    _check_size(path, MAX_PDF_BYTES)
-    blank, number = [], 0
-    for number, text in enumerate(pdf_texts(path), 1):
-        if not text.strip():
-            blank.append(number)
+    """A page is an entry. Nothing is cached, so that text which is removed from the base is gone."""
+    with keeping_nothing():
+        pages = open_document(path).pages
+    texts = [
+        "\n".join(words_in(e) for e in page.elements if getattr(e, "role", "") != "running").strip() for page in pages
+    ]
+    if not any(texts):
+        yield Skipped(str(path), next((page.warning for page in pages if page.warning), "It holds no text."))
+        return
+    for page, text in zip(pages, texts, strict=True):
+        if not text:
+            yield Skipped(f"{path}, page {page.number}", page.warning or "It holds no text.")
             continue
-        page = f"#page={number}"
         yield Entry(
-            id=f"{path}{page}",
-            title=f"{_title(path)}, page {number}",
-            text=text.strip(),
-            url=path.as_uri() + page,
+            id=f"{path}#page={page.number}",
+            title=f"{_title(path)}, page {page.number}",
+            text=text,
+            url=f"{path.as_uri()}#page={page.number}",
             kind="document",
             origin=str(path),
         )
-    reason = "It has no text layer, so it is a scan or blank. Run OCR on it first, with OCRmyPDF for example."
-    if len(blank) == number:
-        yield Skipped(str(path), reason)
-    else:
-        yield from (Skipped(f"{path}, page {number}", reason) for number in blank)
 
 
 def _read_markdown(text: str) -> Document:

@@ -12,8 +12,9 @@ from relook.knowledge.sources.documents import NOTE_SUFFIXES, load_document
 from relook.knowledge.sources.entry import Entry, Skipped, unreadable
 from relook.knowledge.sources.names import adds_nothing, name_in, names_of_files
 from relook.picture import check_picture
+from relook.picture.files import PICTURE_SUFFIXES
 
-SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif")
+SUFFIXES = PICTURE_SUFFIXES
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,12 +9,11 @@ import torch
 from safetensors.torch import load, save
 from transformers.modeling_outputs import BaseModelOutputWithPooling
 
-from relook.store import stored
+from relook.cache import cached
 
 # In these, the features are all that the language model needs of a picture.
 SEPARABLE = ("idefics3", "smolvlm")
 PIXELS = ("pixel_values", "pixel_attention_mask")
-MAX_ON_DISK = 2000
 
 
 def tower_of(network: Any) -> list[torch.nn.Parameter]:
@@ -47,7 +46,7 @@ class Sight:
         pixels = {name: prompt[name].to(self._network.device) for name in PIXELS}
         pixels["pixel_values"] = pixels["pixel_values"].to(self._network.dtype)
         key = self._tower + _digest(pixels.values())
-        kept = stored("features", key, lambda: save({"features": self._look(pixels).cpu()}), MAX_ON_DISK)
+        kept = cached("features", key.hex(), lambda: save({"features": self._look(pixels).cpu()}))
         return load(kept)["features"].to(self._network.device, copy=True)
 
     def _look(self, pixels: Mapping[str, torch.Tensor]) -> torch.Tensor:

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
+from relook.cache import keeping_nothing
 from relook.models.interface import Completion, Message
 from relook.models.local.model import LocalModel
 from relook.models.local.sight import Sight
@@ -40,7 +41,8 @@ class TunedModel:
 
     def _serve(self, sight: Sight) -> None:
         prompts, replies = list[Any](), list[Future[Completion]]()
-        with torch.inference_mode():
+        # What users ask about is theirs, so only training keeps its pictures' features.
+        with torch.inference_mode(), keeping_nothing():
             # More arrive while each picture is prepared.
             while self._waiting and len(prompts) < MAX_TOGETHER:
                 messages, reply = self._waiting.popleft()

@@ -23,7 +23,7 @@ async function open(page) {
   document.title = found ? `${found.name} · relook` : "relook";
   if (!found) return;
   page = Math.min(Math.max(Math.trunc(page ?? found.runs.at(-1)?.page) || 1, 1), found.pages);
-  const runs = found.runs.filter((run) => run.page === page), pageUrl = `${base}/pages/${page}`;
+  const { runs } = found, pageUrl = `${base}/pages/${page}`;
   Object.assign(opening, { id, base, page, last: runs.at(-1)?.understood });
   $("name").textContent = found.name;
   $("pager").hidden = found.pages < 2;
@@ -31,7 +31,7 @@ async function open(page) {
   $("page").value = page;
   showPage(`${pageUrl}/picture.png`);
   $("answers").replaceChildren();
-  runs.forEach((run) => showRun(run, run === runs.at(-1)));
+  runs.forEach((run) => showRun(run, run === runs.at(-1) && run.page === page));
   $("table").replaceChildren(h("p", { class: "working quiet" }, "Reading…"));
   await Promise.all([choose("answers"), showStudy()]);
   if (document.activeElement !== $("page")) $("question").focus({ preventScroll: true });
@@ -42,7 +42,7 @@ async function open(page) {
 }
 
 function showRun(run, isLatest) {
-  const { card, evidence } = runCard(run, view.base, graph, isLatest);
+  const { card, evidence } = runCard(run, view.base, graph, isLatest, !$("pager").hidden && guarded(() => open(run.page)));
   $("answers").prepend(card);
   if (isLatest) showMarked(evidence);
 }
@@ -61,7 +61,8 @@ async function ask(question) {
     });
     card.remove();
     asked.last = run.understood;
-    showRun(run, true);
+    if (run.id && run.page !== asked.page) setTimeout(guarded(() => view === asked && open(run.page)));
+    else showRun(run, true);
   } catch (error) {
     card.replaceWith(error.name === "AbortError" ? stoppedCard(question, "Cancelled") : stoppedCard(question, "That failed", error.message));
     if (view === asked) $("question").value ||= question;

@@ -26,15 +26,15 @@ export function runningCard(question) {
 export const stoppedCard = (question, title, why) =>
   h("article", { class: "run card stack" }, h("h3", {}, question), h("p", { class: "answer none" }, title), why && h("p", {}, why));
 
-// base: the URL of the document that the run belongs to.
-export function runCard(run, base, graph, isOpen) {
+// base: the URL of the document that the run belongs to. turnTo: shows its page, in a file of several.
+export function runCard(run, base, graph, isOpen, turnTo) {
   const steps = run.steps.map((step) => ({ ...step, image: step.image && `${base}/runs/${run.id}/${step.image}` }));
-  const evidence = steps.findLast((step) => step.image)?.image ?? null;
+  const evidence = steps.findLast((step) => step.image && (step.page ?? run.page) === run.page)?.image ?? null;
   const chip = (text, kind = "") => h("span", { class: `chip ${kind}` }, text);
   const card = h("article", { class: "run card stack" },
     h("div", {}, h("h3", {}, run.question), run.understood && run.understood !== run.question && h("p", { class: "quiet" }, `Understood as: ${run.understood}`)),
     h("p", { class: run.answer ? "answer" : "answer none" }, run.answer?.replaceAll(" || ", ", ") ?? "Unanswered"),
-    [run.best_guess && `Best guess: ${run.best_guess}`, run.explanation, run.reason, run.unsaved].filter(Boolean).map((text) => h("p", {}, text)),
+    [run.best_guess && `Best guess: ${run.best_guess}`, run.explanation, run.reason, run.unsaved, ...(run.warnings ?? [])].filter(Boolean).map((text) => h("p", {}, text)),
     run.sources.map(sourceQuote),
     h("div", { class: "row" },
       run.confidence != null && chip(`${Math.round(100 * run.confidence)}% sure`),
@@ -43,6 +43,7 @@ export function runCard(run, base, graph, isOpen) {
     steps.length > 0 && h("details", { open: isOpen }, h("summary", {}, `${steps.length} step${steps.length > 1 ? "s" : ""}`), h("ol", { class: "steps" }, steps.map(stepItem))),
     steps.some((step) => step.state) && h("details", { open: isOpen }, h("summary", {}, "Path through the transition graph"), drawGraph(graph, steps)),
     h("div", { class: "row" },
+      turnTo && h("button", { onclick: turnTo }, `Page ${run.page}`),
       evidence && h("button", { onclick: () => showMarked(evidence) }, "Show evidence"),
       run.id && h("a", { class: "button", href: `${base}/runs/${run.id}/report.html` }, "Download run")));
   return { card, evidence };

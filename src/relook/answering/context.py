@@ -1,0 +1,61 @@
+"""One question, with all that an attempt at it draws on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from PIL.Image import Image
+
+from relook.answering.ablation import Given
+from relook.answering.options import Options
+from relook.answering.toolkit import Toolkit
+from relook.document.elements import Structured
+from relook.document.layout import TRUSTED, Layout
+from relook.retrieval.library import Found, Library, Place
+from relook.seek.budget import Budget
+from relook.trace.answer import Step
+
+Record = Callable[[Step], None]
+
+
+@dataclass
+class RunContext:
+    """Nothing is read until it is asked for, so one look at one picture costs no OCR."""
+
+    library: Library
+    question: str
+    options: Options
+    toolkit: Toolkit
+    given: Given = field(default_factory=Given)
+    budget: Budget = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.budget = Budget(self.options.max_steps, self.options.max_seconds, self.options.max_tokens)
+
+    @cached_property
+    def found(self) -> Found:
+        with self.budget.paused():
+            return self.library.find(self.question, self.given.shown_page)
+
+    @property
+    def has_been_read(self) -> bool:
+        return "found" in vars(self)
+
+    @cached_property
+    def place(self) -> Place:
+        """The page that ranks first."""
+        return self.library.places[0] if len(self.library.places) == 1 else self.found.place
+
+    @cached_property
+    def picture(self) -> Image:
+        return self.place.document.picture(self.place.page)
+
+    @cached_property
+    def element(self) -> Structured | None:
+        """That page's likeliest table, chart or figure, among those that are read well enough to edit."""
+        own = (hit.element for hit in self.found.hits if hit.place == self.place)
+        return next((e for e in own if isinstance(e, Structured) and e.layout().confidence >= TRUSTED), None)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return self.given.layout or (self.element.layout(self.place.page) if self.element else Layout(kind="other"))

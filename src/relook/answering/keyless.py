@@ -1,0 +1,77 @@
+"""The built-in engine as an answerer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from relook.answering.context import Record, RunContext
+from relook.answering.followups import Exchange, standalone
+from relook.builtin.inquiry import Inquiry
+from relook.document.elements import Field, words_in
+from relook.models import Model
+from relook.models.names import has_local, require_local
+from relook.photoqa.vision import Glance, look_once
+from relook.seek.budget import Metered
+from relook.seek.graph import Graph
+from relook.seek.loop import Planner, Reasoner
+from relook.seek.tools.reading import FocusLoop
+from relook.seek.tools.tool import Tool
+from relook.settings import BUILTIN
+from relook.trace.answer import Ending
+
+MAX_LETTERS_IN_A_PHOTO = 200
+
+
+@dataclass(frozen=True, slots=True)
+class KeylessAnswerer:
+    name: str = BUILTIN
+    models: Sequence[Model] = ()
+
+    def through(self, wrap: Callable[[Model], Model]) -> "KeylessAnswerer":
+        return self
+
+    def in_conversation(self, run: RunContext, earlier: Sequence[Exchange]) -> tuple[str, str]:
+        if not earlier:
+            return run.question, run.question
+        whole = standalone(run.question, earlier[-1], replace(run, question=earlier[-1].question).layout.data)
+        return whole, whole
+
+    def strategy(self, run: RunContext) -> str:
+        return "seek" if has_local() and _is_a_photo(run) else "focus"
+
+    def look(self, run: RunContext, record: Record) -> Ending:
+        if run.layout.data is None and has_local():
+            return look_once(Metered(Glance(), run.budget), run.picture, run.question)
+        return _inquire(run, run.question, 0, record)
+
+    def focus(self, run: RunContext, question: str, record: Record) -> Ending:
+        return _inquire(run, question, run.options.max_turns, record)
+
+    def tools(self, run: RunContext, focus: FocusLoop | None) -> dict[str, Tool]:
+        from relook.photoqa.crossing import split_question
+
+        return run.toolkit.tools(Metered(Glance(), run.budget), Glance().prepare, split_question, focus)
+
+    def roles(self, run: RunContext, graph: Graph, tools: dict[str, Tool]) -> tuple[Planner, Reasoner]:
+        require_local("Seeking with the built-in engine")
+        layout, options = run.layout, run.options
+        with run.budget.paused():
+            from relook.photoqa.roles import builtin_roles
+
+            return builtin_roles(run.question, layout, graph, tools, run.toolkit.examples, options.min_confidence)
+
+
+def _is_a_photo(run: RunContext) -> bool:
+    """A page of a document is not, whatever is on it: the small vision model invents what it cannot read."""
+    if run.layout.kind != "other" or len(run.library.places) > 1:
+        return False
+    elements = [hit.element for hit in run.found.hits]
+    letters = sum(len(words_in(element)) for element in elements)
+    return letters <= MAX_LETTERS_IN_A_PHOTO and not any(isinstance(element, Field) for element in elements)
+
+
+def _inquire(run: RunContext, question: str, max_turns: int, record: Record) -> Ending:
+    found = run.found if question == run.question else run.library.find(question, run.place.page)
+    # The engine cannot read a hint. But an answer that will be checked need not be held back.
+    floor = 0 if run.given.hint else run.options.min_confidence
+    eyes, edit = Metered(Glance(), run.budget), run.options.ablation.only_edit
+    return Inquiry(question, found, eyes, floor, max_turns, record, edit, run.given.layout).answer()

@@ -1,0 +1,144 @@
+"""One question put to the keyless engine: the numbers where they settle it, and else a look at the picture."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from relook.builtin.figures import counts_panels, needs_a_look
+from relook.builtin.findings import Finding, best_of, in_cells, in_field
+from relook.builtin.marking import Script, box_edit, cell_edits
+from relook.builtin.panels import named_panel
+from relook.document.elements import Field, Structured, Table
+from relook.document.layout import TRUSTED, Layout
+from relook.focus.loop import focus
+from relook.focus.replies import Decision
+from relook.focus.targets import targets_in
+from relook.focus.workbench import Workbench
+from relook.geometry import Box
+from relook.models import Model
+from relook.models.names import has_local
+from relook.photoqa.vision import look_once
+from relook.retrieval.library import Found, Hit, Place
+from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE
+from relook.trace.answer import Ending, Evidence, Step
+
+ADVICE = "Try a vision model: --model openai:gpt-4o, or with no key, --model ollama:qwen2.5vl."
+MAX_ELEMENTS_TRIED, MAX_PAGES_MARKED = 5, 12
+
+
+@dataclass(frozen=True, slots=True)
+class Inquiry:
+    question: str
+    found: Found
+    eyes: Model
+    min_confidence: float | None
+    max_turns: int
+    record: Callable[[Step], None]
+    only_edit: str | None = None
+    given_layout: Layout | None = None
+
+    def answer(self) -> Ending:
+        candidates = self._candidates()
+        if candidates and candidates[0][1].kind == "subplots":
+            return self._on_figure(*candidates[0])
+        if candidates and needs_a_look(self.question, candidates[0][1]):
+            return self._look(self.question, candidates[0][0].place)
+        query, hits = self.found.query, self.found.hits
+        findings = [in_cells(self.question, query, hit, layout) for hit, layout in candidates if layout.data]
+        findings += filter(None, (in_field(query, hit, hit.element) for hit in hits if isinstance(hit.element, Field)))
+        if not findings:
+            return Ending(reason=_refusal("it answers from tables, charts and fields, and found none that fits"))
+        # On one page the tables are all that can answer. In a longer file, prose that fits better casts doubt on them.
+        is_one_page = len({hit.place for hit in hits}) < 2
+        best = best_of(findings, max(finding.hit.score for finding in findings) if is_one_page else hits[0].score)
+        ending = self._ending(best)
+        if ending.answer:
+            self._mark_evidence(best)
+        return ending
+
+    def _candidates(self) -> list[tuple[Hit, Layout]]:
+        if self.given_layout:
+            return [(hit, self.given_layout) for hit in self.found.hits[:1]]
+        layouts = ((h, h.element.layout(h.place.page)) for h in self.found.hits if isinstance(h.element, Structured))
+        return [(hit, layout) for hit, layout in layouts if layout.confidence >= TRUSTED][:MAX_ELEMENTS_TRIED]
+
+    def _ending(self, finding: Finding) -> Ending:
+        outcome, floor = finding.outcome, DEFAULT_MIN_CONFIDENCE if self.min_confidence is None else self.min_confidence
+        held = Ending(confidence=outcome.confidence, best_guess=outcome.answer)
+        if outcome.reason and (floor or outcome.answer is None):
+            return replace(held, reason=outcome.reason)
+        if outcome.answer is None:
+            return replace(held, reason=_refusal("it found nothing in the question to work out"))
+        if outcome.confidence < floor:
+            return replace(held, reason=_refusal(f"it is only {outcome.confidence:.0%} sure of its best guess"))
+        # A count of nothing rests on the table as a whole.
+        hit = finding.hit
+        whole = Evidence(hit.place.document.name, hit.element.page, hit.element.box, getattr(hit.element, "title", ""))
+        return Ending(
+            answer=outcome.answer,
+            explanation=outcome.working,
+            confidence=outcome.confidence,
+            basis="picture",
+            evidence=finding.evidence or (whole,),
+        )
+
+    def _mark_evidence(self, finding: Finding) -> None:
+        place, element = finding.hit.place, finding.hit.element
+        if finding.layout is None:
+            boxes = {evidence.text[:60]: evidence.box.grown(3, 3) for evidence in finding.evidence}
+            self._mark(place, Layout(kind="other"), [box_edit("This is where it says so.", boxes)])
+            return
+        pages = list(dict.fromkeys(evidence.page for evidence in finding.evidence)) or [place.page]
+        for page in sorted(pages[:MAX_PAGES_MARKED]):
+            layout = element.layout(page) if isinstance(element, Table) and not self.given_layout else finding.layout
+            self._mark(replace(place, page=page), layout, cell_edits(finding.outcome, layout))
+
+    def _mark(self, place: Place, layout: Layout, edits: Sequence[Decision]) -> None:
+        if edits and self.max_turns:
+            with Workbench(place.document.picture(place.page), layout, faithful=True, edit=self.only_edit) as bench:
+                focus(
+                    Script(edits),
+                    bench,
+                    self.max_turns,
+                    lambda step: self.record(step.on(place.document.name, place.page)),
+                )
+
+    def _on_figure(self, hit: Hit, layout: Layout) -> Ending:
+        place, panels = hit.place, targets_in(layout)["subplots"]
+        if counts_panels(self.question):
+            code = "display(focus_on_subplots_with_draw(image_1, list(subplots_bbox), subplots_bbox))"
+            self._mark(place, layout, [Decision(thought="Count the panels.", code=code)])
+            evidence = tuple(Evidence(place.document.name, place.page, panel.box, panel.label) for panel in panels)
+            said = f"The figure has {len(panels)} panels."
+            return Ending(answer=str(len(panels)), explanation=said, basis="picture", evidence=evidence)
+        if not (named := named_panel(self.question, panels)):
+            return self._look(self.question, place)
+        panel, asked = named
+        code = f"marked = focus_on_subplots_with_mask(image_1, [{panel.label!r}], subplots_bbox)\ndisplay(marked)"
+        edits, ending = [Decision(thought=f"The question is about the panel {panel.label}.", code=code)], None
+        if (chart := place.document.panel(place.page, panel)) and not needs_a_look(asked, chart.layout()):
+            finding = in_cells(asked, self.found.query, replace(hit, element=chart), chart.layout())
+            ending = self._ending(finding)
+            rows = [row for row in finding.outcome.rows if ending.answer and row < len(chart.categories)]
+            if boxes := {f"part {at} of the panel": chart.categories[row].box for at, row in enumerate(rows, 1)}:
+                edits.append(box_edit(finding.outcome.selection, boxes, "marked", "x_values"))
+        self._mark(place, layout, edits)
+        if ending and (ending.answer or self.min_confidence or not has_local()):
+            return ending
+        return self._look(asked, place, panel.box)
+
+    def _look(self, question: str, place: Place, box: Box | None = None) -> Ending:
+        if not has_local():
+            return Ending(
+                reason=f'The numbers do not settle this. With pip install ".[local]", a small model looks. {ADVICE}'
+            )
+        picture = place.document.picture(place.page)
+        seen = look_once(self.eyes, picture.crop(box), question)
+        if self.min_confidence and seen.answer:
+            reason = "The numbers do not settle this, and the small vision model cannot say how sure it is."
+            return Ending(reason=f"{reason} {ADVICE}", best_guess=seen.answer)
+        looked_at = Evidence(place.document.name, place.page, box or Box(0, 0, *picture.size), "")
+        return replace(seen, evidence=(looked_at,) if seen.answer else ())
+
+
+def _refusal(why: str) -> str:
+    return f"The built-in engine cannot answer this: {why}. {ADVICE}"

@@ -1,0 +1,104 @@
+"""`relook read`"""
+
+import json
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from relook.cli.terminal import complain, page_progress, printable, warn
+from relook.errors import InputError
+
+if TYPE_CHECKING:
+    from relook import Document
+
+
+def read(
+    files: Annotated[list[str], Argument(help="PDFs or pictures: paths, folders, URLs, or - for stdin.")],
+    pages: Annotated[str | None, Option(metavar="1-3,7", help="Read only these pages.")] = None,
+    only: Annotated[str | None, Option(metavar="tables", help="Skip charts and photos, and print only tables.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print one line of JSON for each file.")] = False,
+    to: Annotated[Path | None, Option(metavar="FILE", help="Write .xlsx, .csv, .md, .html or .json.")] = None,
+    draw: Annotated[Path | None, Option(metavar="DIR", help="Write each page with its elements outlined.")] = None,
+) -> None:
+    """Read every table, chart, field, paragraph and picture. It prints Markdown."""
+    from relook.readers.workers import start_early
+
+    start_early(2 if len(files) > 1 or files[0].lower().endswith(".pdf") else 1)
+    from relook import export
+    from relook.picture import with_folders_opened
+    from relook.readers.source import open_document
+
+    if only not in (None, "tables"):
+        raise InputError(f"--only takes 'tables', not '{only}'.")
+    names = list(with_folders_opened(files))
+    if to:
+        export.check_name(to)
+        if to.exists() and any(Path(name).is_file() and to.samefile(name) for name in names if len(name) < 250):
+            raise InputError(f"{to} is one of the files to read. Choose another name, so that it is not overwritten.")
+    kept, has_failed = [], False
+    with page_progress() as shown:
+
+        def whole(name: str) -> "Document":
+            document = open_document(name, pages, only_tables=bool(only), watch=shown)
+            if not document.elements and len(document.warnings) == len(document.numbers):
+                raise InputError(document.warnings[0])
+            return document
+
+        for number, document in enumerate(_in_order(whole, names), 1):
+            print("\r\x1b[K" * sys.stderr.isatty(), end="", file=sys.stderr)
+            if isinstance(document, InputError):
+                complain(document)
+                has_failed = True
+                continue
+            for warning in document.warnings:
+                warn(warning)
+            if as_json:
+                print(json.dumps(document.to_dict()), flush=True)
+            elif not to:
+                print(printable(export.as_markdown([document], names_files=len(names) > 1)), flush=True)
+            if draw:
+                _draw(document, draw, f"{number}-" * (len(names) > 1))
+            kept += [document] * bool(to)
+    if to and kept:
+        export.save(kept, to)
+    if has_failed:
+        raise Exit(2)
+
+
+def _in_order(work: Callable[[str], "Document"], names: Iterable[str]) -> Iterator["Document | InputError"]:
+    """Several files are read at once, so that short ones keep every core busy too."""
+    from concurrent.futures import Future
+    from threading import Thread
+
+    from relook.readers.threads import cores
+
+    def run(name: str, result: Future["Document | InputError"]) -> None:
+        try:
+            result.set_result(work(name))
+        except InputError as error:
+            result.set_result(error)
+        except BaseException as error:
+            result.set_exception(error)
+
+    running: deque[Future[Document | InputError]] = deque()
+    for name in names:
+        running.append(Future())
+        Thread(target=run, args=(name, running[-1]), daemon=True).start()  # so that Ctrl-C need not wait for it
+        if len(running) > cores():
+            yield running.popleft().result()
+    yield from (result.result() for result in running)
+
+
+def _draw(document: "Document", folder: Path, prefix: str) -> None:
+    from relook.document.drawing import with_outlines
+    from relook.document.elements import outlines_of
+    from relook.export import write
+    from relook.trace.report import as_png
+
+    for page in (page for page in document.pages if not page.warning):
+        drawn = with_outlines(document.picture(page.number), (o for e in page.elements for o in outlines_of(e)))
+        write(folder / f"{prefix}{PurePath(document.name).stem[:100]}-page-{page.number}-read.png", as_png(drawn))

@@ -1,0 +1,48 @@
+"""What a person says that misread cells hold."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from relook.document.elements import Cell, Chart, Table
+
+
+class Correction(NamedTuple):
+    """Of the largest table or chart of a page, counting the rows on that page."""
+
+    row: int
+    """-1 is the header."""
+    column: int
+    text: str
+
+
+def corrected_table(table: Table, page: int, corrections: Iterable[Correction]) -> Table:
+    rows = table.rows_on(page)
+    (part,) = (part for part in table.parts if part.page == page)
+    for row, column, text in corrections:
+        if row >= len(rows) or column >= table.width:
+            continue
+        cells, old = list(table.cells), table.cell_at(row if row < 0 else rows[row], column)
+        if row < 0 and table.header_rows > 1:  # the person corrected the column's whole label
+            boxes = (region.box for region in table.parts[0].columns)
+            labels = enumerate(zip(table.data.columns, boxes, strict=True))
+            header = [Cell(row=-1, column=at, page=table.page, box=box, text=name) for at, (name, box) in labels]
+            cells, old = [*header, *(cell for cell in cells if cell.row >= 0)], header[column]
+        if old:
+            cells[cells.index(old)] = replace(old, text=text, confidence=1.0)
+        else:
+            box = part.columns[column].box.clip(part.rows[max(row, 0)].box)
+            cells.append(Cell(row=row if row < 0 else rows[row], column=column, page=page, box=box, text=text))
+        table = replace(table, cells=tuple(sorted(cells, key=lambda cell: (cell.row, cell.column))))
+    return table
+
+
+def corrected_chart(chart: Chart, corrections: Iterable[Correction]) -> Chart:
+    grid, categories = [list(row) for row in (*chart.data.rows, chart.data.columns)], list(chart.categories)
+    for row, column, text in corrections:
+        if row < len(chart.data.rows) and column < len(grid[row]):
+            grid[row][column] = text
+            if not column and 0 <= row < len(categories):
+                categories[row] = replace(categories[row], label=text)
+    data = replace(chart.data, columns=tuple(grid[-1]), rows=tuple(map(tuple, grid[:-1])))
+    return replace(chart, data=data, categories=tuple(categories))

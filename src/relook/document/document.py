@@ -1,0 +1,223 @@
+"""A file as pages of elements. A page is read when it is first needed, and once."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from PIL.Image import Image
+
+from relook.document import stitching
+from relook.document.corrections import Correction, corrected_chart, corrected_table
+from relook.document.elements import Chart, Element, Field, Figure, Structured, Table
+from relook.document.furniture import with_furniture
+from relook.document.layout import Layout
+from relook.document.page import Page, PageSource, PageText
+from relook.errors import InputError
+from relook.geometry import Region
+from relook.text.conventions import Convention, convention_of
+
+FORMAT_VERSION = 1
+# Headers alternate between left and right pages, so two on each side are compared.
+NEIGHBOURS = (-2, -1, 1, 2)
+PAGES_SAMPLED_FOR_CONVENTION = 12
+
+
+class Document:
+    """It may be shared between threads."""
+
+    def __init__(
+        self,
+        name: str,
+        source: PageSource,
+        numbers: Sequence[int] | None = None,
+        corrections: Mapping[int, Sequence[Correction]] | None = None,
+    ) -> None:
+        self.name, self.page_count = name, source.count
+        self.numbers = list(numbers or range(1, source.count + 1))
+        """Of the pages that were chosen."""
+        self.corrections = corrections or {}
+        self._source, self._lock = source, threading.RLock()
+        self._read: dict[int, Page] = {}
+        self._pages: dict[int, Page] = {}
+        self._layers: dict[int, PageText] = {}
+        self._elements: dict[int, list[Element]] = {}
+        self._tables: dict[int, Table] = {}
+        self._latest_picture: tuple[int, Image] | None = None
+
+    def __repr__(self) -> str:
+        return f"<Document {self.name!r}, {len(self.numbers)} page{'s' * (len(self.numbers) != 1)}>"
+
+    @property
+    def pages(self) -> list[Page]:
+        self.load(self.numbers)
+        return list(map(self.page, self.numbers))
+
+    @cached_property
+    def elements(self) -> list[Element]:
+        """In reading order. A table that runs over pages stands once, where it starts."""
+        self.load(self.numbers)
+        found: list[Element] = []
+        for number in self.numbers:
+            for element in (element for element in self.elements_on(number) if element.page == number):
+                panels = element.panels if isinstance(element, Figure) else ()
+                found += [element, *filter(None, (self.panel(number, panel) for panel in panels))]
+        return [e for e in found if isinstance(e, Table)] if self._source.only_tables else found
+
+    @property
+    def tables(self) -> list[Table]:
+        return [element for element in self.elements if isinstance(element, Table)]
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [element for element in self.elements if isinstance(element, Chart)]
+
+    @property
+    def fields(self) -> list[Field]:
+        return [element for element in self.elements if isinstance(element, Field)]
+
+    @property
+    def warnings(self) -> list[str]:
+        """About the pages that have been read."""
+        return [page.warning for _, page in sorted(self._read.items()) if page.warning]
+
+    def to_markdown(self) -> str:
+        from relook.export import as_markdown
+
+        return as_markdown([self])
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """In the format that the name ends in: `.xlsx`, `.md`, `.html`, `.json` or `.csv`."""
+        from relook.export import save
+
+        save([self], path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `relook read --json` prints."""
+        pages = [
+            {"number": p.number, "width": p.width, "height": p.height, **({"label": p.label} if p.label else {})}
+            for p in self.pages
+        ]
+        elements = [element.to_dict() for element in self.elements]
+        found = {"version": FORMAT_VERSION, "file": self.name, "pages": pages, "elements": elements}
+        return found | ({"warnings": self.warnings} if self.warnings else {})
+
+    def load(self, numbers: Iterable[int]) -> None:
+        """Read these pages now, several at a time."""
+        with self._lock:
+            missing = [number for number in dict.fromkeys(numbers) if number not in self._read]
+            self._read.update((page.number, page) for page in self._source.pages(missing))
+
+    def texts(self, numbers: Sequence[int]) -> list[PageText]:
+        """Without reading any page. A scan has text only once it has been loaded."""
+        with self._lock:
+            missing = [number for number in numbers if number not in self._read and number not in self._layers]
+            self._layers.update(zip(missing, self._source.texts(missing), strict=True))
+            return [self._read[n].printed if n in self._read else self._layers[n] for n in numbers]
+
+    def page(self, number: int) -> Page:
+        with self._lock:
+            if number not in self._pages:
+                self.load([number])
+                near = [number + step for step in NEIGHBOURS if 0 < number + step <= self.page_count]
+                self._pages[number] = with_furniture(self._read[number], self.texts(near))
+            return self._pages[number]
+
+    def elements_on(self, number: int) -> list[Element]:
+        """A table that is on other pages too comes whole."""
+        with self._lock:
+            if number not in self._elements:
+                self._elements[number] = [self._finished(element) for element in self.page(number).elements]
+            return self._elements[number]
+
+    def picture(self, number: int) -> Image:
+        """The page as it is drawn. Every box is in its pixels."""
+        with self._lock:
+            if not self._latest_picture or self._latest_picture[0] != number:
+                self._latest_picture = number, self._source.picture(number)
+            return self._latest_picture[1]
+
+    def panel(self, number: int, panel: Region) -> Chart | None:
+        chart = self._source.chart_within(number, panel.box)
+        return chart and replace(chart, page=number, title=panel.label)
+
+    def structured_on(self, number: int) -> list[Structured]:
+        """The page's tables, charts and figures, the largest first."""
+        found = zip(self.page(number).elements, self.elements_on(number), strict=True)
+        ordered = sorted(found, key=lambda pair: -_size(pair[0]))
+        return [whole for _, whole in ordered if isinstance(whole, Structured)]
+
+    def main_elements(self, page: int | None = None) -> tuple[int, list[Structured]]:
+        """That page's own part of them; or, whole, those of the first page that has any. With the page's number."""
+        number = page or next((n for n in self._in_turn() if self.structured_on(n)), self.numbers[0])
+        if not (found := self.structured_on(number)) and (warning := self.page(number).warning):
+            raise InputError(warning)
+        return number, [each.on_page(page) if page and isinstance(each, Table) else each for each in found]
+
+    def layout(self, page: int | None = None) -> Layout:
+        """Of the largest of the main elements, holding the others."""
+        number, found = self.main_elements(page)
+        others = [each.layout(number) for each in sorted(found[1:], key=lambda each: each.box.y1)]
+        return self.as_shown(replace(found[0].layout(number), others=tuple(others)) if found else None, number)
+
+    def as_shown(self, layout: Layout | None, number: int) -> Layout:
+        page = number if self.page_count > 1 else None
+        return replace(layout or Layout(kind="other"), page=page, draw_page=lambda: self.picture(number))
+
+    def _in_turn(self) -> Iterator[int]:
+        """The numbers, with more pages read ahead the further it goes."""
+        for place, number in enumerate(self.numbers):
+            if number not in self._read:
+                self.load(self.numbers[place : place + min(place + 1, 16)])
+            yield number
+
+    def _finished(self, element: Element) -> Element:
+        if isinstance(element, Chart):
+            return corrected_chart(element, self._corrections_of(element))
+        if not isinstance(element, Table):
+            return element
+        if id(element) not in self._tables:
+            pieces = self._pieces(element)
+            table = stitching.joined(pieces)
+            for piece in pieces:
+                table = corrected_table(table, piece.page, self._corrections_of(piece))
+            convention = convention_of([self.page(table.page).printed.text], self._convention)
+            self._tables |= dict.fromkeys(map(id, pieces), replace(table, convention=convention).with_values())
+        return self._tables[id(element)]
+
+    def _corrections_of(self, element: Table | Chart) -> Sequence[Correction]:
+        own = self.corrections.get(element.page, ())
+        return own if own and element is max(self.page(element.page).elements, key=_size) else ()
+
+    def _pieces(self, table: Table) -> list[Table]:
+        pieces = [table]
+        while pieces[0] is stitching.first_table(self.page(pieces[0].page)) and (seam := self._seam(pieces[0].page)):
+            pieces.insert(0, seam[0])
+        while pieces[-1] is stitching.last_table(self.page(pieces[-1].page)) and (
+            seam := self._seam(pieces[-1].page + 1)
+        ):
+            pieces.append(seam[1])
+        return pieces
+
+    def _seam(self, number: int) -> tuple[Table, Table] | None:
+        """The two pieces of a table that runs on to this page from the one before."""
+        if number not in self._followers:
+            return None
+        before, after = stitching.last_table(self.page(number - 1)), stitching.first_table(self.page(number))
+        return (before, after) if before and after and stitching.continues(before, after, self.page(number)) else None
+
+    @cached_property
+    def _followers(self) -> set[int]:
+        return {after for before, after in pairwise(self.numbers) if after == before + 1}
+
+    @cached_property
+    def _convention(self) -> Convention:
+        sample = self.numbers[:: len(self.numbers) // PAGES_SAMPLED_FOR_CONVENTION + 1]
+        return convention_of(page.text for page in self.texts(sample))
+
+
+def _size(element: Element) -> float:
+    return element.box.area * getattr(element, "score", element.confidence) if isinstance(element, Structured) else 0

@@ -1,0 +1,283 @@
+"""The things on a page. Each knows its page, its box in pixels, its text as printed, and how sure the reader is."""
+
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from relook.document.drawing import GREEN, GREY, Colour
+from relook.document.layout import Data, Kind, Layout, Series, region_json
+from relook.geometry import Box, Region
+from relook.text.cells import Value, read_values
+from relook.text.conventions import Convention
+from relook.text.rows import row_roles
+
+if TYPE_CHECKING:
+    import pandas
+
+TextRole = Literal["paragraph", "heading", "caption", "note", "running"]
+"""`running` is a header or footer that the pages repeat, or a page's number."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Placed:
+    page: int = 1
+    box: Box
+    confidence: float = 1.0
+
+    def _json(self, kind: str, **more: object) -> dict[str, Any]:
+        return {"kind": kind, "page": self.page, "box": list(self.box), **more, "confidence": round(self.confidence, 2)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text(_Placed):
+    kind: Literal["text"] = "text"
+    text: str
+    role: TextRole = "paragraph"
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._json(self.kind, text=self.text, role=self.role)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Field(_Placed):
+    """A label with its value."""
+
+    kind: Literal["field"] = "field"
+    label: str
+    text: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._json(self.kind, label=self.label, text=self.text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Titled(_Placed):
+    title: str = ""
+    unit: str = ""
+    """Such as "USD thousands"."""
+    notes: tuple[str, ...] = ()
+    text_height: float = 0.0
+
+    def _json(self, kind: str, **more: object) -> dict[str, Any]:
+        return super()._json(kind, title=self.title, unit=self.unit, notes=list(self.notes), **more)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Picture(_Titled):
+    """A photo, a diagram, or a chart that was not understood."""
+
+    kind: Literal["picture"] = "picture"
+    text: str = ""
+    """The words in it."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._json(self.kind, text=self.text)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cell:
+    row: int
+    """In the body, from 0. The header's rows count back from -1."""
+    column: int
+    page: int = 1
+    box: Box
+    text: str
+    row_span: int = 1
+    column_span: int = 1
+    confidence: float = 1.0
+    value: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        value = int(self.value) if self.value is not None and self.value.is_integer() else self.value
+        names = ("row", "column", "page", "text", "row_span", "column_span")
+        own = {name: getattr(self, name) for name in names}
+        return {**own, "box": list(self.box), "value": value, "confidence": round(self.confidence, 2)}
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """The piece of a table that is on one page."""
+
+    page: int
+    columns: tuple[Region, ...]
+    rows: tuple[Region, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table(_Titled):
+    """Its `confidence` is the chance that it is whole: every cell right, and in its place."""
+
+    kind: Literal["table"] = "table"
+    cells: tuple[Cell, ...] = field(repr=False)
+    """Those that hold text, in reading order."""
+    parts: tuple[Part, ...] = field(repr=False)
+    score: float = 1.0
+    """How sure the reader is that it is a table, and legible."""
+    convention: Convention = field(default_factory=Convention)
+
+    @property
+    def width(self) -> int:
+        return len(self.parts[0].columns)
+
+    @property
+    def header_rows(self) -> int:
+        return max(0, -min((cell.row for cell in self.cells), default=0))
+
+    @cached_property
+    def _grid(self) -> dict[tuple[int, int], Cell]:
+        return {
+            (row, column): cell
+            for cell in self.cells
+            for row in range(cell.row, cell.row + cell.row_span)
+            for column in range(cell.column, cell.column + cell.column_span)
+        }
+
+    def cell_at(self, row: int, column: int) -> Cell | None:
+        return self._grid.get((row, column))
+
+    @cached_property
+    def data(self) -> Data:
+        def text(rows: range, column: int) -> str:
+            return " ".join(cell.text for cell in dict.fromkeys(self.cell_at(row, column) for row in rows) if cell)
+
+        across, header = range(self.width), range(-self.header_rows, 0)
+        body = range(sum(len(part.rows) for part in self.parts))
+        rows = tuple(tuple(cell.text if (cell := self.cell_at(row, at)) else "" for at in across) for row in body)
+        return Data(tuple(text(header, at) for at in across), rows, self.title, self.unit, self.convention)
+
+    @cached_property
+    def values(self) -> list[list[Value | None]]:
+        return read_values(self.data.rows, self.convention)
+
+    @cached_property
+    def row_roles(self) -> tuple[str, ...]:
+        """For each row of the body: `body`, `section` or `total`."""
+        return row_roles(self.data.rows, self.convention)
+
+    def with_values(self) -> "Table":
+        def valued(cell: Cell) -> Cell:
+            value = self.values[cell.row][cell.column] if cell.row >= 0 else None
+            return replace(cell, value=float(value.number)) if value else cell
+
+        return replace(self, cells=tuple(map(valued, self.cells)))
+
+    def rows_on(self, page: int) -> range:
+        start = sum(len(part.rows) for part in self.parts if part.page < page)
+        return range(start, start + sum(len(part.rows) for part in self.parts if part.page == page))
+
+    def on_page(self, page: int) -> "Table":
+        """That page's rows, under the table's header."""
+        if len(self.parts) == 1:
+            return self
+        (part,), rows = (part for part in self.parts if part.page == page), self.rows_on(page)
+        cells = [cell for cell in self.cells if cell.row < 0]
+        cells += [replace(cell, row=cell.row - rows.start) for cell in self.cells if cell.row in rows]
+        box = Box.around(column.box for column in part.columns)
+        return replace(self, page=page, box=box, cells=tuple(cells), parts=(part,))
+
+    def layout(self, page: int | None = None) -> Layout:
+        """As seen on one of its pages, the first by default. A row on another page says so."""
+        shown = next((part for part in self.parts if part.page == page), self.parts[0])
+        rows = [(row, None if part is shown else part.page) for part in self.parts for row in part.rows]
+        return Layout(
+            kind="table",
+            confidence=self.score,
+            columns=tuple(replace(c, label=name) for c, name in zip(shown.columns, self.data.columns, strict=True)),
+            rows=tuple(replace(r, label=own[0], page=on) for (r, on), own in zip(rows, self.data.rows, strict=True)),
+            data=self.data,
+            text_height=self.text_height,
+        )
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        return self.layout().to_pandas()
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._json(
+            self.kind,
+            pages=[part.page for part in self.parts],
+            data=self.data.to_dict(),
+            header_rows=self.header_rows,
+            row_roles=list(self.row_roles),
+            cells=[cell.to_dict() for cell in self.cells],
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart(_Titled):
+    kind: Literal["chart"] = "chart"
+    chart: Kind
+    data: Data
+    categories: tuple[Region, ...] = field(repr=False)
+    series: tuple[Series, ...] = ()
+
+    @classmethod
+    def of(cls, layout: Layout) -> "Chart":
+        assert layout.data is not None
+        return cls(
+            box=layout.box,
+            confidence=layout.confidence,
+            chart=layout.kind,
+            data=layout.data,
+            categories=layout.categories,
+            series=layout.series,
+            text_height=layout.text_height,
+        )
+
+    def layout(self, page: int | None = None) -> Layout:
+        return Layout(
+            kind=self.chart,
+            confidence=self.confidence,
+            categories=self.categories,
+            data=replace(self.data, title=self.title, unit=self.unit),
+            series=self.series,
+            text_height=self.text_height,
+        )
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        return self.layout().to_pandas()
+
+    def to_dict(self) -> dict[str, Any]:
+        series, categories = list(map(asdict, self.series)), list(map(region_json, self.categories))
+        return self._json(self.kind, chart=self.chart, data=self.data.to_dict(), series=series, categories=categories)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure(_Titled):
+    """Several panels. In a document, a chart follows it for each panel that could be read."""
+
+    kind: Literal["figure"] = "figure"
+    panels: tuple[Region, ...]
+
+    def layout(self, page: int | None = None) -> Layout:
+        return Layout(kind="subplots", confidence=self.confidence, panels=self.panels, text_height=self.text_height)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._json(self.kind, panels=list(map(region_json, self.panels)))
+
+
+Structured = Table | Chart | Figure
+Element = Text | Field | Picture | Table | Chart | Figure
+
+
+def words_in(element: Element) -> str:
+    """All that it says, as lines of text."""
+    match element:
+        case Text():
+            return element.text
+        case Field():
+            return f"{element.label}: {element.text}"
+        case Picture():
+            lines = [element.text]
+        case Figure():
+            lines = [panel.label for panel in element.panels]
+        case _:
+            lines = [" | ".join(row) for row in (element.data.columns, *element.data.rows)]
+    return "\n".join(filter(str.strip, lines))
+
+
+def outlines_of(element: Element) -> list[tuple[Region, Colour]]:
+    """To check it by eye."""
+    if isinstance(element, Structured):
+        return element.layout().outlines()
+    is_running = isinstance(element, Text) and element.role == "running"
+    return [(Region("", element.box.grown(3, 3)), GREY if is_running else GREEN)]

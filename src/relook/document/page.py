@@ -1,0 +1,57 @@
+"""A page as it was read, and what a document needs of whatever reads it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from PIL.Image import Image
+
+from relook.document.elements import Chart, Element
+from relook.geometry import Box
+
+# A running header or footer lies within this share of the page's height from its edge.
+MARGIN_SHARE = 0.1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PageText:
+    """What a page says. That of a PDF costs far less than its elements do."""
+
+    text: str = ""
+    margins: str = ""
+    """The part of it that lies along the top and the bottom."""
+    label: str = ""
+    """Its number as the file gives it: "iv", "F-3"."""
+    is_scan: bool = False
+    """Only OCR can say what is on it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Page:
+    number: int
+    width: int = 0
+    height: int = 0
+    elements: tuple[Element, ...] = ()
+    printed: PageText = PageText()
+    warning: str = ""
+    """Why it could not be read, or not whole."""
+
+    @property
+    def label(self) -> str:
+        return self.printed.label
+
+
+class PageSource(Protocol):
+    only_tables: bool
+
+    @property
+    def count(self) -> int: ...
+
+    def texts(self, numbers: Sequence[int]) -> list[PageText]:
+        """From the text layers alone."""
+
+    def pages(self, numbers: Sequence[int]) -> Iterator[Page]: ...
+
+    def picture(self, number: int) -> Image: ...
+
+    def chart_within(self, number: int, box: Box) -> Chart | None: ...

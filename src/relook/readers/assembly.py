@@ -1,0 +1,98 @@
+"""Make elements of a page's blocks."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from relook.document.elements import Cell, Element, Field, Part, Table, Text
+from relook.document.layout import UNREADABLE
+from relook.geometry import Box, Region
+from relook.readers.printed import Word, lines_of
+from relook.readers.structure.blocks import Blocks
+from relook.readers.structure.grid import Grid
+
+CERTAIN_READING = 0.8
+
+_LABELLED = re.compile(r"(?P<label>[^\W\d][\w.#/()'&-]*(?: [\w.#/()'&-]+){0,3}) ?: (?P<text>[^:]{1,60})")
+_NOT_A_LABEL = re.compile(r"(?:notes?|sources?|table|fig(?:ure|\.)|exhibit|chart|chapter|part|step|appendix)\b", re.I)
+_IDEOGRAPHS_APART = re.compile(r"(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
+
+
+def elements_of(blocks: Blocks, phrases: Sequence[Word]) -> list[Element]:
+    """A block with no text, such as prose that was not read, is left out."""
+
+    def own(places: Sequence[int]) -> list[Word]:
+        return [phrases[at] for at in places]
+
+    elements: list[Element] = [_table(grid, phrases) for grid in blocks.tables]
+    for label, value in blocks.fields:
+        words, name = own(label + value), text_of(own(label)).rstrip(": ")
+        elements.append(Field(box=_box(words), confidence=_confidence(words), label=name, text=text_of(own(value))))
+    elements += [_text(own(places), is_heading=True) for places in blocks.headings]
+    elements += [_text(own(places), is_heading=False) for places in blocks.paragraphs]
+    return [element for element in elements if getattr(element, "text", "a table")]
+
+
+def text_of(words: Sequence[Word], *, mends_hyphens: bool = False) -> str:
+    if len(words) == 1:
+        return words[0].text
+    text = "\n".join(" ".join(words[at].text for at in line) for line in lines_of(words))
+    text = re.sub(r"(?<=[a-z]{2})-\n(?=[a-z]{2})", "", text) if mends_hyphens else text
+    return _IDEOGRAPHS_APART.sub("", re.sub(f"{UNREADABLE}(?: {UNREADABLE})+", UNREADABLE, " ".join(text.split())))
+
+
+def _box(words: Sequence[Word]) -> Box:
+    return words[0].box if len(words) == 1 else Box.around(word.box for word in words)
+
+
+def _confidence(words: Sequence[Word]) -> float:
+    return min(word.confidence for word in words)
+
+
+def _text(words: Sequence[Word], *, is_heading: bool) -> Text | Field:
+    text, box, confidence = text_of(words, mends_hyphens=True), _box(words), _confidence(words)
+    labelled = _LABELLED.fullmatch(text)
+    if labelled and not is_heading and not _NOT_A_LABEL.match(text) and len(lines_of(words)) == 1:
+        return Field(box=box, confidence=confidence, label=labelled["label"], text=labelled["text"])
+    return Text(box=box, confidence=confidence, text=text, role="heading" if is_heading else "paragraph")
+
+
+def _table(grid: Grid, phrases: Sequence[Word]) -> Table:
+    xs, ys, cells = list(map(round, grid.xs)), list(map(round, grid.ys)), []
+    for slot in grid.slots:
+        (top, bottom), (left, right) = slot.reach
+        words = [phrases[at] for at in slot.phrases]
+        cell = Cell(
+            row=top - grid.header_rows,
+            column=left,
+            box=_box(words),
+            text=text_of(words),
+            row_span=bottom - top + 1,
+            column_span=right - left + 1,
+            confidence=_confidence(words),
+        )
+        cells += [cell] * bool(cell.text)
+    title, first_row = "", 0
+    if cells and grid.header_rows > 1 and cells[0].column_span == len(xs) - 1 and cells[0].row_span < grid.header_rows:
+        title, first_row = cells[0].text, cells.pop(0).row_span
+    merged = [cell for cell in cells if cell.row_span * cell.column_span > 1]
+
+    def kept(at: int, way: str) -> tuple[Box, ...]:
+        spanning = (c for c in merged if 0 <= at - getattr(c, way) < getattr(c, f"{way}_span"))
+        return tuple(cell.box.grown(1, 1) for cell in spanning)
+
+    box, body = Box(xs[0], ys[first_row], xs[-1], ys[-1]), ys[grid.header_rows :]
+    columns = [Region("", box._replace(x1=a, x2=b), kept(at, "column")) for at, (a, b) in enumerate(pairwise(xs))]
+    rows = [Region("", box._replace(y1=a, y2=b), kept(at, "row")) for at, (a, b) in enumerate(pairwise(body))]
+    legible = sum(cell.confidence > CERTAIN_READING for cell in cells) / len(grid.slots)
+    sizes = sorted(phrases[slot.phrases[0]].size for slot in grid.slots)
+    return Table(
+        box=box,
+        confidence=math.exp(-grid.doubt) * legible,
+        score=grid.score * legible,
+        title=title,
+        cells=tuple(cells),
+        parts=(Part(1, tuple(columns), tuple(rows)),),
+        text_height=sizes[len(sizes) // 2],
+    )

@@ -1,0 +1,40 @@
+"""Put a page together from its text and its drawings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from relook.document.elements import Chart, Element, Field, Figure, Picture, Table, Text
+from relook.geometry import Box
+from relook.readers.assembly import text_of
+from relook.readers.captions import with_captions
+from relook.readers.order import in_reading_order
+from relook.readers.printed import Word, lines_of
+
+# Shorter text within a chart is its lettering; longer text is a paragraph that runs round it.
+MAX_LETTERING_LENGTH = 40
+
+
+def composed(
+    printed: Sequence[Element], drawn: Sequence[Element], lettering: Sequence[Word], text_height: float
+) -> list[Element]:
+    """In reading order, with captions. No word is lost: lettering that is in no drawing becomes text."""
+    charts = [element.box for element in drawn if isinstance(element, Chart | Figure)]
+
+    def is_in_a_chart(element: Element) -> bool:
+        is_short = isinstance(element, Table) or len(getattr(element, "text", "")) < MAX_LETTERING_LENGTH
+        return is_short and any(box.clip(element.box).area > 0.8 * element.box.area for box in charts)
+
+    elements, loose = [e for e in printed if not is_in_a_chart(e)], [word for word in lettering if word.text]
+    for element in drawn:
+        reach = element.box.grown(round(2 * text_height), round(2 * text_height))
+        if isinstance(element, Picture | Chart | Figure) and (
+            own := [w for w in loose if reach.holds_centre_of(w.box)]
+        ):
+            loose = [word for word in loose if not reach.holds_centre_of(word.box)]
+            element = replace(element, text=text_of(own)) if isinstance(element, Picture) else element
+        if not isinstance(element, Text | Field) or not any(element.box.overlaps(e.box, 0.5) for e in printed):
+            elements.append(element)
+    for words in ([loose[at] for at in line] for line in lines_of(loose)):
+        confidence = min(word.confidence for word in words)
+        elements.append(Text(box=Box.around(word.box for word in words), text=text_of(words), confidence=confidence))
+    return in_reading_order(with_captions(elements, text_height))

@@ -1,0 +1,35 @@
+"""Put a page's elements in reading order: down each column, and the columns from left to right."""
+
+from collections.abc import Sequence
+
+from relook.document.elements import Element
+
+ACROSS, DOWN = 0, 1
+MAX_DEPTH = 50
+
+
+def in_reading_order(elements: Sequence[Element], depth: int = 0) -> list[Element]:
+    # Bands stay together while one gutter runs through them all, though the columns' paragraphs may end level.
+    sections: list[list[Element]] = []
+    for band in _split(elements, DOWN):
+        if sections and len(_split(sections[-1], ACROSS)) > 1 and len(_split(sections[-1] + band, ACROSS)) > 1:
+            sections[-1] += band
+        else:
+            sections.append(band)
+    parts = sections if len(sections) > 1 else _split(elements, ACROSS)
+    if len(parts) < 2 or depth == MAX_DEPTH:
+        return sorted(elements, key=lambda element: (element.box.y1, element.box.x1))
+    return [element for part in parts for element in in_reading_order(part, depth + 1)]
+
+
+def _split(elements: Sequence[Element], way: int) -> list[list[Element]]:
+    """At each blank that runs right through them."""
+    groups: list[list[Element]] = []
+    end = 0
+    for element in sorted(elements, key=lambda element: element.box[way]):
+        if not groups or element.box[way] >= end:
+            groups.append([])
+            end = element.box[way]
+        groups[-1].append(element)
+        end = max(end, element.box[way + 2])
+    return groups

@@ -1,0 +1,123 @@
+"""A PDF page to its elements. It is drawn only for its pictures and charts, or when its text is in doubt."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from relook.document.elements import Element, Picture, Table, words_in
+from relook.document.page import Page
+from relook.geometry import Box
+from relook.readers.assembly import elements_of
+from relook.readers.composing import composed
+from relook.readers.graphics import MIN_SIDE_IN_TEXT_HEIGHTS, drawing_areas
+from relook.readers.pdf.paths import WHITE, Artwork, read_artwork
+from relook.readers.pdf.sheet import MIN_LETTERS_OF_A_LAYER, PdfSheet
+from relook.readers.pdf.trust import Draw, is_garbled, visible
+from relook.readers.pdf.words import Layer, Piece, words_of
+from relook.readers.printed import Print, Word
+from relook.readers.structure.blocks import find_blocks
+from relook.readers.warping import Warp
+
+# A picture with this many of the page's own words on it is their background.
+MIN_WORDS_ON_A_BACKGROUND = 12
+USUAL_TEXT_HEIGHT = 14  # pixels
+
+_TYPED_RULE = re.compile(r"[-_=─━]{4,}")
+
+
+def read_pdf_page(sheet: PdfSheet, number: int, verdicts: dict[bytes, bool], *, only_tables: bool) -> Page:
+    layer = Layer(sheet.layer, sheet.to_pixels)
+    turn, frame = _levelling(quarters := layer.usual_quarters(), sheet.frame)
+    to_pixels = turn @ sheet.to_pixels
+    layer, artwork = Layer(sheet.layer, to_pixels) if quarters else layer, read_artwork(sheet.page, to_pixels)
+
+    def draw_afresh() -> np.ndarray:
+        return np.ascontiguousarray(np.rot90(sheet.draw(), quarters))
+
+    draw = cache(draw_afresh)
+    on_page = [piece for piece in layer.pieces() if frame.holds_centre_of(piece.word.box)]
+    pieces = visible(on_page, artwork, draw_afresh)
+    if needs_ocr := _is_a_scan(pieces, artwork, frame) or is_garbled(pieces, draw, verdicts):
+        from relook.readers.pictures import read_picture
+
+        elements = read_picture(draw(), only_tables=only_tables, is_page=True)
+    else:
+        elements = _elements(words_of(pieces), artwork, frame, draw, only_tables=only_tables)
+    back = Warp(np.linalg.inv(turn).round() if quarters else turn, sheet.frame)
+    elements, printed = [back.element(element, number) for element in elements], sheet.text()
+    if needs_ocr or printed.is_scan or len(pieces) < len(on_page):
+        printed = replace(printed, text="\n".join(map(words_in, elements)), is_scan=False)
+    return Page(
+        number=number, width=sheet.frame.width, height=sheet.frame.height, elements=tuple(elements), printed=printed
+    )
+
+
+def _levelling(quarters: int, frame: Box) -> tuple[np.ndarray, Box]:
+    """The turn that makes the text level, and the page after it."""
+    turn = np.eye(3)
+    for _ in range(quarters):
+        turn, frame = np.array([[0, 1, 0], [-1, 0, frame.width], [0, 0, 1]]) @ turn, frame.transposed()
+    return turn, frame
+
+
+def _is_a_scan(pieces: Sequence[Piece], artwork: Artwork, frame: Box) -> bool:
+    """Or its letters are drawn as outlines."""
+    if not pieces:
+        return bool(artwork.pictures or artwork.shapes)
+    pictured = sum(Box.rounded(*picture).clip(frame).area for picture in artwork.pictures)
+    return pictured > 0.7 * frame.area and sum(len(piece.word.text) for piece in pieces) < MIN_LETTERS_OF_A_LAYER
+
+
+def _elements(words: list[Word], artwork: Artwork, frame: Box, draw: Draw, *, only_tables: bool) -> list[Element]:
+    artwork.across += [(w.middle, w.box.x1, w.box.x2) for w in words if _TYPED_RULE.fullmatch(w.text)]
+    words = [word for word in words if not _TYPED_RULE.fullmatch(word.text)]
+    page = Print.of(words, *artwork.rules())
+    blocks, height = find_blocks(page), page.text_height if words else USUAL_TEXT_HEIGHT
+    printed, lettering = elements_of(blocks, page.phrases), [page.phrases[at] for at in blocks.lettering]
+    pictures = _pictures(artwork, words, height, frame)
+    drawings = [] if only_tables else _drawings(artwork, page, printed, lettering, height, frame)
+    drawings = [area for area in drawings if not any(area.overlaps(picture, 0.5) for picture in pictures)]
+    drawn: list[Element] = []
+    if pictures or drawings:
+        from relook.readers.pictures import read_chart_in, read_picture_in
+
+        drawn += [element for area in pictures for element in read_picture_in(draw(), area, only_tables=only_tables)]
+        for area in drawings:
+            is_labelled = sum(area.holds_centre_of(word.box) for word in words) > 2 or not lettering
+            drawn.append((read_chart_in(draw(), area) if is_labelled else None) or Picture(box=area))
+    return composed(printed, drawn, lettering, height)
+
+
+def _pictures(artwork: Artwork, words: Sequence[Word], height: float, frame: Box) -> list[Box]:
+    """A picture may be stored in strips, so those that touch are one."""
+    areas: list[Box] = []
+    for box in sorted((Box.rounded(*picture).clip(frame) for picture in artwork.pictures), key=lambda box: box.y1):
+        touched = [area for area in areas if min(area.x_overlap(box), area.y_overlap(box)) >= -1]
+        areas = [*(area for area in areas if area not in touched), Box.around([box, *touched])]
+    large = (area for area in areas if min(area.width / 2, area.height) >= MIN_SIDE_IN_TEXT_HEIGHTS * height)
+    return [area for area in large if sum(area.holds_centre_of(w.box) for w in words) < MIN_WORDS_ON_A_BACKGROUND]
+
+
+def _drawings(
+    artwork: Artwork, page: Print, printed: Sequence[Element], lettering: Sequence[Word], height: float, frame: Box
+) -> list[Box]:
+    text = [element.box for element in printed if isinstance(element, Table) or len(words_in(element)) > 40]
+
+    def is_clear(box: Box) -> bool:
+        return 0 < box.clip(frame).area < 0.7 * frame.area and not any(box.overlaps(other, 0.3) for other in text)
+
+    bars = [panel.box for panel in artwork.panels if panel.colour != WHITE]
+    marks = [box for corners in (*artwork.shapes, *bars) if is_clear(box := Box.rounded(*corners))]
+    rules = [Box.rounded(start, at, stop, at + 1) for at, start, stop in page.across.tolist()]
+    rules += [Box.rounded(at, start, at + 1, stop) for at, start, stop in page.down.tolist()]
+    labels = [word.box for word in lettering]
+    areas = drawing_areas(marks, labels + [rule for rule in rules if labels and is_clear(rule)], height, frame)
+    return [area for area in areas if any(area.holds_centre_of(box) for box in labels) or _is_busy(area, marks)]
+
+
+def _is_busy(area: Box, marks: Sequence[Box]) -> bool:
+    """More than a shaded box or an ornament."""
+    return sum(map(area.holds_centre_of, marks)) > 8

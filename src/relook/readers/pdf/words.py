@@ -1,0 +1,232 @@
+"""The words of a PDF's text layer. Only each word's first and last letters are measured, which is far quicker."""
+
+import ctypes
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+from typing import Any, NamedTuple
+
+import numpy as np
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from relook.geometry import Box
+from relook.readers.pdf import calls
+from relook.readers.printed import Word
+
+MAX_LETTERS = 200_000
+CAPITAL_IN_EMS = 0.7
+# A word wider than this for each letter has a gap in it, which PDFium did not mark.
+MAX_LETTER_IN_TEXT_HEIGHTS, MAX_LETTER_GAP_IN_TEXT_HEIGHTS = 1.5, 0.9
+MAX_SKEW_DEGREES = 12
+MAX_MARK_SIZE = 0.87  # of its line's
+
+_LEADERS = re.compile(r"(?:[.·…] ?){4,}|…{2,}")
+_WORD = re.compile(r"[-_=─━]{4,}|[^\s\x02\ufffe]+[\x02\ufffe]?")
+_HYPHENS = str.maketrans("\x02\ufffe\xad", "---")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\uf0b7": "•", "\uf0a7": "▪"})
+_RAISED = str.maketrans("0123456789abcde()", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉ⁽⁾")
+_BOLD = re.compile(rb"bold|black|heavy|demi|CMBX|-Medi", re.I)
+TALL, SHORT, HANGING = frozenset("ABDEFHIKLMNPRTUVWXYZ0123456789bdhkl"), frozenset("acemnorsuvwxz"), frozenset("gpqy")
+
+
+class Style(NamedTuple):
+    """What the letters of one text object share."""
+
+    thing: int
+    font: int
+    size: float
+    quarters: int | None
+    """How far it is turned clockwise from level; None if it slants, as a watermark does."""
+    is_invisible: bool
+    colour: tuple[int, ...]
+
+
+class Piece(NamedTuple):
+    """A word as the layer has it."""
+
+    word: Word
+    style: Style
+    misfits: int
+    """How many of its end letters have not the height that their codes should give them."""
+    is_attached: bool
+    """No space parts it from the piece before."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Ends:
+    """For each of some letters: its box and its baseline, in pixels."""
+
+    boxes: list[list[float]]
+    baselines: list[float]
+
+
+class Layer:
+    def __init__(self, layer: Any, to_pixels: NDArray[Any]) -> None:
+        self._handle, self._to_pixels = calls.address(layer.raw), to_pixels
+        self._styles: dict[int, Style] = {}
+        self._floats, self._colour = calls.Slots(ctypes.c_float, 6), calls.Slots(ctypes.c_uint, 4)
+        self._linear = to_pixels[:2, :2].ravel().tolist()
+        count = min(layer.count_chars(), MAX_LETTERS)
+        text = layer.get_text_range(0, count, errors="replace") if count else ""
+        if len(text) != count:
+            codes = (calls.char_code(self._handle, at) for at in range(count))
+            text = "".join(chr(code) if 0 < code < 0xD800 or 0xE000 <= code < 0x110000 else "\ufffd" for code in codes)
+        self._text = _LEADERS.sub(lambda found: " " * len(found[0]), text)
+        self._spans = [found.span() for found in _WORD.finditer(self._text)]
+
+    def usual_quarters(self) -> int:
+        sample = (self._style(start).quarters for start, _ in self._spans[:: len(self._spans) // 40 + 1])
+        return next((quarters for quarters, _ in Counter(sample).most_common() if quarters is not None), 0)
+
+    def pieces(self) -> list[Piece]:
+        spans = [part for span in self._spans for part in self._by_style(*span)]
+        spans = [span for span in spans if self._style(span[0]).quarters is not None]
+        pieces = self._measured(spans)
+        loose = {at for at, piece in enumerate(pieces) if _is_loose(piece)}
+        if loose:
+            spans = [
+                s
+                for at, span in enumerate(spans)
+                for s in (self._by_gaps(*span, pieces[at]) if at in loose else [span])
+            ]
+            pieces = self._measured(spans)
+        return pieces
+
+    def _style(self, at: int) -> Style:
+        thing = calls.char_object(self._handle, at) or 0
+        if (style := self._styles.get(thing)) is None:
+            calls.char_matrix(self._handle, at, self._floats.at[0])
+            (a, b, c, d), (g, h, i, j) = self._floats.values[:4], self._linear
+            size = calls.char_size(self._handle, at)
+            turns = math.atan2(size * (i * a + j * b), size * (g * a + h * b)) / (math.pi / 2)
+            quarters = round(turns) % 4 if 90 * abs(turns - round(turns)) < MAX_SKEW_DEGREES else None
+            size = abs(size) * math.hypot(g * c + h * d, i * c + j * d) * CAPITAL_IN_EMS
+            calls.fill_colour(thing, *self._colour.at)
+            is_invisible = calls.text_mode(thing) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+            font, colour = calls.text_font(thing) or 0, tuple(self._colour.values)
+            style = self._styles[thing] = Style(thing, font, round(size, 1), quarters, is_invisible, colour)
+        return style
+
+    def _by_style(self, start: int, stop: int) -> Iterator[tuple[int, int]]:
+        """A word is parted where its size or look changes, as at a footnote mark or at text typed over it."""
+        if stop - start > 1 and self._style(start).thing != self._style(stop - 1).thing:
+            for at in range(start + 1, stop):
+                if self._style(at).thing != self._style(at - 1).thing:
+                    yield start, at
+                    start = at
+        yield start, stop
+
+    def _by_gaps(self, start: int, stop: int, piece: Piece) -> Iterator[tuple[int, int]]:
+        boxes, first = self._ends(range(start, stop)).boxes, start
+        for at, (before, after) in enumerate(pairwise(boxes), start + 1):
+            if abs(after[0] - before[2]) > MAX_LETTER_GAP_IN_TEXT_HEIGHTS * piece.word.size and after[0] > before[0]:
+                yield first, at
+                first = at
+        yield first, stop
+
+    def _ends(self, letters: Sequence[int]) -> _Ends:
+        found = np.zeros((len(letters), 6))
+        for at, row in zip(letters, range(found.ctypes.data, found.ctypes.data + found.nbytes, 48), strict=True):
+            calls.char_box(self._handle, at, row, row + 16, row + 8, row + 24)
+            calls.char_origin(self._handle, at, row + 32, row + 40)
+        points = np.nan_to_num(found.reshape(-1, 3, 2) @ self._to_pixels[:2, :2].T + self._to_pixels[:2, 2])
+        boxes = np.hstack([points[:, :2].min(axis=1), points[:, :2].max(axis=1)]).clip(-1e6, 1e6)
+        return _Ends(boxes.tolist(), points[:, 2, 1].clip(-1e6, 1e6).tolist())
+
+    def _measured(self, spans: Sequence[tuple[int, int]]) -> list[Piece]:
+        letters = [at for start, stop in spans for at in (start, stop - 1)]
+        ends, styles = self._ends(letters), [self._style(start) for start, _ in spans]
+        sizes = self._sizes(letters, ends, styles)
+        is_bold = {font: bool(_BOLD.search(calls.name_of(font))) for font, _ in sizes}
+        pieces = []
+        for at, ((start, stop), style) in enumerate(zip(spans, styles, strict=True)):
+            first, last, baseline = ends.boxes[2 * at], ends.boxes[2 * at + 1], ends.baselines[2 * at]
+            text, size = self._text[start:stop], sizes[style.font, style.size]
+            x1, x2 = min(first[0], last[0]), max(first[2], last[2])
+            y1, y2, misfits = min(first[1], last[1]), max(first[3], last[3]), 0
+            if not style.quarters:
+                y1, y2 = baseline - 1.05 * size, baseline + 0.25 * size
+                misfits = _misfits(text[0], first, baseline, size) + _misfits(text[-1], last, baseline, size)
+            if not text.isascii() or text[-1] == "\x02":
+                text = text.translate(_HYPHENS).translate(_LIGATURES)
+            box = Box(round(x1), round(y1), max(round(x2), round(x1) + 1), round(y2))
+            is_attached = at > 0 and spans[at - 1][1] == start
+            pieces.append(Piece(Word(text, box, baseline, size, is_bold[style.font]), style, misfits, is_attached))
+        return pieces
+
+    def _sizes(self, letters: list[int], ends: _Ends, styles: list[Style]) -> dict[tuple[int, float], float]:
+        """The height of each font's capitals, as drawn: some fonts' own units have nothing to do with their size."""
+        heights: dict[tuple[int, float], list[float]] = defaultdict(list)
+        for place, at in enumerate(letters):
+            style, letter = styles[place // 2], self._text[at]
+            own = heights[style.font, style.size]
+            if len(own) < 9 and not style.quarters and (letter in TALL or letter in SHORT):
+                own.append((ends.baselines[place] - ends.boxes[place][1]) * (1 if letter in TALL else 1.42))
+        drawn = {key: median(own) if own else key[1] for key, own in heights.items()}
+        return {key: max(key[1] if 0.75 < size / max(key[1], 0.1) < 1.3 else size, 1.0) for key, size in drawn.items()}
+
+
+def _is_loose(piece: Piece) -> bool:
+    word = piece.word
+    return not piece.style.quarters and word.box.width > MAX_LETTER_IN_TEXT_HEIGHTS * word.size * len(word.text) > 2
+
+
+def _misfits(letter: str, box: list[float], baseline: float, size: float) -> bool:
+    rise, drop = (baseline - box[1]) / size, (box[3] - baseline) / size
+    if letter in TALL or letter in SHORT:
+        return drop > 0.15 or (rise > 0.88) != (letter in TALL)
+    return letter in HANGING and drop < 0.12
+
+
+def words_of(pieces: Sequence[Piece]) -> list[Word]:
+    """The parts of a word are joined, a raised mark stays raised, and a line that is printed sideways is one word."""
+    words: list[Word] = []
+    last: Piece | None = None
+    for piece in _without_overprint(pieces):
+        word, before = piece.word, words[-1] if words else None
+        if piece.style.quarters and piece.style.quarters % 2:
+            word = word._replace(baseline=word.box.y2)
+            if before and last and last.style.quarters == piece.style.quarters and _is_stacked(before, word):
+                box = Box.around([words.pop().box, word.box])
+                word = word._replace(
+                    text=before.text + " " * (not piece.is_attached) + word.text, box=box, baseline=box.y2
+                )
+        elif before and last and not last.style.quarters and (joined := _joined(before, word, piece.is_attached)):
+            word = joined
+            words.pop()
+        words.append(word)
+        last = piece
+    return words
+
+
+def _without_overprint(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """Some programs make bold type by printing a word again, a hair to the side."""
+    seen: dict[str, list[Box]] = defaultdict(list)
+    for piece in pieces:
+        box, slack = piece.word.box, 0.2 * piece.word.size
+        earlier = seen[f"{piece.word.text} {round(piece.word.baseline / 64)}"]
+        if not any(abs(box.x1 - other.x1) <= slack and abs(box.y1 - other.y1) <= slack for other in earlier):
+            earlier.append(box)
+            yield piece
+
+
+def _is_stacked(before: Word, word: Word) -> bool:
+    return before.box.x_overlap(word.box) > 0.3 * word.size and before.box.y_overlap(word.box) > -word.size
+
+
+def _joined(before: Word, word: Word, is_attached: bool) -> Word | None:
+    size, gap = max(before.size, word.size), word.box.x1 - before.box.x2
+    rise = (before.baseline - word.baseline) / size
+    if not -0.4 * size < gap < 0.6 * size or abs(rise) > 0.9:
+        return None
+    box = Box.around([before.box, word.box])
+    if word.size < MAX_MARK_SIZE * before.size and abs(rise) > 0.12:
+        return before._replace(text=before.text + (word.text.translate(_RAISED) if rise > 0 else word.text), box=box)
+    if before.size < MAX_MARK_SIZE * word.size and rise < -0.12:
+        return word._replace(text=before.text.translate(_RAISED) + " " * (gap > 0.3 * size) + word.text, box=box)
+    return before._replace(text=before.text + word.text, box=box) if is_attached and abs(rise) < 0.3 else None

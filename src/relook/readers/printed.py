@@ -1,0 +1,132 @@
+"""What is printed on a page: words and rules. A PDF's text and paths give them, and so do a picture's ink and OCR."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relook.geometry import Box
+
+# A space is narrower than this in proportional type, and the gap between two columns is wider.
+MAX_SPACE_IN_TEXT_HEIGHTS = 0.72
+# Words of one line have baselines this close.
+BASELINE_SLACK_IN_TEXT_HEIGHTS = 0.45
+# A bullet belongs to its item up to this far off.
+MAX_HANG_IN_TEXT_HEIGHTS = 3
+RULE_SLACK = 2.5  # pixels
+
+_BULLETS = frozenset("•●▪■◦○")
+_LEFTWARDS = re.compile("[\u0590-\u08ff]")
+_FIGURE = re.compile(r"[-−–+(]?[$€£]?\d[\d.,]*[%)*]*")
+
+Segments = NDArray[Any]
+"""A row for each rule: where it lies, where it starts, and where it stops."""
+
+
+class Word(NamedTuple):
+    """A word, or a phrase of several."""
+
+    text: str
+    box: Box
+    baseline: float
+    size: float
+    """The height of its capitals, in pixels."""
+    is_bold: bool = False
+    confidence: float = 1.0
+
+    @property
+    def middle(self) -> float:
+        return self.baseline - self.size / 2
+
+
+@dataclass(frozen=True, slots=True)
+class Print:
+    phrases: Sequence[Word]
+    across: Segments
+    down: Segments
+    """Lines, and the edges of fills."""
+
+    @classmethod
+    def of(cls, words: Sequence[Word], across: Segments, down: Segments) -> "Print":
+        ordered = [words[at] for line in lines_of(words) for at in line]
+        phrases = [as_phrase([ordered[at] for at in run]) for run in phrase_runs(ordered, down)]
+        return cls(sorted(phrases, key=lambda phrase: phrase.middle), across, down)
+
+    @property
+    def text_height(self) -> float:
+        return float(np.median([phrase.size for phrase in self.phrases]))
+
+
+def lines_of(words: Sequence[Word]) -> list[list[int]]:
+    """The places of the words that stand level, top to bottom and then left to right."""
+    lines: list[list[int]] = []
+    level = -np.inf
+    for place in sorted(range(len(words)), key=lambda place: words[place].baseline):
+        word = words[place]
+        if word.baseline - level > BASELINE_SLACK_IN_TEXT_HEIGHTS * word.size:
+            lines.append([])
+            level = word.baseline
+        lines[-1].append(place)
+    return [sorted(line, key=lambda place: words[place].box.x1) for line in lines]
+
+
+def phrase_runs(words: Sequence[Word], down: Segments) -> list[list[int]]:
+    """The places of each run of words that only spaces part. The words must be in the order of writing."""
+    rules = sorted(down.tolist())
+    runs: list[list[int]] = []
+    last = None
+    for place, word in enumerate(words):
+        if last is not None and _follows(last, word) and not _is_ruled_off(last, word, rules):
+            runs[-1].append(place)
+        else:
+            runs.append([place])
+        last = word
+    return runs
+
+
+def _follows(left: Word, right: Word) -> bool:
+    size = max(left.size, right.size)
+    if abs(left.baseline - right.baseline) > BASELINE_SLACK_IN_TEXT_HEIGHTS * size:
+        return False
+    if left.text in _BULLETS and right.text not in _BULLETS and (any(map(str.isalpha, right.text)) or not right.text):
+        return 0 < right.box.x1 - left.box.x2 < MAX_HANG_IN_TEXT_HEIGHTS * size
+    # In a dense table, figures stand only a space apart. The network decides if they are one.
+    is_near = -size < right.box.x1 - left.box.x2 < MAX_SPACE_IN_TEXT_HEIGHTS * size
+    return is_near and not (_FIGURE.fullmatch(right.text) and _FIGURE.fullmatch(left.text))
+
+
+def _is_ruled_off(left: Word, right: Word, rules: list[list[float]]) -> bool:
+    start, stop, y = left.box.x2 - 1, right.box.x1 + 1, left.middle
+    return any(top < y < bottom for _, top, bottom in rules[bisect(rules, [start]) : bisect(rules, [stop])])
+
+
+def as_phrase(words: Sequence[Word]) -> Word:
+    if len(words) == 1:
+        return words[0]
+    main = max(words, key=lambda word: word.box.width)
+    text, box = " ".join(word.text for word in words), Box.around(word.box for word in words)
+    if _LEFTWARDS.search(text):
+        text = " ".join(word.text for word in reversed(words))
+    return Word(text, box, main.baseline, main.size, main.is_bold, min(word.confidence for word in words))
+
+
+def joined_rules(pieces: Iterable[Sequence[float]]) -> Segments:
+    """Pieces that lie on one line and touch are one rule."""
+    levels: list[list[Sequence[float]]] = []
+    for piece in sorted(map(tuple, pieces)):
+        if not levels or piece[0] - levels[-1][0][0] > RULE_SLACK:
+            levels.append([])
+        levels[-1].append(piece)
+    rules: list[list[float]] = []
+    for level in levels:
+        first = len(rules)
+        for at, start, stop in sorted(level, key=lambda piece: piece[1]):
+            if len(rules) > first and start <= rules[-1][2] + RULE_SLACK:
+                rules[-1][2] = max(rules[-1][2], stop)
+            else:
+                rules.append([at, start, stop])
+    return np.array(rules, np.float32).reshape(-1, 3)

@@ -1,0 +1,78 @@
+"""Mend what OCR made of a page, with what the other cells of each column say."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from relook.document.layout import UNREADABLE
+from relook.geometry import Box
+from relook.readers.legibility import is_illegible, is_lookalike, is_plainly_read, is_wordy
+from relook.readers.phrases import UNREAD
+from relook.readers.printed import Word, lines_of
+from relook.readers.sheet import Sheet
+from relook.readers.structure.blocks import Blocks
+from relook.readers.transcribe import read_boxes
+
+# A currency sign further than this from its figure is read by itself.
+MAX_GAP_IN_TEXT_HEIGHTS = 2.5
+
+
+def proofread(sheet: Sheet, phrases: Sequence[Word], blocks: Blocks) -> list[Word]:
+    words = _with_lines_reread(sheet, list(phrases), blocks)
+    for grid in blocks.tables:
+        columns = defaultdict(list)
+        for slot in grid.slots:
+            columns[slot.reach[1][0]] += slot.phrases
+        _mark_unreadable(words, list(columns.values()), sheet.text_height)
+        for column in columns.values():
+            _mend_capital_i(words, column)
+    _mark_unreadable(words, [*blocks.paragraphs, *blocks.headings], sheet.text_height, are_names=False)
+    return words
+
+
+def _with_lines_reread(sheet: Sheet, words: list[Word], blocks: Blocks) -> list[Word]:
+    """A cell's line that was cut into pieces is read again whole: alone, a short piece is easily misread."""
+    lines = []
+    for slot in (slot for grid in blocks.tables for slot in grid.slots if len(slot.phrases) > 1):
+        for line in lines_of([words[at] for at in slot.phrases]):
+            places = [slot.phrases[at] for at in line]
+            box = Box.around(words[at].box for at in places)
+            blank = box.width - sum(words[at].box.width for at in places)
+            is_doubtful = any(words[at].confidence < 0.98 or len(words[at].text) < 3 for at in places)
+            if is_doubtful and 0 < blank < MAX_GAP_IN_TEXT_HEIGHTS * sheet.text_height * (len(places) - 1):
+                lines.append((places, box))
+    readings = read_boxes(sheet.ink, [box for _, box in lines], sheet.is_small_print)
+    for (places, _), reading in zip(lines, readings, strict=True):
+        for at in places:
+            words[at] = words[at]._replace(text=reading.text * (at == places[0]), confidence=reading.score)
+    return words
+
+
+def _mark_unreadable(words: list[Word], groups: list[list[int]], text_height: float, are_names: bool = True) -> None:
+    """The words of an illegible whole, the doubtful ones of an illegible group, and lone words of another script."""
+
+    def is_word(word: Word) -> bool:
+        is_blanked = not word.text and word.confidence != 0
+        return word.confidence != UNREAD and not is_blanked and is_wordy(word.text, word.box.width, text_height)
+
+    def is_lost(places: list[int]) -> bool:
+        return is_illegible([(words[at].text, words[at].confidence) for at in places])
+
+    groups = [[at for at in group if is_word(words[at])] for group in groups]
+    every = [at for group in groups for at in group]
+    doubtful = every if is_lost(every) else [at for group in groups if is_lost(group) for at in group]
+    lost = [at for at in doubtful if not is_plainly_read(words[at].text, words[at].confidence)]
+    for group in groups if are_names else ():
+        odd = [at for at in group if is_lookalike(words[at].text, words[at].confidence) or not words[at].text]
+        lost += odd if 2 * len(odd) < len(group) else []
+    for at in lost:
+        words[at] = words[at]._replace(text=UNREADABLE)
+
+
+def _mend_capital_i(words: list[Word], column: list[int]) -> None:
+    """Many typefaces draw I and l alike. A word ends in l, and among capitalised names one starts with I."""
+    initials = [text[0] for at in column if (text := words[at].text)[:1].isalpha() and text[0] != "l"]
+    are_names = len(initials) > 2 and all(map(str.isupper, initials))
+    for at in column:
+        text = re.sub(r"(?<=[a-z]{3})I\b", "l", words[at].text)
+        words[at] = words[at]._replace(text=re.sub(r"^l(?=[a-z]{2,},? [A-Z])", "I", text) if are_names else text)

@@ -1,0 +1,1 @@
+"""Group a page's phrases into tables, fields and paragraphs, as a small network judges them."""

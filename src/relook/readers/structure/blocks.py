@@ -1,0 +1,98 @@
+"""Sort a page's phrases into tables, fields, paragraphs and the lettering of figures."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from relook.geometry import Box
+from relook.readers.printed import Print
+from relook.readers.structure.features import describe
+from relook.readers.structure.grid import Grid, fit_grid
+from relook.readers.structure.groups import groups_of
+from relook.readers.structure.network import Judgement, Role, Shared, judge
+
+MIN_CELLS = 4
+# Parts of a page are joined by what most of their links say, in log odds, so that one wrong link joins nothing.
+SURE = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class Blocks:
+    """Each holds the places of its phrases."""
+
+    tables: list[Grid] = field(default_factory=list)
+    fields: list[tuple[list[int], list[int]]] = field(default_factory=list)
+    paragraphs: list[list[int]] = field(default_factory=list)
+    headings: list[list[int]] = field(default_factory=list)
+    lettering: list[int] = field(default_factory=list)
+
+
+def find_blocks(page: Print) -> Blocks:
+    if not page.phrases:
+        return Blocks()
+    judged = judge(describe(page))
+    tables = [
+        grid
+        for members in _table_members(page, judged)
+        if (grid := fit_grid(page, members, judged)) and len(grid.slots) >= MIN_CELLS
+    ]
+    taken = {at for grid in tables for slot in grid.slots for at in slot.phrases}
+    blocks, roles = Blocks(tables), judged.roles.argmax(axis=1).tolist()
+    free = [at for at in range(len(roles)) if at not in taken]
+    blocks.lettering.extend(at for at in free if roles[at] == Role.FIGURE)
+    paired = [at for at in free if roles[at] in (Role.LABEL, Role.VALUE)]
+    for group in groups_of(paired, judged.pairs[judged.shared[:, Shared.BLOCK] > 0].tolist()):
+        label, value = ([at for at in group if roles[at] == role] for role in (Role.LABEL, Role.VALUE))
+        if label and value:
+            blocks.fields.append((label, value))
+            taken.update(group)
+    prose = [at for at in free if at not in taken and roles[at] != Role.FIGURE]
+    for group in groups_of(prose, judged.pairs[judged.shared[:, Shared.CELL] > 0].tolist()):
+        is_heading = judged.roles[group, Role.HEADING].mean() > 0.5
+        (blocks.headings if is_heading else blocks.paragraphs).append(group)
+    return blocks
+
+
+def _table_members(page: Print, judged: Judgement) -> list[list[int]]:
+    in_table = judged.roles[:, Role.HEADER] + judged.roles[:, Role.BODY] > 0.5
+    is_inner = in_table[judged.pairs].all(axis=1)
+    pairs, odds = judged.pairs[is_inner], judged.shared[is_inner, Shared.BLOCK]
+    groups = _agreed(np.flatnonzero(in_table).tolist(), pairs, odds)
+    boxes = np.array([phrase.box for phrase in page.phrases])
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+    # A table is a rectangle, so all that lies within it is its own.
+    areas: list[Box] = []
+    for group in sorted(groups, key=len, reverse=True):
+        area = Box(*boxes[group, :2].min(axis=0).tolist(), *boxes[group, 2:].max(axis=0).tolist())
+        if (met := next((other for other in areas if other.overlaps(area, 0.3)), None)) is not None:
+            areas[areas.index(met)] = Box.around([met, area])
+        elif len(group) >= MIN_CELLS:
+            areas.append(area)
+    is_free, members = np.ones(len(boxes), bool), []
+    for area in areas:
+        inside = is_free & ((centres >= area[:2]) & (centres <= area[2:])).all(axis=1)
+        if inside.sum() >= MIN_CELLS and in_table[inside].mean() > 0.5:
+            members.append(np.flatnonzero(inside).tolist())
+            is_free &= ~inside
+    return members
+
+
+def _agreed(members: list[int], pairs: np.ndarray, odds: np.ndarray) -> list[list[int]]:
+    """The surest links join first, and two groups join only if the links between them are in favour on the whole."""
+    votes: dict[int, dict[int, float]] = {member: {} for member in members}
+    for (one, other), weight in zip(pairs.tolist(), odds.clip(-SURE, SURE).tolist(), strict=True):
+        votes[one][other] = votes[other][one] = votes[one].get(other, 0) + weight
+    groups, leaders = {member: [member] for member in members}, {member: member for member in members}
+    for one, other in pairs[np.argsort(-odds)[: (odds > 0).sum()]].tolist():
+        one, other = leaders[one], leaders[other]
+        if one == other or votes[one][other] <= 0:
+            continue
+        if len(groups[one]) < len(groups[other]):
+            one, other = other, one
+        for third, weight in votes.pop(other).items():
+            del votes[third][other]
+            if third != one:
+                votes[one][third] = votes[third][one] = votes[one].get(third, 0) + weight
+        leaders |= dict.fromkeys(groups[other], one)
+        groups[one] += groups.pop(other)
+    return list(groups.values())

@@ -1,0 +1,197 @@
+"""Describe each phrase to the network: its text's shape, its neighbours and the rules round it.
+
+Every length is in the page's usual text height, so the size of the print makes no difference.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relook.readers.printed import Print, Segments
+
+Array = NDArray[Any]
+
+LEFT, RIGHT, UP, DOWN = range(4)
+LINKS = 8
+"""A phrase's nearest neighbours: those four, and then up left, up right, down left and down right."""
+NEIGHBOURS = LINKS + 4
+"""And the one four steps away in each of the four directions, so that news travels quickly."""
+
+# The network is not told what a longer phrase says, so prose need not be read by OCR to find the tables.
+LONG_IN_TEXT_HEIGHTS = 30
+# Phrases are compared in blocks, each with this many on either side, so that time grows evenly with their number.
+BLOCK = 192
+FAR = 400.0
+
+_SHAPES = [
+    re.compile(pattern)
+    for pattern in (
+        r"^[a-z]",
+        r"^[A-Z]",
+        r"^[^a-z]*[A-Z]{3}[^a-z]*$",
+        r":$",
+        r"[a-z)]\.$",
+        r"(?:[,;/&-]|\b(?:of|and|the|in|to|for|or|by|with|on|at|per|from|a))$",
+        r"^[-−–+(<]?[$€£¥]? ?[\d.][\d.,]*[%)*]*$",
+        r"^(?:FY ?)?(?:19|20)\d\d(?:[-–/]\d+)?$",
+        r"^\d{3}(?:[.,]\d+)?$",
+        r"^\d{1,3}$",
+        r"^[$€£¥]$",
+        r"^[%)]+$",
+        r"^[•●○▪■◦·*\uf000-\uf8ff]",
+        r"^(?:\(?(?:\d\d?|[a-z]|[ivx]+)[.)]|\[\d+\])(?: |$)",
+        r"^[-–—−†‡#…]+$",
+        r"^[(\[]",
+        r"\([^)]*$",
+        r"^[^(]*\)",
+        r"(?i)^(?:table|fig(?:ure|\.)|exhibit|chart|notes?\b|sources?\b)",
+        r"(?i)^total",
+        r"^[±=+×]$",
+    )
+]
+_UNREAD = (0.0,) * (len(_SHAPES) + 4)
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    features: Array
+    neighbours: Array
+    """For each phrase, the places of its neighbours; the number of phrases where there is none."""
+
+
+def describe(page: Print) -> Graph:
+    """The phrases must be in order from the top."""
+    unit, count = page.text_height, len(page.phrases)
+    x1, x2, y, size, bold = np.array(
+        [(p.box.x1 / unit, p.box.x2 / unit, p.middle / unit, p.size / unit, p.is_bold) for p in page.phrases],
+        np.float32,
+    ).T
+    across, down = page.across / unit, page.down / unit
+    blocks = [_surroundings(x1, x2, y, start, across, down) for start in range(0, count, BLOCK)]
+    links, room, ruled, fences = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
+    texts = [
+        _shape(phrase.text) if width < LONG_IN_TEXT_HEIGHTS else _UNREAD
+        for phrase, width in zip(page.phrases, (x2 - x1).tolist(), strict=True)
+    ]
+    own = np.stack([_squashed(x2 - x1), 3 * np.log(size), bold], axis=1)
+    features = [own, np.array(texts, np.float32), room, ruled, _relations(x1, x2, y, size, links, fences)]
+    return Graph(np.hstack(features).astype(np.float32), np.hstack([links, _further(links)]))
+
+
+@lru_cache(maxsize=1 << 14)
+def _shape(text: str) -> tuple[float, ...]:
+    length, words = max(len(text), 1), text.split() or [""]
+    shares = sum(map(str.isdigit, text)) / length, sum(map(str.isalpha, text)) / length
+    return (
+        *[float(bool(s.search(text))) for s in _SHAPES],
+        *shares,
+        min(len(words), 8) / 4,
+        min(len(words[0]), 12) / 6,
+    )
+
+
+def _squashed(lengths: Array) -> Array:
+    squashed: Array = np.sign(lengths) * np.log1p(np.minimum(np.abs(lengths), FAR)) / 2
+    return squashed
+
+
+def _surroundings(
+    x1: Array, x2: Array, y: Array, start: int, across: Segments, down: Segments
+) -> tuple[Array, Array, Array, Array]:
+    """For one block: its links, the room round each phrase, the rules round it, and where those lie."""
+    own, first = slice(start, start + BLOCK), max(0, start - BLOCK)
+    near = slice(first, start + 2 * BLOCK)
+    left, right, level = x1[own, None], x2[own, None], y[own, None]
+    dy, to_left, to_right = y[near] - level, left - x2[near], x1[near] - right
+    dx = (to_right - to_left) / 2
+    rise, gap = np.abs(dy), np.maximum(to_left, to_right)
+    is_level, is_above, is_below, overlaps = rise < 0.6, dy <= -0.6, dy >= 0.6, gap < 0
+    rows = np.arange(len(dy))
+
+    def nearest(allowed: Array, distance: Array) -> Array:
+        places = np.where(allowed, distance, np.float32(np.inf)).argmin(axis=1)
+        return np.where(allowed[rows, places], places, -1)
+
+    stacked, slanting = rise + 0.01 * np.abs(dx), rise + 0.04 * np.abs(dx)
+    links = [nearest(is_level & (dx < 0), -dx), nearest(is_level & (dx > 0), dx)]
+    links += [nearest(side & overlaps, stacked) for side in (is_above, is_below)]
+    for side, straight in ((is_above, links[UP]), (is_below, links[DOWN])):
+        others = side & (np.arange(dy.shape[1]) != straight[:, None])
+        links += [nearest(others & way, slanting) for way in (dx < 0, dx >= 0)]
+    found = np.stack(links, axis=1)
+
+    is_close = (rise < 25) & ~is_level
+    aligned = [is_close & (np.abs(d) < 0.3) for d in (x1[near] - left, x2[near] - right, dx)]
+    room = [flags.sum(axis=1) for flags in (*aligned, is_level & (dx < 0), is_level & (dx > 0))]
+    # Whether the next line's first word would have fitted on this one.
+    room.append(np.where(aligned[0], x2[near] - right, 0).max(axis=1))
+    # How far the blank on each side runs up and down: that between columns runs far.
+    for x in (left - 0.5, right + 0.5):
+        blocks = (x1[near] < x) & (x < x2[near])
+        room += [np.where(blocks & side, rise, FAR).min(axis=1) for side in (is_above, is_below)]
+
+    centre = (left + right) / 2
+    ruled = [*_rules(down, centre, level, level, level), *_rules(across, level, centre, left, right)]
+    fences = np.stack([ruled[at] for at in (0, 3, 6, 9)], axis=1)
+    for at in (0, 3):
+        ruled[at] = ruled[at] - (x2[own] - x1[own]) / 2
+    return (
+        np.where(found < 0, len(y), found + first),
+        _squashed(np.stack(room, 1)),
+        _squashed(np.stack(ruled, 1)),
+        fences,
+    )
+
+
+def _rules(rules: Segments, at: Array, along: Array, start: Array, stop: Array) -> list[Array]:
+    """For the nearest rule on each side: how far off it is, and how far it runs past each end of the phrase."""
+    rules = np.vstack([rules, np.array([[-1e6, -1e6, 1e6], [1e6, -1e6, 1e6]], np.float32)])
+    offsets, passes = rules[:, 0] - at, (rules[:, 1] < along) & (along < rules[:, 2])
+    found = []
+    for distances in (-offsets, offsets):
+        distances = np.where(passes & (distances > 0), distances, np.float32(np.inf))
+        nearest, distance = rules[distances.argmin(axis=1)], distances.min(axis=1)
+        exists = distance < 1e5
+        found += [distance, (start[:, 0] - nearest[:, 1]) * exists, (nearest[:, 2] - stop[:, 0]) * exists]
+    return found
+
+
+def _relations(x1: Array, x2: Array, y: Array, size: Array, links: Array, fences: Array) -> Array:
+    """How each linked phrase lies from this one, and whether a rule parts them, as seen from either."""
+    exists = links < len(y)
+    other = np.where(exists, links, 0)
+    lefts, rights, dy = (values[other] - values[:, None] for values in (x1, x2, y))
+    dx, gap = (lefts + rights) / 2, np.maximum(x1[other] - x2[:, None], x1[:, None] - x2[other])
+    pitches = dy[exists[:, DOWN], DOWN]
+    tight, usual = np.percentile(pitches, [8, 50]) if len(pitches) else (2.0, 2.0)
+    rise = np.maximum(np.abs(dy), 0.3)
+    own, theirs = fences[:, None], fences[other]
+    parted = [
+        np.where(offset * way < 0, limits[..., before], limits[..., before + 1]) < np.abs(offset)
+        for offset, before in ((dx, LEFT), (dy, UP))
+        for limits, way in ((own, 1), (theirs, -1))
+    ]
+    relations = [
+        *map(_squashed, (lefts, rights, gap)),
+        np.clip(dy, -8, 8) / 2,
+        *(np.exp(-2 * np.abs(offset)) for offset in (lefts, rights, dx)),
+        *(2 * np.tanh(2 * np.log(rise / pitch)) for pitch in (tight, usual)),
+        3 * np.log(size[other] / size[:, None]),
+        *parted,
+        exists,
+    ]
+    steps = np.log(rise[:, DOWN] / rise[:, UP]) * (exists[:, DOWN] & exists[:, UP])
+    described = (np.stack(relations, axis=2) * exists[..., None]).reshape(len(y), -1)
+    return np.hstack([described, 2 * np.tanh(3 * steps[:, None])])
+
+
+def _further(links: Array) -> Array:
+    places = np.repeat(np.arange(len(links))[:, None], 4, axis=1)
+    for _ in range(4):
+        step = links[places, np.arange(4)]
+        places = np.where(step < len(links), step, places)
+    return places

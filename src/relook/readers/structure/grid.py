@@ -1,0 +1,132 @@
+"""Put one table's phrases into rows, columns and cells."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from relook.readers.printed import Print, Segments
+from relook.readers.structure.cuts import MAX_LOG_ODDS, best_slots
+from relook.readers.structure.features import Array
+from relook.readers.structure.groups import groups_of
+from relook.readers.structure.network import Judgement, Role, Shared, chance
+from relook.readers.structure.ruling import as_ruled, bands_of
+from relook.readers.structure.spans import Axis, Slot, widen
+
+MAX_PADDING_IN_TEXT_HEIGHTS, MARGIN_IN_TEXT_HEIGHTS = 3, 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    ys: list[float]
+    xs: list[float]
+    """The edges of the rows and of the columns, the outer ones included."""
+    slots: list[Slot]
+    header_rows: int
+    score: float
+    """The mean chance that its phrases are in a table at all."""
+    doubt: float
+    """How many of the network's judgements are expected to be against this grid."""
+
+
+def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
+    """None if the phrases make only one row or one column."""
+    phrases, own = [page.phrases[at] for at in members], np.full(len(page.phrases), -1)
+    own[members] = np.arange(len(members))
+    is_inside = (own[judged.pairs] >= 0).all(axis=1)
+    pairs, shared, spans = own[judged.pairs[is_inside]], judged.shared[is_inside], judged.spans[members]
+    boxes, unit = np.array([phrase.box for phrase in phrases], float), float(np.median([p.size for p in phrases]))
+    middles = np.array([phrase.middle for phrase in phrases]), (boxes[:, 0] + boxes[:, 2]) / 2
+    rules = _crossing(page.across, boxes[:, ::2]), _crossing(page.down, boxes[:, 1::2])
+    # Where the middle of a spanning cell lies says nothing of the cuts.
+    trusts, is_plain = (1 - spans[pairs]).prod(axis=1).T, (spans < 0.5).T
+    aparts = -shared[:, [Shared.ROW, Shared.COLUMN]].T
+    weights = aparts.clip(-MAX_LOG_ODDS, MAX_LOG_ODDS) * trusts
+    # A level rule may be only an underline, but an upright one always parts columns.
+    weights[1, _are_ruled_off(middles[1][pairs], middles[0][pairs], rules[1])] = MAX_LOG_ODDS
+    places = [best_slots(np.rint(4 * middles[way] / unit), pairs, weights[way]) for way in (0, 1)]
+    bands = [bands_of(rules[way], middles[way], middles[1 - way], places[1 - way], is_plain[1 - way]) for way in (0, 1)]
+    for way in (1, 0):
+        is_grid = bands[1 - way].max() >= 0.5 * max(places[1 - way].max(), 1)
+        places[way] = as_ruled(places[way], bands[way], places[1 - way], is_plain[way], is_grid=is_grid)
+    if not all(slots.any() for slots in places):
+        return None
+    axes = [
+        _axis(places[way], middles[way], boxes[:, [1 - way, 3 - way]], is_plain[way], rules[way], unit)
+        for way in (0, 1)
+    ]
+    doubts = [chance(np.where(np.ptp(places[way][pairs], axis=1), -1, 1) * aparts[way]) * trusts[way] for way in (0, 1)]
+
+    is_spanning = (spans > 0.5).any(axis=1)
+    joins = pairs[(shared[:, Shared.CELL] > 0) & is_spanning[pairs].all(axis=1)].tolist()
+    firsts: dict[tuple[int, int], int] = {}
+    joins += [[at, firsts.setdefault(place, at)] for at, place in enumerate(zip(*map(list, places), strict=True))]
+    cells = [
+        Slot(
+            [members[at] for at in group],
+            [[int(slots[group].min()), int(slots[group].max())] for slots in places],
+            [(boxes[group, 1 - way].min(), boxes[group, 3 - way].max()) for way in (0, 1)],
+            spans[group].mean(axis=0).tolist(),
+        )
+        if len(group) > 1
+        else Slot(
+            [members[at := group[0]]],
+            [[int(slots[at])] * 2 for slots in places],
+            [(phrases[at].box.y1, phrases[at].box.y2), (phrases[at].box.x1, phrases[at].box.x2)],
+            spans[at].tolist(),
+        )
+        for group in groups_of(range(len(members)), joins)
+    ]
+    roles = judged.roles[members]
+    header_rows = _header_rows(places[0], roles[:, Role.HEADER] - roles[:, Role.BODY])
+    in_table = roles[:, Role.HEADER] + roles[:, Role.BODY]
+    is_misplaced = np.where(places[0] < header_rows, roles[:, Role.BODY], roles[:, Role.HEADER])
+    near = np.unique(judged.pairs[(own[judged.pairs] >= 0).any(axis=1) & ~is_inside])
+    left_out = judged.roles[near[own[near] < 0]][:, [Role.HEADER, Role.BODY]].sum(axis=1)
+    risks = [*doubts, 1 - in_table, is_misplaced, left_out, np.minimum(spans[:, 1], 1 - spans[:, 1])]
+    doubt = float(sum(risk.max(initial=0) for risk in risks))
+    cells = widen(cells, axes, header_rows)
+    return Grid(axes[0].edges, axes[1].edges, cells, header_rows, float(in_table.mean()), doubt)
+
+
+def _are_ruled_off(xs: Array, ys: Array, rules: Segments) -> Array:
+    """For each pair, whether it stands level with a rule between the two."""
+    is_level, found = np.ptp(ys, axis=1) < 2, np.zeros(len(xs), bool)
+    (left, right), y = np.sort(xs[is_level], axis=1).T[..., None], ys[is_level, :1]
+    at, top, bottom = rules.T
+    found[is_level] = ((left < at) & (at < right) & (top < y) & (y < bottom)).any(axis=1)
+    return found
+
+
+def _crossing(rules: Segments, extents: Array) -> Segments:
+    return rules[(rules[:, 1] < extents.max()) & (rules[:, 2] > extents.min())]
+
+
+def _axis(slots: Array, middles: Array, extents: Array, is_plain: Array, rules: Segments, unit: float) -> Axis:
+    """An edge lies on the longest rule between two rows or columns, or else in the middle of the blank."""
+    bounds, inner = [], []
+    for slot in range(slots.max() + 1):
+        own = slots == slot
+        own = own & is_plain if (own & is_plain).any() else own
+        bounds.append((float(extents[own, 0].min()), float(extents[own, 1].max())))
+        inner.append((float(middles[own].min()), float(middles[own].max())))
+    edges, drawn = [], []
+    for (before, after), (last, first) in zip(pairwise(bounds), pairwise(inner), strict=True):
+        start, stop = sorted((before[1], after[0]))
+        start, stop = max(start - 0.3 * unit, last[1]), min(stop + 0.3 * unit, first[0])
+        drawn.append(between := rules[(start < rules[:, 0]) & (rules[:, 0] < stop)])
+        lengths = between[:, 2] - between[:, 1]
+        longest = between[lengths > 0.9 * lengths.max(initial=0), 0]
+        edges.append(float(longest.mean()) if len(longest) else (start + stop) / 2)
+
+    def border(at: float, way: int) -> float:
+        distances = (rules[:, 0] - at) * way
+        reach = distances[(distances > -1) & (distances < MAX_PADDING_IN_TEXT_HEIGHTS * unit)]
+        return at + way * (max(float(reach.min()), 1) if len(reach) else MARGIN_IN_TEXT_HEIGHTS * unit)
+
+    return Axis([border(extents.min(), -1), *edges, border(extents.max(), 1)], bounds, drawn, unit)
+
+
+def _header_rows(rows: Array, leanings: Array) -> int:
+    """The number of rows that best parts the phrases that lean to the header from the rest."""
+    return int(np.concatenate([[0], np.bincount(rows, leanings).cumsum()[:-1]]).argmax())

@@ -1,0 +1,98 @@
+"""A small graph network that says what each phrase is, and what it shares with each of its neighbours.
+
+It is a few matrix products, so NumPy runs it, and a PDF is read without loading a runtime.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from relook.readers.structure.features import LINKS, NEIGHBOURS, Array, Graph
+
+WEIGHTS = Path(__file__).parent / "weights.npz"
+LAYERS = 6
+
+
+class Role(IntEnum):
+    TEXT, HEADING, HEADER, BODY, LABEL, VALUE, FIGURE = range(7)
+
+
+class Shared(IntEnum):
+    """What two phrases may both be part of. Outside a table, the block is a field and the cell is a paragraph."""
+
+    BLOCK, CELL, ROW, COLUMN = range(4)
+
+
+SPANS = 2
+OUTPUTS = len(Role) + SPANS + LINKS * len(Shared)
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    roles: Array
+    """For each phrase, the chance of each role."""
+    spans: Array
+    """The chances that its cell spans several rows, and several columns."""
+    pairs: Array
+    """The places of each two phrases that are linked."""
+    shared: Array
+    """For each pair, the log odds of each thing that they may share."""
+
+
+def forward(weights: Mapping[str, Any], features: Any, gather: Callable[[Any], Any], tanh: Callable[[Any], Any]) -> Any:
+    """For NumPy and torch alike. `gather` gives each phrase a row for each neighbour, zero where it has none."""
+
+    def dense(name: str, values: Any) -> Any:
+        return values @ weights[name] + weights[f"{name}.bias"]
+
+    def normalised(values: Any) -> Any:
+        return values * ((values * values).mean(-1)[:, None] + 1e-4) ** -0.5
+
+    state = dense("in", dense("first", features).clip(0))
+    for layer in range(LAYERS):
+        own = normalised(state)
+        heard = gather(dense(f"say{layer}", own)) * (1 + tanh(dense(f"heed{layer}", own)))[:, :, None]
+        mixed = dense(f"own{layer}", own) + dense(f"hear{layer}", heard.reshape(len(own), -1))
+        state = state + dense(f"mix{layer}", mixed.clip(0))
+    return dense("out", dense("last", normalised(state)).clip(0))
+
+
+def shapes(inputs: int, width: int = 96, message: int = 24, hidden: int = 128) -> dict[str, tuple[int, int]]:
+    layer = {
+        "say": (width, message),
+        "heed": (width, NEIGHBOURS),
+        "own": (width, hidden),
+        "hear": (NEIGHBOURS * message, hidden),
+        "mix": (hidden, width),
+    }
+    ends = {"first": (inputs, hidden), "in": (hidden, width), "last": (width, hidden), "out": (hidden, OUTPUTS)}
+    return ends | {f"{name}{number}": shape for number in range(LAYERS) for name, shape in layer.items()}
+
+
+def judge(graph: Graph) -> Judgement:
+    def gather(said: Array) -> Array:
+        return np.vstack([said, np.zeros_like(said[:1])]).take(graph.neighbours, axis=0)
+
+    scores = forward(load_weights(), graph.features, gather, np.tanh)
+    roles, spans, shared = np.split(scores, [len(Role), len(Role) + SPANS], axis=1)
+    roles = np.exp(roles - roles.max(axis=1, keepdims=True))
+    ones, slots = np.nonzero(graph.neighbours[:, :LINKS] < len(scores))
+    pairs = np.stack([ones, graph.neighbours[ones, slots]], axis=1)
+    shared = shared.reshape(len(scores), LINKS, len(Shared))[ones, slots]
+    return Judgement(roles / roles.sum(axis=1, keepdims=True), chance(spans), pairs, shared)
+
+
+def chance(log_odds: Array) -> Array:
+    chances: Array = (1 + np.tanh(log_odds / 2)) / 2
+    return chances
+
+
+@cache
+def load_weights() -> dict[str, Array]:
+    with np.load(WEIGHTS, allow_pickle=False) as stored:
+        return {name: stored[name].astype(np.float32) for name in stored.files}

@@ -1,0 +1,119 @@
+"""What a worker can be asked to do with a file. `python -m relook.readers.tasks` is a worker."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from relook.document.elements import Chart, words_in
+from relook.document.page import Page, PageText
+from relook.errors import InputError, RelookError
+from relook.geometry import Box
+from relook.picture import File
+
+
+class OpenFile:
+    """Each public method is a task."""
+
+    def __init__(self, file: File) -> None:
+        self._file = file
+        self._font_verdicts: dict[bytes, bool] = {}
+
+    def count(self) -> int:
+        return len(self._pdf)
+
+    def texts(self, numbers: Sequence[int]) -> list[PageText]:
+        def text(number: int) -> PageText:
+            try:
+                return self._on_sheet(number, lambda sheet: sheet.text())  # type: ignore[no-any-return]
+            except InputError:
+                return PageText()
+
+        return list(map(text, numbers))
+
+    def page(self, number: int, only_tables: bool) -> Page:
+        if self._file.is_pdf:
+            from relook.readers.pdf.page import read_pdf_page
+
+            verdicts = self._font_verdicts
+            return self._on_sheet(number, lambda sheet: read_pdf_page(sheet, number, verdicts, only_tables=only_tables))  # type: ignore[no-any-return]
+        from relook.readers.pictures import read_picture
+        from relook.readers.warping import Warp
+
+        pixels = self.pixels(number)
+        frame = Box(0, 0, pixels.shape[1], pixels.shape[0])
+        found = read_picture(pixels, only_tables=only_tables, is_page=self._file.count_frames() > 1)
+        elements = tuple(Warp(np.eye(3), frame).element(element, number) for element in found)
+        printed = PageText(text="\n".join(map(words_in, elements)))
+        return Page(number=number, width=frame.width, height=frame.height, elements=elements, printed=printed)
+
+    def pixels(self, number: int) -> Any:
+        if self._file.is_pdf:
+            return self._on_sheet(number, lambda sheet: sheet.draw())
+        return np.asarray(self._file.frame(number))
+
+    def chart(self, number: int, box: Box) -> Chart | None:
+        from relook.readers.pictures import read_chart_in
+
+        found = read_chart_in(self.pixels(number), box)
+        return replace(found, page=number) if isinstance(found, Chart) else None
+
+    @cached_property
+    def _pdf(self) -> Any:
+        from relook.readers.pdf.sheet import explained, open_pdf
+
+        with explained(self._file.name):
+            return open_pdf(self._file.data)
+
+    def _on_sheet(self, number: int, work: Callable[[Any], Any]) -> Any:
+        from relook.readers.pdf.sheet import explained, open_sheet
+
+        with explained("It"), open_sheet(self._pdf, number) as sheet:
+            return work(sheet)
+
+    def close(self) -> None:
+        if "_pdf" in vars(self):
+            self._pdf.close()
+
+
+def serve() -> None:
+    """Until the pipe closes. A request is a file, if it is new, a task's name, and its arguments."""
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # so that nothing which a library prints is taken for a reply
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    opened: OpenFile | None = None
+    while requests.peek(1):  # type: ignore[attr-defined]
+        file, name, arguments = pickle.load(requests)
+        if file is not None:
+            if opened:
+                opened.close()
+            opened = OpenFile(file)
+        try:
+            reply = getattr(opened, name)(*arguments)
+        except Exception as error:
+            if os.environ.get("RELOOK_DEBUG") and not isinstance(error, RelookError):
+                sys.excepthook(type(error), error, error.__traceback__)
+            reply = error if isinstance(error, RelookError) else RelookError(f"{type(error).__name__}: {error}")
+        pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
+        replies.flush()
+        del file, reply
+
+
+def _end_with_parent(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    serve()
+    os._exit(0)

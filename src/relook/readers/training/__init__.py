@@ -1,0 +1,1 @@
+"""Train the network that finds a page's structure, on pages that are typeset at random."""

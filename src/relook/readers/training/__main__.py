@@ -1,0 +1,34 @@
+"""`python -m relook.readers.training FOLDER`"""
+
+from pathlib import Path
+from random import Random
+from typing import Annotated
+
+import typer
+
+from relook.readers.structure.network import WEIGHTS
+from relook.readers.training.contents import Corpus
+from relook.readers.training.examples import as_example, as_print
+from relook.readers.training.fit import fit
+from relook.readers.training.pages import random_page
+
+
+def train(
+    folder: Annotated[Path, typer.Argument(help="Holds wtq.jsonl, tabfact.jsonl and tatqa.jsonl.")],
+    out: Path = WEIGHTS,
+    pages: int = 20_000,
+    steps: int = 12_000,
+    rate: float = 3e-3,
+    seed: int = 0,
+    resume: Annotated[bool, typer.Option(help="Start from the shipped weights.")] = False,
+) -> None:
+    """Train the network that finds tables, fields and paragraphs."""
+    corpus, examples = Corpus.load(folder), []
+    for number in range(seed * pages, (seed + 1) * pages):
+        if len((canvas := random_page(corpus, number)).words) > 1:
+            examples.append(as_example(*as_print(canvas, Random(number))))
+    fit(examples, steps, rate, out, from_shipped=resume)
+
+
+if __name__ == "__main__":
+    typer.run(train)

@@ -1,0 +1,70 @@
+"""Fit the network."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from relook.readers.structure.network import Role, forward, load_weights, shapes
+from relook.readers.training.examples import UNKNOWN, Example
+
+PAGES_A_STEP = 6
+
+
+def fit(examples: Sequence[Example], steps: int, rate: float, out: Path, *, from_shipped: bool) -> None:
+    torch.manual_seed(0)
+    weights = _new_weights(examples[0].features.shape[1])
+    if from_shipped:
+        weights = {name: torch.tensor(values) for name, values in load_weights().items()}
+    optimiser = torch.optim.AdamW([w.requires_grad_() for w in weights.values()], rate, weight_decay=0.03, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.05)
+    chance, usual = Random(0), 0.0
+    for step in range(1, steps + 1):
+        loss = _loss(weights, chance.sample(examples, PAGES_A_STEP))
+        optimiser.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
+        optimiser.step()
+        schedule.step()
+        usual += (loss.item() - usual) / min(step, 200)
+        if step % 500 == 0 or step == steps:
+            print(f"step {step} of {steps}: loss {usual:.4f}", file=sys.stderr, flush=True)
+            np.savez_compressed(out, **{name: w.detach().half().numpy() for name, w in weights.items()})  # type: ignore[arg-type]
+
+
+def _new_weights(inputs: int) -> dict[str, torch.Tensor]:
+    weights = {}
+    for name, (before, after) in shapes(inputs).items():
+        weights[name] = torch.randn(before, after) * (0.3 if name.startswith(("mix", "heed")) else 1) / before**0.5
+        weights[f"{name}.bias"] = torch.zeros(after)
+    return weights
+
+
+def _loss(weights: dict[str, torch.Tensor], pages: Sequence[Example]) -> torch.Tensor:
+    counts = [len(page.roles) for page in pages]
+    starts, total = np.cumsum([0, *counts]), sum(counts)
+    links = [
+        np.where(page.neighbours < count, page.neighbours.astype(np.int64) + start, total)
+        for page, count, start in zip(pages, counts, starts, strict=False)
+    ]
+    neighbours = torch.from_numpy(np.concatenate(links))
+    features, roles, flags = (
+        torch.from_numpy(np.concatenate([getattr(page, name) for page in pages]))
+        for name in ("features", "roles", "flags")
+    )
+
+    def gather(said: torch.Tensor) -> torch.Tensor:
+        return functional.pad(said, (0, 0, 0, 1)).index_select(0, neighbours.ravel()).view(*neighbours.shape, -1)
+
+    scores = forward(weights, features.float(), gather, torch.tanh)
+    of_roles = functional.cross_entropy(scores[:, : len(Role)], roles, reduction="none")
+    of_flags = functional.binary_cross_entropy_with_logits(scores[:, len(Role) :], flags.float(), reduction="none")
+    losses = of_roles + 0.5 * (of_flags * (flags != UNKNOWN)).sum(dim=1)
+    # A small table has as many ways to go wrong as a large one, so its phrases count for more.
+    shares = torch.from_numpy(np.repeat(np.maximum(counts, 30) ** -0.5, counts)).float()
+    loss: torch.Tensor = (losses * shares).sum() / shares.sum()
+    return loss

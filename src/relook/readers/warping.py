@@ -1,0 +1,61 @@
+"""Carry elements from a working copy of a page, or from a part of it, back to the page itself."""
+
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relook.document.elements import Chart, Element, Field, Figure, Part, Table, Text
+from relook.geometry import Box, Point, Region
+
+E = TypeVar("E", bound=Element)
+
+
+@dataclass(frozen=True, slots=True)
+class Warp:
+    """A homography, and the frame that its results are kept inside."""
+
+    matrix: NDArray[Any]
+    frame: Box
+
+    @classmethod
+    def shift(cls, dx: float, dy: float, frame: Box) -> "Warp":
+        return cls(np.array([[1.0, 0, dx], [0, 1, dy], [0, 0, 1]]), frame)
+
+    def corners(self, box: Box) -> tuple[Point, ...]:
+        (a, b, c), (d, e, f), (g, h, i) = self.matrix.tolist()
+        points = (box.x1, box.y1), (box.x2, box.y1), (box.x2, box.y2), (box.x1, box.y2)
+        return tuple(
+            (round((a * x + b * y + c) / (w := g * x + h * y + i)), round((d * x + e * y + f) / w)) for x, y in points
+        )
+
+    def box(self, box: Box) -> Box:
+        xs, ys = zip(*self.corners(box), strict=True)
+        return Box(min(xs), min(ys), max(xs), max(ys)).clip(self.frame)
+
+    def regions(self, regions: tuple[Region, ...]) -> tuple[Region, ...]:
+        def moved(region: Region) -> Region:
+            corners = self.corners(region.box)
+            is_square = len({x for x, _ in corners}) <= 2 and len({y for _, y in corners}) <= 2
+            keep = tuple(map(self.box, region.keep))
+            return Region(region.label, self.box(region.box), keep, () if is_square else corners)
+
+        return tuple(map(moved, regions))
+
+    def element(self, element: E, page: int = 1) -> E:
+        changes: dict[str, Any] = {"page": page, "box": self.box(element.box)}
+        if not isinstance(element, Text | Field):
+            zoom = abs(np.linalg.det(self.matrix[:2, :2] / self.matrix[2, 2])) ** 0.5
+            changes["text_height"] = element.text_height * float(zoom)
+        if isinstance(element, Table):
+            is_still = np.array_equal(self.matrix, np.eye(3))
+            changes["cells"] = tuple(
+                replace(cell, page=page, box=cell.box if is_still else self.box(cell.box)) for cell in element.cells
+            )
+            changes["parts"] = tuple(Part(page, self.regions(p.columns), self.regions(p.rows)) for p in element.parts)
+        elif isinstance(element, Chart):
+            changes["categories"] = self.regions(element.categories)
+        elif isinstance(element, Figure):
+            changes["panels"] = self.regions(element.panels)
+        return replace(element, **changes)  # type: ignore[arg-type, return-value]

@@ -1,0 +1,136 @@
+"""The files that a question is asked of, and the ranking of their elements."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from relook.document.document import Document
+from relook.document.elements import Element, Field, Table, Text, words_in
+from relook.errors import InputError
+from relook.retrieval.pages import PageIndex, label_terms, names_in
+from relook.retrieval.query import Query, read_query
+from relook.text.search import terms
+
+MAX_SCANNED_PAGES = 100
+PAGES_READ = 4
+# A page that the question names, or that has the caption which it names, outranks all others.
+NAMED = 10.0
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    document: Document
+    page: int
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    place: Place
+    element: Element
+    coverage: float
+    """The share of the question that its words account for, with rare words counting for more."""
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    query: Query
+    place: Place
+    """The page that ranks first."""
+    hits: list[Hit]
+    """The best first."""
+
+
+class Library:
+    """Its pages' text is indexed once, however many questions are put. It may be shared between threads."""
+
+    def __init__(self, documents: Sequence[Document], page: int | None = None) -> None:
+        """With `page`, only that page of each is looked at."""
+        self.documents, self.page = documents, page
+        for document in documents:
+            if page is not None and page not in document.numbers:
+                count = f"{document.page_count} page{'s' * (document.page_count != 1)}"
+                if page < 1:
+                    raise InputError(f"Pages count from 1, so there is no page {page}.")
+                if page > document.page_count:
+                    raise InputError(f"{document.name} has {count}, and --page {page} is past the end.")
+                raise InputError(f"Page {page} is not among those that were read of {document.name}.")
+        self.places = [Place(d, number) for d in documents for number in ([page] if page else d.numbers)]
+        self._lock = threading.Lock()
+        self._index: PageIndex | None = None
+        self._texts: list[str] = []
+
+    def find(self, question: str, shown: int | None = None) -> Found:
+        """`shown` is the page that the person is looking at, which wins a tie."""
+        query = read_query(question)
+        ranked = self._best_pages(query, shown)
+        for document in self.documents:
+            document.load(place.page for place, _ in ranked if place.document is document)
+        hits: dict[int, Hit] = {}
+        for place, score in ranked:
+            for element in place.document.elements_on(place.page):
+                if not (isinstance(element, Text) and element.role == "running") and id(element) not in hits:
+                    hits[id(element)] = self._hit(query, place, element, score / max(ranked[0][1], 1e-6))
+        if not hits and (warning := ranked[0][0].document.page(ranked[0][0].page).warning):
+            raise InputError(warning)
+        ordered = sorted(hits.values(), key=lambda hit: (-round(hit.score, 2), -hit.element.box.area))
+        return Found(query, ordered[0].place if ordered else ranked[0][0], ordered)
+
+    def _best_pages(self, query: Query, shown: int | None) -> list[tuple[Place, float]]:
+        if len(self.places) == 1:
+            return [(self.places[0], 1.0)]
+        scores = self._indexed().scores(query) + 0.01
+        for at, place in enumerate(self.places):
+            scores[at] += 0.05 * (place.page == shown) + NAMED * any(tag.search(self._texts[at]) for tag in query.tags)
+        for place in self._named(query):
+            scores[self.places.index(place)] += NAMED
+        best = (-scores).argsort(kind="stable")[:PAGES_READ].tolist()
+        best = [at for at in best if scores[at] >= NAMED] or best
+        return [(self.places[at], float(scores[at])) for at in best]
+
+    def _named(self, query: Query) -> list[Place]:
+        """ "Page 8" is the page that prints an 8, or else the eighth."""
+        named = []
+        for document in self.documents:
+            numbers = [place.page for place in self.places if place.document is document]
+            named += [Place(document, numbers[at]) for at in query.places if at < len(numbers)]
+            for label in query.labels:
+                printed = [n for n, text in zip(numbers, document.texts(numbers), strict=True) if text.label == label]
+                named += [Place(document, n) for n in printed or [n for n in numbers if str(n) == label]]
+        return named
+
+    def _indexed(self) -> PageIndex:
+        with self._lock:
+            if self._index is None:
+                self._texts = [text for document in self.documents for text in self._texts_of(document)]
+                self._index = PageIndex(self._texts)
+            return self._index
+
+    def _texts_of(self, document: Document) -> list[str]:
+        numbers = [place.page for place in self.places if place.document is document]
+        scans = [number for number, text in zip(numbers, document.texts(numbers), strict=True) if text.is_scan]
+        if len(scans) > MAX_SCANNED_PAGES and 2 * len(scans) > len(numbers):
+            raise InputError(
+                f"{document.name} has {len(scans)} scanned pages, and at most {MAX_SCANNED_PAGES} are searched. "
+                "Name one with --page."
+            )
+        document.load(scans[:MAX_SCANNED_PAGES])
+        return [text.text for text in document.texts(numbers)]
+
+    def _hit(self, query: Query, place: Place, element: Element, page_score: float) -> Hit:
+        if isinstance(element, Table) and self.page:
+            element = element.on_page(place.page)
+        title = "" if isinstance(element, Text | Field) else element.title
+        said = set(terms(f"{title}\n{words_in(element)}"))
+        said |= {
+            term for phrase, names in query.others.items() if any({*terms(n)} <= said for n in names) for term in phrase
+        }
+        labels = [row[0] for row in element.data.rows] + list(element.data.columns) if hasattr(element, "data") else []
+        labels += [element.label] if isinstance(element, Field) else []
+        named = {term for label in set(labels) for term in names_in(label_terms(label), query)}
+        rarity = self._index.rarity if self._index else lambda _: 1.0
+        whole = max(sum(map(rarity, set(query.terms))), 1e-6)
+        coverage = sum(map(rarity, said & set(query.terms))) / whole
+        is_tagged = any(tag.search(title) for tag in query.tags)
+        score = page_score + 0.5 * coverage + 0.3 * min(1.0, sum(map(rarity, named)) / whole) + is_tagged
+        return Hit(place, element, coverage, score)

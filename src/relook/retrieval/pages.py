@@ -1,0 +1,81 @@
+"""Rank pages by their text alone, so that only the best few need be read."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relook.retrieval.query import Phrase, Query, with_pairs
+from relook.text.search import Index, terms
+
+Scores = NDArray[Any]
+
+TERMS_A_PASSAGE = 30
+# What the other names of a thing count for, beside the question's own words.
+RELATED_WEIGHT = 0.5
+# A page's score is that of its whole text, plus these shares of its best passage's and of its rows'.
+PASSAGE_WEIGHT, ROW_WEIGHT = 1.0, 1.0
+
+_ROW = re.compile(r"\s*([^\W\d][^\d$€£]{2,80}?)(?:[\s.…|:]+[$€£(—–-]*\s*[\d—][\d.,%)]*){2,}[\s|]*")
+
+
+class PageIndex:
+    def __init__(self, texts: Sequence[str]) -> None:
+        pages = [terms(text) for text in texts]
+        step = TERMS_A_PASSAGE // 2
+        starts = [(place, at) for place, own in enumerate(pages) for at in range(0, max(len(own) - step, 1), step)]
+        self._pages = Index([with_pairs(own) for own in pages])
+        self._passages = Index([with_pairs(pages[place][at : at + TERMS_A_PASSAGE]) for place, at in starts])
+        self._owners = np.array([place for place, _ in starts])
+        self._holders, self._count = Counter(term for own in pages for term in set(own)), len(pages)
+        self._rows: dict[Phrase, set[int]] = defaultdict(set)
+        """The pages on which each label stands before a row of figures."""
+        for place, text in enumerate(texts):
+            for found in filter(None, (_ROW.fullmatch(line) for line in text.splitlines() if len(line) < 200)):
+                self._rows[label_terms(found[1])].add(place)
+
+    def rarity(self, term: str) -> float:
+        return math.log(1 + (self._count + 0.5) / (self._holders[term] + 0.5))
+
+    def scores(self, query: Query) -> Scores:
+        related = [term for phrase in query.related for term in with_pairs(phrase) if term not in query.terms]
+
+        def matched(index: Index) -> Scores:
+            return index.scores(with_pairs(query.terms)) + RELATED_WEIGHT * index.scores(related)
+
+        passages = np.zeros(self._count)
+        np.maximum.at(passages, self._owners, matched(self._passages))
+        return _scaled(matched(self._pages)) + PASSAGE_WEIGHT * _scaled(passages) + ROW_WEIGHT * self._by_rows(query)
+
+    def _by_rows(self, query: Query) -> Scores:
+        """The share of what is asked for that labels a page's rows."""
+        found: list[set[str]] = [set() for _ in range(self._count)]
+        wanted = {term for term in query.terms if term.isalpha()}
+        for label, places in self._rows.items():
+            for place in places if (named := names_in(label, query)) else ():
+                found[place] |= named
+        whole = sum(map(self.rarity, wanted))
+        return np.array([min(1.0, sum(map(self.rarity, own)) / max(whole, 1e-6)) for own in found])
+
+
+def label_terms(label: str) -> Phrase:
+    return tuple(terms(re.sub(r"\([^()]*\)|, net\b", " ", label)))
+
+
+def names_in(label: Phrase, query: Query) -> set[str]:
+    """The question's terms that a row's label stands for, if all of the label is asked for."""
+    own = set(label) - {"total"} or set(label)
+    if own and own <= set(query.terms):
+        return set(label) & set(query.terms)
+    for phrase, names in query.others.items():
+        if any(own == set(terms(name)) - {"total"} for name in names):
+            return set(phrase)
+    return set(label) if any(own == set(part) - {"total"} for part in query.parts) else set()
+
+
+def _scaled(scores: Scores) -> Scores:
+    return scores / max(float(scores.max()), 1e-6)

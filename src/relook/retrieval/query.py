@@ -1,0 +1,110 @@
+"""What a question looks for: its own words, the other names of what it names, and the places that it points to."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+
+from relook.text.instructions import split_instructions
+from relook.text.search import terms
+
+Phrase = tuple[str, ...]
+
+_NUMBER = r"(?:[A-Z]{1,3}[-.]?)?\d+(?:[-.]\d+)*"
+_PAGES = re.compile(
+    r"\b(?i:pages?|slides?|pp?\.) ?(?P<first>(?:[A-Z]{1,3}-)?\d+|[ivx]{1,5})\b"
+    r"(?: ?(?P<link>[-–,]|to|through|and) ?(?:(?i:page|slide) )?(?P<last>\d+)\b)?"
+)
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_NTH_PAGE = re.compile(
+    rf"\b(?:({'|'.join(_ORDINALS)}|last|final) (?:page|slide)|(?:cover|front|title) page|the cover)\b", re.I
+)
+_TAG = re.compile(
+    rf"\b(?P<kind>(?i:table|tab\.|figure|fig\.?|chart|exhibit|schedule))s? ?(?P<number>{_NUMBER}|[IVX]+\b)"
+)
+MAX_PAGES_NAMED = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    """The question without its instructions, and without the words that only point to a place."""
+    terms: Phrase
+    others: dict[Phrase, list[str]]
+    """For each thing that it names, the other ways in which that is printed."""
+    parts: list[Phrase]
+    """The items from which what it asks for is worked out."""
+    labels: list[str]
+    """Of the pages that it names."""
+    places: list[int]
+    """Of pages that it names by their order: 0 is the first, and -1 the last."""
+    tags: list[re.Pattern[str]]
+    """Each matches the start of a caption that it names, such as "Table 3"."""
+
+    @property
+    def related(self) -> list[Phrase]:
+        return [*(tuple(terms(name)) for names in self.others.values() for name in names), *self.parts]
+
+
+def read_query(question: str) -> Query:
+    labels = [label for found in _PAGES.finditer(question) for label in _labels(found)]
+    nths = (found[1].lower() if found[1] else "first" for found in _NTH_PAGE.finditer(question))
+    places = [_ORDINALS.index(nth) if nth in _ORDINALS else -1 for nth in nths]
+    tags = [_caption(found["kind"], found["number"]) for found in _TAG.finditer(question)]
+    text = without_places(split_instructions(question)[0])
+    own = tuple(terms(text))
+    same, made_of = _wordings()
+    named = [phrase for phrase in (*same, *made_of) if _holds(own, phrase)]
+    # "Sales" within "cost of sales" names nothing of its own.
+    named = [phrase for phrase in named if not any(phrase != other and _holds(other, phrase) for other in named)]
+    items = [item for phrase in named for item in made_of.get(phrase, ())]
+    parts = [name for item in items for name in (item, *map(_phrase, same.get(item, ())))]
+    return Query(text, own, {phrase: same[phrase] for phrase in named if phrase in same}, parts, labels, places, tags)
+
+
+def without_places(question: str) -> str:
+    for place in (_PAGES, _NTH_PAGE, _TAG):
+        opening = (
+            r"(?i:\b(?:(?:as )?(?:shown|listed|given|reported) )?(?:according to|based on|on|in|from|at|of) (?:the )?)"
+        )
+        question = re.sub(
+            rf"(?:{opening}(?i:(?:table|chart|figure) on ))?(?:{opening})?(?:{place.pattern}),?",
+            "",
+            question,
+            flags=place.flags,
+        )
+    return " ".join(question.split()).replace(" ?", "?")
+
+
+def with_pairs(own: Phrase | list[str]) -> list[str]:
+    """Each two words that follow each other are a term too, so that a phrase counts for more than its words."""
+    return [*own, *map(" ".join, pairwise(own))]
+
+
+def _labels(found: re.Match[str]) -> list[str]:
+    first, last = found["first"], found["last"]
+    if last and first.isdecimal() and found["link"] not in (",", "and"):
+        return list(map(str, range(int(first), min(int(last), int(first) + MAX_PAGES_NAMED) + 1)))
+    return [first, last] if last else [first]
+
+
+def _caption(kind: str, number: str) -> re.Pattern[str]:
+    word = {"t": r"tab(?:le|\.)", "f": r"fig(?:ure|\.)?"}.get(kind[0].lower(), kind)
+    return re.compile(rf"^\s*(?i:{word})\s*{re.escape(number)}(?![-.]?\d)(?![A-Z]*[IVX]\b)(?! ?,| [a-z])", re.M)
+
+
+def _holds(whole: Phrase, part: Phrase) -> bool:
+    return any(whole[at : at + len(part)] == part for at in range(len(whole)))
+
+
+def _phrase(text: str) -> Phrase:
+    return tuple(terms(text))
+
+
+@cache
+def _wordings() -> tuple[dict[Phrase, list[str]], dict[Phrase, list[Phrase]]]:
+    known = tomllib.loads(files(__package__).joinpath("wordings.toml").read_text(encoding="utf-8"))
+    same = {_phrase(name): [n for n in names if n != name] for names in known["same"] for name in names}
+    return same, {_phrase(name): list(map(_phrase, items)) for name, items in known["parts"].items()}
