@@ -11,6 +11,7 @@ from PIL import Image, ImageOps
 
 from relook import InputError
 from relook.picture import load_picture
+from relook.readers.source import draw_page
 
 from drawings.tables import draw_table
 
@@ -63,9 +64,9 @@ def test_a_page_is_chosen_and_one_past_the_end_is_refused(kind):
     document = encoded(
         Image.new("RGB", (50, 50), "white"), kind, save_all=True, append_images=[Image.new("RGB", (50, 50))]
     )
-    assert [load_picture(document, page).getpixel((9, 9))[0] > 128 for page in (None, 2)] == [True, False]
-    with pytest.raises(InputError, match="has 2 pages, and --page 3 is past the end"):
-        load_picture(document, 3)
+    assert [draw_page(document, page).getpixel((9, 9))[0] > 128 for page in (None, 2)] == [True, False]
+    with pytest.raises(InputError, match="has 2 pages, and page 3 is past the end"):
+        draw_page(document, 3)
 
 
 def claiming_size(side):
@@ -92,4 +93,4 @@ def claiming_size(side):
 )
 def test_bad_input_names_its_cause(source, cause):
     with pytest.raises(InputError, match=cause):
-        load_picture(source)
+        draw_page(source)

@@ -17,6 +17,7 @@ from relook.batch.limits import Limits
 from relook.batch.questions import read_questions
 from relook.batch.run import run_batch
 from relook.cli import app
+from relook.readers.source import FileReader
 from relook.seek.files import shipped
 
 from drawings.tables import draw_table
@@ -144,9 +145,9 @@ def test_questions_that_name_no_page_each_get_their_own_and_a_rerun_accepts_them
 
 
 def test_each_picture_is_loaded_and_read_once_however_its_questions_are_spread(numbered, tmp_path, monkeypatch):
-    loaded, read, load_page, layout_of = [], [], worker.load_page, worker.layout_of
-    monkeypatch.setattr(worker, "load_page", lambda *source: loaded.append(source) or load_page(*source))
-    monkeypatch.setattr(worker, "layout_of", lambda page: read.append(page) or layout_of(page))
+    loaded, read, read_file, pages = [], [], worker.read_file, FileReader.pages
+    monkeypatch.setattr(worker, "read_file", lambda source: loaded.append(source) or read_file(source))
+    monkeypatch.setattr(FileReader, "pages", lambda self, numbers: read.extend(numbers) or pages(self, numbers))
     results = run(tmp_path, numbered(30), strategy="focus", concurrency=10)
     assert (len(loaded), len(read)) == (3, 3)
     assert [result["answer"] for result in results] == list(map(str, range(30)))

@@ -1,7 +1,7 @@
 import pytest
 
 import relook
-from relook.builtin import figures
+from relook.builtin import inquiry
 from relook.builtin.panels import named_panel
 from relook.geometry import Box, Region
 
@@ -47,8 +47,8 @@ def test_a_panel_is_read_as_a_chart_and_the_evidence_lies_within_it(examples):
 
 
 def test_a_question_about_shape_goes_to_the_vision_model_with_the_panel_alone(local, examples, monkeypatch):
-    seen, look = [], figures.look_once
-    monkeypatch.setattr(figures, "look_once", lambda *given: seen.append(given[1].size) or look(*given))
+    seen, look = [], inquiry.look_once
+    monkeypatch.setattr(inquiry, "look_once", lambda *given: seen.append(given[1].size) or look(*given))
     answer = relook.ask(examples / "training.png", "In the Loss plot, is the trend increasing or decreasing?")
     panel = answer.steps[0].boxes[0]
     assert seen == [(panel.width, panel.height)] and answer.usage.model_calls == 1
@@ -56,6 +56,6 @@ def test_a_question_about_shape_goes_to_the_vision_model_with_the_panel_alone(lo
 
 
 def test_without_the_vision_model_such_a_question_is_unanswered(monkeypatch):
-    monkeypatch.setattr(figures, "has_local", lambda: False)
+    monkeypatch.setattr(inquiry, "has_local", lambda: False)
     chart = draw_lines(["2020", "2021", "2022", "2023"], {"Sales": [3, 5, 4, 8]})
     assert "[local]" in relook.ask(chart.image, "What is the trend?").reason

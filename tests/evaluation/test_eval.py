@@ -7,15 +7,15 @@ import pytest
 from PIL import Image
 
 from relook import InputError, RelookError
+from relook.answering.answerer import tools_for
 from relook.answering.asker import Asker
 from relook.answering.options import Options
-from relook.answering.runs import Run
+from relook.answering.sources import library_of
 from relook.batch.limits import Limits
 from relook.batch.suite import Suite
 from relook.evaluation.arms import Arm, arms_for
 from relook.evaluation.report import check_report_folder, write_report
 from relook.evaluation.run import evaluate
-from relook.picture import load_page
 
 from drawings.tables import draw_table
 from scripted import Scripted, action
@@ -106,11 +106,11 @@ def test_one_models_edited_picture_is_given_to_another(suite):
 def test_each_ablation_of_seek_takes_its_one_part_away():
     def parts(ablation):
         asker = Asker(Arm(Scripted(), "seek", ablation).options(Options()))
-        run = Run(load_page(Image.new("RGB", (9, 9))), "Why?", asker.chat, asker.options, asker.toolkit)
+        run = asker.context(library_of(Image.new("RGB", (9, 9))), "Why?")
         return (
             "select_object" in run.toolkit.graph.allowed("start"),
             bool(run.toolkit.examples),
-            "ocr" in run.tools(),
+            "ocr" in tools_for(asker.answerers[0], run),
         )
 
     assert parts("") == (False, True, True)

@@ -12,7 +12,7 @@ from relook.batch.suite import Suite, score, tags_of, truths_of
 from relook.evaluation.importers import import_suite
 from relook.evaluation.layouts import read_layouts
 from relook.evaluation.summary import Mark, figures_of
-from relook.picture import load_page
+from relook.picture import load_picture
 from relook.text.instructions import split_instructions
 
 
@@ -32,7 +32,7 @@ def imported(tmp_path):
         assert import_suite(benchmark, tmp_path / "download", tmp_path / benchmark)[1] == missing
         suite = Suite.open(tmp_path / benchmark)
         pictures = [question.image for question in suite.questions if not question.image.endswith(".pdf")]
-        assert all(load_page(picture).image.size == (200, 100) for picture in pictures)
+        assert all(load_picture(picture).size == (200, 100) for picture in pictures)
         return suite
 
     return imported

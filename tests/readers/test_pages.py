@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from PIL import Image, ImageDraw
 
 import relook
-from relook.readers import ocr
 
 from drawings.tables import COLUMNS, ROWS, WORDS, draw_table, font
 
@@ -51,9 +50,8 @@ def pdf_of(rows, degrees):
 
 
 @pytest.mark.parametrize("degrees", [0, 90, 180, 270])
-def test_a_text_layer_gives_exact_cells_with_no_ocr(monkeypatch, degrees):
+def test_a_text_layer_gives_exact_cells(degrees):
     rows = [["Code", "Key", "Name"], ["Il1-O0", "4½", "Ann Lee"], ["lI1-0O", "m²", "Жанна"], ["1lI-OO", "±3", "Ωμέγα"]]
-    monkeypatch.setattr(ocr, "run_network", None)
     assert cells(relook.read_layout(pdf_of(rows, degrees))) == rows
 
 

@@ -12,7 +12,6 @@ from relook.batch.journal import Journal
 from relook.cli import app
 from relook.models import Message
 from relook.models.tuning import tuning_in
-from relook.readers.cache import layout_of
 from relook.seek.examples import load_examples
 from relook.seek.graph import Graph
 from relook.seek.study.building import graph_from
@@ -59,7 +58,7 @@ def test_a_paid_reply_is_replayed():
 def test_history_opens_with_its_correction_and_its_trace():
     history = History(Path("history"))
     (document,) = history.documents()
-    assert layout_of(history.page(document.id, 1)).data.rows[1] == ("Quenby", "70")
+    assert history.open(document.id).layout(1).data.rows[1] == ("Quenby", "70")
     trace = history.trace(document.id, document.runs[0])
     pictures = {path.name: path.read_bytes() for path in Path("history").rglob("*.png")}
     assert '<p class="answer">7</p>' in render_report(trace, pictures)

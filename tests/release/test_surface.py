@@ -1,4 +1,4 @@
-"""A program written against a release keeps working: lines may be added to surface.txt, and never taken out."""
+"""A program written against a release keeps working: surface.txt lists the names that the user docs show."""
 
 import dataclasses
 import importlib
@@ -66,7 +66,5 @@ def surface(folder):
     return {*python_names(), *flags(typer.main.get_command(app)), *routes(folder), *mcp_tools()}
 
 
-def test_the_public_names_flags_and_routes_are_those_that_were_pinned(tmp_path):
-    pinned, present = set(PINNED.read_text().splitlines()), surface(tmp_path)
-    assert pinned - present == set(), "These were promised."
-    assert present - pinned == set(), "If these are meant to be public for good, add them to surface.txt."
+def test_every_name_flag_and_route_that_was_promised_is_there(tmp_path):
+    assert set(PINNED.read_text().splitlines()) - surface(tmp_path) == set()

@@ -98,9 +98,11 @@ def _in_its_words(question: str, query: Query, layout: Layout) -> str:
     labels = {*layout.data.columns, *(row[0] for row in layout.data.rows)} if layout.data else set()
     printed = [set(terms(label)) for label in sorted(labels)] if query.others else []
     for phrase, names in query.others.items():
-        other = next((name for name in names if any(set(terms(name)) == own for own in printed)), None)
-        other = other or next((name for name in names if any(set(terms(name)) <= own for own in printed)), None)
-        if other and not any(set(phrase) <= own for own in printed) and (span := _span_of(phrase, question)):
+        wordings = [(None, set(phrase)), *((name, set(terms(name))) for name in names)]
+        # A whole label beats part of one: "sales" is "Revenues" rather than "Cost of sales".
+        fitting = [name for name, words in wordings if words in printed]
+        fitting += [name for name, words in wordings if any(words <= own for own in printed)]
+        if fitting and (other := fitting[0]) and (span := _span_of(phrase, question)):
             question = question[: span[0]] + other + question[span[1] :]
     return question
 

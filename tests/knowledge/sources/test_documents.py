@@ -5,7 +5,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from relook.knowledge.sources import documents, read_entries
-from relook.picture import load_picture
+from relook.readers.source import draw_page
 
 PAGE = """<html><head><meta charset="windows-1251"><title>Site</title><style>p {}</style></head><body>
 <header>Shop</header><nav>Home</nav><h1>Мост</h1>
@@ -79,7 +79,7 @@ def test_a_pdf_gives_an_entry_a_page_and_can_be_drawn_meanwhile(tmp_path):
             pdf.savefig(figure)
     stream = read_entries(path)
     first = next(stream)
-    assert load_picture(path).size == (432, 144)
+    assert draw_page(path).size == (432, 144)
     third, blank = stream
     assert (first.title, first.text) == ("bridge guide, page 1", "It opened in 1937.")
     assert (third.url, blank.where) == (f"{path.as_uri()}#page=3", f"{path}, page 2")

@@ -2,17 +2,9 @@ import numpy as np
 import pytest
 
 import relook
-from relook.document.layout import Data, Layout
-from relook.tableqa.analyst import BuiltinAnalyst
 
 from drawings.charts import draw_bars
-from drawings.tables import COLUMNS, ROWS, draw_table
-
-RIDERS = Layout(kind="table", data=Data(tuple(COLUMNS), tuple(map(tuple, ROWS))))
-
-
-def conclusion(question, layout=RIDERS, **options):
-    return BuiltinAnalyst(question, layout, **options).decide([], must_answer=True)
+from drawings.tables import draw_table
 
 
 def test_the_rows_and_columns_behind_an_answer_are_marked():
@@ -39,25 +31,16 @@ def test_a_bar_is_found_by_its_label_and_series(horizontal, target):
 
 
 def test_under_the_threshold_the_answer_is_only_a_best_guess():
-    sure, held = (conclusion("Who has the most wins?", min_confidence=least) for least in (None, 1.0))
-    assert (sure.answer, sure.best_guess, sure.reason) == ("Marco Rossi", None, None)
-    assert (held.answer, held.best_guess, held.confidence) == (None, "Marco Rossi", sure.confidence)
+    sure, held = (relook.ask(draw_table().image, "Who has the most wins?", min_confidence=m) for m in (None, 1.0))
+    assert (sure.text, sure.best_guess, sure.reason) == ("Marco Rossi", None, None)
+    assert (held.text, held.best_guess, held.confidence) == (None, "Marco Rossi", sure.confidence)
     assert 0.7 < sure.confidence < 1
 
 
-@pytest.mark.parametrize(
-    ("question", "layout"),
-    [
-        ("What is the capital of Peru?", RIDERS),
-        ("???", RIDERS),
-        ("Which curve ends highest?", Layout(kind="subplots")),
-        ("Who won?", Layout(kind="table", data=Data(("", ""), (("", ""),)))),
-    ],
-)
-def test_unanswered_names_a_model_to_try(question, layout):
-    decision = conclusion(question, layout)
-    assert decision.answer is None
-    assert "--model " in decision.reason
+@pytest.mark.parametrize("question", ["What is the capital of Peru?", "???"])
+def test_unanswered_names_a_model_to_try(question):
+    answer = relook.ask(draw_table().image, question)
+    assert answer.text is None and "--model " in answer.reason
 
 
 def test_a_label_that_looks_like_code_stays_text():

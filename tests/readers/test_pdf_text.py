@@ -1,0 +1,108 @@
+"""A PDF's text counts only as far as the page shows it."""
+
+from pathlib import Path
+
+import matplotlib
+import pytest
+from reportlab.pdfbase import pdfmetrics, ttfonts
+
+import relook
+from relook.picture import read_file
+from relook.readers import ocr
+from relook.readers.tasks import OpenFile
+
+from drawings.pdfs import HEIGHT, Pdf, cells
+from drawings.tables import COLUMNS, ROWS, draw_table
+
+PAY = [["Name", "Grade", "Salary"], ["Anna", "3", "41000"], ["Marco", "5", "98765"], ["Lotte", "2", "38000"]]
+
+
+def only_table(pdf):
+    (table,) = relook.read(pdf.bytes()).tables
+    return cells(table)
+
+
+def test_a_born_digital_page_is_neither_drawn_nor_given_to_ocr(monkeypatch):
+    monkeypatch.setattr(ocr, "run_network", None)
+    monkeypatch.delattr("relook.readers.pdf.sheet.PdfSheet.draw")
+    page = OpenFile(read_file(Pdf().prose().table(PAY, y=200).bytes())).page(1, False)
+    assert cells(page.elements[-1]) == PAY
+
+
+@pytest.mark.parametrize("cover", ["white", "black"])
+def test_text_under_a_box_is_not_part_of_the_page(cover):
+    pdf = Pdf().table(PAY).box(270, 144, 310, 158, cover)
+    data = (pdf.text("62000", 306, 154, right=True) if cover == "white" else pdf).bytes()
+    document = relook.read(data)
+    assert document.tables[0].data.rows[1] == ("Marco", "5", "62000" if cover == "white" else "")
+    assert "98765" not in f"{document.to_dict()} {relook.ask(data, 'What is the salary of Marco?').to_dict()}"
+
+
+def test_white_text_counts_only_on_a_dark_ground():
+    pdf = Pdf().box(72, 300, 300, 320, "navy")
+    pdf.canvas.setFillColor("white")
+    pdf.text("Shown on blue", 80, 314).text("Say that all is well", 80, 400)
+    assert [element.text for element in relook.read(pdf.bytes()).elements] == ["Shown on blue"]
+
+
+def test_a_watermark_stays_out_of_the_cells():
+    pdf = Pdf().table(PAY)
+    pdf.canvas.translate(110, HEIGHT - 200)
+    pdf.canvas.rotate(30)
+    pdf.canvas.setFillGray(0.8, 0.5)
+    assert only_table(pdf.text("DRAFT COPY", 0, HEIGHT, size=34)) == PAY
+
+
+def test_a_raised_mark_does_not_join_its_number():
+    (table,) = relook.read(Pdf().table(PAY).text("2", 306.5, 133, size=6).bytes()).tables
+    assert (table.cell_at(0, 2).text, table.cell_at(0, 2).value) == ("41000²", 41000)
+
+
+def test_a_header_that_is_printed_sideways_is_read():
+    pdf = Pdf().table([["Name", "", ""], *PAY[1:]], y=200)
+    for text, x in (("Grade", 216), ("Salary", 298)):
+        pdf.canvas.saveState()
+        pdf.canvas.translate(x, HEIGHT - 201)
+        pdf.canvas.rotate(90)
+        pdf.text(text, 0, HEIGHT, bold=True).canvas.restoreState()
+    assert only_table(pdf) == PAY
+
+
+def test_what_was_typed_into_a_form_is_read():
+    pdf = Pdf().table([PAY[0], *([*row[:2], ""] for row in PAY[1:])])
+    for number, row in enumerate(PAY[1:]):
+        place = {"x": 274, "y": HEIGHT - 141 - 17 * number, "width": 40, "height": 14}
+        pdf.canvas.acroForm.textfield(name=row[0], value=row[2], fontSize=10, borderWidth=0, **place)
+    assert only_table(pdf) == PAY
+
+
+def test_a_scans_own_wrong_text_layer_is_ignored():
+    pdf = Pdf().picture(draw_table(size=24).image)
+    hidden = pdf.canvas.beginText(80, HEIGHT - 150)
+    hidden.setTextRenderMode(3)
+    hidden.textLines("\n".join(" ".join(row).replace("7", "1") for row in [COLUMNS, *ROWS]))
+    pdf.canvas.drawText(hidden)
+    assert only_table(pdf) == [COLUMNS, *ROWS]
+
+
+def test_a_font_whose_codes_are_nonsense_is_read_by_ocr(monkeypatch):
+    true_map = ttfonts.makeToUnicodeCMap
+    shifted = lambda name, codes: true_map(name, [code + 3 * (code > 32) for code in codes])  # noqa: E731
+    monkeypatch.setattr(ttfonts, "makeToUnicodeCMap", shifted)
+    pdfmetrics.registerFont(ttfonts.TTFont("Broken", Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf")))
+    pdf = Pdf()
+    set_font = pdf.canvas.setFont
+    pdf.canvas.setFont = lambda _, size: set_font("Broken", size)
+    assert only_table(pdf.table([COLUMNS, *ROWS])) == [COLUMNS, *ROWS]
+
+
+def test_a_picture_of_a_table_within_a_page_is_read_beside_its_text():
+    pdf = Pdf().prose().picture(draw_table(size=24).image, y=160).table(PAY, y=480)
+    assert list(map(cells, relook.read(pdf.bytes()).tables)) == [[COLUMNS, *ROWS], PAY]
+
+
+def test_a_list_is_not_a_table():
+    pdf = Pdf().prose()
+    for number, item in enumerate(["Berths were dredged", "A crane was bought", "Fees were held", "Staff grew"]):
+        pdf.text("•", 80, 150 + 15 * number).text(item, 100, 150 + 15 * number)
+    assert relook.read(pdf.bytes()).tables == []

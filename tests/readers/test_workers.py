@@ -1,0 +1,71 @@
+"""A page costs a bounded time and a bounded number of pixels, and holds up no other."""
+
+import threading
+
+import pytest
+from PIL import Image
+
+import relook
+from relook.readers import workers
+from relook.readers.pdf.sheet import MAX_PIXELS
+
+from drawings.pdfs import Pdf, cells
+
+PORTS = [["Port", "Ships"], ["Hull", "12"], ["Cork", "7"], ["Oslo", "31"]]
+
+
+@pytest.fixture(scope="module")
+def tangle():
+    """Its second page is forms within forms, which come to billions of lines."""
+    pdf = Pdf().table(PORTS).turn()
+    for depth in range(9):
+        pdf.canvas.beginForm(f"form{depth}")
+        for number in range(10):
+            pdf.canvas.doForm(f"form{depth - 1}") if depth else pdf.canvas.line(0, number, 500, 800 - number)
+        pdf.canvas.endForm()
+    pdf.canvas.doForm("form8")
+    return pdf.bytes()
+
+
+def test_a_huge_page_is_drawn_smaller():
+    pdf = Pdf().table(PORTS).turn()
+    pdf.canvas.setPageSize((14_400, 14_400))
+    document = relook.read(pdf.turn().turn().bytes())
+    assert [page.width * page.height < 1.01 * MAX_PIXELS for page in document.pages] == [True] * 3
+    assert document.picture(2).size == (document.pages[1].width, document.pages[1].height)
+    assert relook.ask(document, "How many ships has Cork?").text == "7"
+
+
+def test_a_blank_picture_of_any_size_has_nothing_on_it():
+    assert relook.read(Image.new("L", (8900, 8900), 255)).elements == []
+
+
+def test_a_page_past_its_time_is_a_warning_and_the_rest_is_kept(tangle, monkeypatch):
+    relook.read(Pdf().table(PORTS).turn().table(PORTS).bytes()).to_dict()  # so that start-up is not what is timed
+    monkeypatch.setattr(workers, "SECONDS_A_TASK", 4)
+    document = relook.read(tangle)
+    assert cells(document.tables[0]) == PORTS
+    (warning,) = document.warnings
+    assert warning.startswith("Page 2 of ")
+
+
+def test_a_slow_page_holds_up_no_other_file_and_can_be_cancelled(tangle):
+    started, cancelled, outcome = threading.Event(), threading.Event(), []
+
+    def watch(progress):
+        if progress.total:
+            started.set()
+        if cancelled.is_set():
+            raise TimeoutError
+
+    def read():
+        with pytest.raises(TimeoutError):
+            relook.read(tangle, pages="2", on_progress=watch).to_dict()
+        outcome.append("cancelled")
+
+    (thread := threading.Thread(target=read, daemon=True)).start()
+    assert started.wait(60)
+    assert relook.ask(Pdf().table(PORTS).bytes(), "How many ships has Oslo?").text == "31"
+    cancelled.set()
+    thread.join(60)
+    assert outcome == ["cancelled"]
