@@ -88,9 +88,9 @@ def story() -> list:
         Paragraph("Larkspur Cycles", TITLE),
         Paragraph("The year in brief", HEADING),
         Paragraph(
-            "Demand for cargo and electric bikes kept growing in 2025, and we met it from a second assembly line, which "
-            "opened in March. The new line cost $2.4 million and shortened the wait for a cargo bike from nine weeks "
-            "to four.",
+            "Demand for cargo and electric bikes kept growing in 2025, and we met it from a second assembly line, "
+            "which opened in March. The new line cost $2.4 million and shortened the wait for a cargo bike from nine "
+            "weeks to four.",
             BODY,
         ),
         Paragraph(

@@ -60,9 +60,12 @@ def plain_name(name: str) -> str:
 
 
 def inert(cell: str) -> str:
-    """For a CSV file. A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    """For a CSV file. A spreadsheet runs or alters some cells, unless an apostrophe comes first."""
     start = cell.lstrip()
-    return f"'{cell}" if len(start) > 1 and start[0] in "=+-@" and parse_number(cell) is None else cell
+    is_formula = len(start) > 1 and start[0] in "=+-@" and parse_number(cell) is None
+    # It drops leading zeros and digits past the fifteenth, and makes dates and powers of ten.
+    is_altered = re.fullmatch(r"0\d+|\d{16,}|\d{1,2}[-/]\d{1,2}|\d+[eE]\d+", cell)
+    return f"'{cell}" if is_formula or is_altered else cell
 
 
 def json_records(path: Path) -> Iterator[Record]:

@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,9 +13,6 @@ TEXTS = "id image question answer status reason error best_guess explanation str
 NUMBERS = ("confidence", "seconds")
 USAGE = ("model_calls", "input_tokens", "output_tokens", "cost")
 COLUMNS = (*TEXTS, "sources", *NUMBERS, *USAGE)
-
-# A spreadsheet drops leading zeros and digits past the fifteenth, and makes dates and powers of ten.
-_ALTERED = re.compile(r"0\d+|\d{16,}|\d{1,2}[-/]\d{1,2}|\d+[eE]\d+")
 
 
 def check_csv_path(path: Path, results: Path) -> None:
@@ -48,5 +44,4 @@ def write_csv(results: Path, path: Path) -> None:
 
 
 def _as_text(value: object) -> str:
-    cell = "" if value is None else str(value)
-    return f"'{cell}" if _ALTERED.fullmatch(cell) else inert(cell)
+    return inert("" if value is None else str(value))

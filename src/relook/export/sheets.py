@@ -47,17 +47,19 @@ def main_sheet(document: Document, page: int | None) -> Sheet:
     return Sheet(document.name, element)
 
 
-def as_csv(sheets: Sequence[Sheet]) -> str:
+def as_csv(sheets: Sequence[Sheet]) -> bytes:
     """Several are parted by an empty row, each under a row that names it."""
     file = io.StringIO()
     writer = csv.writer(file)
     for number, sheet in enumerate(sheets):
         data, name = sheet.element.data, sheet.element.title or sheet.element.kind.title()
-        above = [[]] * bool(number) + [[f"{name} ({PurePath(sheet.file).name}, page {sheet.pages})"]] * (
-            len(sheets) > 1
-        )
-        writer.writerows(map(inert, row) for row in (*above, data.columns, *data.rows))
-    return file.getvalue()
+        if number:
+            writer.writerow([])
+        if len(sheets) > 1:
+            writer.writerow([inert(f"{name} ({PurePath(sheet.file).name}, page {sheet.pages})")])
+        writer.writerows(map(inert, row) for row in (data.columns, *data.rows))
+    # Without the byte order mark, Excel garbles accents.
+    return file.getvalue().encode("utf-8" if file.getvalue().isascii() else "utf-8-sig", errors="replace")
 
 
 def as_workbook(sheets: Sequence[Sheet], *, has_contents: bool = True) -> bytes:
@@ -105,10 +107,10 @@ def _fill(page: Any, element: Table | Chart) -> None:
                 page.merge_cells(None, row, column, row + cell.row_span - 1, column + cell.column_span - 1)
     else:
         top, data = 1, element.data
-        values = [[None] * len(data.columns), *read_values(data.rows, data.convention)]
+        values = read_values(data.rows, data.convention)
         for row, texts in enumerate((data.columns, *data.rows)):
             for column, text in enumerate(texts):
-                _put(page.cell(row + 1, column + 1), text, values[row][column], not row)
+                _put(page.cell(row + 1, column + 1), text, values[row - 1][column] if row else None, not row)
     page.freeze_panes = f"A{top + 1}"
     _fit_columns(page)
 

@@ -22,7 +22,7 @@ _CURRENCIES = {r"\$|\bUSD\b|(?i:\bdollars\b)": "USD", r"€|\bEUR\b|(?i:\beuros?
 
 def with_captions(elements: Sequence[Element], text_height: float) -> list[Element]:
     roles: dict[int, TextRole] = {}
-    titled = []
+    titled: list[Element] = []
     for element in elements:
         if isinstance(element, Text | Field):
             titled.append(element)

@@ -20,7 +20,7 @@ MAX_GAP_IN_TEXT_HEIGHTS = 2.5
 def proofread(sheet: Sheet, phrases: Sequence[Word], blocks: Blocks) -> list[Word]:
     words = _with_lines_reread(sheet, list(phrases), blocks)
     for grid in blocks.tables:
-        columns = defaultdict(list)
+        columns: dict[int, list[int]] = defaultdict(list)
         for slot in grid.slots:
             columns[slot.reach[1][0]] += slot.phrases
         _mark_unreadable(words, list(columns.values()), sheet.text_height)

@@ -58,4 +58,4 @@ class Warp:
             changes["categories"] = self.regions(element.categories)
         elif isinstance(element, Figure):
             changes["panels"] = self.regions(element.panels)
-        return replace(element, **changes)  # type: ignore[arg-type, return-value]
+        return replace(element, **changes)

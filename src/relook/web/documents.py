@@ -22,7 +22,7 @@ from relook.web.streaming import step_json, steps_then_answer
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-class Question(Choice):
+class AskRequest(Choice):
     question: str
     page: int = 1
 
@@ -94,14 +94,13 @@ def document_routes(service: Service, jobs: Jobs, history: History) -> APIRouter
     async def table(id: str, page: int, kind: Literal["csv", "xlsx"]) -> Response:
         def work() -> bytes:
             found = [main_sheet(opened(id, page), page)]
-            # Excel takes a CSV for UTF-8 only if it opens with a byte order mark.
-            return as_csv(found).encode("utf-8-sig") if kind == "csv" else as_workbook(found, has_contents=False)
+            return as_csv(found) if kind == "csv" else as_workbook(found, has_contents=False)
 
         headers = {"Content-Disposition": f'attachment; filename="table.{kind}"'}
         return Response(await jobs.run(work), media_type="text/csv" if kind == "csv" else WORKBOOK, headers=headers)
 
     @router.post("/{id}/ask")
-    async def ask(id: str, asked: Question) -> Response:
+    async def ask(id: str, asked: AskRequest) -> Response:
         def work(emit: Emit) -> dict[str, Any]:
             earlier = [Exchange(run.understood, run.answer) for run in history.document(id).runs]
             library = Library([history.open(id, lambda _: emit(None))])

@@ -39,7 +39,7 @@ def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
     middles = np.array([phrase.middle for phrase in phrases]), (boxes[:, 0] + boxes[:, 2]) / 2
     rules = _crossing(page.across, boxes[:, ::2]), _crossing(page.down, boxes[:, 1::2])
     # Where the middle of a spanning cell lies says nothing of the cuts.
-    trusts, is_plain = (1 - spans[pairs]).prod(axis=1).T, (spans < 0.5).T
+    trusts, is_plain = (1 - spans[pairs]).prod(axis=1).T, np.asarray(spans < 0.5).T
     aparts = -shared[:, [Shared.ROW, Shared.COLUMN]].T
     weights = aparts.clip(-MAX_LOG_ODDS, MAX_LOG_ODDS) * trusts
     # A level rule may be only an underline, but an upright one always parts columns.
@@ -99,7 +99,7 @@ def _are_ruled_off(xs: Array, ys: Array, rules: Segments) -> Array:
 
 
 def _crossing(rules: Segments, extents: Array) -> Segments:
-    return rules[(rules[:, 1] < extents.max()) & (rules[:, 2] > extents.min())]
+    return rules.compress((rules[:, 1] < extents.max()) & (rules[:, 2] > extents.min()), axis=0)
 
 
 def _axis(slots: Array, middles: Array, extents: Array, is_plain: Array, rules: Segments, unit: float) -> Axis:

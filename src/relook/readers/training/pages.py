@@ -8,6 +8,7 @@ from relook.readers.training.canvas import Canvas, Font, Truth, alone, new_name
 from relook.readers.training.contents import BULLETS, Corpus, Writer
 from relook.readers.training.tables import set_table
 
+_COLUMN_SHARES = [[1.0], [0.5, 0.5], [0.35, 0.65], [0.6, 0.4], [1 / 3] * 3]
 _FIELDS = "Date,Invoice No.,Name,Phone,Account number,Due date,Total,Tax,Reference,Address,Cashier,Order ID".split(",")
 
 
@@ -48,10 +49,10 @@ class Typesetter:
     def window(self) -> Canvas:
         """An application: menus over a table, and a side bar by it."""
         canvas, chance, side = Canvas(), self.chance, self.chance.choice([0, 12, 16])
-        for top in range(chance.randint(1, 3)):
+        for bar in range(chance.randint(1, 3)):
             x = chance.uniform(0, 3)
             for text in (self.writer.phrase(1) for _ in range(chance.randint(2, 9))):
-                canvas.line(text, x, 2.4 * top, self.font, alone(Role.TEXT))
+                canvas.line(text, x, 2.4 * bar, self.font, alone(Role.TEXT))
                 x += self.font.width(text) + chance.choice([1.3, 1.3, 1.3, 5])
         top, pitch = canvas.height + chance.uniform(0.3, 1), chance.uniform(1.8, 3.2)
         canvas.across += [(top, 0, 90)] * self.writer.odds(0.7)
@@ -67,7 +68,7 @@ class Typesetter:
         if odds(0.5):
             canvas.paste(self.furniture(width), 0, 0)
         while (top := canvas.height + chance.uniform(0.5, 2.5)) < height:
-            shares = chance.choices([[1], [0.5, 0.5], [0.35, 0.65], [0.6, 0.4], [1 / 3] * 3], [12, 5, 1, 1, 0.5])[0]
+            shares = chance.choices(_COLUMN_SHARES, [12, 5, 1, 1, 0.5])[0]
             gutter, x, depth = chance.uniform(1.2, 3.5), 0.0, chance.uniform(5, 35)
             only = chance.choice(["", "", "", "table"]) if len(shares) == 2 else ""
             is_level = odds(0.5)
