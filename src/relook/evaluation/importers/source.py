@@ -10,8 +10,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from relook.batch.questions import PICTURES
 from relook.errors import InputError
+from relook.picture.files import PICTURE_SUFFIXES
 from relook.records import json_records
 
 
@@ -52,7 +52,9 @@ class Source:
     @cached_property
     def _pictures(self) -> dict[str, str]:
         walk = os.walk(self.images.resolve(), followlinks=True)
-        paths = (Path(parent, name) for parent, _, names in walk for name in names if name.lower().endswith(PICTURES))
+        paths = (
+            Path(parent, name) for parent, _, names in walk for name in names if name.lower().endswith(PICTURE_SUFFIXES)
+        )
         return {path.stem: str(path) for path in paths}
 
 
