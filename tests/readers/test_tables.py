@@ -100,7 +100,8 @@ def test_numeric_columns_convert_only_where_nothing_is_lost():
     assert frame["Count"].tolist() == [1204, 98]
     assert frame["Change"].isna().tolist() == [False, True]
     assert frame["Change"][0] == -3.5
-    assert frame["Share"].tolist() == ["12%", "40%"]
+    assert frame["Share"].tolist() == [12, 40]
+    assert frame.attrs["units"] == {"Share": "%"}
 
 
 @pytest.mark.parametrize("columns", [1, 2])

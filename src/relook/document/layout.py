@@ -11,8 +11,8 @@ from PIL.Image import Image
 from relook.document.drawing import BLUE, RED, Colour, with_outlines
 from relook.errors import InputError
 from relook.geometry import Box, Region
+from relook.text.cells import read_values
 from relook.text.conventions import Convention
-from relook.text.numbers import parse_number
 from relook.trace.report import as_png
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Kind = Literal["table", "hbar", "vbar", "line", "pie", "subplots", "other"]
 
 FORMAT_VERSION = 1
+_BLANKS = ("", "-", "–", "—", "$ -", "$ –", "$ —")
 # A wrong box makes a mask delete the answer, so a less confident layout is not used for edits.
 TRUSTED = 0.5
 UNREADABLE = "\ufffd"
@@ -119,30 +120,30 @@ class Layout:
         return found
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """The cells. A column is numeric when that loses nothing: no unit, leading zero or digit of a long code."""
+        """The cells. A column of amounts is numeric, and `attrs["units"]` has its currency, unit or `%`."""
         import pandas
 
         if self.data is None:
             raise InputError(f"This picture was read as '{self.kind}', which has no cells. Give a table or chart.")
         frame = pandas.DataFrame(list(self.data.rows), columns=unique_labels(self.data.columns))
-        for name, cells in frame.items():
-            if any(cells) and all(is_plain_number(cell) for cell in cells if cell):
-                numbers = pandas.Series([parse_number(cell) for cell in cells], dtype=float)
-                whole = all(cells) and not any("." in cell for cell in cells)
-                frame[name] = numbers.astype("int64") if whole else numbers
+        columns, frame.attrs["units"] = zip(*read_values(self.data.rows, self.data.convention), strict=True), {}
+        for name, values in zip(list(frame), columns, strict=False):
+            filled = [value for cell, value in zip(frame[name], values, strict=True) if cell not in _BLANKS]
+            amounts = [value for value in filled if value and not value.is_doubtful]
+            units = {"%" if value.is_percent else value.currency or value.unit for value in amounts}
+            # A statement prints its currency only on some rows.
+            units -= {""} if any(value.currency for value in amounts) else set()
+            if amounts and len(amounts) == len(filled) and len(units) == 1:
+                numbers = pandas.Series([value and value.number for value in values], dtype=float)
+                is_whole = all(value and not value.decimals and float(value.number).is_integer() for value in values)
+                frame[name] = numbers.astype("int64") if is_whole and numbers.abs().max() < 2**53 else numbers
+                frame.attrs["units"] |= dict.fromkeys([name] * any(units), units.pop())
         return frame
 
 
 def region_json(region: Region) -> dict[str, Any]:
     corners = {"corners": [list(corner) for corner in region.corners]} if region.corners else {}
     return {"label": region.label, "box": list(region.box), **corners, **({"page": region.page} if region.page else {})}
-
-
-def is_plain_number(cell: str) -> bool:
-    digits = cell.lstrip("-−–+")
-    padded = len(digits) > 1 and digits[0] == "0" and digits[1].isdigit()
-    exact = sum(map(str.isdigit, digits)) <= 15  # all that a float holds
-    return parse_number(cell) is not None and set(digits) <= set("0123456789,.") and exact and not padded
 
 
 def unique_labels(labels: Iterable[str]) -> list[str]:

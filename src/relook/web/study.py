@@ -20,7 +20,7 @@ from relook.seek.quotes import quote_holding
 from relook.seek.study import building
 from relook.seek.study.recording import Recording, read_recordings
 from relook.trace.answer import Ending
-from relook.web.documents import Question
+from relook.web.documents import AskRequest
 from relook.web.history import History
 from relook.web.jobs import CancelledError, Jobs
 from relook.web.schemas import Choice
@@ -31,7 +31,7 @@ MAX_SESSIONS = 16
 IDLE_SECONDS = 3600
 
 
-class Start(Question):
+class Start(AskRequest):
     document: str
 
 
