@@ -90,8 +90,8 @@ def test_a_table_that_runs_over_pages_is_one(repeats_header):
     (table,) = relook.read(data).tables
     assert cells(table) == [PORTS[0], *rows]
     assert [table.cell_at(row, 0).page for row in (29, 30, 89)] == [1, 2, 3]
-    answer = relook.ask(data, "How many ships are there in total?")
-    assert (answer.text, {each.page for each in answer.evidence}) == ("4095", {1, 2, 3})
+    answer = relook.ask(data, "What is the sum of the tonnes?")
+    assert (answer.text, {each.page for each in answer.evidence}) == ("450450", {1, 2, 3})
     assert (len(relook.read_layout(data).rows), len(relook.read_layout(data, page=2).rows)) == (90, 30)
 
 

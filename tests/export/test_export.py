@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 import relook
 from relook.cli import app
 
-from drawings.pdfs import Pdf
+from drawings.pdfs import HEIGHT, Pdf
 
 HOSTILE = [["Name", "Code"], ["=1+1", "007"], ["<b>x</b>", "3-1"], ["a|*b*", "1234567890123456789"], ["Zoë", "@A1"]]
 
@@ -42,7 +42,8 @@ def test_a_workbook_has_contents_and_real_numbers(examples, tmp_path):
 def test_a_heading_over_several_columns_is_a_merged_cell(tmp_path):
     rows = [["Port", "2023", "2024"], ["Hull", "12", "14"], ["Cork", "7", "9"], ["Oslo", "31", "30"]]
     pdf = Pdf().table(rows).text("Ships that called", 212, 102, bold=True)
-    data = pdf.box(60, 105, 190, 109).bytes()
+    pdf.box(60, 105, 190, 109).canvas.line(69, HEIGHT - 90, 309, HEIGHT - 90)
+    data = pdf.bytes()
     sheet = openpyxl.load_workbook(saved(data, tmp_path / "a.xlsx")).worksheets[1]
     assert sheet["B1"].value == "Ships that called" and "B1:C1" in sheet.merged_cells
     assert '<th colspan="2">Ships that called</th>' in saved(data, tmp_path / "a.html").read_text()

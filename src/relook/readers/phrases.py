@@ -1,6 +1,7 @@
 """A picture's ink as words and rules. Long lines are read only when they are wanted, since OCR is the slow part."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
@@ -26,7 +27,7 @@ _RISES = re.compile(r"[^acegmnopqrsuvwxyz.,:;~+=<>×*•·_ −–—-]")
 def ink_print(sheet: Sheet) -> Print:
     height, mask = sheet.text_height, sheet.marks.mask
     across, down = _segments(sheet.rules.across), _segments(np.ascontiguousarray(sheet.rules.down.T))
-    boxes = _with_their_marks([line for box in sheet.marks.words for line in _unstacked(box, mask, height)], height)
+    boxes = _with_their_marks([line for box in _mended(sheet.marks.words) for line in _unstacked(box, mask, height)], height)
     words = [_measured(box, mask, height) for box in boxes]
     words = [words[at] for line in lines_of(words) for at in line]
     groups = [[words[at] for at in run] for run in phrase_runs(words, down)]
@@ -62,6 +63,18 @@ def _segments(mask: Pixels) -> Segments:
             along = runs(mask[box.y1 + top : box.y1 + bottom, box.x1 : box.x2].any(axis=0))
             pieces += [(box.y1 + (top + bottom) / 2, box.x1 + start, box.x1 + stop) for start, stop in along]
     return joined_rules(pieces)
+
+
+def _mended(words: Sequence[Box]) -> list[Box]:
+    """A letter's stem can pass for a rule and cut its word, but that leaves no room for a real one."""
+    by_end: dict[int, list[Box]] = defaultdict(list)
+    for word in sorted(words):
+        before = (box for x in range(word.x1 - 2, word.x1 + 1) for box in by_end.get(x, ()))
+        if left := next((box for box in before if 2 * box.y_overlap(word) > max(box.height, word.height)), None):
+            by_end[left.x2].remove(left)
+            word = Box.around([left, word])
+        by_end[word.x2].append(word)
+    return [box for boxes in by_end.values() for box in boxes]
 
 
 def _unstacked(box: Box, mask: Pixels, height: float) -> Iterator[Box]:

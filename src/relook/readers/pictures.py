@@ -100,19 +100,18 @@ def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
         return []
     # Charts first, since their labels may line up like a table, or stand on end like a turned page.
     chart = None if only_tables else _chart(sheet)
-    if chart and chart.confidence >= TRUSTED and (round_it := _round(chart, sheet)) is not None:
+    is_alone = bool(chart and chart.confidence >= TRUSTED and _is_alone(chart, sheet))
+    upright, elements = sheet, list[Element]()
+    if not is_alone or (isinstance(chart, Figure) and _is_full_of_words(chart, sheet)):
+        upright = _upright(sheet)
+        if is_plain(upright.ink) or is_legible(upright.ink, upright.marks.words):
+            elements = _read_print(upright, only_tables)
+    rivals = [e for e in elements if isinstance(e, Table) or not is_alone]
+    if chart and chart.confidence > max([MIN_SCORE, *(min(_trust(e), TRUSTED) * 2 for e in rivals)]):
+        round_it = [word for word in sheet.marks.words if word.y_overlap(chart.box) < 0]
         elements = _read_print(sheet.keeping(round_it), only_tables, [chart])
     else:
-        upright = _upright(sheet)
-        elements = (
-            _read_print(upright, only_tables)
-            if is_plain(upright.ink) or is_legible(upright.ink, upright.marks.words)
-            else []
-        )
-        if chart and chart.confidence > max([MIN_SCORE, *(min(_trust(e), TRUSTED) * 2 for e in elements)]):
-            elements = [chart]
-        else:
-            sheet = upright
+        sheet = upright
     return list(map(_way_back(sheet, original).element, elements))
 
 
@@ -125,15 +124,15 @@ def _chart(sheet: Sheet) -> Chart | Figure | None:
     return Chart.of(replace(found, text_height=sheet.text_height))
 
 
-def _round(chart: Chart | Figure, sheet: Sheet) -> list[Box] | None:
-    """The words above it and below it; None if there are so many that the picture is a page."""
-    outside = [word for word in sheet.marks.words if not chart.box.holds_centre_of(word)]
-    inside = len(sheet.marks.words) - len(outside)
-    # Tables in a column pass for a figure's panels, but they are far fuller of words.
-    is_full = isinstance(chart, Figure) and inside * 60 * sheet.text_height**2 > chart.box.area
-    if len(outside) > MAX_WORDS_ROUND_A_CHART or is_full:
-        return None
-    return [word for word in outside if word.y_overlap(chart.box) < 0]
+def _is_alone(chart: Chart | Figure, sheet: Sheet) -> bool:
+    """Or else the picture is a page."""
+    return sum(not chart.box.holds_centre_of(word) for word in sheet.marks.words) <= MAX_WORDS_ROUND_A_CHART
+
+
+def _is_full_of_words(figure: Figure, sheet: Sheet) -> bool:
+    """Tables in a column pass for a figure's panels."""
+    inside = sum(map(figure.box.holds_centre_of, sheet.marks.words))
+    return inside * 60 * sheet.text_height**2 > figure.box.area
 
 
 def _upright(sheet: Sheet) -> Sheet:

@@ -1,5 +1,6 @@
 """Carry elements from a working copy of a page, or from a part of it, back to the page itself."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -24,8 +25,10 @@ class Warp:
         return cls(np.array([[1.0, 0, dx], [0, 1, dy], [0, 0, 1]]), frame)
 
     def corners(self, box: Box) -> tuple[Point, ...]:
+        return self.points([(box.x1, box.y1), (box.x2, box.y1), (box.x2, box.y2), (box.x1, box.y2)])
+
+    def points(self, points: Iterable[Point]) -> tuple[Point, ...]:
         (a, b, c), (d, e, f), (g, h, i) = self.matrix.tolist()
-        points = (box.x1, box.y1), (box.x2, box.y1), (box.x2, box.y2), (box.x1, box.y2)
         return tuple(
             (round((a * x + b * y + c) / (w := g * x + h * y + i)), round((d * x + e * y + f) / w)) for x, y in points
         )
@@ -36,7 +39,7 @@ class Warp:
 
     def regions(self, regions: tuple[Region, ...]) -> tuple[Region, ...]:
         def moved(region: Region) -> Region:
-            corners = self.corners(region.box)
+            corners = self.points(region.corners) or self.corners(region.box)
             is_square = len({x for x, _ in corners}) <= 2 and len({y for _, y in corners}) <= 2
             keep = tuple(map(self.box, region.keep))
             return Region(region.label, self.box(region.box), keep, () if is_square else corners)

@@ -18,7 +18,7 @@ from relook.geometry import Box
 from relook.readers.pdf import calls
 from relook.readers.printed import Word
 
-MAX_LETTERS = 200_000
+MAX_LETTERS, MAX_LATE_MARKS = 200_000, 300
 CAPITAL_IN_EMS = 0.7
 # A word wider than this for each letter has a gap in it, which PDFium did not mark.
 MAX_LETTER_IN_TEXT_HEIGHTS, MAX_LETTER_GAP_IN_TEXT_HEIGHTS = 1.5, 0.9
@@ -201,7 +201,22 @@ def words_of(pieces: Sequence[Piece]) -> list[Word]:
             words.pop()
         words.append(word)
         last = piece
-    return words
+    return _with_late_marks(words)
+
+
+def _with_late_marks(words: list[Word]) -> list[Word]:
+    """A footnote mark may be written long after the word that it stands by."""
+    usual = median(word.size for word in words) if words else 0
+    marks = [at for at, word in enumerate(words) if len(word.text) < 4 and word.size < MAX_MARK_SIZE * usual]
+    ends = np.array([(word.box.x2, word.baseline, word.size) for word in words]).T if marks else np.zeros((3, 0))
+    for at in marks[:MAX_LATE_MARKS]:
+        mark = words[at]
+        gaps, rises = (mark.box.x1 - ends[0]) / ends[2], (ends[1] - mark.baseline) / ends[2]
+        for owner in np.flatnonzero((abs(gaps) < 0.4) & (rises > 0.12) & (rises < 0.9)).tolist():
+            if mark.size < MAX_MARK_SIZE * words[owner].size and (joined := _joined(words[owner], mark, False)):
+                words[owner], words[at] = joined, mark._replace(text="")
+                break
+    return [word for word in words if word.text]
 
 
 def _without_overprint(pieces: Sequence[Piece]) -> Iterator[Piece]:
