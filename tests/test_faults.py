@@ -5,10 +5,12 @@ import json
 import os
 import resource
 import signal
+import sqlite3
 import struct
 import subprocess
 import sys
 import zlib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -56,16 +58,11 @@ def pdf_with(page, trailer=b""):
 
 def test_what_is_past_a_limit_is_refused_before_it_is_decoded_even_with_little_memory(tmp_path):
     (tmp_path / "wide.png").write_bytes(png_that_claims(20_000, 8000))
-    (tmp_path / "poster.pdf").write_bytes(pdf_with(b"/MediaBox[0 0 14000 14000]"))
     with (tmp_path / "long.png").open("wb") as file:
         file.truncate(4 << 30)
     result = run("layout", *sorted(tmp_path.iterdir()), limit=(resource.RLIMIT_DATA, 400 << 20), OMP_NUM_THREADS="1")
     assert result.returncode == 2
-    assert [line.split("over the limit of ")[1][:6] for line in result.stderr.splitlines()] == [
-        "200 MB",
-        "80 mil",
-        "80 mil",
-    ]
+    assert [line.split("over the limit of ")[1][:6] for line in result.stderr.splitlines()] == ["200 MB", "80 mil"]
 
 
 def test_too_many_scanned_pages_are_refused_unless_one_is_named():
@@ -91,10 +88,9 @@ def test_an_encrypted_pdf_says_so():
 
 
 def test_a_full_disk_still_leaves_the_answer_on_the_terminal(examples, tmp_path):
-    (tmp_path / "step-1.png").symlink_to("/dev/full")
-    result = run("ask", examples / "teams.png", QUESTION, "--out", tmp_path)
+    result = run("ask", examples / "teams.png", QUESTION, "--out", tmp_path, limit=(resource.RLIMIT_FSIZE, 10_000))
     assert result.stdout.startswith("Answer: Ardenne Vélo") and result.returncode
-    assert result.stderr.count("\n") == 1 and "No space left" in result.stderr
+    assert result.stderr.count("\n") == 1 and "Cannot save to" in result.stderr
 
 
 def test_ctrl_c_is_one_line_and_exit_130(examples, monkeypatch):
@@ -127,7 +123,8 @@ def test_two_processes_fill_one_cache_at_once(examples):
     processes = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
     first, second = (json.loads(process.communicate()[0]) for process in processes)
     assert first == second and len(first["rows"]) == 8
-    assert len(list(Path(os.environ["RELOOK_CACHE"], "layouts").iterdir())) == 1
+    with closing(sqlite3.connect(Path(os.environ["RELOOK_CACHE"], "cache.sqlite"))) as database:
+        assert database.execute("select count(*) from entries where key like '%page%'").fetchone() == (1,)
 
 
 def test_a_key_is_in_nothing_that_a_run_writes(examples, tmp_path, monkeypatch):

@@ -78,4 +78,4 @@ def test_started_in_the_home_folder_it_reads_nothing_until_it_is_given_a_folder(
     assert Folders.of([]).roots == (tmp_path,)
     monkeypatch.setenv("HOME", str(tmp_path))
     with pytest.raises(InputError, match="relook mcp FOLDER"):
-        Folders.of([]).page("a.png", None)
+        Folders.of([]).file("a.png")

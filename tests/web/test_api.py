@@ -41,9 +41,10 @@ def official(client):
     return openai.OpenAI(base_url=str(client.base_url.join("/v1")), api_key="unused", max_retries=0)
 
 
-def test_the_routes_give_what_python_does_and_are_described(serve, teams, examples):
+def test_the_routes_give_what_python_does_and_are_described(serve, teams, examples, monkeypatch):
     client = serve()
-    expected = relook.ask(examples / "teams.png", **QUESTION).to_dict()
+    monkeypatch.chdir(examples)
+    expected = relook.ask("teams.png", **QUESTION).to_dict()
     assert client.post("/api/ask", files=teams, data=QUESTION).json() | {"seconds": 0} == expected | {"seconds": 0}
     assert client.post("/api/layout", files=teams).json() == relook.read_layout(examples / "teams.png").to_dict()
     assert {"/api/ask", "/api/layout", "/api/health", "/v1/models"} <= client.get("/openapi.json").json()[

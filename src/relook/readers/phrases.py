@@ -27,7 +27,9 @@ _RISES = re.compile(r"[^acegmnopqrsuvwxyz.,:;~+=<>×*•·_ −–—-]")
 def ink_print(sheet: Sheet) -> Print:
     height, mask = sheet.text_height, sheet.marks.mask
     across, down = _segments(sheet.rules.across), _segments(np.ascontiguousarray(sheet.rules.down.T))
-    boxes = _with_their_marks([line for box in _mended(sheet.marks.words) for line in _unstacked(box, mask, height)], height)
+    boxes = _with_their_marks(
+        [line for box in _mended(sheet.marks.words) for line in _unstacked(box, mask, height)], height
+    )
     words = [_measured(box, mask, height) for box in boxes]
     words = [words[at] for line in lines_of(words) for at in line]
     groups = [[words[at] for at in run] for run in phrase_runs(words, down)]
