@@ -1,19 +1,24 @@
 """A chat model as an answerer."""
 
+import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from relook.answering.context import Record, RunContext
 from relook.answering.followups import Exchange
-from relook.answering.locating import evidence_for
+from relook.answering.shelf import DocumentShelf
+from relook.checking.verdict import Verdict, verify
 from relook.document.layout import Layout
 from relook.focus.chat import ChatAnalyst
+from relook.focus.edits import draw, highlight
 from relook.focus.loop import focus
+from relook.focus.replies import Decision
 from relook.focus.taught import recite
 from relook.focus.workbench import Workbench
-from relook.geometry import Box
+from relook.geometry import Box, Region
 from relook.models import Model
 from relook.models.tuning import tuning_of
+from relook.retrieval.browsing import HIT_LENGTH, HITS_LISTED, doubts_about
 from relook.seek.budget import Metered
 from relook.seek.chat import ChatPlanner, ChatReasoner
 from relook.seek.graph import Graph
@@ -24,6 +29,7 @@ from relook.seek.tools.tool import Tool
 from relook.trace.answer import Ending, Evidence, Step
 
 MAX_EXCHANGES_RECALLED, MAX_RECALLED_LENGTH = 6, 500
+MAX_MARKS_CITED, MAX_PAGES_MARKED = 200, 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +64,7 @@ class ChatAnswerer:
         return run.question, "\n".join([run.question, *context])
 
     def strategy(self, run: RunContext) -> str:
-        if tuning_of(self.model) or run.layout.kind != "other":
+        if tuning_of(self.model) or not run.is_a_photo:
             return "focus"
         return "seek" if run.toolkit.custom else "plain"
 
@@ -82,21 +88,83 @@ class ChatAnswerer:
         steps: list[Step] = []
 
         def keep(step: Step) -> None:
-            steps.append(step)
-            record(step.on(place.document.name, place.page))
+            steps.append(step if step.page else step.on(place.document.name, place.page))
+            record(steps[-1])
 
+        shelf = DocumentShelf(run.library)
+        # The paper's method, its ablations and a plain look have no more than the one picture.
+        is_checked = layout is not None and not (options.faithful or options.ablation.only_edit or given.layout)
+        verdict = Verdict("unchecked")
         if tuning := tuning_of(self.model):
             last = recite(model, tuning.target, run.picture, question, keep)
         else:
-            shown, edit = layout or Layout(kind="other"), options.ablation.only_edit
-            with Workbench(run.picture, shown, faithful=options.faithful, edit=edit) as bench:
-                analyst = ChatAnalyst(model, question, bench, given.table, given.hides_picture, given.hint)
+            scene, edit = shelf.scene_of(place, layout or Layout(kind="other")), options.ablation.only_edit
+            with Workbench(scene, faithful=options.faithful, edit=edit, shelf=shelf if is_checked else None) as bench:
+                briefing = _briefing(run, shelf) if is_checked else ""
+                analyst = ChatAnalyst(model, question, bench, given.table, given.hides_picture, given.hint, briefing)
                 last = focus(analyst, bench, options.max_turns if layout else 0, keep)
+                if is_checked:
+                    last, verdict = _checked(question, last, analyst, shelf, keep)
         if not last.answer:
             return Ending(explanation=last.thought, reason=last.reason)
-        elements = [hit.element for hit in run.found.hits if hit.place == place] if run.has_been_read else []
+        if is_checked and options.max_turns:
+            _mark_evidence(verdict.evidence, steps, shelf, keep)
+        marked = [Evidence(s.file or "", s.page or 1, box, "") for s in steps for box in s.boxes][:MAX_MARKS_CITED]
+        shown = next((step for step in reversed(steps) if step.tool == "look_at" and step.image), None)
         page = Evidence(place.document.name, place.page, Box(0, 0, *run.picture.size), "")
-        evidence = evidence_for(last.answer, steps, elements, page)
+        if shown and shown.image:
+            page = Evidence(shown.file or "", shown.page or 1, Box(0, 0, *shown.image.size), "")
         return Ending(
-            answer=last.answer, explanation=last.thought, basis="picture", evidence=evidence, check="unchecked"
+            answer=last.answer,
+            explanation=f"{last.thought} {verdict.fault and f'But the check disagrees: {verdict.fault}'}".strip(),
+            basis="picture",
+            evidence=verdict.evidence or tuple(dict.fromkeys(marked)) or (page,),
+            check=verdict.check,
         )
+
+
+def _briefing(run: RunContext, shelf: DocumentShelf) -> str:
+    place, own = run.place, run.element
+    shelf.note(place, [*filter(None, [own]), *place.document.elements_on(place.page)])
+    lines = [" ".join(doubts_about(own))] if own else []
+    if len(run.library.places) > 1:
+        lines += [f"image_1 is {shelf.name_of(place)}. The answer may be on another page.", "Outline:", shelf.outline()]
+    if len(run.library.places) > 1 or len(run.found.hits) > 1 or not own:
+        told = [shelf.describe(hit.place, hit.element, HIT_LENGTH) for hit in run.found.hits[:HITS_LISTED]]
+        lines += ["", "The parts that best match the question, as they were read:", *told] if told else []
+    warnings = [warning for document in run.library.documents for warning in document.warnings]
+    return "\n".join([*lines, *warnings[:5]]).strip()
+
+
+def _checked(
+    question: str, last: Decision, analyst: ChatAnalyst, shelf: DocumentShelf, keep: Record
+) -> tuple[Decision, Verdict]:
+    """A contradiction goes back to the model once."""
+
+    def check(decision: Decision) -> Verdict:
+        if not decision.answer:
+            return Verdict("unchecked")
+        asked = question.partition("\n\nContext:")[0]
+        return verify(asked, decision.answer, decision.evidence, decision.working, shelf.seen.values())
+
+    verdict = check(last)
+    if verdict.check != "contradicted":
+        return last, verdict
+    keep(Step(tool="check", input=last.answer or "", thought=last.thought, observation=verdict.fault))
+    again = analyst.reconsider(verdict.fault)
+    return (again, check(again)) if again.answer or again.reason else (last, verdict)
+
+
+def _mark_evidence(evidence: Sequence[Evidence], steps: Sequence[Step], shelf: DocumentShelf, keep: Record) -> None:
+    """On each page where the model's own marks do not show it."""
+    pages = list(dict.fromkeys((each.file, each.page) for each in evidence))
+    for file, page in pages[:MAX_PAGES_MARKED]:
+        own = [
+            Region(each.text[:80], each.box.grown(3, 3)) for each in evidence if (each.file, each.page) == (file, page)
+        ]
+        last = next((step for step in reversed(steps) if step.image and (step.file, step.page) == (file, page)), None)
+        if not last or not all(any(box.holds_centre_of(region.box) for box in last.boxes) for region in own):
+            picture = next(d for d in shelf.library.documents if d.name == file).picture(page)
+            labels, boxes = json.dumps([region.label for region in own], ensure_ascii=False), tuple(r.box for r in own)
+            step = Step(tool="mark", input=labels, observation=f"Marked {labels}.", boxes=boxes)
+            keep(replace(step, image=draw(highlight(picture, own, own), own, own)).on(file, page))

@@ -9,11 +9,13 @@ from PIL.Image import Image
 from relook.answering.ablation import Given
 from relook.answering.options import Options
 from relook.answering.toolkit import Toolkit
-from relook.document.elements import Structured
+from relook.document.elements import Field, Structured, words_in
 from relook.document.layout import TRUSTED, Layout
 from relook.retrieval.library import Found, Library, Place
 from relook.seek.budget import Budget
 from relook.trace.answer import Step
+
+MAX_LETTERS_IN_A_PHOTO = 200
 
 Record = Callable[[Step], None]
 
@@ -38,8 +40,13 @@ class RunContext:
             return self.library.find(self.question, self.given.shown_page)
 
     @property
-    def has_been_read(self) -> bool:
-        return "found" in vars(self)
+    def is_a_photo(self) -> bool:
+        """A page of a document is not, whatever is on it."""
+        if self.layout.kind != "other" or len(self.library.places) > 1:
+            return False
+        elements = [hit.element for hit in self.found.hits]
+        letters = sum(len(words_in(element)) for element in elements)
+        return letters <= MAX_LETTERS_IN_A_PHOTO and not any(isinstance(element, Field) for element in elements)
 
     @cached_property
     def place(self) -> Place:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from relook.answering.context import Record, RunContext
 from relook.answering.followups import Exchange, standalone
 from relook.builtin.inquiry import Inquiry
-from relook.document.elements import Field, words_in
 from relook.models import Model
 from relook.models.names import has_local, require_local
 from relook.photoqa.vision import Glance, look_once
@@ -17,8 +16,6 @@ from relook.seek.tools.reading import FocusLoop
 from relook.seek.tools.tool import Tool
 from relook.settings import BUILTIN
 from relook.trace.answer import Ending
-
-MAX_LETTERS_IN_A_PHOTO = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +33,7 @@ class KeylessAnswerer:
         return whole, whole
 
     def strategy(self, run: RunContext) -> str:
-        return "seek" if has_local() and _is_a_photo(run) else "focus"
+        return "seek" if has_local() and run.is_a_photo else "focus"
 
     def look(self, run: RunContext, record: Record) -> Ending:
         if run.layout.data is None and has_local():
@@ -58,15 +55,6 @@ class KeylessAnswerer:
             from relook.photoqa.roles import builtin_roles
 
             return builtin_roles(run.question, layout, graph, tools, run.toolkit.examples, options.min_confidence)
-
-
-def _is_a_photo(run: RunContext) -> bool:
-    """A page of a document is not, whatever is on it: the small vision model invents what it cannot read."""
-    if run.layout.kind != "other" or len(run.library.places) > 1:
-        return False
-    elements = [hit.element for hit in run.found.hits]
-    letters = sum(len(words_in(element)) for element in elements)
-    return letters <= MAX_LETTERS_IN_A_PHOTO and not any(isinstance(element, Field) for element in elements)
 
 
 def _inquire(run: RunContext, question: str, max_turns: int, record: Record) -> Ending:

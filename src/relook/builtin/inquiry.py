@@ -11,6 +11,7 @@ from relook.document.elements import Field, Structured, Table
 from relook.document.layout import TRUSTED, Layout
 from relook.focus.loop import focus
 from relook.focus.replies import Decision
+from relook.focus.scenes import Scene
 from relook.focus.targets import targets_in
 from relook.focus.workbench import Workbench
 from relook.geometry import Box
@@ -94,7 +95,9 @@ class Inquiry:
 
     def _mark(self, place: Place, layout: Layout, edits: Sequence[Decision]) -> None:
         if edits and self.max_turns:
-            with Workbench(place.document.picture(place.page), layout, faithful=True, edit=self.only_edit) as bench:
+            with Workbench(
+                Scene(place.document.picture(place.page), layout), faithful=True, edit=self.only_edit
+            ) as bench:
                 focus(
                     Script(edits),
                     bench,

@@ -46,6 +46,7 @@ class Document:
         self._layers: dict[int, PageText] = {}
         self._elements: dict[int, list[Element]] = {}
         self._tables: dict[int, Table] = {}
+        self._panels: dict[tuple[int, Region], Chart | None] = {}
         self._latest_picture: tuple[int, Image] | None = None
 
     def __repr__(self) -> str:
@@ -60,11 +61,7 @@ class Document:
     def elements(self) -> list[Element]:
         """In reading order. A table that runs over pages stands once, where it starts."""
         self.load(self.numbers)
-        found: list[Element] = []
-        for number in self.numbers:
-            for element in (element for element in self.elements_on(number) if element.page == number):
-                panels = element.panels if isinstance(element, Figure) else ()
-                found += [element, *filter(None, (self.panel(number, panel) for panel in panels))]
+        found = self.with_panels(e for number in self.numbers for e in self.elements_on(number) if e.page == number)
         return [e for e in found if isinstance(e, Table)] if self._source.only_tables else found
 
     @property
@@ -133,6 +130,14 @@ class Document:
                 self._elements[number] = [self._finished(element) for element in self.page(number).elements]
             return self._elements[number]
 
+    def with_panels(self, elements: Iterable[Element]) -> list[Element]:
+        """After each figure comes a chart for each of its panels that can be read."""
+        found: list[Element] = []
+        for element in elements:
+            panels = element.panels if isinstance(element, Figure) else ()
+            found += [element, *filter(None, (self.panel(element.page, panel) for panel in panels))]
+        return found
+
     def picture(self, number: int) -> Image:
         """The page as it is drawn. Every box is in its pixels."""
         with self._lock:
@@ -141,8 +146,11 @@ class Document:
             return self._latest_picture[1]
 
     def panel(self, number: int, panel: Region) -> Chart | None:
-        chart = self._source.chart_within(number, panel.box)
-        return chart and replace(chart, page=number, title=panel.label)
+        with self._lock:
+            if (number, panel) not in self._panels:
+                chart = self._source.chart_within(number, panel.box)
+                self._panels[number, panel] = chart and replace(chart, page=number, title=panel.label)
+            return self._panels[number, panel]
 
     def structured_on(self, number: int) -> list[Structured]:
         """The page's tables, charts and figures, the largest first."""

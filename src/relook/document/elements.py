@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from relook.document.drawing import GREEN, GREY, Colour
-from relook.document.layout import Data, Kind, Layout, Series, region_json
+from relook.document.layout import Data, Kind, Layout, Mark, Series, region_json
 from relook.geometry import Box, Region
 from relook.text.cells import Value, read_values
 from relook.text.conventions import Convention
@@ -33,6 +33,17 @@ class Text(_Placed):
     kind: Literal["text"] = "text"
     text: str
     role: TextRole = "paragraph"
+    lines: tuple[tuple[int, Box], ...] = field(default=(), repr=False)
+    """Where each printed line starts in the text, and its box."""
+
+    def box_of(self, words: str) -> Box:
+        """Round the lines that hold them."""
+        start = self.text.casefold().find(words.casefold())
+        stops = [*(at for at, _ in self.lines[1:]), len(self.text)]
+        own = [
+            box for (at, box), stop in zip(self.lines, stops, strict=False) if at < start + len(words) and start < stop
+        ]
+        return Box.around(own) if own and start >= 0 else self.box
 
     def to_dict(self) -> dict[str, Any]:
         return self._json(self.kind, text=self.text, role=self.role)
@@ -209,6 +220,19 @@ class Chart(_Titled):
     data: Data
     categories: tuple[Region, ...] = field(repr=False)
     series: tuple[Series, ...] = ()
+    marks: tuple[Mark, ...] = field(default=(), repr=False)
+    left_out: tuple[str, ...] = ()
+    """What it shows that is not in its data."""
+
+    @cached_property
+    def estimates(self) -> frozenset[tuple[int, int]]:
+        """The row and column of each value that was measured, not printed."""
+        return frozenset((mark.row, mark.column) for mark in self.marks if mark.is_estimate)
+
+    def box_of(self, row: int, column: int) -> Box:
+        """Of that value's bar, point or slice."""
+        own = (mark.box for mark in self.marks if (mark.row, mark.column) == (row, column))
+        return next(own, self.categories[row].box if row < len(self.categories) else self.box)
 
     @classmethod
     def of(cls, layout: Layout) -> "Chart":
@@ -220,6 +244,7 @@ class Chart(_Titled):
             data=layout.data,
             categories=layout.categories,
             series=layout.series,
+            marks=layout.marks,
             text_height=layout.text_height,
         )
 
@@ -230,6 +255,7 @@ class Chart(_Titled):
             categories=self.categories,
             data=replace(self.data, title=self.title, unit=self.unit),
             series=self.series,
+            marks=self.marks,
             text_height=self.text_height,
         )
 

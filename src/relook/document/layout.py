@@ -54,6 +54,17 @@ class Series:
     """As `#rrggbb`."""
 
 
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """The bar, point, slice or tile that stands for one cell of a chart's data."""
+
+    row: int
+    column: int
+    box: Box
+    is_estimate: bool
+    """Its value was measured, not printed."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Layout:
     kind: Kind
@@ -65,6 +76,7 @@ class Layout:
     panels: tuple[Region, ...] = ()
     data: Data | None = None
     series: tuple[Series, ...] = ()
+    marks: tuple[Mark, ...] = ()
     others: tuple["Layout", ...] = ()
     """Further tables and charts on the page, top to bottom."""
     text_height: float = 0.0

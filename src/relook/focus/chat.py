@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 from PIL.Image import Image
 
-from relook.document.layout import unique_labels
+from relook.document.layout import Layout, unique_labels
 from relook.focus.loop import Turn
 from relook.focus.replies import Decision, parse_reply
 from relook.focus.views import crop_to_focus, is_readable, readable_tiles
@@ -17,6 +17,7 @@ from relook.models import Message, Model
 
 # A longer list of labels is cut; the code still has them all.
 MAX_LISTED_LABELS = 300
+TURNS_WITH_PICTURES = 2
 
 
 @cache
@@ -40,8 +41,13 @@ class ChatAnalyst:
         table: str | None = None,
         hides_picture: bool = False,
         hint: str | None = None,
+        briefing: str = "",
     ) -> None:
-        """`table` is the cells as text: a plain look gets it beside the picture, or in its place."""
+        """`table` is the cells as text: a plain look gets it beside the picture, or in its place.
+
+        `briefing` says what else the files hold, and what was read doubtfully.
+        """
+        self._briefing = briefing
         self._model, self._question, self._bench = model, question, bench
         self._table, self._hides_picture, self._hint = table, hides_picture, hint
         self._messages: list[Message] = []
@@ -52,11 +58,29 @@ class ChatAnalyst:
             self._messages.append(self._report(turns[-1].observation, must_answer))
         else:
             self._messages = self._one_look() if must_answer else self._opening()
+        return self._reply()
+
+    def reconsider(self, fault: str) -> Decision:
+        self._messages.append(Message("user", (_prompt("objection", fault=fault, question=self._question),)))
+        return self._reply()
+
+    def _reply(self) -> Decision:
+        if not self._bench.faithful:
+            self._drop_old_pictures()
         completion = self._model.complete(tuple(self._messages))
         self._was_cut_short = completion.cut_short
         # Providers refuse a conversation with an empty message in it.
         self._messages.append(Message("assistant", (completion.text.strip() or "(no reply)",)))
         return parse_reply(completion.text, cut_short=completion.cut_short)
+
+    def _drop_old_pictures(self) -> None:
+        """The opening stays as it is, so that a provider can cache it."""
+        pictured = [
+            at for at, message in enumerate(self._messages) if not all(isinstance(p, str) for p in message.parts)
+        ]
+        for at in pictured[1:-TURNS_WITH_PICTURES]:
+            texts = (part for part in self._messages[at].parts if isinstance(part, str))
+            self._messages[at] = Message("user", ("(This turn's pictures are no longer shown.)", *texts))
 
     def _one_look(self) -> list[Message]:
         text = _prompt("plain", question=self._question, table=self._table, hides_picture=self._hides_picture)
@@ -70,11 +94,12 @@ class ChatAnalyst:
             "most_labels": MAX_LISTED_LABELS,
             "can_zoom": bench.can_zoom,
             "edit": bench.edit,
+            "has_shelf": bench.shelf is not None,
             "table_keys": unique_labels(bench.layout.data.columns) if bench.layout.data and bench.has_table else None,
             "size": bench.picture.size,
-            "is_shrunk": not self._is_readable(bench.picture),
+            "is_shrunk": not self._is_readable(bench.picture, bench.layout),
         }
-        request = _prompt("request", question=self._question, hint=self._hint, **facts)
+        request = _prompt("request", question=self._question, hint=self._hint, briefing=self._briefing, **facts)
         return [Message("system", (_prompt("system", **facts),)), Message("user", (bench.picture, request))]
 
     def _report(self, observation: Observation, must_answer: bool) -> Message:
@@ -85,23 +110,23 @@ class ChatAnalyst:
             output=observation.output,
             acted=bool(observation.steps),
             pictures=len(pictures),
-            cropped=any(not self._is_readable(self._bench.render(view)) for view in observation.shown),
+            cropped=any(
+                not self._is_readable(self._bench.render(view), view.scene.layout) for view in observation.shown
+            ),
             cut_short=self._was_cut_short,
             must_answer=must_answer,
             question=self._question,
         )
         return Message("user", (*pictures, text))
 
-    def _is_readable(self, picture: Image) -> bool:
+    def _is_readable(self, picture: Image, layout: Layout) -> bool:
         """The paper sends every picture whole."""
-        return self._bench.faithful or is_readable(
-            picture.size, self._bench.layout.text_height, self._model.shrink_factor
-        )
+        return self._bench.faithful or is_readable(picture.size, layout.text_height, self._model.shrink_factor)
 
     def _pictures(self, view: View) -> list[Image]:
         picture = self._bench.render(view)
-        if self._is_readable(picture):
+        if self._is_readable(picture, view.scene.layout):
             return [picture]
         if view.focus and view.window is None:
-            picture = crop_to_focus(picture, view.focus, self._bench.targets)
-        return readable_tiles(picture, self._bench.layout.text_height, self._model.shrink_factor)
+            picture = crop_to_focus(picture, view.focus, view.scene.targets)
+        return readable_tiles(picture, view.scene.layout.text_height, self._model.shrink_factor)

@@ -22,10 +22,9 @@ class Decision:
     answer: str | None = None
     reason: str | None = None
     """Why no answer can be given."""
-    confidence: float | None = None
-    """The chance that the answer, or the best guess, is right; only from an analyst that can tell."""
-    best_guess: str | None = None
-    """The answer that was held back because its confidence was too low."""
+    evidence: tuple[str, ...] = ()
+    working: str = ""
+    """The cells or sentences that an answer is said to rest on, and the arithmetic that gives it."""
 
 
 def _marker(words: str, after: str = r"(?:^|(?<=[.!?] )|(?<=[.!?]))") -> re.Pattern[str]:
@@ -42,6 +41,7 @@ _FENCE = re.compile(r"(```+|~~~+)[ \t]*(?:([\w+-]*)[ \t]*\n|(?:python\b)?)(.*?)(
 _FINAL = _marker("final[ _]answer", after=r"(?<![a-z])")
 _ANSWER = _marker("answer")
 _HEADING = _marker("thought|action|result")
+_EVIDENCE, _WORKING = _marker("evidence", after="^"), _marker("working", after="^")
 _MADE_UP_RESULT = _marker("observation", after="^")
 _SAYS_ANSWER = re.compile(r"\bthe (?:final )?answer is:?\s+(.+)|\\boxed\{(.+)\}|<answer>\s*(.+?)\s*</answer>", re.I)
 _CALLS_A_TOOL = re.compile(r"\b(?:focus_on_\w+|zoom|display|print)\(")
@@ -59,13 +59,29 @@ def parse_reply(text: str, *, cut_short: bool = False) -> Decision:
     else:
         code, prose = _split_code(text)
         answer, prose = _split_answer(prose, cut_short)
+    prose, working = _section(prose, _WORKING)
+    prose, evidence = _section(prose, _EVIDENCE)
     thought = " ".join(re.sub(r"\bTERMINATE\b|No action needed\.?", "", _HEADING.sub(" ", prose)).split())
     is_bare = not (code or cut_short or _HEADING.search(text)) and len(thought) <= MAX_BARE_ANSWER_LENGTH
     if answer is None and is_bare and not re.match(r"(?i)(let me|let's|i will|i'll|i need to|first,)\b", thought):
         answer, thought = _tidy(thought), ""
     if answer and (gives_up := _NO_ANSWER.match(answer)):
         return Decision(thought=thought, code=code, reason=gives_up[1] or thought or "The model found no answer.")
-    return Decision(thought=thought, code=code, answer=answer or None)
+    return Decision(thought=thought, code=code, answer=answer or None, evidence=evidence, working=" ".join(working))
+
+
+def _section(prose: str, marker: re.Pattern[str]) -> tuple[str, tuple[str, ...]]:
+    """The rest of the prose, and the lines under that heading."""
+    if not (found := marker.search(prose)):
+        return prose, ()
+    following = (other.search(prose, found.end()) for other in (_EVIDENCE, _WORKING, _HEADING))
+    stop = min((match.start() for match in following if match and prose[match.start() - 1] == "\n"), default=len(prose))
+    lines = (
+        re.sub(r"^(?:[-*•] +|\|)|\|$", "", line.strip()).strip() for line in prose[found.end() : stop].splitlines()
+    )
+    return prose[: found.start()] + prose[stop:], tuple(
+        line for line in lines if line.lower() not in ("", "none", "n/a")
+    )
 
 
 def _split_code(text: str) -> tuple[str | None, str]:

@@ -9,13 +9,14 @@ from typing import Any, Self, get_args
 
 from PIL.Image import Image
 
-from relook.document.layout import Data, Layout, unique_labels
+from relook.document.layout import Data, unique_labels
 from relook.errors import InputError
 from relook.focus import edits
 from relook.focus.habits import adapt
 from relook.focus.labels import UnknownLabelError
 from relook.focus.sandbox import Output, Sandbox
-from relook.focus.targets import CORNERS, Target, as_box, choose, targets_in
+from relook.focus.scenes import Scene, Shelf
+from relook.focus.targets import CORNERS, Target, as_box, choose
 from relook.focus.views import Focus, crop_to_focus, enlarged
 from relook.geometry import Box, Region
 from relook.text.cells import read_values
@@ -28,7 +29,8 @@ MAX_CODE_LENGTH = 20_000
 MAX_LABELS = 5000
 MAX_PICTURES_AN_ACTION, MAX_PICTURES_A_RUN = 10, 30
 MAX_PIXELS_A_RUN = 400_000_000
-MAX_DISPLAYED = 4
+MAX_DISPLAYED, MAX_VISITS_AN_ACTION, MAX_LABELS_TOLD = 4, 8, 60
+SHELF_TOOLS = ("search", "read", "look_at", "load_table")
 
 _EFFECTS: dict[edits.Effect, str] = {
     edits.highlight: "Highlighted",
@@ -44,6 +46,7 @@ EDIT_TOOLS: dict[str, tuple[Target, edits.Effect]] = {
 class View:
     """A picture that the code holds. The canvas keeps the original's size, so boxes still fit after a zoom."""
 
+    scene: Scene
     canvas: Image
     focus: Focus = field(default_factory=dict)
     """The regions that the edits so far have chosen."""
@@ -61,18 +64,20 @@ class Observation:
 
 
 class Workbench:
-    def __init__(self, picture: Image, layout: Layout, *, faithful: bool, edit: str | None = None) -> None:
+    def __init__(self, scene: Scene, *, faithful: bool, edit: str | None = None, shelf: Shelf | None = None) -> None:
         """With `edit`, every tool makes that one kind of edit, whichever is called."""
-        self.picture, self.layout, self.faithful, self.edit = picture, layout, faithful, edit
+        self.picture, self.layout, self.targets = scene.picture, scene.layout, scene.targets
+        self.faithful, self.edit, self.shelf = faithful, edit, shelf
         self.can_zoom = not (faithful or edit)
-        self.targets = targets_in(layout)
-        self.has_table = layout.data is not None and not faithful
-        self._tools = [*EDIT_TOOLS, *(["zoom"] if self.can_zoom else [])]
-        self._views = [View(picture)]
+        self.has_table = scene.layout.data is not None and not faithful
+        self._tools = [*EDIT_TOOLS, *(["zoom"] if self.can_zoom else []), *(["mark"] if shelf else [])]
+        self._views = [View(scene, scene.picture)]
         self._steps: list[Step] = []
         self._shown: list[int] = []
-        self._sandbox = Sandbox({"_use": self._use, "_display": self._display, "_number": self._number})
-        self._is_set_up = False
+        self._sandbox = Sandbox(
+            {"_use": self._use, "_browse": self._browse, "_display": self._display, "_number": self._number}
+        )
+        self._is_set_up, self._visits = False, 0
 
     def __enter__(self) -> Self:
         return self
@@ -82,9 +87,9 @@ class Workbench:
 
     def run(self, code: str) -> Observation:
         """Never raises for a fault in the code: the error is part of the observation."""
-        self._steps, self._shown = [], []
+        self._steps, self._shown, self._visits = [], [], 0
         output = self._execute(code)
-        if self._steps and not self._shown and not output.error:
+        if any(step.image for step in self._steps) and not self._shown and not output.error:
             self._shown = [len(self._views) - 1]  # the model forgot to display it
         if output.printed or output.error or not self._steps:
             said = "\n".join(filter(None, [output.printed, output.error])) or "The code ran and printed nothing."
@@ -96,13 +101,13 @@ class Workbench:
             return view.canvas
         if isinstance(view.window, Box):
             return enlarged(view.canvas.crop(view.window))
-        return enlarged(crop_to_focus(view.canvas, view.window, self.targets))
+        return enlarged(crop_to_focus(view.canvas, view.window, view.scene.targets))
 
     def _execute(self, code: str) -> Output:
         if len(code) > MAX_CODE_LENGTH:
             return Output(error=f"The code is over the limit of {MAX_CODE_LENGTH} characters.")
         try:
-            code = adapt(code, [*self._tools, "display", "Image"])
+            code = adapt(code, [*self._tools, *SHELF_TOOLS, "display", "Image"])
         except InputError as error:
             return Output(error=str(error))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
@@ -116,10 +121,10 @@ class Workbench:
     def _set_up(self) -> Output:
         lines = [files(__package__).joinpath("prelude.txt").read_text(encoding="utf-8")]
         lines += [f"{name} = _tool({name!r})" for name in self._tools]
+        lines += [f"{name} = _browser({name!r})" for name in SHELF_TOOLS if self.shelf]
         variables: dict[str, Any] = {f"{target}_bbox": self._boxes(target) for target in get_args(Target)}
         if self.layout.data and self.has_table:
-            names = unique_labels(self.layout.data.columns)
-            variables["table"] = [dict(zip(names, row, strict=True)) for row in self.layout.data.rows]
+            variables["table"] = _records(self.layout.data)
             variables["row_labels"] = unique_labels(r.label for r in self.layout.rows + self.layout.categories)
             variables["_numbers"] = self._numbers(self.layout.data)
         output = self._sandbox.run("\n".join(lines), {"_numbers": {}, **variables, "_size": self.picture.size})
@@ -157,35 +162,73 @@ class Workbench:
         if self.edit:
             tool = f"{tool.rpartition('_')[0]}_{self.edit}"
         view = self._view(handle)
-        pixels = len(self._views) * self.picture.width * self.picture.height
-        if len(self._steps) >= MAX_PICTURES_AN_ACTION:
-            raise ValueError(f"An action can make {MAX_PICTURES_AN_ACTION} pictures. Pass many labels in one call.")
-        if len(self._views) > MAX_PICTURES_A_RUN or pixels > MAX_PIXELS_A_RUN:
-            raise ValueError("No more pictures can be made for this question. Answer from those that you have.")
+        self._check_room()
         given = [*args, *(options[name] for name in sorted(options, key=lambda name: "box" in name))]
         if not 1 <= len(given) <= 2:
             raise TypeError(f"{tool} takes a picture, a list of labels and a dictionary of boxes.")
         if any(isinstance(value, list | tuple | set | dict | range) and len(value) > MAX_LABELS for value in given):
             raise ValueError(f"A tool takes at most {MAX_LABELS} labels.")
         try:
-            view, did, chosen = self._zoom(view, given[0]) if tool == "zoom" else self._edit(tool, view, *given)
+            own = {"zoom": self._zoom, "mark": self._mark}.get(tool)
+            view, did, chosen = own(view, given[0]) if own else self._edit(tool, view, *given)
         except InputError as error:
             raise ValueError(str(error)) from None
         labels = json.dumps([region.label for region in chosen], ensure_ascii=False)
         said = f"{did} {labels}." if chosen else "No labels were given, so nothing changed."
         boxes = tuple(region.box for region in chosen)
-        self._steps.append(Step(tool=tool, input=labels, observation=said, boxes=boxes, image=self.render(view)))
+        return self._keep(view, Step(tool=tool, input=labels, observation=said, boxes=boxes))
+
+    def _keep(self, view: View, step: Step) -> tuple[int, int, int]:
+        self._steps.append(replace(step, image=self.render(view), file=view.scene.file, page=view.scene.page))
         self._views.append(view)
-        return len(self._views) - 1, *self.picture.size
+        return len(self._views) - 1, *view.canvas.size
+
+    def _check_room(self) -> None:
+        if len(self._steps) >= MAX_PICTURES_AN_ACTION:
+            raise ValueError(f"An action can make {MAX_PICTURES_AN_ACTION} pictures. Pass many labels in one call.")
+        pixels = sum(view.canvas.width * view.canvas.height for view in self._views)
+        if len(self._views) > MAX_PICTURES_A_RUN or pixels > MAX_PIXELS_A_RUN:
+            raise ValueError("No more pictures can be made for this question. Answer from those that you have.")
+
+    def _browse(self, tool: str, given: object) -> tuple[str, Any]:
+        """The way from the sandbox to the rest of the files. It gives text to print, and a value."""
+        self._visits += 1
+        if not self.shelf or tool not in SHELF_TOOLS:
+            raise NameError(f"There is no tool named {tool}.")
+        if self._visits > MAX_VISITS_AN_ACTION:
+            raise ValueError(f"An action can search, read or load {MAX_VISITS_AN_ACTION} times.")
+        name = str(given)[:MAX_NUMBER_LENGTH]
+        try:
+            if tool == "load_table":
+                layout, doubts = self.shelf.layout(name)
+                assert layout.data
+                return " ".join(doubts), (_records(layout.data), self._numbers(layout.data))
+            if tool != "look_at":
+                return self.shelf.search(name) if tool == "search" else self.shelf.read(name), None
+            self._check_room()
+            scene = self.shelf.scene(name)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+        step = Step(tool=tool, input=name, observation=f"Turned to page {scene.page}.")
+        labels = (f"Its {kind}: {[r.label for r in own[:MAX_LABELS_TOLD]]}" for kind, own in scene.targets.items())
+        return "\n".join(labels), self._keep(View(scene, scene.picture), step)
+
+    def _mark(self, view: View, words: Any) -> tuple[View, str, list[Region]]:
+        assert self.shelf
+        given = words if isinstance(words, list | tuple) else [words]
+        chosen = [self.shelf.locate(view.scene, str(each)[:1000]) for each in given[:MAX_LABELS_TOLD]]
+        return replace(view, canvas=edits.highlight(view.canvas, chosen, chosen)), "Marked", chosen
 
     def _edit(self, tool: str, view: View, labels: Any, boxes: Any = None) -> tuple[View, str, list[Region]]:
         target, effect = EDIT_TOOLS[tool]
-        target = next((other for other in self.targets if boxes == self._boxes(other)), target)
-        every, focus = self.targets.get(target, []), dict(view.focus)
+        targets, is_first = view.scene.targets, view.scene is self._views[0].scene
+        if is_first:
+            target = next((other for other in targets if boxes == self._boxes(other)), target)
+        elif any(boxes == self._boxes(other) for other in get_args(Target)):
+            boxes = None  # they are the first picture's
+        every, focus = targets.get(target, []), dict(view.focus)
         if not every and not boxes:
-            raise InputError(
-                f"No {target} were found in this picture. It has: {', '.join(self.targets) or 'no parts'}."
-            )
+            raise InputError(f"No {target} were found in this picture. It has: {', '.join(targets) or 'no parts'}.")
         try:
             # Models retype the boxes, or make them up; those that were found are better.
             chosen = choose(labels, every)
@@ -196,27 +239,32 @@ class Workbench:
         except UnknownLabelError:
             if not isinstance(boxes, Mapping) or not boxes or boxes == self._boxes(target):
                 raise
-            every = [Region(str(label), as_box(box, self.picture.size)) for label, box in boxes.items()]
+            every = [Region(str(label), as_box(box, view.canvas.size)) for label, box in boxes.items()]
             chosen = choose(labels, every)
         return replace(view, canvas=effect(view.canvas, chosen, every), focus=focus), _EFFECTS[effect], chosen
 
     def _zoom(self, view: View, where: Any) -> tuple[View, str, list[Region]]:
         four_numbers = isinstance(where, list | tuple) and [isinstance(x, int | float) for x in where] == [True] * 4
         if four_numbers or (isinstance(where, Mapping) and set(CORNERS) <= where.keys()):
-            box = as_box(where, self.picture.size)
+            box = as_box(where, view.canvas.size)
             return replace(view, window=box), "Zoomed in on", [Region(", ".join(map(str, box)), box)]
         focus: dict[Target, list[Region]] = {}
         for label in where if isinstance(where, list | tuple | set) else [where]:
-            target, region = self._find(label)
+            target, region = self._find(view.scene, label)
             focus.setdefault(target, []).append(region)
         if not focus:
             raise InputError("zoom needs a list of labels, or a box [x1, y1, x2, y2].")
         return replace(view, window=focus), "Zoomed in on", [region for own in focus.values() for region in own]
 
-    def _find(self, label: Any) -> tuple[Target, Region]:
-        every = [(target, region) for target, regions in self.targets.items() for region in regions]
+    def _find(self, scene: Scene, label: Any) -> tuple[Target, Region]:
+        every = [(target, region) for target, regions in scene.targets.items() for region in regions]
         if not every:
             raise InputError("No labels were found in this picture. Give zoom a box [x1, y1, x2, y2].")
         names = unique_labels(region.label for _, region in every)
         (chosen,) = choose([label], [Region(name, region.box) for name, (_, region) in zip(names, every, strict=True)])
         return every[names.index(chosen.label)]
+
+
+def _records(data: Data) -> list[dict[str, str]]:
+    names = unique_labels(data.columns)
+    return [dict(zip(names, row, strict=True)) for row in data.rows]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from relook.document.elements import Cell, Element, Field, Part, Table, Text
+from relook.document.elements import Cell, Element, Field, Part, Table, Text, TextRole
 from relook.document.layout import UNREADABLE
 from relook.geometry import Box, Region
 from relook.readers.printed import Word, lines_of
@@ -55,7 +55,12 @@ def _text(words: Sequence[Word], *, is_heading: bool) -> Text | Field:
     labelled = _LABELLED.fullmatch(text)
     if labelled and not is_heading and not _NOT_A_LABEL.match(text) and len(lines_of(words)) == 1:
         return Field(box=box, confidence=confidence, label=labelled["label"], text=labelled["text"])
-    return Text(box=box, confidence=confidence, text=text, role="heading" if is_heading else "paragraph")
+    lines, start = [], 0
+    for line in ([words[at] for at in own] for own in lines_of(words)):
+        lines.append((start, _box(line)))
+        start += sum(len(word.text) + 1 for word in line) - 2 * line[-1].text.endswith("-")
+    role: TextRole = "heading" if is_heading else "paragraph"
+    return Text(box=box, confidence=confidence, text=text, role=role, lines=tuple(lines))
 
 
 def _table(grid: Grid, phrases: Sequence[Word]) -> Table:

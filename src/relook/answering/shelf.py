@@ -1,0 +1,49 @@
+"""The files, as the focus loop's code sees them."""
+
+from rapidfuzz import fuzz
+
+from relook.document.elements import Element, Structured, words_in
+from relook.document.layout import TRUSTED, Layout
+from relook.errors import InputError
+from relook.focus.scenes import Scene
+from relook.geometry import Region
+from relook.retrieval.browsing import Browser, doubts_about
+from relook.retrieval.library import Place
+
+MIN_LIKENESS = 80  # of 100
+
+
+class DocumentShelf(Browser):
+    def scene(self, name: object) -> Scene:
+        place, element = self.resolve(name)
+        return self.scene_of(place, self._layout_of(place, element))
+
+    def scene_of(self, place: Place, layout: Layout) -> Scene:
+        return Scene(place.document.picture(place.page), layout, place.document.name, place.page)
+
+    def layout(self, name: object) -> tuple[Layout, list[str]]:
+        place, element = self.resolve(name)
+        element = element or next(iter(place.document.structured_on(place.page)), None)
+        if not element or not (layout := self._layout_of(place, element)).data:
+            raise InputError(f"{name} is not a table or a chart whose values were read. Use read or look_at.")
+        return layout, doubts_about(element)
+
+    def locate(self, scene: Scene, words: str) -> Region:
+        place = next(p for p in self.library.places if (p.document.name, p.page) == (scene.file, scene.page))
+        self.note(place, elements := place.document.elements_on(place.page))
+
+        def likeness(element: Element) -> float:
+            if self.name_of(place, element) == words.strip().lower():
+                return 101
+            text = words_in(element).casefold()
+            return (fuzz.partial_ratio if len(text) > len(words) else fuzz.ratio)(words.casefold(), text)
+
+        best = max(elements, key=likeness, default=None)
+        if best is None or likeness(best) < MIN_LIKENESS:
+            raise InputError(f"Page {place.page} has no such words. Copy them as they are printed.")
+        return Region(words[:80], best.box_of(words).grown(3, 3) if best.kind == "text" else best.box)
+
+    def _layout_of(self, place: Place, element: Element | None) -> Layout:
+        element = element or next(iter(place.document.structured_on(place.page)), None)
+        layout = element.layout(place.page) if isinstance(element, Structured) else None
+        return layout if layout and layout.confidence >= TRUSTED else Layout(kind="other")

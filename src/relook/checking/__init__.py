@@ -1,0 +1,1 @@
+"""Check a model's answer against the document: find what it cites, and compute again."""
