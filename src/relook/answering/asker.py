@@ -105,7 +105,8 @@ class Asker:
             status="answered" if ending.answer else "unanswered",
             strategy=strategy,
             model=answerer.name,
-            explanation=ending.explanation,
+            explanation=f"{ending.explanation} {_about_corrections(ending, library)}".strip(),
+            is_estimate=ending.is_estimate,
             reason=ending.reason,
             confidence=ending.confidence,
             best_guess=ending.best_guess,
@@ -127,6 +128,12 @@ def _place_of(ending: Ending, library: Library) -> Place | None:
     """That of its first evidence."""
     first = ending.evidence[:1]
     return next((Place(d, e.page) for e in first for d in library.documents if d.name == e.file), None)
+
+
+def _about_corrections(ending: Ending, library: Library) -> str:
+    named = {document.name: document for document in library.documents if document.corrections}
+    texts = [e.text for e in ending.evidence if e.file in named and named[e.file].is_corrected(e.page, e.box)]
+    return f"It uses what you corrected: {', '.join(texts)}." if texts else ""
 
 
 def answerer_for(model: str | Model | None) -> Answerer:

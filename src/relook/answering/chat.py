@@ -8,6 +8,7 @@ from relook.answering.context import Record, RunContext
 from relook.answering.followups import Exchange
 from relook.answering.shelf import DocumentShelf
 from relook.checking.verdict import Verdict, verify
+from relook.document.elements import Table
 from relook.document.layout import Layout
 from relook.focus.chat import ChatAnalyst
 from relook.focus.edits import draw, highlight
@@ -53,13 +54,15 @@ class ChatAnswerer:
         for turn in earlier[-MAX_EXCHANGES_RECALLED:]:
             lines += [f"Asked earlier: {turn.question}", f"Answered: {turn.answer or 'nothing'}"]
         is_corrected = any(document.corrections for document in run.library.documents)
-        corrections = run.place.document.corrections.get(run.place.page) if is_corrected else None
-        if corrections and (data := run.place.document.layout(run.place.page).data):
-            for row, column, text in (
-                each for each in corrections[-MAX_EXCHANGES_RECALLED:] if each.column < len(data.columns)
-            ):
-                where = f"row {row + 1} of column {data.columns[column]!r}" if row >= 0 else f"header {column + 1}"
-                lines.append(f"The user says that {where} reads {text!r}.")
+        tables = (
+            (e for e in run.place.document.elements_on(run.place.page) if isinstance(e, Table)) if is_corrected else ()
+        )
+        for table, cell in [(t, cell) for t in tables for cell in t.cells if cell.is_corrected][
+            -MAX_EXCHANGES_RECALLED:
+        ]:
+            column = table.data.columns[cell.column]
+            where = f"row {cell.row + 1} of column {column!r}" if cell.row >= 0 else f"header {cell.column + 1}"
+            lines.append(f"The user says that {where} reads {cell.text!r}.")
         context = ["", "Context:", *(line[:MAX_RECALLED_LENGTH] for line in lines)] if lines else []
         return run.question, "\n".join([run.question, *context])
 

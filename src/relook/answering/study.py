@@ -28,14 +28,20 @@ class _Untimed(Budget):
         return self.seconds
 
 
-def study(person: Person, asker: Asker, library: Library, image: str, question: str, folder: Path) -> Ending:
-    """The recording is saved after every step, so an interruption loses nothing. `image` names the picture in it."""
+def study(
+    person: Person, asker: Asker, library: Library, image: str, question: str, folder: Path, *, keeps_empty: bool = True
+) -> Ending:
+    """The recording is saved after every step, so an interruption loses nothing. `image` names the picture in it.
+
+    A recording with no decisions marks its question as done, for a run through a file of questions.
+    """
     run = replace(asker.context(library, question), options=replace(asker.options, min_confidence=0))
     tools, memory = tools_for(asker.answerers[0], run), Memory(run.question, run.picture)
     path = new_recording_path(folder)
 
     def save(is_finished: bool) -> None:
-        Recording.of(image, memory, is_finished=is_finished).save(path)
+        if (recording := Recording.of(image, memory, is_finished=is_finished)).decisions or keeps_empty:
+            recording.save(path)
 
     budget = _Untimed(MAX_STEPS, asker.options.max_seconds, asker.options.max_tokens)
     ending = seek(person, person, Graph.complete(tools), tools, memory, budget, lambda _: save(False))

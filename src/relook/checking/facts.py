@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from relook.document.elements import Chart, Element, Field, Table, Text
+from relook.document.elements import DOUBTFUL, Chart, Element, Field, Table, Text
 from relook.tableqa.answers import key_of
 from relook.text.numbers import read_quantity
 from relook.text.words import plain
@@ -68,7 +68,7 @@ def facts_in(file: str, element: Element) -> Iterator[Fact]:
     match element:
         case Field():
             evidence = Evidence(file, element.page, element.box, element.text)
-            yield Fact(evidence, element, labels=(element.label,), is_doubtful=element.confidence < 0.9)
+            yield Fact(evidence, element, labels=(element.label,), is_doubtful=element.confidence < DOUBTFUL)
         case Text(role="running"):
             return
         case Text():
@@ -82,7 +82,7 @@ def facts_in(file: str, element: Element) -> Iterator[Fact]:
                     labels, header = _others(data.rows[row], cell.column), data.columns[cell.column]
                     yield Fact(
                         evidence, element, row, cell.column, labels, sections[row], header, cell.value,
-                        is_doubtful=cell.confidence < 0.9,
+                        is_doubtful=cell.confidence < DOUBTFUL,
                     )  # fmt: skip
         case Chart():
             for row, texts in enumerate(element.data.rows):

@@ -17,7 +17,7 @@ from relook.document.furniture import with_furniture
 from relook.document.layout import Layout
 from relook.document.page import Page, PageSource, PageText
 from relook.errors import InputError
-from relook.geometry import Region
+from relook.geometry import Box, Region
 from relook.text.conventions import Convention, convention_of
 
 FORMAT_VERSION = 1
@@ -35,11 +35,13 @@ class Document:
         source: PageSource,
         numbers: Sequence[int] | None = None,
         corrections: Mapping[int, Sequence[Correction]] | None = None,
+        regions: Mapping[int, Sequence[Box]] | None = None,
     ) -> None:
         self.name, self.page_count = name, source.count
         self.numbers = list(numbers or range(1, source.count + 1))
         """Of the pages that were chosen."""
-        self.corrections = corrections or {}
+        self.corrections, self.regions = corrections or {}, regions or {}
+        """By page: what a person says that cells hold, and the boxes that they drew round tables."""
         self._source, self._lock = source, threading.RLock()
         self._read: dict[int, Page] = {}
         self._pages: dict[int, Page] = {}
@@ -120,7 +122,7 @@ class Document:
             if number not in self._pages:
                 self.load([number])
                 near = [number + step for step in NEIGHBOURS if 0 < number + step <= self.page_count]
-                self._pages[number] = with_furniture(self._read[number], self.texts(near))
+                self._pages[number] = self._with_regions(with_furniture(self._read[number], self.texts(near)))
             return self._pages[number]
 
     def elements_on(self, number: int) -> list[Element]:
@@ -149,8 +151,26 @@ class Document:
         with self._lock:
             if (number, panel) not in self._panels:
                 chart = self._source.chart_within(number, panel.box)
-                self._panels[number, panel] = chart and replace(chart, page=number, title=panel.label)
+                self._panels[number, panel] = chart and self._corrected(replace(chart, page=number, title=panel.label))
             return self._panels[number, panel]
+
+    def table_within(self, number: int, box: Box) -> Table | None:
+        """All the words in the box, as one table."""
+        return self._source.table_within(number, box)
+
+    def is_corrected(self, number: int, box: Box) -> bool:
+        """Whether the cell or the mark that has this box was corrected by a person."""
+        for element in self.with_panels(self.elements_on(number)) if self.corrections.get(number) else ():
+            boxes = (
+                [c.box for c in element.cells if c.is_corrected and c.page == number]
+                if isinstance(element, Table)
+                else []
+            )
+            if box in boxes or (
+                isinstance(element, Chart) and box in (element.box_of(*at) for at in element.corrected)
+            ):
+                return True
+        return False
 
     def structured_on(self, number: int) -> list[Structured]:
         """The page's tables, charts and figures, the largest first."""
@@ -184,7 +204,7 @@ class Document:
 
     def _finished(self, element: Element) -> Element:
         if isinstance(element, Chart):
-            return corrected_chart(element, self._corrections_of(element))
+            return self._corrected(element)
         if not isinstance(element, Table):
             return element
         if id(element) not in self._tables:
@@ -196,9 +216,27 @@ class Document:
             self._tables |= dict.fromkeys(map(id, pieces), replace(table, convention=convention).with_values())
         return self._tables[id(element)]
 
-    def _corrections_of(self, element: Table | Chart) -> Sequence[Correction]:
-        own = self.corrections.get(element.page, ())
-        return own if own and element is max(self.page(element.page).elements, key=_size) else ()
+    def _corrected(self, chart: Chart) -> Chart:
+        return corrected_chart(chart, self._corrections_of(chart))
+
+    def _corrections_of(self, element: Table | Chart) -> list[Correction]:
+        def is_meant(box: Box | None) -> bool:
+            if box is None:
+                return element is max(self.page(element.page).elements, key=_size)
+            return box.holds_centre_of(element.box) and element.box.holds_centre_of(box)
+
+        return [correction for correction in self.corrections.get(element.page, ()) if is_meant(correction.box)]
+
+    def _with_regions(self, page: Page) -> Page:
+        """A table that the person outlined takes the place of what was read there, and keeps its title."""
+        elements = list(page.elements)
+        for table in filter(None, (self.table_within(page.number, box) for box in self.regions.get(page.number, ()))):
+            covered = [e for e in elements if e.box.overlaps(table.box, 0.2 if isinstance(e, Table) else 0.5)]
+            if old := next((element for element in covered if isinstance(element, Table)), None):
+                table = replace(table, title=old.title, unit=old.unit, notes=old.notes)
+            elements = [element for element in elements if element not in covered]
+            elements.insert(sum(element.box.y1 < table.box.y1 for element in elements), table)
+        return replace(page, elements=tuple(elements))
 
     def _pieces(self, table: Table) -> list[Table]:
         pieces = [table]

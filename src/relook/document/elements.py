@@ -14,6 +14,9 @@ from relook.text.rows import row_roles
 if TYPE_CHECKING:
     import pandas
 
+# A cell or a field that the reader is less sure of than this is shown as doubtful.
+DOUBTFUL = 0.9
+
 TextRole = Literal["paragraph", "heading", "caption", "note", "running"]
 """`running` is a header or footer that the pages repeat, or a page's number."""
 
@@ -97,6 +100,7 @@ class Cell:
     column_span: int = 1
     confidence: float = 1.0
     value: float | None = None
+    is_corrected: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         value = int(self.value) if self.value is not None and self.value.is_integer() else self.value
@@ -223,11 +227,12 @@ class Chart(_Titled):
     marks: tuple[Mark, ...] = field(default=(), repr=False)
     left_out: tuple[str, ...] = ()
     """What it shows that is not in its data."""
+    corrected: frozenset[tuple[int, int]] = frozenset()
 
     @cached_property
     def estimates(self) -> frozenset[tuple[int, int]]:
         """The row and column of each value that was measured, not printed."""
-        return frozenset((mark.row, mark.column) for mark in self.marks if mark.is_estimate)
+        return frozenset((mark.row, mark.column) for mark in self.marks if mark.is_estimate) - self.corrected
 
     def box_of(self, row: int, column: int) -> Box:
         """Of that value's bar, point or slice."""

@@ -38,7 +38,7 @@ def as_markdown(documents: Sequence[Document], *, names_files: bool = False) -> 
     for document in documents:
         blocks += [f"# {_escaped(document.name)}"] * (names_files or len(documents) > 1)
         for item in _with_page_breaks(document):
-            blocks.append(f"<!-- page {item} -->" if isinstance(item, int) else _markdown(item))
+            blocks.append(f"<!-- page {item} -->" if isinstance(item, int) else markdown_of(item))
     return "".join(f"{block}\n\n" for block in blocks if block).removesuffix("\n")
 
 
@@ -73,7 +73,7 @@ def _about(element: Chart | Figure | Picture) -> str:
     return f"{name} chart: {element.title}" if element.title else f"{name} chart"
 
 
-def _markdown(element: Element) -> str:
+def markdown_of(element: Element) -> str:
     match element:
         case Text():
             return "## " * (element.role == "heading") + _BULLET.sub("- ", _escaped(element.text))

@@ -47,10 +47,10 @@ def main_sheet(document: Document, page: int | None) -> Sheet:
     return Sheet(document.name, element)
 
 
-def as_csv(sheets: Sequence[Sheet]) -> bytes:
+def as_csv(sheets: Sequence[Sheet], *, is_tabbed: bool = False) -> bytes:
     """Several are parted by an empty row, each under a row that names it."""
     file = io.StringIO()
-    writer = csv.writer(file)
+    writer = csv.writer(file, "excel-tab" if is_tabbed else "excel")
     for number, sheet in enumerate(sheets):
         data, name = sheet.element.data, sheet.element.title or sheet.element.kind.title()
         if number:

@@ -22,7 +22,7 @@ from relook.readers.proofreading import proofread
 from relook.readers.sheet import Sheet
 from relook.readers.spreadsheet import inside_frame
 from relook.readers.straighten import straightened
-from relook.readers.structure.blocks import find_blocks
+from relook.readers.structure.blocks import as_one_table, find_blocks
 from relook.readers.turns import is_legible, is_sideways, is_upside_down, turned
 from relook.readers.warping import Warp
 
@@ -67,6 +67,19 @@ def read_chart_in(pixels: Pixels, area: Box) -> Chart | Figure | None:
     sheet = Sheet.of(part, np.eye(3))
     chart = _chart(sheet)
     return back.element(_way_back(sheet, part).element(chart)) if chart and chart.confidence >= TRUSTED else None
+
+
+def read_table_in(pixels: Pixels, area: Box) -> Table | None:
+    area = area.clip(Box(0, 0, pixels.shape[1], pixels.shape[0]))
+    if min(area.width, area.height) < MIN_SIDE:
+        return None
+    part, back = _cut_out(pixels, area)
+    sheet = _upright(Sheet.of(*straightened(part)))
+    page = ink_print(sheet)
+    blocks = as_one_table(page)
+    phrases = proofread(sheet, read_phrases(sheet, page.phrases, range(len(page.phrases))), blocks)
+    tables = [element for element in elements_of(blocks, phrases) if isinstance(element, Table)]
+    return back.element(_way_back(sheet, part).element(tables[0])) if tables else None
 
 
 def _cut_out(pixels: Pixels, area: Box) -> tuple[Pixels, Warp]:

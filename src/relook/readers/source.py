@@ -16,7 +16,7 @@ from PIL import Image
 from relook import cache
 from relook.document.corrections import Correction
 from relook.document.document import Document
-from relook.document.elements import Chart
+from relook.document.elements import Chart, Table
 from relook.document.page import Page, PageText
 from relook.errors import InputError, RelookError
 from relook.geometry import Box
@@ -46,10 +46,11 @@ def open_document(
     only_tables: bool = False,
     watch: Watch | None = None,
     corrections: Mapping[int, Sequence[Correction]] | None = None,
+    regions: Mapping[int, Sequence[Box]] | None = None,
 ) -> Document:
     """No page is read yet."""
     reader = FileReader(read_file(source), only_tables, watch)
-    return Document(reader.file.name, reader, _chosen(pages, reader.file.name, reader.count), corrections)
+    return Document(reader.file.name, reader, _chosen(pages, reader.file.name, reader.count), corrections, regions)
 
 
 def draw_page(source: Source, page: int | None = None) -> Image.Image:
@@ -125,6 +126,10 @@ class FileReader:
     def chart_within(self, number: int, box: Box) -> Chart | None:
         ((_, chart),) = self._results([("chart", (number, box))])
         return chart if isinstance(chart, Chart) else None
+
+    def table_within(self, number: int, box: Box) -> Table | None:
+        ((_, table),) = self._results([("table", (number, box))])
+        return table if isinstance(table, Table) else None
 
     def _one(self, task: Task) -> Any:
         ((_, result),) = self._results([task])

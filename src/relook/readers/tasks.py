@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from relook.document.elements import Chart, words_in
+from relook.document.elements import Chart, Table, words_in
 from relook.document.page import Page, PageText
 from relook.errors import InputError, RelookError
 from relook.geometry import Box
@@ -65,6 +65,15 @@ class OpenFile:
 
         found = read_chart_in(self.pixels(number), box)
         return replace(found, page=number) if isinstance(found, Chart) else None
+
+    def table(self, number: int, box: Box) -> Table | None:
+        from relook.readers.pdf.page import read_pdf_table
+        from relook.readers.pictures import read_table_in
+        from relook.readers.warping import Warp
+
+        found = self._on_sheet(number, lambda sheet: read_pdf_table(sheet, box)) if self._file.is_pdf else None
+        found = found or read_table_in(self.pixels(number), box)
+        return found and Warp(np.eye(3), found.box).element(found, number)
 
     @cached_property
     def _pdf(self) -> Any:

@@ -48,7 +48,9 @@ class Warp:
 
     def element(self, element: E, page: int = 1) -> E:
         changes: dict[str, Any] = {"page": page, "box": self.box(element.box)}
-        if not isinstance(element, Text | Field):
+        if isinstance(element, Text):
+            changes["lines"] = tuple((start, self.box(box)) for start, box in element.lines)
+        elif not isinstance(element, Field):
             zoom = abs(np.linalg.det(self.matrix[:2, :2] / self.matrix[2, 2])) ** 0.5
             changes["text_height"] = element.text_height * float(zoom)
         if isinstance(element, Table):
@@ -59,6 +61,7 @@ class Warp:
             changes["parts"] = tuple(Part(page, self.regions(p.columns), self.regions(p.rows)) for p in element.parts)
         elif isinstance(element, Chart):
             changes["categories"] = self.regions(element.categories)
+            changes["marks"] = tuple(replace(mark, box=self.box(mark.box)) for mark in element.marks)
         elif isinstance(element, Figure):
             changes["panels"] = self.regions(element.panels)
         return replace(element, **changes)

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from relook.document.elements import Chart, Element, Field, Figure, Picture, Table, Text, words_in
+from relook.document.elements import DOUBTFUL, Chart, Element, Field, Figure, Picture, Table, Text, words_in
 from relook.errors import InputError
 from relook.retrieval.library import Library, Place
 
 MAX_OUTLINE_LINES, MAX_LINE_LENGTH = 40, 90
 HITS_LISTED, HIT_LENGTH, PAGE_LENGTH = 6, 900, 5500
-# A cell that the reader is less sure of than this is named as doubtful.
-SURE_READING = 0.9
 
 _NAME = re.compile(r"(?:f(\d{1,5}))?p?(\d{1,5})(?:e(\d{1,5}))?")
 _CAPTION = re.compile(
@@ -106,7 +104,7 @@ def doubts_about(element: Element) -> list[str]:
     """What was read doubtfully, estimated or left out, so that a model does not rely on it."""
     match element:
         case Table():
-            cells = [repr(cell.text[:30]) for cell in element.cells if cell.confidence < SURE_READING]
+            cells = [repr(cell.text[:30]) for cell in element.cells if cell.confidence < DOUBTFUL]
             pages = ", ".join(str(part.page) for part in element.parts[:20])
             doubts = [
                 f"It runs over pages {pages}." * (len(element.parts) > 1),

@@ -57,6 +57,7 @@ class Ending:
     best_guess: str | None = None
     basis: Basis | None = None
     evidence: tuple[Evidence, ...] = ()
+    is_estimate: bool = False
     check: Check | None = None
     sources: tuple[Quote, ...] = ()
 
@@ -113,6 +114,8 @@ class Answer:
     """What was found but not given as the answer, being too unsure."""
     basis: Basis | None = None
     evidence: tuple[Evidence, ...] = ()
+    is_estimate: bool = False
+    """It rests on a value that was measured on a chart, not printed."""
     check: Check | None = None
     """Of a chat model's answer: whether it follows from its evidence."""
     file: str | None = None
@@ -159,7 +162,7 @@ class Answer:
             "basis": self.basis,
             "explanation": self.explanation,
             "evidence": [{**asdict(each), "box": list(each.box)} for each in self.evidence],
-            **{name: value for name in ("check", "file", "page") if (value := getattr(self, name))},
+            **{name: value for name in ("is_estimate", "check", "file", "page") if (value := getattr(self, name))},
             **({"warnings": list(self.warnings)} if self.warnings else {}),
             "strategy": self.strategy,
             "model": self.model,

@@ -4,16 +4,22 @@ from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, Json
 
 from relook import __version__
 from relook.answering.sources import library_of
 from relook.api import read_layout
 from relook.cache import keeping_nothing
+from relook.document.corrections import Correction
+from relook.document.document import Document
+from relook.document.layout import unique_labels
+from relook.export import FORMATS
+from relook.geometry import Box
 from relook.picture import File, read_file
 from relook.readers.source import open_document
 from relook.trace.answer import Step
 from relook.web import schemas
+from relook.web.downloads import Format, download
 from relook.web.jobs import Emit, Jobs
 from relook.web.service import Service
 from relook.web.streaming import step_json, steps_then_answer
@@ -29,18 +35,31 @@ class Upload(BaseModel):
     page: int | None = Field(default=None, description="Of a PDF or TIFF, from 1. It is found by default.")
 
 
-class AskForm(schemas.Choice, Upload):
+class Edits(BaseModel):
+    corrections: Json[dict[int, list[Correction]]] | None = Field(
+        default=None,
+        description='JSON, by page: {"2": [[row, column, "text", [x1, y1, x2, y2]]]}. The box is that of the table or '
+        "chart, and may be left out for the page's largest. Rows count from 0 on that page, and the header is -1.",
+    )
+    tables: Json[dict[int, list[Box]]] | None = Field(
+        default=None, description='JSON, by page: {"2": [[x1, y1, x2, y2]]}. Each box is read as one table.'
+    )
+
+
+class AskForm(schemas.Choice, Upload, Edits):
     question: str
+    more: list[UploadFile] = Field(default=[], description="Further files to look in.")
     stream: bool = Field(
         default=False, description="Send server-sent events: each `step`, and then `answer` or `error`."
     )
     pictures: bool = Field(default=False, description="Include each step's picture.")
 
 
-class ReadForm(BaseModel):
+class ReadForm(Edits):
     image: UploadFile = Field(description="A picture or a PDF.")
     pages: str | None = Field(default=None, description="Such as 1-3,7. All by default.")
     only: Literal["tables"] | None = Field(default=None, description="Skip charts and photos.")
+    format: Format | None = Field(default=None, description="Send a file of this kind instead of JSON.")
 
 
 class LayoutForm(Upload):
@@ -49,6 +68,17 @@ class LayoutForm(Upload):
 
 def _file(upload: UploadFile) -> File:
     return replace(read_file(upload.file.read()), name=upload.filename or "The picture")
+
+
+def _opened(file: File, pages: str | list[int] | None, edits: Edits, emit: Emit, only_tables: bool = False) -> Document:
+    return open_document(
+        file,
+        pages,
+        only_tables=only_tables,
+        watch=lambda _: emit(None),
+        corrections=edits.corrections,
+        regions=edits.tables,
+    )
 
 
 def api_routes(service: Service, jobs: Jobs) -> APIRouter:
@@ -68,7 +98,11 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
                 emit(sent[-1])
 
             with keeping_nothing():
-                library = library_of(_file(form.image), form.page, lambda _: emit(None))
+                files, pages = list(map(_file, [form.image, *form.more])), None if form.page is None else [form.page]
+                names = unique_labels(file.name for file in files)
+                files = [replace(file, name=name) for file, name in zip(files, names, strict=True)]
+                first = _opened(files[0], pages, form, emit) if form.corrections or form.tables else files[0]
+                library = library_of([first, *files[1:]], form.page, lambda _: emit(None))
                 return service.answer(library, form.question, form, (), on_step)[0].to_dict() | {"steps": sent}
 
         job = jobs.start(work)
@@ -77,13 +111,15 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
     @router.post("/api/read", response_model=schemas.Document, response_model_exclude_unset=True)
     async def read(
         form: Annotated[ReadForm, Form(media_type="multipart/form-data")], request: Request
-    ) -> dict[str, Any]:
+    ) -> dict[str, Any] | Response:
         """Read every table, chart, field, paragraph and picture of a file."""
 
-        def work(emit: Emit) -> dict[str, Any]:
+        def work(emit: Emit) -> dict[str, Any] | Response:
             with keeping_nothing():
-                file, only_tables = _file(form.image), bool(form.only)
-                return open_document(file, form.pages, only_tables=only_tables, watch=lambda _: emit(None)).to_dict()
+                document = _opened(_file(form.image), form.pages, form, emit, only_tables=bool(form.only))
+                if form.format:
+                    return download(FORMATS[f".{form.format}"]([document]), [document.name], form.format)
+                return document.to_dict()
 
         return await jobs.start(work).outcome(request)
 

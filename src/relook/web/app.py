@@ -1,8 +1,10 @@
 """Put the server together."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from fastapi import FastAPI, Request, Response
@@ -12,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from relook import __version__
 from relook.web.api import api_routes
 from relook.web.chat import chat_routes
+from relook.web.contents import content_routes
 from relook.web.documents import document_routes
 from relook.web.failures import handle_failures
 from relook.web.guard import Guard, cookie_name, is_key
@@ -30,10 +33,12 @@ def create_app(
     # FastAPI's own docs pages load their scripts from the internet.
     app = FastAPI(title="relook", version=__version__, docs_url=None, redoc_url=None)
     app.state.key = key = token or secrets.token_urlsafe(24)
+    app.openapi = partial(_with_key_scheme, app.openapi, is_needed=bool(token))  # type: ignore[method-assign]
     history = History(data / "history")
     app.include_router(api_routes(service, jobs))
     app.include_router(chat_routes(service, jobs))
-    app.include_router(document_routes(service, jobs, history))
+    app.include_router(document_routes(service, jobs, history, data / "recordings"))
+    app.include_router(content_routes(jobs, history))
     app.include_router(study_routes(service, jobs, history, data / "recordings"))
     app.mount("/static", StaticFiles(directory=HERE / "static"))
 
@@ -52,9 +57,9 @@ def create_app(
         return response
 
     @app.get("/docs", include_in_schema=False)
-    def docs() -> HTMLResponse:
+    def docs(request: Request) -> HTMLResponse:
         template = jinja2.Environment(autoescape=True).from_string((HERE / "docs.html").read_text(encoding="utf-8"))
-        return HTMLResponse(template.render(spec=app.openapi()))
+        return HTMLResponse(template.render(spec=app.openapi(), home=str(request.base_url).rstrip("/")))
 
     @app.put("/app/session", status_code=204, include_in_schema=False)
     async def sign_in(request: Request, response: Response) -> None:
@@ -64,3 +69,10 @@ def create_app(
     handle_failures(app)
     app.add_middleware(Guard, jobs=jobs, key=key, is_shared=bool(token), hosts={host.lower() for host in hosts})
     return app
+
+
+def _with_key_scheme(make_spec: Callable[[], dict[str, Any]], *, is_needed: bool) -> dict[str, Any]:
+    """The guard checks the token, so the routes themselves do not declare it."""
+    spec, about = make_spec(), "The server's --token. It is needed only if the server was started with one."
+    spec["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer", "description": about}}
+    return spec | {"security": [{"token": []}] if is_needed else [{}, {"token": []}]}

@@ -1,4 +1,4 @@
-"""The page's history on disk: a folder for each picture, with its corrections and its saved runs."""
+"""The page's history on disk: a folder for each set of files, with their corrections and their saved runs."""
 
 import json
 import re
@@ -17,14 +17,18 @@ from starlette.exceptions import HTTPException
 from relook import cache
 from relook.document.corrections import Correction
 from relook.document.document import Document
-from relook.errors import RelookError
+from relook.document.layout import unique_labels
+from relook.errors import InputError, RelookError
+from relook.geometry import Box
 from relook.picture import File
 from relook.readers.source import Watch, open_document
 from relook.trace.answer import TRACE_FILE, Answer
+from relook.web.trash import Trash
 
 FORMAT_VERSION = 1
 INDEX_FILE, ORIGINAL_FILE = "document.json", "original"
-MAX_NAME_LENGTH = 200
+MAX_NAME_LENGTH, MAX_FILES = 200, 50
+DOCUMENTS_KEPT_OPEN = 4
 
 _ID = re.compile(r"[0-9a-f]{32}")
 
@@ -37,31 +41,55 @@ class Run(BaseModel):
     answer: str | None
 
 
-class Upload(BaseModel):
-    version: int = FORMAT_VERSION
-    id: str
+class StoredFile(BaseModel):
     name: str
-    created: datetime
     pages: int
     corrections: dict[int, list[Correction]] = {}
-    """By page."""
+    regions: dict[int, list[Box]] = {}
+    """Both by page. A region is a box that the person drew round a table."""
+
+
+class Upload(StoredFile):
+    """The first file, with the others that are asked about together with it."""
+
+    version: int = FORMAT_VERSION
+    id: str
+    created: datetime
     runs: list[Run] = []
+    more: list[StoredFile] = []
+
+    @property
+    def files(self) -> list[StoredFile]:
+        return [self, *self.more]
+
+    def file(self, place: int) -> StoredFile:
+        if not 0 <= place < len(self.files):
+            raise _gone()
+        return self.files[place]
 
 
 class History:
     def __init__(self, folder: Path) -> None:
-        self._folder, self._lock = folder, threading.Lock()
+        self._folder, self._lock, self.trash = folder, threading.Lock(), Trash()
+        self._open: dict[tuple[str, int], Document] = {}
 
-    def add(self, name: str, data: bytes) -> Upload:
+    def add(self, name: str, data: bytes, to: str | None = None) -> Upload:
+        name = name[:MAX_NAME_LENGTH]
         with cache.keeping_nothing():  # what cannot be read is refused before anything is kept
-            (opened := open_document(data, 1)).picture(1)
-        document = Upload(
-            id=uuid.uuid4().hex, name=name[:MAX_NAME_LENGTH], created=datetime.now(UTC), pages=opened.page_count
-        )
+            (opened := open_document(File(name, data), 1)).picture(1)
+        if to:
+            with self._changing(to) as document:
+                if len(document.files) >= MAX_FILES:
+                    raise InputError(f"At most {MAX_FILES} files are asked about together. Start a new set.")
+                self._original(to, len(document.files)).write_bytes(data)
+                name = unique_labels([*(file.name for file in document.files), name])[-1]
+                document.more.append(StoredFile(name=name, pages=opened.page_count))
+            return document
+        document = Upload(id=uuid.uuid4().hex, name=name, created=datetime.now(UTC), pages=opened.page_count)
         with _saving():
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             (self._folder / document.id).mkdir()
-            (self._folder / document.id / ORIGINAL_FILE).write_bytes(data)
+            self._original(document.id, 0).write_bytes(data)
             self._write(document)
         return document
 
@@ -80,23 +108,40 @@ class History:
                 return document
         raise _gone()
 
-    def open(self, id: str, watch: Watch | None = None) -> Document:
-        return open_document(self._file(id), watch=watch, corrections=self.document(id).corrections)
+    def open(self, id: str, place: int = 0, watch: Watch | None = None) -> Document:
+        stored, file = self.document(id).file(place), self.original(id, place)
+        return open_document(file, watch=watch, corrections=stored.corrections, regions=stored.regions)
 
-    def _file(self, id: str) -> File:
+    def shown(self, id: str, place: int) -> Document:
+        """The same object while it is being looked through, since a page asks for it once for each page."""
+        with self._lock:
+            document = self._open.pop((id, place), None) or self.open(id, place)
+            self._open = dict([*self._open.items(), ((id, place), document)][-DOCUMENTS_KEPT_OPEN:])
+            return document
+
+    def original(self, id: str, place: int) -> File:
         try:
-            return File(self.document(id).name, (self._place(id) / ORIGINAL_FILE).read_bytes())
+            return File(self.document(id).file(place).name, self._original(id, place).read_bytes())
         except OSError:
             raise _gone() from None
 
-    def correct(self, id: str, page: int, correction: Correction) -> None:
+    def correct(self, id: str, place: int, page: int, correction: Correction) -> None:
         with self._changing(id) as document:
-            others = [old for old in document.corrections.get(page, []) if old[:2] != correction[:2]]
-            document.corrections[page] = [*others, correction]
+            own = document.file(place).corrections.setdefault(page, [])
+            own[:] = [*(old for old in own if old._replace(text=correction.text) != correction), correction]
+
+    def outline_table(self, id: str, place: int, page: int, box: Box, *, is_kept: bool = True) -> None:
+        """It replaces any box that it meets. Corrections within it go, since its rows are counted afresh."""
+        with self._changing(id) as document:
+            file = document.file(place)
+            file.regions[page] = [old for old in file.regions.get(page, []) if not old.overlaps(box, 0.2)]
+            file.regions[page] += [box] * is_kept
+            corrections = file.corrections.get(page, [])
+            file.corrections[page] = [old for old in corrections if not (old.box and old.box.overlaps(box, 0.2))]
 
     def add_run(self, id: str, page: int, answer: Answer, understood: str) -> Run:
         run = Run(id=uuid.uuid4().hex, page=page, question=answer.question, understood=understood, answer=answer.text)
-        with self._changing(id) as document:
+        with self._changing(id, reopens=False) as document:
             answer.save(self._place(id, run.id))
             document.runs.append(run)
         return run
@@ -107,16 +152,22 @@ class History:
         return None
 
     def file(self, id: str, run: str, name: str) -> Path:
-        if re.fullmatch(r"step-\d+\.png|report\.html", name) and (path := self._place(id, run) / name).is_file():
+        if re.fullmatch(r"step-\d+\.png|relook-input\.png", name) and (path := self._place(id, run) / name).is_file():
             return path
         raise _gone()
 
-    def delete(self, id: str) -> None:
-        self.document(id)
-        with suppress(HTTPException):
-            cache.forget(self._file(id).digest)
+    def delete(self, id: str, deletion: str) -> None:
+        """At once from the disk. `deletion` names it in the trash."""
+        for place in range(len(self.document(id).files)):
+            with suppress(HTTPException):
+                cache.forget(self.original(id, place).digest)
         with self._lock, _saving():
+            self._open.clear()
+            self.trash.keep(deletion, self._place(id))
             shutil.rmtree(self._place(id))
+
+    def _original(self, id: str, place: int) -> Path:
+        return self._place(id) / (f"{ORIGINAL_FILE}-{place + 1}" if place else ORIGINAL_FILE)
 
     def _place(self, *ids: str) -> Path:
         if not all(map(_ID.fullmatch, ids)):
@@ -124,10 +175,12 @@ class History:
         return self._folder.joinpath(*ids)
 
     @contextmanager
-    def _changing(self, id: str) -> Iterator[Upload]:
+    def _changing(self, id: str, *, reopens: bool = True) -> Iterator[Upload]:
         with self._lock, _saving():
             yield (document := self.document(id))
             self._write(document)
+            if reopens:
+                self._open.clear()
 
     def _write(self, document: Upload) -> None:
         draft = self._place(document.id) / f".{INDEX_FILE}.part"

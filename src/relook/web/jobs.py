@@ -18,6 +18,7 @@ Emit = Callable[[Any], None]
 
 # Proxies drop a stream that is silent for long.
 SECONDS_BETWEEN_HEARTBEATS = 15
+SECONDS_GIVEN_TO_STOP, MAX_ABANDONED = 0.5, 64
 
 
 class CancelledError(BaseException):
@@ -35,7 +36,7 @@ class Job(Generic[T]):
         self._work, self._loop = work, asyncio.get_running_loop()
         self._inbox: asyncio.Queue[object] = asyncio.Queue()
         self._is_cancelled = False
-        self._end = _End()
+        self._end, self.is_over = _End(), threading.Event()
 
     def run(self) -> None:
         try:
@@ -45,9 +46,12 @@ class Job(Generic[T]):
             pass
         except Exception as error:
             self._post(_End(error=error))
+        finally:
+            self.is_over.set()
 
     def cancel(self) -> None:
         self._is_cancelled = True
+        self.is_over.set()
 
     async def progress(self) -> AsyncGenerator[Any, None]:
         """What the work emits, and None as a heartbeat. Raises what the work raises; leaving early cancels it."""
@@ -94,7 +98,7 @@ class Jobs:
         self.capacity, self.count = workers + waiting, 0
         self._workers, self._usual_seconds = workers, 1.0
         self._queue: queue.SimpleQueue[Job[Any]] = queue.SimpleQueue()
-        self._lock = threading.Lock()
+        self._lock, self._abandoned = threading.Lock(), list[threading.Thread]()
         for _ in range(workers):  # daemons, so that Ctrl-C does not wait for a model
             threading.Thread(target=self._serve, daemon=True).start()
 
@@ -120,8 +124,16 @@ class Jobs:
         while True:
             job = self._queue.get()
             started = time.monotonic()
-            job.run()
-            del job  # its pictures must not be held while the thread waits
+            # A call to a model cannot be interrupted, so a cancelled job is left to end on its own thread.
+            (thread := threading.Thread(target=job.run, daemon=True)).start()
+            job.is_over.wait()
+            thread.join(SECONDS_GIVEN_TO_STOP)
+            with self._lock:
+                self._abandoned = [other for other in (*self._abandoned, thread) if other.is_alive()]
+                is_crowded = len(self._abandoned) > MAX_ABANDONED
+            if is_crowded:
+                thread.join()
+            del job, thread  # its pictures must not be held while the thread waits
             with self._lock:
                 self.count -= 1
                 self._usual_seconds += (time.monotonic() - started - self._usual_seconds) / 5

@@ -4,6 +4,8 @@ import queue
 import threading
 import uuid
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,7 +20,7 @@ from relook.seek.memory import Action, Finding, Memory, Result
 from relook.seek.offers import Offer, objection
 from relook.seek.quotes import quote_holding
 from relook.seek.study import building
-from relook.seek.study.recording import Recording, read_recordings
+from relook.seek.study.recording import PATTERN, Recording, read_recordings
 from relook.trace.answer import Ending
 from relook.web.documents import AskRequest
 from relook.web.history import History
@@ -33,6 +35,7 @@ IDLE_SECONDS = 3600
 
 class Start(AskRequest):
     document: str
+    file: int = 0
 
 
 class Decision(BaseModel):
@@ -49,13 +52,13 @@ class Session:
     def __init__(self) -> None:
         self._decisions: queue.SimpleQueue[Decision | None] = queue.SimpleQueue()
         self._prompts: queue.SimpleQueue[dict[str, Any] | Exception] = queue.SimpleQueue()
-        self._in_turn, self._is_over = threading.Lock(), False
+        self._in_turn, self._is_over, self._has_judged = threading.Lock(), False, False
 
     def begin(self, run: Callable[["Session"], Ending]) -> dict[str, Any]:
         def work() -> None:
             outcome: dict[str, Any] | Exception
             try:
-                outcome = {"awaiting": "nothing", "answer": run(self).answer}
+                outcome = {"awaiting": "nothing", "answer": run(self).answer, "is_saved": self._has_judged}
             except CancelledError:
                 outcome = _over()
             except Exception as error:
@@ -95,6 +98,7 @@ class Session:
                 return action
 
     def judge(self, action: Action, result: Result, memory: Memory) -> Finding:
+        self._has_judged = True
         if result.chosen:
             return Finding("informative")
         image = result.image or next((step.image for step in reversed(result.steps) if step.image), None)
@@ -124,14 +128,22 @@ class Session:
 
 
 def _over() -> HTTPException:
-    return HTTPException(404, "That recording has ended. What you did is saved; start another.")
+    return HTTPException(404, "That recording has ended. The choices that you had judged are saved. Start another.")
 
 
 def study_routes(service: Service, jobs: Jobs, history: History, folder: Path) -> APIRouter:
     router, sessions = APIRouter(prefix="/app", include_in_schema=False), dict[str, Session]()
 
+    def readable() -> dict[Path, Recording | None]:
+        """None for one that is damaged."""
+        found: dict[Path, Recording | None] = dict.fromkeys(sorted(folder.rglob(PATTERN), reverse=True))
+        for path in found:
+            with suppress(InputError):
+                (found[path],) = read_recordings(path)
+        return found
+
     def recordings() -> list[Recording]:
-        return read_recordings(folder) if folder.is_dir() else []
+        return list(filter(None, reversed(readable().values())))
 
     @router.get("/graph")
     def graph() -> dict[str, Any]:
@@ -139,9 +151,26 @@ def study_routes(service: Service, jobs: Jobs, history: History, folder: Path) -
 
     @router.get("/study")
     def recorded() -> dict[str, Any]:
-        made = recordings()
-        states = building.graph_from(made).states if any(recording.decisions for recording in made) else {}
-        return {"recordings": len(made), "states": states}
+        found = readable()
+        made = list(filter(None, reversed(found.values())))
+        listed = [
+            {"name": path.name, "created": datetime.fromtimestamp(path.stat().st_mtime, UTC)}
+            | (recording.model_dump(include={"question", "answer", "is_finished"}) if recording else {})
+            for path, recording in found.items()
+        ]
+        return {
+            "recordings": [item for item in listed if "question" in item],
+            "skipped": [item for item in listed if "question" not in item],
+            "states": building.graph_from(made).states if any(recording.decisions for recording in made) else {},
+        }
+
+    @router.delete("/recordings/{name}", status_code=204)
+    def delete(name: str, response: Response) -> None:
+        if not (path := next((path for path in folder.rglob(PATTERN) if path.name == name), None)):
+            raise HTTPException(404, "That recording has been deleted.")
+        history.trash.keep(deletion := uuid.uuid4().hex, path)
+        path.unlink()
+        response.headers["X-Undo"] = deletion * history.trash.can_undo(deletion)
 
     @router.get("/study/{name}")
     def built(name: str) -> Response:
@@ -156,9 +185,11 @@ def study_routes(service: Service, jobs: Jobs, history: History, folder: Path) -
 
         def begin() -> dict[str, Any]:
             asker, question = service.asker(asked), checked_question(asked.question)
-            library = Library([history.open(asked.document)], asked.page)
+            library = Library([history.open(asked.document, asked.file)], asked.page)
             name = library.documents[0].name
-            return session.begin(lambda person: study(person, asker, library, name, question, folder))
+            return session.begin(
+                lambda person: study(person, asker, library, name, question, folder, keeps_empty=False)
+            )
 
         prompt = await jobs.run(begin)
         sessions[id] = session

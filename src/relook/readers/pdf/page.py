@@ -18,7 +18,7 @@ from relook.readers.pdf.sheet import MIN_LETTERS_OF_A_LAYER, PdfSheet
 from relook.readers.pdf.trust import Draw, is_garbled, visible
 from relook.readers.pdf.words import Layer, Piece, words_of
 from relook.readers.printed import Print, Word
-from relook.readers.structure.blocks import find_blocks
+from relook.readers.structure.blocks import as_one_table, find_blocks
 from relook.readers.warping import Warp
 
 # A picture with this many of the page's own words on it is their background.
@@ -53,6 +53,21 @@ def read_pdf_page(sheet: PdfSheet, number: int, verdicts: dict[bytes, bool], *, 
     return Page(
         number=number, width=sheet.frame.width, height=sheet.frame.height, elements=tuple(elements), printed=printed
     )
+
+
+def read_pdf_table(sheet: PdfSheet, box: Box) -> Table | None:
+    """From the words of the text layer that lie in the box."""
+    turn, frame = _levelling(quarters := Layer(sheet.layer, sheet.to_pixels).usual_quarters(), sheet.frame)
+    layer, artwork = Layer(sheet.layer, turn @ sheet.to_pixels), read_artwork(sheet.page, turn @ sheet.to_pixels)
+
+    def draw() -> np.ndarray:
+        return np.ascontiguousarray(np.rot90(sheet.draw(), quarters))
+
+    area = Warp(turn, frame).box(box)
+    pieces = visible([piece for piece in layer.pieces() if area.holds_centre_of(piece.word.box)], artwork, draw)
+    page = Print.of([] if is_garbled(pieces, draw, {}) else words_of(pieces), *artwork.rules())
+    tables = [e for e in elements_of(as_one_table(page), page.phrases) if isinstance(e, Table)]
+    return Warp(np.linalg.inv(turn).round(), sheet.frame).element(tables[0]) if tables else None
 
 
 def _levelling(quarters: int, frame: Box) -> tuple[np.ndarray, Box]:

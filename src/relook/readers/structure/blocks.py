@@ -1,6 +1,6 @@
 """Sort a page's phrases into tables, fields, paragraphs and the lettering of figures."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -51,6 +51,12 @@ def find_blocks(page: Print) -> Blocks:
         is_heading = judged.roles[group, Role.HEADING].mean() > 0.5
         (blocks.headings if is_heading else blocks.paragraphs).append(group)
     return blocks
+
+
+def as_one_table(page: Print) -> Blocks:
+    """For a box that a person drew, whatever the network makes of it."""
+    grid = fit_grid(page, list(range(len(page.phrases))), judge(describe(page))) if len(page.phrases) > 1 else None
+    return Blocks([replace(grid, score=1.0)] if grid else [])
 
 
 def _table_members(page: Print, judged: Judgement) -> list[list[int]]:

@@ -4,10 +4,11 @@ export const $ = (id) => document.getElementById(id);
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value == null) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
   }
-  element.append(...children.flat().filter((child) => child || child === 0));
+  element.append(...children.flat(2).filter((child) => child || child === 0));
   return element;
 }
 
@@ -30,3 +31,23 @@ export const guarded = (action) => async (...given) => {
     warn(error.message);
   }
 };
+
+// For a click that must not happen twice: the second of a double click is ignored, and so is one while it runs.
+export function once(action) {
+  let isRunning = false;
+  return guarded(async (event) => {
+    if (isRunning || event.detail > 1) return;
+    isRunning = true;
+    await action().finally(() => (isRunning = false));
+  });
+}
+
+let fading = null;
+export function say(message, { stays = message?.endsWith("…") } = {}) {
+  clearTimeout(fading);
+  $("status").textContent = message ?? "";
+  if (message && !stays) fading = setTimeout(() => say(null), 4000);
+}
+
+export const when = (date) =>
+  h("time", { class: "quiet", datetime: date }, new Date(date).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }));

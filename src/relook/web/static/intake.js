@@ -1,43 +1,64 @@
-// Getting a picture in: dropped, pasted, picked, or one of the examples.
+// Getting files in: dropped, pasted, picked, or one of the examples.
 
-import { $, guarded, h } from "./dom.js";
+import { $, guarded, h, say, warn } from "./dom.js";
 import { call } from "./server.js";
+import { state, tell } from "./state.js";
 
-const EXAMPLES = {
-  "teams.png": "How many wins do the Belgian teams have?",
-  "rainfall.png": "Which month had the most rain in the hills?",
-  "training.png": "In the Memory plot, which line is highest at the end?",
-};
+const EXAMPLES = [
+  ["report.pdf", "report.png", "How much did net income change from 2024 to 2025?"],
+  ["teams.png", "teams.png", "How many wins do the Belgian teams have?"],
+  ["rainfall.png", "rainfall.png", "Which month had the most rain in the hills?"],
+];
 
-const add = guarded(async (file, question = "") => {
-  const form = new FormData();
-  form.append("image", file);
-  const { id } = await call("POST", "/app/documents", form);
-  $("question").value = question;
-  location.hash = id;
-});
+// The first file is shown as soon as it is in. One that is refused does not stop the others.
+async function add(files, { to = null, question = "" } = {}) {
+  const faults = [];
+  warn(null);
+  for (const [place, file] of files.entries()) {
+    say(files.length > 1 ? `Adding file ${place + 1} of ${files.length}: ${file.name}` : `Adding ${file.name}…`, { stays: true });
+    const form = new FormData();
+    form.append("image", file);
+    if (to) form.append("to", to);
+    try {
+      const { id } = await call("POST", "/app/documents", form);
+      if (!to) [location.hash, $("question").value] = [id, question];
+      else if (location.hash === `#${to}`) tell("added");
+      to = id;
+    } catch (error) {
+      faults.push(error.message.includes(file.name) ? error.message : `${file.name}: ${error.message}`);
+    }
+  }
+  say(null);
+  // After the page has opened, which clears its warnings.
+  if (faults.length) setTimeout(() => warn(faults.join(" ")), 50);
+}
 
-$("examples").append(...Object.entries(EXAMPLES).map(([name, question]) => {
-  const url = `/static/examples/${name}`;
-  const onclick = guarded(async () => add(new File([await (await fetch(url)).blob()], name), question));
-  return h("button", { onclick }, h("img", { src: url, alt: "" }), question);
+$("examples").append(...EXAMPLES.map(([name, picture, question]) => {
+  const onclick = guarded(async () => add([new File([await (await fetch(`/static/examples/${name}`)).blob()], name)], { question }));
+  return h("button", { onclick }, h("img", { src: `/static/examples/${picture}`, alt: "" }), question);
 }));
 
-for (const id of ["pick", "new"]) $(id).addEventListener("click", () => $("file").click());
-$("file").addEventListener("change", async () => {
-  if ($("file").files.length) await add($("file").files[0]);
-  $("file").value = "";
+let isAdding = false;
+for (const id of ["pick", "new", "add"]) {
+  $(id).addEventListener("click", () => {
+    isAdding = id === "add";
+    $("file").click();
+  });
+}
+$("file").addEventListener("change", () => {
+  add([...$("file").files], { to: isAdding ? state.id : null });
+  [$("file").value, isAdding] = ["", false];
 });
 addEventListener("paste", ({ clipboardData, target }) => {
   // Copied cells come as text and as a picture. In a text field, the text is meant.
   const isForTheField = target.matches?.("input") && clipboardData.types.includes("text/plain");
-  if (clipboardData.files.length && !isForTheField) add(clipboardData.files[0]);
+  if (clipboardData.files.length && !isForTheField) add([...clipboardData.files]);
 });
 for (const name of ["dragover", "dragleave", "drop"]) {
   addEventListener(name, (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dragging", name === "dragover");
-    if (name === "drop") add(event.dataTransfer.files[0]);
+    if (name === "drop") add([...event.dataTransfer.files]);
   });
 }

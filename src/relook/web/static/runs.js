@@ -1,10 +1,19 @@
-// A run's card: the answer, its sources and its steps.
+// A run's card: the answer, linked to its evidence; its sources; and its steps.
 
-import { h } from "./dom.js";
+import { $, h } from "./dom.js";
 import { drawGraph } from "./graph.js";
-import { showMarked } from "./stage.js";
+import { base, fileNamed, keyOf, state, tell, whereIs } from "./state.js";
+import { reveal, showEvidence } from "./viewer.js";
 
-const BASES = { picture: "from the picture", sources: "from the sources", memory: "from the model's memory alone" };
+const SURE = 0.8, MAX_LINKS = 24;
+const BASES = { sources: "from the sources", memory: "from the model's memory alone" };
+const CHECKS = { confirmed: "✓ Confirmed by the document", contradicted: "✗ Contradicted by the document", unchecked: "Not checked" };
+const FIGURE = /(\(?[$€£]? ?\d(?:[\d,.]*\d)?%?\)?)/;
+
+export function showPicture(url) {
+  $("enlarged").querySelector("img").src = url;
+  $("enlarged").showModal();
+}
 
 export function stepItem(step) {
   return h("li", {},
@@ -14,39 +23,72 @@ export function stepItem(step) {
       h("p", { class: "said" }, step.observation),
       step.finding && h("p", {}, step.finding),
       step.code && h("details", {}, h("summary", {}, "Code"), h("pre", {}, step.code))),
-    step.image && h("button", { class: "thumb", onclick: () => showMarked(step.image) }, h("img", { src: step.image, alt: `Show the picture after ${step.tool}` })));
+    step.image && h("button", { class: "thumb", onclick: () => showPicture(step.image) }, h("img", { src: step.image, loading: "lazy", alt: `Show the picture after ${step.tool}` })));
 }
 
-export function runningCard(question) {
+export function runningCard(question, cancel) {
   const steps = h("ol", { class: "steps" });
-  const card = h("article", { class: "run card stack" }, h("h3", {}, question), steps, h("p", { class: "working quiet" }, "Looking…"));
+  const card = h("article", { class: "run card stack" }, h("h3", {}, question),
+    h("div", { class: "row" }, h("p", { class: "working quiet" }, "Looking…"), h("button", { onclick: cancel }, "Cancel")), steps);
   return { card, addStep: (step) => steps.append(stepItem(step)) };
 }
 
 export const stoppedCard = (question, title, why) =>
   h("article", { class: "run card stack" }, h("h3", {}, question), h("p", { class: "answer none" }, title), why && h("p", {}, why));
 
-// base: the URL of the document that the run belongs to. turnTo: shows its page, in a file of several.
-export function runCard(run, base, graph, isOpen, turnTo) {
-  const steps = run.steps.map((step) => ({ ...step, image: step.image && `${base}/runs/${run.id}/${step.image}` }));
-  const evidence = steps.findLast((step) => step.image && (step.page ?? run.page) === run.page)?.image ?? null;
-  const chip = (text, kind = "") => h("span", { class: `chip ${kind}` }, text);
-  const card = h("article", { class: "run card stack" },
+export const marksOf = (run) => (run.evidence ?? []).map(({ file, ...rest }) => ({ file: fileNamed(file), ...rest }));
+
+export function runCard(run, graph) {
+  const steps = run.steps.map((step) => ({ ...step, image: step.image && `${base()}/runs/${run.id}/${step.image}` }));
+  const marks = marksOf(run), chip = (text, kind = "") => h("span", { class: `chip ${kind}` }, text);
+  const link = (text, mark) => h("a", {
+    href: `#${state.id}`, class: "cite", title: `Show it${whereIs(mark) && ` on ${whereIs(mark)}`}`,
+    onclick: (event) => {
+      event.preventDefault();
+      showEvidence(marks);
+      reveal(mark);
+    },
+  }, text);
+  const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}.]/gu, "");
+  const printing = (text) => marks.find((mark) => mark.text && plain(mark.text) === plain(text));
+  const linked = (text) => text.split(FIGURE).map((part, at) => (at % 2 && printing(part) ? link(part, printing(part)) : part));
+  const item = (text) => (marks.length ? link(text, printing(text) ?? marks[0]) : text);
+  const items = (text) => (text.includes("||") ? h("ul", {}, text.split("||").map((each) => h("li", {}, item(each.trim())))) : item(text));
+
+  const isUnsure = run.check ? run.check === "contradicted" : run.confidence != null && run.confidence < SURE;
+  const pages = Map.groupBy(marks.slice(0, MAX_LINKS), keyOf);
+  return h("article", { class: `run card stack ${!run.answer || isUnsure ? "unsure" : ""}` },
     h("div", {}, h("h3", {}, run.question), run.understood && run.understood !== run.question && h("p", { class: "quiet" }, `Understood as: ${run.understood}`)),
-    h("p", { class: run.answer ? "answer" : "answer none" }, run.answer?.replaceAll(" || ", ", ") ?? "Unanswered"),
-    [run.best_guess && `Best guess: ${run.best_guess}`, run.explanation, run.reason, run.unsaved, ...(run.warnings ?? [])].filter(Boolean).map((text) => h("p", {}, text)),
+    h("div", { class: run.answer ? "answer" : "answer none" }, run.answer && run.is_estimate && h("small", {}, "about "), run.answer ? items(run.answer) : "Unanswered"),
+    h("div", { class: "row" },
+      run.answer && run.confidence != null && chip(`${isUnsure ? "Unsure: " : ""}${Math.round(100 * run.confidence)}% sure`, isUnsure ? "doubted" : "confirmed"),
+      run.check && chip(CHECKS[run.check], run.check),
+      BASES[run.basis] && chip(BASES[run.basis], run.basis)),
+    run.explanation && h("p", {}, linked(run.explanation)),
+    [run.reason, run.unsaved, ...(run.warnings ?? [])].filter(Boolean).map((text) => h("p", {}, text)),
+    run.best_guess && h("p", {}, `Best guess, ${Math.round(100 * run.confidence)}% sure: ${run.best_guess.replaceAll(" || ", "; ")}`),
+    !run.answer && nextSteps(run),
+    [...pages.values()].map((own) => h("p", { class: "row cited" }, h("span", { class: "quiet" }, `Evidence${whereIs(own[0]) && ` on ${whereIs(own[0])}`}`),
+      own.map((mark) => link(mark.text.length > 90 ? `${mark.text.slice(0, 90)}…` : mark.text || "Show", mark)))),
+    marks.length > MAX_LINKS && h("p", { class: "row cited" }, link(`and ${marks.length - MAX_LINKS} more`, marks[MAX_LINKS])),
     run.sources.map(sourceQuote),
-    h("div", { class: "row" },
-      run.confidence != null && chip(`${Math.round(100 * run.confidence)}% sure`),
-      run.basis && chip(BASES[run.basis], run.basis),
-      chip(`${run.model} · ${run.strategy} · ${run.seconds} s${run.usage.cost ? ` · $${run.usage.cost.toFixed(4)}` : ""}`)),
-    steps.length > 0 && h("details", { open: isOpen }, h("summary", {}, `${steps.length} step${steps.length > 1 ? "s" : ""}`), h("ol", { class: "steps" }, steps.map(stepItem))),
-    steps.some((step) => step.state) && h("details", { open: isOpen }, h("summary", {}, "Path through the transition graph"), drawGraph(graph, steps)),
-    h("div", { class: "row" },
-      turnTo && h("button", { onclick: turnTo }, `Page ${run.page}`),
-      evidence && h("button", { onclick: () => showMarked(evidence) }, "Show evidence"),
-      run.id && h("a", { class: "button", href: `${base}/runs/${run.id}/report.html` }, "Download run")));
-  return { card, evidence };
+    steps.length > 0 && h("details", {}, h("summary", {}, `${steps.length} step${steps.length > 1 ? "s" : ""}`), h("ol", { class: "steps" }, steps.map(stepItem))),
+    steps.some((step) => step.state) && h("details", { open: true }, h("summary", {}, "Path through the transition graph"), drawGraph(graph, steps)),
+    h("p", { class: "quiet" }, `${run.model} · ${run.strategy} · ${run.seconds} s${run.usage.cost ? ` · $${run.usage.cost.toFixed(4)}` : ""}`,
+      run.id && [" · ", h("a", { href: `${base()}/runs/${run.id}/report.html` }, "Download run")]));
+}
+
+function nextSteps(run) {
+  const others = [...$("model").options].map(({ value }) => value).filter((name) => name !== run.model && name !== "builtin");
+  const choose = (name) => () => {
+    $("model").value = name;
+    $("model").dispatchEvent(new Event("change")); // so that it says where the page will go, before it is sent
+    $("question").value = run.question;
+    $("question").focus();
+  };
+  return [h("p", { class: "quiet" }, "Try the words that the document uses, or check what was read. If a table was missed, draw a box round it."),
+    h("div", { class: "row" }, h("button", { onclick: () => tell("chosen", null) }, "See what was read"),
+      others.map((name) => h("button", { onclick: choose(name) }, `Choose ${name}`)))];
 }
 
 function sourceQuote({ quote, title, url }) {

@@ -1,6 +1,6 @@
 // Calls to the server.
 
-async function send(method, path, body, options = {}) {
+export async function send(method, path, body, options = {}) {
   const isJson = body && !(body instanceof FormData);
   const headers = { ...(isJson && { "Content-Type": "application/json" }), ...options.headers };
   const reply = await fetch(path, { ...options, method, headers, body: isJson ? JSON.stringify(body) : body }).catch((error) => {
@@ -14,6 +14,12 @@ async function send(method, path, body, options = {}) {
 export async function call(method, path, body, options) {
   const reply = await send(method, path, body, options);
   return reply.status === 204 ? null : reply.json();
+}
+
+// Returns a function that undoes it, if it can be undone.
+export async function remove(path) {
+  const deletion = (await send("DELETE", path)).headers.get("X-Undo");
+  return deletion ? () => call("POST", `/app/undo/${deletion}`) : null;
 }
 
 // Passes each step to onStep, and returns the answer. Aborting the signal cancels the run.

@@ -1,40 +1,66 @@
 // The study recorder: the person chooses each tool and judges its result.
 
-import { $, guarded, h } from "./dom.js";
+import { $, guarded, h, once, when } from "./dom.js";
 import { drawGraph } from "./graph.js";
-import { stepItem } from "./runs.js";
-import { call } from "./server.js";
-import { cornersOf, light, showMarked } from "./stage.js";
+import { leaveUndo } from "./history.js";
+import { showPicture, stepItem } from "./runs.js";
+import { call, remove } from "./server.js";
+import { on } from "./state.js";
+import { light } from "./viewer.js";
 
 const card = (...children) => h("section", { class: "card stack" }, ...children);
 const show = (...cards) => $("study").replaceChildren(h("div", { class: "stack" }, cards));
+// The recording that is under way: where it is made, and its session once it has one.
+let recording = null;
 
 export async function showStudy(said) {
-  const { recordings, states } = await call("GET", "/app/study");
+  const { recordings, skipped, states } = await call("GET", "/app/study");
+  if (recording) return;
   const built = (name) => h("a", { class: "button", href: `/app/study/${name}`, download: name }, name);
   show(
-    card(said && h("strong", {}, said), h("p", {}, "Answer a question yourself, with the agent's tools. Your choices, and whether each helped, teach it how to go about such questions. Type the question above, and press Record.")),
-    recordings > 0 && Object.keys(states).length > 0 && card(
-      h("strong", {}, `The graph from ${recordings} recording${recordings > 1 ? "s" : ""}`), drawGraph(states),
-      h("div", { class: "row" }, built("graph.json"), built("examples.json"), h("span", { class: "quiet" }, "for --graph and --examples"))));
+    card(said && h("strong", {}, said), h("p", {}, "Answer a question yourself, with the agent's tools. Your choices, and whether each helped, teach it how to go about such questions. Type the question above, and press Record. Each choice is saved once you have judged it.")),
+    Object.keys(states).length > 0 && card(
+      h("strong", {}, "The graph from these recordings"), drawGraph(states), h("div", { class: "row" }, built("graph.json"), built("examples.json"))),
+    recordings.length + skipped.length > 0 && card(h("strong", {}, "Recordings"), h("ul", { class: "entries" }, [...recordings, ...skipped].map(entry))));
 }
 
-export const startStudy = (asked) => take(call("POST", "/app/study", asked));
+function entry({ name, question, answer, is_finished, created }) {
+  const about = question ? answer ?? (is_finished ? "No answer" : "Not finished") : "This file is damaged, so it is skipped.";
+  const item = h("li", {}, h("div", {}, h("span", {}, question ?? name), h("span", { class: question ? "quiet" : "warning" }, about), when(created)),
+    h("button", { class: "danger", "aria-label": `Delete ${question ?? name}`, onclick: once(async () => {
+      leaveUndo(item, question ?? name, await remove(`/app/recordings/${encodeURIComponent(name)}`), showStudy);
+    }) }, "Delete"));
+  return item;
+}
+
+export function startStudy(asked) {
+  if (recording) throw new Error("A recording is under way. Finish it, or give up, first.");
+  recording = { file: asked.file, page: asked.page };
+  return take(call("POST", "/app/study", asked));
+}
 
 async function take(request) {
+  const own = recording;
   show(card(h("p", { class: "working quiet" }, "Working…")));
   const turn = await request.catch(async (error) => {
+    recording = null;
     await showStudy();
     throw error;
   });
-  light(turn.region && turn.awaiting === "action" ? cornersOf({ box: turn.region }) : null);
-  if (turn.awaiting === "nothing") return showStudy(turn.answer ? `Recorded, with the answer “${turn.answer}”.` : "Recorded, with no answer.");
-  if (turn.image) showMarked(turn.image);
+  if (own !== recording) return;
+  light(turn.region && turn.awaiting === "action" ? { ...recording, box: turn.region } : null);
+  if (turn.awaiting === "nothing") {
+    recording = null;
+    return showStudy(turn.answer ? `Saved, with the answer “${turn.answer}”.` : turn.is_saved ? "Saved, with no answer." : "You judged no choice, so nothing was saved.");
+  }
   const decide = guarded((decision) => take(call("POST", `/app/study/${turn.session}`, decision)));
   show(turn.awaiting === "action" ? choosing(turn, decide) : judging(turn, decide),
-    turn.steps.length > 0 && card(h("strong", {}, "So far"), h("ol", { class: "steps" }, turn.steps.map(stepItem))));
+    turn.steps.length > 0 && card(h("strong", {}, "Saved so far"), h("ol", { class: "steps" }, turn.steps.map(stepItem))));
   $("study").querySelector("input, button").focus();
 }
+
+on("closed", () => (recording = null));
+addEventListener("beforeunload", (event) => recording && event.preventDefault());
 
 const submitted = (action) => (event) => {
   event.preventDefault();
@@ -58,6 +84,7 @@ function judging(turn, decide) {
   const answer = h("input", { placeholder: "Or, if you now have the answer", "aria-label": "Your answer", required: true, maxlength: 1000 });
   const give = (verdict) => () => decide({ verdict, note: note.value, answer: answer.value });
   return card(h("strong", {}, `What ${turn.tool} gave`), h("pre", {}, turn.result), note,
+    turn.image && h("button", { class: "thumb", onclick: () => showPicture(turn.image) }, h("img", { src: turn.image, alt: "Show its picture" })),
     h("div", { class: "row" }, h("button", { onclick: give("informative") }, "This helped"), h("button", { onclick: give("uninformative") }, "This did not help")),
     h("form", { class: "asking", onsubmit: submitted(give("final")) }, answer, h("button", { class: "primary" }, "Finish")));
 }
