@@ -73,7 +73,7 @@ def _progress(step: "Step") -> None:
 
 
 def _describe(answer: "Answer") -> str:
-    lines = [f"Answer: {answer.text}" if answer.text else f"Unanswered. {answer.reason}"]
+    lines = [f"Answer: {'about ' * answer.is_estimate}{answer.text}" if answer.text else f"Unanswered. {answer.reason}"]
     if answer.best_guess:
         lines.append(f"Best guess: {answer.best_guess}")
     if answer.confidence is not None and (answer.text or answer.best_guess):

@@ -48,7 +48,6 @@ class Document:
         self._layers: dict[int, PageText] = {}
         self._elements: dict[int, list[Element]] = {}
         self._tables: dict[int, Table] = {}
-        self._panels: dict[tuple[int, Region], Chart | None] = {}
         self._latest_picture: tuple[int, Image] | None = None
 
     def __repr__(self) -> str:
@@ -132,13 +131,10 @@ class Document:
                 self._elements[number] = [self._finished(element) for element in self.page(number).elements]
             return self._elements[number]
 
-    def with_panels(self, elements: Iterable[Element]) -> list[Element]:
-        """After each figure comes a chart for each of its panels that can be read."""
-        found: list[Element] = []
-        for element in elements:
-            panels = element.panels if isinstance(element, Figure) else ()
-            found += [element, *filter(None, (self.panel(element.page, panel) for panel in panels))]
-        return found
+    @staticmethod
+    def with_panels(elements: Iterable[Element]) -> list[Element]:
+        """After each figure comes a chart for each of its panels that could be read."""
+        return [own for e in elements for own in (e, *(e.charts if isinstance(e, Figure) else ())) if own]
 
     def picture(self, number: int) -> Image:
         """The page as it is drawn. Every box is in its pixels."""
@@ -148,11 +144,10 @@ class Document:
             return self._latest_picture[1]
 
     def panel(self, number: int, panel: Region) -> Chart | None:
-        with self._lock:
-            if (number, panel) not in self._panels:
-                chart = self._source.chart_within(number, panel.box)
-                self._panels[number, panel] = chart and self._corrected(replace(chart, page=number, title=panel.label))
-            return self._panels[number, panel]
+        figures = (element for element in self.elements_on(number) if isinstance(element, Figure))
+        return next(
+            (c for f in figures for own, c in zip(f.panels, f.charts, strict=True) if own.box == panel.box), None
+        )
 
     def table_within(self, number: int, box: Box) -> Table | None:
         """All the words in the box, as one table."""
@@ -205,6 +200,8 @@ class Document:
     def _finished(self, element: Element) -> Element:
         if isinstance(element, Chart):
             return self._corrected(element)
+        if isinstance(element, Figure):
+            return replace(element, charts=tuple(chart and self._corrected(chart) for chart in element.charts))
         if not isinstance(element, Table):
             return element
         if id(element) not in self._tables:

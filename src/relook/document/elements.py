@@ -9,6 +9,7 @@ from relook.document.layout import Data, Kind, Layout, Mark, Series, region_json
 from relook.geometry import Box, Region
 from relook.text.cells import Value, read_values
 from relook.text.conventions import Convention
+from relook.text.numbers import parse_quantity
 from relook.text.rows import row_roles
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 # A cell or a field that the reader is less sure of than this is shown as doubtful.
 DOUBTFUL = 0.9
+
+_LAYOUT_KINDS: dict[str, Kind] = {"hbar": "hbar", "vbar": "vbar", "pie": "pie", "line": "line", "area": "line"}
 
 TextRole = Literal["paragraph", "heading", "caption", "note", "running"]
 """`running` is a header or footer that the pages repeat, or a page's number."""
@@ -59,9 +62,14 @@ class Field(_Placed):
     kind: Literal["field"] = "field"
     label: str
     text: str
+    change: str = ""
+    """On a dashboard's tile: "▲ 4%"."""
+    role: str = ""
+    """On a receipt or an invoice: `seller`, `date`, `tax` or `total`."""
 
     def to_dict(self) -> dict[str, Any]:
-        return self._json(self.kind, label=self.label, text=self.text)
+        more = {name: value for name in ("change", "role") if (value := getattr(self, name))}
+        return self._json(self.kind, label=self.label, text=self.text, **more)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -220,19 +228,31 @@ class Table(_Titled):
 @dataclass(frozen=True, kw_only=True)
 class Chart(_Titled):
     kind: Literal["chart"] = "chart"
-    chart: Kind
+    chart: str
+    """`vbar`, `hbar`, `line`, `pie`, `area`, `combo`, `histogram`, `waterfall`, `dots`, `scatter`, `box` or `heatmap`."""
     data: Data
     categories: tuple[Region, ...] = field(repr=False)
     series: tuple[Series, ...] = ()
     marks: tuple[Mark, ...] = field(default=(), repr=False)
     left_out: tuple[str, ...] = ()
     """What it shows that is not in its data."""
+    axis_titles: tuple[str, str, str] = ("", "", "")
+    """Of the categories, of the values, and of a second axis of values."""
     corrected: frozenset[tuple[int, int]] = frozenset()
 
     @cached_property
     def estimates(self) -> frozenset[tuple[int, int]]:
         """The row and column of each value that was measured, not printed."""
         return frozenset((mark.row, mark.column) for mark in self.marks if mark.is_estimate) - self.corrected
+
+    @property
+    def as_shown(self) -> Data:
+        """With ≈ before each estimate."""
+        rows = (
+            ["≈" * ((row, at) in self.estimates) + text for at, text in enumerate(own)]
+            for row, own in enumerate(self.data.rows)
+        )
+        return replace(self.data, rows=tuple(map(tuple, rows)))
 
     def box_of(self, row: int, column: int) -> Box:
         """Of that value's bar, point or slice."""
@@ -254,11 +274,13 @@ class Chart(_Titled):
         )
 
     def layout(self, page: int | None = None) -> Layout:
+        first, last = self.categories[0].box, self.categories[-1].box
+        kind: Kind = "hbar" if (first.x1, first.x2) == (last.x1, last.x2) and first != last else "vbar"
         return Layout(
-            kind=self.chart,
+            kind=_LAYOUT_KINDS.get(self.chart, kind),
             confidence=self.confidence,
             categories=self.categories,
-            data=replace(self.data, title=self.title, unit=self.unit),
+            data=replace(self.data, title=" ".join(filter(None, (self.title, *self.axis_titles))), unit=self.unit),
             series=self.series,
             marks=self.marks,
             text_height=self.text_height,
@@ -269,7 +291,22 @@ class Chart(_Titled):
 
     def to_dict(self) -> dict[str, Any]:
         series, categories = list(map(asdict, self.series)), list(map(region_json, self.categories))
-        return self._json(self.kind, chart=self.chart, data=self.data.to_dict(), series=series, categories=categories)
+        cells = [
+            {"row": mark.row, "column": mark.column, "page": self.page, "box": list(mark.box)}
+            | {"text": (text := self.data.rows[mark.row][mark.column]), "value": parse_quantity(text)}
+            | {"estimate": (mark.row, mark.column) in self.estimates}
+            for mark in self.marks
+        ]
+        return self._json(
+            self.kind,
+            chart=self.chart,
+            axis_titles=dict(zip(("categories", "values", "second_values"), self.axis_titles, strict=True)),
+            data=self.data.to_dict(),
+            series=series,
+            categories=categories,
+            cells=cells,
+            left_out=list(self.left_out),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -278,6 +315,8 @@ class Figure(_Titled):
 
     kind: Literal["figure"] = "figure"
     panels: tuple[Region, ...]
+    charts: tuple[Chart | None, ...] = field(repr=False)
+    """For each panel, if it could be read."""
 
     def layout(self, page: int | None = None) -> Layout:
         return Layout(kind="subplots", confidence=self.confidence, panels=self.panels, text_height=self.text_height)
@@ -296,13 +335,14 @@ def words_in(element: Element) -> str:
         case Text():
             return element.text
         case Field():
-            return f"{element.label}: {element.text}"
+            return f"{element.label}: {element.text} {element.change}".strip()
         case Picture():
             lines = [element.text]
         case Figure():
             lines = [panel.label for panel in element.panels]
         case _:
             lines = [" | ".join(row) for row in (element.data.columns, *element.data.rows)]
+            lines += getattr(element, "axis_titles", ())
     return "\n".join(filter(str.strip, lines))
 
 

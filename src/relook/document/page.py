@@ -6,7 +6,7 @@ from typing import Protocol
 
 from PIL.Image import Image
 
-from relook.document.elements import Chart, Element, Table
+from relook.document.elements import Element, Table
 from relook.geometry import Box
 
 # A running header or footer lies within this share of the page's height from its edge.
@@ -53,7 +53,5 @@ class PageSource(Protocol):
     def pages(self, numbers: Sequence[int]) -> Iterator[Page]: ...
 
     def picture(self, number: int) -> Image: ...
-
-    def chart_within(self, number: int, box: Box) -> Chart | None: ...
 
     def table_within(self, number: int, box: Box) -> Table | None: ...

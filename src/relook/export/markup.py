@@ -70,7 +70,8 @@ def _about(element: Chart | Figure | Picture) -> str:
     if isinstance(element, Figure):
         return f"Figure of {len(element.panels)} panels"
     name = {"hbar": "Bar", "vbar": "Bar"}.get(element.chart, element.chart.title())
-    return f"{name} chart: {element.title}" if element.title else f"{name} chart"
+    about = f"{name} chart: {element.title}" if element.title else f"{name} chart"
+    return about + ". Values after ≈ were measured, not printed" * bool(element.estimates)
 
 
 def markdown_of(element: Element) -> str:
@@ -82,7 +83,7 @@ def markdown_of(element: Element) -> str:
         case Table():
             return _markdown_table(element.data)
         case Chart():
-            return f"*{_escaped(_about(element))}*\n\n{_markdown_table(element.data)}"
+            return f"*{_escaped(_about(element))}*\n\n{_markdown_table(element.as_shown)}"
         case _:
             return f"*{_escaped(_about(element))}*"
 
@@ -104,7 +105,7 @@ def _html(element: Element) -> str:
         case Table():
             return _html_table(element)
         case Chart():
-            rows = [("th", element.data.columns), *(("td", row) for row in element.data.rows)]
+            rows = [("th", element.data.columns), *(("td", row) for row in element.as_shown.rows)]
             lines = ("".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) for tag, row in rows)
             return f"<table><caption>{escape(_about(element))}</caption><tr>{'</tr><tr>'.join(lines)}</tr></table>"
         case _:

@@ -57,7 +57,14 @@ def as_csv(sheets: Sequence[Sheet], *, is_tabbed: bool = False) -> bytes:
             writer.writerow([])
         if len(sheets) > 1:
             writer.writerow([inert(f"{name} ({PurePath(sheet.file).name}, page {sheet.pages})")])
-        writer.writerows(map(inert, row) for row in (data.columns, *data.rows))
+        rows = [data.columns, *data.rows]
+        if estimates := getattr(sheet.element, "estimates", ()):  # so that the values stay numbers
+            marked = (
+                "; ".join(name for at, name in enumerate(data.columns) if (row, at) in estimates)
+                for row in range(len(data.rows))
+            )
+            rows = [(*row, note) for row, note in zip(rows, ("Estimated", *marked), strict=True)]
+        writer.writerows(map(inert, row) for row in rows)
     # Without the byte order mark, Excel garbles accents.
     return file.getvalue().encode("utf-8" if file.getvalue().isascii() else "utf-8-sig", errors="replace")
 
@@ -111,6 +118,8 @@ def _fill(page: Any, element: Table | Chart) -> None:
         for row, texts in enumerate((data.columns, *data.rows)):
             for column, text in enumerate(texts):
                 _put(page.cell(row + 1, column + 1), text, values[row - 1][column] if row else None, not row)
+        for cell in (page.cell(row + 2, column + 1) for row, column in element.estimates):
+            cell.number_format = ";".join(f'"≈"{form}' for form in (cell.number_format, f"-{cell.number_format}"))
     page.freeze_panes = f"A{top + 1}"
     _fit_columns(page)
 

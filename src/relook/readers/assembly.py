@@ -8,14 +8,16 @@ from itertools import pairwise
 from relook.document.elements import Cell, Element, Field, Part, Table, Text, TextRole
 from relook.document.layout import UNREADABLE
 from relook.geometry import Box, Region
+from relook.readers.bills import read_bill
+from relook.readers.fields import find_fields
 from relook.readers.printed import Word, lines_of
 from relook.readers.structure.blocks import Blocks
 from relook.readers.structure.grid import Grid
 
 CERTAIN_READING = 0.8
+# A block with a longer line than this is prose, whatever colons it has.
+MAX_FIELD_LENGTH = 60
 
-_LABELLED = re.compile(r"(?P<label>[^\W\d][\w.#/()'&-]*(?: [\w.#/()'&-]+){0,3}) ?: (?P<text>[^:]{1,60})")
-_NOT_A_LABEL = re.compile(r"(?:notes?|sources?|table|fig(?:ure|\.)|exhibit|chart|chapter|part|step|appendix)\b", re.I)
 _IDEOGRAPHS_APART = re.compile(r"(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
 
 
@@ -26,11 +28,24 @@ def elements_of(blocks: Blocks, phrases: Sequence[Word]) -> list[Element]:
         return [phrases[at] for at in places]
 
     elements: list[Element] = [_table(grid, phrases) for grid in blocks.tables]
-    for label, value in blocks.fields:
+    prose = [(own(places), True) for places in blocks.headings] + [(own(places), False) for places in blocks.paragraphs]
+    prose += [(own(label + value), False) for label, value in blocks.fields]
+    loose = [word for words, _ in prose if all(len(word.text) < MAX_FIELD_LENGTH for word in words) for word in words]
+    fields = find_fields(loose)
+    taken = {word for _, words in fields for word in words}
+    for label, value in (pair for pair in blocks.fields if taken.isdisjoint(own(pair[0] + pair[1]))):
         words, name = own(label + value), text_of(own(label)).rstrip(": ")
-        elements.append(Field(box=_box(words), confidence=_confidence(words), label=name, text=text_of(own(value))))
-    elements += [_text(own(places), is_heading=True) for places in blocks.headings]
-    elements += [_text(own(places), is_heading=False) for places in blocks.paragraphs]
+        fields.append(
+            (Field(box=_box(words), confidence=_confidence(words), label=name, text=text_of(own(value))), words)
+        )
+        taken.update(words)
+    bill = read_bill(phrases)
+    elements += bill + [
+        f for f, _ in fields if not any(f.text in own.text and f.box.overlaps(own.box, 0.5) for own in bill)
+    ]
+    for words, is_heading in prose:
+        if rest := [word for word in words if word not in taken]:
+            elements.append(_text(rest, is_heading=is_heading))
     return [element for element in elements if getattr(element, "text", "a table")]
 
 
@@ -50,11 +65,8 @@ def _confidence(words: Sequence[Word]) -> float:
     return min(word.confidence for word in words)
 
 
-def _text(words: Sequence[Word], *, is_heading: bool) -> Text | Field:
+def _text(words: Sequence[Word], *, is_heading: bool) -> Text:
     text, box, confidence = text_of(words, mends_hyphens=True), _box(words), _confidence(words)
-    labelled = _LABELLED.fullmatch(text)
-    if labelled and not is_heading and not _NOT_A_LABEL.match(text) and len(lines_of(words)) == 1:
-        return Field(box=box, confidence=confidence, label=labelled["label"], text=labelled["text"])
     lines, start = [], 0
     for line in ([words[at] for at in own] for own in lines_of(words)):
         lines.append((start, _box(line)))

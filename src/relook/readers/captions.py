@@ -36,8 +36,12 @@ def with_captions(elements: Sequence[Element], text_height: float) -> list[Eleme
         notes = _notes(below)
         roles |= {id(text): "caption" for text in title if text.role == "paragraph"}
         roles |= {id(text): "note" for text in notes}
-        name = " ".join(filter(None, [*(text.text for text in title), element.title]))
-        header = " ".join(element.data.columns) if isinstance(element, Table) else ""
+        name = " ".join(dict.fromkeys(filter(None, [*(text.text for text in title), element.title])))
+        header = (
+            " ".join(element.data.columns)
+            if isinstance(element, Table)
+            else " ".join(getattr(element, "axis_titles", ()))
+        )
         signs = " ".join(cell.text[:1] for cell in element.cells[:40]) if isinstance(element, Table) else ""
         unit = _unit(f"{header} {name} {above[0].text[-MAX_TITLE_LENGTH:] if above else ''}", signs)
         titled.append(replace(element, title=name, unit=unit, notes=tuple(text.text for text in notes)))

@@ -39,6 +39,10 @@ class Text:
     def level(cls, text: str, score: float, box: Box) -> "Text":
         return cls(text, score, box, (box.x1, box.cy), (box.x2, box.cy), box.height)
 
+    def moved(self, dx: int, dy: int) -> "Text":
+        start, end = ((x + dx, y + dy) for x, y in (self.start, self.end))
+        return Text(self.text, self.score, self.box.moved(dx, dy), start, end, self.height)
+
     @property
     def angle(self) -> float:
         """Degrees counter-clockwise from level."""

@@ -2,24 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 import cv2
 import numpy as np
 
-from relook.document.elements import Chart, Element, Figure, Picture, Table
+from relook.document.elements import Chart, Element, Field, Figure, Picture, Table
 from relook.document.layout import TRUSTED
 from relook.geometry import Box
 from relook.readers.assembly import CERTAIN_READING, elements_of
-from relook.readers.charts import read_chart
-from relook.readers.charts.glance import is_plain
+from relook.readers.bills import read_bill
+from relook.readers.charts import read_charts
+from relook.readers.charts.glance import has_graphics, is_plain
+from relook.readers.charts.scene import MARGIN, Scene, cut_out
 from relook.readers.composing import composed
-from relook.readers.detection import DETECTOR_TEXT_HEIGHT, find_text
+from relook.readers.detection import DETECTOR_TEXT_HEIGHT, Text, find_text
+from relook.readers.fields import without_tiles
 from relook.readers.graphics import drawing_areas
-from relook.readers.ink import FLAT_TOLERANCE, Pixels, height_of_large_text, page_colour
+from relook.readers.ink import FLAT_TOLERANCE, Pixels, height_of_large_text
 from relook.readers.phrases import ink_print, read_phrases
 from relook.readers.printed import Print, Word
 from relook.readers.proofreading import proofread
 from relook.readers.sheet import Sheet
+from relook.readers.sightings import CAPITAL_SHARE, SURE_READING, as_word, with_detected
 from relook.readers.spreadsheet import inside_frame
 from relook.readers.straighten import straightened
 from relook.readers.structure.blocks import as_one_table, find_blocks
@@ -32,10 +37,9 @@ MIN_PAPER_SHARE = 0.15
 # The texture of a photograph may fall into a grid, but it does not read as text.
 MIN_SCORE = 0.2
 HANDY_TEXT_HEIGHT = 20
-# Text that touches a picture's edge is easily missed.
-MARGIN = 16  # pixels
-# A picture that is one chart has no more words than this outside it: its title, its legend and its source.
-MAX_WORDS_ROUND_A_CHART = 60
+# If more than this share of the words are doubtful, the detector takes a second look.
+MAX_DOUBTFUL_SHARE = 0.08
+MIN_DRAWN_PAPER_SHARE = 0.55
 
 _NO_RULES = np.zeros((0, 3), np.float32)
 
@@ -56,36 +60,32 @@ def read_picture(pixels: Pixels, *, only_tables: bool = False, is_page: bool = F
 
 
 def read_picture_in(pixels: Pixels, area: Box, *, only_tables: bool) -> list[Element]:
-    part, back = _cut_out(pixels, area)
+    part, back = cut_out(pixels, area)
     return [back.element(element) for element in read_picture(part, only_tables=only_tables)]
 
 
-def read_chart_in(pixels: Pixels, area: Box) -> Chart | Figure | None:
+def read_charts_in(pixels: Pixels, area: Box, lines: Sequence[Text] | None = None) -> list[Chart | Figure]:
+    """`lines` are the page's words, if they are known."""
     if min(area.width, area.height) < MIN_SIDE:
-        return None
-    part, back = _cut_out(pixels, area)
-    sheet = Sheet.of(part, np.eye(3))
-    chart = _chart(sheet)
-    return back.element(_way_back(sheet, part).element(chart)) if chart and chart.confidence >= TRUSTED else None
+        return []
+    part, back = cut_out(pixels, area)
+    own = lines and [t.moved(MARGIN - area.x1, MARGIN - area.y1) for t in lines if area.holds_centre_of(t.box)]
+    sheet = Sheet(part, np.eye(3), CAPITAL_SHARE * median(t.height for t in own)) if own else Sheet.of(part, np.eye(3))
+    charts = read_charts(Scene.of(sheet.ink, sheet.rules, sheet.marks, list(own or ()) or None))
+    return [back.element(_way_back(sheet, part).element(chart)) for chart in charts if chart.confidence >= TRUSTED]
 
 
 def read_table_in(pixels: Pixels, area: Box) -> Table | None:
     area = area.clip(Box(0, 0, pixels.shape[1], pixels.shape[0]))
     if min(area.width, area.height) < MIN_SIDE:
         return None
-    part, back = _cut_out(pixels, area)
+    part, back = cut_out(pixels, area)
     sheet = _upright(Sheet.of(*straightened(part)))
     page = ink_print(sheet)
     blocks = as_one_table(page)
     phrases = proofread(sheet, read_phrases(sheet, page.phrases, range(len(page.phrases))), blocks)
     tables = [element for element in elements_of(blocks, phrases) if isinstance(element, Table)]
     return back.element(_way_back(sheet, part).element(tables[0])) if tables else None
-
-
-def _cut_out(pixels: Pixels, area: Box) -> tuple[Pixels, Warp]:
-    part = pixels[area.slices]
-    part = cv2.copyMakeBorder(part, *[MARGIN] * 4, cv2.BORDER_CONSTANT, value=page_colour(part).tolist())  # type: ignore[call-overload]
-    return part, Warp.shift(area.x1 - MARGIN, area.y1 - MARGIN, area)
 
 
 def _way_back(sheet: Sheet, original: Pixels) -> Warp:
@@ -112,40 +112,27 @@ def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
     if sheet.ink.is_paper.mean() < MIN_PAPER_SHARE:
         return []
     # Charts first, since their labels may line up like a table, or stand on end like a turned page.
-    chart = None if only_tables else _chart(sheet)
-    is_alone = bool(chart and chart.confidence >= TRUSTED and _is_alone(chart, sheet))
-    upright, elements = sheet, list[Element]()
-    if not is_alone or (isinstance(chart, Figure) and _is_full_of_words(chart, sheet)):
-        upright = _upright(sheet)
-        if is_plain(upright.ink) or is_legible(upright.ink, upright.marks.words):
-            elements = _read_print(upright, only_tables)
-    rivals = [e for e in elements if isinstance(e, Table) or not is_alone]
-    if chart and chart.confidence > max([MIN_SCORE, *(min(_trust(e), TRUSTED) * 2 for e in rivals)]):
-        round_it = [word for word in sheet.marks.words if word.y_overlap(chart.box) < 0]
-        elements = _read_print(sheet.keeping(round_it), only_tables, [chart])
+    scene, found = None, []
+    if not only_tables and has_graphics(sheet.ink, sheet.marks):
+        scene = Scene.of(sheet.ink, sheet.rules, sheet.marks)
+        found = read_charts(scene, is_a_drawing=sheet.ink.is_paper.mean() >= MIN_DRAWN_PAPER_SHARE)
+    lines = vars(scene).get("texts") if scene else None
+    if charts := [chart for chart in found if chart.confidence >= TRUSTED]:
+
+        def is_free(box: Box) -> bool:
+            return not any(chart.box.holds_centre_of(box) for chart in charts)
+
+        rest = sheet.keeping(list(filter(is_free, sheet.marks.words)))
+        elements = _read_print(rest, False, charts, [line for line in lines or () if is_free(line.box)])
     else:
-        sheet = upright
+        upright = _upright(sheet)
+        is_print = is_plain(upright.ink) or is_legible(upright.ink, upright.marks.words) or len(lines or ()) > 8
+        elements = _read_print(upright, only_tables, (), lines if upright is sheet else None) if is_print else []
+        if found and found[0].confidence > max([MIN_SCORE, *(min(_trust(e), TRUSTED) * 2 for e in elements)]):
+            elements = [*found]
+        else:
+            sheet = upright
     return list(map(_way_back(sheet, original).element, elements))
-
-
-def _chart(sheet: Sheet) -> Chart | Figure | None:
-    found = read_chart(sheet.ink, sheet.rules, sheet.marks)
-    if found is None or not (found.categories or found.panels):
-        return None
-    if found.data is None:
-        return Figure(box=found.box, confidence=found.confidence, panels=found.panels, text_height=sheet.text_height)
-    return Chart.of(replace(found, text_height=sheet.text_height))
-
-
-def _is_alone(chart: Chart | Figure, sheet: Sheet) -> bool:
-    """Or else the picture is a page."""
-    return sum(not chart.box.holds_centre_of(word) for word in sheet.marks.words) <= MAX_WORDS_ROUND_A_CHART
-
-
-def _is_full_of_words(figure: Figure, sheet: Sheet) -> bool:
-    """Tables in a column pass for a figure's panels."""
-    inside = sum(map(figure.box.holds_centre_of, sheet.marks.words))
-    return inside * 60 * sheet.text_height**2 > figure.box.area
 
 
 def _upright(sheet: Sheet) -> Sheet:
@@ -154,24 +141,33 @@ def _upright(sheet: Sheet) -> Sheet:
     return sheet.changed(*turned(sheet.pixels, 2)) if is_upside_down(sheet.ink, sheet.marks.words) else sheet
 
 
-def _read_print(sheet: Sheet, only_tables: bool, charts: Sequence[Element] = ()) -> list[Element]:
+def _read_print(
+    sheet: Sheet, only_tables: bool, charts: Sequence[Element] = (), lines: Sequence[Text] | None = None
+) -> list[Element]:
+    """`lines` are what the detector found, if it has looked."""
     page = inside_frame(ink_print(sheet))
     blocks = find_blocks(page)
     in_tables = [at for grid in blocks.tables for slot in grid.slots for at in slot.phrases]
     phrases = read_phrases(sheet, page.phrases, in_tables if only_tables else range(len(page.phrases)))
+    tiles: list[Field] = []
+    if not only_tables:
+        doubtful = sum(word.confidence < SURE_READING for word in phrases) / max(len(phrases), 1)
+        is_a_table = len(in_tables) > 0.85 * len(phrases) and not read_bill(phrases)
+        if not is_a_table and (lines is not None or doubtful > MAX_DOUBTFUL_SHARE or sheet.marks.drawings):
+            phrases = with_detected(phrases, find_text(sheet.pixels, sheet.text_height) if lines is None else lines)
+        tiles, rest = without_tiles(inside_frame(replace(page, phrases=phrases)))
+        if [word.box for word in rest.phrases] != [word.box for word in page.phrases]:
+            page, blocks, phrases = rest, find_blocks(rest), list(rest.phrases)
     phrases = proofread(sheet, phrases, blocks)
     printed = [
         e for e in elements_of(blocks, phrases) if (e.score if isinstance(e, Table) else e.confidence) > MIN_SCORE
     ]
     lettering, drawn = [phrases[at] for at in blocks.lettering], list(charts)
-    if not (charts or only_tables):
-        drawn += [
-            read_chart_in(sheet.pixels, area) or Picture(box=area)
-            for area in _drawings(sheet, page, printed, lettering)
-        ]
-    return composed(
-        printed, drawn, [word for word in lettering if word.confidence > CERTAIN_READING], sheet.text_height
-    )
+    for area in () if only_tables else _drawings(sheet, page, printed, lettering):
+        if not any(area.overlaps(other.box, 0.3) for other in (*charts, *tiles)):
+            drawn += read_charts_in(sheet.pixels, area, lines) or [Picture(box=area)]
+    legible = [word for word in lettering if word.confidence > CERTAIN_READING]
+    return composed([*printed, *tiles], drawn, legible, sheet.text_height)
 
 
 def _drawings(sheet: Sheet, page: Print, printed: Sequence[Element], lettering: Sequence[Word]) -> list[Box]:
@@ -191,11 +187,7 @@ def _read_by_detector(pixels: Pixels) -> list[Element]:
     """Slower than cutting words from the ink, but it finds text of any size on any background."""
     # Body text is about a hundredth of a page's height.
     lines = find_text(pixels, max(DETECTOR_TEXT_HEIGHT, max(pixels.shape) / 110))
-    words = [
-        Word(line.text, line.box, line.box.cy + 0.3 * line.height, 0.6 * line.height, confidence=line.score)
-        for line in lines
-        if line.score > CERTAIN_READING and line.is_level
-    ]
+    words = [as_word(line) for line in lines if line.score > CERTAIN_READING and line.is_level]
     if not words:
         return []
     page = Print(sorted(words, key=lambda word: word.middle), _NO_RULES, _NO_RULES)

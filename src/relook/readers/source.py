@@ -16,7 +16,7 @@ from PIL import Image
 from relook import cache
 from relook.document.corrections import Correction
 from relook.document.document import Document
-from relook.document.elements import Chart, Table
+from relook.document.elements import Table
 from relook.document.page import Page, PageText
 from relook.errors import InputError, RelookError
 from relook.geometry import Box
@@ -122,10 +122,6 @@ class FileReader:
         if isinstance(pixels, RelookError):
             raise InputError(f"Page {number} of {self.file.name} could not be drawn: {pixels}")
         return Image.fromarray(pixels)
-
-    def chart_within(self, number: int, box: Box) -> Chart | None:
-        ((_, chart),) = self._results([("chart", (number, box))])
-        return chart if isinstance(chart, Chart) else None
 
     def table_within(self, number: int, box: Box) -> Table | None:
         ((_, table),) = self._results([("table", (number, box))])

@@ -7,13 +7,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from relook.document.elements import Chart, Table, words_in
+from relook.document.elements import Table, words_in
 from relook.document.page import Page, PageText
 from relook.errors import InputError, RelookError
 from relook.geometry import Box
@@ -59,12 +58,6 @@ class OpenFile:
         if self._file.is_pdf:
             return self._on_sheet(number, lambda sheet: sheet.draw())
         return np.asarray(self._file.frame(number))
-
-    def chart(self, number: int, box: Box) -> Chart | None:
-        from relook.readers.pictures import read_chart_in
-
-        found = read_chart_in(self.pixels(number), box)
-        return replace(found, page=number) if isinstance(found, Chart) else None
 
     def table(self, number: int, box: Box) -> Table | None:
         from relook.readers.pdf.page import read_pdf_table

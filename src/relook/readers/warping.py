@@ -64,4 +64,5 @@ class Warp:
             changes["marks"] = tuple(replace(mark, box=self.box(mark.box)) for mark in element.marks)
         elif isinstance(element, Figure):
             changes["panels"] = self.regions(element.panels)
+            changes["charts"] = tuple(chart and self.element(chart, page) for chart in element.charts)
         return replace(element, **changes)

@@ -90,6 +90,8 @@ class Answer(BaseModel):
     basis: Literal["picture", "sources", "memory"] | None
     explanation: str
     evidence: list[Evidence]
+    is_estimate: bool = False
+    file: str | None = None
     check: Literal["confirmed", "contradicted", "unchecked"] | None = None
     page: int | None = None
     warnings: list[str] = []

@@ -1,24 +1,155 @@
-"""Read a chart, or a figure of several. Each reader turns a picture down by its geometry, before any text is read."""
+"""Find a picture's charts, and read each: its words, its axes, its legend, its marks and their values."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from relook.document.layout import Layout
+import numpy as np
+
+from relook.document.elements import Chart, Figure
+from relook.document.layout import TRUSTED, Layout
+from relook.geometry import Box, Region
+from relook.readers.charts.areas import find_areas
 from relook.readers.charts.bars import read_bars
-from relook.readers.charts.glance import has_graphics, is_plain
+from relook.readers.charts.frames import Frame, find_frames
+from relook.readers.charts.glance import is_plain
+from relook.readers.charts.heat import read_heat_map
 from relook.readers.charts.lines import read_lines
-from relook.readers.charts.panels import read_panels
+from relook.readers.charts.panels import in_reading_order, read_panels
 from relook.readers.charts.pies import read_pie
+from relook.readers.charts.plots import read_plot
 from relook.readers.charts.scene import Scene
-from relook.readers.ink import Ink
-from relook.readers.rules import Rules
-from relook.readers.words import Marks
+from relook.readers.charts.swatches import Swatch, find_swatches, name_paints
+from relook.readers.charts.titles import Titles, find_titles, said
+from relook.readers.detection import Text
+
+# A picture that is one chart or figure has no more lines of text than this outside it: a title, a legend and a source.
+MAX_LINES_ROUND_A_CHART = 14
 
 
-def read_chart(ink: Ink, rules: Rules, marks: Marks) -> Layout | None:
-    if not has_graphics(ink, marks):
+def read_charts(scene: Scene, *, is_a_drawing: bool = True) -> list[Chart | Figure]:
+    """One chart, one figure of panels, or each chart of a dashboard. Where it is not a drawing, only a figure."""
+    figure = read_panels(scene.as_drawn, scene.marks)
+    if not is_a_drawing:
+        return [_figure(figure.panels, [None] * len(figure.panels), figure.confidence, scene)] if figure else []
+    frames = find_frames(scene.texts, scene.ink)
+    ticks = {text for frame in frames for text in frame.texts}
+    swatches = find_swatches([text for text in scene.texts if text not in ticks], scene.ink.pixels)
+    if figure and _is_alone(figure.box, scene) and len(frames) <= len(figure.panels):
+        charts = [_chart(scene, panel.box, frames, swatches) for panel in figure.panels]
+        if any(charts) or not _is_wordy(figure.box, scene):
+            return [_figure(figure.panels, charts, figure.confidence, scene)]
+    whole = _chart(scene, scene.ink.frame, frames, swatches) if len(frames) < 2 else None
+    if whole and whole.confidence >= TRUSTED and _is_alone(whole.box, scene):
+        return [whole]
+    areas = [_with_legend(frame.box, swatches, frames) for frame in frames]
+    found = [_chart(scene, area, frames, swatches) for area in (*areas, *find_areas(scene, areas))]
+    kept: list[Chart] = []
+    for chart in sorted(filter(None, [*found, whole]), key=lambda chart: -chart.confidence):
+        if chart.confidence >= TRUSTED and not any(chart.box.overlaps(other.box, 0.4) for other in kept):
+            kept.append(chart)
+    if len(kept) > 1 and _is_alone(Box.around(c.box for c in kept), scene, [chart.box for chart in kept]):
+        ordered = [next(chart for chart in kept if chart.box == box) for box in in_reading_order([c.box for c in kept])]
+        return [_figure([Region(chart.title, chart.box) for chart in ordered], ordered, 0.8, scene)]
+    return [*kept] or [chart for chart in (whole,) if chart]
+
+
+def _figure(panels: Sequence[Region], charts: Sequence[Chart | None], confidence: float, scene: Scene) -> Figure:
+    """A panel with no title over it goes by the name of its value axis."""
+    names = [chart.title or chart.axis_titles[1] if chart else "" for chart in charts]
+    are_alike = len({panel.label for panel in panels}) < len(panels)
+    panels = [
+        replace(p, label=name) if name and (are_alike or not p.label) else p
+        for p, name in zip(panels, names, strict=True)
+    ]
+    own = [
+        replace(c, title=p.label) if c and c.confidence >= TRUSTED else None
+        for c, p in zip(charts, panels, strict=True)
+    ]
+    box = Box.around(panel.box for panel in panels)
+    return Figure(
+        box=box, confidence=confidence, panels=tuple(panels), charts=tuple(own), text_height=scene.ink.text_height
+    )
+
+
+def _is_alone(box: Box, scene: Scene, parts: Sequence[Box] = ()) -> bool:
+    """Or else the picture is a page or a dashboard."""
+    outside = [text for text in scene.texts if not any(part.holds_centre_of(text.box) for part in parts or [box])]
+    return len(outside) <= MAX_LINES_ROUND_A_CHART + 2 * len(parts)
+
+
+def _is_wordy(box: Box, scene: Scene) -> bool:
+    """Tables in a column pass for a figure's panels."""
+    return sum(text.box.area for text in scene.texts if box.holds_centre_of(text.box)) > 0.2 * box.area
+
+
+def _with_legend(box: Box, swatches: Sequence[Swatch], frames: Sequence[Frame]) -> Box:
+    near = [s.box for s in swatches if _gap(box, s.box) <= min(3 * s.box.height, *(_gap(f.box, s.box) for f in frames))]
+    return Box.around([box, *near])
+
+
+def _gap(one: Box, other: Box) -> int:
+    return max(-one.x_overlap(other), -one.y_overlap(other), 0)
+
+
+def _chart(scene: Scene, area: Box, frames: Sequence[Frame], swatches: Sequence[Swatch]) -> Chart | None:
+    """Pies, plain bars and plain lines have readers of their own, which need no axis. All else goes by its axes."""
+    frame = max((f for f in frames if area.holds_centre_of(f.area)), key=lambda frame: frame.area.area, default=None)
+    others = [other.box for other in frames if other is not frame]
+    # The plot's own legend comes first, and then one that the panels share.
+    own = [s for s in swatches if not frame or all(_gap(frame.box, s.box) <= _gap(box, s.box) for box in others)]
+    keys = own if len(own) > 1 else [*own, *(swatch for swatch in swatches if swatch not in own)]
+    free = [
+        t
+        for t in scene.texts
+        if not any(s.box.holds_centre_of(t.box) for s in swatches) and not any(t in f.texts for f in frames)
+    ]
+    part, back = scene.within(area)
+    plain = read_heat_map(part)
+    if not plain and is_plain(part.ink):
+        plain = _plain(read_pie(part) or read_bars(part) or read_lines(part), part)
+    plain = plain and _named(back.element(plain), keys, scene)
+    titles = find_titles(frame.box, free, others) if frame else None
+    by_axes = read_plot(frame, scene.texts, keys, titles, scene.ink) if frame and titles else None
+    chart = by_axes if by_axes and frame and (not plain or _sees_more(by_axes, plain, frame)) else plain
+    if not chart:
         return None
-    if not is_plain(ink):
-        return read_panels(ink, marks)
-    scene = Scene.of(ink, rules, marks)
-    as_drawn = replace(scene.ink, pixels=ink.pixels)
-    return read_panels(as_drawn, scene.marks) or read_pie(scene) or read_bars(scene) or read_lines(scene)
+    free = [text for text in free if not any(text.text in row[0] for row in chart.data.rows)]
+    return _titled(chart, titles or find_titles(chart.box, free, others), keys)
+
+
+def _plain(layout: Layout | None, scene: Scene) -> Chart | None:
+    return Chart.of(replace(layout, text_height=scene.ink.text_height)) if layout and layout.categories else None
+
+
+def _sees_more(by_axes: Chart, plain: Chart, frame: Frame) -> bool:
+    if plain.chart in ("pie", "heatmap") or by_axes.confidence < TRUSTED:
+        return by_axes.confidence > plain.confidence + 0.2
+    names = [
+        sum(not name.startswith(("Series ", "Value")) for name in chart.data.columns[1:]) for chart in (by_axes, plain)
+    ]
+    estimated = len(plain.estimates) / max(len(plain.marks), 1)
+    if frame.second or by_axes.chart not in ("vbar", "hbar", "line"):
+        return estimated > 0.3 or by_axes.chart == "waterfall" or (by_axes.chart == "combo" and names[0] > names[1])
+    has_more_rows = len(by_axes.data.rows) > len(plain.data.rows) and estimated > 0.5 and names[0] >= names[1]
+    return has_more_rows or names[0] > max(names[1], 1) or by_axes.confidence > plain.confidence + 0.15
+
+
+def _named(chart: Chart, swatches: Sequence[Swatch], scene: Scene) -> Chart:
+    """From a legend that lies outside its own area."""
+    columns, series = list(chart.data.columns), list(chart.series)
+    if chart.chart == "pie" or len(series) != len(columns) - 1 or not any(n.startswith("Series ") for n in columns):
+        return chart
+    paints = [np.frombuffer(bytes.fromhex(own.colour[1:]), np.uint8) for own in series]
+    for at, swatch in name_paints(paints, swatches, scene.paper).items():
+        if columns[at + 1].startswith("Series ") and swatch.name not in columns:
+            columns[at + 1], series[at] = swatch.name, replace(series[at], name=swatch.name)
+    return replace(chart, data=replace(chart.data, columns=tuple(columns)), series=tuple(series))
+
+
+def _titled(chart: Chart, titles: Titles, swatches: Sequence[Swatch]) -> Chart:
+    is_level = chart.layout().kind == "hbar"
+    across, upright = (said(lines) for lines in (titles.under, titles.left)[:: -1 if is_level else 1])
+    texts: list[Text] = [*titles.texts]
+    keys = [s.box for s in swatches if s.name in chart.data.columns and _gap(chart.box, s.box) < 4 * s.box.height]
+    box = Box.around([chart.box, *keys, *(text.box for text in texts)])
+    return replace(chart, box=box, title=said(titles.title), axis_titles=(across, upright, said(titles.right)))

@@ -26,7 +26,7 @@ def read_panels(ink: Ink, marks: Marks) -> Layout | None:
     pies = [body for body in bodies if is_round(body, ink)]
     if len(bodies) < 2 or not (len(pies) >= len(bodies) / 2 or _are_plots(bodies, outside, marks, ink)):
         return None
-    bodies = _reading_order([_with_captions(body, outside) if body in pies else body for body in bodies])
+    bodies = in_reading_order([_with_captions(body, outside) if body in pies else body for body in bodies])
     outside = [box for box in outside if not any(body.holds_centre_of(box) for body in bodies)]
     titles = [_title_lines(body, bodies, outside, ink) for body in bodies]
     top_row = [title for body, title in zip(bodies, titles, strict=True) if body.y1 < bodies[0].cy]
@@ -80,7 +80,7 @@ def _has_straight_side(body: Box, ink: Ink, page: Pixels) -> bool:
     return bool((marked[:-2] & ~marked[2:]).mean(axis=1).max(initial=0) > MIN_STRAIGHT_SHARE)
 
 
-def _reading_order(bodies: list[Box]) -> list[Box]:
+def in_reading_order(bodies: list[Box]) -> list[Box]:
     rows: list[list[Box]] = []
     for body in sorted(bodies, key=lambda box: box.y1):
         if rows and body.y1 < rows[-1][0].y1 + 0.5 * min(rows[-1][0].height, body.height):

@@ -55,7 +55,7 @@ def read_axis(
         return text.box.transposed() if horizontal else text.box
 
     beside = [text for text in texts if not area.x1 < turned(text).cx < area.x2]
-    numbers = {text: value for text in beside if (value := _tick_value(text, ink)) is not None}
+    numbers = {text: value for text in beside if (value := tick_value(text, ink)) is not None}
     best: Axis | None = None
     for lead in sorted(map(turned, numbers)):
         rank = [t for t in numbers if turned(t).x_overlap(lead) > 0.5 * min(turned(t).width, lead.width)]
@@ -76,7 +76,7 @@ def read_axis(
             scale = scale if scale != best.scale else replace(scale, offset=-scale.slope * zero)
         elif len(best.ticks) < 3:
             return None
-    return Axis(_multiplied(scale, texts, best.ticks), best.ticks)
+    return Axis(with_factor(scale, texts, best.ticks), best.ticks)
 
 
 def fit_scale(
@@ -97,7 +97,7 @@ def fit_scale(
     return Scale(slope, offset, logarithmic), np.array(usable)[best].tolist()
 
 
-def _tick_value(text: Text, ink: Ink) -> float | None:
+def tick_value(text: Text, ink: Ink) -> float | None:
     """A power of ten reads as `103` or as `10³`. Its last digit stands clear of the line that the others stand on."""
     power = re.fullmatch(r"1[0O] ?\^?(-?\d{1,2})", unicodedata.normalize("NFKC", text.text).replace("−", "-"))
     if power and text.is_level and (inside := text.box.clip(ink.frame)).area:
@@ -121,7 +121,7 @@ def _on_gridlines(scale: Scale, places: list[float], ruled: Pixels, text_height:
     return replace(scale, offset=scale.offset - scale.slope * float(shifts[agree].mean()))
 
 
-def _multiplied(scale: Scale, texts: list[Text], ticks: tuple[Text, ...]) -> Scale:
+def with_factor(scale: Scale, texts: Sequence[Text], ticks: tuple[Text, ...]) -> Scale:
     """Short labels may leave their factor, such as `1e6`, to a note at the end of the axis."""
     near = Box.around(tick.box for tick in ticks).grown(round(6 * ticks[0].height), round(6 * ticks[0].height))
     for text in texts:

@@ -6,16 +6,20 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from relook.geometry import Box
 from relook.readers.charts.lettering import read_lettering
 from relook.readers.charts.shading import unshaded
 from relook.readers.detection import Text
-from relook.readers.ink import Ink, find_ink
+from relook.readers.ink import Ink, Pixels, find_ink, page_colour
 from relook.readers.rules import Rules, find_rules
+from relook.readers.warping import Warp
 from relook.readers.words import Marks, find_marks
 
 # The taller letters are within this factor of a text height that was measured well.
 MAX_MISMEASURE = 1.6
 MIN_LETTERS = 20
+# Text that touches a picture's edge is easily missed.
+MARGIN = 16  # pixels
 
 
 @dataclass(frozen=True)
@@ -23,21 +27,47 @@ class Scene:
     ink: Ink
     rules: Rules
     marks: Marks
+    as_drawn: Ink
+    """With a scan's shading left in."""
+    known: list[Text] | None = None
+    """Its text, if that need not be read."""
 
     @classmethod
-    def of(cls, ink: Ink, rules: Rules, marks: Marks) -> "Scene":
+    def of(cls, ink: Ink, rules: Rules, marks: Marks, known: list[Text] | None = None) -> "Scene":
         """Slanted words and dashed gridlines may have been measured for letters. If so, the stages are run again."""
         height = _letter_height(ink)
         if not 1 / MAX_MISMEASURE < height / ink.text_height < MAX_MISMEASURE:
             ink = find_ink(ink.pixels, height)
             rules = find_rules(ink)
             marks = find_marks(ink, rules)
-        return cls(replace(ink, pixels=unshaded(ink)) if ink.is_rough else ink, rules, marks)
+        return cls(replace(ink, pixels=unshaded(ink)) if ink.is_rough else ink, rules, marks, ink, known)
 
     @cached_property
     def texts(self) -> list[Text]:
-        """Slow, so a reader asks only once the shapes look like its kind; and then all share it."""
-        return read_lettering(self.ink, self.marks)
+        """Slow, so it is read once, and all stages share it."""
+        return read_lettering(self.ink, self.marks) if self.known is None else self.known
+
+    @property
+    def paper(self) -> Pixels:
+        return page_colour(self.ink.pixels)
+
+    def within(self, area: Box) -> tuple["Scene", Warp]:
+        """That part, by itself and with the text that was read in it; and the way back."""
+        area = area.clip(self.ink.frame)
+        if area == self.ink.frame:
+            return self, Warp.shift(0, 0, area)
+        pixels, back = cut_out(self.as_drawn.pixels, area)
+        dx, dy = MARGIN - area.x1, MARGIN - area.y1
+        texts = [text.moved(dx, dy) for text in self.texts if area.holds_centre_of(text.box)]
+        rules = find_rules(ink := find_ink(pixels, self.ink.text_height))
+        return Scene.of(ink, rules, find_marks(ink, rules), texts), back
+
+
+def cut_out(pixels: Pixels, area: Box) -> tuple[Pixels, Warp]:
+    """With a margin, and the way back."""
+    part = pixels[area.slices]
+    part = cv2.copyMakeBorder(part, *[MARGIN] * 4, cv2.BORDER_CONSTANT, value=page_colour(part).tolist())  # type: ignore[call-overload]
+    return part, Warp.shift(area.x1 - MARGIN, area.y1 - MARGIN, area)
 
 
 def _letter_height(ink: Ink) -> float:

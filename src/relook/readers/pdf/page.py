@@ -12,6 +12,7 @@ from relook.document.page import Page
 from relook.geometry import Box
 from relook.readers.assembly import elements_of
 from relook.readers.composing import composed
+from relook.readers.fields import without_tiles
 from relook.readers.graphics import MIN_SIDE_IN_TEXT_HEIGHTS, drawing_areas
 from relook.readers.pdf.paths import WHITE, Artwork, read_artwork
 from relook.readers.pdf.sheet import MIN_LETTERS_OF_A_LAYER, PdfSheet
@@ -90,20 +91,25 @@ def _elements(words: list[Word], artwork: Artwork, frame: Box, draw: Draw, *, on
     artwork.across += [(w.middle, w.box.x1, w.box.x2) for w in words if _TYPED_RULE.fullmatch(w.text)]
     words = [word for word in words if not _TYPED_RULE.fullmatch(word.text)]
     page = Print.of(words, *artwork.rules())
-    blocks, height = find_blocks(page), page.text_height if words else USUAL_TEXT_HEIGHT
+    tiles, page = ([], page) if only_tables else without_tiles(page)
+    blocks, height = find_blocks(page), page.text_height if page.phrases else USUAL_TEXT_HEIGHT
     printed, lettering = elements_of(blocks, page.phrases), [page.phrases[at] for at in blocks.lettering]
     pictures = _pictures(artwork, words, height, frame)
     drawings = [] if only_tables else _drawings(artwork, page, printed, lettering, height, frame)
     drawings = [area for area in drawings if not any(area.overlaps(picture, 0.5) for picture in pictures)]
     drawn: list[Element] = []
     if pictures or drawings:
-        from relook.readers.pictures import read_chart_in, read_picture_in
+        from relook.readers.pictures import read_charts_in, read_picture_in
+        from relook.readers.sightings import as_line
 
         drawn += [element for area in pictures for element in read_picture_in(draw(), area, only_tables=only_tables)]
         for area in drawings:
             is_labelled = sum(area.holds_centre_of(word.box) for word in words) > 2 or not lettering
-            drawn.append((read_chart_in(draw(), area) if is_labelled else None) or Picture(box=area))
-    return composed(printed, drawn, lettering, height)
+            lines = [as_line(word) for word in page.phrases if area.holds_centre_of(word.box)]
+            drawn += (read_charts_in(draw(), area, lines if len(lines) > 2 else None) if is_labelled else []) or [
+                Picture(box=area)
+            ]
+    return composed([*printed, *tiles], drawn, lettering, height)
 
 
 def _pictures(artwork: Artwork, words: Sequence[Word], height: float, frame: Box) -> list[Box]:

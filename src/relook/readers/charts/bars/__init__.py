@@ -1,10 +1,11 @@
 """Read a bar chart: its rectangles, which of them are bars, their labels, the scale, the values and the legend."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
-from relook.document.layout import Data, Layout
+from relook.document.layout import Data, Layout, Mark
 from relook.geometry import Box, Region
 from relook.readers.charts.bars.blocks import find_blocks, find_palette
 from relook.readers.charts.bars.categories import Category, label_groups, spacing
@@ -61,6 +62,7 @@ def read_bars(scene: Scene) -> Layout | None:
         confidence=(0.4 + 0.6 * labelled) * (1 if scale else 0.6),
         categories=tuple(_regions(categories, plot, spacing(groups), rest, ticks, legend)),
         data=Data(("", *names.values()), rows),
+        marks=tuple(_marks(segments, list(names), values, plot)),
         series=tuple(as_series(name, paints[colour]) for colour, name in names.items()),
     )
 
@@ -91,6 +93,19 @@ def _cells(segments: list[Segment], colours: list[int], values: dict[Segment, st
     if len(colours) == 1:
         return [values[segments[0]]]
     return [next((values[segment] for segment in segments if segment.colour == colour), "") for colour in colours]
+
+
+def _marks(segments: list[list[Segment]], colours: list[int], values: dict[Segment, str], plot: Plot) -> Iterator[Mark]:
+    for row, own in enumerate(segments):
+        for segment in own[: 1 if len(colours) == 1 else None]:
+            if len(colours) == 1 or segment.colour in colours:
+                is_estimate = values[segment].lstrip("-") not in [text.lstrip("-") for text in segment.printed]
+                yield Mark(
+                    row,
+                    colours.index(segment.colour) + 1 if len(colours) > 1 else 1,
+                    plot.turned(segment.box),
+                    is_estimate,
+                )
 
 
 def _regions(

@@ -27,6 +27,7 @@ class Segment:
     foot: float
     head: float
     printed: tuple[str, ...]
+    box: Box
 
 
 def segments_of(category: Category, plot: Plot, texts: list[Text]) -> list[Segment]:
@@ -63,7 +64,9 @@ def _segment(block: Block, bar: Bar, plot: Plot, numbers: list[tuple[Box, Text]]
 
     near = sorted((distance(text_box, text), text.text) for text_box, text in numbers)
     printed = tuple(text for gap, text in near if gap <= MAX_VALUE_GAP_IN_LINE_HEIGHTS)
-    return Segment(block.colour, plot.baseline if abs(foot - plot.baseline) <= JOINT_SLACK else foot, head, printed)
+    return Segment(
+        block.colour, plot.baseline if abs(foot - plot.baseline) <= JOINT_SLACK else foot, head, printed, box
+    )
 
 
 def best_scale(of_axis: Scale | None, segments: list[Segment], plot: Plot) -> Scale | None:

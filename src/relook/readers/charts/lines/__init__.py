@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from relook.document.layout import Data, Layout
+from relook.document.layout import Data, Layout, Mark
 from relook.geometry import Box, Region
 from relook.readers.charts.legend import Entry, as_series
 from relook.readers.charts.lettering import pieces
@@ -66,6 +66,16 @@ def read_lines(scene: Scene) -> Layout | None:
         return None
     values = read_values(list(points.values()), pairs, scale)
     cells = {place: values[point] for place, point in points.items()}
+    reach, shown = round(0.5 * height), {(point, text.text) for point, text in pairs}
+    marks = [
+        Mark(
+            positions.index(position),
+            order.index(series) + 1,
+            Box.rounded(p.x, p.y, p.x, p.y).grown(reach, reach),
+            (p, values[p]) not in shown,
+        )
+        for (series, position), p in points.items()
+    ]
     columns = [
         names[s].name if s in names else f"Series {at}" if len(order) > 1 else "Value" for at, s in enumerate(order, 1)
     ]
@@ -74,6 +84,7 @@ def read_lines(scene: Scene) -> Layout | None:
         confidence=(0.9 if ticks or support else 0.6) * (1 if len(order) == 1 or len(names) >= len(order) else 0.8),
         categories=tuple(_regions(positions, area, [text for _, text in pairs], axis, names)),
         data=Data(("", *columns), tuple((p.label, *(cells.get((s, p), "") for s in order)) for p in positions)),
+        marks=tuple(marks),
         series=tuple(as_series(name, traces[series].paint) for name, series in zip(columns, order, strict=True)),
     )
 

@@ -45,9 +45,13 @@ def find_strokes(ink: Ink) -> Strokes:
     is_grey = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue) <= MAX_GREY_SPREAD
     # A scan's rules waver, and a pale gridline is tinted by the backdrop under it.
     ruling = marked & (is_grey | (strength < 1.5 * MIN_STROKE_CONTRAST))
-    gridlines = _level_gridlines(ruling, height) | cv2.transpose(_level_gridlines(cv2.transpose(ruling), height))
-    mask = marked & (1 - (gridlines & ruling))
+    mask = marked & (1 - (gridlines_in(ruling, height) & ruling))
     return Strokes(backdrop, strength, mask, is_grey)
+
+
+def gridlines_in(grey: Pixels, text_height: float) -> Pixels:
+    upright: Pixels = cv2.transpose(_level_gridlines(cv2.transpose(grey), text_height))
+    return _level_gridlines(grey, text_height) | upright
 
 
 def _level_gridlines(grey: Pixels, text_height: float) -> Pixels:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from relook.document.layout import Data, Layout
+from relook.document.layout import Data, Layout, Mark
 from relook.geometry import Box, Region
 from relook.readers.charts.legend import Entry, as_series, read_patch_legend
 from relook.readers.charts.lettering import joined, stands_alone
@@ -54,6 +54,7 @@ def read_pie(scene: Scene) -> Layout | None:
         confidence=0.55 + 0.4 * float(np.mean([bool(name) for name in names])),
         categories=tuple(map(Region, names, boxes, keeps)),
         data=Data(("", "Value"), tuple(zip(names, values, strict=True))),
+        marks=tuple(Mark(row, 1, piece.box(disc), not printed[row]) for row, piece in enumerate(slices)),
         series=tuple(as_series(name, piece.paint) for name, piece in zip(names, slices, strict=True)),
     )
 

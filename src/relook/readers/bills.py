@@ -1,0 +1,169 @@
+"""What a receipt or an invoice says without a fixed label: who issued it, when, and which of its totals is the total."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from relook.document.elements import Field
+from relook.geometry import Box
+from relook.readers.fields import rows_of
+from relook.readers.printed import Word
+from relook.text.numbers import parse_quantity
+from relook.text.words import MONTHS
+
+MAX_LINES, LINES_OF_THE_HEAD = 150, 8
+
+_AMOUNT = re.compile(r"(?<![\d/.,:-])-?(?:[$€£]|[A-Z]{2,3})? ?-?\d{1,3}(?:[,.]?\d{3})*[.,] ?\d\d(?![\d/%]|\.\d)")
+_TOTAL = re.compile(r"t[o0]ta[l1i]|amount|\bamt\b|\bdue\b|payable|to pay|summe|gesamt|montant|importe|\bnett?\b", re.I)
+_FINAL = re.compile(r"grand|\bnett?\b|round(?:ed|ing)|payable|\bdue\b|incl|after|to pay|final|brutto|\bttc\b", re.I)
+_PARTIAL = re.compile(
+    r"sub|excl|before|\bqty|quantit|items?\b|disc|saving|zwischen|netto|suppl|point|previous|tender|paid|receiv|change",
+    re.I,
+)
+_TAX = re.compile(r"\b(?:tax|vat|gst|hst|sst|mwst|ust|tva|iva)\b|steuer", re.I)
+_TENDERED = re.compile(r"cash|tender|paid|payment|receiv|card|visa|master|debit|credit", re.I)
+_CHANGE = re.compile(r"change|rückgeld", re.I)
+_BILL = re.compile(
+    r"receipt|invoice|cashier|\bbill\b|thank you|sub ?-?total|rechnung|factur|\bcash\b|\btip\b|order", re.I
+)
+_MONTH = "|".join(month[:3] for month in MONTHS)
+_DATE = re.compile(
+    rf"(?<![\d/.-])(?:[0-3]?\d([/.-])[0-3]?\d\1(?:(?:19|20)\d\d|[0-3]\d(?![\d]))|(?:19|20)\d\d([/.-])[01]?\d\2[0-3]?\d)"
+    rf"|\b[0-3]?\d[ /-]?(?:{_MONTH})[a-z]*[ /,-]*(?:19|20)?\d\d\b|\b(?:{_MONTH})[a-z]*\.? [0-3]?\d,? (?:19|20)\d\d",
+    re.I,
+)
+_OTHER_DATE = re.compile(r"due|expir|valid|until|before|from|period|ship|deliver", re.I)
+_COMPANY = re.compile(
+    r"\b(?:ltd|limited|inc|llc|plc|gmbh|corp\w*|co|company|pte|pty|sdn|bhd|berhad|s/b|b\.?v|s\.?a|trading|enterprises?)\b",
+    re.I,
+)
+_NOT_A_NAME = re.compile(
+    r"receipt|invoice|welcome|\bcopy\b|\btel\b|phone|\bfax\b|www|@\w+\.|\breg\b|\bno\b|\d{3}|:|thank|order|\bdate\b",
+    re.I,
+)
+_REGISTRATION = re.compile(r" ?\(?\b[A-Z]{0,2}\d{5,}-?\w?\)?\W*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    words: Sequence[Word]
+    text: str
+    label: str
+    amount: str
+    """Its last one, as printed."""
+
+    @classmethod
+    def of(cls, words: Sequence[Word]) -> "Line":
+        text = " ".join(word.text for word in words)
+        last = ([None, *_AMOUNT.finditer(text)])[-1]
+        return cls(
+            words,
+            text,
+            text[: last.start()].strip(" :") if last else text,
+            re.sub(r"(?<=[.,]) ", "", last[0].strip()) if last else "",
+        )
+
+    @property
+    def value(self) -> float:
+        return parse_quantity(re.sub(r"^[A-Z]+ ?", "", self.amount)) or 0
+
+    def field(self, role: str, label: str, text: str, sureness: float = 1.0) -> Field:
+        confidence = sureness * min(word.confidence for word in self.words)
+        return Field(
+            box=Box.around(word.box for word in self.words), confidence=confidence, label=label, text=text, role=role
+        )
+
+
+def read_bill(words: Sequence[Word]) -> list[Field]:
+    """Nothing if the page is not one."""
+    lines = [Line.of(row) for row in rows_of([word for word in words if word.text])]
+    amounts = [line for line in lines if line.amount]
+    is_bill = len(lines) <= MAX_LINES and len(amounts) > 1 and any(_BILL.search(line.text) for line in lines)
+    if not is_bill or sum(len(word.text) > 70 for word in words) > 4 or not (total := _total(lines)):
+        return []
+    taxes = [
+        line for line in amounts if _TAX.search(line.label) and not re.search(r"(?i)incl|excl|before|after", line.label)
+    ]
+    taxes = [line for line in taxes if 0 <= line.value < 0.3 * (parse_quantity(total.text) or 0)]
+    tax = [
+        line.field("tax", line.label, line.amount, 0.95 if len({t.value for t in taxes}) == 1 else 0.6)
+        for line in taxes[:1]
+    ]
+    return [*_seller(lines), *_date(lines), *tax, total]
+
+
+def _total(lines: Sequence[Line]) -> Field | None:
+    """Its label says so; it comes again; and it is what was handed over, less the change."""
+    amounts = [line for line in lines if line.value > 0]
+    changes = [line.value for line in lines if line.amount and _CHANGE.search(line.label)]
+    tendered = [line for line in amounts if _TENDERED.search(line.label) and not _CHANGE.search(line.label)]
+    settled = {round(line.value - abs(change), 2) for line in tendered for change in changes or [0]}
+    repeats, paying = Counter(line.value for line in amounts), lines.index(tendered[0]) if tendered else len(lines)
+    largest = max(
+        (line.value for line in amounts if _TOTAL.search(line.label) and not _PARTIAL.search(line.label)), default=0
+    )
+
+    def score(line: Line) -> float:
+        label = line.label or lines[max(lines.index(line) - 1, 0)].text
+        is_total = bool(_TOTAL.search(label)) and not _PARTIAL.search(label)
+        is_tax = bool(_TAX.search(label)) and not re.search(r"(?i)incl|with|after", label) or line.value < 0.5 * largest
+        return (
+            3 * is_total
+            + 0.7 * (is_total and bool(_FINAL.search(label)))
+            - 3 * is_tax
+            + (2.5 if changes else 1.2) * (line.value in settled)
+            + 0.2 * min(repeats[line.value], 3)
+            + (lines.index(line) / paying if lines.index(line) <= paying else 0)
+            - 2 * bool(_CHANGE.search(label))
+        )
+
+    ranked = sorted(amounts, key=score, reverse=True)
+    if not ranked or score(best := ranked[0]) < 3:
+        return None
+    lead = score(best) - max((score(line) for line in ranked if line.value != best.value), default=0)
+    return best.field("total", best.label or "Total", best.amount, min(0.6 + 0.2 * lead, 1))
+
+
+def _date(lines: Sequence[Line]) -> list[Field]:
+    dated = [(line, found) for line in lines for found in _DATE.finditer(line.text)]
+    dated = [
+        (line, found)
+        for line, found in dated
+        if not _OTHER_DATE.search(line.text[max(found.start() - 20, 0) : found.start()])
+    ]
+    if not dated:
+        return []
+    line, found = max(dated, key=lambda pair: bool(re.search(r"(?i)dat[eu]", pair[0].text)))
+    return [line.field("date", "Date", found[0], 1 if len({own[0] for _, own in dated}) == 1 else 0.85)]
+
+
+def _seller(lines: Sequence[Line]) -> list[Field]:
+    """The first line that names a company, or else the first that is a name at all."""
+    head = [
+        Line.of([word])
+        for line in lines[:LINES_OF_THE_HEAD]
+        for word in ([_as_one(line.words)] if _is_close(line.words) else line.words)
+    ]
+    names = [(line, _REGISTRATION.sub("", line.text).strip(" *-")) for line in head]
+    names = [(line, name) for line, name in names if sum(map(str.isalpha, name)) > 2 and not _NOT_A_NAME.search(name)]
+    names = [(line, name) for line, name in names if not name.islower()] or names
+    for at, (line, name) in enumerate(names):
+        if found := _COMPANY.search(name):
+            if at and (found.start() < 3 or name[0] in "&("):  # the name began on the line before
+                return [
+                    Line.of([*names[at - 1][0].words, *line.words]).field(
+                        "seller", "Seller", f"{names[at - 1][1]} {name}", 0.85
+                    )
+                ]
+            return [line.field("seller", "Seller", name, 0.95)]
+    return [line.field("seller", "Seller", name, 0.75) for line, name in names[:1]]
+
+
+def _is_close(words: Sequence[Word]) -> bool:
+    return all(after.box.x1 - before.box.x2 < 3 * before.size for before, after in pairwise(words))
+
+
+def _as_one(words: Sequence[Word]) -> Word:
+    return words[0]._replace(text=" ".join(word.text for word in words), box=Box.around(word.box for word in words))

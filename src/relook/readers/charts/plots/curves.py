@@ -1,0 +1,73 @@
+"""Lines, and dots that no line joins."""
+
+import cv2
+import numpy as np
+
+from relook.geometry import Box
+from relook.readers.charts.lines.strokes import MAX_GREY_SPREAD
+from relook.readers.charts.lines.traces import Trace, find_traces
+from relook.readers.charts.plots.canvas import Canvas, Fill
+from relook.readers.charts.plots.series import Drawn, Spot
+from relook.readers.ink import components, dilate, opened
+
+# Of its own length, the share in which a line shows, outside its markers. A dashed line has about half.
+MIN_SHOWN_SHARE = 0.35
+MAX_DOTS = 1000
+
+
+def read_curves(fills: list[Fill], markers: list[Fill], canvas: Canvas) -> list[Drawn]:
+    ink, strokes = canvas.strokes(fills)
+    width, blobs = strokes.mask.shape[1], [dilate(own.mask, 3, 3) for own in markers]
+    is_marker = np.maximum.reduce(blobs or [np.zeros_like(strokes.mask)])
+    found = []
+    for trace in find_traces(ink, strokes, strokes.mask, width):
+        bare = ~is_marker[trace.ys.astype(int), trace.xs.astype(int)].astype(bool)
+        is_grey, is_level = (
+            np.ptp(trace.paint) <= MAX_GREY_SPREAD,
+            np.mean(np.abs(trace.ys - np.median(trace.ys)) < 1.5) > 0.8,
+        )
+        hops = np.abs(np.diff(trace.ys))[np.diff(trace.xs) > 1]
+        is_whole = bare.sum() > MIN_SHOWN_SHARE * trace.box.width and hops.sum() < 0.6 * trace.box.width
+        is_ruling = is_grey and (is_level or trace.box.width < 0.4 * width or _is_in_steps(trace))
+        if is_whole and not is_ruling and trace.box.width > 0.15 * width:
+            found.append(_line(trace, canvas))
+    for own in markers:
+        spots = _dots(own, canvas)
+        on_lines = [
+            any(near and abs(near.head - s.head) < s.box.height for near in (line.at(s.x) for line in found if line.at))
+            for s in spots
+        ]
+        if spots and np.mean(on_lines) < 0.6:
+            found.append(Drawn("dots", own.paint, spots))
+    return found
+
+
+def _is_in_steps(trace: Trace) -> bool:
+    """Gridlines, whiskers and the outlines of bars are level, with gaps between."""
+    return bool((np.diff(trace.ys) == 0).mean() > 0.9 and (np.diff(trace.xs) > 1).sum() > 2)
+
+
+def _line(trace: Trace, canvas: Canvas) -> Drawn:
+    reach = max(2, round(0.4 * canvas.text_height))
+
+    def at(x: float) -> Spot | None:
+        if max(trace.xs[0] - x, x - trace.xs[-1]) > canvas.text_height:
+            return None
+        marker = next((box for box in trace.markers if abs(box.cx - x) < 0.5 * box.width), None)
+        y = float(np.interp(x, trace.xs, trace.ys))
+        y = marker.cy if marker and abs(marker.cy - y) < marker.height else y
+        return Spot(x, y, Box.rounded(x - reach, y - reach, x + reach, y + reach))
+
+    return Drawn("line", trace.paint, tuple(filter(None, map(at, trace.xs[[0, -1]].tolist()))), at)
+
+
+def _dots(markers: Fill, canvas: Canvas) -> tuple[Spot, ...]:
+    """Where they overlap, each lies at a peak of the distance from the edge."""
+    side = max(3, 0.35 * canvas.text_height)
+    depth = cv2.distanceTransform(opened(markers.mask, side, side), cv2.DIST_L2, 3)
+    if not depth.any():
+        return ()
+    radius = max(2, round(float(np.median([depth[box.slices].max() for box in components(depth > 0)]))))
+    peaks = (depth >= dilate(depth, 2 * radius, 2 * radius)) & (depth > 0.6 * radius)
+    boxes = components(dilate(peaks.view(np.uint8), 3, 3))[:MAX_DOTS]
+    return tuple(sorted((Spot(box.cx, box.cy, box.grown(radius, radius)) for box in boxes), key=lambda spot: spot.x))

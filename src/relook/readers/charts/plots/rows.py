@@ -1,0 +1,111 @@
+"""The places along a plot that become the rows of its data, each with its name."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from relook.readers.charts.frames import Label
+from relook.readers.charts.numerals import rounded
+from relook.readers.charts.plots.canvas import Canvas
+from relook.readers.charts.plots.series import Drawn, Spot
+from relook.text.numbers import format_number
+from relook.text.words import MONTHS
+
+MAX_SAMPLES = 45
+
+_DATE = re.compile(rf"(?:({'|'.join(m[:3] for m in MONTHS)})[a-z]*\.?[ '-]*)?((?:19|20)\d\d)?(?:[-/](\d\d?))?", re.I)
+
+
+def rows_of(drawn: Sequence[Drawn], canvas: Canvas) -> tuple[list[Label], bool]:
+    """With their places on the canvas; and whether they are the bins of a histogram."""
+    labels = [Label(label.text, label.at - canvas.origin.x1, label.lines) for label in canvas.frame.labels]
+    bars = [own.spots for own in drawn if own.kind in ("bars", "floating")]
+    if bars:
+        owners = [[int(np.argmin([abs(label.at - spot.x) for label in labels])) for spot in own] for own in bars]
+        if all(len(set(own)) == len(own) for own in owners) and not _are_bins(bars, labels, canvas):
+            return labels, False
+        return _of_bars(sorted((spot for own in bars for spot in own), key=lambda spot: spot.x), labels, canvas)
+    if canvas.frame.along and any(own.at for own in drawn):
+        return _samples(drawn, labels, canvas), False
+    return labels, False
+
+
+def _are_bins(bars: Sequence[Sequence[Spot]], labels: Sequence[Label], canvas: Canvas) -> bool:
+    """Its numbers stand between the bars, not under them."""
+    spots = [spot for own in bars for spot in own]
+    is_under = [any(abs(spot.x - label.at) < 0.25 * spot.box.width for spot in spots) for label in labels]
+    return bool(canvas.frame.along) and len(bars) == 1 and sum(is_under) < 0.3 * len(labels)
+
+
+def _of_bars(spots: Sequence[Spot], labels: Sequence[Label], canvas: Canvas) -> tuple[list[Label], bool]:
+    """Where there are more bars than labels."""
+    width, places = float(np.median([spot.box.width for spot in spots])), [spots[0].x]
+    places += [after.x for before, after in pairwise(spots) if after.x - before.x > 0.5 * width]
+    pitch = float(np.median(np.diff(places))) if len(places) > 1 else width
+    named = {at: label for at, x in enumerate(places) for label in labels if abs(label.at - x) < 0.5 * pitch}
+    if dates := _dates(named, places, pitch):
+        return [
+            Label(name, x, named[at].lines if at in named else ())
+            for at, (x, name) in enumerate(zip(places, dates, strict=True))
+        ], False
+    if not (scale := canvas.frame.along):
+        return [
+            Label(named[at].text, x, named[at].lines) if at in named else Label("", x) for at, x in enumerate(places)
+        ], False
+
+    def names(shift: float) -> list[str]:
+        xs = [x + shift + canvas.origin.x1 for x in places]
+        return rounded([(scale.value(x), 1.5 * scale.per_pixel(x)) for x in xs])
+
+    is_centred = sum(abs(label.at - places[at]) < 0.2 * pitch for at, label in named.items()) > 0.7 * max(len(named), 1)
+    if is_centred or width < 0.75 * pitch:
+        return list(map(Label, names(0), places)), False
+    return [
+        Label(f"{low}–{high}", x) for low, high, x in zip(names(-pitch / 2), names(pitch / 2), places, strict=True)
+    ], True
+
+
+def _dates(named: dict[int, Label], places: Sequence[float], pitch: float) -> list[str]:
+    """An axis of time may name only some of its years, quarters or months."""
+    known = {}
+    for at, label in named.items():
+        if (found := _DATE.fullmatch(label.text)) and found[2]:
+            month = [m[:3] for m in MONTHS].index(found[1].lower()) if found[1] else int(found[3] or 1) - 1
+            known[round((places[at] - places[0]) / pitch)] = 12 * int(found[2]) + month
+    steps = {(b - a) / (j - i) for (i, a), (j, b) in pairwise(sorted(known.items()))}
+    if len(steps) != 1 or (step := steps.pop()) not in (1, 3, 6, 12, 24, 60, 120):
+        return []
+    first = min(known)
+    months = [known[first] + int(step) * (round((x - places[0]) / pitch) - first) for x in places]
+    form = "{year}" if step >= 12 else "Q{quarter} {year}" if step == 3 else "{month} {year}"
+    return [form.format(year=n // 12, quarter=n % 12 // 3 + 1, month=MONTHS[n % 12][:3].title()) for n in months]
+
+
+def _samples(drawn: Sequence[Drawn], labels: Sequence[Label], canvas: Canvas) -> list[Label]:
+    """A curve over a numbered axis is read at round numbers, and at its ends."""
+    scale, left = canvas.frame.along, canvas.origin.x1
+    assert scale
+    ends = [spot.x for own in drawn if own.at for spot in own.spots]
+    low, high = (scale.value(x + left) for x in (min(ends), max(ends)))
+    tick = min(abs(scale.value(b.at + left) - scale.value(a.at + left)) for a, b in pairwise(labels))
+    rows, slack = list(labels), 0.7 * canvas.text_height
+    if not scale.logarithmic and tick > 0:
+        tick = float(f"{tick:.2g}")
+        is_whole = tick >= 1 and (1800 < low < high < 2200 or high - low < 30)
+        steps = [tick / parts for parts in (10, 5, 4, 2, 1) if (high - low) * parts / tick <= MAX_SAMPLES]
+        step = next((s for s in steps if float(f"{s:.1g}") == round(s, 12) and (s >= 1 or not is_whole)), tick)
+        start = float(f"{scale.value(labels[0].at + left) / step:.0f}") * step
+        for value in (
+            start + step * k for k in range(math.floor((low - start) / step), math.ceil((high - start) / step) + 1)
+        ):
+            x = (value - scale.offset) / scale.slope - left
+            if all(abs(label.at - x) > 0.4 * step / abs(scale.slope) for label in labels):
+                rows.append(Label(format_number(round(value, 10)), x))
+    rows = [row for row in rows if min(ends) - slack <= row.at <= max(ends) + slack]
+    for x in (min(ends), max(ends)):
+        if all(abs(row.at - x) > slack for row in rows):
+            rows.append(Label(rounded([(scale.value(x + left), 2 * scale.per_pixel(x + left))])[0], x))
+    return sorted(rows, key=lambda row: row.at)

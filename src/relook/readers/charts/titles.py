@@ -1,0 +1,67 @@
+"""A chart's own words: its title, and the names of its axes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from relook.geometry import Box
+from relook.readers.charts.numerals import value_of
+from relook.readers.detection import Text
+
+MAX_GAP_IN_LINE_HEIGHTS = 3
+
+_TAG = re.compile(r"\(?[a-z]\) ")
+
+
+@dataclass(frozen=True, slots=True)
+class Titles:
+    title: tuple[Text, ...] = ()
+    """With its subtitle."""
+    left: tuple[Text, ...] = ()
+    under: tuple[Text, ...] = ()
+    right: tuple[Text, ...] = ()
+
+    @property
+    def texts(self) -> tuple[Text, ...]:
+        return (*self.title, *self.left, *self.under, *self.right)
+
+
+def said(lines: Sequence[Text]) -> str:
+    return " ".join(line.text for line in lines)
+
+
+def find_titles(box: Box, texts: Sequence[Text], others: Sequence[Box] = ()) -> Titles:
+    """`box` holds the plot with its ticks and labels, `texts` are those that have no part yet, and `others` are plots."""
+    words = [t for t in texts if sum(map(str.isalpha, t.text)) > 1 and value_of(t.text) is None]
+    words = [text for text in words if not any(other.holds_centre_of(text.box) for other in others)]
+
+    def is_near(gap: float, text: Text) -> bool:
+        return gap < MAX_GAP_IN_LINE_HEIGHTS * text.height
+
+    turned = [t for t in words if abs(t.angle) > 75 and box.y1 < t.box.cy < box.y2]
+    left = [t for t in turned if t.box.cx < box.x1 + t.height and is_near(box.x1 - t.box.x2, t)]
+    right = [t for t in turned if t.box.cx > box.x2 - t.height and t.box.x1 - box.x2 < 1.2 * t.height]
+    level = [t for t in words if t.is_level and t.box.x_overlap(box) > 0.5 * min(t.box.width, box.width)]
+    below = sorted((t for t in level if t.box.cy > box.y2 - 0.5 * t.height), key=lambda text: text.box.y1)
+    under = [t for t in below[:1] if t.box.y1 - box.y2 < 1.5 * t.height and abs(t.box.cx - box.cx) < 0.12 * box.width]
+    tags = [
+        t
+        for t in below[:3]
+        if _TAG.match(t.text) and t.box.y1 - box.y2 < 4 * t.height and abs(t.box.cx - box.cx) < 0.2 * box.width
+    ]
+    # Over the top tick, the plot's box has room to spare, in which the title may lie.
+    above = sorted((t for t in level if t.box.cy < box.y1 + 0.2 * box.height), key=lambda text: -text.box.y2)
+    title: list[Text] = []
+    for text in above:
+        edge = title[0].box.y1 if title else box.y1
+        is_placed = abs(text.box.cx - box.cx) < 0.15 * box.width or text.box.x1 < box.x1 + 0.15 * box.width
+        if len(title) == 3 or edge - text.box.y2 > (1.0 if title else MAX_GAP_IN_LINE_HEIGHTS + 1) * text.height:
+            break
+        if is_placed and not _TAG.match(text.text) or (is_placed and not tags):
+            title.insert(0, text)
+    return Titles(
+        (*tags[:1], *title),
+        tuple(sorted(left, key=lambda t: t.box.x1)[-2:]),
+        tuple(t for t in under if t not in tags),
+        tuple(right[:1]),
+    )

@@ -1,0 +1,41 @@
+"""Join two readings of a page. Words cut from the ink are exact in clean print. The detector finds any size of text."""
+
+from collections.abc import Sequence
+
+from relook.geometry import Box
+from relook.readers.detection import Text
+from relook.readers.printed import Word
+
+SURE_READING = 0.97
+MIN_SCORE = 0.7
+# Of a line's box as the detector gives it.
+CAPITAL_SHARE = 0.6
+
+
+def as_word(line: Text) -> Word:
+    size, margin = CAPITAL_SHARE * line.height, round(0.12 * line.height)
+    return Word(line.text, line.box.grown(-margin, -margin), line.box.cy + size / 2, size, confidence=line.score)
+
+
+def as_line(word: Word) -> Text:
+    margin = round(0.33 * word.size)
+    if word.box.height > 2 * word.size and len(word.text) > 2:  # printed sideways
+        box = word.box.grown(margin, margin)
+        return Text(word.text, 1.0, box, (box.cx, box.y2), (box.cx, box.y1), box.width)
+    box = Box.rounded(word.box.x1, word.baseline - word.size, word.box.x2, word.baseline).grown(margin, margin)
+    return Text.level(word.text, word.confidence, box)
+
+
+def with_detected(words: Sequence[Word], lines: Sequence[Text]) -> list[Word]:
+    """A detected line takes the place of the words within it, unless they were read as fully and as surely."""
+    kept, covered = [], set()
+    for line in (line for line in lines if line.is_level and line.score > MIN_SCORE and line.text):
+        own = [word for word in words if line.box.holds_centre_of(word.box) and word not in covered]
+        letters, known = (sum(len(item.text.replace(" ", "")) for item in items) for items in ([line], own))
+        is_sure = all(word.confidence >= min(SURE_READING, line.score) for word in own if word.text)
+        is_scattered = len(own) > len(line.text.split())
+        if not (known and abs(known - letters) <= letters // 12 and is_sure) or is_scattered:
+            kept.append(as_word(line))
+            covered.update(own)
+    rest = (word for word in words if word not in covered and word.confidence > MIN_SCORE)
+    return sorted([*kept, *rest], key=lambda word: word.middle)
