@@ -5,6 +5,7 @@ import pytest
 import relook
 from relook.document.layout import Data, Layout
 from relook.focus.sandbox import MAX_SHOWN
+from relook.focus.scenes import Scene
 from relook.focus.workbench import MAX_PICTURES_A_RUN, MAX_PICTURES_AN_ACTION, Workbench
 
 from drawings.tables import draw_table
@@ -15,7 +16,7 @@ EDIT = 'focus_on_rows_with_draw(image_1, ["Eva Novak"], rows_bbox)'
 @pytest.fixture
 def bench():
     image = draw_table().image
-    with Workbench(image, relook.read_layout(image), faithful=False) as bench:
+    with Workbench(Scene(image, relook.read_layout(image)), faithful=False) as bench:
         yield bench
 
 
@@ -122,7 +123,7 @@ def test_an_error_names_the_line_and_keeps_what_came_before(bench):
 
 def test_number_reads_cells_as_their_column_settles_and_other_text_too():
     data = Data(("Item", "Units", "Mass"), (("a", "12.400", "900 g"), ("b", "1.234,50", "2 kg"), ("c", "950", "1 kg")))
-    with Workbench(draw_table().image, Layout(kind="table", data=data), faithful=False) as bench:
+    with Workbench(Scene(draw_table().image, Layout(kind="table", data=data)), faithful=False) as bench:
         cells = bench.run("print(number(table[0]['Units']), number(table[0]['Mass']), number(table[0]['Item']))")
         texts = bench.run("print(number('2.5 million'), number('(20,597)'), number(3))")
     assert (cells.output.printed, texts.output.printed) == ("12400 0.9 None", "2500000 -20597 3")

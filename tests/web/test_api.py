@@ -1,14 +1,17 @@
 import base64
 import io
 import json
+import os
 import re
 import select
+import shutil
 import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
+import lxml.html
 import openai
 import pytest
 from PIL import Image
@@ -228,3 +231,35 @@ def test_a_served_base_does_not_give_away_the_operators_folders(local, serve, te
     reply = serve(model, bases=[tmp_path / "kb"], strategy="pipeline").post("/api/ask", files=teams, data=QUESTION)
     assert [(source["id"], source["url"]) for source in reply.json()["sources"]] == [("notes.md", "notes.md")]
     assert tmp_path.name not in reply.text
+
+
+def test_the_api_does_what_the_page_can(serve, examples):
+    client, report = serve(), ("report.pdf", (examples / "report.pdf").read_bytes())
+    sent = client.post(
+        "/api/read",
+        files={"image": report},
+        data={"format": "csv", "pages": "2", "corrections": '{"2": [[0, 1, "1"]]}'},
+    )
+    assert "report.csv" in sent.headers["content-disposition"] and "Revenues,1," in sent.text
+    boxed = client.post(
+        "/api/read", files={"image": report}, data={"pages": "2", "tables": '{"2": [[100, 880, 700, 1100]]}'}
+    )
+    assert [len(e["data"]["columns"]) for e in boxed.json()["elements"] if e["kind"] == "table"] == [4, 2]
+    files = [("image", report), ("more", ("teams.png", (examples / "teams.png").read_bytes()))]
+    answer = client.post("/api/ask", files=files, data=QUESTION).json()
+    assert (answer["answer"], answer["file"]) == ("Ardenne Vélo", "teams.png")
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+@pytest.mark.parametrize("token", [None, "sesame-sesame"])
+def test_the_examples_of_the_api_page_run(serve, tmp_path, token):
+    client = serve(token=token)
+    assert client.get("/openapi.json").json()["components"]["securitySchemes"]["token"]["scheme"] == "bearer"
+    settings = {"PATH": os.environ["PATH"], "RELOOK_TOKEN": token or ""}
+    said = [
+        subprocess.run(
+            f"{example.text} --fail", shell=True, cwd=tmp_path, env=settings, capture_output=True, check=True
+        ).stdout
+        for example in lxml.html.fromstring(client.get("/docs").text).iter("pre")
+    ]
+    assert json.loads(said[1])["answer"] == "$ 43,100" and (tmp_path / "report.xlsx").read_bytes().startswith(b"PK")

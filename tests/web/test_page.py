@@ -8,11 +8,15 @@ import shutil
 
 import openpyxl
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter
 from playwright.sync_api import expect, sync_playwright
 
+import relook
+from relook.geometry import Box
 from relook.knowledge.results import Passage
 
+from drawings.pdfs import Pdf
+from drawings.tables import draw_table
 from scripted import Scripted
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
@@ -58,75 +62,176 @@ def latest(page):
     return page.locator(".run").first.locator(".answer")
 
 
-def download(page, name):
+def download(page, name, role="link"):
     with page.expect_download() as started:
-        page.get_by_role("link", name=name).first.click()
-    return started.value.path().read_bytes()
+        page.get_by_role(role, name=name, exact=True).last.click()
+    return started.value.suggested_filename, started.value.path().read_bytes()
+
+
+def open_grid(page, title):
+    page.get_by_role("tab", name="Contents").click()
+    page.locator("#element-list").get_by_role("button", name=title).click()
+    expect(page.get_by_role("grid")).to_be_visible()
+
+
+def lit(page):
+    x, y, width, height = (float(page.locator(".lit").get_attribute(name)) for name in ("x", "y", "width", "height"))
+    return Box.rounded(x, y, x + width, y + height)
 
 
 def test_by_keyboard_alone_an_example_is_asked_and_followed_up_and_outlives_a_restart(serve, visit):
     page = visit(serve())
     expect(page.locator("#welcome")).to_be_visible()
-    for _ in range(5):
+    for _ in range(6):
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.get_by_label("Question")).to_be_focused()
-    expect(page.locator("#privacy")).to_have_text("The picture stays on this machine.")
+    expect(page.locator("#privacy")).to_have_text("The document stays on this machine.")
     page.keyboard.press("Enter")
     expect(latest(page)).to_have_text("22")
-    expect(page.locator("#picture")).to_have_attribute("src", re.compile(r"step-\d\.png"))
+    expect(page.locator(".evidence").first).to_be_attached()
     page.keyboard.type("What about Italy?\n")
     expect(latest(page)).to_have_text("9")
-    assert b"data:image/png" in download(page, "Download run")
+    with page.expect_download() as started:
+        page.get_by_role("link", name="Download run").first.click()
+    report = started.value.path().read_text()
+    assert started.value.suggested_filename.startswith("teams - page 1 - How many wins")
+    assert all(text in report for text in ("data:image/png", "teams.png", "page 1", "Understood as: How many wins"))
 
     page = visit(serve())
     page.get_by_role("button", name="History").click()
+    expect(page.locator("#documents time")).to_contain_text(re.compile(r"20\d\d"))
     page.get_by_role("link", name="teams.png").click()
     expect(page.locator(".answer")).to_have_text(["9", "22"])
-    page.get_by_role("button", name="History").click()
-    page.get_by_role("button", name="Delete teams.png").click()
-    expect(page.locator("#documents li")).to_have_count(0)
-    expect(page.locator("#welcome")).to_be_visible()
 
 
-def test_a_cell_lights_its_place_and_once_corrected_changes_the_answer_and_the_downloads(serve, visit, examples):
-    page = visit(serve(), examples / "teams.png")
-    ask(page, "Who has the most wins?")
-    expect(latest(page)).to_have_text("Ardenne Vélo")
-    page.get_by_role("tab", name="Table").click()
-    page.get_by_label("Layout").check()
-    expect(page.locator("#regions polygon")).to_have_count(6 + 8)
+@pytest.mark.parametrize("viewport", [{"width": 1300, "height": 800}, {"width": 360, "height": 740}])
+def test_a_figure_of_an_answer_leads_to_its_cell_on_a_later_page(serve, visit, examples, viewport):
+    page = visit(serve(), examples / "report.pdf", viewport=viewport)
+    ask(page, "What is the average price of cargo bikes?")
+    expect(latest(page)).to_have_text("$3,120")
+    page.get_by_label("Page", exact=True).fill("4")
+    page.keyboard.press("Enter")
+    latest(page).get_by_role("link").click()
+    expect(page.get_by_label("Page", exact=True)).to_have_value("2")
+    expect(page.locator(".lit")).to_be_in_viewport(ratio=1)
+    assert lit(page).holds_centre_of(relook.read(examples / "report.pdf").tables[1].cell_at(1, 2).box)
+    assert page.locator(".lit").bounding_box()["height"] > 16
+    assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
 
-    wins = page.locator("tbody tr").nth(1).locator("td").nth(3)
-    wins.hover()
-    x1, y1, _, _, x2, y2, _, _ = map(float, page.locator(".lit").get_attribute("points").split(","))
-    assert x1 < 555 < x2 < x1 + 130 and y1 < 98 < y2 < y1 + 45  # where the 9 is printed
-    wins.dblclick()
-    page.keyboard.type("90\n")
-    expect(wins).to_have_class("corrected")
-    for key in ("ArrowLeft", "ArrowLeft", "Enter"):
-        page.keyboard.press(key)
+
+def test_several_files_are_asked_together_and_items_come_as_a_list(serve, visit, examples):
+    page = visit(serve(), [examples / "report.pdf", examples / "teams.png"])
+    expect(page.locator("#thumbs button")).to_have_count(5)
+    ask(page, "Which teams are from Belgium?")
+    expect(latest(page).get_by_role("listitem")).to_have_count(3)
+    expect(page.locator("#name")).to_have_text("teams.png")
+    assert b"||" not in download(page, "Download run")[1]
+    page.get_by_role("tab", name="Contents").click()
+    name, data = download(page, "Excel", "button")
+    assert (name, len(openpyxl.load_workbook(io.BytesIO(data)).worksheets)) == ("report - and 1 more.xlsx", 6)
+
+
+def test_a_correction_counts_at_once_in_exports_and_answers(serve, visit, examples):
+    page = visit(serve(), examples / "report.pdf", permissions=["clipboard-read", "clipboard-write"])
+    ask(page, "Which product has the most units sold?")
+    expect(latest(page)).to_have_text("City bikes")
+    open_grid(page, "Products in 2025")
+    held = []
+    page.route("**/cell", lambda route: held.append(route))
+    page.get_by_role("gridcell", name="5,150").dblclick()
+    page.keyboard.type("51,500")
+    with page.expect_download() as started:
+        page.locator("#grid").get_by_role("button", name="Excel").click()
+        page.wait_for_timeout(300)  # the export must still be waiting for the correction
+        held[0].continue_()
+    page.unroute("**/cell")
+    assert started.value.suggested_filename == "report - Table 2. Products in 2025.xlsx"
+    assert [cell.value for cell in openpyxl.load_workbook(io.BytesIO(started.value.path().read_bytes())).active[3]] == [
+        "Cargo bikes",
+        51500,
+        3120,
+        0.11,
+    ]
+    page.get_by_role("columnheader", name="Share of orders").dblclick()
     page.keyboard.type("=1+1\n")
-    expect(page.locator(".corrected")).to_have_count(2)
-
-    assert "Lago Azzurro,'=1+1,29,90," in download(page, "CSV").decode("utf-8-sig")
-    row = openpyxl.load_workbook(io.BytesIO(download(page, "Excel"))).active[3]
-    assert [(cell.value, cell.data_type) for cell in row[1:4]] == [("=1+1", "s"), (29, "n"), (90, "n")]
+    page.locator("#grid").get_by_role("button", name="Copy").click()
+    expect(page.locator("#status")).to_contain_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()").startswith("Product\tUnits sold\tAverage price\t'=1+1")
     page.get_by_role("button", name="Ask again").click()
-    expect(latest(page)).to_have_text("Lago Azzurro")
+    expect(latest(page)).to_have_text("Cargo bikes")
+    expect(page.locator(".run").first).to_contain_text("It uses what you corrected: 51,500.")
 
 
-def test_steps_show_as_they_happen_and_a_cancelled_run_is_not_kept(serve, visit, examples, held, until):
-    client = serve(held)
-    page = visit(client, examples / "teams.png")
-    ask(page, "Who has the most wins?")
-    expect(page.locator(".steps li")).to_contain_text("Look at the wins.")
-    expect(page.locator(".steps img")).to_be_visible()
+def test_a_cell_of_a_sideways_table_lights_its_own_place_and_a_key_finds_doubtful_ones(serve, visit, tmp_path):
+    drawing = draw_table(size=20)
+    smudged = drawing.boxes[3, 0]
+    drawing.image.paste(drawing.image.crop(smudged).filter(ImageFilter.GaussianBlur(2.1)), smudged)
+    drawing.image.rotate(90, expand=True).save(tmp_path / "turned.png")
+    page = visit(serve(), tmp_path / "turned.png")
+    open_grid(page, "Table")
+    page.get_by_role("gridcell", name="980").click()
+    box, width = drawing.boxes[1, 3], drawing.image.width
+    expect(page.locator(".lit")).to_be_attached()
+    assert lit(page).holds_centre_of(Box(box.y1, width - box.x2, box.y2, width - box.x1))
+    page.keyboard.press("n")
+    expect(page.locator("tbody tr").nth(3).locator(".doubtful").first).to_be_focused()
+
+
+def test_a_box_drawn_round_some_words_reads_them_as_a_table(serve, visit, examples):
+    page = visit(serve(), examples / "teams.png")
+    expect(page.locator(".outline")).to_have_count(1)
+    page.get_by_role("button", name="Box a table").click()
+    sheet = page.locator(".sheet").bounding_box()
+    page.mouse.move(sheet["x"] + 4, sheet["y"] + 4)
+    page.mouse.down()
+    page.mouse.move(sheet["x"] + 0.47 * sheet["width"], sheet["y"] + 0.35 * sheet["height"], steps=3)
+    page.mouse.up()
+    expect(page.locator("#grid :is(th, td)")).to_have_text(
+        ["Team", "Country", "Ardenne Vélo", "Belgium", "Lago Azzurro", "Italy"]
+    )
+    page.get_by_role("button", name="Remove my box").click()
+    expect(page.locator("#element-list")).to_contain_text("8 × 6")
+
+
+def test_a_double_click_deletes_one_entry_and_that_can_be_undone(serve, visit, teams, tmp_path):
+    client = serve()
+    for _ in range(3):
+        client.post("/app/documents", files=teams)
+    page = visit(client)
+    page.get_by_role("button", name="History").click()
+    page.get_by_role("button", name="Delete teams.png").first.dblclick(delay=150)
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    assert len(list(tmp_path.rglob("original"))) == 2
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#documents a")).to_have_count(3)
+
+
+def test_a_run_outlives_a_double_click_and_a_change_of_page_and_a_cancelled_one_frees_its_worker(
+    serve, visit, examples, held, until
+):
+    client = serve(held, workers=2)
+    page = visit(client, examples / "report.pdf")
+    page.get_by_label("Question").fill("What was net income in 2025?")
+    page.get_by_role("button", name="Ask", exact=True).dblclick()
+    expect(page.locator(".steps li").first).to_contain_text("Look at the wins.")
+    page.get_by_role("button", name="page 3").click()
+    expect(page.locator(".run")).to_have_count(1)
     page.get_by_role("button", name="Cancel").click()
     expect(latest(page)).to_have_text("Cancelled")
+    until(lambda: client.get("/api/health").json()["jobs"] == 0)  # while the model still hangs
     held.go.set()
-    until(lambda: client.get("/api/health").json()["jobs"] == 0)
     assert client.get("/app/documents").json()[0]["last"] is None
+
+
+def test_no_answer_comes_with_a_reason_and_a_next_step_and_a_models_with_its_check(serve, visit, examples):
+    page = visit(serve("builtin", Scripted("FINAL ANSWER: 9")), examples / "teams.png")
+    ask(page, "What is the capital of Peru?")
+    expect(latest(page)).to_have_text("Unanswered")
+    assert not re.search(r"--|pip |\b0%", page.locator(".run.unsure").inner_text())
+    page.get_by_role("button", name="Choose scripted").click()
+    ask(page, "How many wins does Lago Azzurro have?")
+    expect(page.locator(".run:not(.unsure) .chip.confirmed")).to_contain_text("Confirmed")
 
 
 def test_sources_are_links_the_path_is_drawn_and_no_text_becomes_markup(serve, visit, examples):
@@ -151,9 +256,9 @@ def test_sources_are_links_the_path_is_drawn_and_no_text_becomes_markup(serve, v
 def test_it_says_where_the_picture_will_go_before_the_question(serve, visit, examples, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "unused")
     page = visit(serve("openai:gpt-4o", "ollama:llava"), examples / "teams.png")
-    expect(page.locator("#privacy")).to_have_text("The picture will be sent to api.openai.com.")
+    expect(page.locator("#privacy")).to_have_text("The document will be sent to api.openai.com.")
     page.get_by_label("Model").select_option("ollama:llava")
-    expect(page.locator("#privacy")).to_have_text("The picture stays on this machine.")
+    expect(page.locator("#privacy")).to_have_text("The document stays on this machine.")
 
 
 def test_a_dropped_pdf_has_a_page_chooser_a_paste_opens_and_a_bad_file_is_explained(serve, visit, examples):
@@ -178,7 +283,7 @@ def test_a_dropped_pdf_has_a_page_chooser_a_paste_opens_and_a_bad_file_is_explai
     expect(page.get_by_label("Question")).to_be_focused()
     page.locator("#page").fill("2")
     page.keyboard.press("Enter")
-    expect(page.locator("#table")).to_contain_text("Podiums")
+    expect(page.locator("#element-count")).to_have_text("2")
     ask(page, "Who has the most wins?")
     expect(latest(page)).to_have_text("Ardenne Vélo")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -201,7 +306,41 @@ def test_the_study_page_records_choices_and_draws_their_graph(serve, visit, exam
     page.get_by_label("Your answer").fill("22")
     page.keyboard.press("Enter")
     expect(page.locator("#study .graph text")).to_have_text(["start", "ocr", "focus"])
-    assert re.search(rb'"ocr": \[\s+"focus"', download(page, "graph.json"))
+    assert re.search(rb'"ocr": \[\s+"focus"', download(page, "graph.json")[1])
+
+
+def test_recordings_are_listed_and_deleted_and_a_damaged_one_is_skipped(serve, visit, examples, tmp_path):
+    folder = shutil.copytree(examples.parent / "tests/release/v1/recordings", tmp_path / "data/recordings")
+    (folder / "recording-2.json").write_text("{")
+    page = visit(serve(), examples / "teams.png")
+    page.get_by_role("tab", name="Study").click()
+    expect(page.locator("#study li")).to_contain_text(["Quenby", "damaged"])
+    page.get_by_label("Question").fill("Who won?")
+    page.get_by_role("button", name="Record").click()
+    expect(page.get_by_role("button", name="Give up")).to_be_visible()
+    assert not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+    page.get_by_role("button", name="Give up").click()
+    expect(page.locator("#study")).to_contain_text("nothing was saved")
+    page.get_by_role("button", name="Delete recording-2.json").click()
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    assert [path.name for path in folder.iterdir()] == ["recording-1.json"]
+    page.get_by_role("button", name="History").click()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete all").click()
+    expect(page.locator("#documents")).to_contain_text("Deleted everything")
+    assert not list(folder.iterdir())
+
+
+def test_a_long_file_draws_only_the_pages_near_the_view(serve, visit, tmp_path):
+    pdf = Pdf()
+    for number in range(200):
+        pdf.text(f"Chapter {number}").prose(y=200).turn()
+    page = visit(serve(), pdf.save(tmp_path / "long.pdf"))
+    page.get_by_label("Page", exact=True).fill("150")
+    page.keyboard.press("Enter")
+    expect(page.locator(".sheet img").nth(149)).to_have_attribute("src", re.compile("pages/150/"))
+    expect(page.locator(".sheet").nth(149)).to_be_in_viewport()
+    assert page.locator(".sheet img[src]").count() < 8 and page.locator("#thumbs img[src]").count() < 40
 
 
 def test_without_its_key_the_page_says_which_address_to_open(serve, visit):

@@ -28,7 +28,7 @@ function tellPrivacy() {
   const queries = web.filter((name) => name !== "google-vision"), fallback = offered.fallback?.sends_to;
   const here = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname) ? "this machine" : location.hostname;
   $("privacy").textContent = [
-    picture.length ? `The picture will be sent to ${picture.join(" and ")}.` : `The picture stays on ${here}${fallback ? " if it can be answered there" : ""}.`,
+    picture.length ? `The document will be sent to ${picture.join(" and ")}.` : `The document stays on ${here}${fallback ? " if it can be answered there" : ""}.`,
     fallback && `If unanswered, it is sent to ${fallback}.`,
     queries.length > 0 && `Search words go to ${queries.join(", ")}.`,
   ].filter(Boolean).join(" ");

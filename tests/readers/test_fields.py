@@ -1,0 +1,110 @@
+import io
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image, ImageDraw, ImageFilter
+
+import relook
+
+from drawings.pdfs import Pdf
+from drawings.tables import COLUMNS, ROWS, draw_table, font
+
+RECEIPT = """\
+     HARBOUR BOOKS LTD
+    12 Quay Street, Hull
+Receipt No: 40817
+14/03/2025 16:42
+Atlas of Rivers        24.00
+Pocket diary            6.50
+Gift wrap               1.48
+Subtotal               31.98
+VAT 20%                 6.40
+Rounding                0.02
+TOTAL                  38.40
+Cash                   50.00
+Change                 11.60
+         Thank you"""
+
+
+@pytest.fixture(scope="module")
+def receipt():
+    """Faded, wavy and grainy."""
+    paper = Image.new("L", (520, 620), 240)
+    ImageDraw.Draw(paper).multiline_text((40, 40), RECEIPT, 110, font("DejaVuSansMono", 24), spacing=14)
+    pixels = np.array(paper.filter(ImageFilter.GaussianBlur(0.7)), float)
+    pixels = np.stack([np.roll(pixels[:, x], round(4 * np.sin(x / 70))) for x in range(520)], axis=1)
+    pixels += np.random.default_rng(0).normal(0, 5, pixels.shape) - 25 * np.sin(np.arange(620) / 90)[:, None] ** 2
+    return relook.read(Image.fromarray(pixels.clip(0, 255).astype(np.uint8)))
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How much was paid?", "38.40"),
+        ("What did it all come to?", "38.40"),
+        ("When did I buy this?", "14/03/2025"),
+        ("Which shop is this from?", "HARBOUR BOOKS LTD"),
+        ("How much tax was there?", "6.40"),
+        ("How much was the pocket diary?", "6.50"),
+        ("What is the receipt number?", "40817"),
+        ("What was the cashier's name?", None),
+    ],
+)
+def test_a_receipt_is_answered_however_its_labels_are_worded(receipt, question, expected):
+    assert relook.ask(receipt, question).text == expected
+
+
+def test_a_forms_entries_are_fields():
+    pdf = Pdf().text("Invoice no.:").text("A-1043", 160).text("Due date:", y=90).text("15 May 2026", 160, 90)
+    fields = relook.read(pdf.text("Customer: Anna Peeters", 350).prose(y=140).bytes()).fields
+    assert {field.label: field.text for field in fields} == {
+        "Invoice no.": "A-1043",
+        "Due date": "15 May 2026",
+        "Customer": "Anna Peeters",
+    }
+
+
+@pytest.fixture(scope="module")
+def dashboard():
+    page = Image.new("RGB", (1300, 900), "#f1f3f6")
+    pen = ImageDraw.Draw(page)
+    for at, (label, value, change) in enumerate(
+        [("Revenue", "$48.2K", "+12%"), ("Open orders", "316", "-4%"), ("Refund rate", "2.7%", "+0.3%")]
+    ):
+        pen.rectangle((20 + 425 * at, 20, 425 + 425 * at, 170), "white")
+        for text, top, size in ((label, 36, 16), (value, 62, 44), (f"{change} vs last month", 126, 15)):
+            pen.text((44 + 425 * at, top), text, "#202124", font("DejaVuSans", size))
+    for at, title in enumerate(["Orders by region", "Visits by month"]):
+        axes = (figure := Figure((6.2, 3.6), layout="constrained")).subplots()
+        axes.plot(["Jan", "Feb", "Mar", "Apr"], [300, 520, 410, 700]) if at else axes.bar(
+            ["North", "South", "East"], [40, 75, 20]
+        )
+        axes.set_title(title)
+        figure.savefig(file := io.BytesIO(), dpi=100)
+        page.paste(Image.open(file), (20 + 640 * at, 190))
+    page.paste(draw_table(style="underlined", size=16).image, (20, 580))
+    return relook.read(page)
+
+
+def test_a_dashboard_gives_its_tiles_each_chart_and_its_table(dashboard):
+    assert [(f.label, f.text, f.change) for f in dashboard.fields][1] == ("Open orders", "316", "-4% vs last month")
+    assert [(chart.title, chart.chart) for chart in dashboard.charts] == [
+        ("Orders by region", "vbar"),
+        ("Visits by month", "line"),
+    ]
+    assert [[list(table.data.columns), *map(list, table.data.rows)] for table in dashboard.tables] == [[COLUMNS, *ROWS]]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How many open orders are there?", "316"),
+        ("How did revenue change?", "+12% vs last month"),
+        ("Which region has the most orders?", "South"),
+        ("Which month had the most visits?", "Apr"),
+        ("How many points has Marco Rossi?", "980"),
+    ],
+)
+def test_each_part_of_a_dashboard_can_be_asked_about(dashboard, question, expected):
+    assert relook.ask(dashboard, question).text == expected

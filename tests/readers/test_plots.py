@@ -1,0 +1,207 @@
+"""Charts that are read by their axes."""
+
+import io
+
+import numpy as np
+import openpyxl
+import pytest
+from matplotlib import style
+from matplotlib.figure import Figure
+from PIL import Image
+
+import relook
+
+MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun"]
+RAIN, SUN, HEAT = [42, 17, 65, 28, 51, 36], [12, 30, 22, 41, 15, 27], [2.5, 4, 7.5, 11, 15.5, 18]
+
+
+def picture(draw, theme="default", size=(7, 4.2), kind="png"):
+    with style.context(theme):
+        figure = Figure(size, layout="constrained")
+        draw(figure)
+        figure.savefig(file := io.BytesIO(), format=kind, dpi=110)
+    return file.getvalue()
+
+
+def chart_of(draw, theme="default", kind="png"):
+    (chart,) = relook.read(picture(lambda figure: draw(figure.subplots()), theme, kind=kind)).charts
+    return chart
+
+
+def column(chart, name, span):
+    return pytest.approx(chart.to_pandas()[name].tolist(), abs=0.015 * span)
+
+
+@pytest.mark.parametrize("theme", ["default", "ggplot", "dark_background"])
+def test_bars_and_a_line_are_each_read_on_their_own_axis(theme):
+    def draw(axes):
+        bars = axes.bar(MONTHS, RAIN, color="tab:blue", label="Rain")
+        (line,) = (right := axes.twinx()).plot(MONTHS, HEAT, "o-", color="tab:red", label="Temperature")
+        right.grid(False)
+        right.set(ylim=(0, 25), ylabel="Degrees")
+        axes.set(title="Weather in Ghent", xlabel="Month", ylabel="Millimetres", ylim=(0, 90))
+        axes.legend(handles=[bars, line], loc="upper left")
+
+    chart = chart_of(draw, theme)
+    assert (chart.chart, chart.title, chart.axis_titles) == (
+        "combo",
+        "Weather in Ghent",
+        ("Month", "Millimetres", "Degrees"),
+    )
+    assert column(chart, "Rain", 90) == RAIN and column(chart, "Temperature", 25) == HEAT
+
+
+def test_two_lines_take_the_axis_of_their_colour():
+    def draw(axes):
+        right = axes.twinx()
+        lines = right.plot(MONTHS, HEAT, color="tab:red", label="Ghent") + axes.plot(
+            MONTHS, RAIN, color="tab:blue", label="Namur"
+        )
+        right.tick_params(colors="tab:red")
+        axes.legend(handles=lines, loc="upper left")
+
+    chart = chart_of(draw)
+    assert column(chart, "Namur", 60) == RAIN and column(chart, "Ghent", 18) == HEAT
+
+
+def test_each_band_of_a_stacked_area_has_its_own_height():
+    chart = chart_of(lambda axes: (axes.stackplot(MONTHS, RAIN, SUN, labels=["Rain", "Snow"]), axes.legend()))
+    assert chart.chart == "area" and column(chart, "Rain", 120) == RAIN and column(chart, "Snow", 120) == SUN
+
+
+def test_error_bars_are_not_data():
+    chart = chart_of(lambda axes: axes.bar(MONTHS, RAIN, yerr=[9, 4, 12, 6, 8, 5], capsize=5))
+    assert pytest.approx([float(row[1]) for row in chart.data.rows], abs=1) == RAIN
+
+
+@pytest.mark.parametrize("look", [{"hatch": "//", "edgecolor": "white"}, {"color": "0.35"}])
+def test_hatched_and_grey_series_are_told_apart(look):
+    def draw(axes):
+        axes.bar(np.arange(6) - 0.2, RAIN, 0.4, label="Rain", **look)
+        axes.bar(np.arange(6) + 0.2, SUN, 0.4, color="0.7", label="Snow")
+        axes.set_xticks(range(6), MONTHS)
+        axes.legend()
+
+    chart = chart_of(draw)
+    assert column(chart, "Rain", 90) == RAIN and column(chart, "Snow", 90) == SUN
+
+
+def test_a_histogram_has_a_row_for_each_bin():
+    counts = [4, 11, 26, 26, 17, 9, 3, 1]
+    chart = chart_of(lambda axes: axes.hist(np.repeat(np.arange(5, 80, 10), counts), range(0, 81, 10)))
+    assert (chart.chart, chart.data.rows[2][0]) == ("histogram", "20–30")
+    assert pytest.approx([float(row[1]) for row in chart.data.rows], abs=0.4) == counts
+
+
+def test_a_scatter_plot_has_a_row_for_each_point_with_the_name_beside_it():
+    def draw(axes):
+        axes.scatter(RAIN, SUN, 60)
+        for name, x, y in zip(["Ghent", "Namur", "Liege", "Mons", "Bruges", "Leuven"], RAIN, SUN, strict=True):
+            axes.annotate(name, (x, y), (7, -3), textcoords="offset points")
+        axes.set(xlabel="Rain", ylabel="Sun", xlim=(0, 80), ylim=(0, 50))
+
+    frame = chart_of(draw).to_pandas().set_index("Name")
+    assert len(frame) == 6 and frame.loc["Liege"].tolist() == pytest.approx([65, 22], abs=0.6)
+
+
+@pytest.mark.parametrize("has_stems", [False, True])
+def test_dots_and_lollipops_give_their_centres(has_stems):
+    def draw(axes):
+        axes.hlines(MONTHS * has_stems, 0, RAIN * has_stems, "grey")
+        axes.plot(RAIN, MONTHS, "o", markersize=9)
+        axes.set_xlim(0, 70)
+
+    assert {name: float(value) for name, value in chart_of(draw).data.rows} == pytest.approx(
+        dict(zip(MONTHS, RAIN, strict=True)), abs=0.8
+    )
+
+
+def test_a_waterfall_gives_signed_steps():
+    steps = [60, 25, -30, 15, -20]
+    colours = ["tab:blue", *("tab:green" if step > 0 else "tab:red" for step in steps[1:]), "tab:blue"]
+    chart = chart_of(lambda axes: axes.bar(MONTHS, [*steps, 50], bottom=[0, 60, 85, 55, 70, 0], color=colours))
+    assert chart.chart == "waterfall" and [float(row[1]) for row in chart.data.rows] == pytest.approx(
+        [*steps, 50], abs=1
+    )
+
+
+@pytest.mark.parametrize("is_filled", [False, True])
+def test_a_box_plot_gives_five_values(is_filled):
+    fives = [[10, 22, 30, 41, 60], [5, 15, 19, 33, 48], [25, 36, 50, 57, 70]]
+    chart = chart_of(
+        lambda axes: axes.boxplot(fives, patch_artist=is_filled) and axes.set_xticks([1, 2, 3], MONTHS[:3])
+    )
+    assert chart.data.columns[3] == "Median"
+    assert np.abs(chart.to_pandas().values[:, 1:] - fives).max() < 1
+
+
+@pytest.mark.parametrize("is_printed", [False, True])
+def test_a_heat_map_is_read_from_its_numbers_or_its_colour_bar(is_printed):
+    grid = np.array([RAIN, SUN, RAIN[::-1]])
+
+    def draw(axes):
+        axes.figure.colorbar(axes.imshow(grid, aspect="auto"))
+        axes.set_xticks(range(6), MONTHS)
+        axes.set_yticks(range(3), ["Ghent", "Namur", "Mons"])
+        for (row, at), value in np.ndenumerate(grid) if is_printed else ():
+            axes.text(at, row, value, color="black" if value > 40 else "white", ha="center", va="center")
+
+    chart = chart_of(draw)
+    assert (chart.chart, chart.data.columns[1:], len(chart.estimates)) == (
+        "heatmap",
+        tuple(MONTHS),
+        18 * (not is_printed),
+    )
+    assert np.abs(chart.to_pandas().values[:, 1:] - grid).max() <= 1.0 * (not is_printed)
+
+
+def test_bars_between_the_years_that_are_labelled_are_named():
+    values = np.arange(16) % 7 * 8 + 10
+    chart = chart_of(lambda axes: (axes.bar(range(2005, 2021), values), axes.set_xticks(range(2005, 2021, 5))))
+    assert [row[0] for row in chart.data.rows] == list(map(str, range(2005, 2021)))
+
+
+def test_a_curve_on_a_log_axis_is_read_between_its_ticks():
+    xs = np.linspace(0, 100, 200)
+    chart = chart_of(lambda axes: axes.semilogy(xs, 10 ** (1 + xs / 25 + np.sin(xs / 12) / 4)))
+    assert float(dict(chart.data.rows)["50"]) == pytest.approx(10 ** (3 + np.sin(50 / 12) / 4), rel=0.05)
+
+
+def test_panels_that_share_an_axis_and_a_legend_are_each_read_and_can_be_compared():
+    def draw(figure):
+        for axes, title, shift in zip(figure.subplots(1, 2, sharey=True), ["Coast", "Hills"], [0, 10], strict=True):
+            lines = axes.plot(MONTHS, np.add(RAIN, shift), label="Rain") + axes.plot(MONTHS, SUN, label="Snow")
+            axes.set_title(title)
+        figure.legend(handles=lines, loc="outside lower center", ncols=2)
+
+    document = relook.read(picture(draw, size=(9, 4)))
+    assert [chart.title for chart in document.charts] == ["Coast", "Hills"]
+    assert column(document.charts[1], "Rain", 80) == [value + 10 for value in RAIN]
+    assert relook.ask(document, "Which panel has the highest Rain in Mar?").text == "Hills"
+
+
+def test_a_measured_value_is_an_estimate_in_the_answer_and_every_export(tmp_path):
+    def draw(figure):
+        (axes := figure.subplots()).bar(np.arange(6) - 0.2, RAIN, 0.4, label="Rain")
+        axes.bar_label(axes.bar(np.arange(6) + 0.2, SUN, 0.4, label="Snow"))
+        axes.set_xticks(range(6), MONTHS)
+        axes.legend()
+
+    document = relook.read(picture(draw))
+    measured, printed = (relook.ask(document, f"What was the {name} in Mar?") for name in ("rain", "snow"))
+    assert [(answer.text, answer.is_estimate) for answer in (measured, printed)] == [("65", True), ("22", False)]
+    bar = Image.open(io.BytesIO(picture(draw))).convert("RGB").crop(measured.evidence[0].box)
+    assert max(bar.getcolors(9999))[0] > 0.9 * bar.width * bar.height  # the one bar, and not its neighbour
+    assert [cell["estimate"] for cell in document.to_dict()["elements"][0]["cells"][:2]] == [True, False]
+    assert "| Mar | ≈65 | 22 |" in document.to_markdown()
+    document.save(tmp_path / "a.xlsx")
+    assert ["≈" in cell.number_format for cell in openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[1][4][1:]] == [
+        True,
+        False,
+    ]
+
+
+def test_a_vector_chart_is_measured_from_its_paths():
+    values = [4237, 1712, 6548, 2891, 5103, 3666]
+    chart = chart_of(lambda axes: axes.bar(MONTHS, values), kind="pdf")
+    assert [float(row[1]) for row in chart.data.rows] == pytest.approx(values, abs=1)
