@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from relook.builtin.figures import with_ends_named
-from relook.document.elements import Field, Table
+from relook.document.elements import Table
 from relook.document.layout import UNREADABLE, Layout
 from relook.geometry import Box
 from relook.retrieval.library import Hit
-from relook.retrieval.pages import label_terms, names_in
 from relook.retrieval.query import Query, without_places
 from relook.tableqa.answers import key_of
 from relook.tableqa.solving import Outcome, solve
+from relook.text.numbers import parse_number
 from relook.text.search import terms
 from relook.trace.answer import Evidence
 
@@ -24,8 +24,6 @@ MAX_EVIDENCE = 200
 SCORE_STEP = 0.15
 # Another place's answer is mentioned when it is at least this likely, beside the one that is given.
 MIN_RIVAL_SHARE = 0.5
-# A field's label that is named whole leaves little to go wrong but the reading.
-FIELD_CONFIDENCE = 0.9
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +32,14 @@ class Finding:
     layout: Layout | None
     outcome: Outcome
     evidence: tuple[Evidence, ...]
+
+    @property
+    def is_estimate(self) -> bool:
+        """A figure that rests on a measured value. Which bar is tallest is no estimate."""
+        marks, answer = self.layout.marks if self.layout else (), self.outcome.answer or ""
+        used = [mark for mark in marks if mark.is_estimate and (mark.row, mark.column) in self.outcome.cells]
+        is_a_label = bool(self.layout and self.layout.data) and any(answer == row[0] for row in self.layout.data.rows)  # type: ignore[union-attr]
+        return bool(used) and parse_number(answer) is not None and not is_a_label
 
     @property
     def where(self) -> str:
@@ -58,16 +64,6 @@ def in_cells(question: str, query: Query, hit: Hit, layout: Layout) -> Finding:
     return Finding(
         hit, layout, replace(outcome, confidence=outcome.confidence * legibility), tuple(dict.fromkeys(evidence))
     )
-
-
-def in_field(query: Query, hit: Hit, field: Field) -> Finding | None:
-    label = label_terms(field.label)
-    if not label or not (named := names_in(label, query)):
-        return None
-    share = len(named) / len(set(query.terms))
-    confidence = FIELD_CONFIDENCE * share * field.confidence
-    outcome = Outcome(field.text, confidence, f"The field “{field.label}” reads {field.text}.", coverage=share)
-    return Finding(hit, None, outcome, (Evidence(hit.place.document.name, field.page, field.box, field.text),))
 
 
 def best_of(findings: Sequence[Finding], best_score: float) -> Finding:
@@ -116,6 +112,10 @@ def _span_of(phrase: tuple[str, ...], question: str) -> tuple[int, int] | None:
 
 
 def _place_of(row: int, column: int, layout: Layout) -> Box | None:
+    # A label stands for its mark, where it has only one.
+    own = [mark.box for mark in layout.marks if mark.row == row and column in (mark.column, 0)]
+    if len(own) == 1:
+        return own[0]
     if layout.categories:
         return layout.categories[row].box if 0 <= row < len(layout.categories) else None
     is_known = 0 <= row < len(layout.rows) and column < len(layout.columns)

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from relook.builtin.fields import in_fields
 from relook.builtin.figures import counts_panels, needs_a_look
-from relook.builtin.findings import Finding, best_of, in_cells, in_field
+from relook.builtin.findings import Finding, best_of, in_cells
 from relook.builtin.marking import Script, box_edit, cell_edits
-from relook.builtin.panels import named_panel
-from relook.document.elements import Field, Structured, Table
-from relook.document.layout import TRUSTED, Layout
+from relook.builtin.panels import across_panels, named_panel
+from relook.document.elements import Figure, Structured, Table
+from relook.document.layout import TRUSTED, Layout, unique_labels
 from relook.focus.loop import focus
 from relook.focus.replies import Decision
 from relook.focus.scenes import Scene
@@ -23,7 +24,7 @@ from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE
 from relook.trace.answer import Ending, Evidence, Step
 
 ADVICE = "Try a vision model: --model openai:gpt-4o, or with no key, --model ollama:qwen2.5vl."
-MAX_ELEMENTS_TRIED, MAX_PAGES_MARKED = 5, 12
+MAX_ELEMENTS_TRIED, MAX_PAGES_MARKED, MAX_BOXES = 8, 12, 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +40,17 @@ class Inquiry:
 
     def answer(self) -> Ending:
         candidates = self._candidates()
-        if candidates and candidates[0][1].kind == "subplots":
-            return self._on_figure(*candidates[0])
+        figure = next((hit for hit in self.found.hits if isinstance(hit.element, Figure)), None)
+        is_first = figure and candidates and figure.element.box.holds_centre_of(candidates[0][0].element.box)
+        if figure and is_first and figure.place == candidates[0][0].place and (ending := self._on_figure(figure)):
+            return ending
         if candidates and needs_a_look(self.question, candidates[0][1]):
             return self._look(self.question, candidates[0][0].place)
         query, hits = self.found.query, self.found.hits
         findings = [in_cells(self.question, query, hit, layout) for hit, layout in candidates if layout.data]
-        findings += filter(None, (in_field(query, hit, hit.element) for hit in hits if isinstance(hit.element, Field)))
+        if figure and isinstance(figure.element, Figure) and (together := across_panels(self.question, figure.element)):
+            findings = [in_cells(self.question, query, figure, together)]
+        findings += [finding for hit in hits for finding in in_fields(query, hit)]
         if not findings:
             return Ending(reason=_refusal("it answers from tables, charts and fields, and found none that fits"))
         # On one page the tables are all that can answer. In a longer file, prose that fits better casts doubt on them.
@@ -79,19 +84,22 @@ class Inquiry:
             explanation=outcome.working,
             confidence=outcome.confidence,
             basis="picture",
+            is_estimate=finding.is_estimate,
             evidence=finding.evidence or (whole,),
         )
 
     def _mark_evidence(self, finding: Finding) -> None:
         place, element = finding.hit.place, finding.hit.element
-        if finding.layout is None:
-            boxes = {evidence.text[:60]: evidence.box.grown(3, 3) for evidence in finding.evidence}
-            self._mark(place, Layout(kind="other"), [box_edit("This is where it says so.", boxes)])
+        if finding.layout is None or isinstance(element, Figure):
+            self._mark(place, Layout(kind="other"), [box_edit("This is where it says so.", _boxes_of(finding))])
             return
         pages = list(dict.fromkeys(evidence.page for evidence in finding.evidence)) or [place.page]
         for page in sorted(pages[:MAX_PAGES_MARKED]):
             layout = element.layout(page) if isinstance(element, Table) and not self.given_layout else finding.layout
-            self._mark(replace(place, page=page), layout, cell_edits(finding.outcome, layout))
+            edits = cell_edits(finding.outcome, layout)
+            if edits and len(layout.marks) > len(layout.categories) and (boxes := _boxes_of(finding)):
+                edits.append(box_edit("These are the marks that were used.", boxes, "marked", "rows", "draw"))
+            self._mark(replace(place, page=page), layout, edits)
 
     def _mark(self, place: Place, layout: Layout, edits: Sequence[Decision]) -> None:
         if edits and self.max_turns:
@@ -105,7 +113,10 @@ class Inquiry:
                     lambda step: self.record(step.on(place.document.name, place.page)),
                 )
 
-    def _on_figure(self, hit: Hit, layout: Layout) -> Ending:
+    def _on_figure(self, hit: Hit) -> Ending | None:
+        """None if it names no one panel, and the panels' values may settle it."""
+        assert isinstance(hit.element, Figure)
+        layout = self.given_layout or hit.element.layout()
         place, panels = hit.place, targets_in(layout)["subplots"]
         if counts_panels(self.question):
             code = "display(focus_on_subplots_with_draw(image_1, list(subplots_bbox), subplots_bbox))"
@@ -114,15 +125,14 @@ class Inquiry:
             said = f"The figure has {len(panels)} panels."
             return Ending(answer=str(len(panels)), explanation=said, basis="picture", evidence=evidence)
         if not (named := named_panel(self.question, panels)):
-            return self._look(self.question, place)
+            return None if any(hit.element.charts) else self._look(self.question, place)
         panel, asked = named
         code = f"marked = focus_on_subplots_with_mask(image_1, [{panel.label!r}], subplots_bbox)\ndisplay(marked)"
         edits, ending = [Decision(thought=f"The question is about the panel {panel.label}.", code=code)], None
         if (chart := place.document.panel(place.page, panel)) and not needs_a_look(asked, chart.layout()):
             finding = in_cells(asked, self.found.query, replace(hit, element=chart), chart.layout())
             ending = self._ending(finding)
-            rows = [row for row in finding.outcome.rows if ending.answer and row < len(chart.categories)]
-            if boxes := {f"part {at} of the panel": chart.categories[row].box for at, row in enumerate(rows, 1)}:
+            if ending.answer and (boxes := _boxes_of(finding)):
                 edits.append(box_edit(finding.outcome.selection, boxes, "marked", "x_values"))
         self._mark(place, layout, edits)
         if ending and (ending.answer or self.min_confidence or not has_local()):
@@ -141,6 +151,11 @@ class Inquiry:
             return Ending(reason=f"{reason} {ADVICE}", best_guess=seen.answer)
         looked_at = Evidence(place.document.name, place.page, box or Box(0, 0, *picture.size), "")
         return replace(seen, evidence=(looked_at,) if seen.answer else ())
+
+
+def _boxes_of(finding: Finding) -> dict[str, Box]:
+    texts = {each.box: each.text[:60] for each in finding.evidence[:MAX_BOXES]}
+    return dict(zip(unique_labels(texts.values()), (box.grown(2, 2) for box in texts), strict=True))
 
 
 def _refusal(why: str) -> str:

@@ -42,11 +42,12 @@ def cell_edits(outcome: Outcome, layout: Layout) -> list[Decision]:
     return decisions
 
 
-def box_edit(thought: str, boxes: dict[str, Box], picture: str = "image_1", target: Target = "rows") -> Decision:
+def box_edit(
+    thought: str, boxes: dict[str, Box], picture: str = "image_1", target: Target = "rows", effect: str = "highlight"
+) -> Decision:
     parts = {label: list(box) for label, box in boxes.items()}
-    return Decision(
-        thought=thought, code=f"display(focus_on_{target}_with_highlight({picture}, {list(parts)!r}, {parts!r}))"
-    )
+    code = f"display(focus_on_{target}_with_{effect}({picture}, {list(parts)!r}, {parts!r}))"
+    return Decision(thought=thought, code=code)
 
 
 def _by_place(target: Target, places: Sequence[int]) -> str:

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from relook.document.elements import Figure
+from relook.document.layout import Data, Layout
 from relook.geometry import Box, Region
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth".split()
@@ -12,6 +15,7 @@ _TAG = re.compile(r"\(?(?P<tag>[A-Za-z]|\d\d?)[).:] *")
 _SIDE = r"(?:top|upper|bottom|lower|left|right|middle|cent(?:re|er))(?:-?most|-hand)?"
 _PLACE = rf"{_SIDE}(?:[- ]{_SIDE})?|{'|'.join(ORDINALS)}|last"
 _PLACED = re.compile(rf"(?P<before>{_PLACE}) {_PANEL}|{_PANEL} (?:on|at|in) the (?P<after>{_PLACE})", re.I)
+_ACROSS = re.compile(rf"\b(?:which|what|any|all|across|either|both)(?: of)?(?: the)? {_PANEL}s?\b", re.I)
 _OPENING = (
     rf"(?:\b(?:in|on|for|of|from|according to|looking at) )?(?:\bthe )?(?:{_PANEL} (?:titled |called |of |for )?)?"
 )
@@ -32,6 +36,25 @@ def named_panel(question: str, panels: Sequence[Region]) -> tuple[Region, str] |
         placed = _at(place["before"] or place["after"], panels)
         return (placed, _without(question, place)) if placed else None
     return None
+
+
+def across_panels(question: str, figure: Figure) -> Layout | None:
+    """The panels' values as one table, if the question compares panels: it names several, or asks which."""
+    charts = [chart for chart in figure.charts if chart]
+    named = sum(any(_mentions(question, panel)) for panel in figure.panels)
+    if len(charts) < 2 or not (named > 1 or _ACROSS.search(question)):
+        return None
+    names = list(dict.fromkeys(name for chart in charts for name in chart.data.columns[1:]))
+    rows: list[tuple[str, ...]] = []
+    marks = []
+    for chart in charts:
+        places = [2 + names.index(name) for name in chart.data.columns[1:]]
+        marks += [replace(mark, row=mark.row + len(rows), column=places[mark.column - 1]) for mark in chart.marks]
+        for label, *values in chart.data.rows:
+            own = dict(zip(chart.data.columns[1:], values, strict=True))
+            rows.append((chart.title, label, *(own.get(name, "") for name in names)))
+    data = Data(("Panel", charts[0].axis_titles[0] or "Category", *names), tuple(rows), charts[0].axis_titles[1])
+    return Layout(kind="table", confidence=figure.confidence, data=data, marks=tuple(marks))
 
 
 def _mentions(question: str, panel: Region) -> Iterator[re.Match[str]]:

@@ -229,7 +229,7 @@ class Table(_Titled):
 class Chart(_Titled):
     kind: Literal["chart"] = "chart"
     chart: str
-    """`vbar`, `hbar`, `line`, `pie`, `area`, `combo`, `histogram`, `waterfall`, `dots`, `scatter`, `box` or `heatmap`."""
+    """vbar, hbar, line, pie, area, combo, histogram, waterfall, dots, scatter, box or heatmap."""
     data: Data
     categories: tuple[Region, ...] = field(repr=False)
     series: tuple[Series, ...] = ()
@@ -282,7 +282,7 @@ class Chart(_Titled):
             categories=self.categories,
             data=replace(self.data, title=" ".join(filter(None, (self.title, *self.axis_titles))), unit=self.unit),
             series=self.series,
-            marks=self.marks,
+            marks=tuple(replace(mark, is_estimate=(mark.row, mark.column) in self.estimates) for mark in self.marks),
             text_height=self.text_height,
         )
 

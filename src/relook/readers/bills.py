@@ -1,4 +1,4 @@
-"""What a receipt or an invoice says without a fixed label: who issued it, when, and which of its totals is the total."""
+"""What a receipt or an invoice has under no fixed label: who issued it, when, and which total is the total."""
 
 import re
 from collections import Counter
@@ -108,7 +108,9 @@ def _total(lines: Sequence[Line]) -> Field | None:
     def score(line: Line) -> float:
         label = line.label or lines[max(lines.index(line) - 1, 0)].text
         is_total = bool(_TOTAL.search(label)) and not _PARTIAL.search(label)
-        is_tax = bool(_TAX.search(label)) and not re.search(r"(?i)incl|with|after", label) or line.value < 0.5 * largest
+        is_tax = (
+            bool(_TAX.search(label)) and not re.search(r"(?i)incl|with|after", label)
+        ) or line.value < 0.5 * largest
         return (
             3 * is_total
             + 0.7 * (is_total and bool(_FINAL.search(label)))

@@ -1,4 +1,4 @@
-"""Find labels with their values by where they stand: on one line, or as a large figure with its label over or under it."""
+"""Find labels with their values: on one line, or as a large figure with its label over or under it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -89,7 +89,7 @@ def find_tiles(words: Sequence[Word], ratio: float = MIN_TILE_RATIO) -> Iterator
             _is_label(w.text)
             and w.size > 0.75 * value.size
             and w.box.y_overlap(value.box) > 0.5 * w.size
-            and 0 < value.box.x1 - w.box.x2
+            and value.box.x1 - w.box.x2 > 0
             for w in words
             if w.text.endswith(":") or "total" in w.text.lower()
         ):

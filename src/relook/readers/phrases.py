@@ -16,7 +16,7 @@ from relook.readers.words import tightened
 
 # Lower than this is a dot, an accent or a dash; taller may be two lines that touch.
 MIN_LETTER_IN_TEXT_HEIGHTS, MAX_LINE_IN_TEXT_HEIGHTS = 0.55, 1.9
-MAX_FILL_EDGE = 9  # pixels
+MAX_FILL_EDGE, MAX_STEM_CUT = 9, 2  # pixels
 UNREAD = -1.0
 """The confidence of a phrase that OCR has not been shown."""
 
@@ -71,7 +71,7 @@ def _mended(words: Sequence[Box]) -> list[Box]:
     """A letter's stem can pass for a rule and cut its word, but that leaves no room for a real one."""
     by_end: dict[int, list[Box]] = defaultdict(list)
     for word in sorted(words):
-        before = (box for x in range(word.x1 - 2, word.x1 + 1) for box in by_end.get(x, ()))
+        before = (box for x in range(word.x1 - MAX_STEM_CUT, word.x1 + 1) for box in by_end.get(x, ()))
         if left := next((box for box in before if 2 * box.y_overlap(word) > max(box.height, word.height)), None):
             by_end[left.x2].remove(left)
             word = Box.around([left, word])

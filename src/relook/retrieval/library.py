@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from relook.document.document import Document
-from relook.document.elements import Element, Field, Table, Text, words_in
+from relook.document.elements import Chart, Element, Field, Table, Text, words_in
 from relook.errors import InputError
 from relook.retrieval.pages import PageIndex, label_terms, names_in
 from relook.retrieval.query import Query, read_query
@@ -68,7 +68,7 @@ class Library:
             document.load(place.page for place, _ in ranked if place.document is document)
         hits: dict[int, Hit] = {}
         for place, score in ranked:
-            for element in place.document.elements_on(place.page):
+            for element in place.document.with_panels(place.document.elements_on(place.page)):
                 if not (isinstance(element, Text) and element.role == "running") and id(element) not in hits:
                     hits[id(element)] = self._hit(query, place, element, score / max(ranked[0][1], 1e-6))
         if not hits and (warning := ranked[0][0].document.page(ranked[0][0].page).warning):
@@ -133,4 +133,6 @@ class Library:
         coverage = sum(map(rarity, said & set(query.terms))) / whole
         is_tagged = any(tag.search(title) for tag in query.tags)
         score = page_score + 0.5 * coverage + 0.3 * min(1.0, sum(map(rarity, named)) / whole) + is_tagged
+        if isinstance(element, Chart) and (own := set(terms(title))):  # panels' titles differ by a word or two
+            score += 0.3 * len(own & set(query.terms)) / len(own)
         return Hit(place, element, coverage, score)

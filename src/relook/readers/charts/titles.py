@@ -31,7 +31,7 @@ def said(lines: Sequence[Text]) -> str:
 
 
 def find_titles(box: Box, texts: Sequence[Text], others: Sequence[Box] = ()) -> Titles:
-    """`box` holds the plot with its ticks and labels, `texts` are those that have no part yet, and `others` are plots."""
+    """`box` holds the plot with its ticks and labels, `texts` have no part yet, and `others` are other plots."""
     words = [t for t in texts if sum(map(str.isalpha, t.text)) > 1 and value_of(t.text) is None]
     words = [text for text in words if not any(other.holds_centre_of(text.box) for other in others)]
 
@@ -57,7 +57,7 @@ def find_titles(box: Box, texts: Sequence[Text], others: Sequence[Box] = ()) -> 
         is_placed = abs(text.box.cx - box.cx) < 0.15 * box.width or text.box.x1 < box.x1 + 0.15 * box.width
         if len(title) == 3 or edge - text.box.y2 > (1.0 if title else MAX_GAP_IN_LINE_HEIGHTS + 1) * text.height:
             break
-        if is_placed and not _TAG.match(text.text) or (is_placed and not tags):
+        if is_placed and not (tags and _TAG.match(text.text)):
             title.insert(0, text)
     return Titles(
         (*tags[:1], *title),
