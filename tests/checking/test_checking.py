@@ -31,7 +31,7 @@ LINE = "The new line cost $2.4 million"
         (CHANGE, "56.9%", YEARS, "(4730 - 3015) / 3015 * 100", "unchecked"),
         (CHANGE, "44.9%", ("Profit | 2031 | 4,370",), "", "unchecked"),
         (CHANGE, "1", YEARS, "__import__('os').getpid()", "unchecked"),
-        (CHANGE, "1", YEARS, "9 ** 9 ** 9 ** 9", "unchecked"),
+        (CHANGE, "1", YEARS, "9 ** 9 ** 9 ** 9", "contradicted"),
         ("What was the loss in 2023?", "-237", ("Net income | 2023 | (237)",), "", "confirmed"),
         ("What were revenues in 2024?", "$43.1 million", ("Revenues | 2024 | 43,100",), "43100 / 1000", "confirmed"),
         ("What were revenues in 2024?", "39,870", ("Revenues | 2023 | 39,870",), "", "contradicted"),

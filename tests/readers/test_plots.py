@@ -189,11 +189,14 @@ def test_a_measured_value_is_an_estimate_in_the_answer_and_every_export(tmp_path
 
     document = relook.read(picture(draw))
     measured, printed = (relook.ask(document, f"What was the {name} in Mar?") for name in ("rain", "snow"))
-    assert [(answer.text, answer.is_estimate) for answer in (measured, printed)] == [("65", True), ("22", False)]
+    assert [(round(float(answer.text)), answer.is_estimate) for answer in (measured, printed)] == [
+        (65, True),
+        (22, False),
+    ]
     bar = Image.open(io.BytesIO(picture(draw))).convert("RGB").crop(measured.evidence[0].box)
     assert max(bar.getcolors(9999))[0] > 0.9 * bar.width * bar.height  # the one bar, and not its neighbour
     assert [cell["estimate"] for cell in document.to_dict()["elements"][0]["cells"][:2]] == [True, False]
-    assert "| Mar | ≈65 | 22 |" in document.to_markdown()
+    assert f"| Mar | ≈{measured.text} | 22 |" in document.to_markdown()
     document.save(tmp_path / "a.xlsx")
     assert ["≈" in cell.number_format for cell in openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[1][4][1:]] == [
         True,

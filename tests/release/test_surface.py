@@ -49,7 +49,7 @@ def routes(folder):
     spec = create_app(Service.offering(Options(), [], []), Jobs(0, 0), folder).openapi()
     yield from (f"{method.upper()} {path}" for path, methods in spec["paths"].items() for method in methods)
     for name, shape in spec["components"]["schemas"].items():
-        yield from (f"HTTP {name}.{field}" for field in shape["properties"])
+        yield from (f"HTTP {name}.{field}" for field in shape.get("properties", ()))
 
 
 def mcp_tools():

@@ -8,7 +8,7 @@ import shutil
 
 import openpyxl
 import pytest
-from PIL import Image, ImageFilter
+from PIL import Image, ImageDraw
 from playwright.sync_api import expect, sync_playwright
 
 import relook
@@ -21,7 +21,7 @@ from scripted import Scripted
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH, or CHROMIUM")
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=int(os.environ.get("PAGE_TIMEOUT", 60_000)))
 
 
 @pytest.fixture(scope="module")
@@ -166,7 +166,7 @@ def test_a_correction_counts_at_once_in_exports_and_answers(serve, visit, exampl
 def test_a_cell_of_a_sideways_table_lights_its_own_place_and_a_key_finds_doubtful_ones(serve, visit, tmp_path):
     drawing = draw_table(size=20)
     smudged = drawing.boxes[3, 0]
-    drawing.image.paste(drawing.image.crop(smudged).filter(ImageFilter.GaussianBlur(2.1)), smudged)
+    ImageDraw.Draw(drawing.image).line([smudged.x1 + 20, smudged.y1, smudged.x1 + 60, smudged.y2], "black", 5)
     drawing.image.rotate(90, expand=True).save(tmp_path / "turned.png")
     page = visit(serve(), tmp_path / "turned.png")
     open_grid(page, "Table")
@@ -316,7 +316,7 @@ def test_recordings_are_listed_and_deleted_and_a_damaged_one_is_skipped(serve, v
     page.get_by_role("tab", name="Study").click()
     expect(page.locator("#study li")).to_contain_text(["Quenby", "damaged"])
     page.get_by_label("Question").fill("Who won?")
-    page.get_by_role("button", name="Record").click()
+    page.get_by_role("button", name="Record", exact=True).click()
     expect(page.get_by_role("button", name="Give up")).to_be_visible()
     assert not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
     page.get_by_role("button", name="Give up").click()

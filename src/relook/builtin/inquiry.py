@@ -50,7 +50,10 @@ class Inquiry:
         findings = [in_cells(self.question, query, hit, layout) for hit, layout in candidates if layout.data]
         if figure and isinstance(figure.element, Figure) and (together := across_panels(self.question, figure.element)):
             findings = [in_cells(self.question, query, figure, together)]
-        findings += [finding for hit in hits for finding in in_fields(query, hit)]
+        fields = [finding for hit in hits for finding in in_fields(query, hit)]
+        # "What is the total?" of a receipt is its total, not the sum of a column.
+        is_of_a_bill = any(getattr(f.hit.element, "role", "") and f.outcome.coverage == 1 for f in fields)
+        findings = [f for f in fields if getattr(f.hit.element, "role", "")] if is_of_a_bill else findings + fields
         if not findings:
             return Ending(reason=_refusal("it answers from tables, charts and fields, and found none that fits"))
         # On one page the tables are all that can answer. In a longer file, prose that fits better casts doubt on them.
@@ -75,7 +78,8 @@ class Inquiry:
         if outcome.answer is None:
             return replace(held, reason=_refusal("it found nothing in the question to work out"))
         if outcome.confidence < floor:
-            return replace(held, reason=_refusal(f"it is only {outcome.confidence:.0%} sure of its best guess"))
+            why = f"it is only {outcome.confidence:.0%} sure of its best guess"
+            return replace(held, reason=_refusal(why if outcome.confidence >= 0.005 else "nothing that it read fits"))
         # A count of nothing rests on the table as a whole.
         hit = finding.hit
         whole = Evidence(hit.place.document.name, hit.element.page, hit.element.box, getattr(hit.element, "title", ""))

@@ -15,6 +15,8 @@ from relook.readers.structure.blocks import Blocks
 from relook.readers.structure.grid import Grid
 
 CERTAIN_READING = 0.8
+# OCR is right more often than it says: of letters that it scores 0.6, about four in five are right.
+WEAKEST_LETTER_POWER = 0.4
 # A block with a longer line than this is prose, whatever colons it has.
 MAX_FIELD_LENGTH = 60
 
@@ -44,7 +46,8 @@ def elements_of(blocks: Blocks, phrases: Sequence[Word]) -> list[Element]:
         f for f, _ in fields if not any(f.text in own.text and f.box.overlaps(own.box, 0.5) for own in bill)
     ]
     for words, is_heading in prose:
-        if rest := [word for word in words if word not in taken]:
+        rest = [word for word in words if word not in taken]
+        if any(letter.isalnum() or letter == UNREADABLE for word in rest for letter in word.text):  # or it is a speck
             elements.append(_text(rest, is_heading=is_heading))
     return [element for element in elements if getattr(element, "text", "a table")]
 
@@ -87,7 +90,7 @@ def _table(grid: Grid, phrases: Sequence[Word]) -> Table:
             text=text_of(words),
             row_span=bottom - top + 1,
             column_span=right - left + 1,
-            confidence=_confidence(words),
+            confidence=min(_confidence(words), min(word.weakest for word in words) ** WEAKEST_LETTER_POWER),
         )
         cells += [cell] * bool(cell.text)
     title, first_row = "", 0
@@ -102,7 +105,9 @@ def _table(grid: Grid, phrases: Sequence[Word]) -> Table:
     box, body = Box(xs[0], ys[first_row], xs[-1], ys[-1]), ys[grid.header_rows :]
     columns = [Region("", box._replace(x1=a, x2=b), kept(at, "column")) for at, (a, b) in enumerate(pairwise(xs))]
     rows = [Region("", box._replace(y1=a, y2=b), kept(at, "row")) for at, (a, b) in enumerate(pairwise(body))]
-    legible = sum(cell.confidence > CERTAIN_READING for cell in cells) / len(grid.slots)
+    legible = sum(_confidence([phrases[at] for at in slot.phrases]) > CERTAIN_READING for slot in grid.slots) / len(
+        grid.slots
+    )
     sizes = sorted(phrases[slot.phrases[0]].size for slot in grid.slots)
     return Table(
         box=box,

@@ -10,13 +10,15 @@ from relook.document.elements import Field
 from relook.geometry import Box
 from relook.readers.fields import rows_of
 from relook.readers.printed import Word
-from relook.text.numbers import parse_quantity
+from relook.text.numbers import CURRENCY, parse_quantity
 from relook.text.words import MONTHS
 
 MAX_LINES, LINES_OF_THE_HEAD = 150, 8
 
-_AMOUNT = re.compile(r"(?<![\d/.,:-])-?(?:[$€£]|[A-Z]{2,3})? ?-?\d{1,3}(?:[,.]?\d{3})*[.,] ?\d\d(?![\d/%]|\.\d)")
-_TOTAL = re.compile(r"t[o0]ta[l1i]|amount|\bamt\b|\bdue\b|payable|to pay|summe|gesamt|montant|importe|\bnett?\b", re.I)
+_AMOUNT = re.compile(rf"(?<![\d/.,:-])-?(?:{CURRENCY})? ?-?\d{{1,3}}(?:[,.]?\d{{3}})*[.,] ?\d\d(?![\d/%]|\.\d)")
+_TOTAL = re.compile(
+    r"[tf][o0]ta[l1i]|amount|\bamt\b|\bdue\b|payable|to pay|summe|gesamt|montant|importe|\bnett?\b", re.I
+)
 _FINAL = re.compile(r"grand|\bnett?\b|round(?:ed|ing)|payable|\bdue\b|incl|after|to pay|final|brutto|\bttc\b", re.I)
 _PARTIAL = re.compile(
     r"sub|excl|before|\bqty|quantit|items?\b|disc|saving|zwischen|netto|suppl|point|previous|tender|paid|receiv|change",
@@ -24,6 +26,7 @@ _PARTIAL = re.compile(
 )
 _TAX = re.compile(r"\b(?:tax|vat|gst|hst|sst|mwst|ust|tva|iva)\b|steuer", re.I)
 _TENDERED = re.compile(r"cash|tender|paid|payment|receiv|card|visa|master|debit|credit", re.I)
+_ROUNDING = re.compile(r"round", re.I)
 _CHANGE = re.compile(r"change|rückgeld", re.I)
 _BILL = re.compile(
     r"receipt|invoice|cashier|\bbill\b|thank you|sub ?-?total|rechnung|factur|\bcash\b|\btip\b|order", re.I
@@ -67,10 +70,11 @@ class Line:
 
     @property
     def value(self) -> float:
-        return parse_quantity(re.sub(r"^[A-Z]+ ?", "", self.amount)) or 0
+        return parse_quantity(self.amount) or 0
 
     def field(self, role: str, label: str, text: str, sureness: float = 1.0) -> Field:
-        confidence = sureness * min(word.confidence for word in self.words)
+        own = [word for word in self.words if word.text in text or text in word.text] or self.words
+        confidence = sureness * min(min(word.confidence, word.weakest**0.4) for word in own)
         return Field(
             box=Box.around(word.box for word in self.words), confidence=confidence, label=label, text=text, role=role
         )
@@ -106,7 +110,8 @@ def _total(lines: Sequence[Line]) -> Field | None:
     )
 
     def score(line: Line) -> float:
-        label = line.label or lines[max(lines.index(line) - 1, 0)].text
+        before = lines[max(lines.index(line) - 1, 0)]
+        label = line.label if len(line.label) > 3 else "Total" if _ROUNDING.search(before.text) else before.text
         is_total = bool(_TOTAL.search(label)) and not _PARTIAL.search(label)
         is_tax = (
             bool(_TAX.search(label)) and not re.search(r"(?i)incl|with|after", label)
@@ -122,10 +127,12 @@ def _total(lines: Sequence[Line]) -> Field | None:
         )
 
     ranked = sorted(amounts, key=score, reverse=True)
-    if not ranked or score(best := ranked[0]) < 3:
+    if not ranked or score(best := ranked[0]) < 2.4:
         return None
     lead = score(best) - max((score(line) for line in ranked if line.value != best.value), default=0)
-    return best.field("total", best.label or "Total", best.amount, min(0.6 + 0.2 * lead, 1))
+    return best.field(
+        "total", best.label if len(best.label) > 3 else "Total", best.amount, min(0.6 + 0.2 * lead, score(best) / 5, 1)
+    )
 
 
 def _date(lines: Sequence[Line]) -> list[Field]:

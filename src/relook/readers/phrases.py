@@ -39,7 +39,10 @@ def ink_print(sheet: Sheet) -> Print:
     for phrase, group in zip(read_phrases(sheet, phrases, short), groups, strict=True):
         texts = phrase.text.split()
         if len(group) == len(texts) > 1:  # figures that stand close are told apart only once they are read
-            own = (w._replace(text=text, confidence=phrase.confidence) for w, text in zip(group, texts, strict=True))
+            own = (
+                w._replace(text=text, confidence=phrase.confidence, weakest=phrase.weakest)
+                for w, text in zip(group, texts, strict=True)
+            )
             parted += [_refined(word, height) for word in own]
         elif texts or phrase.confidence == UNREAD or phrase.box.width > 1.5 * height:
             parted.append(_refined(phrase, height))
@@ -51,7 +54,7 @@ def read_phrases(sheet: Sheet, phrases: Sequence[Word], wanted: Collection[int])
     places, read = [at for at in wanted if phrases[at].confidence == UNREAD], list(phrases)
     readings = read_boxes(sheet.ink, [phrases[at].box for at in places], sheet.is_small_print)
     for at, reading in zip(places, readings, strict=True):
-        read[at] = phrases[at]._replace(text=reading.text, confidence=reading.score)
+        read[at] = phrases[at]._replace(text=reading.text, confidence=reading.score, weakest=reading.weakest)
     return read
 
 

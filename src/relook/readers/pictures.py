@@ -24,7 +24,7 @@ from relook.readers.phrases import ink_print, read_phrases
 from relook.readers.printed import Print, Word
 from relook.readers.proofreading import proofread
 from relook.readers.sheet import Sheet
-from relook.readers.sightings import CAPITAL_SHARE, SURE_READING, as_word, with_detected
+from relook.readers.sightings import CAPITAL_SHARE, as_word, with_detected
 from relook.readers.spreadsheet import inside_frame
 from relook.readers.straighten import straightened
 from relook.readers.structure.blocks import as_one_table, find_blocks
@@ -38,7 +38,7 @@ MIN_PAPER_SHARE = 0.15
 MIN_SCORE = 0.2
 HANDY_TEXT_HEIGHT = 20
 # If more than this share of the words are doubtful, the detector takes a second look.
-MAX_DOUBTFUL_SHARE = 0.08
+MAX_DOUBTFUL_SHARE, SURE_READING = 0.08, 0.97
 MIN_DRAWN_PAPER_SHARE = 0.55
 
 _NO_RULES = np.zeros((0, 3), np.float32)
@@ -155,7 +155,8 @@ def _read_print(
         is_a_table = len(in_tables) > 0.85 * len(phrases) and not read_bill(phrases)
         if not is_a_table and (lines is not None or doubtful > MAX_DOUBTFUL_SHARE or sheet.marks.drawings):
             phrases = with_detected(phrases, find_text(sheet.pixels, sheet.text_height) if lines is None else lines)
-        tiles, rest = without_tiles(inside_frame(replace(page, phrases=phrases)))
+        rest = inside_frame(replace(page, phrases=phrases))
+        tiles, rest = ([], rest) if read_bill(phrases) else without_tiles(rest)
         if [word.box for word in rest.phrases] != [word.box for word in page.phrases]:
             page, blocks, phrases = rest, find_blocks(rest), list(rest.phrases)
     phrases = proofread(sheet, phrases, blocks)

@@ -37,6 +37,8 @@ class Word(NamedTuple):
     """The height of its capitals, in pixels."""
     is_bold: bool = False
     confidence: float = 1.0
+    weakest: float = 1.0
+    """OCR's scores: the mean, which says if it is legible, and that of the most doubtful letter."""
 
     @property
     def middle(self) -> float:
@@ -111,7 +113,8 @@ def as_phrase(words: Sequence[Word]) -> Word:
     text, box = " ".join(word.text for word in words), Box.around(word.box for word in words)
     if _LEFTWARDS.search(text):
         text = " ".join(word.text for word in reversed(words))
-    return Word(text, box, main.baseline, main.size, main.is_bold, min(word.confidence for word in words))
+    scores = min(word.confidence for word in words), min(word.weakest for word in words)
+    return Word(text, box, main.baseline, main.size, main.is_bold, *scores)
 
 
 def joined_rules(pieces: Iterable[Sequence[float]]) -> Segments:

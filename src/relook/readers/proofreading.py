@@ -44,7 +44,9 @@ def _with_lines_reread(sheet: Sheet, words: list[Word], blocks: Blocks) -> list[
     readings = read_boxes(sheet.ink, [box for _, box in lines], sheet.is_small_print)
     for (places, _), reading in zip(lines, readings, strict=True):
         for at in places:
-            words[at] = words[at]._replace(text=reading.text * (at == places[0]), confidence=reading.score)
+            words[at] = words[at]._replace(
+                text=reading.text * (at == places[0]), confidence=reading.score, weakest=reading.weakest
+            )
     return words
 
 

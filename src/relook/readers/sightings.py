@@ -6,7 +6,6 @@ from relook.geometry import Box
 from relook.readers.detection import Text
 from relook.readers.printed import Word
 
-SURE_READING = 0.97
 MIN_SCORE = 0.7
 # Of a line's box as the detector gives it.
 CAPITAL_SHARE = 0.6
@@ -32,7 +31,10 @@ def with_detected(words: Sequence[Word], lines: Sequence[Text]) -> list[Word]:
     for line in (line for line in lines if line.is_level and line.score > MIN_SCORE and line.text):
         own = [word for word in words if line.box.holds_centre_of(word.box) and word not in covered]
         letters, known = (sum(len(item.text.replace(" ", "")) for item in items) for items in ([line], own))
-        is_sure = all(word.confidence >= min(SURE_READING, line.score) for word in own if word.text)
+        is_same = "".join(word.text for word in sorted(own, key=lambda word: word.box.x1)).replace(
+            " ", ""
+        ) == line.text.replace(" ", "")
+        is_sure = is_same or all(word.confidence >= line.score for word in own if word.text)
         is_scattered = len(own) > len(line.text.split())
         if not (known and abs(known - letters) <= letters // 12 and is_sure) or is_scattered:
             kept.append(as_word(line))

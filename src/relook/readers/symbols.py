@@ -50,6 +50,7 @@ def _is_a_tick(shape: Pixels) -> bool:
     """A V whose left arm is much the shorter."""
     height, width = shape.shape
     tops = shape.argmax(axis=0) / height
+    shape = shape[: np.flatnonzero(shape.any(axis=1))[-1] + 1]
     foot = float(np.flatnonzero(shape[-2:].any(axis=0)).mean()) / width
     left, right = tops[: max(1, width // 5)].min(), tops[-max(1, width // 5) :].min()
     return bool(

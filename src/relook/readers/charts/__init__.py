@@ -23,7 +23,7 @@ from relook.readers.charts.titles import Titles, find_titles, said
 from relook.readers.detection import Text
 
 # A picture that is one chart or figure has no more lines of text than this outside it: a title, a legend and a source.
-MAX_LINES_ROUND_A_CHART = 14
+MAX_LINES_ROUND_A_CHART, MAX_STRAY_LINES = 14, 6
 
 
 def read_charts(scene: Scene, *, is_a_drawing: bool = True) -> list[Chart | Figure]:
@@ -36,7 +36,7 @@ def read_charts(scene: Scene, *, is_a_drawing: bool = True) -> list[Chart | Figu
     swatches = find_swatches([text for text in scene.texts if text not in ticks], scene.ink.pixels)
     if figure and _is_alone(figure.box, scene) and len(frames) <= len(figure.panels):
         charts = [_chart(scene, panel.box, frames, swatches) for panel in figure.panels]
-        if any(charts) or not _is_wordy(figure.box, scene):
+        if all(chart or not _is_wordy(panel.box, scene) for chart, panel in zip(charts, figure.panels, strict=True)):
             return [_figure(figure.panels, charts, figure.confidence, scene)]
     whole = _chart(scene, scene.ink.frame, frames, swatches) if len(frames) < 2 else None
     if whole and whole.confidence >= TRUSTED and _is_alone(whole.box, scene):
@@ -79,7 +79,7 @@ def _is_alone(box: Box, scene: Scene, parts: Sequence[Box] = ()) -> bool:
 
 def _is_wordy(box: Box, scene: Scene) -> bool:
     """Tables in a column pass for a figure's panels."""
-    return sum(text.box.area for text in scene.texts if box.holds_centre_of(text.box)) > 0.2 * box.area
+    return sum(text.box.area for text in scene.texts if box.holds_centre_of(text.box)) > 0.14 * box.area
 
 
 def _with_legend(box: Box, swatches: Sequence[Swatch], frames: Sequence[Frame]) -> Box:
@@ -109,11 +109,15 @@ def _chart(scene: Scene, area: Box, frames: Sequence[Frame], swatches: Sequence[
         plain = _plain(read_pie(part) or read_bars(part) or read_lines(part), part)
     plain = plain and _named(back.element(plain), keys, scene)
     titles = find_titles(frame.box, free, others) if frame else None
-    by_axes = read_plot(frame, scene.texts, keys, titles, scene.ink) if frame and titles else None
+    by_axes = read_plot(frame, keys, titles, scene) if frame and titles else None
     chart = by_axes if by_axes and frame and (not plain or _sees_more(by_axes, plain, frame)) else plain
     if not chart:
         return None
     free = [text for text in free if not any(text.text in row[0] for row in chart.data.rows)]
+    # Lines of print pass for bars or curves, but then most of the words have no part in the chart.
+    stray = [t for t in free if chart.box.holds_centre_of(t.box) and sum(map(str.isalpha, t.text)) > 3]
+    if len(stray) > MAX_STRAY_LINES + len(chart.data.columns) + len(chart.data.rows) // 2 and chart is not by_axes:
+        return None
     return _titled(chart, titles or find_titles(chart.box, free, others), keys)
 
 
@@ -130,7 +134,10 @@ def _sees_more(by_axes: Chart, plain: Chart, frame: Frame) -> bool:
     estimated = len(plain.estimates) / max(len(plain.marks), 1)
     if frame.second or by_axes.chart not in ("vbar", "hbar", "line"):
         return estimated > 0.3 or by_axes.chart == "waterfall" or (by_axes.chart == "combo" and names[0] > names[1])
-    has_more_rows = len(by_axes.data.rows) > len(plain.data.rows) and estimated > 0.5 and names[0] >= names[1]
+    is_as_full = len(by_axes.marks) >= len(plain.marks) and len(by_axes.series) == len(plain.series)
+    has_more_rows = (
+        is_as_full and len(by_axes.data.rows) >= len(plain.data.rows) and estimated > 0.5 and names[0] >= names[1]
+    )
     return has_more_rows or names[0] > max(names[1], 1) or by_axes.confidence > plain.confidence + 0.15
 
 

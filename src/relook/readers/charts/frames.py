@@ -92,7 +92,7 @@ def find_axes(texts: Sequence[Text], ink: Ink, *, is_level: bool) -> list[Axis]:
             fitted = [fit_scale(pairs, slack, 1 if is_level else -1, is_log) for is_log in (False, True)]
             scale, fits = max(fitted, key=lambda fit: len(fit[1]))
             ticks = tuple(run[at] for at in fits)
-            steps = np.diff([turned(tick).cy for tick in ticks]) if len(ticks) > 1 else np.ones(1)
+            steps = np.diff([turned(tick).cy for tick in ticks]).clip(1) if len(ticks) > 1 else np.ones(1)
             is_even = scale and (
                 scale.logarithmic or np.abs(steps / steps.min() - (steps / steps.min()).round()).max() < 0.15
             )

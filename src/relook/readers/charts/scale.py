@@ -15,7 +15,7 @@ import numpy as np
 from relook.geometry import Box
 from relook.readers.charts.numerals import value_of
 from relook.readers.detection import Text
-from relook.readers.ink import Ink, Pixels, components, runs
+from relook.readers.ink import Ink, components, runs
 from relook.readers.rules import Rules
 
 # The search for the best line takes time by the square of this.
@@ -68,8 +68,7 @@ def read_axis(
                     best = Axis(scale, tuple(rank[index] for index in fits))
     if best is None:
         return None
-    ruled = (rules.down.T if horizontal else rules.across)[:, max(area.x1, 0) : area.x2]
-    scale = _on_gridlines(best.scale, [turned(tick).cy for tick in best.ticks], ruled, ink.text_height)
+    scale = on_gridlines(best, area, rules, ink.text_height, horizontal)
     if zero is not None:
         if not scale.logarithmic and abs(scale.offset / scale.slope + zero) <= 0.5 * best.ticks[0].height:
             # A label is centred on its tick less exactly than a bar stands on zero.
@@ -108,8 +107,10 @@ def tick_value(text: Text, ink: Ink) -> float | None:
     return value_of("0" if label in ("O", "o") else label)
 
 
-def _on_gridlines(scale: Scale, places: list[float], ruled: Pixels, text_height: float) -> Scale:
+def on_gridlines(axis: Axis, area: Box, rules: Rules, text_height: float, horizontal: bool) -> Scale:
     """Gridlines mark the values more exactly than their labels do, which some programs set on top of them."""
+    scale, places = axis.scale, [tick.box.cx if horizontal else tick.box.cy for tick in axis.ticks]
+    ruled = (rules.down.T if horizontal else rules.across)[:, max(area.x1, 0) : area.x2]
     lines = np.array([(a + b) / 2 for a, b in runs(ruled.mean(axis=1) > MIN_GRIDLINE_SHARE)] if ruled.size else [])
     if len(lines) < 3:
         return scale

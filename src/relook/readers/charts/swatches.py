@@ -38,7 +38,13 @@ def find_swatches(texts: Sequence[Text], pixels: Pixels) -> list[Swatch]:
             for other in found
         )
 
-    kept = [swatch for swatch in found if has_company(swatch) or np.ptp(swatch.paint) > 2 * MIN_CONTRAST]
+    def is_unique(one: Swatch) -> bool:
+        """The labelled points of a scatter plot have one colour and many names."""
+        return (
+            len({own.name for own in found if np.abs(one.paint.astype(int) - own.paint).max() < MIN_CONTRAST / 2}) < 3
+        )
+
+    kept = [own for own in found if has_company(own) or (np.ptp(own.paint) > 2 * MIN_CONTRAST and is_unique(own))]
     return sorted(kept, key=lambda swatch: (round(swatch.box.cy / swatch.box.height), swatch.box.x1))
 
 

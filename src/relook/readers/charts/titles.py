@@ -40,7 +40,7 @@ def find_titles(box: Box, texts: Sequence[Text], others: Sequence[Box] = ()) -> 
 
     turned = [t for t in words if abs(t.angle) > 75 and box.y1 < t.box.cy < box.y2]
     left = [t for t in turned if t.box.cx < box.x1 + t.height and is_near(box.x1 - t.box.x2, t)]
-    right = [t for t in turned if t.box.cx > box.x2 - t.height and t.box.x1 - box.x2 < 1.2 * t.height]
+    right = [t for t in turned if t.box.cx > box.x2 - t.height and t.box.x1 - box.x2 < 2 * t.height]
     level = [t for t in words if t.is_level and t.box.x_overlap(box) > 0.5 * min(t.box.width, box.width)]
     below = sorted((t for t in level if t.box.cy > box.y2 - 0.5 * t.height), key=lambda text: text.box.y1)
     under = [t for t in below[:1] if t.box.y1 - box.y2 < 1.5 * t.height and abs(t.box.cx - box.cx) < 0.12 * box.width]

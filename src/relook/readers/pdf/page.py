@@ -11,6 +11,7 @@ from relook.document.elements import Element, Picture, Table, words_in
 from relook.document.page import Page
 from relook.geometry import Box
 from relook.readers.assembly import elements_of
+from relook.readers.bills import read_bill
 from relook.readers.composing import composed
 from relook.readers.fields import without_tiles
 from relook.readers.graphics import MIN_SIDE_IN_TEXT_HEIGHTS, drawing_areas
@@ -91,7 +92,7 @@ def _elements(words: list[Word], artwork: Artwork, frame: Box, draw: Draw, *, on
     artwork.across += [(w.middle, w.box.x1, w.box.x2) for w in words if _TYPED_RULE.fullmatch(w.text)]
     words = [word for word in words if not _TYPED_RULE.fullmatch(word.text)]
     page = Print.of(words, *artwork.rules())
-    tiles, page = ([], page) if only_tables else without_tiles(page)
+    tiles, page = ([], page) if only_tables or read_bill(page.phrases) else without_tiles(page)
     blocks, height = find_blocks(page), page.text_height if page.phrases else USUAL_TEXT_HEIGHT
     printed, lettering = elements_of(blocks, page.phrases), [page.phrases[at] for at in blocks.lettering]
     pictures = _pictures(artwork, words, height, frame)

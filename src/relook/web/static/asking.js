@@ -36,7 +36,9 @@ export async function ask(question) {
     await saved();
     const run = await stream(`${base()}/ask`, { ...chosen(), question, page: state.shown.page }, own.signal, addStep);
     if (id !== state.id) return;
-    card.replaceWith(runCard(run, graph));
+    const answered = runCard(run, graph);
+    card.replaceWith(answered);
+    answered.querySelector(".answer").scrollIntoView({ block: "nearest" });
     remember(run);
   } catch (error) {
     card.replaceWith(error.name === "AbortError" ? stoppedCard(question, "Cancelled") : stoppedCard(question, "That failed", error.message));

@@ -8,7 +8,7 @@ import { reveal, showEvidence } from "./viewer.js";
 const SURE = 0.8, MAX_LINKS = 24;
 const BASES = { sources: "from the sources", memory: "from the model's memory alone" };
 const CHECKS = { confirmed: "✓ Confirmed by the document", contradicted: "✗ Contradicted by the document", unchecked: "Not checked" };
-const FIGURE = /(\(?[$€£]? ?\d(?:[\d,.]*\d)?%?\)?)/;
+const FIGURE = /(\(?(?:[$€£] ?)?\d(?:[\d,.]*\d)?%?\)?)/;
 
 export function showPicture(url) {
   $("enlarged").querySelector("img").src = url;

@@ -3,9 +3,9 @@
 import { $, h, svg } from "./dom.js";
 import { keyOf, on, places, state, tell, urlOf, whereIs } from "./state.js";
 
-const MAX_ZOOM = 6, READABLE_HEIGHT = 18, GRID_KINDS = ["table", "chart"];
+const MAX_ZOOM = 6, READABLE_HEIGHT = 13, GRID_KINDS = ["table", "chart"];
 const sheets = new Map();
-let zoom = 1, evidence = [], lit = null;
+let zoom = 1, evidence = [], lit = null, isTurning = null;
 
 const nearby = (root, rootMargin, change) =>
   new IntersectionObserver((entries) => entries.forEach(({ target, isIntersecting }) => change(target, isIntersecting)), { root, rootMargin });
@@ -14,7 +14,7 @@ const nearThumb = nearby($("thumbs"), "50%", (button, isNear) => {
   const image = button.firstChild;
   if (isNear && !image.src) image.src = `${urlOf(sheets.get(button.dataset.key).place)}/picture.png?width=160`;
 });
-const middle = nearby($("pages"), "-45% 0px -54% 0px", (element, isThere) => isThere && turned(sheets.get(element.dataset.key).place));
+const middle = nearby($("pages"), "-45% 0px -54% 0px", (element, isThere) => isThere && !isTurning && turned(sheets.get(element.dataset.key).place));
 
 export const sheetAt = (element) => sheets.get(element.closest(".sheet")?.dataset.key);
 export const shownSheet = () => sheets.get(keyOf(state.shown));
@@ -40,7 +40,7 @@ function build() {
   $("thumbs").hidden = $("pager").hidden = sheets.size < 2;
   setZoom(1);
   $("pages").scrollTo(0, 0);
-  turned({ file: 0, page: 1 });
+  stayOn({ file: 0, page: 1 });
 }
 
 function load(sheet) {
@@ -72,9 +72,16 @@ function turned(place) {
   $("page").value = place.page;
 }
 
+// A short page that is turned to may not reach the middle of the view, so the scroll that follows must not turn again.
+function stayOn(place) {
+  clearTimeout(isTurning);
+  isTurning = setTimeout(() => (isTurning = null), 400);
+  turned(place);
+}
+
 function turnTo(place) {
   $("pages").scrollTop = sheets.get(keyOf(place)).element.offsetTop - 8;
-  turned(place);
+  stayOn(place);
 }
 
 function setZoom(factor) {
@@ -104,7 +111,7 @@ const drawAll = () => sheets.forEach(draw);
 
 // Each mark is { file, page, box }.
 export function showEvidence(marks) {
-  evidence = marks;
+  [evidence, lit] = [marks, null];
   drawAll();
 }
 
@@ -132,7 +139,7 @@ export async function reveal(mark, { zooms = true } = {}) {
   if (zooms || left < 0 || top < 0 || left + width > view.clientWidth || top + height > view.clientHeight) {
     view.scrollBy(left + (width - view.clientWidth) / 2, top + (height - view.clientHeight) / 2);
   }
-  turned(sheet.place);
+  stayOn(sheet.place);
 }
 
 on("opened", build);

@@ -22,6 +22,8 @@ from relook.readers.charts.plots.fills import is_markers, read_fills
 from relook.readers.charts.plots.rows import rows_of
 from relook.readers.charts.plots.series import Drawn, Spot
 from relook.readers.charts.plots.values import axes_of, values_of
+from relook.readers.charts.scale import on_gridlines
+from relook.readers.charts.scene import Scene
 from relook.readers.charts.swatches import Swatch, name_paints
 from relook.readers.charts.titles import Titles, said
 from relook.readers.detection import Text
@@ -31,8 +33,11 @@ MAX_SERIES = 12
 MIN_SIDE = 12  # pixels
 
 
-def read_plot(frame: Frame, texts: Sequence[Text], swatches: list[Swatch], titles: Titles, ink: Ink) -> Chart | None:
-    frame = replace(frame, area=frame.area.clip(ink.frame))
+def read_plot(frame: Frame, swatches: list[Swatch], titles: Titles, scene: Scene) -> Chart | None:
+    ink, texts, area = scene.ink, scene.texts, frame.area.clip(scene.ink.frame)
+    turned = area.transposed() if frame.is_horizontal else area
+    scale = on_gridlines(frame.axis, turned, scene.rules, ink.text_height, frame.is_horizontal)
+    frame = replace(frame, area=area, axis=replace(frame.axis, scale=scale))
     if min(frame.area.width, frame.area.height) < MIN_SIDE:
         return None
     inside = [text for text in texts if frame.area.holds_centre_of(text.box) and text not in frame.texts]

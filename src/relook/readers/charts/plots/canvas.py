@@ -131,13 +131,12 @@ class Canvas:
         owners = np.where(
             (distances.min(axis=0) <= 2 * FLAT_TOLERANCE) & (is_blank < self._free), distances.argmin(0), -1
         )
-        solids, gaps = [], opened(is_blank, 1, 4)
+        solids, gaps = [], opened(is_blank, 1, 7)
         for at, paint in enumerate(paints):
             own = (owners == at).view(np.uint8)
-            own = opened(own | (closed(own, 1, 5) & (1 - gaps)), side, min(side, 3)) & (
-                1 - (self._lettered & (1 - opened(own, side, side)))
-            )
-            own |= closed(own, 1, 2.2 * self.text_height) & self._lettered
+            own |= closed(own, 5, 5) & (1 - gaps)
+            own = opened(own, min(side, 3), side) & (1 - (self._lettered & (1 - opened(own, side, side))))
+            own |= closed(own, 1, 2.2 * self.text_height) & (self._lettered | (1 - gaps))
             if opened(own, side, side).any():
                 solids.append(Fill(paint, own))
         return solids

@@ -29,7 +29,11 @@ def read_curves(fills: list[Fill], markers: list[Fill], canvas: Canvas) -> list[
         hops = np.abs(np.diff(trace.ys))[np.diff(trace.xs) > 1]
         is_whole = bare.sum() > MIN_SHOWN_SHARE * trace.box.width and hops.sum() < 0.6 * trace.box.width
         is_ruling = is_grey and (is_level or trace.box.width < 0.4 * width or _is_in_steps(trace))
-        if is_whole and not is_ruling and trace.box.width > 0.15 * width:
+        is_hatching = (
+            ink.is_paper[trace.ys.astype(int), trace.xs.astype(int)].mean() > 0.7
+            and len(trace.xs) < 0.8 * trace.box.width
+        )
+        if is_whole and not (is_ruling or is_hatching) and trace.box.width > 0.15 * width:
             found.append(_line(trace, canvas))
     for own in markers:
         spots = _dots(own, canvas)

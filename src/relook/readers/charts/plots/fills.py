@@ -7,7 +7,7 @@ import numpy as np
 from relook.geometry import Box
 from relook.readers.charts.plots.canvas import Canvas, Fill
 from relook.readers.charts.plots.series import Drawn, Spot
-from relook.readers.ink import Pixels, components, runs
+from relook.readers.ink import Pixels, closed, components, runs
 
 # An area's edge slopes along at least this much of its length. A bar's is level.
 MIN_SLOPING_SHARE = 0.3
@@ -59,7 +59,13 @@ def _read(fill: Fill, covered: Pixels, canvas: Canvas) -> Drawn | None:
 
         ends = tuple(filter(None, map(at, (shown[0], shown[-1]))))
         return Drawn("area", fill.paint, ends, at) if is_standing else None
-    pieces = _level_pieces(heads)
+    pitch = float(np.median(np.diff([label.at for label in canvas.frame.labels])))
+    pieces = [
+        (start, stop) for start, stop in runs(closed(~np.isnan(heads)[None] * np.uint8(1), 5, 1)[0]) if stop - start > 2
+    ]
+    widths = [stop - start for start, stop in pieces] or [pitch]
+    if max(widths) > min(pitch, 1.3 * float(np.median(widths))) or len(pieces) > len(canvas.frame.labels):
+        pieces = _level_pieces(heads)
     if sum(stop - start for start, stop in pieces) < 0.75 * len(shown):
         return None
     return Drawn("bars" if is_standing else "floating", fill.paint, tuple(spot(*piece) for piece in pieces))

@@ -96,7 +96,9 @@ def _samples(drawn: Sequence[Drawn], labels: Sequence[Label], canvas: Canvas) ->
         tick = float(f"{tick:.2g}")
         is_whole = tick >= 1 and (1800 < low < high < 2200 or high - low < 30)
         steps = [tick / parts for parts in (10, 5, 4, 2, 1) if (high - low) * parts / tick <= MAX_SAMPLES]
-        step = next((s for s in steps if float(f"{s:.1g}") == round(s, 12) and (s >= 1 or not is_whole)), tick)
+        step = next(
+            (s for s in steps if re.fullmatch(r"(1.0|2.[05]|5.0)0e.*", f"{s:.2e}") and (s >= 1 or not is_whole)), tick
+        )
         start = float(f"{scale.value(labels[0].at + left) / step:.0f}") * step
         for value in (
             start + step * k for k in range(math.floor((low - start) / step), math.ceil((high - start) / step) + 1)
