@@ -64,14 +64,19 @@ def read_picture_in(pixels: Pixels, area: Box, *, only_tables: bool) -> list[Ele
     return [back.element(element) for element in read_picture(part, only_tables=only_tables)]
 
 
-def read_charts_in(pixels: Pixels, area: Box, lines: Sequence[Text] | None = None) -> list[Chart | Figure]:
-    """`lines` are the page's words, if they are known."""
+def read_charts_in(
+    pixels: Pixels, area: Box, lines: Sequence[Text] | None = None, corners: Pixels | None = None
+) -> list[Chart | Figure]:
+    """`lines` are the page's words, if they are known, and `corners` those of a PDF's paths."""
     if min(area.width, area.height) < MIN_SIDE:
         return []
     part, back = cut_out(pixels, area)
     own = lines and [t.moved(MARGIN - area.x1, MARGIN - area.y1) for t in lines if area.holds_centre_of(t.box)]
     sheet = Sheet(part, np.eye(3), CAPITAL_SHARE * median(t.height for t in own)) if own else Sheet.of(part, np.eye(3))
-    charts = read_charts(Scene.of(sheet.ink, sheet.rules, sheet.marks, list(own or ()) or None))
+    scene = Scene.of(sheet.ink, sheet.rules, sheet.marks, list(own or ()) or None)
+    if own and corners is not None:
+        scene = replace(scene, corners=corners + np.array([MARGIN - area.x1, MARGIN - area.y1]))
+    charts = read_charts(scene)
     return [back.element(_way_back(sheet, part).element(chart)) for chart in charts if chart.confidence >= TRUSTED]
 
 

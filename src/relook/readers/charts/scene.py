@@ -31,6 +31,8 @@ class Scene:
     """With a scan's shading left in."""
     known: list[Text] | None = None
     """Its text, if that need not be read."""
+    corners: Pixels | None = None
+    """Of the paths that draw it, in a PDF."""
 
     @classmethod
     def of(cls, ink: Ink, rules: Rules, marks: Marks, known: list[Text] | None = None) -> "Scene":

@@ -107,9 +107,11 @@ def _elements(words: list[Word], artwork: Artwork, frame: Box, draw: Draw, *, on
         for area in drawings:
             is_labelled = sum(area.holds_centre_of(word.box) for word in words) > 2 or not lettering
             lines = [as_line(word) for word in page.phrases if area.holds_centre_of(word.box)]
-            drawn += (read_charts_in(draw(), area, lines if len(lines) > 2 else None) if is_labelled else []) or [
-                Picture(box=area)
-            ]
+            drawn += (
+                read_charts_in(draw(), area, lines if len(lines) > 2 else None, artwork.every_corner())
+                if is_labelled
+                else []
+            ) or [Picture(box=area)]
     return composed([*printed, *tiles], drawn, lettering, height)
 
 

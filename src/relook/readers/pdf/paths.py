@@ -43,8 +43,14 @@ class Artwork:
     shapes: list[Corners] = field(default_factory=list)
     """Curves and slanted lines."""
     pictures: list[Corners] = field(default_factory=list)
+    corners: list[tuple[float, float]] = field(default_factory=list)
+    """Of the straight paths that are not rules."""
     text_order: dict[int, int] = field(default_factory=dict)
     """When each text object is painted, by its address."""
+
+    def every_corner(self) -> NDArray[Any]:
+        ends = [(x, y) for y, *xs in self.across for x in xs] + [(x, y) for x, *ys in self.down for y in ys]
+        return np.array(self.corners + ends).reshape(-1, 2)
 
     def rules(self) -> tuple[Segments, Segments]:
         edges = _visible_edges(self.panels)
@@ -116,6 +122,7 @@ class _Reader:
             return
         is_plain = length <= MAX_SEGMENTS
         for points, is_curved in self._outlines(thing, length, self._matrix(thing, outer)) if is_plain else ():
+            self.found.corners += () if is_curved else points
             xs, ys = [x for x, _ in points], [y for _, y in points]
             own, is_square = (min(xs), min(ys), max(xs), max(ys)), not is_curved
             for (x1, y1), (x2, y2) in pairwise(points):

@@ -18,6 +18,7 @@ from relook.readers.charts.numerals import rounded, value_of
 from relook.readers.charts.plots.boxes import read_boxes
 from relook.readers.charts.plots.canvas import Canvas
 from relook.readers.charts.plots.curves import read_curves
+from relook.readers.charts.plots.exact import on_paths
 from relook.readers.charts.plots.fills import is_markers, read_fills
 from relook.readers.charts.plots.rows import rows_of
 from relook.readers.charts.plots.series import Drawn, Spot
@@ -26,8 +27,6 @@ from relook.readers.charts.scale import on_gridlines
 from relook.readers.charts.scene import Scene
 from relook.readers.charts.swatches import Swatch, name_paints
 from relook.readers.charts.titles import Titles, said
-from relook.readers.detection import Text
-from relook.readers.ink import Ink
 
 MAX_SERIES = 12
 MIN_SIDE = 12  # pixels
@@ -38,10 +37,16 @@ def read_plot(frame: Frame, swatches: list[Swatch], titles: Titles, scene: Scene
     turned = area.transposed() if frame.is_horizontal else area
     scale = on_gridlines(frame.axis, turned, scene.rules, ink.text_height, frame.is_horizontal)
     frame = replace(frame, area=area, axis=replace(frame.axis, scale=scale))
+    corners = None if scene.corners is None else scene.corners[:, :: -1 if frame.is_horizontal else 1]
+    if corners is not None and (exact := on_paths(frame.axis, frame, corners, ink)):
+        second = frame.second and (on_paths(frame.second, frame, corners, ink) or frame.second)
+        frame, corners = replace(frame, axis=exact, second=second), corners - turned[:2]
+    else:
+        corners = None
     if min(frame.area.width, frame.area.height) < MIN_SIDE:
         return None
     inside = [text for text in texts if frame.area.holds_centre_of(text.box) and text not in frame.texts]
-    canvas = Canvas(frame, ink.pixels, inside, swatches, ink.is_rough)
+    canvas = Canvas(frame, ink.pixels, inside, swatches, ink.is_rough, corners)
     drawn = _marks(canvas)
     if not 0 < len(drawn) <= MAX_SERIES:
         return None

@@ -46,6 +46,8 @@ class Canvas:
     """Those within the area."""
     swatches: list[Swatch]
     is_rough: bool
+    corners: Pixels | None = None
+    """Of the paths that draw it, if its axis was measured from them."""
 
     @cached_property
     def pixels(self) -> Pixels:

@@ -6,6 +6,7 @@ import numpy as np
 
 from relook.readers.charts.numerals import rounded, rounding_of, value_of
 from relook.readers.charts.plots.canvas import Canvas
+from relook.readers.charts.plots.exact import PRECISION, at_corners
 from relook.readers.charts.plots.series import Drawn, Spot
 from relook.readers.charts.scale import Axis
 from relook.readers.charts.swatches import Swatch, name_paints
@@ -87,6 +88,10 @@ def _printed(spot: Spot, axis: Axis, canvas: Canvas) -> str | None:
 def values_of(spots: Sequence[Spot], axis: Axis, canvas: Canvas) -> list[tuple[str, bool]]:
     """Each with whether it is an estimate."""
     sign = "%" * all(tick.text.endswith("%") for tick in axis.ticks)
-    measured = rounded([_measure(spot, axis, canvas) for spot in spots])
+    exact = [None if canvas.corners is None else at_corners(spot, canvas.corners) for spot in spots]
+    measures = [_measure(own or spot, axis, canvas) for own, spot in zip(exact, spots, strict=True)]
+    measured = rounded(
+        [(value, pixel * (PRECISION if own else 1)) for own, (value, pixel) in zip(exact, measures, strict=True)]
+    )
     printed = [_printed(spot, axis, canvas) for spot in spots]
     return [(text or estimate + sign, not text) for text, estimate in zip(printed, measured, strict=True)]
