@@ -2,11 +2,14 @@
 
 import tomllib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
 from relook.builtin.findings import Finding
 from relook.document.elements import Element, Field, Table
+from relook.readers.fields import within
+from relook.readers.printed import Word
 from relook.retrieval.library import Hit
 from relook.retrieval.pages import label_terms, names_in
 from relook.retrieval.query import Query
@@ -18,6 +21,8 @@ from relook.trace.answer import Evidence
 # With all of the label named and all of the question accounted for, little is left to go wrong but the reading.
 BEST_CONFIDENCE = 0.97
 MIN_FIT = 0.3
+# A form is easily taken for a table, but seldom surely.
+SURELY_A_TABLE, MAX_CELLS = 0.2, 200
 
 
 def in_fields(query: Query, hit: Hit) -> Iterator[Finding]:
@@ -33,12 +38,16 @@ def in_fields(query: Query, hit: Hit) -> Iterator[Finding]:
 
 
 def _fields_of(element: Element) -> Iterator[Field]:
-    """With no header, a row of just a label and a value is a field too."""
+    """In a table with no header, a row of just a label and a value is a field too."""
     if isinstance(element, Field):
         yield element
-    elif isinstance(element, Table) and not element.header_rows:
-        for row in range(len(element.data.rows)):
+    elif isinstance(element, Table) and (not element.header_rows or element.confidence < SURELY_A_TABLE):
+        for cell in element.cells[:MAX_CELLS]:
+            own = within(Word(cell.text, cell.box, cell.box.y2, cell.box.height, confidence=cell.confidence))
+            yield from (replace(field, page=cell.page) for field in own)
+        for row in range(min(len(element.data.rows), MAX_CELLS)):
             cells = list(dict.fromkeys(filter(None, (element.cell_at(row, at) for at in range(element.width)))))
+            cells = cells[len(cells) == 3 and cells[0].text.isdecimal() :]  # a bill's line may start with its quantity
             if len(cells) == 2 and cells[0].value is None:
                 label, value = cells
                 box = label.box.around([label.box, value.box])

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from relook.document.elements import Field
 from relook.geometry import Box
@@ -15,7 +15,9 @@ from relook.text.words import MONTHS
 
 MAX_LINES, LINES_OF_THE_HEAD = 150, 8
 
-_AMOUNT = re.compile(rf"(?<![\d/.,:-])-?(?:{CURRENCY})? ?-?\d{{1,3}}(?:[,.]?\d{{3}})*[.,] ?\d\d(?![\d/%]|\.\d)")
+_AMOUNT = re.compile(
+    rf"(?<![\d/.,:-])-?(?:(?![A-Z]+ \$)(?<![A-Z])(?:{CURRENCY})|[$€£])? ?-?\d{{1,3}}(?:[,.]?\d{{3}})*[.,] ?\d\d(?![\d/%]|\.\d)"
+)
 _TOTAL = re.compile(
     r"[tf][o0]ta[l1i]|amount|\bamt\b|\bdue\b|payable|to pay|summe|gesamt|montant|importe|\bnett?\b", re.I
 )
@@ -152,7 +154,7 @@ def _seller(lines: Sequence[Line]) -> list[Field]:
     """The first line that names a company, or else the first that is a name at all."""
     head = [
         Line.of([word])
-        for line in lines[:LINES_OF_THE_HEAD]
+        for line in takewhile(lambda line: not line.amount, lines[:LINES_OF_THE_HEAD])
         for word in ([_as_one(line.words)] if _is_close(line.words) else line.words)
     ]
     names = [(line, _REGISTRATION.sub("", line.text).strip(" *-")) for line in head]

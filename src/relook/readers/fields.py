@@ -17,7 +17,7 @@ MAX_LABEL_WORDS = 7
 
 _LABEL = r"[^\W\d][\w.#/()'&%@ -]{0,40}?"
 _LABELLED = re.compile(
-    rf"(?P<label>{_LABEL}) ?(?::|(?<=#)) ?(?P<text>[^\s:/].*?)(?=(?:,| ) ?[^\W\d][\w#.]*(?: [\w#.]+)? ?: |$)"
+    rf"(?P<label>{_LABEL}) ?(?::(?!(?<=\d:)\d\d)|(?<=#)) ?(?P<text>[^\s:/].*?)(?=(?:,| ) ?[^\W\d][\w#.]*(?: [\w#.]+)? ?: |$)"
 )
 _ENDS_IN_A_FIGURE = re.compile(
     r"(?P<label>[^\W\d][^\d:]{1,40}?) (?P<text>[$€£] ?\d[\d.,]*|\d[\d.,]*(?: ?%|[a-z]{1,3}|\.\d\d))"
@@ -104,6 +104,11 @@ def find_tiles(words: Sequence[Word], ratio: float = MIN_TILE_RATIO) -> Iterator
             ]
             changes = [w for w in (*beside, *near) if _CHANGE.search(w.text) and w.size < value.size][:1]
             yield _field(label.text, value.text, [label, value, *changes], changes[0].text if changes else "")
+
+
+def within(word: Word) -> Iterator[Field]:
+    """Those that one phrase holds, such as "Room: 515" or "Sodium 650mg"."""
+    return (field for field, _ in _on_a_line([word]))
 
 
 def _on_a_line(row: Sequence[Word]) -> Iterator[tuple[Field, list[Word]]]:

@@ -22,10 +22,10 @@ from relook.readers.graphics import drawing_areas
 from relook.readers.ink import FLAT_TOLERANCE, Pixels, height_of_large_text
 from relook.readers.phrases import ink_print, read_phrases
 from relook.readers.printed import Print, Word
-from relook.readers.proofreading import proofread
+from relook.readers.proofreading import proofread, without_icons
 from relook.readers.sheet import Sheet
 from relook.readers.sightings import CAPITAL_SHARE, as_word, with_detected
-from relook.readers.spreadsheet import inside_frame
+from relook.readers.spreadsheet import find_cells_area
 from relook.readers.straighten import straightened
 from relook.readers.structure.blocks import as_one_table, find_blocks
 from relook.readers.turns import is_legible, is_sideways, is_upside_down, turned
@@ -150,17 +150,19 @@ def _read_print(
     sheet: Sheet, only_tables: bool, charts: Sequence[Element] = (), lines: Sequence[Text] | None = None
 ) -> list[Element]:
     """`lines` are what the detector found, if it has looked."""
-    page = inside_frame(ink_print(sheet))
+    page = without_icons(ink_print(sheet), sheet)
+    if cells := find_cells_area(page):
+        page = replace(page, phrases=[word for word in page.phrases if cells.holds_centre_of(word.box)])
     blocks = find_blocks(page)
     in_tables = [at for grid in blocks.tables for slot in grid.slots for at in slot.phrases]
     phrases = read_phrases(sheet, page.phrases, in_tables if only_tables else range(len(page.phrases)))
     tiles: list[Field] = []
     if not only_tables:
         doubtful = sum(word.confidence < SURE_READING for word in phrases) / max(len(phrases), 1)
-        is_a_table = len(in_tables) > 0.85 * len(phrases) and not read_bill(phrases)
+        is_a_table = cells or (len(in_tables) > 0.85 * len(phrases) and not read_bill(phrases))
         if not is_a_table and (lines is not None or doubtful > MAX_DOUBTFUL_SHARE or sheet.marks.drawings):
             phrases = with_detected(phrases, find_text(sheet.pixels, sheet.text_height) if lines is None else lines)
-        rest = inside_frame(replace(page, phrases=phrases))
+        rest = replace(page, phrases=phrases)
         tiles, rest = ([], rest) if read_bill(phrases) else without_tiles(rest)
         if [word.box for word in rest.phrases] != [word.box for word in page.phrases]:
             page, blocks, phrases = rest, find_blocks(rest), list(rest.phrases)
@@ -169,7 +171,7 @@ def _read_print(
         e for e in elements_of(blocks, phrases) if (e.score if isinstance(e, Table) else e.confidence) > MIN_SCORE
     ]
     lettering, drawn = [phrases[at] for at in blocks.lettering], list(charts)
-    for area in () if only_tables else _drawings(sheet, page, printed, lettering):
+    for area in () if only_tables or cells else _drawings(sheet, page, printed, lettering):
         if not any(area.overlaps(other.box, 0.3) for other in (*charts, *tiles)):
             drawn += read_charts_in(sheet.pixels, area, lines) or [Picture(box=area)]
     legible = [word for word in lettering if word.confidence > CERTAIN_READING]

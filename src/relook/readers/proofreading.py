@@ -3,18 +3,25 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from relook.document.layout import UNREADABLE
 from relook.geometry import Box
 from relook.readers.legibility import is_illegible, is_lookalike, is_plainly_read, is_wordy
 from relook.readers.phrases import UNREAD
-from relook.readers.printed import Word, lines_of
+from relook.readers.printed import Print, Word, lines_of
 from relook.readers.sheet import Sheet
 from relook.readers.structure.blocks import Blocks
 from relook.readers.transcribe import read_boxes
 
 # A currency sign further than this from its figure is read by itself.
 MAX_GAP_IN_TEXT_HEIGHTS = 2.5
+MAX_ICON_SCORE = 0.6
+SYMBOLS = frozenset("✓✗×•†-–—:$%*+")
+
+_ICONS = re.compile("[▼▾▽∨⌄›»«‹く、]")
+_LEADER = re.compile(r"(?: ?[.…·]){2,}$|(?<=[a-z]{2}) \.$")
+_GROUPED = re.compile(r"(\D*\d{1,3})((?:[.,] ?\d{3})+)(\D*)")
 
 
 def proofread(sheet: Sheet, phrases: Sequence[Word], blocks: Blocks) -> list[Word]:
@@ -26,8 +33,26 @@ def proofread(sheet: Sheet, phrases: Sequence[Word], blocks: Blocks) -> list[Wor
         _mark_unreadable(words, list(columns.values()), sheet.text_height)
         for column in columns.values():
             _mend_capital_i(words, column)
+            for at in column:
+                words[at] = words[at]._replace(text=_LEADER.sub("", words[at].text) or words[at].text)
+        _mend_separators(words, list(columns.values()))
     _mark_unreadable(words, [*blocks.paragraphs, *blocks.headings], sheet.text_height, are_names=False)
     return words
+
+
+def without_icons(page: Print, sheet: Sheet) -> Print:
+    """An arrow or a filter's button reads as one doubtful letter, and would make a column of its own."""
+
+    def is_icon(word: Word) -> bool:
+        is_square = 0.55 < word.box.width / max(word.box.height, 1) < 2.2 and word.confidence != UNREAD
+        is_lone = len(word.text) < 2 and word.text not in SYMBOLS
+        return is_square and is_lone and (word.confidence < MAX_ICON_SCORE or _ICONS.fullmatch(word.text) is not None)
+
+    return (
+        page
+        if sheet.ink.is_rough or sheet.is_small_print
+        else replace(page, phrases=[w for w in page.phrases if not is_icon(w)])
+    )
 
 
 def _with_lines_reread(sheet: Sheet, words: list[Word], blocks: Blocks) -> list[Word]:
@@ -78,3 +103,15 @@ def _mend_capital_i(words: list[Word], column: list[int]) -> None:
     for at in column:
         text = re.sub(r"(?<=[a-z]{3})I\b", "l", words[at].text)
         words[at] = words[at]._replace(text=re.sub(r"^l(?=[a-z]{2,},? [A-Z])", "I", text) if are_names else text)
+
+
+def _mend_separators(words: list[Word], columns: list[list[int]]) -> None:
+    """In small print a comma looks like a point. Where most of a column's thousands have commas, all have."""
+    marks = [[found[2][0] for at in column if (found := _GROUPED.fullmatch(words[at].text))] for column in columns]
+    is_usual = 2 * sum(own.count(",") for own in marks) > sum(map(len, marks))
+    for column, own in zip(columns, marks, strict=True):
+        has_decimals = any(re.search(r"\d\.\d\d?(?!\d)|\b0\.\d", words[at].text) for at in column)
+        if "," in own and not has_decimals and (is_usual or 2 * own.count(",") > len(own)):
+            for at in column:
+                if found := _GROUPED.fullmatch(words[at].text):
+                    words[at] = words[at]._replace(text=found[1] + re.sub("[.,] ?", ",", found[2]) + found[3])

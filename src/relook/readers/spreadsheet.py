@@ -1,38 +1,47 @@
 """A spreadsheet's column letters and row numbers are its frame. Only what lies inside them is the user's."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
-from relook.readers.printed import Print, Word, lines_of
+from relook.geometry import Box
+from relook.readers.printed import Print, Word
 
-# Lone letters and digits are misread now and then.
+# Lone letters and digits are misread now and then, and a filter hides rows.
 MIN_COUNTED_SHARE = 0.6
+MIN_ROWS = 3
 
 
-def inside_frame(page: Print) -> Print:
-    """The page as it is, if it has no such frame. A data frame counts from 0, and has no grid."""
-    for line in lines_of(page.phrases):
-        letters = [page.phrases[at] for at in line]
-        if not _counts_up([ord(w.text.upper()) if len(w.text) == 1 and w.text.isascii() else 0 for w in letters], 65):
+def find_cells_area(page: Print) -> Box | None:
+    """None if it has no such frame. A data frame counts from 0, and has no grid."""
+    letters = [w for w in page.phrases if len(w.text) == 1 and w.text.isascii() and w.text.isalpha()]
+    numbers = [word for word in page.phrases if word.text.isdecimal()]
+    for lead in letters if len(numbers) >= MIN_ROWS else ():
+        row = sorted((w for w in letters if abs(w.middle - lead.middle) < 0.6 * lead.size), key=lambda w: w.box.x1)
+        first = row[0].box
+        parted = page.down[(page.down[:, 1] < first.y2 + lead.size) & (first.y1 < page.down[:, 2]), 0]
+        is_ruled = (parted > first.x2).sum() >= len(row) - 1 and (parted < first.x1).any()
+        if not _counts_up([ord(word.text.upper()) for word in row]):
             continue
-        first, y = letters[0].box, letters[0].middle
-        parted = page.down[(page.down[:, 1] < y) & (y < page.down[:, 2]), 0]
-        edges = parted[parted < first.x1]
-        if not len(edges) or (parted > first.x2).sum() < len(letters) - 1:
-            continue
-        numbers = [word for word in page.phrases if word.box.cx < edges.max() and word.box.cy > first.y2]
-        numbers = [word for word in numbers if word.text.isdecimal()]
-        if _counts_up([int(word.text) for word in numbers], 1) and numbers[0].text != "0":
-            return replace(page, phrases=_within(page.phrases, edges.max(), first.y2, numbers[-1]))
-    return page
+        below = [word for word in numbers if word.box.x2 < first.x1 and word.box.cy > first.y2]
+        columns = ([w for w in below if w.box.x_overlap(own.box) > 0] for own in below)
+        column = max((own for own in columns if _counts_up([int(word.text) for word in own])), key=len, default=[])
+        if len(column) >= MIN_ROWS and column[0].text != "0" and (is_ruled or _stands_apart(column, row, page.phrases)):
+            left, pitch = max(w.box.x2 for w in column), min(b.middle - a.middle for a, b in pairwise(column))
+            right = row[-1].box.cx + max(b.box.cx - a.box.cx for a, b in pairwise(row))
+            return Box.rounded(left, first.y2, right, column[-1].box.y2 + 0.3 * pitch)
+    return None
 
 
-def _counts_up(numbers: Sequence[int], least: int) -> bool:
-    steps = sum(b == a + 1 and a >= least for a, b in pairwise(numbers))
+def _counts_up(numbers: Sequence[int]) -> bool:
+    steps = sum(0 < b - a <= 2 for a, b in pairwise(numbers))
     return len(numbers) > 1 and steps >= MIN_COUNTED_SHARE * (len(numbers) - 1)
 
 
-def _within(phrases: Sequence[Word], left: float, top: float, last_number: Word) -> list[Word]:
-    bottom = last_number.box.y2 + 2 * last_number.size
-    return [word for word in phrases if word.box.cx > left and top < word.box.cy < bottom]
+def _stands_apart(column: Sequence[Word], letters: Sequence[Word], phrases: Sequence[Word]) -> bool:
+    """Under the letters comes a row of headings. In a table of options A, B and C, the letters are the headings."""
+    under = [
+        word
+        for word in phrases
+        if 0 < word.middle - letters[0].middle < column[1].middle - letters[0].middle - word.size
+    ]
+    return sum(sum(map(str.isalpha, word.text)) > 2 for word in under) > 1

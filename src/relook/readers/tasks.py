@@ -93,7 +93,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     opened: OpenFile | None = None
-    while requests.peek(1):  # type: ignore[attr-defined]
+    while requests.peek(1):  # type: ignore[union-attr]
         file, name, arguments = pickle.load(requests)
         if file is not None:
             if opened:

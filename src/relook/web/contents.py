@@ -1,5 +1,6 @@
 """The page's routes for one file: its pages, their elements, the grid of each, corrections and exports."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -62,8 +63,7 @@ def content_routes(jobs: Jobs, history: History) -> APIRouter:
             document = opened(id, file, page)
             own, found = document.page(page), enumerate(document.with_panels(document.elements_on(page)))
             drawn = document.regions.get(page, ())
-            listed = [_listed(e, page) | {"place": place} for place, e in found if e.kind not in ("text", "picture")]
-            listed = [item | {"is_drawn": any(item["box"].overlaps(box, 0.5) for box in drawn)} for item in listed]
+            listed = [_listed(e, page, place, drawn) for place, e in found if e.kind not in ("text", "picture")]
             return {"size": (own.width, own.height), "label": own.label, "warning": own.warning, "elements": listed}
 
         return await jobs.run(work)
@@ -115,9 +115,10 @@ def content_routes(jobs: Jobs, history: History) -> APIRouter:
     return router
 
 
-def _listed(element: Element, page: int) -> dict[str, Any]:
+def _listed(element: Element, page: int, place: int, drawn: Sequence[Box]) -> dict[str, Any]:
     box = element.on_page(page).box if isinstance(element, Table) else element.box
-    item: dict[str, Any] = {"kind": element.kind, "box": box, "first_page": element.page}
+    item: dict[str, Any] = {"kind": element.kind, "box": box, "first_page": element.page, "place": place}
+    item["is_drawn"] = any(box.overlaps(own, 0.5) for own in drawn)
     if isinstance(element, Table | Chart):
         item["shape"] = len(element.data.rows), len(element.data.columns)
     if element.kind == "field":

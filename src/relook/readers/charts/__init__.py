@@ -14,6 +14,7 @@ from relook.readers.charts.frames import Frame, find_frames
 from relook.readers.charts.glance import is_plain
 from relook.readers.charts.heat import read_heat_map
 from relook.readers.charts.lines import read_lines
+from relook.readers.charts.numerals import value_of
 from relook.readers.charts.panels import in_reading_order, read_panels
 from relook.readers.charts.pies import read_pie
 from relook.readers.charts.plots import read_plot
@@ -21,6 +22,7 @@ from relook.readers.charts.scene import Scene
 from relook.readers.charts.swatches import Swatch, find_swatches, name_paints
 from relook.readers.charts.titles import Titles, find_titles, said
 from relook.readers.detection import Text
+from relook.readers.ink import commonest_colour
 
 # A picture that is one chart or figure has no more lines of text than this outside it: a title, a legend and a source.
 MAX_LINES_ROUND_A_CHART, MAX_STRAY_LINES = 14, 6
@@ -34,7 +36,8 @@ def read_charts(scene: Scene, *, is_a_drawing: bool = True) -> list[Chart | Figu
     frames = find_frames(scene.texts, scene.ink)
     ticks = {text for frame in frames for text in frame.texts}
     swatches = find_swatches([text for text in scene.texts if text not in ticks], scene.ink.pixels)
-    if figure and _is_alone(figure.box, scene) and len(frames) <= len(figure.panels):
+    is_one_each = figure and all(sum(p.box.holds_centre_of(f.area) for f in frames) < 2 for p in figure.panels)
+    if figure and is_one_each and _is_alone(figure.box, scene) and len(frames) <= len(figure.panels):
         charts = [_chart(scene, panel.box, frames, swatches) for panel in figure.panels]
         if all(chart or not _is_wordy(panel.box, scene) for chart, panel in zip(charts, figure.panels, strict=True)):
             return [_figure(figure.panels, charts, figure.confidence, scene)]
@@ -45,22 +48,29 @@ def read_charts(scene: Scene, *, is_a_drawing: bool = True) -> list[Chart | Figu
     found = [_chart(scene, area, frames, swatches) for area in (*areas, *find_areas(scene, areas))]
     kept: list[Chart] = []
     for chart in sorted(filter(None, [*found, whole]), key=lambda chart: -chart.confidence):
-        if chart.confidence >= TRUSTED and not any(chart.box.overlaps(other.box, 0.4) for other in kept):
+        # Among other things, a chart with no axis must have its values printed on it.
+        has_scale = any(chart.box.holds_centre_of(frame.area) for frame in frames) or chart.chart == "pie"
+        has_scale |= len(chart.marks) > 1 and len(chart.estimates) < 0.3 * len(chart.marks) and chart.chart != "line"
+        if has_scale and chart.confidence >= TRUSTED and not any(chart.box.overlaps(other.box, 0.4) for other in kept):
             kept.append(chart)
     if len(kept) > 1 and _is_alone(Box.around(c.box for c in kept), scene, [chart.box for chart in kept]):
         ordered = [next(chart for chart in kept if chart.box == box) for box in in_reading_order([c.box for c in kept])]
         return [_figure([Region(chart.title, chart.box) for chart in ordered], ordered, 0.8, scene)]
-    return [*kept] or [chart for chart in (whole,) if chart]
+    return [*kept] or [replace(chart, confidence=min(chart.confidence, 0.9 * TRUSTED)) for chart in (whole,) if chart]
 
 
 def _figure(panels: Sequence[Region], charts: Sequence[Chart | None], confidence: float, scene: Scene) -> Figure:
-    """A panel with no title over it goes by the name of its value axis."""
-    names = [chart.title or chart.axis_titles[1] if chart else "" for chart in charts]
-    are_alike = len({panel.label for panel in panels}) < len(panels)
-    panels = [
-        replace(p, label=name) if name and (are_alike or not p.label) else p
-        for p, name in zip(panels, names, strict=True)
-    ]
+    """A panel with no title goes by the name of its value axis."""
+    axes = {title for chart in charts if chart for title in chart.axis_titles[:1] if title}
+    titles = [chart.title if chart and chart.title not in axes else "" for chart in charts]
+    labels = [panel.label for panel in panels]
+    # A line over a panel may be a value, or belong to the panel above.
+    is_mistaken = any(value_of(label) is not None or any(name in label for name in axes) for label in labels)
+    if is_mistaken or (len(set(labels)) < len(labels) and len(set(titles)) > len(set(labels))):
+        labels = titles
+    names = [chart.axis_titles[1] if chart else "" for chart in charts]
+    labels = [label or name * (len(set(names)) == len(names)) for label, name in zip(labels, names, strict=True)]
+    panels = [replace(panel, label=label) for panel, label in zip(panels, labels, strict=True)]
     own = [
         replace(c, title=p.label) if c and c.confidence >= TRUSTED else None
         for c, p in zip(charts, panels, strict=True)
@@ -110,14 +120,28 @@ def _chart(scene: Scene, area: Box, frames: Sequence[Frame], swatches: Sequence[
     plain = plain and _named(back.element(plain), keys, scene)
     titles = find_titles(frame.box, free, others) if frame else None
     by_axes = read_plot(frame, keys, titles, scene) if frame and titles else None
-    chart = by_axes if by_axes and frame and (not plain or _sees_more(by_axes, plain, frame)) else plain
+    chart = (
+        by_axes
+        if by_axes and frame and (not plain or _sees_more(by_axes, plain, frame, scene.corners is not None))
+        else plain
+    )
     if not chart:
         return None
     free = [text for text in free if not any(text.text in row[0] for row in chart.data.rows)]
     # Lines of print pass for bars or curves, but then most of the words have no part in the chart.
-    stray = [t for t in free if chart.box.holds_centre_of(t.box) and sum(map(str.isalpha, t.text)) > 3]
-    if len(stray) > MAX_STRAY_LINES + len(chart.data.columns) + len(chart.data.rows) // 2 and chart is not by_axes:
+    cells = {cell.lstrip("-") for row in chart.data.rows for cell in row}
+    stray = [
+        t for t in free if chart.box.holds_centre_of(t.box) and len(t.text) > 1 and t.text.lstrip("-") not in cells
+    ]
+    is_printed = len(chart.estimates) < 0.3 * len(chart.marks)
+    if (
+        not frame
+        and not is_printed
+        and len(stray) > MAX_STRAY_LINES + len(chart.data.columns) + len(chart.data.rows) // 2
+    ):
         return None
+    if chart.chart in ("vbar", "hbar") and not any(row[0] for row in chart.data.rows):
+        chart = _with_bars_named(chart, keys, scene)
     return _titled(chart, titles or find_titles(chart.box, free, others), keys)
 
 
@@ -125,7 +149,7 @@ def _plain(layout: Layout | None, scene: Scene) -> Chart | None:
     return Chart.of(replace(layout, text_height=scene.ink.text_height)) if layout and layout.categories else None
 
 
-def _sees_more(by_axes: Chart, plain: Chart, frame: Frame) -> bool:
+def _sees_more(by_axes: Chart, plain: Chart, frame: Frame, is_exact: bool) -> bool:
     if plain.chart in ("pie", "heatmap") or by_axes.confidence < TRUSTED:
         return by_axes.confidence > plain.confidence + 0.2
     names = [
@@ -134,11 +158,12 @@ def _sees_more(by_axes: Chart, plain: Chart, frame: Frame) -> bool:
     estimated = len(plain.estimates) / max(len(plain.marks), 1)
     if frame.second or by_axes.chart not in ("vbar", "hbar", "line"):
         return estimated > 0.3 or by_axes.chart == "waterfall" or (by_axes.chart == "combo" and names[0] > names[1])
-    is_as_full = len(by_axes.marks) >= len(plain.marks) and len(by_axes.series) == len(plain.series)
-    has_more_rows = (
-        is_as_full and len(by_axes.data.rows) >= len(plain.data.rows) and estimated > 0.5 and names[0] >= names[1]
-    )
-    return has_more_rows or names[0] > max(names[1], 1) or by_axes.confidence > plain.confidence + 0.15
+    is_as_full = len(by_axes.marks) >= len(plain.marks) and len(by_axes.series) <= len(plain.series)
+    has_more = len(by_axes.data.rows) > len(plain.data.rows) or is_exact or (plain.chart == "line" and frame.along)
+    is_finer = bool(is_as_full and has_more and estimated > 0.5 and names[0] >= names[1])
+    is_better_named = names[0] > max(names[1], 1) and len(by_axes.data.rows) == len(plain.data.rows)
+    has_scraps = names[0] == len(by_axes.series) >= max(names[1], 2) and len(plain.series) > names[1]
+    return is_finer or has_scraps or is_better_named or by_axes.confidence > plain.confidence + 0.15
 
 
 def _named(chart: Chart, swatches: Sequence[Swatch], scene: Scene) -> Chart:
@@ -151,6 +176,17 @@ def _named(chart: Chart, swatches: Sequence[Swatch], scene: Scene) -> Chart:
         if columns[at + 1].startswith("Series ") and swatch.name not in columns:
             columns[at + 1], series[at] = swatch.name, replace(series[at], name=swatch.name)
     return replace(chart, data=replace(chart.data, columns=tuple(columns)), series=tuple(series))
+
+
+def _with_bars_named(chart: Chart, swatches: Sequence[Swatch], scene: Scene) -> Chart:
+    """Bars with no labels may each have a colour of the legend."""
+    paints = [commonest_colour(scene.ink.pixels[mark.box.slices]) for mark in chart.marks if mark.box.area]
+    names = name_paints(paints, swatches, scene.paper)
+    if not len(names) == len(paints) == len(chart.data.rows):
+        return chart
+    rows = tuple((names[at].name, *row[1:]) for at, row in enumerate(chart.data.rows))
+    categories = tuple(replace(region, label=row[0]) for region, row in zip(chart.categories, rows, strict=True))
+    return replace(chart, confidence=0.85, data=replace(chart.data, rows=rows), categories=categories)
 
 
 def _titled(chart: Chart, titles: Titles, swatches: Sequence[Swatch]) -> Chart:

@@ -8,6 +8,7 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.readers.charts.lettering import parts_of, wraps_to
+from relook.readers.charts.numerals import value_of
 from relook.readers.charts.scale import Axis, Scale, fit_scale, tick_value, with_factor
 from relook.readers.detection import Text
 from relook.readers.ink import Ink
@@ -79,7 +80,9 @@ def find_axes(texts: Sequence[Text], ink: Ink, *, is_level: bool) -> list[Axis]:
     def turned(text: Text) -> Box:
         return text.box.transposed() if is_level else text.box
 
-    numbers = {text: value for text in texts if text.is_level and (value := tick_value(text, ink)) is not None}
+    numbers = {
+        text: value for text in map(_number_of, texts) if text.is_level and (value := tick_value(text, ink)) is not None
+    }
     axes, free = list[Axis](), dict(numbers)
     for lead in sorted(numbers, key=lambda text: -turned(text).width):
         if lead not in free:
@@ -100,6 +103,16 @@ def find_axes(texts: Sequence[Text], ink: Ink, *, is_level: bool) -> list[Axis]:
                 axes.append(Axis(with_factor(scale, texts, ticks), ticks))
                 free = {text: value for text, value in free.items() if text not in ticks}
     return axes
+
+
+def _number_of(text: Text) -> Text:
+    """The top tick may be followed by the axis's name."""
+    number, _, name = text.text.partition(" ")
+    if not text.is_level or sum(map(str.isalpha, name)) < 4 or value_of(number) is None or number.isdecimal():
+        return text
+    return Text.level(
+        number, text.score, text.box._replace(x2=text.box.x1 + text.box.width * len(number) // len(text.text))
+    )
 
 
 def _runs(rank: list[Text], places: list[float], values: list[float], is_rising: bool) -> Iterator[list[Text]]:
@@ -137,15 +150,15 @@ def _beside(axis: Axis, upright: list[Axis], level: list[Axis], texts: Sequence[
         labels = _first_row(
             [t for t in under if floor < t.box.y1 < floor + step + 3 * height], under, span, height, ink
         )
-    frames = []
+    frames: list[Frame] = []
     for own in _sets(labels):
         pitch = float(np.median(np.diff([label.at for label in own])))
         numeric = next((a for a in level if sum(label.lines[0] in a.ticks for label in own) >= MIN_TICKS), None)
         left = span.x2 if not frames else max(frames[-1].area.x2, round(own[0].at - pitch / 2))
         right = min(own[-1].at + pitch * (0.98 if numeric else 0.6), _box(wall).x1 if wall else ink.frame.x2)
         foot = bottom + 0.3 * height if is_shared else min(label.lines[0].box.y1 for label in own)
-        area = Box.rounded(left, max(top - 0.98 * step, 0), right, max(foot, bottom + 2))
-        frames.append(Frame(area, axis, tuple(own), along=numeric and numeric.scale))
+        area = Box.rounded(left, max(top - 1.02 * step, 0), right, max(foot, bottom + 2))
+        frames.append(Frame(area, axis, tuple(own), along=numeric.scale if numeric else None))
     if frames and wall and _is_second(wall, frames[-1], texts):
         frames[-1] = replace(frames[-1], second=wall, area=frames[-1].area._replace(x2=_box(wall).x1))
     return frames
@@ -172,7 +185,7 @@ def _anchor(text: Text) -> float:
 
 def _first_row(near: list[Text], under: list[Text], axis: Box, height: float, ink: Ink) -> list[Label]:
     """Values printed at the foot of a plot make a row too, but the labels are the row with no drawing below."""
-    rows = []
+    rows: list[list[Text]] = []
     for lead in sorted(near, key=lambda text: text.box.y1):
         row = [t for t in near if abs(t.box.y1 - lead.box.y1) < 0.5 * height and t.is_level == lead.is_level]
         row = sorted(
@@ -187,7 +200,8 @@ def _first_row(near: list[Text], under: list[Text], axis: Box, height: float, in
     labels = []
     for text in row:
         more = [t for t in under if t.is_level and text.is_level and wraps_to(text, t) and t.box.width < 1.1 * pitch]
-        more = [t for t in more if t.box.y1 - text.box.y2 < 0.05 * height][:1]
+        more = [t for t in more if t.box.y1 - text.box.y2 < 0.05 * height and t.height < 1.15 * text.height][:1]
+        more = [t for t in more if not text.text.isdecimal() and abs(t.box.cx - text.box.cx) < 0.25 * height]
         labels.append(Label(" ".join(t.text for t in (text, *more)), _anchor(text), (text, *more)))
     return labels
 
@@ -221,7 +235,7 @@ def _over(axis: Axis, texts: Sequence[Text]) -> Frame | None:
         if t.is_level and t.box.cy < span.y1 and first - 1.2 * step - height < t.box.x2 < first + height
     ]
     columns = ([t for t in left if abs(t.box.x2 - lead.box.x2) < 0.6 * height] for lead in left)
-    column = sorted(max(columns, key=len, default=[]), key=lambda text: -text.box.cy)
+    column = sorted(max([[], *columns], key=len), key=lambda text: -text.box.cy)
     gaps = -np.diff([text.box.cy for text in column])
     if len(column) < 2 or span.y1 - column[0].box.cy > 1.6 * gaps[0] + 2 * height:
         return None

@@ -32,11 +32,11 @@ def read_heat_map(scene: Scene) -> Chart | None:
         for t in outside
         if t.is_level and grid.y1 < t.box.cy < grid.y2 and 0 < grid.x1 - t.box.x2 + t.height < 2.5 * t.height
     ]
-    over, under = (
-        [t for t in outside if grid.x1 < t.box.cx < grid.x2 and abs(edge(t)) < 1.2 * t.height]
-        for edge in (lambda t: grid.y1 - t.box.y2, lambda t: t.box.y1 - grid.y2)
-    )
-    rows, columns = sorted(rows, key=lambda t: t.box.cy), sorted(max(over, under, key=len), key=lambda t: t.box.cx)
+    level = [text for text in outside if grid.x1 < text.box.cx < grid.x2]
+    over = [text for text in level if abs(grid.y1 - text.box.y2) < 1.2 * text.height]
+    under = [text for text in level if abs(text.box.y1 - grid.y2) < 1.2 * text.height]
+    rows.sort(key=lambda text: text.box.cy)
+    columns = sorted(over if len(over) >= len(under) else under, key=lambda text: text.box.cx)
     if min(len(rows), len(columns)) < 2 or len(rows) * len(columns) < MIN_TILES:
         return None
     ys, xs = np.linspace(grid.y1, grid.y2, len(rows) + 1), np.linspace(grid.x1, grid.x2, len(columns) + 1)

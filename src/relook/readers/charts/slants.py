@@ -41,7 +41,9 @@ def with_slanted_labels(texts: list[Text], floor: float, span: tuple[int, int], 
     only = np.full_like(paper, 255)
     only[band.grown(1, 1).slices] = paper[band.grown(1, 1).slices]
     cut = read_along(cv2.cvtColor(only, cv2.COLOR_GRAY2RGB), lines)
-    if _merit(cut) <= _merit([text for text in detected if not text.is_level]):
+    if _merit(cut) <= max(
+        _merit([text for text in detected if not text.is_level]), 1.1 * _merit(list(compress(detected, is_plain)))
+    ):
         return texts
     return [text for text in texts if text not in detected] + cut
 

@@ -45,7 +45,7 @@ def find_swatches(texts: Sequence[Text], pixels: Pixels) -> list[Swatch]:
         )
 
     kept = [own for own in found if has_company(own) or (np.ptp(own.paint) > 2 * MIN_CONTRAST and is_unique(own))]
-    return sorted(kept, key=lambda swatch: (round(swatch.box.cy / swatch.box.height), swatch.box.x1))
+    return sorted(kept, key=lambda own: (sum(other.box.y2 < own.box.cy for other in kept), own.box.x1))
 
 
 def _before(text: Text, texts: Sequence[Text], pixels: Pixels) -> Swatch | None:

@@ -41,7 +41,7 @@ def find_titles(box: Box, texts: Sequence[Text], others: Sequence[Box] = ()) -> 
     turned = [t for t in words if abs(t.angle) > 75 and box.y1 < t.box.cy < box.y2]
     left = [t for t in turned if t.box.cx < box.x1 + t.height and is_near(box.x1 - t.box.x2, t)]
     right = [t for t in turned if t.box.cx > box.x2 - t.height and t.box.x1 - box.x2 < 2 * t.height]
-    level = [t for t in words if t.is_level and t.box.x_overlap(box) > 0.5 * min(t.box.width, box.width)]
+    level = [t for t in words if t.is_level and t.box.x_overlap(box) > 0.6 * min(t.box.width, box.width)]
     below = sorted((t for t in level if t.box.cy > box.y2 - 0.5 * t.height), key=lambda text: text.box.y1)
     under = [t for t in below[:1] if t.box.y1 - box.y2 < 1.5 * t.height and abs(t.box.cx - box.cx) < 0.12 * box.width]
     tags = [
@@ -51,6 +51,7 @@ def find_titles(box: Box, texts: Sequence[Text], others: Sequence[Box] = ()) -> 
     ]
     # Over the top tick, the plot's box has room to spare, in which the title may lie.
     above = sorted((t for t in level if t.box.cy < box.y1 + 0.2 * box.height), key=lambda text: -text.box.y2)
+    above = [text for text in above if not any(_hangs_from(other, text) for other in others)]
     title: list[Text] = []
     for text in above:
         edge = title[0].box.y1 if title else box.y1
@@ -65,3 +66,8 @@ def find_titles(box: Box, texts: Sequence[Text], others: Sequence[Box] = ()) -> 
         tuple(t for t in under if t not in tags),
         tuple(right[:1]),
     )
+
+
+def _hangs_from(plot: Box, text: Text) -> bool:
+    """As the name of its axis does."""
+    return plot.x_overlap(text.box) > 0 and -0.5 * text.height < text.box.y1 - plot.y2 < 0.6 * text.height

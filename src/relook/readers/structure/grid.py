@@ -57,7 +57,7 @@ def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
     ]
     doubts = [chance(np.where(np.ptp(places[way][pairs], axis=1), -1, 1) * aparts[way]) * trusts[way] for way in (0, 1)]
 
-    is_spanning = (spans > 0.5).any(axis=1)
+    is_spanning = ~np.logical_and(*is_plain)
     joins = pairs[(shared[:, Shared.CELL] > 0) & is_spanning[pairs].all(axis=1)].tolist()
     firsts: dict[tuple[int, int], int] = {}
     joins += [[at, firsts.setdefault(place, at)] for at, place in enumerate(zip(*map(list, places), strict=True))]

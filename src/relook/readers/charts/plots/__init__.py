@@ -23,7 +23,7 @@ from relook.readers.charts.plots.fills import is_markers, read_fills
 from relook.readers.charts.plots.rows import rows_of
 from relook.readers.charts.plots.series import Drawn, Spot
 from relook.readers.charts.plots.values import axes_of, values_of
-from relook.readers.charts.scale import on_gridlines
+from relook.readers.charts.scale import Axis, on_gridlines
 from relook.readers.charts.scene import Scene
 from relook.readers.charts.swatches import Swatch, name_paints
 from relook.readers.charts.titles import Titles, said
@@ -61,7 +61,10 @@ def read_plot(frame: Frame, swatches: list[Swatch], titles: Titles, scene: Scene
     drawn = _one_series(
         sorted(drawn, key=lambda own: order.index(own.name) if own.name in order else len(order)), canvas
     )
-    is_scatter = all(own.kind == "dots" for own in drawn) and frame.along
+    dots = [own for own in drawn if own.kind == "dots"]
+    if frame.along and sum(len(own.spots) for own in dots) > max(len(frame.labels), 7):
+        drawn = dots  # a line through them is a fit
+    is_scatter = len(dots) == len(drawn) and frame.along
     chart = _scatter(drawn, titles, canvas) if is_scatter else _tabulated(drawn, titles, canvas)
     near = frame.box.grown(frame.box.width // 3, frame.box.height // 4)
     left_out = tuple(s.name for s in swatches if keys and s not in keys.values() and near.holds_centre_of(s.box))
@@ -79,6 +82,8 @@ def _marks(canvas: Canvas) -> list[Drawn]:
     def is_edge(line: Drawn) -> bool:
         """Of an area, or the tops of bars."""
         assert line.at
+        if not canvas.frame.second and any(np.abs(own.paint.astype(int) - line.paint).max() < 20 for own in filled):
+            return True
         heads = [own.at(x) for own in filled if own.at for x in np.linspace(line.spots[0].x, line.spots[-1].x, 9)]
         spots = [spot for spot in (*heads, *(s for own in filled for s in own.spots)) if spot]
         hits = sum(bool((near := line.at(s.x)) and abs(near.head - s.head) < 0.5 * canvas.text_height) for s in spots)
@@ -122,7 +127,7 @@ def _tabulated(drawn: list[Drawn], titles: Titles, canvas: Canvas) -> Chart | No
     across, upright = (said(lines) for lines in (titles.under, titles.left)[:: -1 if frame.is_horizontal else 1])
     names = [
         own.name
-        or (said(titles.right) if axis is frame.second else upright) * (axes.count(axis) == 1)
+        or (said(titles.right) or _right_name(axis) if axis is frame.second else upright) * (axes.count(axis) == 1)
         or (f"Series {at}" if len(drawn) > 1 else "Value")
         for at, (own, axis) in enumerate(zip(drawn, axes, strict=True), 1)
     ]
@@ -150,18 +155,22 @@ def _tabulated(drawn: list[Drawn], titles: Titles, canvas: Canvas) -> Chart | No
     )
 
 
+def _right_name(axis: Axis) -> str:
+    return "Percentage (right axis)" if axis.ticks[0].text.endswith("%") else "Right axis"
+
+
 def _by_row(own: Drawn, rows: Sequence[Label]) -> dict[int, Spot]:
     if own.at:
         return {at: spot for at, row in enumerate(rows) if (spot := own.at(row.at))}
     places, reach = np.array([row.at for row in rows]), 0.55 * float(np.median(np.diff([row.at for row in rows])))
-    nearest = sorted(own.spots, key=lambda spot: -np.abs(places - spot.x).min())
+    nearest = sorted(own.spots, key=lambda spot: (spot.box.width // 3, -np.abs(places - spot.x).min()))
     return {int(gaps.argmin()): spot for spot in nearest if (gaps := np.abs(places - spot.x)).min() <= reach}
 
 
 def _bands(rows: Sequence[Label], canvas: Canvas) -> tuple[Region, ...]:
     xs, span = [row.at for row in rows], canvas.local(canvas.frame.box)
     edges = [(a + b) / 2 for a, b in pairwise([2 * xs[0] - xs[1], *xs, 2 * xs[-1] - xs[-2]])]
-    shared = tuple(item.box for item in (*canvas.frame.axis.ticks, *canvas.swatches))
+    shared = (*(tick.box for tick in canvas.frame.axis.ticks), *(swatch.box for swatch in canvas.swatches))
     return tuple(
         Region(
             row.text,

@@ -48,6 +48,14 @@ def _levels(x: float, pitch: float, drawn: Pixels, canvas: Canvas) -> list[float
     sides = np.flatnonzero(upright[top:bottom].any(axis=0))
     if above is None or below is None or bottom - top < 8 or np.ptp(sides) < max(12, 1.5 * canvas.text_height):
         return None
+    # Gridlines and a noisy curve also cross, but they make no straight sides, and run to the frame.
+    has_sides = min(upright[top:bottom, sides[at]].mean() for at in (0, -1)) > 0.8
+    if (
+        not has_sides
+        or abs(sides[0] + sides[-1] - 2 * middle) > 6
+        or below - above > 0.97 * np.ptp(np.flatnonzero(drawn.any(axis=1)))
+    ):
+        return None
     inner = canvas.pixels[top + 3 : bottom - 3, left + sides[0] + 3 : left + sides[-1] - 3]
     shades = np.median(inner, axis=1).astype(np.uint8)
     contrast = cv2.absdiff(

@@ -12,7 +12,7 @@ from relook.readers.ink import components, dilate, opened
 
 # Of its own length, the share in which a line shows, outside its markers. A dashed line has about half.
 MIN_SHOWN_SHARE = 0.35
-MAX_DOTS = 1000
+MAX_DOTS, MAX_MARKERS_OFF_A_LINE = 1000, 12
 
 
 def read_curves(fills: list[Fill], markers: list[Fill], canvas: Canvas) -> list[Drawn]:
@@ -37,11 +37,17 @@ def read_curves(fills: list[Fill], markers: list[Fill], canvas: Canvas) -> list[
             found.append(_line(trace, canvas))
     for own in markers:
         spots = _dots(own, canvas)
+        alike = [line for line in found if np.abs(line.paint.astype(int) - own.paint).max() <= 90]
         on_lines = [
-            any(near and abs(near.head - s.head) < s.box.height for near in (line.at(s.x) for line in found if line.at))
+            any(
+                near and abs(near.head - s.head) < 0.4 * s.box.height
+                for near in (line.at(s.x) for line in alike if line.at)
+            )
             for s in spots
         ]
         if spots and np.mean(on_lines) < 0.6:
+            is_a_cloud = len(spots) > MAX_MARKERS_OFF_A_LINE  # through which a line can always be traced
+            found = [line for line in found if not is_a_cloud or np.abs(line.paint.astype(int) - own.paint).max() > 60]
             found.append(Drawn("dots", own.paint, spots))
     return found
 

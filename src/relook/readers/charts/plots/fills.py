@@ -54,7 +54,7 @@ def _read(fill: Fill, covered: Pixels, canvas: Canvas) -> Drawn | None:
     if is_long and (steps > 0).mean() > MIN_SLOPING_SHARE and jumps[jumps <= 2].sum() > 0.3 * jumps.sum():
 
         def at(x: float) -> Spot | None:
-            near = int(shown[np.abs(shown - x).argmin()].clip(shown[0] + 1, shown[-1] - 1))
+            near = int(shown[np.abs(shown - x).argmin()])
             return spot(near, near + 1) if abs(near - x) <= 2 * slack and not np.isnan(heads[near]) else None
 
         ends = tuple(filter(None, map(at, (shown[0], shown[-1]))))
@@ -63,7 +63,7 @@ def _read(fill: Fill, covered: Pixels, canvas: Canvas) -> Drawn | None:
     pieces = [
         (start, stop) for start, stop in runs(closed(~np.isnan(heads)[None] * np.uint8(1), 5, 1)[0]) if stop - start > 2
     ]
-    widths = [stop - start for start, stop in pieces] or [pitch]
+    widths = [float(stop - start) for start, stop in pieces] or [pitch]
     if max(widths) > min(pitch, 1.3 * float(np.median(widths))) or len(pieces) > len(canvas.frame.labels):
         pieces = _level_pieces(heads)
     if sum(stop - start for start, stop in pieces) < 0.75 * len(shown):
@@ -78,7 +78,8 @@ def _profile(mask: Pixels, canvas: Canvas) -> tuple[Pixels, Pixels]:
     tops, bottoms = np.full((2, mask.shape[1]), np.nan)
     tops[columns[::2][order]], bottoms[columns[::2][order]] = edges[::2][order], edges[1::2][order]
     is_top_far = np.abs(tops - canvas.baseline) > np.abs(bottoms - canvas.baseline)
-    return np.where(is_top_far, tops, bottoms), np.where(is_top_far, bottoms, tops)
+    heads: Pixels = np.where(is_top_far, tops, bottoms)
+    return heads, tops + bottoms - heads
 
 
 def _level_pieces(heads: Pixels) -> list[tuple[int, int]]:

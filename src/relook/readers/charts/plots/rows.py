@@ -25,7 +25,8 @@ def rows_of(drawn: Sequence[Drawn], canvas: Canvas) -> tuple[list[Label], bool]:
     bars = [own.spots for own in drawn if own.kind in ("bars", "floating")]
     if bars:
         owners = [[int(np.argmin([abs(label.at - spot.x) for label in labels])) for spot in own] for own in bars]
-        if all(len(set(own)) == len(own) for own in owners) and not _are_bins(bars, labels, canvas):
+        crowded = sum(len(own) - len(set(own)) for own in owners) / sum(map(len, owners))
+        if crowded < 0.25 and not _are_bins(bars, labels, canvas):
             return labels, False
         return _of_bars(sorted((spot for own in bars for spot in own), key=lambda spot: spot.x), labels, canvas)
     if canvas.frame.along and any(own.at for own in drawn):
@@ -37,7 +38,14 @@ def _are_bins(bars: Sequence[Sequence[Spot]], labels: Sequence[Label], canvas: C
     """Its numbers stand between the bars, not under them."""
     spots = [spot for own in bars for spot in own]
     is_under = [any(abs(spot.x - label.at) < 0.25 * spot.box.width for spot in spots) for label in labels]
-    return bool(canvas.frame.along) and len(bars) == 1 and sum(is_under) < 0.3 * len(labels)
+    spots.sort(key=lambda spot: spot.x)
+    do_touch = all(after.box.x1 - before.box.x2 < 0.25 * before.box.width for before, after in pairwise(spots))
+    return (
+        bool(canvas.frame.along)
+        and do_touch
+        and (len(bars) == 1 or len(spots) > len(bars) * len(labels))
+        and sum(is_under) < 0.3 * len(labels)
+    )
 
 
 def _of_bars(spots: Sequence[Spot], labels: Sequence[Label], canvas: Canvas) -> tuple[list[Label], bool]:
@@ -55,6 +63,9 @@ def _of_bars(spots: Sequence[Spot], labels: Sequence[Label], canvas: Canvas) -> 
         return [
             Label(named[at].text, x, named[at].lines) if at in named else Label("", x) for at, x in enumerate(places)
         ], False
+
+    if all(_DATE.fullmatch(label.text) for label in labels) and pitch < 0.9 / abs(scale.slope):  # parts of a year
+        return [Label(str(math.floor(scale.value(x + canvas.origin.x1 + pitch / 2))), x) for x in places], False
 
     def names(shift: float) -> list[str]:
         xs = [x + shift + canvas.origin.x1 for x in places]
