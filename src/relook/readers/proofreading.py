@@ -35,6 +35,7 @@ def proofread(sheet: Sheet, phrases: Sequence[Word], blocks: Blocks) -> list[Wor
             _mend_capital_i(words, column)
             for at in column:
                 words[at] = words[at]._replace(text=_LEADER.sub("", words[at].text) or words[at].text)
+        _mend_crosses(words, [at for column in columns.values() for at in column])
         _mend_separators(words, list(columns.values()))
     _mark_unreadable(words, [*blocks.paragraphs, *blocks.headings], sheet.text_height, are_names=False)
     return words
@@ -115,3 +116,10 @@ def _mend_separators(words: list[Word], columns: list[list[int]]) -> None:
             for at in column:
                 if found := _GROUPED.fullmatch(words[at].text):
                     words[at] = words[at]._replace(text=found[1] + re.sub("[.,] ?", ",", found[2]) + found[3])
+
+
+def _mend_crosses(words: list[Word], table: list[int]) -> None:
+    """Beside ticks, a lone X is a cross."""
+    if any(words[at].text == "✓" for at in table):
+        for at in (at for at in table if words[at].text in ("X", "x", "×")):
+            words[at] = words[at]._replace(text="✗")

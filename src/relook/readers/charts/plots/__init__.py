@@ -35,7 +35,7 @@ MIN_SIDE = 12  # pixels
 def read_plot(frame: Frame, swatches: list[Swatch], titles: Titles, scene: Scene) -> Chart | None:
     ink, texts, area = scene.ink, scene.texts, frame.area.clip(scene.ink.frame)
     turned = area.transposed() if frame.is_horizontal else area
-    scale = on_gridlines(frame.axis, turned, scene.rules, ink.text_height, frame.is_horizontal)
+    unruled, scale = frame.axis.scale, on_gridlines(frame.axis, turned, scene.rules, ink.text_height, frame.is_horizontal)
     frame = replace(frame, area=area, axis=replace(frame.axis, scale=scale))
     corners = None if scene.corners is None else scene.corners[:, :: -1 if frame.is_horizontal else 1]
     if corners is not None and (exact := on_paths(frame.axis, frame, corners, ink)):
@@ -47,6 +47,12 @@ def read_plot(frame: Frame, swatches: list[Swatch], titles: Titles, scene: Scene
         return None
     inside = [text for text in texts if frame.area.holds_centre_of(text.box) and text not in frame.texts]
     canvas = Canvas(frame, ink.pixels, inside, swatches, ink.is_rough, corners)
+    foot, axis = canvas.common_foot, frame.axis
+    if corners is None and foot is not None and 0 < abs(foot - canvas.baseline) < 0.5 * frame.line_height:
+        # A label is centred on its tick less exactly than a bar stands on zero.
+        foot += canvas.origin.y1
+        scale = replace(axis.scale, offset=-axis.scale.slope * foot) if scale == unruled else axis.scale
+        canvas = canvas.with_frame(frame := replace(frame, axis=replace(axis, scale=scale)))
     drawn = _marks(canvas)
     if not 0 < len(drawn) <= MAX_SERIES:
         return None
@@ -109,7 +115,11 @@ def _one_series(drawn: list[Drawn], canvas: Canvas) -> list[Drawn]:
     pitch = np.median(np.diff([label.at for label in canvas.frame.labels]))
     if not bars or any(after.x - before.x < 0.7 * pitch for before, after in pairwise(spots)):
         return [own for own in drawn if own.kind != "floating"]
-    is_waterfall = sum(spot.foot is not None for spot in spots) > 1
+    steps = [(a, b) for a, b in pairwise(spots) if b.foot is not None]
+    joins = [min(abs(end - own) for end in (a.head, a.foot or a.head) for own in (b.head, b.foot or 0)) < 4 for a, b in steps]
+    is_waterfall = len(steps) > 1 and sum(joins) > 0.7 * len(steps) and np.ptp([b.foot or 0 for _, b in steps]) > 4
+    if steps and not is_waterfall:
+        return [own for own in drawn if own.kind != "floating"]
     for at, spot in enumerate(spots[1:], 1):
         if spot.foot is not None and abs(spots[at - 1].head - spot.head) < abs(spots[at - 1].head - spot.foot):
             spots[at] = replace(spot, head=spot.foot, foot=spot.head)

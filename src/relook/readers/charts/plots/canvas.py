@@ -1,6 +1,6 @@
 """What is drawn within a frame, parted by colour. A horizontal plot is transposed, so that values run upright."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -49,6 +49,12 @@ class Canvas:
     corners: Pixels | None = None
     """Of the paths that draw it, if its axis was measured from them."""
 
+    def with_frame(self, frame: Frame) -> "Canvas":
+        """One with the same area, so that its fills need not be found again."""
+        canvas = replace(self, frame=frame)
+        vars(canvas)["solids"] = self.solids
+        return canvas
+
     @cached_property
     def pixels(self) -> Pixels:
         part = self.whole[self.frame.area.slices]
@@ -80,7 +86,18 @@ class Canvas:
         zero = np.inf if scale.logarithmic else -scale.offset / scale.slope - self.origin.y1
         if -self.text_height < zero < len(self.pixels) + self.text_height:
             return float(zero)
+        if self.common_foot is not None:
+            return self.common_foot
         return min(ticks) if self.frame.is_horizontal else max(ticks)
+
+    @cached_property
+    def common_foot(self) -> float | None:
+        """The line that nearly all fills stand on, if there is one."""
+        covered = np.maximum.reduce([fill.mask for fill in self.solids] or [np.zeros_like(self._free)])[:: self.up]
+        feet = covered.argmax(axis=0)[covered.any(axis=0)]
+        if len(feet) < 0.1 * covered.shape[1] or np.mean(np.abs(feet - np.median(feet)) <= 1) < 0.7:
+            return None
+        return float(np.median(feet) if self.up > 0 else len(covered) - np.median(feet))
 
     @cached_property
     def paper(self) -> Pixels:
@@ -153,5 +170,8 @@ class Canvas:
         rim = dilate(covered, 3, 3) & (1 - cv2.erode(covered, np.ones((3, 3), np.uint8)))
         ruling = marked & (is_grey | (strength < 1.5 * MIN_STROKE_CONTRAST))
         mask = marked & (1 - (gridlines_in(ruling, self.text_height) & ruling)) & (1 - rim)
+        count, labels = cv2.connectedComponents(mask)
+        inside, whole = (np.bincount(labels[own > 0], minlength=count) for own in (mask & self._lettered, mask))
+        mask &= (inside < 0.9 * whole).view(np.uint8).take(labels.astype(np.intp))  # coloured letters
         ink = Ink(self.pixels, strength, mask, covered > 0, self.text_height, self.is_rough)
         return ink, Strokes(self.backdrop, strength, mask, is_grey)

@@ -23,7 +23,8 @@ def on_paths(axis: Axis, frame: Frame, corners: Pixels, ink: Ink) -> Axis | None
             & (np.abs(corners[:, 0] - box.cx) < box.width + 2 * tick.height)
         ]
         if len(near) and (value := tick_value(tick, ink)) is not None:
-            places.append(near[np.abs(near[:, 1] - box.cy).argmin(), 1])
+            levels, counts = np.unique(near[:, 1].round(2), return_counts=True)  # a line has two ends on its level
+            places.append(levels[(np.abs(levels - box.cy) + 100 * (counts < 2)).argmin()])
             # The axis may have a factor, such as 1e6, that its labels leave out.
             values.append(value * 10.0 ** round(np.log10(abs(scale.value(box.cy) / value) + 1e-300)) if value else 0)
     if len(places) < 3 or (scale.logarithmic and min(values) <= 0):
