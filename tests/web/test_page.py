@@ -21,7 +21,7 @@ from scripted import Scripted
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH, or CHROMIUM")
-expect.set_options(timeout=int(os.environ.get("PAGE_TIMEOUT", 60_000)))
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")

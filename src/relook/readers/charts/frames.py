@@ -86,7 +86,11 @@ def find_axes(texts: Sequence[Text], ink: Ink, *, is_level: bool) -> list[Axis]:
     for text in numbers:  # on a right axis, each tick mark reads as a minus
         column = [t for t in numbers if abs(t.box.x1 - text.box.x1) < text.height and t.text[0] in "-−–"]
         top, *_, low = sorted(column, key=lambda t: t.box.cy) if len(column) > 2 else (text, text)
-        numbers[text] = abs(numbers[text]) if abs(numbers[top]) > abs(numbers[low]) and not is_level and text in column else numbers[text]
+        numbers[text] = (
+            abs(numbers[text])
+            if abs(numbers[top]) > abs(numbers[low]) and not is_level and text in column
+            else numbers[text]
+        )
     axes, free = list[Axis](), dict(numbers)
     for lead in sorted(numbers, key=lambda text: -turned(text).width):
         if lead not in free:
@@ -146,7 +150,14 @@ def _beside(axis: Axis, upright: list[Axis], level: list[Axis], texts: Sequence[
     stop = _box(wall).cx if wall else ink.frame.x2
     under = [t for t in texts if t not in ticks and span.cx < _anchor(t) < stop and t.box.y1 > bottom - 0.15 * height]
     # Its own zero may have been left out of the axis.
-    under = [t for t in under if t.box.x2 > span.x2 + 0.3 * height or t.box.x1 < span.x1 - height or t.box.cy > bottom + 1.1 * step or not t.text.isdecimal()]
+    under = [
+        t
+        for t in under
+        if t.box.x2 > span.x2 + 0.3 * height
+        or t.box.x1 < span.x1 - height
+        or t.box.cy > bottom + 1.1 * step
+        or not t.text.isdecimal()
+    ]
     lowest = bottom + 1.1 * step + MAX_LABEL_GAP_IN_LINE_HEIGHTS * height
     labels = _first_row([text for text in under if text.box.y1 < lowest], under, span, height, ink)
     is_shared = not labels

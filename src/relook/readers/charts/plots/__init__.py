@@ -35,7 +35,10 @@ MIN_SIDE = 12  # pixels
 def read_plot(frame: Frame, swatches: list[Swatch], titles: Titles, scene: Scene) -> Chart | None:
     ink, texts, area = scene.ink, scene.texts, frame.area.clip(scene.ink.frame)
     turned = area.transposed() if frame.is_horizontal else area
-    unruled, scale = frame.axis.scale, on_gridlines(frame.axis, turned, scene.rules, ink.text_height, frame.is_horizontal)
+    unruled, scale = (
+        frame.axis.scale,
+        on_gridlines(frame.axis, turned, scene.rules, ink.text_height, frame.is_horizontal),
+    )
     frame = replace(frame, area=area, axis=replace(frame.axis, scale=scale))
     corners = None if scene.corners is None else scene.corners[:, :: -1 if frame.is_horizontal else 1]
     if corners is not None and (exact := on_paths(frame.axis, frame, corners, ink)):
@@ -116,7 +119,9 @@ def _one_series(drawn: list[Drawn], canvas: Canvas) -> list[Drawn]:
     if not bars or any(after.x - before.x < 0.7 * pitch for before, after in pairwise(spots)):
         return [own for own in drawn if own.kind != "floating"]
     steps = [(a, b) for a, b in pairwise(spots) if b.foot is not None]
-    joins = [min(abs(end - own) for end in (a.head, a.foot or a.head) for own in (b.head, b.foot or 0)) < 4 for a, b in steps]
+    joins = [
+        min(abs(end - own) for end in (a.head, a.foot or a.head) for own in (b.head, b.foot or 0)) < 4 for a, b in steps
+    ]
     is_waterfall = len(steps) > 1 and sum(joins) > 0.7 * len(steps) and np.ptp([b.foot or 0 for _, b in steps]) > 4
     if steps and not is_waterfall:
         return [own for own in drawn if own.kind != "floating"]
