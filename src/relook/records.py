@@ -5,7 +5,7 @@ import json
 import re
 import warnings
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
@@ -90,6 +90,20 @@ def csv_records(path: Path, expected: Collection[str]) -> tuple[list[str], Itera
     sample = list(islice(_lines(path), LINES_SAMPLED))
     guesses = [(*_find_header(sample, delimiter, expected), delimiter) for delimiter in DELIMITERS]
     _, header_end, rows, delimiter = max(guesses, key=lambda guess: guess[0])
+    header = _checked_header(path, rows, expected)
+    return header, _rows(path, header, header_end, delimiter)
+
+
+def grid_records(
+    name: str, grid: Mapping[int, list[str]], expected: Collection[str]
+) -> tuple[list[str], dict[int, Record]]:
+    """The same for rows that are already split into cells, by their numbers."""
+    _, place, rows = _header_among(list(islice(grid.values(), LINES_SAMPLED)), expected)
+    header, body = _checked_header(name, rows, expected), islice(grid.items(), place + 1, None)
+    return header, {n: Record(f"row {n}", dict(zip(header, row, strict=False))) for n, row in body if row != header}
+
+
+def _checked_header(path: Path | str, rows: Sequence[Sequence[str]], expected: Collection[str]) -> list[str]:
     cells, *body = rows or [[]]
     if _UNDECODED.search("".join(cells)):
         raise InputError(f"{path} {_NOT_UTF8}")
@@ -99,7 +113,7 @@ def csv_records(path: Path, expected: Collection[str]) -> tuple[list[str], Itera
     for number, cell in enumerate(cells, 1):
         name = " ".join(cell.split())
         header.append(f"{name or 'Column'} {number}" if not name or name in header else name)
-    return header, _rows(path, header, header_end, delimiter)
+    return header
 
 
 def _lines(path: Path) -> Iterator[str]:
@@ -166,6 +180,12 @@ def _find_header(
         for row in reader:
             ends.append(reader.line_num)
             rows.append([cell.strip() for cell in row])
+    fit, place, table = _header_among(rows, expected)
+    return fit, ends[place] if table else 0, table
+
+
+def _header_among(rows: list[list[str]], expected: Collection[str]) -> tuple[tuple[int, ...], int, list[list[str]]]:
+    """How well the rows make a table, the header's place, and the rows from the header on."""
     filled = [sum(map(bool, row)) for row in rows]
     if not any(filled):
         return (), 0, []
@@ -179,7 +199,7 @@ def _find_header(
     place = first if has_begun and known[named] < len(expected) else named
     table = [row for row in rows[place:] if any(row)]
     as_wide = sum(len(row) == len(table[0]) for row in table) if len(table[0]) > 1 else 0
-    return (known[place] * (known[place] > 1), as_wide), ends[place], table
+    return (known[place] * (known[place] > 1), as_wide), place, table
 
 
 def _is_figure(cell: str) -> bool:

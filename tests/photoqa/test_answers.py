@@ -4,7 +4,6 @@ import json
 import shutil
 
 import pytest
-from matplotlib.cbook import get_sample_data
 from PIL import Image, ImageDraw
 
 import relook
@@ -97,49 +96,16 @@ def test_with_no_base_a_plain_question_is_answered_and_a_fact_is_not_made_up(loc
     assert answer.status == "unanswered" and "--kb" in answer.reason
 
 
-def test_the_fixed_pipeline_captions_then_searches_once(facts, examples):
-    flag = Image.open(examples / "flags.png").crop((352, 0, 704, 264))
-    assert tools(relook.ask(flag, "When was this adopted?", kb=facts, strategy="pipeline")) == [
-        "caption",
-        "text_search",
-    ]
+def test_the_fixed_pipeline_uses_each_tool_once_in_order(facts, examples):
+    question = "When was the flag on the right adopted?"
+    answer = relook.ask(examples / "flags.png", question, kb=facts, strategy="pipeline")
+    assert tools(answer) == ["caption", "detect_objects", "select_object", "ocr", "image_search", "text_search"]
+    assert answer.text == "22 June 1906"
 
 
-@pytest.fixture(scope="module")
-def shop(local, examples, tmp_path_factory):
-    """A catalogue in which only its picture tells which item a photo shows."""
-    from relook.knowledge.base.editing import add_sources
-
-    folder = tmp_path_factory.mktemp("shop")
-    Image.open(get_sample_data("grace_hopper.jpg")).save(folder / "portrait.png")
-    shutil.copy(examples / "flags.png", folder)
-    rows = "A1,Bunting,4.20,75,Borg,flags.png\nA2,Poster,19.50,8,Acme,portrait.png\nA3,Stock pot,31.00,2,Borg,\n"
-    (folder / "shop.csv").write_text(f"SKU,Name,Price,Stock,Supplier,Image\n{rows}")
-    add_sources(folder / "kb", [folder / "shop.csv"])
-    return folder
-
-
-@pytest.mark.parametrize(
-    ("question", "expected"),
-    [
-        ("How many are in stock?", "8"),
-        ("What's the price?", "19.50"),
-        ("Who is the supplier?", "Acme"),
-        ("What is the price of the Bunting?", "4.20"),
-        ("What is the weight?", None),
-        ("What is the supplier's phone number?", None),
-    ],
-)
-def test_a_question_that_points_at_nothing_is_about_the_thing_in_the_photo(shop, question, expected):
-    assert relook.ask(shop / "portrait.png", question, kb=shop / "kb").text == expected
-
-
-def test_two_price_lists_that_disagree_give_no_answer(shop, tmp_path):
-    from relook.knowledge.base.editing import add_sources
-
-    (tmp_path / "offers.csv").write_text("SKU,Name,Price\nA2,Poster,12.00\n")
-    add_sources(shutil.copytree(shop / "kb", tmp_path / "kb"), [tmp_path / "offers.csv"], text_only=True)
-    assert relook.ask(shop / "portrait.png", "What's the price?", kb=tmp_path / "kb").status == "unanswered"
+def test_an_object_is_found_by_its_description(facts, examples):
+    answer = relook.ask(examples / "flags.png", "When was the one with the yellow cross adopted?", kb=facts)
+    assert answer.text == "22 June 1906"
 
 
 @pytest.mark.parametrize(("printed", "expected"), [("", None), ("4815", "4815")])

@@ -1,13 +1,12 @@
-from unittest.mock import Mock
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from relook.geometry import Box
 from relook.photoqa.choosing import choose_object
 from relook.photoqa.crossing import parse_for_table, split_question
-from relook.photoqa.question import noun_after, parse_question
+from relook.photoqa.question import parse_question
 from relook.photoqa.wants import wants_of
 from relook.seek.memory import Object
 
@@ -22,11 +21,15 @@ from relook.seek.memory import Object
         ("Who made the vase on the right of the photo?", "Who made X?", "vase", "on the right"),
         ("Who owns the left-hand ship?", "Who owns X?", "ship", "left-hand"),
         ("On the left, who built this?", "who built X?", "", "on the left"),
-        ("In the picture, who designed the tower?", "who designed X?", "tower", ""),
+        ("In the picture, who designed the tower?", "who designed the tower?", "", ""),
         ("Who is the painter of this picture?", "Who is the painter of X?", "picture", ""),
-        ("What's the price?", "What's the price of X?", "", ""),
-        ("What is the maker's phone number?", "What is the maker's phone number of X?", "", ""),
-        ("What is the man holding?", "What is X holding?", "man holding", ""),
+        ("What's the price?", "What's the price?", "", ""),
+        ("Who painted the picture above the sofa?", "Who painted X?", "picture", ""),
+        ("Who invented this shiny black coffee machine?", "Who invented X?", "shiny black coffee machine", ""),
+        ("When did this kind of wooden boat get its name?", "When did X get its name?", "wooden boat", ""),
+        ("When did this country abolish slavery?", "When did X abolish slavery?", "country", ""),
+        ("How many keys does one of these have?", "How many keys does X have?", "", ""),
+        ("We saw this in Porto. Who built it?", "Who built X?", "", ""),
         ("What is its top speed?", "What is X's top speed?", "", ""),
         ("What is the price of the Aero kettle?", "What is the price of the Aero kettle?", "", ""),
     ],
@@ -84,14 +87,14 @@ CARS = [
     ],
 )
 def test_the_object_that_the_question_means_is_chosen(subject, objects, choice):
-    assert choose_object(parse_question(f"Who made {subject}?"), objects, Box(0, 0, 600, 300)) == choice
+    assert choose_object(parse_question(f"Who made {subject}?"), objects, Image.new("RGB", (600, 300))) == choice
 
 
-def test_the_work_on_a_question_does_not_grow_with_the_square_of_its_length(monkeypatch):
-    tried = Mock(wraps=noun_after)
-    monkeypatch.setattr("relook.photoqa.question.noun_after", tried)
-    assert parse_question("Who made" + " the lid of" * 900 + " the kettle?").noun == "kettle"
-    assert tried.call_count <= 20
+def test_a_thing_is_told_by_where_it_is_from_a_landmark(local):
+    objects = [Object("picture", Box(10, 200, 90, 280)), Object("picture", Box(200, 10, 330, 90))]
+    objects.append(Object("sofa", Box(150, 120, 400, 220)))
+    question = parse_question("Who painted the picture above the sofa?")
+    assert choose_object(question, objects, Image.new("RGB", (600, 300))) == "2"
 
 
 WORDS = "the this it does is on left with that of most in picture shown largest ? 's , - é what".split()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from relook.answering.options import Options
 from relook.errors import InputError
-from relook.knowledge.results import PictureSearch, TextSearch
+from relook.knowledge.results import Described, PictureSearch, TextSearch
 from relook.models import Model
 from relook.seek.examples import Example, load_examples
 from relook.seek.graph import Graph
@@ -48,6 +48,9 @@ class Toolkit:
         graph = graph.including(custom) if options.ablation.has_graph else Graph.complete(known)
         examples = examples if options.ablation.has_examples else ()
         return cls(texts, pictures, tuple(custom.values()), graph, examples, prepare)
+
+    def contents(self) -> str:
+        return " ".join(source.contents() for source in self.texts if isinstance(source, Described))
 
     def tools(
         self, model: Model, prepare: Callable[[], object], split: asking.Splitter, focus: reading.FocusLoop | None

@@ -34,7 +34,7 @@ _ANSWERING = {
         "auto",
         "NAME",
         "focus edits a table or chart; seek uses tools and searches; auto chooses between them. "
-        "The baselines are plain (one look) and pipeline (caption, search, answer).",
+        "The baselines are plain (one look) and pipeline (the seek tools in a fixed order).",
     ),
     "kb": _option(Path | None, None, "DIR", "A knowledge base to search, made by relook kb add."),
     "web": _option(bool, False, None, "Search Wikipedia and Wikidata. Queries leave the machine.", "--web"),

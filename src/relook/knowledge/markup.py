@@ -27,6 +27,7 @@ _BLOCKS = frozenset(
     "address article aside blockquote caption center details div dl fieldset figcaption figure form h1 h2 h3 h4 h5 h6 "
     "header hr main ol p pre section summary table ul".split()
 )
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LINES = frozenset("br dd dt li td th tr".split())
 _UNSEEN_TAGS = frozenset("annotation head noscript script style svg template title".split())
 # MediaWiki's names for footnotes, notices and lists of links.
@@ -48,6 +49,8 @@ class Document:
     redirects: bool = False
     lead: str = ""
     """The first paragraph of prose outside tables."""
+    headings: tuple[str, ...] = ()
+    """In order, less the title. Each is a line of the text."""
 
 
 def read_html(html: str) -> Document:
@@ -74,10 +77,11 @@ def _read(html: str, text_of: Callable[[Element], str]) -> Document:
     for element in [element for element in root.iterdescendants() if _is_unread(element)]:
         _replace(element, "span", "")
     heading = " ".join(next((_text(h1) for h1 in root.iter("h1")), "").split())
+    headings = tuple(name for each in root.iter(*_HEADINGS) if (name := " ".join(_text(each).split())) != heading)
     for table in reversed([table for table in root.iter("table") if not _is_buried(table)]):
         _replace(table, "pre", _table_text(table))
     lead = next(filter(_SENTENCE_END.search, map(_text, root.iter("p"))), "")
-    return Document(heading or name, text_of(root), url if is_url(url) else "", redirects, lead)
+    return Document(heading or name, text_of(root), url if is_url(url) else "", redirects, lead, headings)
 
 
 def _main_text(root: Element) -> str:
@@ -86,7 +90,7 @@ def _main_text(root: Element) -> str:
         from trafilatura.settings import Extractor
 
     # It leaves out headings that stand outside an <article>, and joins the lines that tables were made into.
-    for element in list(root.iter("h1", "h2", "h3", "h4", "h5", "h6", "pre")):
+    for element in list(root.iter(*_HEADINGS, "pre")):
         first, *rest = _text(element).split("\n")
         _replace(element, "p", first)
         for line in rest:

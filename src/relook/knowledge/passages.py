@@ -1,6 +1,7 @@
 """Cut a text into the stretches that are searched and quoted."""
 
 import re
+from collections.abc import Sequence
 
 # About 150 tokens: one topic, and well inside what small embedding and reading models take.
 MAX_PASSAGE_CHARACTERS = 700
@@ -33,6 +34,18 @@ def split_passages(text: str) -> list[str]:
         end = last if last - start <= MAX_PASSAGE_CHARACTERS else _cut(text, start)
         passages.append(text[start:end].rstrip())
     return passages
+
+
+def split_sections(text: str, headings: Sequence[str]) -> list[tuple[str, str]]:
+    """Each heading with its text, of which it is the first line. What stands before them comes first, with none."""
+    starts = [("", 0)]
+    for heading in filter(None, headings):
+        if found := re.compile(rf"^{re.escape(heading)}$", re.MULTILINE).search(
+            text, starts[-1][1] + (len(starts) > 1)
+        ):
+            starts.append((heading, found.start()))
+    stops = [*(start for _, start in starts[1:]), len(text)]
+    return [(heading, text[start:stop].strip()) for (heading, start), stop in zip(starts, stops, strict=True)]
 
 
 def _cut(text: str, start: int) -> int:

@@ -1,7 +1,8 @@
 """What a search finds, wherever it looked."""
 
-from dataclasses import dataclass
-from typing import Literal, Protocol
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, Protocol, runtime_checkable
 
 from PIL.Image import Image
 
@@ -17,6 +18,10 @@ class Passage:
     url: str = ""
     links: tuple[str, ...] = ()
     """The titles of other entries that the text names, where the source knows them."""
+    fit: float | None = field(default=None, compare=False)
+    """The reranker's log odds that it answers the query, if the search worked that out."""
+    picture: Path | None = field(default=None, compare=False)
+    """A small copy of its entry's picture."""
 
     def to_dict(self) -> dict[str, str]:
         return {"id": self.id, "title": self.title, "text": self.text, "url": self.url}
@@ -36,9 +41,15 @@ class Match:
 
 class TextSearch(Protocol):
     def search(self, query: str, limit: int = 5, *, about: str | None = None) -> list[Passage]:
-        """Best first. `about` is the title of the entry that the query concerns: its passages come first."""
+        """Best first. `about` is the name or key of what the query concerns: only passages on that are wanted."""
 
 
 class PictureSearch(Protocol):
     def match(self, picture: Image, limit: int = 5) -> list[Match]:
         """Best first, with at most `limit` of each kind."""
+
+
+@runtime_checkable
+class Described(Protocol):
+    def contents(self) -> str:
+        """What the source holds, for a planner."""

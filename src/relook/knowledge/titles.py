@@ -30,3 +30,9 @@ def phrases_in(text: str) -> list[str]:
 
 def is_named_in(title: str, text: str) -> bool:
     return bool(key := title_key(title)) and f" {key} " in f" {' '.join(plain_words(text))} "
+
+
+def root_of(adjective: str) -> str | None:
+    """How the name of a place starts, from the adjective for it: "ital" from "Italian"."""
+    found = re.fullmatch(r"([A-Z][a-z]{3,}?)(?:ian|uese|ese|ish|an)", adjective)
+    return found[1].lower() if found else None

@@ -1,13 +1,16 @@
 """What the planner and the reasoner share: the things that the subject may be, and what was read about each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from relook.knowledge.facts import facts_in
 from relook.knowledge.results import Passage
 from relook.knowledge.sentences import sentence_around
-from relook.knowledge.titles import title_key
+from relook.knowledge.titles import is_named_in, title_key
+from relook.photoqa.bridges import Bridge, find_bridge
 from relook.photoqa.intent import Intent
 from relook.photoqa.links import links_from
+from relook.photoqa.lookalikes import is_merchandise
 from relook.photoqa.question import Question
 from relook.photoqa.reading import Evidence, Reading, read
 from relook.seek.memory import Action
@@ -15,7 +18,22 @@ from relook.seek.memory import Action
 MIN_CONFIDENCE = 0.5
 # A first lead this likely is worth reading up on for a best guess, even if it cannot make an answer.
 MIN_CHANCE_FOR_A_GUESS = 0.15
+# People ask what fits the thing that they see: of a flag with a dragon, what the dragon is called.
+ODDS_IF_TELLING = 3.0
 MAX_LINKS_FOLLOWED = 3
+MAX_LENGTH_TO_FOLLOW_LINKS = 1400
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """An entry to read."""
+
+    about: str
+    """Its title or key."""
+    way: tuple[Evidence, ...] = ()
+    """From the subject to it."""
+    onward: Question | None = None
+    """What is asked of it, if the question is known to be about it and not about the subject."""
 
 
 @dataclass(slots=True)
@@ -24,44 +42,64 @@ class Lead:
 
     name: str
     chance: float
-    to_read: list[tuple[str, tuple[Evidence, ...]]] = field(init=False)
-    """Titles, each with the way from the subject to it. The subject's own comes first."""
+    entry: Passage | None = None
+    """The start of its entry, if a picture matched that."""
+    key: str | None = None
+    """Tells it from entries of the same name."""
+    to_read: list[Visit] = field(init=False)
+    """The subject's own entry comes first."""
     visited: list[str] = field(default_factory=list)
     reading: Reading | None = None
 
     def __post_init__(self) -> None:
-        self.to_read = [(self.name, ())]
+        self.to_read = [Visit(self.key or self.name)]
 
     def take(self, question: Question, passages: Sequence[Passage]) -> None:
-        """Read what was found about the next title. Unless that settles it, go on to what the passages name."""
-        title, way = self.to_read.pop(0)
-        self.visited.append(title_key(title))
-        reading, earlier = read(question, self.name, passages, way), self.reading
+        """Read what was found about the next entry. Unless that settles it, go on to what the passages name."""
+        visit = self.to_read.pop(0)
+        self.visited.append(title_key(visit.about))
+        if visit.onward:
+            if reading := read(visit.onward, passages[0].title if passages else visit.about, passages):
+                self.reading = replace(reading, evidence=(*visit.way, *reading.evidence))
+        elif not visit.way and (bridge := find_bridge(question, self.name, passages)):
+            self._cross(bridge, read(question, self.name, passages))
+        else:
+            self._follow_links(question, visit, passages)
+
+    def _cross(self, bridge: Bridge, direct: Reading | None) -> None:
+        """The subject's own entry may say it too: in a sentence, but not as one of its own named values."""
+        if direct and not direct.is_about(bridge.name):
+            sentence = direct.evidence[-1].sentence
+            is_own = any(fact.value == direct.answer for fact in facts_in(sentence))
+            is_beside_it = is_named_in(bridge.name, sentence) or direct.evidence[-1].passage == bridge.evidence.passage
+            self.reading = direct if is_beside_it and not is_own else None
+        self.to_read = [Visit(bridge.name, (bridge.evidence,), bridge.onward)]
+
+    def _follow_links(self, question: Question, visit: Visit, passages: Sequence[Passage]) -> None:
+        reading, earlier = read(question, self.name, passages, visit.way), self.reading
         # What the reader took for the answer may be only the way to it, as the city is to the country.
-        is_the_answer_so_far = bool(way and earlier and earlier.is_about(title))
+        is_the_answer_so_far = bool(visit.way and earlier and earlier.is_about(visit.about))
         if reading and (not earlier or reading.replaces(earlier, is_a_bridge=is_the_answer_so_far)):
             self.reading = reading
-        known = [*self.visited, *(title_key(title) for title, _ in self.to_read)]
-        links = (
-            [] if reading and reading.is_labelled else links_from(passages, question.about(self.name), reading, known)
-        )
+        known = [*self.visited, *(title_key(other.about) for other in self.to_read)]
+        # In a long entry, most names are merely mentioned.
+        is_final = (reading and reading.is_labelled) or sum(len(p.text) for p in passages) > MAX_LENGTH_TO_FOLLOW_LINKS
+        links = [] if is_final else links_from(passages, question.about(self.name), reading, known)
         if reading:
-            is_settled = reading.is_labelled or (
-                reading.is_complete and not any(reading.is_about(link) for link, _ in links)
-            )
+            is_settled = reading.is_labelled or (reading.is_complete and not any(reading.is_about(t) for t, _ in links))
         else:
             is_settled = is_the_answer_so_far and bool(passages)
         if is_settled or len(self.visited) > MAX_LINKS_FOLLOWED:
             self.to_read.clear()
-            return
-        self.to_read += [(title, (*way, evidence)) for title, evidence in links]
+        else:
+            self.to_read += [Visit(title, (*visit.way, evidence)) for title, evidence in links]
 
     def name_itself(self, passages: Sequence[Passage]) -> None:
         """Asked which it is, the answer is its name, unless the text gives another name for just that."""
         reading = self.reading
         if not (reading and reading.is_labelled and reading.answer[0].isupper() and reading.answer not in self.name):
             opening = [Evidence(p, sentence_around(p.text, 0, 1) or p.title) for p in passages[:1]]
-            self.reading = Reading(self.name, 0, tuple(opening))
+            self.reading = Reading(self.name, 0, tuple(opening), is_labelled=True)
         self.to_read.clear()
 
 
@@ -71,10 +109,15 @@ class Support:
 
     answer: str
     leads: tuple[Lead, ...]
+    is_telling: bool = False
+    """A rival's entry has no answer, so the question itself says which thing this is."""
 
     @property
     def chance(self) -> float:
-        return min(sum(lead.chance for lead in self.leads), 1.0)
+        is_it = min(sum(lead.chance for lead in self.leads), 1.0)
+        if self.is_telling:
+            is_it /= is_it + (1 - is_it) / ODDS_IF_TELLING
+        return is_it * max(lead.reading.chance for lead in self.leads if lead.reading)
 
 
 @dataclass(slots=True)
@@ -86,6 +129,11 @@ class Case:
     """Rivals, likeliest first."""
     clues: list[str] = field(default_factory=list)
     """Text that may name the subject."""
+    printed: str | None = None
+    """What OCR found, once it has run."""
+    large_print: str = ""
+    objection: str = ""
+    """Why the printed text rules the likeliest match out."""
     looking: Action | None = None
     """The action that the planner took for the answer itself, not for a clue."""
     unconfirmed: str | None = None
@@ -94,6 +142,12 @@ class Case:
     @property
     def is_identified(self) -> bool:
         return bool(self.leads) and self.leads[0].chance >= max(self.threshold, MIN_CONFIDENCE)
+
+    @property
+    def may_be_a_look_alike(self) -> bool:
+        """Products of different makes look the same, so their labels must be read."""
+        entry = self.leads[0].entry if self.leads else None
+        return self.printed is None and entry is not None and is_merchandise(entry)
 
     @property
     def question(self) -> Question:
@@ -108,7 +162,12 @@ class Case:
             if lead.reading and not lead.to_read:
                 by_answer.setdefault(key := title_key(lead.reading.answer), []).append(lead)
                 answers.setdefault(key, lead.reading.answer)
-        supports = [Support(answers[key], tuple(leads)) for key, leads in by_answer.items()]
+        is_telling = (
+            len(by_answer) == 1
+            and self._has_a_sure_first
+            and any(lead.visited and not lead.to_read and not lead.reading for lead in self.leads)
+        )
+        supports = [Support(answers[key], tuple(leads), is_telling) for key, leads in by_answer.items()]
         return max(supports, key=lambda support: support.chance, default=None)
 
     @property
@@ -119,4 +178,11 @@ class Case:
             return None
         within_reach = sum(lead.chance for lead in unfinished) + (self.support.chance if self.support else 0)
         is_for_a_guess = unfinished[0] is self.leads[0] and unfinished[0].chance >= MIN_CHANCE_FOR_A_GUESS
-        return unfinished[0] if within_reach >= self.threshold or is_for_a_guess else None
+        is_for_contrast = self._has_a_sure_first and any(lead is unfinished[0] for lead in self.leads[1:2])
+        return unfinished[0] if within_reach >= self.threshold or is_for_a_guess or is_for_contrast else None
+
+    @property
+    def _has_a_sure_first(self) -> bool:
+        """The likeliest lead's own prose answers. That a row has a price says nothing of which row it is."""
+        reading = self.leads[0].reading if self.leads else None
+        return bool(reading and reading.is_sure and not reading.is_labelled)

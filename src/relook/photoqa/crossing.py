@@ -3,19 +3,20 @@
 import re
 
 from relook.knowledge.titles import plain_words
-from relook.photoqa.english import BE_WORDS, PREPOSITIONS, is_participle
+from relook.photoqa.english import BE_WORDS, FUNCTION_WORDS, PREPOSITIONS, is_participle
 from relook.photoqa.question import (
-    NOUN_PHRASE,
     Question,
     awaits_verb,
-    noun_after,
     parse_question,
+    phrase_after,
     without_setting,
 )
 
 VERBS = {"with": "has", "having": "has", "that": "", "which": "", "who": "", "whose": "'s", "ranked": "is ranked"}
 
-_DESCRIBED = re.compile(rf"\bthe (?P<noun>{NOUN_PHRASE}) (?P<link>{'|'.join(VERBS)}) ", re.I)
+_CONTENT_WORD = rf"(?!(?:{'|'.join(sorted(FUNCTION_WORDS - {'first'}))})\b)[\w-]+"
+_NOUN_PHRASE = rf"{_CONTENT_WORD}(?: {_CONTENT_WORD}){{0,3}}?"
+_DESCRIBED = re.compile(rf"\bthe (?P<noun>{_NOUN_PHRASE}) (?P<link>{'|'.join(VERBS)}) ", re.I)
 # "Where was the founder of ... born?", unlike "What is the capital of the country with the most medals won?"
 _OPENS_A_PASSIVE = re.compile(r"(?:when|where|why|how|\w+ (?:which|what) \w+|what year) (?:is|are|was|were) ", re.I)
 _SUPERLATIVE = re.compile(r"\bthe (?P<most>(?:most|least) [\w-]+|(?:top|best|worst|\w{3,}est)(?:-\w+)?) ", re.I)
@@ -31,7 +32,7 @@ def parse_for_table(text: str) -> tuple[Question, str] | None:
         question = Question(text, before, found[0] + " ".join(words[:end]), f"{after}?", found["noun"])
         picking = " ".join(["Which", found["noun"], *VERBS[found["link"].lower()].split(), *words[:end]])
         return question, without_setting(picking.replace(" 's ", "'s ")) + "?"
-    if (found := _SUPERLATIVE.search(text)) and (question := noun_after(text, found)).noun:
+    if (found := _SUPERLATIVE.search(text)) and (question := phrase_after(text, found.start(), found.end() - 1)).noun:
         return question, f"Which {question.noun} is the {found['most']}?"
     return None
 
@@ -39,7 +40,7 @@ def parse_for_table(text: str) -> tuple[Question, str] | None:
 def split_question(text: str) -> tuple[str, str]:
     """For the tool `decompose`."""
     question = parse_question(text)
-    if not question.is_pointing and (parts := parse_for_table(text)):
+    if (question.relation == "with" or not question.is_pointing) and (parts := parse_for_table(text)):
         return parts[1], parts[0].about("#")
     return (question.for_the_picture, question.about("#")) if question.subject else (text, "")
 

@@ -17,10 +17,25 @@ FUNCTION_WORDS = (
     | PREPOSITIONS
     | ADVERBS
     | _words(
-        "a an the this that these those it its they their and or be been many much there me tell give please you i"
+        "a an the this that these those it its they their and or be been many much there me tell give please you i "
+        "we us our my his her him he she them like than through above below behind beside next since against if"
     )
 )
-PARTICIPLES = _words("born built made found known held sold grown written drawn worn seen taken kept won shown begun")
+PARTICIPLES = _words(
+    "flown born built made found known held sold grown written drawn worn seen taken kept won shown begun"
+)
+COMMON_VERBS = _words(
+    "become belong buy come contain cost eat get go grow hold live look make mean need say sell show "
+    "stand take use weigh"
+)
+# Words for how a thing looks, where the ending does not show that they are adjectives.
+LOOKS = _words(
+    "black white grey gray red orange yellow green blue purple pink brown gold golden silver dark pale bright big "
+    "small little large huge tiny tall short long round square flat thin thick old new shiny wooden metal plastic "
+    "strange odd funny lovely two three four five six"
+)
+# Nouns that say nothing of a thing but that it is one.
+PLACEHOLDERS = _words("one ones thing things object item product")
 
 
 def is_participle(word: str) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from relook.geometry import Box
+from relook.knowledge.facts import codes_in
 from relook.photoqa.case import Case
-from relook.photoqa.choosing import choose_object
-from relook.photoqa.question import ORDINALS, names_in
+from relook.photoqa.choosing import choose_object, kinds_to_detect
+from relook.photoqa.question import names_in
 from relook.seek.graph import Graph
 from relook.seek.memory import GIVE_UP, GO_BACK, Action, Memory
 from relook.seek.offers import Offer, offer_of
@@ -26,6 +26,8 @@ class BuiltinPlanner:
     def plan(self, offers: Sequence[Offer], memory: Memory) -> Action:
         offered = {offer.tool.name for offer in offers}
         for wish in self._wishes(memory):
+            if wish.tool == GO_BACK:
+                return wish
             if wish.tool not in self.tools or offer_of(self.tools[wish.tool], memory).repeats(wish):
                 continue
             if wish.tool in offered:
@@ -52,8 +54,9 @@ class BuiltinPlanner:
             yield Action("text_search", question.text, thought="The question may name its subject itself.")
         if "focus" in self.tools and not intent.for_table:
             yield Action("focus", question.text, thought="The picture's own table or chart may settle it.")
-        if intent.can_look_up and not intent.is_plainly_visible:
+        if intent.can_look_up and not (intent.is_plainly_visible and intent.looking_tool != "vqa"):
             yield Action("decompose", thought="First find out what the question is about, and then look that up.")
+            yield from self._checking_label()
             yield from self._reading_up()
             yield from self._identifying(memory)
         if intent.looking_tool and not intent.for_table and not (intent.wants_name and self.case.leads):
@@ -67,15 +70,22 @@ class BuiltinPlanner:
             if self.case.unconfirmed:
                 yield Action("ocr", thought="A number that was seen must be printed in the picture.")
 
+    def _checking_label(self) -> Iterator[Action]:
+        if self.case.may_be_a_look_alike:
+            yield Action("ocr", thought="Its label may show that it is another make.")
+        if not any(lead.key for lead in self.case.leads) and codes_in(printed := self.case.printed or ""):
+            yield Action("text_search", printed[:MAX_QUERY_LENGTH], thought="See whether that is a known code.")
+
     def _reading_up(self) -> Iterator[Action]:
         if lead := self.case.open_lead:
-            title, way = lead.to_read[0]
-            thought = (
-                f"The answer may lie with {title}, which {way[-1].passage.title} names."
-                if way
-                else f"Read up on {title}."
+            visit = lead.to_read[0]
+            named_by = (
+                f"The answer may lie with {visit.about}, which {visit.way[-1].passage.title} names."
+                if visit.way
+                else ""
             )
-            yield Action("text_search", self.case.question.about(lead.name), title, thought)
+            query = visit.onward.about(visit.about) if visit.onward else self.case.question.about(lead.name)
+            yield Action("text_search", query, visit.about, named_by or f"Read up on {lead.name}.")
         if self.case.is_identified:
             name = self.case.leads[0].name
             yield from (Action(tool, name, name, f"Ask {tool} about {name}.") for tool in self._custom(looks=False))
@@ -85,17 +95,20 @@ class BuiltinPlanner:
         if self.case.intent.for_table:
             yield Action("focus", self.case.intent.for_table[1], thought="The table or chart says which it is.")
             return
-        if not question.subject:
+        if not question.is_pointing:
             yield Action("text_search", question.text, thought="The question may name its subject itself.")
-        if question.subject or not (self.case.leads or names_in(question.text)):
-            yield from self._narrowing(memory)
+        if self.case.is_identified or self.case.objection:
+            return
+        if question.subject or not names_in(question.text):
+            yield from self._narrowing(memory) if question.is_described and not memory.taken("image_search") else ()
             yield Action("image_search", thought="Find out what this is.")
             for tool in self._custom(looks=True):
                 yield Action(tool, question.text if self.tools[tool].takes else "", thought=f"Ask {tool} what this is.")
-        if self.case.is_identified:
+        is_one_thing = not (question.where or question.landmark or any(each.is_inset for each in memory.objects))
+        if question.is_described and is_one_thing and memory.place.region and not self.case.leads:
+            yield Action(GO_BACK, thought="That may be only a part of the thing.")
+        if self.case.intent.is_plainly_visible:
             return
-        if not question.is_pointing:
-            yield Action("text_search", question.text, thought="The question may name its subject itself.")
         if "text_search" in self.tools:
             yield Action("ocr", thought="Its name may be printed on it.")
             if "image_search" not in self.tools and not self.case.intent.wants_name:
@@ -106,14 +119,13 @@ class BuiltinPlanner:
                 )
         for clue in reversed(self.case.clues):
             yield Action("text_search", clue[:MAX_QUERY_LENGTH], thought="See whether that names anything known.")
+        if "image_search" in self.tools and not question.is_described:  # it may be a small part of the picture
+            yield from self._narrowing(memory) if question.noun else ()
 
     def _narrowing(self, memory: Memory) -> Iterator[Action]:
         question = self.case.question
-        if not (question.noun or question.where) or memory.taken("image_search"):
-            return
-        kind = " ".join(word for word in question.noun.split() if word not in ("one", "thing", *ORDINALS))
-        yield Action("detect_objects", kind, thought=f"Find {question.subject}.")
-        if choice := choose_object(question, memory.objects, Box(0, 0, *memory.picture.size)):
+        yield Action("detect_objects", kinds_to_detect(question), thought=f"Find {question.subject}.")
+        if not memory.taken("select_object") and (choice := choose_object(question, memory.objects, memory.picture)):
             yield Action("select_object", choice, thought=f"This is {question.subject}.")
 
     def _custom(self, *, looks: bool) -> list[str]:
@@ -127,6 +139,8 @@ class BuiltinPlanner:
             return "The answer is not in the picture. Give a source to search, with --kb DIR or --web."
         if case.is_identified:
             return f"This seems to be {case.leads[0].name}, but the sources do not say."
+        if case.objection:
+            return case.objection
         if case.leads:
             rivals = ", ".join(f"{lead.name} ({lead.chance:.0%})" for lead in case.leads[:3])
             return f"Nothing in the sources matches the picture well enough. The nearest: {rivals}."

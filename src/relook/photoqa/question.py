@@ -1,47 +1,50 @@
-"""Take a question apart: the words that point into the picture, and the rest, which asks about what they point at."""
+"""Take a question apart: the phrase that points into the picture, and the rest, which asks about what it points at."""
 
 import re
-from dataclasses import dataclass
-from itertools import takewhile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from relook.knowledge.titles import plain_words
-from relook.photoqa.english import DO_WORDS, FUNCTION_WORDS, is_participle
+from relook.photoqa.english import (
+    BE_WORDS,
+    COMMON_VERBS,
+    DO_WORDS,
+    FUNCTION_WORDS,
+    LOOKS,
+    PLACEHOLDERS,
+    PREPOSITIONS,
+    is_participle,
+)
+from relook.text.instructions import split_instructions
 
 SIDES = {"left": "left", "right": "right", "middle": "middle", "centre": "middle", "center": "middle"}
 SIDES |= dict.fromkeys(("top", "upper", "above"), "top") | dict.fromkeys(("bottom", "lower", "below"), "bottom")
 SIZES = dict.fromkeys(("larger", "bigger", "foreground", "front"), "largest")
 SIZES |= dict.fromkeys(("smaller", "background", "back"), "smallest")
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
-MAX_SUBJECTS_TRIED = 20
-
-_CONTENT_WORD = rf"(?!(?:{'|'.join(sorted(FUNCTION_WORDS - set(ORDINALS)))})\b)[\w-]+"
-NOUN_PHRASE = rf"{_CONTENT_WORD}(?: {_CONTENT_WORD}){{0,3}}?"
+MAX_WORDS_IN_A_PHRASE = 8
 
 _PICTURE = r"(?:picture|photo|photograph|image|shot|scene|frame|chart|graph|table|figure|plot)\b"
 _SHOWN = r"(?:shown|pictured|depicted|seen|visible)"
 _HERE = rf"(?:(?:{_SHOWN} )?(?:(?:in|on) (?:the|this|my) {_PICTURE}|here\b))"
-_SIDE = rf"(?:{'|'.join(SIDES)})(?:-?most|[- ]hand)?"
+_SIDE = rf"(?:{'|'.join(SIDES)})(?:-?most|[- ]hand(?= side| corner))?"
 _WHERE = (
-    rf"(?:(?:on|at|in|to|from) (?:the )?(?:far |very )?(?:{_SIDE}(?:[- ]{_SIDE})?|foreground|background|front|back)"
-    rf"\b(?! of (?!(?:the|this) {_PICTURE}))(?: side| half| corner| part| {_PICTURE})?|above\b|below\b)"
-)
-_OF_THE_PICTURE = rf"(?: of (?:the|this) {_PICTURE}| {_HERE})?"
-_THE_THING = rf"\b(?:the|this|that|these) (?P<noun>{NOUN_PHRASE})"
-
-_PLACED = re.compile(rf"{_THE_THING} (?:that is |that's )?(?:{_SHOWN} )?(?P<where>{_WHERE}){_OF_THE_PICTURE}", re.I)
-_SIDED = re.compile(r"\bthe (?P<where>(?:left|right)(?:[- ]hand)?|\w+-?most|middle|larger|bigger|smaller) ", re.I)
-_IN_VIEW = re.compile(rf"{_THE_THING} (?:{_HERE}|{_SHOWN}\b(?! in\W*$))", re.I)
-_POINTED = re.compile(rf"\b(?:this|these|those|my|the {_SHOWN})\b", re.I)
-_PRONOUN = re.compile(r"\b(?:it|its|they|their|he|his|she|her|that(?=\W*$))\b", re.I)
-_DEFINITE = re.compile(r"\b(?:[Tt]he|that)(?= [a-z])")
-# "What is the price?" asks it of the thing in the picture. "What is the man holding?" has a subject of its own.
-_OF_NOTHING = re.compile(
-    rf"(?P<asking>(?:what|who|how much)(?: is| are| was| were|['’]s) the )"
-    rf"(?P<asked>{_CONTENT_WORD}(?:['’]s)?(?: (?!\w+(?:ing|ed)\b|like\b){_CONTENT_WORD}){{0,3}})\W*",
-    re.I,
+    rf"(?:on|at|in|to|from) (?:the )?(?:far |very )?(?:{_SIDE}(?:[- ]{_SIDE})?|foreground|background|front|back)\b(?!-)"
+    rf"(?! of (?!(?:the|this) {_PICTURE}))(?: side| half| corner| part| {_PICTURE})?|(?:above|below)(?=\W*$)"
 )
 _SETTING = re.compile(rf",? {_HERE}(?=\W*$)|^{_HERE},? ", re.I)
-_PLACE_APART = re.compile(rf",? ?\b(?P<where>{_WHERE}){_OF_THE_PICTURE},?", re.I)
+_PLACE = re.compile(
+    rf",? ?\b(?:that is |that's |{_SHOWN} )?(?P<where>{_WHERE})(?: of (?:the|this) {_PICTURE}| {_HERE})?,?", re.I
+)
+_IN_VIEW = re.compile(rf" (?:{_HERE}|{_SHOWN}\b(?! in\W*$))", re.I)
+_SIDED = re.compile(r"(?:left|right)(?:-hand)?|\w+-?most|middle|larger|bigger|smaller")
+_RELATION = re.compile(
+    r" (?P<link>next to|beside|near|above|over|below|under|behind|in front of|(?:to the )?(?:left|right) of|"
+    r"on|in|with) (?=the |an? )",
+    re.I,
+)
+_DEMONSTRATIVE = re.compile(r"\b(?:(?:one|any|some) of )?(?:this|these|those|that)\b", re.I)
+_PRONOUNS = (re.compile(r"\b(?:it|its|my)\b", re.I), re.compile(r"\b(?:they|them|their|he|his|she|her)\b", re.I))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +55,12 @@ class Question:
     """The words that point into the picture, such as "the bird on the left". Empty if none were found."""
     after: str = ""
     noun: str = ""
-    """What the subject is called: "bird"."""
+    """What the subject is called: "grey bird"."""
     where: str = ""
-    """Which of several it is: "on the left"."""
+    """Which of several it is, by its place in the picture: "on the left"."""
+    relation: str = ""
+    landmark: str = ""
+    """Which it is, by something else in the picture: "above" and "sofa"."""
 
     def about(self, name: str) -> str:
         """The question with a name in place of its subject."""
@@ -63,28 +69,31 @@ class Question:
         return self.before + name + "'s" * (self.subject.lower() in ("its", "their", "his", "her")) + self.after
 
     @property
+    def is_described(self) -> bool:
+        """It says more of its subject than what kind of thing it is, as if there could be several."""
+        return bool(self.where or self.landmark or LOOKS & set(self.noun.split()))
+
+    @property
     def is_pointing(self) -> bool:
         """Its subject is surely in the picture. A bare "the kettle" may be a name instead."""
-        return bool(self.where or (self.subject and not re.fullmatch(r"[Tt]he [\w-]+", self.subject)))
+        return self.is_described or bool(self.subject and self.subject.lower() != f"the {self.noun}")
 
     @property
     def for_the_picture(self) -> str:
-        noun = self.noun if self.noun not in ("", "one") else "thing"
-        return f"Which {noun} is {self.where if ' ' in self.where else self.subject if self.where else 'this'}?"
+        return f"What is {self.subject if self.is_described else f'this {self.noun}'.strip()}?"
 
 
 def parse_question(text: str) -> Question:
-    text = " ".join(text.split())
-    if found := _PLACED.search(text):
-        return _around(text, *found.span(), found["noun"], found["where"])
-    if (found := _SIDED.search(text)) and (sided := noun_after(text, found, found["where"])).noun:
-        return sided
-    place = _PLACE_APART.search(text)  # "On the left, which bird is this?"
-    question = _unplaced(_PLACE_APART.sub("", text, 1).strip() if place else text)
+    text = " ".join(split_instructions(text)[0].split())
+    # "We saw this in Porto. Who built it?"
+    *_, text = (sentence for sentence in re.split(r"(?<=[a-z]{3}[.!]) (?=[A-Z].*\?)", text))
+    place = _PLACE.search(text)
+    if place and (placed := _ending_at(text, place.start())):
+        return replace(_around(text, len(placed.before), place.end(), placed.noun), where=place["where"].lower())
+    question = _unplaced(text[: place.start()] + text[place.end() :] if place else text)
     if place and not question.subject:  # "What is on the left?"
-        return Question(text, f"{text[: place.start()]} ", "the thing", text[place.end() :], "", place["where"].lower())
-    where = place["where"].lower() if place else ""
-    return Question(text, question.before, question.subject, question.after, question.noun, where)
+        question = Question(text, f"{text[: place.start()]} ", "the thing", text[place.end() :])
+    return replace(question, text=text, where=place["where"].lower() if place else question.where)
 
 
 def names_in(text: str) -> list[str]:
@@ -97,47 +106,114 @@ def without_setting(text: str) -> str:
     return _SETTING.sub("", text)
 
 
-def noun_after(text: str, opening: re.Match[str], where: str = "") -> Question:
-    """With no parser, the noun is the words up to the next function word or participle, less a verb that is due.
-
-    Only the first of them is replaced by a name: a noun left over is harmless, and a verb lost is not.
-    """
-    start, stop = opening.start(), opening.start() + len(opening[0].rstrip())
-    run = re.match(r"(?: [\w-]+)*", text[stop:])
-    words = run[0].lower().split() if run else []
-    noun = list(takewhile(lambda word: not (word in FUNCTION_WORDS or is_participle(word) or _is_adverb(word)), words))
-    follower = "".join(words[len(noun) :][:1])
-    if awaits_verb(text[:start]) and not (_is_adverb(follower) or follower in ("have", "be", "ever", "first")):
-        noun = noun[:-1]
-    return _around(text, start, stop + (len(noun[0]) + 1 if noun else 0), " ".join(noun), where)
+def phrase_after(text: str, start: int, stop: int) -> Question:
+    """The subject is the determiner between `start` and `stop`, with its adjectives and nouns."""
+    run = re.match(rf"(?: [\w-]+){{0,{MAX_WORDS_IN_A_PHRASE + 1}}}", text[stop:])
+    words = run[0].split() if run else []
+    length = _phrase_length([word.lower() for word in words], awaits_verb(text[:start]))
+    # "The" is no pronoun, and only a noun owns things.
+    has_noun = text[start:stop].lower() == "the" or re.match(r" [\w-]+['’]s\b", text[stop:])
+    noun = words[: max(length, bool(has_noun))]
+    return _around(text, start, stop + sum(len(word) + 1 for word in noun), " ".join(noun))
 
 
 def awaits_verb(before: str) -> bool:
     """After "does" or "can", whether the main verb is still to come: "How much does", "When did the maker of"."""
     words = plain_words(before)
     helpers = [place for place, word in enumerate(words) if word in DO_WORDS]
-    return bool(helpers) and (helpers[-1] == len(words) - 1 or bool({"of", "who", "that"} & {*words[helpers[-1] :]}))
+    return bool(helpers) and words[helpers[-1] + 1 :][:1] in ([], ["the"], ["a"], ["an"], ["one"])
 
 
 def _unplaced(text: str) -> Question:
-    if found := _IN_VIEW.search(text):
-        return _around(text, *found.span(), found["noun"])
+    text = text.strip()
+    if (seen := _IN_VIEW.search(text)) and (question := _ending_at(text, seen.start())):
+        return _around(text, len(question.before), seen.end(), question.noun)
     text = without_setting(text)
-    if found := _POINTED.search(text):
-        return noun_after(text, found)
-    if found := _PRONOUN.search(text):
-        return _around(text, *found.span())
-    if (found := _OF_NOTHING.fullmatch(text)) and not names_in(text):
-        return Question(text, f"{found['asking']}{found['asked']} of ", "this", "?")
-    definite = [noun_after(text, found) for found in list(_DEFINITE.finditer(text))[-MAX_SUBJECTS_TRIED:]]
-    # The subject of "the price of the kettle" is the kettle; "the price of Brewell kettles" names its own.
-    return next((q for q in reversed(definite) if q.noun and not q.after.startswith(" of ")), Question(text))
+    for found in _DEMONSTRATIVE.finditer(text):
+        # After a noun, "that" opens a clause.
+        if (
+            found[0].lower() != "that"
+            or set(plain_words(text[: found.start()])[-1:]) <= PREPOSITIONS | DO_WORDS | BE_WORDS
+        ):
+            return phrase_after(text, *found.span())
+    definite = list(_definite(text))
+    if described := [question for question in definite if question.is_described]:
+        return described[0]
+    if found := next(filter(None, (pronouns.search(text) for pronouns in _PRONOUNS)), None):
+        return phrase_after(text, *found.span()) if found[0].lower() == "my" else _around(text, *found.span())
+    owners = [q for q in definite if q.before.endswith(" of ") and not plain_words(q.after) and q.subject.islower()]
+    return owners[-1] if owners else Question(text)
+
+
+def _definite(text: str) -> Iterator[Question]:
+    """Each phrase that starts with "the", with what picks it out in a picture."""
+    for found in re.finditer(r"\bthe\b", text, re.I):
+        question = phrase_after(text, *found.span())
+        first, _, rest = question.noun.partition(" ")
+        end = found.start() + len(question.subject)
+        if rest and _SIDED.fullmatch(first):
+            yield replace(question, noun=rest, where=first)
+        elif question.noun and (link := _RELATION.match(text, end)):
+            other = phrase_after(text, link.end(), text.index(" ", link.end()))
+            whole = _around(text, found.start(), link.end() + len(other.subject), question.noun)
+            is_in_view = other.noun and other.subject.islower()
+            yield replace(whole, relation=link["link"].lower(), landmark=other.noun) if is_in_view else question
+        elif question.noun:
+            yield question
+
+
+def _ending_at(text: str, end: int) -> Question | None:
+    """The phrase with a determiner that ends just there."""
+    words = list(re.finditer(r"\S+", text[:end]))[-MAX_WORDS_IN_A_PHRASE:]
+    for word in reversed(words):
+        if word[0].lower() in ("the", "this", "that", "these") and word is not words[-1]:
+            return Question(text, text[: word.start()], noun=text[word.end() : end].strip().lower())
+        if word[0].lower() in FUNCTION_WORDS - {"and", *ORDINALS}:
+            return None
+    return None
+
+
+def _phrase_length(words: list[str], is_verb_due: bool) -> int:
+    """With no parser: adjectives, then nouns up to a function word or a verb.
+
+    Where the verb cannot be told, only the first noun is taken: a noun left over is harmless, and a verb lost is not.
+    """
+    if words[:2] in (["kind", "of"], ["sort", "of"], ["type", "of"]):
+        return 2 + _phrase_length(words[2:], is_verb_due)
+    start = 0
+    while _is_adjective(words[start : start + 3]):
+        start += 1 + (words[start + 1] == "and")
+    end = start
+    while end < len(words) and _is_noun(words[end]) and not (end > start and re.search(r"[^s]s$", words[end])):
+        end += 1
+    follower = "".join(words[end:][:1])
+    is_verb_next = _is_adverb(follower) or follower in COMMON_VERBS or follower in ("have", "be", "ever", "first")
+    is_verb_next = is_verb_next or (_is_noun(follower) and follower.endswith("s"))
+    if not is_verb_due or is_verb_next or end == start:
+        return end
+    return start + (bool(start) or end > 1 or words[0] in PLACEHOLDERS)
+
+
+def _is_adjective(words: list[str]) -> bool:
+    """Whether the first is one that a noun follows."""
+    if len(words) < 2:
+        return False
+    word, following = words[0], words[-1] if words[1] == "and" else words[1]
+    has_the_form = word in LOOKS or word in ORDINALS or is_participle(word) or _is_adverb(word)
+    has_the_form = has_the_form or word == "former" or word.endswith(("ial", "ical", "ional"))
+    if words[1] == "and":
+        return word in LOOKS and following in LOOKS
+    return has_the_form and (_is_noun(following) or _is_adjective(words[1:]) or (word in LOOKS and following in LOOKS))
+
+
+def _is_noun(word: str) -> bool:
+    return not (word in FUNCTION_WORDS or word in COMMON_VERBS or is_participle(word) or _is_adverb(word))
 
 
 def _is_adverb(word: str) -> bool:
     return word.endswith("ly") and not word.endswith(("fly", "ily", "elly"))
 
 
-def _around(text: str, start: int, stop: int, noun: str = "", where: str = "") -> Question:
+def _around(text: str, start: int, stop: int, noun: str = "") -> Question:
     before, after = without_setting(text[:start]), without_setting(text[stop:])
-    return Question(text, before, text[start:stop], after, noun.lower(), where.lower())
+    return Question(text, before, text[start:stop], after, re.sub(r"^(?:kind|sort|type) of ", "", noun.lower()))

@@ -6,7 +6,7 @@ from itertools import dropwhile, takewhile
 from typing import Literal
 
 from relook.knowledge.titles import plain_words
-from relook.photoqa.english import BE_WORDS, FUNCTION_WORDS, PREPOSITIONS, is_participle
+from relook.photoqa.english import ADVERBS, BE_WORDS, FUNCTION_WORDS, PREPOSITIONS, is_participle
 from relook.photoqa.question import Question
 
 Shape = Literal["number", "year", "person", "place", "any"]
@@ -75,7 +75,11 @@ def _kind_asked_for(words: list[str]) -> list[str]:
         rest = list(dropwhile(_OPENERS.__contains__, rest[2:]))
     nouns = list(takewhile(_is_noun, rest))
     # "The supplier's phone number" is a number, not a supplier.
-    owned = list(takewhile(_is_noun, rest[len(nouns) + 1 :])) if rest[len(nouns) :][:1] == ["s"] else []
+    owned = (
+        list(takewhile(_is_noun, dropwhile(ADVERBS.__contains__, rest[len(nouns) + 1 :])))
+        if rest[len(nouns) :][:1] == ["s"]
+        else []
+    )
     return owned or nouns
 
 

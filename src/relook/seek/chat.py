@@ -18,12 +18,14 @@ class ChatPlanner:
     model: Model
     pool: Sequence[Example]
     has_layout: bool = False
+    contents: str = ""
+    """What the user's own sources hold."""
 
     def plan(self, offers: Sequence[Offer], memory: Memory) -> Action:
         names = [offer.tool.name for offer in offers]
         examples = for_planner(self.pool, memory.question, memory.place.state, names, EXAMPLES_AN_ACTION)
         facts = {"offers": offers, "examples": examples, "memory": memory, "has_layout": self.has_layout}
-        return parse_action(consult(self.model, "planner", None, **facts), names)
+        return parse_action(consult(self.model, "planner", None, held=self.contents, **facts), names)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,4 +38,4 @@ class ChatReasoner:
             return Finding("informative")
         examples = for_reasoner(self.pool, memory.question, action.tool)
         facts = {"action": action, "result": result, "examples": examples, "memory": memory}
-        return parse_finding(consult(self.model, "reasoner", None, **facts))
+        return parse_finding(consult(self.model, "reasoner", result.image if result.is_comparison else None, **facts))

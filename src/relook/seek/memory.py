@@ -47,6 +47,8 @@ class Result:
     """What later tools are to look at."""
     boxes: tuple[Box, ...] = ()
     image: Image | None = field(default=None, repr=False)
+    is_comparison: bool = False
+    """The image has the best match's own picture on its right."""
     steps: tuple[Step, ...] = ()
     """Those of a loop that ran within the tool."""
 
@@ -108,6 +110,12 @@ class Memory:
     def passages(self) -> list[Passage]:
         """All that was retrieved, each once."""
         return list(dict.fromkeys(passage for event in self.events for passage in event.result.passages))
+
+    @property
+    def best_match(self) -> Passage | None:
+        """Of the last search by picture."""
+        matches = next((event.result.matches for event in reversed(self.events) if event.result.matches), ())
+        return next((match.passage for match in matches if match.kind in ("entity", "product")), None)
 
     def taken(self, tool: str) -> list[Event]:
         return [event for event in self.events if event.action.tool == tool and event.finding.verdict != "refused"]

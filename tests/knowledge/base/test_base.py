@@ -36,7 +36,8 @@ def test_text_is_found_by_meaning_and_by_an_exact_word(facts):
 
 @pytest.mark.parametrize("query", ["'; DROP TABLE passages; --", '"red disc" AND (', "\\", "の", "the", "x " * 9000])
 def test_a_query_stays_text(facts, query):
-    assert len(open_base(facts).search(query, 3, about=query)) == 3
+    assert len(open_base(facts).search(query, 3)) == 3
+    assert open_base(facts).search(query, 3, about=f"{query} zebra") == []
 
 
 def test_a_picture_is_matched_to_the_name_of_an_entry_with_no_picture(facts, examples):
@@ -231,3 +232,49 @@ def test_a_bases_digest_changes_only_with_its_entries(tmp_path):
         add_sources(tmp_path / "kb", [write(tmp_path / "a.jsonl", {"title": "Yak", "text": text})], text_only=True)
         digests.append(open_base(tmp_path / "kb").digest())
     assert digests[0] == digests[1] != digests[2]
+
+
+@pytest.fixture(scope="module")
+def shop(local, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    rows = "MG-101,Mug,036000291452,4\nMG-1010,Mug,4006381333931,6\nJG-7,Acme milk jug,,9\n"
+    (folder / "stock.csv").write_text(f"SKU,Name,Barcode,Price\n{rows}")
+    sheet = "# Suppliers\n\n## Borg Ltd\nPhone: 111\nEmail: a@b.test\n\n## Cole\nPhone: 222\n\n"
+    sheet += "|Firm|Tel|\n|-|-|\n|Dunn|3|\n|Eddy|4|"
+    (folder / "firms.md").write_text(sheet)
+    write(folder / "places.jsonl", {"title": "Portugal", "text": "A country."})
+    add_sources(folder / "kb", [folder / name for name in ("stock.csv", "firms.md", "places.jsonl")], text_only=True)
+    return open_base(folder / "kb")
+
+
+@pytest.mark.parametrize(
+    ("about", "endings"),
+    [
+        ("Mug", ["Price: 4.", "Price: 6."]),
+        ("mg 1O1", ["Price: 4."]),
+        ("0036000291452", ["Price: 4."]),
+        ("milk jug", ["Price: 9."]),
+        ("Borg", ["Borg Ltd\n\nPhone: 111\nEmail: a@b.test"]),
+        ("Eddy", ["Firm: Eddy; Tel: 4."]),
+        ("Portuguese", ["A country."]),
+        ("MG-10", []),
+        ("Teapot", []),
+    ],
+)
+def test_an_entry_is_looked_up_by_name_key_or_heading_and_an_unknown_one_gives_nothing(shop, about, endings):
+    found = [passage.text for passage in shop.search("What is known?", about=about)]
+    assert len(found) == len(endings) and all(any(text.endswith(ending) for text in found) for ending in endings)
+
+
+def test_a_base_says_what_it_holds(shop):
+    assert shop.contents().startswith("products: 3, such as Mug; Acme milk jug. Fields: SKU, Price, Barcode.")
+
+
+def test_the_copy_of_a_picture_is_restored_by_adding_again_and_goes_with_its_entry(tmp_path, examples):
+    source = write(tmp_path / "a.jsonl", {"title": "Bunting", "images": [str(examples / "flags.png")]})
+    add_sources(kb := tmp_path / "kb", [source])
+    (copy,) = {passage.picture for passage in open_base(kb).search("flags")}
+    copy.unlink()
+    assert add_sources(kb, [source]) == Tally(updated=1) and Image.open(copy).width == 448
+    remove_entries(kb, ["Bunting"])
+    assert not copy.exists()

@@ -1,5 +1,7 @@
 import json
+from datetime import datetime
 
+import openpyxl
 import pytest
 
 from relook import records
@@ -137,6 +139,7 @@ def test_a_file_that_is_longer_than_its_sample_is_decoded_whole(write, read, mon
     ("name", "content", "cause"),
     [
         ("a.csv", "", "no entries"),
+        ("a.xlsx", "PK", "is damaged"),
         ("a.csv", "Mug,3.50\nCup,12\n", "has no header"),
         ("a.csv", "A-1,Mug\nB-22,Cup\n", "has no header"),
         ("a.csv", "Robin,bird\nWren,bird\nTit,bird\n", "has no header"),
@@ -156,3 +159,30 @@ def test_an_unusable_file_is_skipped_once_with_its_cause(write, read, monkeypatc
 def test_a_code_page_that_cannot_be_told_from_another_is_named_in_a_warning(write, read):
     with pytest.warns(UserWarning, match=r"shop\.csv is not UTF-8, so it is read as Windows-1252.*save it again"):
         read(write("shop.csv", "name,price\nPříbor,3\n".encode("cp1250")))
+
+
+@pytest.mark.parametrize("last", ["Total,,,16.50", ",TOTAL:,,16.50", "Grand total,,,"])
+def test_a_total_is_no_entry_but_a_product_of_that_name_is(write, read, last):
+    entries, skipped = read(write("a.csv", f"SKU,Name,Brand,Price\n1,Mug,Acme,4\n,Total,Elf,12.50\n{last}\n"))
+    assert ([entry.title for entry in entries], skipped) == (["Mug", "Total"], [])
+
+
+def test_a_workbook_gives_each_sheets_rows_as_they_show_with_the_pictures_on_them(tmp_path, write, read):
+    book = openpyxl.Workbook()
+    stock, firms, old = book.active, book.create_sheet("Firms"), book.create_sheet("Old")
+    rows = [["Stock list"], [], ["SKU", "Name", "Price", "VAT", "Barcode", "Due"]]
+    rows += [[7, "Mug", 4.5, 0.2, 4006381333931, datetime(2024, 5, 1)], [8, "Jug", 12], ["Total", None, 16.5]]
+    for row in rows:
+        stock.append(row)
+    for place, style in {"A4": "0000", "C4": "[$£-809]#,##0.00", "D4": "0%", "XFD900000": "0.00"}.items():
+        stock[place].number_format = style
+    stock.add_image(openpyxl.drawing.image.Image(picture := write("jug.png")), "G5")
+    for sheet in (firms, old):
+        sheet.append(["Name", "Phone"])
+        sheet.append([f"{sheet.title} Ltd", "020 7946 0000"])
+    old.sheet_state = "hidden"
+    book.save(tmp_path / "stock.xlsx")
+    (mug, jug, firm), skipped = read(tmp_path / "stock.xlsx")
+    assert mug.text == "SKU: 0007.\nPrice: £4.50.\nVAT: 20%.\nBarcode: 4006381333931.\nDue: 2024-05-01."
+    assert (mug.pictures, jug.pictures, skipped) == ((), (picture.read_bytes(),), [])
+    assert (jug.kind, firm.title, firm.text) == ("product", "Firms Ltd", "Phone: 020 7946 0000.")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PIL.Image import Image
 
+from relook.knowledge.base.contents import describe
 from relook.knowledge.base.store import Store
 from relook.knowledge.results import Match, Passage
 
@@ -29,6 +30,10 @@ class KnowledgeBase:
             for row in self.store.passages.stream("place = 0", ["id", "digest"]):
                 total ^= int.from_bytes(hashlib.sha256(f"{row['id']} {row['digest']}".encode()).digest())
         return f"{total:064x}"
+
+    def contents(self) -> str:
+        with self.store.reading():
+            return describe(self.store)
 
     def search(self, query: str, limit: int = 5, *, about: str | None = None) -> list[Passage]:
         from relook.knowledge.base.text_search import search_text

@@ -14,7 +14,7 @@ from PIL.Image import Image
 from relook.errors import InputError
 from relook.knowledge.base.freshness import Freshness
 from relook.knowledge.base.store import Row, Store, one_of
-from relook.knowledge.passages import split_passages
+from relook.knowledge.passages import split_passages, split_sections
 from relook.knowledge.sources import Entry, Skipped, read_entries
 from relook.knowledge.titles import title_key
 from relook.picture import load_picture
@@ -25,6 +25,7 @@ WORK_OF_A_NAME, WORK_OF_A_PICTURE = 15, 60  # in passages of about 200 character
 BATCHES_BETWEEN_TIDYING = 40
 PICTURES_HELD = 16
 LARGEST_SIDE_NEEDED = 448
+COPY_QUALITY = 85
 
 
 @dataclass(slots=True)
@@ -135,10 +136,7 @@ class _Adder:
         rows = self.store.passages.rows(f"place = 0 AND {wanted}", ["id", "title", "origin", "digest", "pictures"])
         held = {row["id"]: row for row in rows}
         batch = [replace(entry, id=_own_id(entry)) if self._is_taken(entry, held) else entry for entry in batch]
-        # Leaving the pictures out of an entry that already has them would only lose them.
-        fresh = [
-            e for e in batch if held.get(e.id, {}).get("digest") not in (_digest(e, False), _digest(e, self.text_only))
-        ]
+        fresh = [entry for entry in batch if entry.id not in held or self._has_changed(entry, held[entry.id])]
         if fresh:
             seen = self._to_be_seen(fresh, held)
             looks = self._looks(seen) if seen else []
@@ -154,6 +152,11 @@ class _Adder:
         self.tally.added += sum(entry.id not in held for entry in fresh)
         self.tally.updated += sum(entry.id in held for entry in fresh)
         self.tally.unchanged += len(batch) - len(fresh)
+
+    def _has_changed(self, entry: Entry, held: Row) -> bool:
+        lacks_copy = held["pictures"] and not self.text_only and not self.store.picture_of(entry.id).exists()
+        # Leaving the pictures out of an entry that already has them would only lose them.
+        return lacks_copy or held["digest"] not in (_digest(entry, False), _digest(entry, self.text_only))
 
     def _is_taken(self, entry: Entry, held: Mapping[str, Row]) -> bool:
         """Whether another file uses its id for something else. A bare number says only where in its file it stood."""
@@ -188,11 +191,18 @@ class _Adder:
 
         rows: list[Row] = []
         for entry in entries:
-            shared = {name: getattr(entry, name) for name in ("id", "title", "url", "kind", "origin")}
-            shared |= {"key": title_key(entry.title), "digest": _digest(entry, self.text_only)}
-            shared["pictures"] = pictures[entry.id]
-            for place, text in enumerate(split_passages(entry.text) or [""]):
-                rows.append({**shared, "place": place, "text": text, "words": f"{entry.title}: {text}"})
+            shared = {name: getattr(entry, name) for name in ("id", "url", "kind", "origin")}
+            shared |= {"digest": _digest(entry, self.text_only), "pictures": pictures[entry.id]}
+            # A section has a title of its own, so that it can be looked up as an entry is.
+            parts = [
+                (f"{heading} ({entry.title})" if heading else entry.title, title_key(heading or entry.title), text)
+                for heading, section in split_sections(entry.text, entry.headings)
+                for text in split_passages(section) or [""]
+            ]
+            for place, (title, key, text) in enumerate(parts):
+                rows.append(
+                    {**shared, "title": title, "key": key, "place": place, "text": text, "words": f"{title}: {text}"}
+                )
         vectors = embed([row["words"] for row in rows])
         return [{**row, "vector": vector} for row, vector in zip(rows, vectors, strict=True)]
 
@@ -213,14 +223,20 @@ class _Adder:
 
     def _pictures(self, entries: Sequence[Entry]) -> Iterator[tuple[Row, Image]]:
         for entry in entries:
-            for place, path in enumerate(entry.pictures, 1):
+            copy = self.store.picture_of(entry.id)
+            copy.unlink(missing_ok=True)
+            for place, source in enumerate(entry.pictures, 1):
                 try:
-                    picture = load_picture(path)
+                    picture = load_picture(source)
                 except InputError as error:
-                    self._skip(Skipped(str(path), str(error).replace(str(path), "It", 1)))
-                else:
-                    picture.thumbnail((LARGEST_SIDE_NEEDED, LARGEST_SIDE_NEEDED))
-                    yield {"id": entry.id, "kind": "picture", "place": place}, picture
+                    where = str(source) if isinstance(source, Path) else f"{entry.origin}, {entry.title}"
+                    self._skip(Skipped(where, str(error).replace(where, "It", 1)))
+                    continue
+                picture.thumbnail((LARGEST_SIDE_NEEDED, LARGEST_SIDE_NEEDED))
+                if not copy.exists():
+                    copy.parent.mkdir(exist_ok=True)
+                    picture.save(copy, quality=COPY_QUALITY, comment=b"")
+                yield {"id": entry.id, "kind": "picture", "place": place}, picture
 
     def _skip(self, skipped: Skipped) -> None:
         self.tally.skipped += 1
@@ -235,11 +251,13 @@ def _own_id(entry: Entry) -> str:
 def _digest(entry: Entry, text_only: bool) -> str:
     stamps = None if text_only else [_stamp(path) for path in entry.pictures]
     return hashlib.sha256(
-        json.dumps([entry.title, entry.text, entry.url, entry.kind, entry.origin, stamps]).encode()
+        json.dumps([entry.title, entry.text, entry.url, entry.kind, entry.origin, stamps, *entry.headings]).encode()
     ).hexdigest()
 
 
-def _stamp(path: Path) -> tuple[str, int, int] | None:
+def _stamp(path: Path | bytes) -> tuple[str, int, int] | str | None:
+    if isinstance(path, bytes):
+        return hashlib.sha256(path).hexdigest()
     try:
         return str(path), path.stat().st_size, path.stat().st_mtime_ns
     except OSError:

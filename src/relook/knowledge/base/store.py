@@ -4,6 +4,7 @@
 Every write is one transaction, and passages are written last, so an entry is there whole or not at all.
 """
 
+import hashlib
 import os
 import re
 import time
@@ -28,7 +29,7 @@ KEEP_OLD_FILES = timedelta(minutes=10)
 # Long enough for a query that is under way, and short enough to wait for.
 KEEP_PURGED_FILES = timedelta(seconds=1)
 IDS_A_FILTER = 1000
-LOCK_FILE = ".lock"
+LOCK_FILE, PICTURES_FOLDER = ".lock", "pictures"
 _WORD_INDEX: dict[str, Any] = {"stem": True, "remove_stop_words": True, "memory_limit": 128, "num_workers": 1}
 
 Row = dict[str, Any]
@@ -36,8 +37,16 @@ Row = dict[str, Any]
 
 def one_of(column: str, values: Iterable[str]) -> str:
     """A filter in which each value stays text."""
-    quoted = ", ".join("'" + value.replace("'", "''") + "'" for value in values)
+    quoted = ", ".join(map(_quoted, values))
     return f"{column} IN ({quoted})" if quoted else "false"
+
+
+def matching(column: str, pattern: str) -> str:
+    return f"regexp_like({column}, {_quoted(pattern)})"
+
+
+def _quoted(value: str) -> str:
+    return "'" + value.replace("'", "''") + "'"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +55,9 @@ class Table:
 
     def __len__(self) -> int:
         return int(self.lance.count_rows())
+
+    def count(self, where: str) -> int:
+        return int(self.lance.count_rows(where))
 
     def rows(self, where: str, columns: Sequence[str], limit: int | None = None) -> list[Row]:
         return list(self.lance.search().where(where).select(list(columns)).limit(limit).to_list())
@@ -151,12 +163,18 @@ class Store:
             except Timeout:
                 raise InputError(f"Another relook is changing {folder}. Wait for it to finish.") from None
 
+    def picture_of(self, id: str) -> Path:
+        """Where the small copy of an entry's first picture is, if it has one."""
+        return self.folder / PICTURES_FOLDER / f"{hashlib.sha256(id.encode()).hexdigest()[:32]}.jpg"
+
     def erase(self, ids: Sequence[str]) -> None:
         if not ids:
             return
         for start in range(0, len(ids), IDS_A_FILTER):
             self.passages.delete(ids[start : start + IDS_A_FILTER])
             self.looks.delete(ids[start : start + IDS_A_FILTER])
+        for id in ids:
+            self.picture_of(id).unlink(missing_ok=True)
         self.passages.purge()
         self.looks.purge()
 

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
-from relook.knowledge.base.store import Row, Store, one_of
+from relook.knowledge.base.store import Row, Store, matching, one_of
+from relook.knowledge.facts import MAX_CODE_LENGTH, codes_in, key_pattern, plain_key
 from relook.knowledge.results import Passage
-from relook.knowledge.titles import phrases_in, title_key
+from relook.knowledge.titles import is_named_in, phrases_in, root_of, title_key
 from relook.models.local.sentences import embed, relevance
 
 COLUMNS = ("id", "place", "title", "text", "url")
@@ -14,32 +16,58 @@ CANDIDATES = 12
 # The usual constant of reciprocal rank fusion.
 RANK_OFFSET = 60
 MAX_QUERY_LENGTH = 1000
+MAX_ROWS_OF_A_NAME = 10_000
 
 
 def search_text(store: Store, query: str, limit: int, about: str | None) -> list[Passage]:
     query = query.strip()[:MAX_QUERY_LENGTH]
     if not query or limit < 1:
         return []
-    own = _of_entry(store, query, limit, about) if about else []
-    found = own or _ranked(query, _candidates(store, query, max(limit, CANDIDATES)))[:limit]
-    return _with_links(store, [as_passage(row) for row in found])
+    if about := (about or "").strip()[:MAX_QUERY_LENGTH]:
+        found = _about(store, query, limit, about)
+    else:
+        keyed = _with_keys(store, codes_in(query), limit)
+        ranked = _ranked(query, _candidates(store, query, max(limit, CANDIDATES)))
+        found = [*keyed, *(row for row in ranked if _key(row) not in map(_key, keyed))][:limit]
+    return _with_links(store, [as_passage(store, row) for row in found])
 
 
-def as_passage(row: Row) -> Passage:
-    return Passage(id=row["id"], title=row["title"], text=row["text"], url=row["url"])
+def as_passage(store: Store, row: Row) -> Passage:
+    copy = store.picture_of(row["id"])
+    shown = {name: row[name] for name in ("id", "title", "text", "url")}
+    return Passage(**shown, fit=row.get("fit"), picture=copy if copy.is_file() else None)
 
 
-def _of_entry(store: Store, query: str, limit: int, title: str) -> list[Row]:
-    """Its opening, which says what it is, and the passages that fit best."""
-    keyed = one_of("key", [title_key(title)])
-    for where in (f"{keyed} AND {one_of('title', [title])}", keyed):
-        if len(rows := store.passages.rows(where, COLUMNS, limit + 1)) > limit:
-            opening = store.passages.rows(f"{where} AND place = 0", COLUMNS, 1)
-            best = _ranked(query, _candidates(store, query, max(limit, CANDIDATES), where))
-            return [*opening, *(row for row in best if _key(row) != _key(opening[0]))][:limit]
-        if rows:
-            return sorted(rows, key=_key)
-    return []
+def _about(store: Store, query: str, limit: int, name: str) -> list[Row]:
+    """The entry or section of that name or key; or else the lines that name it. Never something unrelated."""
+    named = store.passages.rows(one_of("key", [title_key(name)]), ["id", "place", "title"], MAX_ROWS_OF_A_NAME)
+    named = [row for row in named if row["title"] == name] or named
+    entries = [row["id"] for row in [row for row in named if not row["place"]] or _with_keys(store, [name], limit)]
+    if entries or named:
+        return _best_of(store, query, limit, one_of("id", entries) if entries else one_of("key", [title_key(name)]))
+    if root := root_of(name):
+        rooted = matching("key", f"^{root}[a-z]{{1,2}}$")
+        if store.passages.count(f"{rooted} AND place = 0") == 1:
+            return _best_of(store, query, limit, rooted)
+    rows = store.passages.with_words(name, COLUMNS, max(limit, CANDIDATES))
+    if titled := [row["title"] for row in rows if is_named_in(name, row["title"])]:
+        return _best_of(store, query, limit, one_of("title", titled))
+    lines = ((row, line) for row in rows for line in row["text"].splitlines() if is_named_in(name, line))
+    return _ranked(query, [row | {"text": line} for row, line in islice(lines, CANDIDATES)])[:limit]
+
+
+def _with_keys(store: Store, keys: Sequence[str], limit: int) -> list[Row]:
+    keys = [key for key in keys if plain_key(key) and len(key) <= MAX_CODE_LENGTH]
+    return store.passages.rows(matching("text", key_pattern(keys)), COLUMNS, limit) if keys else []
+
+
+def _best_of(store: Store, query: str, limit: int, where: str) -> list[Row]:
+    """The opening, which says what it is, and the passages that fit best, in the entry's order."""
+    if len(rows := store.passages.rows(where, COLUMNS, CANDIDATES + 1)) <= min(limit, CANDIDATES):
+        return sorted(rows, key=_key)
+    best = _ranked(query, rows if len(rows) <= CANDIDATES else _candidates(store, query, max(limit, CANDIDATES), where))
+    opening = [row for row in best if not row["place"]][:1] or store.passages.rows(f"{where} AND place = 0", COLUMNS, 1)
+    return sorted([*opening, *(row for row in best if row not in opening)][:limit], key=_key)
 
 
 def _candidates(store: Store, query: str, count: int, where: str | None = None) -> list[Row]:
@@ -54,7 +82,7 @@ def _candidates(store: Store, query: str, count: int, where: str | None = None) 
 
 def _ranked(query: str, rows: Sequence[Row]) -> list[Row]:
     scores = relevance(query, [f"{row['title']}: {row['text']}" for row in rows])
-    return [row for _, row in sorted(zip(scores, rows, strict=True), key=lambda pair: -pair[0])]
+    return sorted((row | {"fit": fit} for row, fit in zip(rows, scores, strict=True)), key=lambda row: -row["fit"])
 
 
 def _key(row: Row) -> tuple[str, int]:

@@ -12,7 +12,9 @@ _TITLES = (
     "title,product name,product title,item name,name,common name,product,item,label,entity,"
     "titel,produktname,bezeichnung,produkt,titre,nom,produit,título,nombre,producto,nome,naam"
 ).split(",")
-_IDS = "id,sku,product id,item id,variant sku,item number,article number,code,ean,upc,gtin,isbn,handle".split(",")
+_IDS = "id,sku,product id,item id,variant sku,item number,article number,code,ean,upc,gtin,isbn,barcode,handle".split(
+    ","
+)
 _TEXTS = "text,description,body html,body,content,summary,beschreibung,descripción".split(",")
 _URLS = "url,link,product url,product link,page url,permalink,website,source url".split(",")
 _PICTURE = re.compile(

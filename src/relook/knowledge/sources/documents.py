@@ -24,6 +24,8 @@ SUFFIXES = (*NOTE_SUFFIXES, *HTML_SUFFIXES, ".text", ".rst")
 MAX_DOCUMENT_BYTES = 20 * 1024 * 1024
 
 _FRONT_MATTER = re.compile(r"\A---\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)\n", re.DOTALL)
+# Markdown would join "Phone: 1" and "Email: a" into one line.
+_BEFORE_A_FACT = re.compile(r"(?<=\S)(?=\n[*_]*[A-Z][\w -]{0,25}[*_]*:[*_]* )")
 _UNDERLINED = re.compile(r"\A(.{1,120})\n(?:={3,}|-{3,})\n")
 
 
@@ -33,7 +35,15 @@ def read_document(path: Path) -> Iterator[Entry | Skipped]:
         yield Skipped(str(path), "It holds no text.")
         return
     title, url = document.title or _title(path), document.url or path.as_uri()
-    yield Entry(id=str(path), title=title, text=document.text, url=url, kind="document", origin=str(path))
+    yield Entry(
+        id=str(path),
+        title=title,
+        text=document.text,
+        headings=document.headings,
+        url=url,
+        kind="document",
+        origin=str(path),
+    )
 
 
 def load_document(path: Path) -> Document:
@@ -76,7 +86,11 @@ def read_pdf(path: Path) -> Iterator[Entry | Skipped]:
 
 def _read_markdown(text: str) -> Document:
     front = _FRONT_MATTER.match(text)
-    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text[front.end() if front else 0 :])
+    html = (
+        MarkdownIt("commonmark")
+        .enable(["table", "strikethrough"])
+        .render(_BEFORE_A_FACT.sub("  ", text[front.end() if front else 0 :]))
+    )
     document = read_html(html)
     named = re.search(r"^title:(.+)", front[1], re.MULTILINE) if front else None
     return replace(document, title=named[1].strip(" \"'")) if named else document

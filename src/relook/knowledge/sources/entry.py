@@ -13,7 +13,10 @@ class Entry:
     title: str
     text: str = ""
     url: str = ""
-    pictures: tuple[Path, ...] = ()
+    headings: tuple[str, ...] = ()
+    """Lines of the text that open a section."""
+    pictures: tuple[Path | bytes, ...] = ()
+    """Bytes are those of a picture that is inside the source."""
     kind: Literal["entity", "product", "document"]
     origin: str
     """The absolute path of the file, or folder of pictures, that it came from."""

@@ -25,7 +25,7 @@ def read_file(path: Path) -> Iterator[Entry | Skipped]:
         elif not path.is_file():
             yield Skipped(str(path), "It is a broken link, or not a regular file.")
         elif not (reader := _READERS.get(path.suffix.lower())):
-            kinds = "JSONL, CSV, text, Markdown, HTML, PDF or a JPEG or PNG picture"
+            kinds = "JSONL, CSV, .xlsx, text, Markdown, HTML, PDF or a JPEG or PNG picture"
             yield Skipped(str(path), f"relook does not read this kind of file. Save it as {kinds}.")
         elif (first := next(found := reader(path), None)) is None:
             yield Skipped(str(path), "It holds no entries.")

@@ -1,45 +1,57 @@
-"""Read JSONL and CSV files, an entry a record."""
+"""Read JSONL, CSV and Excel files, an entry a record."""
 
 import os
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from relook.errors import InputError
 from relook.knowledge.markup import fact_line, read_html
+from relook.knowledge.sources import workbooks
 from relook.knowledge.sources.columns import KNOWN_NAMES, Columns, csv_columns, json_columns
 from relook.knowledge.sources.entry import Entry, Skipped
 from relook.knowledge.sources.tally import Tally
 from relook.picture import check_picture, is_url
-from relook.records import csv_records, json_records
+from relook.records import csv_records, grid_records, json_records
+from relook.text.numbers import parse_quantity
 from relook.urls import without_secrets
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-SUFFIXES = (*JSON_SUFFIXES, ".csv", ".tsv")
+SUFFIXES = (*JSON_SUFFIXES, ".csv", ".tsv", *workbooks.SUFFIXES)
 
 MAX_MADE_TITLE_CHARACTERS = 80
 
 _BETWEEN_PICTURES = re.compile(r"\s*[|\n]\s*|(?:(?<=\.\w{3})|(?<=\.\w{4}))\s*[,;]\s*")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]")
+_TOTAL = re.compile(
+    r"(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt|totale|totaal)(?: (?:stock|value|items))?:?", re.I
+)
 _TAG = re.compile(r"</(?:p|div|li|span|b|strong|em)>|<br ?/?>", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class _Row:
+class Row:
     where: str
     fields: dict[str, object]
     columns: Columns
+    pictures: Sequence[bytes] = ()
+    """Those that are inside the file."""
+    url: str = ""
 
     def text(self, name: str | None) -> str:
         return _as_text(self.fields.get(name)) if name else ""
 
 
 def read_listing(path: Path) -> Iterator[Entry | Skipped]:
+    return entries_of(_rows(path), path)
+
+
+def entries_of(rows: Iterable[Row | Skipped], path: Path) -> Iterator[Entry | Skipped]:
     with closing(Tally()) as ids:
-        for row in _rows(path):
+        for row in rows:
             yield from [row] if isinstance(row, Skipped) else _read_row(row, path, ids)
 
 
@@ -49,7 +61,10 @@ def listed_pictures(path: Path) -> Iterator[Path]:
             yield from (_locate(name, path.parent) for name in _picture_names(row) if not is_url(name))
 
 
-def _rows(path: Path) -> Iterator[_Row | Skipped]:
+def _rows(path: Path) -> Iterator[Row | Skipped]:
+    if path.suffix.lower() in workbooks.SUFFIXES:
+        yield from _workbook_rows(path)
+        return
     if path.suffix.lower() in JSON_SUFFIXES:
         columns, records = None, json_records(path)
     else:
@@ -60,10 +75,32 @@ def _rows(path: Path) -> Iterator[_Row | Skipped]:
         if record.fault:
             yield Skipped(where, record.fault)
         else:
-            yield _Row(where, record.fields, columns or json_columns(tuple(record.fields)))
+            yield Row(where, record.fields, columns or json_columns(tuple(record.fields)))
 
 
-def _read_row(row: _Row, path: Path, ids: Tally) -> Iterator[Entry | Skipped]:
+def _workbook_rows(path: Path) -> Iterator[Row | Skipped]:
+    for sheet in workbooks.read_sheets(path):
+        where = f"{path}, sheet {sheet.name}"
+        try:
+            header, records = grid_records("It", sheet.rows, KNOWN_NAMES)
+        except InputError as error:
+            yield Skipped(where, str(error))
+            continue
+        columns = csv_columns(header)
+        for number, record in records.items():
+            yield Row(f"{where}, {record.place}", record.fields, columns, sheet.pictures.get(number, ()))
+
+
+def _is_a_total(row: Row) -> bool:
+    """Its first cell says so, and all the others are figures. A product called "Total" has a code or a maker too."""
+    first, *rest = [text for name in row.fields if (text := row.text(name))] or [""]
+    has_a_key = row.text(row.columns.id) not in ("", first)
+    return bool(_TOTAL.fullmatch(first)) and not has_a_key and all(parse_quantity(cell) is not None for cell in rest)
+
+
+def _read_row(row: Row, path: Path, ids: Tally) -> Iterator[Entry | Skipped]:
+    if _is_a_total(row):
+        return
     columns = row.columns
     given, title, prose = row.text(columns.id), " ".join(row.text(columns.title).split()), row.text(columns.text)
     if not title and not prose:
@@ -76,7 +113,7 @@ def _read_row(row: _Row, path: Path, ids: Tally) -> Iterator[Entry | Skipped]:
     if times > 1 and is_kept:
         yield Skipped(row.where, f"The id '{name}' is used earlier in the file. Give each entry its own.")
         return
-    pictures = []
+    pictures: list[Path | bytes] = [*row.pictures]
     for picture in _picture_names(row):
         try:
             if is_url(picture):
@@ -92,14 +129,14 @@ def _read_row(row: _Row, path: Path, ids: Tally) -> Iterator[Entry | Skipped]:
         id=name if times == 1 else f"{name}#{times}",
         title=title,
         text="\n".join(filter(None, [read_html(prose).text if _TAG.search(prose) else prose, *facts])),
-        url=row.text(columns.url),
+        url=row.text(columns.url) or row.url,
         pictures=tuple(dict.fromkeys(pictures)),
         kind="product" if columns.lists_goods else "entity",
         origin=str(path),
     )
 
 
-def _picture_names(row: _Row) -> Iterator[str]:
+def _picture_names(row: Row) -> Iterator[str]:
     for column in row.columns.pictures:
         value = row.fields.get(column)
         names: Iterable[object] = value if isinstance(value, list) else _BETWEEN_PICTURES.split(_as_text(value))

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from relook.document.drawing import draw_outline
+from relook.errors import InputError
 from relook.focus.edits import RED
-from relook.geometry import Region
+from relook.geometry import Box, Region
+from relook.knowledge.results import Passage
+from relook.picture import load_picture
 
 MAX_LABEL_LENGTH = 60
 
@@ -25,3 +28,18 @@ def marked(picture: Image.Image, regions: Sequence[Region]) -> Image.Image:
         pen.rectangle((x, y, x + width + 2 * line, y + height + 2 * line), RED)
         pen.text((x + line, y + line), label, "white", font)
     return drawn
+
+
+def beside(picture: Image.Image, entry: Passage | None) -> Image.Image:
+    """With the entry's picture, if it has one. That goes on the right, so that boxes keep their places."""
+    if not (entry and entry.picture):
+        return picture
+    try:
+        other = ImageOps.contain(load_picture(entry.picture), picture.size)
+    except InputError:  # the entry is being replaced
+        return picture
+    gap = max(4, picture.width // 50)
+    both = Image.new("RGB", (picture.width + gap + other.width, picture.height), "white")
+    both.paste(picture)
+    both.paste(marked(other, [Region(entry.title, Box(0, 0, *other.size))]), (picture.width + gap, 0))
+    return both

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
+import zxingcpp
+from PIL.Image import Image
 
-from relook.geometry import Region
+from relook.geometry import Box, Region
 from relook.readers.detection import DETECTOR_TEXT_HEIGHT, Text, find_text
 from relook.seek.memory import Action, Memory, Result
-from relook.seek.tools.marks import marked
+from relook.seek.tools.marks import beside, marked
 from relook.seek.tools.tool import Tool
 from relook.trace.answer import Ending, Step
 
@@ -21,7 +23,7 @@ FocusLoop = Callable[[str, Callable[[Step], None]], Ending]
 
 
 def ocr() -> Tool:
-    return Tool(name="ocr", description="Read the text in the picture: signs, labels, titles.", run=_read)
+    return Tool(name="ocr", description="Read the text in the picture: signs, labels, titles, barcodes.", run=_read)
 
 
 def focus(run_loop: FocusLoop) -> Tool:
@@ -36,8 +38,9 @@ def focus(run_loop: FocusLoop) -> Tool:
     return Tool(name="focus", description=description, takes="a question that it alone settles", looks=False, run=run)
 
 
-def _read(_: Action, memory: Memory) -> Result:
-    pixels, found = np.asarray(memory.view), list[Text]()
+def printed_on(picture: Image) -> list[Text]:
+    """The lines of text and the barcodes, in reading order."""
+    pixels, found = np.asarray(picture), list[Text]()
     for shrinking in dict.fromkeys([max(1, max(pixels.shape) / SIDE_FOR_LARGE_LETTERING), 1]):
         lines = [line for line in find_text(pixels, DETECTOR_TEXT_HEIGHT * shrinking) if line.score >= MIN_SCORE]
         found += [line for line in lines if sum(map(str.isalnum, line.text)) >= MIN_LETTERS]
@@ -45,11 +48,23 @@ def _read(_: Action, memory: Memory) -> Result:
     for line in sorted(found, key=lambda line: -line.score * len(line.text)):
         if not any(line.box.overlaps(other.box, 0.5) for other in kept):
             kept.append(line)
-    if not kept:
-        return Result("No text was found.", basis="picture")
+    for code in zxingcpp.read_barcodes(picture):
+        corners = (
+            code.position.top_left,
+            code.position.top_right,
+            code.position.bottom_left,
+            code.position.bottom_right,
+        )
+        box = Box.around(Box(corner.x, corner.y, corner.x + 1, corner.y + 1) for corner in corners)
+        kept.append(Text(f"Barcode: {code.text}", 1.0, box, (box.x1, box.cy), (box.x2, box.cy)))
     tops = {line: min(o.box.y1 for o in kept if o.box.y1 <= line.box.cy <= o.box.y2) for line in kept}
-    kept.sort(key=lambda line: (tops[line], line.box.x1))
+    return sorted(kept, key=lambda line: (tops[line], line.box.x1))
+
+
+def _read(_: Action, memory: Memory) -> Result:
+    if not (kept := printed_on(memory.view)):
+        return Result("No text was found.", basis="picture")
     text = "\n".join(line.text for line in kept)[:MAX_TEXT_LENGTH]
     boxes = tuple(line.box.moved(*memory.frame[:2]).clip(memory.frame) for line in kept)
-    image = marked(memory.picture, [Region("", box) for box in boxes])
+    image = beside(marked(memory.picture, [Region("", box) for box in boxes]), memory.best_match)
     return Result(text, basis="picture", value=text, boxes=boxes, image=image)

@@ -9,7 +9,7 @@ from relook.errors import RelookError
 from relook.geometry import Region
 from relook.knowledge.results import PictureSearch, TextSearch
 from relook.seek.memory import Action, Memory, Result
-from relook.seek.tools.marks import marked
+from relook.seek.tools.marks import beside, marked
 from relook.seek.tools.tool import Tool
 
 RESULTS_A_SOURCE, MAX_PASSAGES = 5, 8
@@ -37,12 +37,14 @@ def image_search(sources: Sequence[PictureSearch], prepare: Callable[[], object]
         ]
         best = next((match for match in matches if match.kind in ("entity", "product")), None)
         label = "" if best is None else best.passage.title + "?" * (best.score < MIN_SCORE_DRAWN)
+        entry = best.passage if best else None
         return Result(
             "\n".join([*(lines or ["Nothing matches the picture."]), *faults]),
             passages=tuple(dict.fromkeys(match.passage for match in matches))[:MAX_PASSAGES],
             matches=tuple(matches),
             boxes=(memory.frame,),
-            image=marked(memory.picture, [Region(label, memory.frame)]),
+            image=beside(marked(memory.picture, [Region(label, memory.frame)]), entry),
+            is_comparison=bool(entry and entry.picture),
         )
 
     description = "Search by the picture for the entities or products it shows, and the captions of pictures like it."
@@ -50,15 +52,24 @@ def image_search(sources: Sequence[PictureSearch], prepare: Callable[[], object]
 
 
 def text_search(sources: Sequence[TextSearch], prepare: Callable[[], object]) -> Tool:
-    def run(action: Action, _: Memory) -> Result:
+    def run(action: Action, memory: Memory) -> Result:
         found, faults = _from_each(sources, lambda s: s.search(action.input, RESULTS_A_SOURCE, about=action.about))
         passages = tuple(found[:MAX_PASSAGES])
         lines = [f"[{passage.title}] {' '.join(passage.text.split())}" for passage in passages]
-        return Result("\n".join([*(lines or ["Nothing was found."]), *faults]), passages=passages)
+        nothing = f"There is no entry for '{action.about}'." if action.about else "Nothing was found."
+        image = None
+        if action.about and passages and passages[0].picture:
+            image = beside(marked(memory.picture, [Region("", memory.frame)]), passages[0])
+        return Result("\n".join([*(lines or [nothing]), *faults]), passages=passages, image=image)
 
-    takes = 'a query that names its subject; give that name alone as "about" too, if you know it'
-    description = "Search the sources for passages of text."
-    return Tool(name="text_search", description=description, takes=takes, looks=False, run=run, prepare=prepare)
+    return Tool(
+        name="text_search",
+        description="Search the sources for passages of text, or look one entry up.",
+        takes='a query; to read one entry alone, also give its name, SKU or barcode as "about"',
+        looks=False,
+        run=run,
+        prepare=prepare,
+    )
 
 
 def _from_each(sources: Sequence[Source], search: Callable[[Source], list[Found]]) -> tuple[list[Found], list[str]]:
