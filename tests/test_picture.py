@@ -27,12 +27,14 @@ def encoded(image, kind="PNG", **options):
 def test_a_path_bytes_an_image_and_a_url_give_the_same_picture(tmp_path):
     path = tmp_path / "table"
     path.write_bytes(encoded(TABLE))
+    (tmp_path / "moved").mkdir()
+    (tmp_path / "moved/index.html").write_bytes(path.read_bytes())
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/table"
         try:
-            for source in (path, str(path), path.read_bytes(), TABLE, url):
+            for source in (path, str(path), path.read_bytes(), TABLE, url, url.replace("table", "moved")):
                 assert load_picture(source) == TABLE
             with pytest.raises(InputError, match="404"):
                 load_picture(url + "-missing")

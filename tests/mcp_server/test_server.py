@@ -14,6 +14,7 @@ from PIL import Image
 
 from relook.errors import InputError
 from relook.mcp_server.folders import Folders
+from relook.mcp_server.results import within_limit
 
 
 def session(arguments, *calls):
@@ -22,7 +23,7 @@ def session(arguments, *calls):
             command=sys.executable, args=["-m", "relook", "mcp", *map(str, arguments)], env=dict(os.environ)
         )
         async with Client(command) as client:
-            tools = {tool.name for tool in (await client.list_tools()).tools}
+            tools = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
             return tools, [await client.call_tool(name, given) for name, given in calls]
 
     return asyncio.run(run())
@@ -50,7 +51,8 @@ def test_an_assistant_reads_focuses_zooms_computes_and_asks_within_its_folder(ex
         ("search_knowledge", {"query": "flags"}),
         *(("read_layout", {"path": path}) for path in outside),
     )
-    assert tools == {"read_layout", "focus", "zoom", "compute", "search_knowledge", "ask"}
+    assert "propertyNames" not in json.dumps(tools) and "columns" in tools["focus"]["properties"]["parts"]["properties"]
+    assert set(tools) == {"read_layout", "focus", "zoom", "compute", "search_knowledge", "ask"}
     columns = {column["label"]: column["box"] for column in json.loads(layout.content[0].text)["columns"]}
     assert len(picture(masked).crop(columns["Country"]).getcolors(10**6)) == 1
     assert len(picture(masked).crop(columns["Wins"]).getcolors(10**6)) > 10
@@ -79,3 +81,10 @@ def test_started_in_the_home_folder_it_reads_nothing_until_it_is_given_a_folder(
     monkeypatch.setenv("HOME", str(tmp_path))
     with pytest.raises(InputError, match="relook mcp FOLDER"):
         Folders.of([]).file("a.png")
+
+
+@pytest.mark.parametrize(("pictures", "letters"), [(1, 10), (4, 10), (2, 900_000)])
+def test_a_result_stays_under_a_megabyte_however_much_it_holds(pictures, letters):
+    text, *shown = within_limit(["é" * letters, *[Image.effect_noise((1500, 1500), 60).convert("RGB")] * pictures])
+    assert len(json.dumps([text, *(each.to_image_content().data for each in shown)])) < 1_000_000
+    assert (len(shown), "cut off" in text) == (pictures, letters > 10)

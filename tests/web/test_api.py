@@ -171,8 +171,33 @@ def test_the_official_openai_client_asks_streams_and_follows_up(serve, teams):
     *chunks, last = client.chat.completions.create(model="relook", messages=messages, **options)
     assert "".join(chunk.choices[0].delta.content or "" for chunk in chunks) == "Fjord Line Sport"
     assert chunks[-1].choices[0].finish_reason == "stop" and last.usage.total_tokens == 0
-    with pytest.raises(openai.BadRequestError, match="image_url"):
-        client.chat.completions.create(model="relook", messages=[{"role": "user", "content": "Hello"}])
+
+
+def test_a_greeting_with_no_picture_gets_a_reply_that_asks_for_one(serve):
+    client = official(serve())
+    reply = client.chat.completions.create(model="relook", messages=[{"role": "user", "content": "Hello"}])
+    assert reply.choices[0].message.content.endswith("Attach one to your message.")
+    assert client.responses.create(model="relook", input="Hello").output_text == reply.choices[0].message.content
+
+
+def test_the_responses_api_asks_streams_and_follows_up(serve, teams):
+    client = official(serve())
+    url = f"data:image/png;base64,{base64.b64encode(teams['image'][1]).decode()}"
+    parts = [{"type": "input_text", "text": QUESTION["question"]}, {"type": "input_image", "image_url": url}]
+    first = client.responses.create(
+        model="gpt-4o", input=[{"role": "user", "content": parts}], instructions="Be brief."
+    )
+    assert (first.output_text, first.status, first.usage.total_tokens) == ("Ardenne Vélo", "completed", 0)
+
+    items = [{"role": "user", "content": parts}, *first.output, {"role": "user", "content": "And the fewest?"}]
+    with client.responses.stream(model="relook", input=items) as stream:
+        deltas = [event.delta for event in stream if event.type == "response.output_text.delta"]
+        assert deltas == [stream.get_final_response().output_text] == ["Fjord Line Sport"]
+    with pytest.raises(openai.BadRequestError, match="whole conversation"):
+        client.responses.create(model="relook", input="And?", previous_response_id=first.id)
+    broken = [{"role": "user", "content": [parts[0], {"type": "input_file", "file_data": "data:;base64,AAAA"}]}]
+    *_, last = client.responses.create(model="relook", input=broken, stream=True)
+    assert last.type == "response.failed" and "picture" in last.response.error.message
 
 
 @pytest.mark.parametrize("stream", [False, True])
@@ -227,8 +252,13 @@ def test_a_served_base_does_not_give_away_the_operators_folders(local, serve, te
     notes.write_text("It was founded in 1998.")
     add_sources(tmp_path / "kb", [notes], text_only=True)
     final = {"verdict": "final", "answer": "1998", "quotes": ["It was founded in 1998."]}
-    model = Scripted("A table.", json.dumps({"verdict": "informative"}), json.dumps(final))
-    reply = serve(model, bases=[tmp_path / "kb"], strategy="pipeline").post("/api/ask", files=teams, data=QUESTION)
+    model = Scripted(
+        '{"tool": "ocr"}',
+        '{"verdict": "informative"}',
+        '{"tool": "text_search", "input": "founded"}',
+        json.dumps(final),
+    )
+    reply = serve(model, bases=[tmp_path / "kb"]).post("/api/ask", files=teams, data=QUESTION)
     assert [(source["id"], source["url"]) for source in reply.json()["sources"]] == [("notes.md", "notes.md")]
     assert tmp_path.name not in reply.text
 

@@ -1,14 +1,11 @@
 """Get the bytes of a path, a URL or stdin, within limits."""
 
 import os
-import string
 import sys
-import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, TypeVar
-from urllib.parse import quote
 
 from relook.errors import InputError
 from relook.urls import without_secrets
@@ -90,20 +87,18 @@ def _read_all(file: BinaryIO) -> bytes:
 
 
 def _download(url: str) -> bytes:
-    import http.client
-    import urllib.request
+    import httpx2
 
-    name = without_secrets(url)
-    deadline, data = time.monotonic() + DOWNLOAD_SECONDS, bytearray()
+    from relook.transfer import FAILURES, Deadline, send
+
     try:
-        request = urllib.request.Request(quote(url, safe=string.punctuation), headers={"User-Agent": "relook"})
-        with urllib.request.urlopen(request, timeout=DOWNLOAD_SECONDS) as reply:
-            _check_length(name, getattr(reply, "length", None) or 0)
-            while len(data) <= MAX_BYTES and (chunk := reply.read1(1 << 20)):
-                data += chunk
-                if time.monotonic() > deadline:
-                    raise TimeoutError(f"it took over {DOWNLOAD_SECONDS} seconds")
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        reason = "the address is not valid" if isinstance(error, http.client.InvalidURL) else error  # it quotes the URL
-        raise InputError(f"{name} could not be downloaded ({reason}). Check the address, or save the file.") from None
-    return bytes(data)
+        request = httpx2.Request("GET", url, headers={"User-Agent": "relook"})
+        reply = send(request, Deadline(DOWNLOAD_SECONDS), MAX_BYTES + 1, through_proxy=True, redirects=True)
+        if reply.status == 200:
+            return reply.body
+        reason = f"the server answered {reply.status}"
+    except (TimeoutError, httpx2.ReadTimeout):
+        reason = f"it took over {DOWNLOAD_SECONDS} seconds"
+    except (*FAILURES, ImportError) as error:  # a SOCKS proxy needs a package of its own
+        reason = "the address is not valid" if isinstance(error, httpx2.InvalidURL) else str(error)  # it quotes the URL
+    raise InputError(f"{without_secrets(url)} could not be downloaded ({reason}). Check the address, or save the file.")

@@ -20,6 +20,7 @@ from relook.web.failures import handle_failures
 from relook.web.guard import Guard, cookie_name, is_key
 from relook.web.history import History
 from relook.web.jobs import Jobs
+from relook.web.responses import response_routes
 from relook.web.service import Service
 from relook.web.study import study_routes
 
@@ -37,6 +38,7 @@ def create_app(
     history = History(data / "history")
     app.include_router(api_routes(service, jobs))
     app.include_router(chat_routes(service, jobs))
+    app.include_router(response_routes(service, jobs))
     app.include_router(document_routes(service, jobs, history, data / "recordings"))
     app.include_router(content_routes(jobs, history))
     app.include_router(study_routes(service, jobs, history, data / "recordings"))

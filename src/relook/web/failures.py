@@ -7,6 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from relook.charsets import storable
 from relook.errors import InputError, ModelError, RelookError
 
 KINDS = {400: "invalid_request_error", 401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
@@ -28,7 +29,7 @@ def explained(error: Exception) -> tuple[int, dict[str, dict[str, str]]]:
         logging.getLogger("relook").error("A request failed", exc_info=error)
         status, message = 500, f"relook failed unexpectedly ({type(error).__name__}). The server's log says where."
     kind = KINDS.get(status, KINDS[400] if status < 500 else "server_error")
-    return status, {"error": {"message": message.encode(errors="replace").decode(), "type": kind}}
+    return status, {"error": {"message": storable(message), "type": kind}}
 
 
 def as_response(error: Exception) -> JSONResponse:

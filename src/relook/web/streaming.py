@@ -5,33 +5,35 @@ import json
 from collections.abc import AsyncIterator
 from typing import Any
 
-from fastapi.responses import StreamingResponse
 from PIL.Image import Image
+from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from relook.trace.answer import Step
 from relook.trace.report import as_png
 from relook.web.failures import explained
 from relook.web.jobs import Job
 
-HEARTBEAT = ": working\n\n"
 LONGEST_SIDE_SENT = 2000
+LINE_END = "\n"
 
 
-def event(data: object, name: str | None = None) -> str:
-    return (f"event: {name}\n" if name else "") + f"data: {json.dumps(data)}\n\n"
+def event(data: object, name: str | None = None) -> ServerSentEvent:
+    """In ASCII, since some clients split lines at U+2028."""
+    return ServerSentEvent(data if isinstance(data, str) else json.dumps(data), event=name, sep=LINE_END)
 
 
-def event_stream(events: AsyncIterator[str]) -> StreamingResponse:
-    return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+def event_stream(events: AsyncIterator[ServerSentEvent]) -> EventSourceResponse:
+    return EventSourceResponse(events, sep=LINE_END)
 
 
-def steps_then_answer(job: Job[dict[str, Any]]) -> StreamingResponse:
+def steps_then_answer(job: Job[dict[str, Any]]) -> EventSourceResponse:
     """Events named `step`, and then one named `answer` or `error`."""
 
-    async def events() -> AsyncIterator[str]:
+    async def events() -> AsyncIterator[ServerSentEvent]:
         try:
             async for step in job.progress():
-                yield event(step, "step") if step else HEARTBEAT
+                if step:
+                    yield event(step, "step")
             yield event(job.result, "answer")
         except Exception as error:
             yield event(explained(error)[1], "error")

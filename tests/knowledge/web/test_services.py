@@ -4,8 +4,9 @@ from email.utils import formatdate
 
 import pytest
 
+from relook import transfer
 from relook.errors import InputError, RelookError
-from relook.knowledge.web import DEFAULT_SERVICES, open_web, service, transfer
+from relook.knowledge.web import DEFAULT_SERVICES, open_web, service
 
 KEY = "sk-very-secret"
 

@@ -6,7 +6,7 @@ from relook.knowledge.markup import read_html
 from relook.knowledge.results import Passage
 from relook.knowledge.web.engine import Engine, ResultPage
 from relook.knowledge.web.service import Service
-from relook.knowledge.web.transfer import Deadline
+from relook.transfer import Deadline
 
 # The most that it allows. A request costs the same whatever its count.
 RESULTS_A_PAGE = 20

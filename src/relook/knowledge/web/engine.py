@@ -11,9 +11,9 @@ from relook.knowledge.ranking import best_passages
 from relook.knowledge.results import Passage
 from relook.knowledge.web import pages
 from relook.knowledge.web.queries import with_subject
-from relook.knowledge.web.transfer import Deadline, in_background
 from relook.picture import is_url
 from relook.text.search import terms
+from relook.transfer import Deadline, in_background
 
 PAGES_READ = 3
 MAX_RESULT_PAGES = 3

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from relook.knowledge.web import pace
 from relook.knowledge.web.service import Service, Shape
-from relook.knowledge.web.transfer import Deadline
+from relook.transfer import Deadline
 
 # One question asks about the same subject several times, and Wikimedia counts requests.
 KEEP_SECONDS = 600

@@ -6,8 +6,8 @@ from relook.knowledge.markup import fact_line, read_html
 from relook.knowledge.results import Passage
 from relook.knowledge.web.engine import Engine, ResultPage
 from relook.knowledge.web.service import Service
-from relook.knowledge.web.transfer import Deadline
 from relook.picture import is_url
+from relook.transfer import Deadline
 
 _ADVICE = {
     403: "Add json to search.formats in its settings.yml.",

@@ -15,8 +15,8 @@ from relook.knowledge.results import Passage
 from relook.knowledge.web.mediawiki import MediaWiki
 from relook.knowledge.web.queries import MAX_QUERY_CHARACTERS, likely_subjects
 from relook.knowledge.web.statements import VALUES_A_LINE, Map, Statement, by_fit, ids_in, property_lines, worth_saying
-from relook.knowledge.web.transfer import Deadline
 from relook.text.search import terms
+from relook.transfer import Deadline
 
 IDS_A_REQUEST = 50  # the API's limit
 # A country names over a thousand items, and requests are counted.

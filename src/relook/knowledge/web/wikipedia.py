@@ -15,7 +15,7 @@ from relook.knowledge.web.mediawiki import MediaWiki
 from relook.knowledge.web.queries import MAX_QUERY_CHARACTERS, keywords, with_subject
 from relook.knowledge.web.service import NotFoundError
 from relook.knowledge.web.statements import Map
-from relook.knowledge.web.transfer import Deadline
+from relook.transfer import Deadline
 
 # Only the first is read whole, since each whole article costs a request. The others give their introductions.
 ARTICLES_READ = 3

@@ -72,8 +72,10 @@ def in_background(work: Callable[..., T], *arguments: object) -> Future[T]:
     return future
 
 
-def send(request: httpx2.Request, deadline: Deadline, max_bytes: int, *, through_proxy: bool) -> Reply:
-    """Redirects are not followed. `max_bytes` counts after decompression, and the rest is left unread."""
+def send(
+    request: httpx2.Request, deadline: Deadline, max_bytes: int, *, through_proxy: bool, redirects: bool = False
+) -> Reply:
+    """`max_bytes` counts after decompression, and the rest is left unread."""
     sockets: list[socket.socket] = []
 
     def note_socket(event: str, details: dict[str, Any]) -> None:
@@ -86,9 +88,10 @@ def send(request: httpx2.Request, deadline: Deadline, max_bytes: int, *, through
     deadline.check()
     timeout = httpx2.Timeout(deadline.left, connect=min(CONNECT_SECONDS, deadline.left))
     request.extensions = {**request.extensions, "trace": note_socket, "timeout": timeout.as_dict()}
-    request.headers.update({"User-Agent": user_agent(), "Accept-Encoding": "gzip"})
+    request.headers.setdefault("User-Agent", user_agent())
+    request.headers["Accept-Encoding"] = "gzip"
     try:
-        return in_background(_exchange, request, max_bytes, through_proxy).result(deadline.left)
+        return in_background(_exchange, request, max_bytes, through_proxy, redirects).result(deadline.left)
     finally:
         # Timeouts apply to each read, so a server that drips bytes has to be hung up on.
         for connection in sockets:
@@ -96,8 +99,8 @@ def send(request: httpx2.Request, deadline: Deadline, max_bytes: int, *, through
                 connection.shutdown(socket.SHUT_RDWR)
 
 
-def _exchange(request: httpx2.Request, max_bytes: int, through_proxy: bool) -> Reply:
-    with httpx2.Client(verify=_certificates(), trust_env=through_proxy) as client:
+def _exchange(request: httpx2.Request, max_bytes: int, through_proxy: bool, redirects: bool) -> Reply:
+    with httpx2.Client(verify=_certificates(), trust_env=through_proxy, follow_redirects=redirects) as client:
         response, body = client.send(request, stream=True), bytearray()
         if "," in response.headers.get("Content-Encoding", ""):
             raise httpx2.DecodingError("the reply is compressed more than once")
