@@ -109,6 +109,11 @@ def _checked_header(path: Path | str, rows: Sequence[Sequence[str]], expected: C
         raise InputError(f"{path} {_NOT_UTF8}")
     if sum(plain_name(cell) in expected for cell in cells) < 2 and (value := _value_among(cells, body)):
         raise InputError(f"{path} has no header: its first row holds '{value}'. Add a row that names the columns.")
+    return distinct_names(cells)
+
+
+def distinct_names(cells: Sequence[str]) -> list[str]:
+    """A column with no name, or with an earlier one's, gets its number."""
     header: list[str] = []
     for number, cell in enumerate(cells, 1):
         name = " ".join(cell.split())
@@ -161,7 +166,7 @@ def _whole_json(path: Path) -> list[object]:
         while start := something.search(text, end):
             value, end = decoder.raw_decode(text, start.start())
             values += value if isinstance(value, list) else [value]
-        values = _storable(values, text)
+        values = list(_storable(values, text))
     except (ValueError, RecursionError, InputError) as error:
         if isinstance(error, json.JSONDecodeError) and path.suffix.lower() == ".json":
             raise InputError(f"{path} is not valid JSON. Correct it at line {error.lineno}.") from None

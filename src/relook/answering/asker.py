@@ -15,6 +15,7 @@ from relook.answering.keyless import KeylessAnswerer
 from relook.answering.options import Options
 from relook.answering.sources import Sources, library_of
 from relook.answering.toolkit import Toolkit
+from relook.charsets import storable
 from relook.errors import InputError
 from relook.models import Model, open_model
 from relook.retrieval.library import Library, Place
@@ -148,7 +149,7 @@ def checked_question(question: str) -> str:
         raise InputError("The question is empty. Say what you want to know about the picture.")
     if len(question) > MAX_QUESTION_LENGTH:
         raise InputError(f"The question is over the limit of {MAX_QUESTION_LENGTH} characters. Shorten it.")
-    return question.strip().encode(errors="replace").decode()
+    return storable(question.strip())
 
 
 def _handing_over(ending: Ending, to: str) -> Step:

@@ -83,7 +83,8 @@ class ChatAnswerer:
 
     def roles(self, run: RunContext, graph: Graph, tools: dict[str, Tool]) -> tuple[Planner, Reasoner]:
         model, examples = Metered(self.model, run.budget), run.toolkit.examples
-        return ChatPlanner(model, examples, has_layout="focus" in tools), ChatReasoner(model, examples)
+        planner = ChatPlanner(model, examples, has_layout="focus" in tools, contents=run.toolkit.contents())
+        return planner, ChatReasoner(model, examples)
 
     def _loop(self, run: RunContext, question: str, layout: Layout | None, record: Record) -> Ending:
         """With no layout, it is one look."""

@@ -44,6 +44,8 @@ class Intent:
     """It asks for what a table lacks, about something that the table picks out."""
     is_beside_table: bool = False
     """It may ask for what a table lacks, about something that it names itself."""
+    is_about_a_panel: bool = False
+    """It points at one of several pictures, none of which was read as a chart."""
 
 
 def intent_of(question: Question, layout: Layout, pool: tuple[Example, ...], tools: Collection[str]) -> Intent:
@@ -70,6 +72,7 @@ def intent_of(question: Question, layout: Layout, pool: tuple[Example, ...], too
         is_plainly_visible=lead > PLAINLY_VISIBLE,
         wants_name=wants_name,
         for_table=parts if parts and _is_beyond(parts[0], layout) else None,
+        is_about_a_panel=bool(has_both and layout.data is None and question.subject and lead < PLAINLY_VISIBLE),
         is_beside_table=bool(has_both and not parts and asks_a_fact and _is_beyond(question, layout)),
     )
 

@@ -52,13 +52,15 @@ class BuiltinPlanner:
             yield Action("decompose", thought="The table does not seem to say.")
             yield from self._reading_up()
             yield Action("text_search", question.text, thought="The question may name its subject itself.")
-        if "focus" in self.tools and not intent.for_table:
+        if "focus" in self.tools and not (intent.for_table or intent.is_about_a_panel):
             yield Action("focus", question.text, thought="The picture's own table or chart may settle it.")
         if intent.can_look_up and not (intent.is_plainly_visible and intent.looking_tool != "vqa"):
             yield Action("decompose", thought="First find out what the question is about, and then look that up.")
             yield from self._checking_label()
             yield from self._reading_up()
             yield from self._identifying(memory)
+        if intent.is_about_a_panel and not (intent.for_table or self.case.leads):
+            yield Action("focus", question.text, thought="The figure itself may settle it.")
         if intent.looking_tool and not intent.for_table and not (intent.wants_name and self.case.leads):
             yield from self._narrowing(memory) if question.where else ()
             asked = question.about(f"the {question.noun}") if memory.place.region and question.noun else question.text

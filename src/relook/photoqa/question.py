@@ -44,7 +44,8 @@ _RELATION = re.compile(
     re.I,
 )
 _DEMONSTRATIVE = re.compile(r"\b(?:(?:one|any|some) of )?(?:this|these|those|that)\b", re.I)
-_PRONOUNS = (re.compile(r"\b(?:it|its|my)\b", re.I), re.compile(r"\b(?:they|them|their|he|his|she|her)\b", re.I))
+_FOR_THINGS = re.compile(r"\b(?:it|its|my)\b", re.I)
+_FOR_PEOPLE = re.compile(r"\b(?:they|them|their|he|his|she|her)\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,8 +140,8 @@ def _unplaced(text: str) -> Question:
     definite = list(_definite(text))
     if described := [question for question in definite if question.is_described]:
         return described[0]
-    if found := next(filter(None, (pronouns.search(text) for pronouns in _PRONOUNS)), None):
-        return phrase_after(text, *found.span()) if found[0].lower() == "my" else _around(text, *found.span())
+    if pronoun := _FOR_THINGS.search(text) or _FOR_PEOPLE.search(text):
+        return phrase_after(text, *pronoun.span()) if pronoun[0].lower() == "my" else _around(text, *pronoun.span())
     owners = [q for q in definite if q.before.endswith(" of ") and not plain_words(q.after) and q.subject.islower()]
     return owners[-1] if owners else Question(text)
 

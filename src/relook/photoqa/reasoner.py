@@ -8,7 +8,7 @@ from relook.knowledge.titles import is_named_in, root_of, title_key
 from relook.photoqa.case import Case, Lead, Support
 from relook.photoqa.fields import asked_words, left_over
 from relook.photoqa.lookalikes import bears_its_brand, key_printed, large_print, objection
-from relook.photoqa.question import names_in
+from relook.photoqa.question import Question, names_in
 from relook.photoqa.vision import bare
 from relook.seek.memory import Action, Finding, Memory, Result
 

@@ -1,8 +1,12 @@
 import sys
 
+import pypdfium2
 import pytest
 from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.cbook import get_sample_data
 from matplotlib.figure import Figure
+from PIL import Image
+from reportlab import platypus
 
 from relook.knowledge.sources import documents, read_entries
 from relook.readers.source import draw_page
@@ -80,14 +84,14 @@ def test_a_pdf_gives_an_entry_a_page_and_can_be_drawn_meanwhile(tmp_path):
     stream = read_entries(path)
     first = next(stream)
     assert draw_page(path).size == (432, 144)
-    third, blank = stream
+    blank, third = stream
     assert (first.title, first.text) == ("bridge guide, page 1", "It opened in 1937.")
     assert (third.url, blank.where) == (f"{path.as_uri()}#page=3", f"{path}, page 2")
 
 
-def test_a_scan_is_skipped_as_one(write, read):
+def test_a_pdf_with_nothing_to_read_is_skipped(write, read):
     entries, (skipped,) = read(write("scan.pdf"))
-    assert not entries and "no text layer" in skipped.reason
+    assert not entries and "no text" in skipped.reason
 
 
 def test_a_zim_file_gives_its_articles_and_no_redirects(tmp_path, write, read):
@@ -120,3 +124,21 @@ def test_a_zim_file_gives_its_articles_and_no_redirects(tmp_path, write, read):
 def test_a_zim_file_without_libzim_says_what_to_install(write, read, monkeypatch):
     monkeypatch.setitem(sys.modules, "libzim.reader", None)
     assert "pip install libzim" in read(write("wiki.zim", "ZIM"))[1][0].reason
+
+
+@pytest.mark.parametrize("is_scanned", [False, True])
+def test_each_row_of_a_pdf_catalogue_is_an_entry_with_its_picture(tmp_path, read, is_scanned):
+    Image.open(get_sample_data("grace_hopper.jpg")).save(photo := tmp_path / "photo.jpg")
+    rows = [["SKU", "Name", "Price", "Photo"], ["PS-310", "Poster", "19.50", platypus.Image(photo, 60, 70)]]
+    rows += [["MG-101", "Mug", "4.00", ""], ["JG-207", "Jug", "9.25", ""], ["Total", "", "32.75", ""]]
+    figures = [["Region", "2023", "2024"], ["North", "31", "34"], ["South", "17", "18"], ["West", "12", "15"]]
+    style = [("GRID", (0, 0), (-1, -1), 0.5, "black"), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
+    tables = [platypus.Table(cells, 100, style=style) for cells in (rows, figures)]
+    platypus.SimpleDocTemplate(str(path := tmp_path / "range.pdf")).build([tables[0], platypus.PageBreak(), tables[1]])
+    if is_scanned:
+        first, second = (page.render(2.5).to_pil() for page in pypdfium2.PdfDocument(path.read_bytes()))
+        first.save(path, resolution=180, append_images=[second], save_all=True, quality=95)
+    (poster, mug, jug, report), skipped = read(path)
+    assert (poster.title, poster.text, poster.kind) == ("Poster", "SKU: PS-310.\nPrice: 19.50.", "product")
+    assert ([len(entry.pictures) for entry in (poster, mug, jug)], skipped) == ([1, 0, 0], [])
+    assert "Region: South; 2023: 17; 2024: 18." in report.text.splitlines()

@@ -53,6 +53,12 @@ def csv_columns(names: Sequence[str]) -> Columns:
     return replace(_assign(names, key, title), lists_goods=not _GOODS.isdisjoint(words))
 
 
+def is_a_catalogue(names: Sequence[str]) -> bool:
+    """Whether a table with this header lists things, each with a name or a key, and not figures such as a report's."""
+    columns, is_named = csv_columns(names), _first(names, _TITLES) or _first(names, _IDS)
+    return bool(is_named and (columns.id or columns.lists_goods or columns.pictures))
+
+
 def _assign(names: Sequence[str], key: str | None, title: str | None) -> Columns:
     text, url = _first(names, _TEXTS), _first(names, _URLS)
     pictures = tuple(name for name in names if _PICTURE.fullmatch(plain_name(name)))

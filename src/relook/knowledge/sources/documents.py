@@ -1,4 +1,4 @@
-"""Read text, Markdown, HTML and PDF files."""
+"""Read text, Markdown and HTML files."""
 
 import re
 from collections.abc import Iterator
@@ -7,12 +7,9 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from relook.cache import keeping_nothing
-from relook.document.elements import words_in
 from relook.errors import InputError
 from relook.knowledge.markup import Document, decode_html, read_html, read_web_page
 from relook.knowledge.sources.entry import Entry, Skipped
-from relook.readers.source import open_document
 from relook.records import read_text
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
@@ -34,7 +31,7 @@ def read_document(path: Path) -> Iterator[Entry | Skipped]:
     if not document.text:
         yield Skipped(str(path), "It holds no text.")
         return
-    title, url = document.title or _title(path), document.url or path.as_uri()
+    title, url = document.title or file_title(path), document.url or path.as_uri()
     yield Entry(
         id=str(path),
         title=title,
@@ -60,30 +57,6 @@ def load_document(path: Path) -> Document:
     return Document(heading[1].strip() if heading else "", text)
 
 
-def read_pdf(path: Path) -> Iterator[Entry | Skipped]:
-    """A page is an entry. Nothing is cached, so that text which is removed from the base is gone."""
-    with keeping_nothing():
-        pages = open_document(path).pages
-    texts = [
-        "\n".join(words_in(e) for e in page.elements if getattr(e, "role", "") != "running").strip() for page in pages
-    ]
-    if not any(texts):
-        yield Skipped(str(path), next((page.warning for page in pages if page.warning), "It holds no text."))
-        return
-    for page, text in zip(pages, texts, strict=True):
-        if not text:
-            yield Skipped(f"{path}, page {page.number}", page.warning or "It holds no text.")
-            continue
-        yield Entry(
-            id=f"{path}#page={page.number}",
-            title=f"{_title(path)}, page {page.number}",
-            text=text,
-            url=f"{path.as_uri()}#page={page.number}",
-            kind="document",
-            origin=str(path),
-        )
-
-
 def _read_markdown(text: str) -> Document:
     front = _FRONT_MATTER.match(text)
     html = (
@@ -96,7 +69,7 @@ def _read_markdown(text: str) -> Document:
     return replace(document, title=named[1].strip(" \"'")) if named else document
 
 
-def _title(path: Path) -> str:
+def file_title(path: Path) -> str:
     return " ".join(path.stem.replace("_", " ").split()) or path.name
 
 

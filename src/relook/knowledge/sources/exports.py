@@ -10,7 +10,7 @@ _STAMP = re.compile(r"\(\d+\)|[ _-]copy(?: \d+)?$|(?:19|20)\d\d[-_.]?[01]\d[-_.]
 
 
 def is_catalogue(path: Path) -> bool:
-    return path.suffix.lower() in listings.SUFFIXES
+    return path.suffix.lower() in (*listings.SUFFIXES, ".pdf")
 
 
 def plain_file_name(path: Path) -> str:

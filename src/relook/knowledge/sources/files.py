@@ -7,13 +7,14 @@ from relook.charsets import storable
 from relook.errors import InputError
 from relook.knowledge.sources import documents, listings, pictures
 from relook.knowledge.sources.entry import Entry, Skipped, unreadable
+from relook.knowledge.sources.pdfs import read_pdf
 from relook.knowledge.sources.zim import read_zim
 
 _READERS: dict[str, Callable[[Path], Iterator[Entry | Skipped]]] = {
     **dict.fromkeys(listings.SUFFIXES, listings.read_listing),
     **dict.fromkeys(documents.SUFFIXES, documents.read_document),
     **dict.fromkeys(pictures.SUFFIXES, pictures.read_picture),
-    ".pdf": documents.read_pdf,
+    ".pdf": read_pdf,
     ".zim": read_zim,
 }
 

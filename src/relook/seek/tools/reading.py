@@ -56,7 +56,7 @@ def printed_on(picture: Image) -> list[Text]:
             code.position.bottom_right,
         )
         box = Box.around(Box(corner.x, corner.y, corner.x + 1, corner.y + 1) for corner in corners)
-        kept.append(Text(f"Barcode: {code.text}", 1.0, box, (box.x1, box.cy), (box.x2, box.cy)))
+        kept.append(Text(f"Barcode: {code.text}", 1.0, box, (box.x1, box.cy), (box.x2, box.cy), box.height))
     tops = {line: min(o.box.y1 for o in kept if o.box.y1 <= line.box.cy <= o.box.y2) for line in kept}
     return sorted(kept, key=lambda line: (tops[line], line.box.x1))
 
