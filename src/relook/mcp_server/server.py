@@ -96,7 +96,7 @@ def create_server(folders: Folders, asker: Asker) -> MCPServer:
     ) -> Content:
         """Return the text of a page or of one element, with what was read doubtfully."""
         shelf = shelf_of(path)
-        return [f"{DATA_NOTICE}\n{shelf.read(name)}", *([_as_content(shelf.scene(name).picture)] if picture else [])]
+        return [f"{DATA_NOTICE}\n{shelf.read(name)}", *([shelf.scene(name).picture] if picture else [])]
 
     @tool
     def read_layout(path: File, page: PageNumber = None, panel: Panel = None) -> str:
