@@ -1,6 +1,5 @@
 """Make elements of a page's blocks."""
 
-import math
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,6 +12,7 @@ from relook.readers.fields import find_fields
 from relook.readers.printed import Word, lines_of
 from relook.readers.structure.blocks import Blocks
 from relook.readers.structure.grid import Grid
+from relook.readers.structure.network import chance_of_whole
 
 CERTAIN_READING = 0.8
 # OCR is right more often than it says: of letters that it scores 0.6, about four in five are right.
@@ -111,7 +111,7 @@ def _table(grid: Grid, phrases: Sequence[Word]) -> Table:
     sizes = sorted(phrases[slot.phrases[0]].size for slot in grid.slots)
     return Table(
         box=box,
-        confidence=math.exp(-grid.doubt) * legible,
+        confidence=chance_of_whole(grid.doubts) * legible,
         score=grid.score * legible,
         title=title,
         cells=tuple(cells),

@@ -16,7 +16,8 @@ from relook.text.words import MONTHS
 MAX_LINES, LINES_OF_THE_HEAD = 150, 8
 
 _AMOUNT = re.compile(
-    rf"(?<![\d/.,:-])-?(?:(?![A-Z]+ \$)(?<![A-Z])(?:{CURRENCY})|[$€£])? ?-?\d{{1,3}}(?:[,.]?\d{{3}})*[.,] ?\d\d(?![\d/%]|\.\d)"
+    rf"(?<![\d/.,:-])-?(?:(?![A-Z]+ \$)(?<![A-Z])(?:{CURRENCY})|[$€£])?"
+    rf" ?-?\d{{1,3}}(?:[,.]?\d{{3}})*[.,] ?\d\d(?![\d/%]|\.\d)"
 )
 _TOTAL = re.compile(
     r"[tf][o0]ta[l1i]|amount|\bamt\b|\bdue\b|payable|to pay|summe|gesamt|montant|importe|\bnett?\b", re.I

@@ -17,7 +17,8 @@ MAX_LABEL_WORDS = 7
 
 _LABEL = r"[^\W\d][\w.#/()'&%@ -]{0,40}?"
 _LABELLED = re.compile(
-    rf"(?P<label>{_LABEL}) ?(?::(?!(?<=\d:)\d\d)|(?<=#)) ?(?P<text>[^\s:/].*?)(?=(?:,| ) ?[^\W\d][\w#.]*(?: [\w#.]+)? ?: |$)"
+    rf"(?P<label>{_LABEL}) ?(?::(?!(?<=\d:)\d\d)|(?<=#)) ?(?P<text>[^\s:/].*?)"
+    r"(?=(?:,| ) ?[^\W\d][\w#.]*(?: [\w#.]+)? ?: |$)"
 )
 _ENDS_IN_A_FIGURE = re.compile(
     r"(?P<label>[^\W\d][^\d:]{1,40}?) (?P<text>[$€£] ?\d[\d.,]*|\d[\d.,]*(?: ?%|[a-z]{1,3}|\.\d\d))"

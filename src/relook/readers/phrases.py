@@ -16,7 +16,8 @@ from relook.readers.words import tightened
 
 # Lower than this is a dot, an accent or a dash; taller may be two lines that touch.
 MIN_LETTER_IN_TEXT_HEIGHTS, MAX_LINE_IN_TEXT_HEIGHTS = 0.55, 1.9
-MAX_FILL_EDGE, MAX_STEM_CUT = 9, 2  # pixels
+MAX_FILL_EDGE = 9  # pixels
+MAX_STEM_IN_TEXT_HEIGHTS = 0.2
 UNREAD = -1.0
 """The confidence of a phrase that OCR has not been shown."""
 
@@ -28,7 +29,7 @@ def ink_print(sheet: Sheet) -> Print:
     height, mask = sheet.text_height, sheet.marks.mask
     across, down = _segments(sheet.rules.across), _segments(np.ascontiguousarray(sheet.rules.down.T))
     boxes = _with_their_marks(
-        [line for box in _mended(sheet.marks.words) for line in _unstacked(box, mask, height)], height
+        [line for box in _mended(sheet.marks.words, height) for line in _unstacked(box, mask, height)], height
     )
     words = [_measured(box, mask, height) for box in boxes]
     words = [words[at] for line in lines_of(words) for at in line]
@@ -70,11 +71,12 @@ def _segments(mask: Pixels) -> Segments:
     return joined_rules(pieces)
 
 
-def _mended(words: Sequence[Box]) -> list[Box]:
+def _mended(words: Sequence[Box], height: float) -> list[Box]:
     """A letter's stem can pass for a rule and cut its word, but that leaves no room for a real one."""
     by_end: dict[int, list[Box]] = defaultdict(list)
+    stem = max(2, int(MAX_STEM_IN_TEXT_HEIGHTS * height))
     for word in sorted(words):
-        before = (box for x in range(word.x1 - MAX_STEM_CUT, word.x1 + 1) for box in by_end.get(x, ()))
+        before = (box for x in range(word.x1 - stem, word.x1 + 1) for box in by_end.get(x, ()))
         if left := next((box for box in before if 2 * box.y_overlap(word) > max(box.height, word.height)), None):
             by_end[left.x2].remove(left)
             word = Box.around([left, word])

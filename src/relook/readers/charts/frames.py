@@ -252,7 +252,8 @@ def _over(axis: Axis, texts: Sequence[Text]) -> Frame | None:
         if t.is_level and t.box.cy < span.y1 and first - 1.2 * step - height < t.box.x2 < first + height
     ]
     columns = ([t for t in left if abs(t.box.x2 - lead.box.x2) < 0.6 * height] for lead in left)
-    column = sorted(max([[], *columns], key=len), key=lambda text: -text.box.cy)
+    longest: list[Text] = max(columns, key=len, default=[])
+    column = sorted(longest, key=lambda text: -text.box.cy)
     gaps = -np.diff([text.box.cy for text in column])
     if len(column) < 2 or span.y1 - column[0].box.cy > 1.6 * gaps[0] + 2 * height:
         return None

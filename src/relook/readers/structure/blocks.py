@@ -1,12 +1,14 @@
 """Sort a page's phrases into tables, fields, paragraphs and the lettering of figures."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from relook.geometry import Box
 from relook.readers.printed import Print
-from relook.readers.structure.features import describe
+from relook.readers.structure.features import Array, describe
 from relook.readers.structure.grid import Grid, fit_grid
 from relook.readers.structure.groups import groups_of
 from relook.readers.structure.network import Judgement, Role, Shared, judge
@@ -14,6 +16,8 @@ from relook.readers.structure.network import Judgement, Role, Shared, judge
 MIN_CELLS = 4
 # Parts of a page are joined by what most of their links say, in log odds, so that one wrong link joins nothing.
 SURE = 3.0
+# What database shells and data frames print right under a table, as close as its own rows.
+_ROW_COUNT = re.compile(r"[(\[]\d+ rows?\b.*[)\]]|\d+ rows? (?:in set|selected|affected).*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +31,10 @@ class Blocks:
     lettering: list[int] = field(default_factory=list)
 
 
-def find_blocks(page: Print) -> Blocks:
+def find_blocks(page: Print, weights: Mapping[str, Array] | None = None) -> Blocks:
     if not page.phrases:
         return Blocks()
-    judged = judge(describe(page))
+    judged = judge(describe(page), weights)
     tables = [
         grid
         for members in _table_members(page, judged)
@@ -61,6 +65,7 @@ def as_one_table(page: Print) -> Blocks:
 
 def _table_members(page: Print, judged: Judgement) -> list[list[int]]:
     in_table = judged.roles[:, Role.HEADER] + judged.roles[:, Role.BODY] > 0.5
+    in_table &= [not _ROW_COUNT.fullmatch(phrase.text) for phrase in page.phrases]
     is_inner = in_table[judged.pairs].all(axis=1)
     pairs, odds = judged.pairs[is_inner], judged.shared[is_inner, Shared.BLOCK]
     groups = _agreed(np.flatnonzero(in_table).tolist(), pairs, odds)

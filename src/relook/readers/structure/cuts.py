@@ -35,3 +35,24 @@ def best_slots(places: Array, pairs: Array, apart: Array) -> Array:
         is_cut[at], at = 1, int(previous[at])
     slots: Array = is_cut.cumsum()[ranks]
     return slots
+
+
+def least_margin(places: Array, slots: Array, pairs: Array, apart: Array) -> float:
+    """How strongly the pairs favour the most doubtful choice to cut or not to cut, in log odds.
+
+    Pairs along one cut say much the same, so their sum is divided by the root of their number.
+    """
+    _, ranks = np.unique(places, return_inverse=True)
+    steps = np.ptp(slots[pairs], axis=1)
+    lows, highs = np.sort(ranks[pairs], axis=1).T
+    is_within = (steps == 0) & (lows < highs)
+
+    def spanning(weights: Array) -> Array:
+        starts, stops = (np.bincount(ends[is_within], weights, ranks.max() + 1) for ends in (lows, highs))
+        return np.cumsum(starts - stops)
+
+    counts = spanning(np.ones(is_within.sum()))
+    uncut = -spanning(apart[is_within])[counts > 0] / np.sqrt(counts[counts > 0])
+    before = slots[pairs[steps == 1]].min(axis=1)
+    cut = np.bincount(before, apart[steps == 1], slots.max()) / np.sqrt(np.bincount(before, None, slots.max()).clip(1))
+    return float(np.concatenate([uncut, cut]).min(initial=2 * MAX_LOG_ODDS))

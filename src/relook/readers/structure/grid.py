@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from relook.readers.printed import Print, Segments
-from relook.readers.structure.cuts import MAX_LOG_ODDS, best_slots
+from relook.readers.structure.cuts import MAX_LOG_ODDS, best_slots, least_margin
 from relook.readers.structure.features import Array
 from relook.readers.structure.groups import groups_of
 from relook.readers.structure.network import Judgement, Role, Shared, chance
@@ -25,8 +25,8 @@ class Grid:
     header_rows: int
     score: float
     """The mean chance that its phrases are in a table at all."""
-    doubt: float
-    """How many of the network's judgements are expected to be against this grid."""
+    doubts: Array
+    """Signs that it may not be whole, each from 0 to 1."""
 
 
 def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
@@ -44,7 +44,8 @@ def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
     weights = aparts.clip(-MAX_LOG_ODDS, MAX_LOG_ODDS) * trusts
     # A level rule may be only an underline, but an upright one always parts columns.
     weights[1, _are_ruled_off(middles[1][pairs], middles[0][pairs], rules[1])] = MAX_LOG_ODDS
-    places = [best_slots(np.rint(4 * middles[way] / unit), pairs, weights[way]) for way in (0, 1)]
+    steps = [np.rint(4 * middles[way] / unit) for way in (0, 1)]
+    places = [best_slots(steps[way], pairs, weights[way]) for way in (0, 1)]
     bands = [bands_of(rules[way], middles[way], middles[1 - way], places[1 - way], is_plain[1 - way]) for way in (0, 1)]
     for way in (1, 0):
         is_grid = bands[1 - way].max() >= 0.5 * max(places[1 - way].max(), 1)
@@ -84,9 +85,10 @@ def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
     near = np.unique(judged.pairs[(own[judged.pairs] >= 0).any(axis=1) & ~is_inside])
     left_out = judged.roles[near[own[near] < 0]][:, [Role.HEADER, Role.BODY]].sum(axis=1)
     risks = [*doubts, 1 - in_table, is_misplaced, left_out, np.minimum(spans[:, 1], 1 - spans[:, 1])]
-    doubt = float(sum(risk.max(initial=0) for risk in risks))
+    risks += [chance(np.array([-least_margin(steps[way], places[way], pairs, weights[way]) / 2])) for way in (0, 1)]
+    worst = np.array([*(risk.max(initial=0) for risk in risks), len(members) ** -0.5])
     cells = widen(cells, axes, header_rows)
-    return Grid(axes[0].edges, axes[1].edges, cells, header_rows, float(in_table.mean()), doubt)
+    return Grid(axes[0].edges, axes[1].edges, cells, header_rows, float(in_table.mean()), worst)
 
 
 def _are_ruled_off(xs: Array, ys: Array, rules: Segments) -> Array:

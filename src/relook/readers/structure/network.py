@@ -74,17 +74,22 @@ def shapes(inputs: int, width: int = 96, message: int = 24, hidden: int = 128) -
     return ends | {f"{name}{number}": shape for number in range(LAYERS) for name, shape in layer.items()}
 
 
-def judge(graph: Graph) -> Judgement:
+def judge(graph: Graph, weights: Mapping[str, Array] | None = None) -> Judgement:
     def gather(said: Array) -> Array:
         return np.vstack([said, np.zeros_like(said[:1])]).take(graph.neighbours, axis=0)
 
-    scores = forward(load_weights(), graph.features, gather, np.tanh)
+    scores = forward(weights or load_weights(), graph.features, gather, np.tanh)
     roles, spans, shared = np.split(scores, [len(Role), len(Role) + SPANS], axis=1)
     roles = np.exp(roles - roles.max(axis=1, keepdims=True))
     ones, slots = np.nonzero(graph.neighbours[:, :LINKS] < len(scores))
     pairs = np.stack([ones, graph.neighbours[ones, slots]], axis=1)
     shared = shared.reshape(len(scores), LINKS, len(Shared))[ones, slots]
     return Judgement(roles / roles.sum(axis=1, keepdims=True), chance(spans), pairs, shared)
+
+
+def chance_of_whole(doubts: Array) -> float:
+    weights = load_weights()
+    return float(chance(doubts @ weights["whole"] + weights["whole.bias"]))
 
 
 def chance(log_odds: Array) -> Array:

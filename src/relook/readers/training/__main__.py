@@ -7,10 +7,13 @@ from typing import Annotated
 import typer
 
 from relook.readers.structure.network import WEIGHTS
+from relook.readers.training.calibration import calibrate
 from relook.readers.training.contents import Corpus
 from relook.readers.training.examples import as_example, as_print
 from relook.readers.training.fit import fit
 from relook.readers.training.pages import random_page
+
+UNSEEN_PAGES = range(10**9, 10**9 + 1500)
 
 
 def train(
@@ -28,6 +31,7 @@ def train(
         if len((canvas := random_page(corpus, number)).words) > 1:
             examples.append(as_example(*as_print(canvas, Random(number))))
     fit(examples, steps, rate, out, from_shipped=resume)
+    calibrate((as_print(page, Random(n)) for n in UNSEEN_PAGES if len((page := random_page(corpus, n)).words) > 1), out)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ def fit(examples: Sequence[Example], steps: int, rate: float, out: Path, *, from
     torch.manual_seed(0)
     weights = _new_weights(examples[0].features.shape[1])
     if from_shipped:
-        weights = {name: torch.tensor(values) for name, values in load_weights().items()}
+        weights = {name: torch.tensor(load_weights()[name]) for name in weights}
     optimiser = torch.optim.AdamW([w.requires_grad_() for w in weights.values()], rate, weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.05)
     chance, usual = Random(0), 0.0

@@ -75,7 +75,7 @@ def _profile(mask: Pixels, canvas: Canvas) -> tuple[Pixels, Pixels]:
     """For each column, the far and the near end of its longest stretch."""
     columns, edges = np.nonzero(np.diff(np.pad(mask.T.astype(np.int8), ((0, 0), (1, 1))), axis=1))
     order = np.argsort(edges[1::2] - edges[::2], kind="stable")
-    tops, bottoms = np.full((2, mask.shape[1]), np.nan)
+    tops, bottoms = np.full(mask.shape[1], np.nan), np.full(mask.shape[1], np.nan)
     tops[columns[::2][order]], bottoms[columns[::2][order]] = edges[::2][order], edges[1::2][order]
     is_top_far = np.abs(tops - canvas.baseline) > np.abs(bottoms - canvas.baseline)
     heads: Pixels = np.where(is_top_far, tops, bottoms)
