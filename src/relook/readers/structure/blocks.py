@@ -12,8 +12,10 @@ from relook.readers.structure.features import Array, describe
 from relook.readers.structure.grid import Grid, fit_grid
 from relook.readers.structure.groups import groups_of
 from relook.readers.structure.network import Judgement, Role, Shared, judge
+from relook.readers.structure.ruling import closed_grids
 
 MIN_CELLS = 4
+MIN_RULED_SHARE = 0.8
 # Parts of a page are joined by what most of their links say, in log odds, so that one wrong link joins nothing.
 SURE = 3.0
 # What database shells and data frames print right under a table, as close as its own rows.
@@ -37,7 +39,8 @@ def find_blocks(page: Print, weights: Mapping[str, Array] | None = None) -> Bloc
     judged = judge(describe(page), weights)
     tables = [
         grid
-        for members in _table_members(page, judged)
+        for together in _table_members(page, judged)
+        for members in _parted(page, together, judged)
         if (grid := fit_grid(page, members, judged)) and len(grid.slots) >= MIN_CELLS
     ]
     taken = {at for grid in tables for slot in grid.slots for at in slot.phrases}
@@ -86,6 +89,25 @@ def _table_members(page: Print, judged: Judgement) -> list[list[int]]:
             members.append(np.flatnonzero(inside).tolist())
             is_free &= ~inside
     return members
+
+
+def _parted(page: Print, members: list[int], judged: Judgement) -> list[list[int]]:
+    """Grids that are ruled each on its own, and each have a header, are so many tables however close they stand."""
+    area = Box.around(page.phrases[at].box for at in members)
+    outlines = [box for box in closed_grids(page.across, page.down) if box.overlaps(area, 0.5)]
+    parts = [[at for at in members if box.holds_centre_of(page.phrases[at].box)] for box in outlines]
+    parts = [part for part in parts if len(part) >= MIN_CELLS]
+    inside = [at for part in parts for at in part]
+    if len(parts) < 2 or len(set(inside)) < max(len(inside), MIN_RULED_SHARE * len(members)):
+        return [members]
+
+    def is_headed(part: list[int]) -> bool:
+        top = [at for at in part if page.phrases[at].middle < page.phrases[part[0]].box.y2]
+        return all(
+            judged.roles[at, Role.HEADER] > 0.5 or not any(map(str.isdigit, page.phrases[at].text)) for at in top
+        )
+
+    return parts if all(map(is_headed, parts)) else [members]
 
 
 def _agreed(members: list[int], pairs: np.ndarray, odds: np.ndarray) -> list[list[int]]:

@@ -2,13 +2,16 @@
 
 import numpy as np
 
+from relook.geometry import Box
 from relook.readers.printed import RULE_SLACK, Segments
 from relook.readers.structure.features import Array
+from relook.readers.structure.groups import groups_of
 
 MIN_BANDS = 3
 # Of the bands between rules, this share must hold just one row. It is less if the other way is ruled too.
 MIN_SINGLE_SHARE, MIN_SINGLE_SHARE_IN_A_GRID = 0.85, 0.55
 MIN_FULL_SHARE = 0.6
+MAX_CROSSINGS = 250_000
 
 
 def bands_of(rules: Segments, places: Array, sideways: Array, others: Array, is_plain: Array) -> Array:
@@ -37,3 +40,20 @@ def as_ruled(slots: Array, bands: Array, others: Array, is_plain: Array, *, is_g
             within[bands == band] = slots[bands == band].clip(own[0], own[-1])
     ruled: Array = np.unique(bands * len(filled) + within, return_inverse=True)[1]
     return ruled
+
+
+def closed_grids(across: Segments, down: Segments) -> list[Box]:
+    """The outlines of the sets of rules that touch each other and make several rows and columns."""
+    if min(len(across), len(down)) < MIN_BANDS or len(across) * len(down) > MAX_CROSSINGS:
+        return []
+
+    def reaches(rules: Segments, others: Segments) -> Array:
+        return (rules[:, 1:2] - RULE_SLACK <= others[:, 0]) & (others[:, 0] <= rules[:, 2:] + RULE_SLACK)
+
+    crossings = np.argwhere(reaches(across, down) & reaches(down, across).T) + np.array([0, len(across)])
+    outlines = []
+    for group in map(np.array, groups_of(range(len(across) + len(down)), crossings.tolist())):
+        ys, xs = across[group[group < len(across)], 0], down[group[group >= len(across)] - len(across), 0]
+        if min(len(ys), len(xs)) >= MIN_BANDS:
+            outlines.append(Box.rounded(xs.min(), ys.min(), xs.max(), ys.max()))
+    return outlines
