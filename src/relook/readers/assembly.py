@@ -1,8 +1,10 @@
 """Make elements of a page's blocks."""
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import fmean
 
 from relook.document.elements import Cell, Element, Field, Part, Table, Text, TextRole
 from relook.document.layout import UNREADABLE
@@ -14,7 +16,7 @@ from relook.readers.structure.blocks import Blocks
 from relook.readers.structure.grid import Grid
 from relook.readers.structure.network import chance_of_whole
 
-CERTAIN_READING = 0.8
+CERTAIN_READING, CERTAIN_CELL = 0.8, 0.95
 # OCR is right more often than it says: of letters that it scores 0.6, about four in five are right.
 WEAKEST_LETTER_POWER = 0.4
 # A block with a longer line than this is prose, whatever colons it has.
@@ -105,13 +107,11 @@ def _table(grid: Grid, phrases: Sequence[Word]) -> Table:
     box, body = Box(xs[0], ys[first_row], xs[-1], ys[-1]), ys[grid.header_rows :]
     columns = [Region("", box._replace(x1=a, x2=b), kept(at, "column")) for at, (a, b) in enumerate(pairwise(xs))]
     rows = [Region("", box._replace(y1=a, y2=b), kept(at, "row")) for at, (a, b) in enumerate(pairwise(body))]
-    legible = sum(_confidence([phrases[at] for at in slot.phrases]) > CERTAIN_READING for slot in grid.slots) / len(
-        grid.slots
-    )
+    legible = fmean(_confidence([phrases[at] for at in slot.phrases]) > CERTAIN_READING for slot in grid.slots)
     sizes = sorted(phrases[slot.phrases[0]].size for slot in grid.slots)
     return Table(
         box=box,
-        confidence=chance_of_whole(grid.doubts) * legible,
+        confidence=chance_of_whole(grid.doubts) * math.prod(c.confidence for c in cells if c.confidence < CERTAIN_CELL),
         score=grid.score * legible,
         title=title,
         cells=tuple(cells),

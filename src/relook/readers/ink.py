@@ -52,6 +52,9 @@ def find_ink(pixels: Pixels, text_height: float) -> Ink:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
     # The inside of a bold stroke or of an O is even too, but small.
     wide = (stats[:, 2:4].max(axis=1) >= 1.6 * text_height) & (stats[:, 4] >= 0.8 * text_height**2)
+    # So is the inside of a thick rule, but thin. Taken for paper, it would make ink of the paper beside it.
+    side = max(3, round(0.3 * text_height))
+    wide &= np.bincount(labels[cv2.erode(flat, np.ones((side, side), np.uint8)).view(bool)], minlength=len(wide)) > 0
     wide[0] = False
     is_paper = wide.take(labels)
 

@@ -35,6 +35,7 @@ BATCH_WIDTH = 640
 PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
 # A space that the network doubts needs a blank this wide, in pixels of its input, to stand.
 CERTAIN_SPACE, MIN_SPACE_WIDTH = 0.97, 6
+NEAR_MISS = 0.1
 
 _IDEOGRAPH = "[\u3040-\u9fff]"
 
@@ -54,6 +55,7 @@ class Reading:
     weakest: float = 1.0
     """The score of its most doubtful letter."""
     words: tuple[Word, ...] = ()
+    may_lack_a_letter: bool = False
 
 
 @cache
@@ -174,7 +176,15 @@ def _likeliest(scores: Pixels, line: Pixels, alphabet: list[str]) -> Reading:
         frame += length
     if not inked:
         return Reading("", 0.0, 0.0)
-    return Reading(" ".join(word.text for word in words), sum(inked) / len(inked), min(inked), tuple(words))
+    text = " ".join(word.text for word in words)
+    return Reading(text, sum(inked) / len(inked), min(inked), tuple(words), _nearly_has_another(scores, best, sureness))
+
+
+def _nearly_has_another(scores: Pixels, best: Pixels, sureness: list[float]) -> bool:
+    """Whether a blank only just won over a letter that is not read beside it."""
+    gaps = (at for at in np.flatnonzero((best == 0) | (best == scores.shape[1] - 1)) if sureness[at] < 1 - NEAR_MISS)
+    rivals = ((at, int(scores[at, 1:-1].argmax()) + 1) for at in gaps)
+    return any(scores[at, code] > NEAR_MISS and code not in best[max(at - 1, 0) : at + 2] for at, code in rivals)
 
 
 def _is_blank(line: Pixels, frame: int) -> bool:

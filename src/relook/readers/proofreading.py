@@ -1,7 +1,7 @@
 """Mend what OCR made of a page, with what the other cells of each column say."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -20,7 +20,9 @@ MAX_ICON_SCORE = 0.6
 SYMBOLS = frozenset("✓✗×•†-–—:$%*+")
 
 _ICONS = re.compile("[▼▾▽∨⌄›»«‹く、]")
-_LEADER = re.compile(r"(?: ?[.…·]){2,}$|(?<=[a-z]{2}) \.$")
+# A leader's dots, and the lower ring of a % that is read a second time.
+_STRAY = re.compile(r"(?: ?[.…·]){2,}$|(?<=[a-z]{2}) \.$|(?<=%)6(?![\d.,])")
+_ALIKE, _MARK = str.maketrans(",~–{}", ".--()"), re.compile("[-.,~–(){}]")
 _GROUPED = re.compile(r"(\D*\d{1,3})((?:[.,] ?\d{3})+)(\D*)")
 
 
@@ -34,9 +36,10 @@ def proofread(sheet: Sheet, phrases: Sequence[Word], blocks: Blocks) -> list[Wor
         for column in columns.values():
             _mend_capital_i(words, column)
             for at in column:
-                words[at] = words[at]._replace(text=_LEADER.sub("", words[at].text) or words[at].text)
+                words[at] = words[at]._replace(text=_STRAY.sub("", words[at].text) or words[at].text)
         _mend_crosses(words, [at for column in columns.values() for at in column])
         _mend_separators(words, list(columns.values()))
+        _mend_alike(words, [at for column in columns.values() for at in column])
     _mark_unreadable(words, [*blocks.paragraphs, *blocks.headings], sheet.text_height, are_names=False)
     return words
 
@@ -101,9 +104,11 @@ def _mend_capital_i(words: list[Word], column: list[int]) -> None:
     """Many typefaces draw I and l alike. A word ends in l, and among capitalised names one starts with I."""
     initials = [text[0] for at in column if (text := words[at].text)[:1].isalpha() and text[0] != "l"]
     are_names = len(initials) > 2 and all(map(str.isupper, initials))
+    is_exception = len(set(initials)) > 10 and sum(words[at].text[:1] == "l" for at in column) == 1
+    rest = "[a-z]{2}" if is_exception else "[a-z]{2,},? [A-Z]|[cdmnrst][a-z]{2}"
     for at in column:
         text = re.sub(r"(?<=[a-z]{3})I\b", "l", words[at].text)
-        words[at] = words[at]._replace(text=re.sub(r"^l(?=[a-z]{2,},? [A-Z])", "I", text) if are_names else text)
+        words[at] = words[at]._replace(text=re.sub(f"^l(?={rest})", "I", text) if are_names else text)
 
 
 def _mend_separators(words: list[Word], columns: list[list[int]]) -> None:
@@ -116,6 +121,20 @@ def _mend_separators(words: list[Word], columns: list[list[int]]) -> None:
             for at in column:
                 if found := _GROUPED.fullmatch(words[at].text):
                     words[at] = words[at]._replace(text=found[1] + re.sub("[.,] ?", ",", found[2]) + found[3])
+
+
+def _mend_alike(words: list[Word], table: list[int]) -> None:
+    """Cells of several figures in one form, such as 1.2 (0.7-1.4), have the marks that most of that form have."""
+    forms = defaultdict(list)
+    for at in table:
+        if len(re.findall(r"\d[.,]\d", text := words[at].text)) > 1 and re.search("[-–~±(]", text):
+            forms[re.sub(r"\d", "0", text.replace(" ", "")).translate(_ALIKE)].append(at)
+    for places in forms.values():
+        marks = Counter(tuple(_MARK.findall(words[at].text)) for at in places)
+        usual, count = marks.most_common(1)[0]
+        for at in places if count > max(2, len(places) / 2) else ():
+            pieces = zip(_MARK.split(words[at].text), (*usual, ""), strict=True)
+            words[at] = words[at]._replace(text="".join(piece + mark for piece, mark in pieces))
 
 
 def _mend_crosses(words: list[Word], table: list[int]) -> None:

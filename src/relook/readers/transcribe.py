@@ -56,7 +56,8 @@ def _joined(parts: Sequence[Reading]) -> Reading:
     if len(parts) == 1:
         return parts[0]
     score = np.average([part.score for part in parts], weights=[len(part.text) + 1 for part in parts])
-    return Reading(" ".join(p.text for p in parts if p.text), float(score), min(part.weakest for part in parts))
+    text, weakest = " ".join(p.text for p in parts if p.text), min(part.weakest for part in parts)
+    return Reading(text, float(score), weakest, may_lack_a_letter=any(part.may_lack_a_letter for part in parts))
 
 
 def _stretches(box: Box, reading: Reading, drawn_width: int, ink: Ink) -> list[tuple[Box, Reading]]:
@@ -70,7 +71,7 @@ def _stretches(box: Box, reading: Reading, drawn_width: int, ink: Ink) -> list[t
     zoom = _zoom(ink, box, QUICK)
     stretches, left, words = [], box.x1, list[Reading]()
     for word in reading.words:
-        words.append(Reading(word.text, reading.score, word.weakest))
+        words.append(Reading(word.text, reading.score, word.weakest, may_lack_a_letter=reading.may_lack_a_letter))
         space = box.cx + (word.stop - drawn_width / 2) / zoom
         near = [round(x) for x in blanks if abs(x - space) < 0.6 * ink.text_height]
         if len(near) == 1 and left + least <= near[0] <= box.x2 - least and word is not reading.words[-1]:
@@ -80,8 +81,9 @@ def _stretches(box: Box, reading: Reading, drawn_width: int, ink: Ink) -> list[t
 
 
 def _is_doubtful(reading: Reading) -> bool:
-    """A quick look takes the dot of an i for an accent, and one accent for another."""
-    return reading.weakest < CERTAIN_LETTER or any(letter.isalpha() and not letter.isascii() for letter in reading.text)
+    """A quick look takes the dot of an i for an accent, one accent for another, and III for II."""
+    has_accents = any(letter.isalpha() and not letter.isascii() for letter in reading.text)
+    return reading.weakest < CERTAIN_LETTER or has_accents or reading.may_lack_a_letter or "II" in reading.text
 
 
 def _signed(reading: Reading, box: Box, ink: Ink) -> Reading:
@@ -94,9 +96,21 @@ def _signed(reading: Reading, box: Box, ink: Ink) -> Reading:
     return replace(reading, text=f"-{reading.text}") if is_bar else reading
 
 
+def _pointed(reading: Reading, box: Box, ink: Ink) -> Reading:
+    """The recogniser passes over the point that starts a figure such as .4, which is then ten times too large."""
+    if not reading.text[:1].isdigit() or "." in reading.text or box.height < 0.8 * ink.text_height:
+        return reading
+    shape = ink.mask[box.slices]
+    (start, stop), *others = runs(shape.any(axis=0)) or [(0, 0)]
+    rows = np.flatnonzero(shape[:, start:stop].any(axis=1))
+    is_dot = len(others) > 0 and 2 <= min(len(rows), stop - start) and stop - start < 0.3 * ink.text_height
+    is_near = is_dot and rows[0] > 0.7 * box.height and others[0][0] - stop < 0.35 * ink.text_height
+    return replace(reading, text=f".{reading.text}") if is_near else reading
+
+
 def _as_shaped(reading: Reading, box: Box, ink: Ink) -> Reading:
     symbol = symbol_of(ink.mask[box.slices], reading.text, reading.score, ink.text_height)
-    return Reading(symbol, 1.0) if symbol else _signed(reading, box, ink)
+    return Reading(symbol, 1.0) if symbol else _pointed(_signed(reading, box, ink), box, ink)
 
 
 def _zoom(ink: Ink, box: Box, look: Look) -> float:

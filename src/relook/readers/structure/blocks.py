@@ -15,7 +15,7 @@ from relook.readers.structure.network import Judgement, Role, Shared, judge
 from relook.readers.structure.ruling import closed_grids
 
 MIN_CELLS = 4
-MIN_RULED_SHARE = 0.8
+MIN_RULED_SHARE, MAX_BLANK_IN_TEXT_HEIGHTS = 0.8, 2
 # Parts of a page are joined by what most of their links say, in log odds, so that one wrong link joins nothing.
 SURE = 3.0
 # What database shells and data frames print right under a table, as close as its own rows.
@@ -98,8 +98,13 @@ def _parted(page: Print, members: list[int], judged: Judgement) -> list[list[int
     parts = [[at for at in members if box.holds_centre_of(page.phrases[at].box)] for box in outlines]
     parts = [part for part in parts if len(part) >= MIN_CELLS]
     inside = [at for part in parts for at in part]
-    if len(parts) < 2 or len(set(inside)) < max(len(inside), MIN_RULED_SHARE * len(members)):
+    if len(set(inside)) < max(len(inside), MIN_RULED_SHARE * len(members)):
         return [members]
+    if len(parts) == 1:  # what follows a closed grid after a blank is no part of it
+        foot = max(box.y2 for box in outlines if box.holds_centre_of(page.phrases[inside[0]].box))
+        under = [at for at in members if page.phrases[at].box.y1 > foot]
+        is_apart = under and page.phrases[under[0]].box.y1 - foot > MAX_BLANK_IN_TEXT_HEIGHTS * page.text_height
+        return [[at for at in members if at not in under] if is_apart else members]
 
     def is_headed(part: list[int]) -> bool:
         top = [at for at in part if page.phrases[at].middle < page.phrases[part[0]].box.y2]

@@ -156,6 +156,7 @@ def _underlined(cell: Slot, free: range, axes: list[Axis]) -> list[int] | None:
     row, centre = cell.reach[ROWS][1], sum(cell.extents[COLUMNS]) / 2
     for _, start, stop in axes[ROWS].rules[row].tolist() if row < len(axes[ROWS].rules) else ():
         over = [at for at, bounds in enumerate(axes[COLUMNS].bounds) if start < sum(bounds) / 2 < stop]
-        if start < centre < stop and len(over) > 1 and over[0] in free and over[-1] in free:
+        is_its_underline = stop - start < cell.extents[COLUMNS][1] - cell.extents[COLUMNS][0] + axes[COLUMNS].unit
+        if start < centre < stop and not is_its_underline and len(over) > 1 and over[0] in free and over[-1] in free:
             return [over[0], over[-1]]
     return None
