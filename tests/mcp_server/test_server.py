@@ -52,7 +52,17 @@ def test_an_assistant_reads_focuses_zooms_computes_and_asks_within_its_folder(ex
         *(("read_layout", {"path": path}) for path in outside),
     )
     assert "propertyNames" not in json.dumps(tools) and "columns" in tools["focus"]["properties"]["parts"]["properties"]
-    assert set(tools) == {"read_layout", "focus", "zoom", "compute", "search_knowledge", "ask"}
+    assert set(tools) == {
+        "outline",
+        "search",
+        "read",
+        "read_layout",
+        "focus",
+        "zoom",
+        "compute",
+        "search_knowledge",
+        "ask",
+    }
     columns = {column["label"]: column["box"] for column in json.loads(layout.content[0].text)["columns"]}
     assert len(picture(masked).crop(columns["Country"]).getcolors(10**6)) == 1
     assert len(picture(masked).crop(columns["Wins"]).getcolors(10**6)) > 10

@@ -114,3 +114,25 @@ def test_a_number_from_the_vision_model_is_given_only_if_it_is_in_the_picture(lo
     picture = Image.new("RGB", (500, 400), "darkgreen")
     ImageDraw.Draw(picture).text((150, 160), printed, "white", font("DejaVuSans", 60))
     assert relook.ask(picture, "What number is on the door?").text == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What is the capital of the country where this was first made?", "Windhoek"),
+        ("What is the capital of the country that this comes from?", "Windhoek"),
+        ("What did the inventor of this die of?", None),
+    ],
+)
+def test_a_second_hop_reads_the_entry_that_the_first_answer_names(local, tmp_path, question, expected):
+    from relook.knowledge.base.editing import add_sources
+
+    entries = {
+        "Zorblax": "The Zorblax comes from Namibia, where it was first made. It was invented by Ada Quill.",
+        "Namibia": "Namibia is a country in Africa.\nCapital: Windhoek",
+    }
+    (tmp_path / "a.json").write_text(json.dumps([{"title": title, "text": text} for title, text in entries.items()]))
+    add_sources(tmp_path / "kb", [tmp_path / "a.json"], text_only=True)
+    picture = Image.new("RGB", (500, 400), "darkgreen")
+    ImageDraw.Draw(picture).text((120, 170), "ZORBLAX", "white", font("DejaVuSans", 44))
+    assert relook.ask(picture, question, kb=tmp_path / "kb").text == expected

@@ -10,6 +10,7 @@ from matplotlib.cbook import get_sample_data
 from PIL import Image, ImageDraw, ImageOps
 
 import relook
+from relook.knowledge.results import Passage
 
 from drawings.tables import font
 from scripted import Scripted
@@ -72,6 +73,7 @@ def labelled(picture, text):
         ("price?", "19.50"),
         ("What's the price?", "19.50"),
         ("How much is this?", "19.50"),
+        ("What price is it?", "19.50"),
         ("How many are in stock?", "8"),
         ("How many do we have left?", "8"),
         ("Who is the supplier?", "Acme"),
@@ -115,6 +117,18 @@ def test_a_look_alike_that_bears_another_brand_or_code_is_refused(shop, portrait
     answer = relook.ask(labelled(portrait, printed), "price?", kb=shop)
     assert answer.text == price
     assert price or ("looks like Poster" in answer.reason and printed.lower() in answer.reason.lower())
+
+
+@pytest.mark.parametrize(("title", "is_refused"), [("Hohner harmonica", True), ("Student harmonica", False)])
+def test_with_no_column_for_it_a_brand_is_the_name_that_a_title_starts_with(local, title, is_refused):
+    from relook.photoqa.lookalikes import objection
+
+    assert bool(objection(Passage(id="1", title=title, text="Price: 9."), "SUZUKI", "SUZUKI")) == is_refused
+
+
+def test_a_question_about_its_looks_is_not_answered_with_its_name(shop, portrait, monkeypatch):
+    monkeypatch.setattr("relook.photoqa.vision.Glance.prepare", lambda _: Scripted("Blue."))
+    assert relook.ask(portrait, "What colour is it?", kb=shop).text == "Blue"
 
 
 def test_the_matched_entry_is_shown_even_when_it_does_not_answer(shop, portrait):

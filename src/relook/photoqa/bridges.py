@@ -71,17 +71,17 @@ def _split(question: Question) -> tuple[Question, Question] | None:
     """The question that finds the thing in between, and the one about it."""
     if not question.subject:
         return None
+    found = _INNER.match(question.before)
+    if found and (
+        found["noun"] in _ASPECTS or FUNCTION_WORDS & set(plain_words(found["noun"])) - {"first", "last", "most"}
+    ):
+        found = None
     owning = question.about("#").partition("#")[2]
-    if owning.startswith(("'s ", "’s ")):
+    if owning.startswith(("'s ", "’s ")) and not (found and found["link"] != "of "):
         owned = phrase_after(f"{question.before}#{owning}", len(question.before), len(question.before) + 3)
         inner = Question(f"What is its {owned.noun}?", "What is ", "its", f" {owned.noun}?")
         return (inner, Question(question.text, question.before, "this", owned.after)) if owned.noun else None
-    found = _INNER.match(question.before)
-    if (
-        not found
-        or found["noun"] in _ASPECTS
-        or FUNCTION_WORDS & set(plain_words(found["noun"])) - {"first", "last", "most"}
-    ):
+    if not found:
         return None
     before, words = question.before[: found.start("phrase")], question.after.rstrip("?.! ").split()
     # In "the country that this comes from", the clause goes on after the subject.
@@ -89,11 +89,12 @@ def _split(question: Question) -> tuple[Question, Question] | None:
     which = "Who " if found["noun"] in _PEOPLE else f"Which {found['noun']}"
     opening = f"What is {found['phrase']}" if found["link"] == "of " else which + found["rest"]
     closing = " ".join(["", *words[:length]]) + "?"
-    inner = Question(f"{opening}it{closing}", opening, "it", closing)
+    inner = Question(opening + question.subject + closing, opening, question.subject, closing)
     return inner, Question(question.text, before, "this", " ".join(["", *words[length:]]) + "?")
 
 
 def _clause_length(before: str, words: list[str]) -> int:
     if not awaits_verb(before):
-        return len(words) - (len(words) > 1 and is_participle(words[-1]))
+        is_passive = not re.match(r"(?:what|who|which)(?:['’]s| is| was| are| were)\b", before, re.IGNORECASE)
+        return len(words) - (is_passive and len(words) > 1 and is_participle(words[-1]))
     return next((place for place, word in enumerate(words[:4], 1) if word in PREPOSITIONS), 1)

@@ -97,7 +97,9 @@ class Lead:
     def name_itself(self, passages: Sequence[Passage]) -> None:
         """Asked which it is, the answer is its name, unless the text gives another name for just that."""
         reading = self.reading
-        if not (reading and reading.is_labelled and reading.answer[0].isupper() and reading.answer not in self.name):
+        if not (
+            reading and reading.is_labelled and not reading.answer[0].islower() and reading.answer not in self.name
+        ):
             opening = [Evidence(p, sentence_around(p.text, 0, 1) or p.title) for p in passages[:1]]
             self.reading = Reading(self.name, 0, tuple(opening), is_labelled=True)
         self.to_read.clear()

@@ -55,9 +55,10 @@ def intent_of(question: Question, layout: Layout, pool: tuple[Example, ...], too
     best = {kind: float(likeness[kinds == kind].max()) for kind in set(kinds)}
     looking = max(("look", "describe", "read"), key=best.__getitem__)
     naming = _NAMING.search(question.about("#"))
-    lead = best[looking] - max(best["fact"], best["name"] if naming else 0)
-    asks_for_kind = not question.noun or best["name"] >= max(best.values())
-    wants_name = bool(naming and (not naming["noun"] or asks_for_kind) and lead < PLAINLY_VISIBLE)
+    asks_for_kind = best["name"] >= (max(best.values()) if question.noun else best[looking])
+    may_want_name = bool(naming and (not naming["noun"] or asks_for_kind))
+    lead = best[looking] - max(best["fact"], best["name"] if may_want_name else 0)
+    wants_name = may_want_name and lead < PLAINLY_VISIBLE
     tool = {"describe": "caption", "read": "ocr"}.get(looking, "vqa") if lead > 0 else "vqa"
     has_both = can_look_up and layout.kind != "other"
     parts = parse_for_table(question.text) if has_both else None

@@ -11,6 +11,7 @@ from relook.geometry import Box
 from relook.knowledge.facts import codes_in, facts_in, plain_key
 from relook.knowledge.results import Passage
 from relook.knowledge.titles import plain_words
+from relook.models.local.reader import is_ordinary_word
 from relook.photoqa.english import FUNCTION_WORDS
 from relook.picture import load_picture
 from relook.seek.tools.reading import printed_on
@@ -42,8 +43,7 @@ def key_printed(entry: Passage, printed: str) -> str | None:
 
 
 def bears_its_brand(entry: Passage, printed: str) -> bool:
-    brands = [fact.value for fact in facts_in(entry.text) if _BRAND.fullmatch(fact.label)]
-    return any(_is_among("".join(plain_words(brand)[:1]), plain_words(printed)) for brand in brands)
+    return any(_is_among(brand, plain_words(printed)) for brand in _brands(entry))
 
 
 def objection(entry: Passage, printed: str, large: str) -> str:
@@ -59,9 +59,17 @@ def objection(entry: Passage, printed: str, large: str) -> str:
     if not foreign or bears_its_brand(entry, printed):
         return ""
     pictured = _names(_printed_in_catalogue(entry))
-    has_a_brand = pictured or any(_BRAND.fullmatch(fact.label) for fact in facts)
+    has_a_brand = pictured or _brands(entry)
     is_alike = any(_is_among(word, pictured) for word in _names(large))
     return f"'{foreign[0]}' is printed on it, which is not that entry's brand" if has_a_brand and not is_alike else ""
+
+
+def _brands(entry: Passage) -> list[str]:
+    """The first word of each that it states; or else of a title such as "Hohner harmonica"."""
+    if stated := [fact.value for fact in facts_in(entry.text) if _BRAND.fullmatch(fact.label)]:
+        return [word for value in stated for word in plain_words(value)[:1]]
+    first, *rest = plain_words(entry.title) or [""]
+    return [first] if rest and first.isalpha() and not is_ordinary_word(first) else []
 
 
 def _printed_in_catalogue(entry: Passage) -> str:

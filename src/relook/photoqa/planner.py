@@ -86,7 +86,7 @@ class BuiltinPlanner:
                 if visit.way
                 else ""
             )
-            query = visit.onward.about(visit.about) if visit.onward else self.case.question.about(lead.name)
+            query = visit.onward.about(visit.about) if visit.onward else self.case.question.for_prose(lead.name)
             yield Action("text_search", query, visit.about, named_by or f"Read up on {lead.name}.")
         if self.case.is_identified:
             name = self.case.leads[0].name

@@ -69,6 +69,13 @@ class Question:
             return self.text
         return self.before + name + "'s" * (self.subject.lower() in ("its", "their", "his", "her")) + self.after
 
+    def for_prose(self, name: str) -> str:
+        """The same, but "the yellow band" is kept, since it may be only a part of the thing that was recognised."""
+        may_be_a_part = self.is_described and self.subject.lower() == f"the {self.noun}" and not self.where
+        return self.about(
+            f"{self.subject} of {name}" if may_be_a_part and not PLACEHOLDERS & {*self.noun.split()} else name
+        )
+
     @property
     def is_described(self) -> bool:
         """It says more of its subject than what kind of thing it is, as if there could be several."""

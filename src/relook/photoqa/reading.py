@@ -23,6 +23,8 @@ from relook.photoqa.wants import Wants, wants_of
 from relook.text.words import is_one_word
 
 MAX_PASSAGES_READ = 3
+# After a label, more than this is prose.
+MAX_WORDS_IN_A_VALUE = 12
 # In the reader's log odds. Barely over even, it is more often wrong than right.
 MIN_MARGIN, SURE_MARGIN = 1.0, 6.0
 # The reader denies any answer when the wording differs from the text's. If the reranker is this sure of the passage,
@@ -97,7 +99,12 @@ def read(question: Question, name: str, passages: Sequence[Passage], way: Sequen
 
 def read_fields(question: Question, name: str, passages: Sequence[Passage]) -> tuple[Reading | None, bool]:
     """The value, unless entries of one name disagree on it; and whether a named value is what is asked for."""
-    homes = {fact: passage for passage in reversed(passages) for fact in facts_in(passage.text)}
+    homes = {
+        fact: passage
+        for passage in reversed(passages)
+        for fact in facts_in(passage.text)
+        if len(fact.value.split()) <= MAX_WORDS_IN_A_VALUE
+    }
     facts = fields_for(question, name, list(homes)[::-1])
     if not facts or len({fact.value for fact in facts}) > 1:
         return None, facts is not None
@@ -109,7 +116,7 @@ def read_fields(question: Question, name: str, passages: Sequence[Passage]) -> t
 def read_prose(
     question: Question, name: str, passages: Sequence[Passage], way: Sequence[Evidence] = ()
 ) -> Reading | None:
-    named, wants, found = question.about(_as_called(name, passages)), wants_of(question), list[Reading]()
+    named, wants, found = question.for_prose(_as_called(name, passages)), wants_of(question), list[Reading]()
     for asked, passage, least in _attempts(named, named if way else question.text, passages):
         found += _Page(passage, tuple(way), wants).readings(asked, least)
         if any(reading.is_sure for reading in found):

@@ -8,8 +8,9 @@ from typing import Literal
 from relook.knowledge.titles import plain_words
 from relook.photoqa.english import ADVERBS, BE_WORDS, FUNCTION_WORDS, PREPOSITIONS, is_participle
 from relook.photoqa.question import Question
+from relook.text.words import MONTHS
 
-Shape = Literal["number", "year", "person", "place", "any"]
+Shape = Literal["number", "year", "time", "person", "place", "any"]
 Bound = Literal["upper", "lower"]
 
 _UPPER = re.compile(
@@ -19,6 +20,7 @@ _LOWER = re.compile(r"\b(?:at (?:the )?least|minim\w+|min|low\w+|\w*(?:short|sma
 _NUMBER = r"[$€£]?\d[\d,]*(?:\.\d+)?"
 _RANGE = re.compile(rf"({_NUMBER})\s?(?:[A-Za-z°%]{{1,6}} )?(?:to|and|or|[-–—])\s?({_NUMBER})(.*)", re.S)
 _YEAR = re.compile(r"\b\d{3,4}(?: BCE?| AD)?\b")
+_TIME = re.compile(rf"\d|days?\b|\b(?:{'|'.join(MONTHS)}|age|era|period|century|war|christmas|easter)", re.I)
 _COUNTED = re.compile(
     r"\d|\b(?:no|none|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|"
     r"(?:hundred|thousand|million|billion|dozen)s?|several|half|free)\b",
@@ -43,6 +45,8 @@ class Wants:
     def fits(self, answer: str) -> bool:
         if self.shape in ("number", "year"):
             return bool((_YEAR if self.shape == "year" else _COUNTED).search(answer))
+        if self.shape == "time":
+            return not answer.istitle() or bool(_TIME.search(answer))
         if self.shape == "person":
             return answer != answer.lower()
         return self.shape != "place" or not answer[0].isdigit()
@@ -93,4 +97,6 @@ def _shape(words: list[str], head: str | None) -> Shape:
         return "number"
     if head == "year":
         return "year"
+    if words[:1] == ["when"]:
+        return "time"
     return "person" if words[:1] in (["who"], ["whom"]) else "place" if words[:1] == ["where"] else "any"

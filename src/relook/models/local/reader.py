@@ -12,6 +12,7 @@ from relook.models.local.sentences import TextNetwork
 MAX_TOKENS = 512
 MAX_SPAN_TOKENS = 20
 SPANS_A_TEXT = 20
+MIN_LETTERS_IN_A_PART = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,13 @@ def find_spans(question: str, text: str, parts: Sequence[tuple[int, int]]) -> li
         pairs = zip(rows[best], columns[best], strict=True)
         found.append([Span(int(offsets[i, 0]), int(offsets[j, 1]), float(margins[i, j])) for i, j in pairs])
     return found
+
+
+def is_ordinary_word(word: str) -> bool:
+    """The tokenizer knows such a word in small letters, or the words that it is made of. It spells a name out."""
+    with (model := reader()).in_use:
+        pieces = model.tokenizer.tokenize(f" {word.lower()}")
+    return len(pieces) == 1 or all(len(piece.lstrip("Ġ")) >= MIN_LETTERS_IN_A_PART for piece in pieces)
 
 
 def _load(source: str, options: Options) -> TextNetwork:
