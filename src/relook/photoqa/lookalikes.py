@@ -43,7 +43,7 @@ def key_printed(entry: Passage, printed: str) -> str | None:
 
 
 def bears_its_brand(entry: Passage, printed: str) -> bool:
-    return any(_is_among(brand, plain_words(printed)) for brand in _brands(entry))
+    return is_merchandise(entry) and any(_is_among(brand, plain_words(printed)) for brand in _brands(entry))
 
 
 def objection(entry: Passage, printed: str, large: str) -> str:

@@ -98,6 +98,8 @@ class BuiltinReasoner:
         if action.tool == "vqa" and intent.can_look_up:
             self.case.leads = [Lead(said, CHANCE_IF_GUESSED)]
             return Finding("informative", f"The vision model takes it for {said}.")
+        if (support := self.case.support) and support.chance >= self.case.threshold:  # the label settled it
+            return _concluded("final", support)
         self.case.clues.append(result.value or said)
         return Finding("informative", self.case.objection)
 
