@@ -1,101 +1,60 @@
-"""Time relook beside its peer, in one run on the same pictures and cores.
+"""Time `relook read` beside a peer: whole processes, one after the other, on the same files and cores.
 
-    python benchmarks/speed.py [FOLDER]... [--first N]
+    python benchmarks/speed.py FOLDER... [--first N] [--everything]
 
-Without a folder it draws its own tables. The peer, img2table with RapidOCR, needs another build of OpenCV, so the first
-run installs it into .venv-peer. Needs the `test` extra, and Linux or macOS.
+The peer is pymupdf4llm for a folder of PDFs, and img2table with RapidOCR for one of pictures. They need other builds
+of some libraries, so the first run installs them into .venv-peer. Linux only.
 """
 
 import argparse
-import json
-import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 import venv
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-PEER = ["img2table==2.0.*", "rapidocr==3.10.*", "onnxruntime"]
-sys.path.insert(0, str(ROOT / "tests"))
+from measuring import RELOOK, ROOT, measured
 
-from drawings.tables import WORDS, draw_table, random_table  # noqa: E402
+PEERS = ["img2table==2.0.*", "rapidocr==3.10.*", "onnxruntime", "pymupdf4llm"]
+SCRIPTS = {
+    "pymupdf4llm": "import sys, pymupdf4llm\nfor path in sys.argv[1:]: pymupdf4llm.to_markdown(path, use_ocr=False)",
+    "img2table": "import sys\nfrom img2table.document import Image\nfrom img2table.ocr import RapidOCR\n"
+    "ocr = RapidOCR()\nfor path in sys.argv[1:]: Image(path).extract_tables(ocr=ocr, borderless_tables=True)",
+}
 
 
 def peer_python() -> Path:
     folder = ROOT / ".venv-peer"
     if not (folder / "ready").exists():
         venv.create(folder, clear=True, with_pip=True)
-        subprocess.run([folder / "bin/pip", "install", "--quiet", *PEER], check=True)
+        subprocess.run([folder / "bin/pip", "install", "--quiet", *PEERS], check=True)
         (folder / "ready").touch()
     return folder / "bin/python"
 
 
-def timed(reader: str, pictures: list[Path]) -> tuple[list[float], float]:
-    """The seconds for each picture, and the peak memory in MB."""
-    python = peer_python() if reader == "peer" else sys.executable
-    with tempfile.TemporaryDirectory() as empty:
-        command = [python, ROOT / "benchmarks/time_reader.py", reader, ROOT / "examples/teams.png", *pictures]
-        result = subprocess.run(command, env=os.environ | {"RELOOK_CACHE": empty}, capture_output=True, text=True)
-    if result.returncode:
-        sys.exit(f"{reader} failed:\n{result.stderr}")
-    return tuple(json.loads(result.stdout.splitlines()[-1]))
-
-
-def compare(name: str, pictures: list[Path]) -> None:
-    (ours, our_peak), (theirs, their_peak) = timed("relook", pictures), timed("peer", pictures)
-    means = f"{statistics.mean(ours):.2f} | {statistics.mean(theirs):.2f} | {sum(theirs) / sum(ours):.1f}"
-    print(f"| {name} | {len(pictures)} | {means} | {our_peak:.0f} | {their_peak:.0f} |", flush=True)
-
-
-def saved(image, folder: Path, name: str) -> Path:
-    image.save(folder / f"{name}.png")
-    return folder / f"{name}.png"
-
-
-def growth(folder: Path) -> None:
-    """No two cells are alike, since those would be read once."""
-    times = []
-    for length in (40, 400):
-        tables = []
-        for start in (1000, 2000, 3000):
-            numbers = range(start, start + length)
-            rows = [[f"{WORDS[n % len(WORDS)]} {n}", f"{n * 37:,}", f"{n / 7:.2f}", f"{n / 10}%"] for n in numbers]
-            tables.append(saved(draw_table(rows=rows).image, folder, f"{length}-{start}"))
-        times.append(statistics.median(timed("relook", tables)[0]))
-    print(f"\n400 rows take {times[1] / times[0]:.1f} times as long as 40 ({times[1]:.2f} s, {times[0]:.2f} s).")
-
-
-def start_up() -> None:
-    def seconds(*command: object) -> float:
-        started = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True)
-        return time.perf_counter() - started
-
-    commands = [(Path(sys.executable).with_name("relook"), "--help"), (sys.executable, "-c", "import typer")]
-    rounds = [[seconds(*command) for command in commands] for _ in range(20)]
-    ours, typer = map(statistics.median, zip(*rounds, strict=True))
-    print(f"relook --help takes {ours / typer:.1f} times as long as importing typer ({ours:.3f} s, {typer:.3f} s).")
+def compare(name: str, files: list[Path], options: list[str]) -> None:
+    peer = "pymupdf4llm" if files[0].suffix.lower() == ".pdf" else "img2table"
+    with tempfile.TemporaryDirectory() as cache:
+        measured([*RELOOK, "read", ROOT / "examples/teams.png"], cache)  # the first run prepares the OCR networks
+        ours = measured([*RELOOK, "read", *files, *options, "--json"], cache)
+        theirs = measured([peer_python(), "-c", SCRIPTS[peer], *files], cache)
+    times = f"{ours.seconds:.1f} | {theirs.seconds:.1f} | {theirs.seconds / ours.seconds:.1f}"
+    print(f"| {name} | {len(files)} | {peer} | {times} | {ours.megabytes} | {theirs.megabytes} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folders", nargs="*", type=Path, help="folders that hold only pictures of tables")
-    parser.add_argument("--first", type=int, default=40, help="how many pictures to take from each")
-    options = parser.parse_args()
-    for folder in options.folders:
+    parser.add_argument("folders", nargs="+", type=Path, help="folders that hold only PDFs, or only pictures")
+    parser.add_argument("--first", type=int, help="how many files to take from each")
+    parser.add_argument("--everything", action="store_true", help="have relook read charts and prose too")
+    given = parser.parse_args()
+    for folder in given.folders:
         if not folder.is_dir() or not any(folder.iterdir()):
-            parser.error(f"{folder} is not a folder of pictures")
-    print("| pictures | count | relook, s | peer, s | times faster | relook, MB | peer, MB |\n" + "|---" * 7 + "|")
-    with tempfile.TemporaryDirectory() as scratch:
-        for folder in options.folders:
-            compare("/".join(folder.parts[-2:]), sorted(folder.iterdir())[: options.first])
-        if not options.folders:
-            compare("drawn", [saved(random_table(n).image, Path(scratch), str(n)) for n in range(options.first)])
-        growth(Path(scratch))
-    start_up()
+            sys.exit(f"{folder} is not a folder of files.")
+    print("| files | count | peer | relook, s | peer, s | times faster | relook, MB | peer, MB |\n" + "|---" * 8 + "|")
+    for folder in given.folders:
+        options = [] if given.everything else ["--only", "tables"]
+        compare("/".join(folder.parts[-2:]), sorted(folder.iterdir())[: given.first], options)
 
 
 if __name__ == "__main__":

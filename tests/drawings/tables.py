@@ -91,3 +91,8 @@ def random_table(seed):
         margin=chance.choice([0, 8, 30]),
         align=chance.choice(["left", "centre", "right"]),
     )
+
+
+def unspaced(rows):
+    """Hinted at some sizes, letters stand as far apart as words."""
+    return [[cell.replace(" ", "") for cell in row] for row in rows]

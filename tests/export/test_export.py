@@ -41,8 +41,8 @@ def test_a_workbook_has_contents_and_real_numbers(examples, tmp_path):
 
 def test_a_heading_over_several_columns_is_a_merged_cell(tmp_path):
     rows = [["Port", "2023", "2024"], ["Hull", "12", "14"], ["Cork", "7", "9"], ["Oslo", "31", "30"]]
-    pdf = Pdf().table(rows).text("Ships that called", 212, 102, bold=True)
-    pdf.box(60, 105, 190, 109).canvas.line(69, HEIGHT - 90, 309, HEIGHT - 90)
+    pdf = Pdf().table([["", "", ""], *rows], y=103, has_header=False).text("Ships that called", 212, 102, bold=True)
+    pdf.canvas.lines([(190, HEIGHT - 107, 309, HEIGHT - 107), (69, HEIGHT - 125, 309, HEIGHT - 125)])
     data = pdf.bytes()
     sheet = openpyxl.load_workbook(saved(data, tmp_path / "a.xlsx")).worksheets[1]
     assert sheet["B1"].value == "Ships that called" and "B1:C1" in sheet.merged_cells

@@ -5,7 +5,7 @@ from PIL import Image, ImageChops, ImageDraw
 
 import relook
 
-from drawings.tables import COLUMNS, ROWS, draw_table, font
+from drawings.tables import COLUMNS, ROWS, draw_table, font, unspaced
 
 WIDTHS = [max(map(len, column)) for column in zip(COLUMNS, *ROWS, strict=True)]
 BAR = "-+-".join("-" * width for width in WIDTHS)
@@ -39,7 +39,8 @@ def test_typed_borders_are_rules_and_not_text(style, size):
     for number, line in enumerate(TYPED[style]):
         at = (10, 8 + round(1.3 * size) * number)
         ImageDraw.Draw(screen).text(at, line, "#dddddd", font("DejaVuSansMono", size))
-    assert cells(screen) == [COLUMNS, *ROWS]
+    # Large letters of one width stand as far apart as words.
+    assert unspaced(cells(screen)) == unspaced([COLUMNS, *ROWS])
 
 
 @pytest.mark.parametrize(("dash", "gap"), [(1, 1), (1, 3), (3, 3), (6, 3)])

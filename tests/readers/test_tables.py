@@ -3,17 +3,16 @@ import pytest
 from PIL import Image, ImageDraw
 
 import relook
+from relook.document.elements import DOUBTFUL
+from relook.document.layout import UNREADABLE
 
-from drawings.tables import COLUMNS, ROWS, STYLES, WORDS, draw_table, font, random_table
+from drawings import pdfs
+from drawings.pdfs import HEIGHT, Pdf
+from drawings.tables import COLUMNS, ROWS, STYLES, WORDS, draw_table, font, random_table, unspaced
 
 
 def cells(layout):
     return [list(row) for row in layout.data.rows]
-
-
-def unspaced(rows):
-    """Hinted at some sizes, letters stand as far apart as words."""
-    return [[cell.replace(" ", "") for cell in row] for row in rows]
 
 
 def assert_boxes_isolate_their_cells(layout, drawing):
@@ -129,3 +128,50 @@ def test_a_picture_with_no_structure_is_other(picture):
     assert layout.kind == "other"
     with pytest.raises(relook.InputError, match="no cells"):
         layout.to_pandas()
+
+
+def test_a_table_of_words_with_no_header_keeps_its_first_row():
+    rows = [["Anna", "Oslo", "nurse"], ["Boris", "Cork", "pilot"], ["Chen", "Hull", "baker"], ["Dara", "Oslo", "nurse"]]
+    (table,) = relook.read(Pdf().table(rows, has_header=False).bytes()).tables
+    assert list(map(list, table.data.rows)) == rows
+
+
+def test_one_name_in_another_script_is_not_read_as_latin_letters():
+    rows = [["Ines Duarte", "12"], ["Носов", "9"], ["Tom Hardy", "7"], ["Mia Berg", "5"], ["Omar Aziz", "3"]]
+    names = [row[0] for row in relook.read_layout(draw_table(["Name", "Wins"], rows).image).data.rows]
+    assert names in ([name if name.isascii() else said for name, _ in rows] for said in ("Носов", UNREADABLE))
+
+
+def test_a_thick_rule_beside_a_figure_is_not_a_digit():
+    rows = [["Allergy", "15"], ["Asthma", "9"], ["Fatigue", "25"], ["Fracture", "5"]]
+    drawing = draw_table(["Illness", "Cases"], rows, style="borderless")
+    for row in range(len(rows)):
+        box = drawing.boxes[row, 1]
+        ImageDraw.Draw(drawing.image).rectangle((box.x2 + 2, box.y1 - 14, box.x2 + 5, box.y2 + 14), "black")
+    assert list(map(list, relook.read_layout(drawing.image).data.rows)) == rows
+
+
+def test_a_figure_keeps_its_leading_point():
+    rows = [["Age", "1.5%"], ["Gender", ".4%"], ["Language", ".6%"], ["Religion", ".2%"]]
+    assert list(map(list, relook.read_layout(draw_table(["Cause", "Share"], rows).image).data.rows)) == rows
+
+
+def test_grids_that_are_ruled_each_on_its_own_are_so_many_tables():
+    pdf, tables = (
+        Pdf(),
+        [[[f"Topic {name}", "Calls"], *([f"Port {name}{n}", f"{n}7"] for n in range(1, 9))] for name in "AB"],
+    )
+    for left, rows in zip((72, 222), tables, strict=True):
+        pdf.table(rows, x=left, step=80)
+        pdf.canvas.grid([left - 3, left + 70, left + 131], [HEIGHT - 107 - 17 * row for row in range(len(rows) + 1)])
+    assert list(map(pdfs.cells, relook.read(pdf.bytes()).tables)) == tables
+
+
+def test_letters_that_ocr_does_not_know_are_not_dropped_in_silence():
+    names = ["Nguyễn Thị Hường", "Trần Đức Thắng", "Phạm Quỳnh Diệp", "Lê Hữu Phước", "Đỗ Mỹ Lệ"]
+    (table,) = relook.read(draw_table(["Tên", "Điểm"], [[name, "8"] for name in names]).image).tables
+    read = [cell for cell in table.cells if cell.row >= 0 and cell.column == 0]
+    assert [
+        cell.text for cell, name in zip(read, names, strict=True) if cell.text != name and cell.confidence >= DOUBTFUL
+    ] == []
+    assert table.confidence < 0.5 and "Vietnamese" in table.layout().warning

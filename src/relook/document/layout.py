@@ -96,9 +96,9 @@ class Layout:
         if not any(UNREADABLE in text for text in texts):
             return None
         return (
-            f"Some text could not be read, and is given as {UNREADABLE}: it is too blurred, or in a script other than "
-            "Latin, Chinese or Japanese. A PDF with a text layer is read in any script, and so is a picture by a "
-            "vision model."
+            f"Some text could not be read, and is given as {UNREADABLE}: it is too blurred, or in Vietnamese, or in a "
+            "script other than Latin, Chinese or Japanese. A PDF with a text layer is read in any script, and so is "
+            "a picture by a vision model."
         )
 
     def _repr_png_(self) -> bytes | None:

@@ -1,14 +1,14 @@
 """Tell text that OCR cannot read from text that it can. Given a script it lacks, it returns look-alike nonsense."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 # Even in a poor scan, few words of a known script score this low; in an unknown one, most do.
 DOUBTFUL_SCORE, MIN_DOUBTFUL_SHARE, MIN_WORDS = 0.85, 0.5, 4
 # "Казань" is read, and surely, as "Ka3aHb".
 _ODD_CASE = re.compile(r"[a-z]\d?[A-Z](?:[a-z]?[A-Z]|[a-z]?\b)")
 # What Cyrillic and Greek letters are read as. The small ones that look like capitals come at a word's end, or in it.
-_LOOKALIKE = re.compile(r"[A-Z3]?[abceghikmnoprstuvwxy36BHKMTN]{3,}")
+_LOOKALIKE = re.compile(r"[A-Z3]?[abceghikmnoprstuvwxy36BCHKMOPTNX]{3,}")
 
 
 def is_wordy(text: str, width: float, text_height: float) -> bool:
@@ -34,3 +34,8 @@ def is_plainly_read(text: str, score: float) -> bool:
 def is_lookalike(text: str, score: float) -> bool:
     """A lone word that is only the nearest Latin letters to those of another script: "HocoB" for "Носов"."""
     return score < 0.995 and any(_LOOKALIKE.fullmatch(word) and _ODD_CASE.search(word) for word in text.split())
+
+
+def is_vietnamese(texts: Iterable[str]) -> bool:
+    """OCR knows these few of its letters. It leaves most of the others out, and is sure of the rest."""
+    return any(re.search("[ơưƠƯ]", text) for text in texts)

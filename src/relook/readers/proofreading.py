@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from relook.document.layout import UNREADABLE
 from relook.geometry import Box
-from relook.readers.legibility import is_illegible, is_lookalike, is_plainly_read, is_wordy
+from relook.readers.legibility import is_illegible, is_lookalike, is_plainly_read, is_vietnamese, is_wordy
 from relook.readers.phrases import UNREAD
 from relook.readers.printed import Print, Word, lines_of
 from relook.readers.sheet import Sheet
@@ -41,7 +41,13 @@ def proofread(sheet: Sheet, phrases: Sequence[Word], blocks: Blocks) -> list[Wor
         _mend_separators(words, list(columns.values()))
         _mend_alike(words, [at for column in columns.values() for at in column])
     _mark_unreadable(words, [*blocks.paragraphs, *blocks.headings], sheet.text_height, are_names=False)
+    if is_vietnamese(word.text for word in words):
+        return [w._replace(text=f"{w.text}{UNREADABLE}", confidence=0.5) if _has_letters(w) else w for w in words]
     return words
+
+
+def _has_letters(word: Word) -> bool:
+    return any(map(str.isalpha, word.text))
 
 
 def without_icons(page: Print, sheet: Sheet) -> Print:
@@ -49,7 +55,8 @@ def without_icons(page: Print, sheet: Sheet) -> Print:
 
     def is_icon(word: Word) -> bool:
         is_square = 0.55 < word.box.width / max(word.box.height, 1) < 2.2 and word.confidence != UNREAD
-        is_lone = len(word.text) < 2 and word.text not in SYMBOLS
+        is_a_digit = word.text.isdigit() and word.box.width < 0.85 * word.box.height
+        is_lone = len(word.text) < 2 and word.text not in SYMBOLS and not is_a_digit
         return is_square and is_lone and (word.confidence < MAX_ICON_SCORE or _ICONS.fullmatch(word.text) is not None)
 
     return (

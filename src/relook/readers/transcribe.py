@@ -103,7 +103,7 @@ def _pointed(reading: Reading, box: Box, ink: Ink) -> Reading:
     shape = ink.mask[box.slices]
     (start, stop), *others = runs(shape.any(axis=0)) or [(0, 0)]
     rows = np.flatnonzero(shape[:, start:stop].any(axis=1))
-    is_dot = len(others) > 0 and 2 <= min(len(rows), stop - start) and stop - start < 0.3 * ink.text_height
+    is_dot = len(others) > 0 and min(len(rows), stop - start) >= 2 and stop - start < 0.3 * ink.text_height
     is_near = is_dot and rows[0] > 0.7 * box.height and others[0][0] - stop < 0.35 * ink.text_height
     return replace(reading, text=f".{reading.text}") if is_near else reading
 

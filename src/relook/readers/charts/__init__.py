@@ -1,5 +1,6 @@
 """Find a picture's charts, and read each: its words, its axes, its legend, its marks and their values."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -61,7 +62,9 @@ def read_charts(scene: Scene, *, is_a_drawing: bool = True) -> list[Chart | Figu
 
 def _figure(panels: Sequence[Region], charts: Sequence[Chart | None], confidence: float, scene: Scene) -> Figure:
     """A panel with no title goes by the name of its value axis."""
-    axes = {title for chart in charts if chart for title in chart.axis_titles[:1] if title}
+    # An axis name that only one panel has may be the title of the panel below.
+    said = Counter(title for chart in charts if chart for title in chart.axis_titles[:2] if title)
+    axes = {title for chart in charts if chart for title in chart.axis_titles[:1] if said[title] > 1}
     titles = [chart.title if chart and chart.title not in axes else "" for chart in charts]
     labels = [panel.label for panel in panels]
     # A line over a panel may be a value, or belong to the panel above.

@@ -7,19 +7,19 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.printed import Print
+from relook.readers.printed import Print, lines_of
 from relook.readers.structure.features import Array, describe
 from relook.readers.structure.grid import Grid, fit_grid
 from relook.readers.structure.groups import groups_of
 from relook.readers.structure.network import Judgement, Role, Shared, judge
-from relook.readers.structure.ruling import closed_grids
+from relook.readers.structure.ruling import closed_grids, under_the_top_rule
 
 MIN_CELLS = 4
 MIN_RULED_SHARE, MAX_BLANK_IN_TEXT_HEIGHTS = 0.8, 2
 # Parts of a page are joined by what most of their links say, in log odds, so that one wrong link joins nothing.
 SURE = 3.0
 # What database shells and data frames print right under a table, as close as its own rows.
-_ROW_COUNT = re.compile(r"[(\[]\d+ rows?\b.*[)\]]|\d+ rows? (?:in set|selected|affected).*")
+_ROW_COUNT = re.compile(r"[(\[]\d+ ?rows?\b.*[)\]]|\d+ rows? (?:in set|selected|affected).*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,8 @@ def as_one_table(page: Print) -> Blocks:
 
 def _table_members(page: Print, judged: Judgement) -> list[list[int]]:
     in_table = judged.roles[:, Role.HEADER] + judged.roles[:, Role.BODY] > 0.5
-    in_table &= [not _ROW_COUNT.fullmatch(phrase.text) for phrase in page.phrases]
+    for line in lines_of(page.phrases) if any("row" in phrase.text for phrase in page.phrases) else ():
+        in_table[line] &= not _ROW_COUNT.fullmatch(" ".join(page.phrases[at].text for at in line))
     is_inner = in_table[judged.pairs].all(axis=1)
     pairs, odds = judged.pairs[is_inner], judged.shared[is_inner, Shared.BLOCK]
     groups = _agreed(np.flatnonzero(in_table).tolist(), pairs, odds)
@@ -86,6 +87,7 @@ def _table_members(page: Print, judged: Judgement) -> list[list[int]]:
     for area in areas:
         inside = is_free & ((centres >= area[:2]) & (centres <= area[2:])).all(axis=1)
         if inside.sum() >= MIN_CELLS and in_table[inside].mean() > 0.5:
+            inside |= is_free & under_the_top_rule(area, boxes, page.across, page.text_height)
             members.append(np.flatnonzero(inside).tolist())
             is_free &= ~inside
     return members

@@ -1,5 +1,6 @@
 """Put one table's phrases into rows, columns and cells."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -14,6 +15,9 @@ from relook.readers.structure.ruling import as_ruled, bands_of
 from relook.readers.structure.spans import Axis, Slot, widen
 
 MAX_PADDING_IN_TEXT_HEIGHTS, MARGIN_IN_TEXT_HEIGHTS = 3, 0.4
+ODDS_OF_STACKED_FIGURES = 4  # in log odds
+
+_FIGURE = re.compile(r"[-−+]?[$€£]?\d(?:[\d.,]*\d)?[%a-z]?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,9 @@ def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
     # Where the middle of a spanning cell lies says nothing of the cuts.
     trusts, is_plain = (1 - spans[pairs]).prod(axis=1).T, np.asarray(spans < 0.5).T
     aparts = -shared[:, [Shared.ROW, Shared.COLUMN]].T
+    # Seldom does one cell hold two bare figures, one over the other.
+    is_figure = np.array([bool(_FIGURE.fullmatch(phrase.text)) for phrase in phrases])
+    aparts[0] += ODDS_OF_STACKED_FIGURES * (is_figure[pairs].all(axis=1) & (np.ptp(middles[0][pairs], axis=1) > unit))
     weights = aparts.clip(-MAX_LOG_ODDS, MAX_LOG_ODDS) * trusts
     # A level rule may be only an underline, but an upright one always parts columns.
     weights[1, _are_ruled_off(middles[1][pairs], middles[0][pairs], rules[1])] = MAX_LOG_ODDS
@@ -80,6 +87,7 @@ def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
     ]
     roles = judged.roles[members]
     header_rows = _header_rows(places[0], roles[:, Role.HEADER] - roles[:, Role.BODY])
+    header_rows = header_rows or int(_has_words_over_figures(places, is_figure))
     in_table = roles[:, Role.HEADER] + roles[:, Role.BODY]
     is_misplaced = np.where(places[0] < header_rows, roles[:, Role.BODY], roles[:, Role.HEADER])
     near = np.unique(judged.pairs[(own[judged.pairs] >= 0).any(axis=1) & ~is_inside])
@@ -132,3 +140,9 @@ def _axis(slots: Array, middles: Array, extents: Array, is_plain: Array, rules: 
 def _header_rows(rows: Array, leanings: Array) -> int:
     """The number of rows that best parts the phrases that lean to the header from the rest."""
     return int(np.concatenate([[0], np.bincount(rows, leanings).cumsum()[:-1]]).argmax())
+
+
+def _has_words_over_figures(places: list[Array], is_figure: Array) -> bool:
+    (rows, columns), is_first = places, places[0] == 0
+    under = (is_figure[(columns == column) & (rows > 0)] for column in columns[is_first])
+    return not is_figure[is_first].any() and any(len(own) > 1 and own.all() for own in under)
