@@ -5,7 +5,8 @@ import pytest
 from relook.tableqa.colours import colour_name
 from relook.tableqa.columns import Column
 from relook.tableqa.question import read_question
-from relook.text.values import amount_in, pair_in, seconds_in
+from relook.text.amounts import amount_in, pair_in
+from relook.text.dates import seconds_in
 from relook.text.words import stems_of
 
 

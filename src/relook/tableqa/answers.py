@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from relook.tableqa.language import Node, Op, Program, number_in
-from relook.tableqa.question import Question
+from relook.tableqa.question import TableQuestion
 from relook.text.numbers import format_number, parse_number
 from relook.text.words import plain
 
@@ -19,7 +19,7 @@ _TRUTHS = {"yes": "true", "no": "false"}
 Key = frozenset[str | float]
 
 
-def answer_of(program: Program, question: Question) -> str:
+def answer_of(program: Program, question: TableQuestion) -> str:
     if isinstance(program.value, bool):
         return (("False", "True"), ("No", "Yes"))[question.opens_with_verb][program.value]
     return SEPARATOR.join(program.value) if isinstance(program.value, tuple) else printed(program)
@@ -39,7 +39,7 @@ def printed(number: Node[object]) -> str:
     return format_number(value) + "%" * is_percentage
 
 
-def number_answers(programs: Sequence[Program], question: Question) -> tuple[list[int], list[Key]]:
+def number_answers(programs: Sequence[Program], question: TableQuestion) -> tuple[list[int], list[Key]]:
     """For each program, the number of its answer; and the different answers."""
     keys: dict[Key, int] = {}
     return [keys.setdefault(key_of(answer_of(program, question)), len(keys)) for program in programs], list(keys)

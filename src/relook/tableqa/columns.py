@@ -8,11 +8,16 @@ from typing import Literal
 
 import numpy as np
 
-from relook.text.values import Day, amount_in, day_in, is_year, pair_in, seconds_in
+from relook.text.amounts import amount_in, pair_in
+from relook.text.cells import Value, read_column
+from relook.text.conventions import UNSETTLED, Convention, convention_of
+from relook.text.dates import Day, day_in, is_year, seconds_in
 from relook.text.words import MONTHS, plain, stem, stems_of
 
 Read = Literal["number", "year", "date", "duration", "position", "second", "margin", "year of", "items"]
-Combined = Literal["difference", "gap", "ratio", "product", "growth", "sum across", "mean across", "across", "lead"]
+Combined = Literal[
+    "difference", "gap", "ratio", "product", "worth", "growth", "sum across", "mean across", "across", "lead"
+]
 Stepwise = Literal["rise", "swing", "relative rise"]
 Values = Sequence[float | None]
 
@@ -48,6 +53,33 @@ class Column:
     role: Literal["cells", "category", "series", "colour", "value", "month"] = "cells"
     aliases: tuple[str, ...] = ()
     """For each cell, the words that it answers to, where they are not its own."""
+    inherited: Convention = UNSETTLED
+    """What the table and the document settle."""
+
+    @cached_property
+    def convention(self) -> Convention:
+        return convention_of(self.groups, self.inherited)
+
+    @cached_property
+    def values(self) -> dict[str, Value]:
+        """Of the cells that are numbers."""
+        read = read_column(self.cells, self.inherited)
+        return {cell: value for cell, value in zip(self.cells, read, strict=True) if value}
+
+    @cached_property
+    def unit(self) -> str:
+        """The one that its amounts are given in, if they name any."""
+        units = Counter(value.unit for value in self.values.values() if value.unit)
+        return units.most_common(1)[0][0] if units else ""
+
+    @cached_property
+    def other_readings(self) -> tuple[Convention, ...]:
+        """The two ways to read it, where nothing settles how its numbers or its dates are written."""
+        if self.kind == "date":
+            is_open = self.convention.day_first is None and self._days != self._days_read(day_first=True)
+            return (Convention(day_first=False), Convention(day_first=True)) if is_open else ()
+        is_open = bool(self.measures) and any(value.is_doubtful for value in self.values.values())
+        return (Convention("."), Convention(",")) if is_open else ()
 
     @cached_property
     def groups(self) -> dict[str, int]:
@@ -99,7 +131,7 @@ class Column:
         if not self._mostly(amount_in):
             return "text"
         amounts = list(filter(None, map(amount_in, self.sample)))
-        has_separators = any("," in cell or "." in cell for cell in self.sample[:3])
+        has_separators = any(mark in cell for cell in self.sample[:3] for mark in ",.'")
         if self.role != "value" and not has_separators and all(is_year(amount.value) for amount in amounts):
             return "year"
         return "pair" if self._mostly(pair_in) else Counter(amount.form for amount in amounts).most_common(1)[0][0]
@@ -115,7 +147,7 @@ class Column:
             days = self._read(lambda cell: day.bounds(self.usual_year)[0] if (day := self._days[cell]) else None)
             years = self._read(lambda cell: day.year if (day := self._days[cell]) else None)
             return Measure("date", self, days), *([Measure("year of", self, years)] if any(years) else [])
-        values = self._read(lambda cell: amount.value if (amount := amount_in(cell)) else None)
+        values = self._read(self._number)
         main = Measure("year" if self.kind == "year" else "number", self, values)
         if not self._mostly(pair_in):
             return (main,)
@@ -137,10 +169,16 @@ class Column:
 
     @cached_property
     def _days(self) -> dict[str, Day | None]:
-        """Days come first throughout when some date cannot be read the other way, or when points part the numbers."""
-        leads = (cell.replace("-", "/").partition("/")[0].strip() for cell in self.groups)
-        day_first = any(len(lead) == 2 and "12" < lead <= "31" for lead in leads) or self.sample[0].count(".") == 2
+        return self._days_read(day_first=bool(self.convention.day_first))
+
+    def _days_read(self, *, day_first: bool) -> dict[str, Day | None]:
         return {cell: day_in(plain(cell), day_first=day_first) for cell in self.groups}
+
+    def _number(self, cell: str) -> float | None:
+        if value := self.values.get(cell):
+            return value.number
+        amount = amount_in(cell, self.convention.decimal_mark)
+        return amount.value if amount else None
 
     def _mostly(self, read: Callable[[str], object]) -> bool:
         found = sum(read(plain(cell)) is not None for cell in self.sample)

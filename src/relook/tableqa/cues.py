@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
-from relook.text.words import stem, stems_of
+from relook.text.words import is_comparative, stem, stems_of
 
 Cue = Literal[
     "negation", "comparison", "extreme", "difference", "change", "ratio", "percent", "sum", "mean", "median", "product",
@@ -28,7 +28,7 @@ _WORDS: dict[Cue, str] = {
     "sum": "sum add total combined together plus + altogether overall both all aggregate cumulative across whole",
     "mean": "average mean typical",
     "median": "median",
-    "product": "multiply multiplication",
+    "product": "multiply multiplication x",
     "same": "same equal tie also share identical as other besides along like match both",
     "order": "next after before previous prior above below follow precede behind ahead succeed successor predecessor "
     "later earlier under subsequent since until",
@@ -50,7 +50,7 @@ def cues_in(words: Sequence[str]) -> frozenset[Cue]:
     graded = [word for word in words if len(word) >= MIN_GRADED_LENGTH]
     if any(word.endswith("est") for word in graded):
         cues.add("extreme")
-    if any(word.endswith("er") and word[:-2].rstrip("i") in _GRADABLE for word in graded):
+    if any(map(is_comparative, graded)):
         cues.update(("comparison", "difference"))
     return frozenset(cues)
 
@@ -62,9 +62,3 @@ def opposites_in(words: Sequence[str]) -> tuple[int, int] | None:
         if is_offer and all(cues_in([words[at]]) & {"comparison", "change"} for at in (place - 1, place + 1)):
             return place - 1, place + 1
     return None
-
-
-_GRADABLE = frozenset(
-    "high low great larg small bigg long short tall old young new earl lat fast slow few heav light cheap pric wid "
-    "narrow deep quick soon clos strong weak bus".split()
-)

@@ -76,7 +76,7 @@ class Explanation:
         for node in _nodes(self.program):
             for rows in node.inputs if node.step.op not in GIVES_ROWS else ():
                 if rows.step.op in GIVES_ROWS:
-                    places = members(mask_in(rows) & self.table.body or mask_in(rows))
+                    places = members(self.table.counted(mask_in(rows)))
                     choosers = [column for own in _nodes(rows) for column in _columns(own.step)] or [self.table.key]
                     read += [self.table.cell_at(row, column) for row in places for column in _columns(node.step)]
                     chosen_by += [self.table.cell_at(row, column) for row in places for column in choosers]
@@ -112,7 +112,7 @@ class Explanation:
         step, table = node.step, self.table
         sets = [node] if step.op in GIVES_ROWS else [own for own in node.inputs if own.step.op in GIVES_ROWS]
         numbers = [own for own in node.inputs if isinstance(own.value, float)]
-        within = (mask_in(sets[0]) & table.body or mask_in(sets[0])) if sets else 0
+        within = table.counted(mask_in(sets[0])) if sets else 0
         values = step.measure.within(within) if step.measure and step.measure.values else []
         terms = list(map(format_number, values))
         by_size = [_value(own) for own in sorted(numbers, key=number_in)] or [""]

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
 from relook.tableqa.columns import Column, mask_of
-from relook.tableqa.question import Question
+from relook.tableqa.question import TableQuestion
 from relook.tableqa.table import Table
 from relook.tableqa.vectors import Floats, Vectors
 from relook.text.words import FILLER, stem, stems_of, words_of
@@ -67,7 +67,7 @@ class _Profile:
     word_vectors: Floats
 
 
-def find_headings(question: Question, table: Table, vectors: Vectors) -> dict[Column, Heading]:
+def find_headings(question: TableQuestion, table: Table, vectors: Vectors) -> dict[Column, Heading]:
     asked = vectors.of(question.words)
     headings, spelt = {}, _other_spellings(question)
     for column in table.columns:
@@ -105,7 +105,9 @@ def _resemblance(word: str, own: str) -> float:
     return 0.3 if len(own) == 1 else 0.0
 
 
-def find_mentions(question: Question, table: Table, vectors: Vectors, headings: dict[Column, Heading]) -> list[Mention]:
+def find_mentions(
+    question: TableQuestion, table: Table, vectors: Vectors, headings: dict[Column, Heading]
+) -> list[Mention]:
     """The strongest first."""
     spelt = _other_spellings(question)
     in_headers = 0
@@ -133,7 +135,7 @@ def find_mentions(question: Question, table: Table, vectors: Vectors, headings: 
     return sorted(mentions, key=lambda mention: -mention.strength)
 
 
-def _other_spellings(question: Question) -> dict[int, str]:
+def _other_spellings(question: TableQuestion) -> dict[int, str]:
     """By place: `third` may be printed as 3, and 2019 as '19."""
     return {
         stated.words.bit_length() - 1: f"{stated.value % 100 if stated.kind == 'year' else stated.value:.0f}"
@@ -142,7 +144,7 @@ def _other_spellings(question: Question) -> dict[int, str]:
     }
 
 
-def _abbreviations(question: Question, column: Column, known: set[str]) -> Iterator[Mention]:
+def _abbreviations(question: TableQuestion, column: Column, known: set[str]) -> Iterator[Mention]:
     """`UK` for the cell United Kingdom, and the other way round."""
     if column.kind != "text" or column.role == "colour" or len(column.groups) > MAX_SYNONYM_CELLS:
         return
@@ -173,7 +175,7 @@ def _loose_reading(word: str, column: Column, vectors: Vectors) -> tuple[str, st
         near = process.extractOne(own, profile.spellings, scorer=fuzz.ratio, score_cutoff=MIN_SPELLING_LIKENESS)
         if near and max(len(own), len(near[0])) > MIN_MISSPELT_LENGTH:
             return near[0], "misspelt"
-    if own in ("win", "los", "draw", "tie") and own[0] in column.index:
+    if own in ("win", "lose", "draw", "tie") and own[0] in column.index:
         codes = {wording[0] for wording in column.wordings if wording}
         if own[0] in codes and len(codes) <= MAX_CODES:
             return own[0], "initial"
@@ -190,7 +192,7 @@ def _loose_reading(word: str, column: Column, vectors: Vectors) -> tuple[str, st
 
 
 def _mentions_in(
-    column: Column, readings: Sequence[tuple[str, str]], question: Question, header: int, in_headers: int
+    column: Column, readings: Sequence[tuple[str, str]], question: TableQuestion, header: int, in_headers: int
 ) -> Iterator[Mention]:
     """Each longest run of words that some cell holds. Cells that say just that, and those that say more, are apart."""
     reached = 0
@@ -221,7 +223,7 @@ def _mentions_in(
 
 
 def _run_from(
-    start: int, column: Column, readings: Sequence[tuple[str, str]], question: Question
+    start: int, column: Column, readings: Sequence[tuple[str, str]], question: TableQuestion
 ) -> tuple[list[int], list[tuple[str, ...]]]:
     """A run may step over filler, and over one other word."""
     places, wordings, skipped = [start], column.index[readings[start][0]], 0

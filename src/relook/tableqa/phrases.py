@@ -19,6 +19,7 @@ _MEASURES = {
     "gap": "gap between {0} and {1}",
     "ratio": "{0} divided by {1}",
     "product": "{0} times {1}",
+    "worth": "{0} times {1}",
     "items": "number of items in {0}",
     "growth": "growth from {1} to {0}",
     "sum across": "sum of {all}",

@@ -7,12 +7,15 @@ from typing import Literal
 
 from relook.tableqa.columns import mask_of
 from relook.tableqa.cues import Cue, cues_in
-from relook.text.values import DURATION, MAX_DIGITS, MULTIPLES, SHORT_MULTIPLES, Day, day_in, is_year, seconds_in
+from relook.text.amounts import MAX_DIGITS
+from relook.text.dates import DURATION, Day, day_in, is_year, seconds_in
+from relook.text.numbers import MULTIPLES, multiple_of
 from relook.text.words import CARDINALS, ORDINALS, plain, stem, word_matches, words_of
 
 # Several times the length of any question in the training data.
 MAX_WORDS, MAX_CHARACTERS = 80, 800
 _PREAMBLE = re.compile(r"\W*(?:true or false|is it (?:true|correct|the case) that)\b\W*|\W*\btrue or false\W*$", re.I)
+_TIMES = re.compile(r" ?× ?| \* ")
 _ASKING = frozenset("what which who whom whose when where how why".split())
 _VERBS = frozenset("is are was were do does did has have had can could will would should".split())
 _SPELT = (
@@ -34,10 +37,12 @@ class Stated:
     multiple: float = 1.0
     """That of `5 million`. A column may be printed in such units already."""
     day: Day | None = None
+    unit: str = ""
+    """The word after a number."""
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class TableQuestion:
     words: tuple[str, ...]
     stems: tuple[str, ...]
     stated: tuple[Stated, ...]
@@ -50,15 +55,15 @@ class Question:
     """Then a claim is answered with yes or no, not true or false."""
 
 
-def read_question(text: str) -> Question:
-    text = text[:MAX_CHARACTERS]
+def read_question(text: str) -> TableQuestion:
+    text = _TIMES.sub(" multiplied by ", text[:MAX_CHARACTERS])
     bare = _PREAMBLE.sub("", text)
     matches = word_matches(bare)[:MAX_WORDS]
     words = tuple(match[0] for match in matches)
     is_claim = bare != text
     opens_with_verb = bool(words) and words[0] in _VERBS and words[1:2] != ("you",)
     asks = not _ASKING.isdisjoint(words[:3] if not text.rstrip().endswith("?") else words)
-    return Question(
+    return TableQuestion(
         words=words,
         stems=tuple(map(stem, words)),
         stated=tuple(_stated(plain(bare), matches)),
@@ -111,6 +116,6 @@ def _number_at(text: str, matches: Sequence[re.Match[str]], place: int) -> State
         word, value = f"-{word}", -value
     unit = matches[place + 1][0] if place + 1 < len(matches) else ""
     is_money = text[:start].endswith(("$", "€", "£"))
-    if multiple := MULTIPLES.get(unit) or (is_money and SHORT_MULTIPLES.get(unit)):
+    if multiple := multiple_of(unit, is_money=is_money):
         return Stated(f"{word} {unit}", 3 << place, "number", value, multiple)
-    return Stated(word, 1 << place, "number", value)
+    return Stated(word, 1 << place, "number", value, unit=unit)

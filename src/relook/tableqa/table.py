@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from string import hexdigits
 
 from relook.document.layout import Data, Series
 from relook.tableqa.colours import colour_aliases, colour_name
 from relook.tableqa.columns import Column, Measure, mask_of
+from relook.text.conventions import Convention, convention_of
+from relook.text.rows import Role, row_roles
 from relook.text.words import stems_of
 
 # Longer text is a note; its start is enough to find it by.
 MAX_CELL_LENGTH = 1000
-_TOTALS = frozenset(map(stems_of, ["total", "totals", "grand total", "subtotal", "sub total", "sum", "career total"]))
 # What the layout reader calls the one series of a chart that has no legend.
 UNNAMED_SERIES = "Value"
-# A totals row says so in one of its first cells.
-LABELLING_COLUMNS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,8 @@ class Table:
     columns: tuple[Column, ...]
     origins: tuple[int, ...]
     """For each row, the picture's row or category."""
+    roles: tuple[Role, ...]
+    """Those of the picture's rows."""
     title: str = ""
     value_places: tuple[int, ...] = ()
     """For each row of a chart, the column of the layout's data that holds its value."""
@@ -43,18 +45,16 @@ class Table:
     @cached_property
     def totals(self) -> int:
         """The rows that add the others up, and so are not one more item."""
-        labelling = self.columns[: 1 if self.is_chart else LABELLING_COLUMNS]
-        rows = 0
-        for column in labelling:
-            for wording, own in column.wordings.items():
-                is_at_end = own == 1 << len(self.origins) - 1 or (self.is_chart and own == 1)
-                if wording in _TOTALS or ("total" in wording[:1] + wording[-1:] and is_at_end):
-                    rows |= own
-        return rows if 2 * rows.bit_count() < len(self.origins) else 0
+        return mask_of(row for row, origin in enumerate(self.origins) if self.roles[origin] == "total")
 
     @cached_property
     def body(self) -> int:
-        return (1 << len(self.origins)) - 1 & ~self.totals
+        return mask_of(row for row, origin in enumerate(self.origins) if self.roles[origin] == "body")
+
+    def counted(self, rows: int) -> int:
+        """Those of the rows that can be added up with nothing counted twice."""
+        last = 1 << len(self.origins) - 1
+        return rows & self.body or rows & self.totals & last or rows
 
     @cached_property
     def position(self) -> Measure:
@@ -81,21 +81,28 @@ def table_of(data: Data, kind: str = "table", series: tuple[Series, ...] = ()) -
     rows = [[cell[:MAX_CELL_LENGTH].strip() for cell in (*row, *[""] * width)[:width]] for row in data.rows]
     if not any(map(any, rows)):
         return None
+    convention = convention_of(chain.from_iterable(rows), data.convention)
     if kind != "table" and width > 1:
-        return _unfolded(data, rows, kind, series)
+        return _unfolded(data, rows, kind, series, convention)
     cells = zip(data.columns, zip(*rows, strict=True), strict=True)
-    columns = tuple(Column(name, own, place) for place, (name, own) in enumerate(cells))
+    columns = tuple(Column(name, own, place, inherited=convention) for place, (name, own) in enumerate(cells))
     months = next(filter(None, (column.months() for column in columns)), None)
-    return Table("table", (*columns, months) if months else columns, tuple(range(len(rows))), data.title)
+    every = (*columns, months) if months else columns
+    return Table("table", every, tuple(range(len(rows))), row_roles(rows, convention), data.title)
 
 
-def _unfolded(data: Data, rows: list[list[str]], kind: str, series: Sequence[Series]) -> Table:
+def _unfolded(data: Data, rows: list[list[str]], kind: str, series: Sequence[Series], convention: Convention) -> Table:
     names = data.columns
     every = [(row, place) for row in range(len(rows)) for place in range(1, len(names))]
     marks = [(row, place) for row, place in every if rows[row][place]] or every
     columns = [
-        Column(names[0], tuple(rows[row][0] for row, _ in marks), role="category"),
-        Column("", tuple(rows[row][place] for row, place in marks), role="value"),
+        Column(names[0], tuple(rows[row][0] for row, _ in marks), role="category", inherited=convention),
+        Column(
+            "",
+            tuple(rows[row][place] for row, place in marks),
+            role="value",
+            inherited=Convention(convention.decimal_mark or "."),
+        ),
     ]
     if len(names) > 2 or names[1] not in ("", UNNAMED_SERIES):
         columns.append(Column("", tuple(names[place] or f"Series {place}" for _, place in marks), role="series"))
@@ -105,4 +112,14 @@ def _unfolded(data: Data, rows: list[list[str]], kind: str, series: Sequence[Ser
         named = list(zip(map(colour_name, paints), colour_aliases(paints), strict=True))
         usual, every_name = zip(*(named[row if by_slice else place - 1] for row, place in marks), strict=True)
         columns.append(Column("colour", usual, role="colour", aliases=every_name))
-    return Table(kind, tuple(columns), tuple(row for row, _ in marks), data.title, tuple(place for _, place in marks))
+    origins, places = zip(*marks, strict=True)
+    return Table(kind, tuple(columns), origins, _chart_roles(rows), data.title, places)
+
+
+def _chart_roles(rows: list[list[str]]) -> tuple[Role, ...]:
+    """A chart has no sections. Its first bar may be a total that the others do not add up to: "Total adults"."""
+    roles: list[Role] = ["total" if role == "total" else "body" for role in row_roles(rows)]
+    label = stems_of(rows[0][0])
+    if len(rows) > 2 and "total" in label[:1] + label[-1:]:
+        roles[0] = "total"
+    return tuple(roles)

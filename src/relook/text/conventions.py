@@ -9,7 +9,7 @@ from relook.text.numbers import DecimalMark, readings_of
 
 # Digits with a mark among them. Those that touch a word are a code, and those in square brackets a citation.
 _MARKED = re.compile(r"(?<![\d.,\[/])(?<![^\W\d_])\d+(?:[.,]\d+)+(?![\d\]/])", re.ASCII)
-_DATE = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2(?:(?:1[89]|20)\d\d|(?<=/)\d\d)(?![\d/])", re.ASCII)
+_DATE = re.compile(r"(?<![\d./-])(\d\d?)([./]| ?- ?)(\d\d?)\2(?:(?:1[89]|20)\d\d|(?<=/)\d\d)(?![\d/])", re.ASCII)
 # `3.1` may be a section and `1,2` a list, but `1.234,5` and `0,75` can be nothing else.
 WEAK_VOTE, STRONG_VOTE = 1.0, 3.0
 # `1,250` settles nothing, but is so seldom a fraction that a few of them outweigh one stray `1,2`.

@@ -30,7 +30,7 @@ _QUANTITY = re.compile(
     rf"(?(close)|(?P<late_close> ?\))?)(?: ?(?P<unit>{_UNIT})\.?)??(?P<note>{_NOTE})"
 )
 # With a point for the decimal mark: in threes, in the Indian way, or not grouped.
-_WELL_FORMED = re.compile(r"(?:[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)(?:\.(\d+))?")
+_WELL_FORMED = re.compile(r"(?:(?!0\D)\d{1,3}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)(?:\.(\d+))?")
 _SWAPPED_MARKS = str.maketrans(".,", ",.")
 _NO_GROUPS = str.maketrans("", "", ", '")
 _PLAIN_SIGNS = str.maketrans("−–—‐\u00a0\u202f\u2009\n’（）％", "----    '()%")

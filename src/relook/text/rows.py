@@ -67,8 +67,8 @@ def _parts_of_total(labels: Sequence[str], own: Values, above: Sequence[Values],
     is_unlabelled = bool(labels) and not any(labels)
     hints = says_so or is_unlabelled or any(map(_HINTS_TOTAL.search, labels))
     if hints or (is_last and any(labels)):
-        for count, digits in _sums(own, above):
-            is_whole = count == len(above)
+        for count, digits, share in _sums(own, above):
+            is_whole = count == len(above) and share > 0.5
             if says_so or (count > 1 and (digits >= MIN_TELLING_DIGITS or (hints and (is_whole or digits > 2)))):
                 return count
     return 0 if is_named or (says_so and is_last and any(own)) else None
@@ -78,11 +78,11 @@ def _leads_as_total(labels: Sequence[str], values: Sequence[Values]) -> bool:
     """Statistical tables put the total first."""
     if len(values) < 3 or not any(_SAYS_TOTAL.fullmatch(label) or _HINTS_TOTAL.search(label) for label in labels):
         return False
-    return any(count == len(values) - 1 for count, _ in _sums(values[0], values[1:]))
+    return any(count == len(values) - 1 for count, *_ in _sums(values[0], values[1:]))
 
 
-def _sums(own: Values, above: Sequence[Values]) -> Iterator[tuple[int, int]]:
-    """Each number of last rows that add up to this one in most columns, and the digits that bear it out."""
+def _sums(own: Values, above: Sequence[Values]) -> Iterator[tuple[int, int, float]]:
+    """Each number of last rows that add up to this one, with the digits and the share of columns that agree."""
     totals = {place: value for place, value in enumerate(own) if value and value.number}
     sums, filled = dict.fromkeys(totals, 0.0), dict.fromkeys(totals, 0)
     for count, row in enumerate(reversed(above), 1):
@@ -97,4 +97,4 @@ def _sums(own: Values, above: Sequence[Values]) -> Iterator[tuple[int, int]]:
             if filled[place] >= min(count, 2) and abs(sums[place] - total.number) * 10**total.decimals <= slack:
                 digits.append(len(f"{units:.0f}".rstrip("0")))
         if digits and 2 * len(digits) >= len(totals):
-            yield count, sum(digits)
+            yield count, sum(digits), len(digits) / len(totals)

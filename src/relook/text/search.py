@@ -1,13 +1,11 @@
 """Rank texts by the words that they share with a question."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
-import Stemmer
 from numpy.typing import NDArray
 
-from relook.text.words import _IRREGULAR, STOP_WORDS, stem, words_of
+from relook.text.words import STOP_WORDS, stem, words_of
 
 # BM25's usual constants.
 SATURATION, LENGTH_WEIGHT = 1.2, 0.75
@@ -17,13 +15,7 @@ _MEASURES = {"tall": "height", "high": "height", "long": "length", "wide": "widt
 
 def terms(text: str) -> list[str]:
     """The stems of the words that say what a text is about."""
-    return [_term(_MEASURES.get(word, word)) for word in words_of(text) if word not in STOP_WORDS and word not in "<>+"]
-
-
-@lru_cache(maxsize=1 << 16)
-def _term(word: str) -> str:
-    word = _IRREGULAR.get(word, word)
-    return str(Stemmer.Stemmer("english", 0).stemWord(word)) if word.isalpha() else stem(word)
+    return [stem(_MEASURES.get(word, word)) for word in words_of(text) if word not in STOP_WORDS and word not in "<>+"]
 
 
 class Index:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from Stemmer import Stemmer
+
 MONTHS = "january february march april may june july august september october november december".split()
 CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -14,7 +16,8 @@ MIN_ROOT_LENGTH, MAX_ENDING_LENGTH = 4, 3
 
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _WORD = re.compile(
-    r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+|(?:st|nd|rd|th|s)\b)?|\B\.\d+|"
+    r"(?:\d{1,3}(?:[,']\d{3})+|\d\d?(?:,\d\d)+,\d{3})(?:\.\d+)?|"
+    r"\d+(?:\.\d+|(?:st|nd|rd|th|s)\b)?|\B\.\d+|"
     r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|[%#<>+]"
 )
 # Footnote marks, possessives, and what parts the letters of U.S. or R&D.
@@ -34,6 +37,10 @@ _IRREGULAR = {
     )
     for form in forms
 } | {month[:3]: month for month in MONTHS}
+_GRADABLE = frozenset(
+    "high low great larg small bigg long short tall old young new earl lat fast slow few heav light cheap pric wid "
+    "narrow deep quick soon clos strong weak bus".split()
+)
 
 
 def plain(text: str) -> str:
@@ -55,20 +62,18 @@ def word_matches(text: str) -> list[re.Match[str]]:
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    """Comparatives and superlatives keep their endings, because those name operations."""
+    """Snowball's stem. Comparatives and superlatives keep their endings, because those name operations."""
     if word[0].isdigit() or word[0] == ".":
-        digits = word.rstrip("stndrh").replace(",", "")
+        digits = word.rstrip("stndrh").replace(",", "").replace("'", "")
         return (digits.rstrip("0").rstrip(".") if "." in digits else digits).lstrip("0") or "0"
     word = _IRREGULAR.get(word, word)
-    if len(word) > 4 and word.endswith(("ies", "ied")):
-        return word[:-3] + "y"
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us")):
-        word = word[:-1]
-    for ending in ("ing", "ed"):
-        if word.endswith(ending) and len(word) >= len(ending) + 3 and not word.endswith("eed"):
-            word = word.removesuffix(ending)
-            return word[:-1] if word[-1] == word[-2] and word[-1] not in "lsd" else word
-    return word[:-1] if len(word) > 3 and word.endswith("e") else word
+    if is_comparative(word) or not word.isascii():
+        return word
+    return str(Stemmer("english", 0).stemWord(word))  # one for each call, since threads cannot share it
+
+
+def is_comparative(word: str) -> bool:
+    return word.endswith("er") and word[:-2].rstrip("i") in _GRADABLE
 
 
 def is_one_word(one: str, other: str) -> bool:
@@ -84,14 +89,10 @@ def stems_of(text: str) -> tuple[str, ...]:
     return tuple(map(stem, words_of(text)))
 
 
-FILLER = frozenset(
-    stems_of(
-        "a an and as at be by do for from have how in it its many much of on or s that the their there this to what "
-        "when where which who whose with than he she his her they"
-    )
-)
 STOP_WORDS = frozenset(
     "a about an and are as at be been by can could did do does for from had has have he her his how i in is it its "
     "many me much of on or s she tell than that the their there these they this those to was were what when where "
     "which who whom whose why will with would".split()
 )
+FILLER = frozenset(map(stem, STOP_WORDS))
+"""The stop words' stems."""

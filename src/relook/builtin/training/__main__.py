@@ -21,6 +21,7 @@ def main() -> None:
     )
     parser.add_argument("--networks", type=int, default=3, help="how many to train and average (default: 3)")
     parser.add_argument("--epochs", type=int, default=6, help="for each network (default: 6)")
+    parser.add_argument("--cache", type=Path, help="a folder of your own, in which a stopped run's work is kept")
     options = parser.parse_args()
     if min(options.networks, options.epochs) < 1:
         parser.error("--networks and --epochs must be at least 1.")
@@ -30,7 +31,8 @@ def main() -> None:
         parser.error(f'Training needs {missing.name}. Install it with: pip install ".[local]"')
     gc.set_threshold(100_000)  # the search makes millions of tuples, and no cycles
     try:
-        for line in retrain(options.corpora, options.out, networks=options.networks, epochs=options.epochs):
+        sizes = {"networks": options.networks, "epochs": options.epochs}
+        for line in retrain(options.corpora, options.out, cache=options.cache, **sizes):
             print(line, file=sys.stderr, flush=True)
     except (InputError, OSError) as error:
         parser.error(str(error))

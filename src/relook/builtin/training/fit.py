@@ -1,7 +1,7 @@
 """Train a ranker by marginal likelihood: raise the total probability of the programs that give the right answer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -46,8 +46,8 @@ def known_symbols(examples: Sequence[Searched]) -> Hashes:
     return np.array(sorted({0, *(own for own, count in uses.items() if count >= MIN_SYMBOL_USES)}), np.uint32)
 
 
-def fit(examples: Sequence[Searched], symbols: Hashes, vectors: Vectors, epochs: int, seed: int) -> Iterator[Network]:
-    """Yields the network after each epoch. Each example's `scores` are kept up to date, for the next network too."""
+def fit(examples: Sequence[Searched], symbols: Hashes, vectors: Vectors, epochs: int, seed: int) -> Network:
+    """Each example's `scores` are kept up to date, for the next network too."""
     torch.manual_seed(seed)
     chance, network = np.random.default_rng(seed), Network(len(symbols))
     verdicts = torch.from_numpy(symbol_rows(symbols, np.array(list(map(symbol, VERDICTS)), np.uint32)))
@@ -66,7 +66,7 @@ def fit(examples: Sequence[Searched], symbols: Hashes, vectors: Vectors, epochs:
             torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT, foreach=True)
             optimiser.step()
             schedule.step()
-        yield network.eval()
+    return network.eval()
 
 
 def _rescore(network: Network, examples: Sequence[Searched], symbols: Hashes, vectors: Vectors) -> None:

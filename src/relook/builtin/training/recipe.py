@@ -1,6 +1,7 @@
 """The whole of training: read, generate, search, fit, export and calibrate."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from zlib import crc32
@@ -8,6 +9,7 @@ from zlib import crc32
 import torch
 
 from relook.builtin.training.calibrate import calibrate, try_out
+from relook.builtin.training.checkpoints import Checkpoints
 from relook.builtin.training.corpora import read_corpus
 from relook.builtin.training.examples import Example, Searched, search
 from relook.builtin.training.export import export
@@ -20,10 +22,13 @@ from relook.tableqa.vectors import FILE_NAME, Vectors
 
 # One table in this many is kept out of training, to calibrate the confidence and to choose settings.
 HELD_OUT = 10
+EXAMPLES_A_PART = 2000
 REAL = ("questions", "statements")
 
 
-def retrain(corpora: Sequence[Path], folder: Path, *, networks: int, epochs: int) -> Iterator[str]:
+def retrain(
+    corpora: Sequence[Path], folder: Path, *, networks: int, epochs: int, cache: Path | None = None
+) -> Iterator[str]:
     """Yields lines of progress. The folder holds a working engine after each network."""
     real = [example for path in corpora for example in read_corpus(path)]
     if all(map(_is_held_out, real)) or not any(map(_is_held_out, real)):
@@ -36,15 +41,18 @@ def retrain(corpora: Sequence[Path], folder: Path, *, networks: int, epochs: int
         distil_vectors(folder)
     vectors, examples = Vectors.load(folder), real + generate(real)
     yield f"Searching for the programs of {len(real)} real and {len(examples) - len(real)} generated questions."
-    taught, held = (_searched([e for e in examples if _is_held_out(e) == side], vectors) for side in (False, True))
+    checkpoints = Checkpoints.at(cache)
+    taught, held = (
+        _searched([e for e in examples if _is_held_out(e) == side], vectors, checkpoints) for side in (False, True)
+    )
 
     torch.set_flush_denormal(True)
     symbols = known_symbols(taught)
     trained: list[Network] = []
     for seed in range(networks):
-        for epoch, network in enumerate(fit(taught, symbols, vectors, epochs, seed), 1):
-            trained[seed:] = [network]
-            yield f"Network {seed + 1} of {networks}: epoch {epoch} of {epochs}."
+        yield f"Training network {seed + 1} of {networks}."
+        lesson = partial(fit, taught, symbols, vectors, epochs, seed)
+        trained.append(checkpoints.kept((len(taught), symbols.tobytes(), epochs, seed), lesson))
         export(trained, symbols, stack(taught[:1], symbols, vectors).batch, folder)
         yield f"Saved {seed + 1} of {networks}. Right of the held-out {_calibrated(folder, held)}."
 
@@ -64,7 +72,12 @@ def _is_held_out(example: Example) -> bool:
     return crc32(repr(example.data.rows[:2]).encode()) % HELD_OUT == 0
 
 
-def _searched(examples: Sequence[Example], vectors: Vectors) -> list[Searched]:
+def _searched(examples: Sequence[Example], vectors: Vectors, checkpoints: Checkpoints) -> list[Searched]:
     """A generated question that no program answers is the generator's fault, and teaches nothing."""
-    found = filter(None, (search(example, vectors) for example in examples))
+
+    def search_all(part: Sequence[Example]) -> list[Searched]:
+        return list(filter(None, (search(example, vectors) for example in part)))
+
+    parts = (examples[start : start + EXAMPLES_A_PART] for start in range(0, len(examples), EXAMPLES_A_PART))
+    found = (own for part in parts for own in checkpoints.kept(part, partial(search_all, part)))
     return [own for own in found if own.source in (*REAL, "unanswerable") or own.right.any()]

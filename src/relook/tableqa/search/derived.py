@@ -6,18 +6,25 @@ from itertools import pairwise
 from relook.tableqa.columns import Column, Combined, Measure, Stepwise, members
 from relook.tableqa.cues import Cue
 from relook.tableqa.links import Heading
+from relook.tableqa.question import TableQuestion
 from relook.tableqa.table import Table
-from relook.text.values import amount_in, day_in, is_year
+from relook.text.amounts import amount_in
+from relook.text.dates import day_in, is_year
 from relook.text.words import plain, stems_of
 
 # Two columns are set against each other when the question has this share of each one's header.
 MIN_PAIRED_SHARE = 0.3
 _SUMMARIES = frozenset(stems_of("total average mean rank no # id change"))
+# A price times a quantity is what something is worth, though no question says so.
+_PRICES = frozenset(stems_of("price rate wage each"))
+_QUANTITIES = frozenset(stems_of("quantity units stock inventory hand hours volume sold count pcs"))
+_WORTH = frozenset(stems_of("value worth revenue sales cost spend amount bill pay money earn subtotal"))
 
 
 def derived_measures(
-    table: Table, cues: frozenset[Cue], headings: dict[Column, Heading], measures: Sequence[Measure]
+    table: Table, question: TableQuestion, headings: dict[Column, Heading], measures: Sequence[Measure]
 ) -> list[Measure]:
+    cues = question.cues
     amounts = [measure for measure in measures if measure.is_amount]
     derived = list(_stepwise(table, amounts[0], cues)) if amounts and "change" in cues else []
     if table.is_chart:
@@ -31,12 +38,22 @@ def derived_measures(
         derived += _paired(*pair, cues)
     elif not named and len(alike) >= 2 and "change" in cues:
         derived += _paired(alike[0], alike[-1], cues & {"change", "percent"})
+    if _WORTH.intersection(question.stems) and not any(measure.kind == "product" for measure in derived):
+        derived += _worth(table)
     for group in (named, *([alike] if set(alike) != set(named) and len(named) != 1 else [])):
         if len(group) >= 2 and ("sum" in cues or (group is named and "alternative" in cues)):
             derived.append(_combined("sum across", group, lambda *values: sum(values)))
         if len(group) >= 2 and "mean" in cues:
             derived.append(_combined("mean across", group, lambda *values: sum(values) / len(values)))
     return derived
+
+
+def _worth(table: Table) -> Iterator[Measure]:
+    headers = {c.measures[0]: set(stems_of(c.name)) for c in table.columns if c.kind in ("bare", "money", "unit")}
+    prices = [m for m, header in headers.items() if header & _PRICES or {"unit", "cost"} <= header]
+    quantities = [m for m, header in headers.items() if header & _QUANTITIES and m not in prices]
+    if len(prices) == len(quantities) == 1:
+        yield _combined("worth", [*prices, *quantities], lambda price, quantity: price * quantity)
 
 
 def named_amounts(headings: dict[Column, Heading], measures: Sequence[Measure]) -> list[Measure]:

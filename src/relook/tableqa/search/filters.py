@@ -10,6 +10,7 @@ from relook.tableqa.language import Op, Rows, Step
 from relook.tableqa.links import Mention
 from relook.tableqa.question import Stated
 from relook.tableqa.search.scope import Scope, measuring, size_of
+from relook.text.units import unit_named
 
 MAX_STATED, MEASURES_A_NUMBER, MAX_ANCHORS, MAX_CONJUNCTIONS = 4, 2, 3, 24
 # A named row is one to stand beside, or to compare with, only when few rows have that name.
@@ -97,6 +98,9 @@ def bounds_of(stated: Stated, measure: Measure) -> tuple[float, float] | None:
     if not measure.is_amount:
         is_year = stated.kind in ("year", "decade")
         return (stated.value, stated.value + 9 * (stated.kind == "decade")) if is_year else None
+    said, printed = unit_named(stated.unit), unit_named(measure.column.unit)
+    if said and printed and said.dimension == printed.dimension and stated.unit != "in":
+        return (round(stated.value * said.size / printed.size, 9),) * 2
     value = stated.value * stated.multiple
     if value > 100 * abs(measure.ladder[-1][0]):
         value = stated.value

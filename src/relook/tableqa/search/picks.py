@@ -42,7 +42,7 @@ def find_picks(scope: Scope, filters: Filters) -> tuple[list[Rows], list[Rows]]:
             rows for m in scope.likely_measures if m is not source.step.measure for rows in _extremes(scope, source, m)
         )
     if table.totals:
-        main.append(scope.node(table.totals, Step(Op.TOTALS)))
+        main.append(scope.node(table.counted(table.totals), Step(Op.TOTALS)))
     return main, others
 
 

@@ -58,7 +58,7 @@ def tallies(scope: Scope, rows: Rows, columns: Sequence[Column]) -> Iterator[Num
 
 def value(scope: Scope, rows: Rows, measure: Measure) -> Number | None:
     """The one value of these rows, or else their sum."""
-    values = measure.within(rows.value & scope.table.body or rows.value)
+    values = measure.within(scope.table.counted(rows.value))
     is_tie = rows.step.measure is measure and rows.step.op not in (Op.TOP, Op.BOTTOM) and len(set(values)) == 1
     if len(values) == 1 or is_tie or (values and not measure.is_amount and len(set(values)) == 1):
         return scope.node(float(values[0]), measuring(Op.VALUE, measure), rows)
@@ -67,7 +67,7 @@ def value(scope: Scope, rows: Rows, measure: Measure) -> Number | None:
 
 def figures(scope: Scope, rows: Rows, measures: Sequence[Measure], *, printed: bool = False) -> Iterator[Number]:
     """With `printed`, also the single values that are no different from their cells."""
-    within, cues = rows.value & scope.table.body or rows.value, scope.cues
+    within, cues = scope.table.counted(rows.value), scope.cues
     for measure in measures:
         values = measure.within(within)
         if not values or (measure.kind == "date" and len(values) == 1):

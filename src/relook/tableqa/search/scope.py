@@ -6,7 +6,7 @@ from typing import TypeVar
 from relook.tableqa.columns import Column, Measure
 from relook.tableqa.language import Node, Op, Rows, Step
 from relook.tableqa.links import find_headings, find_mentions
-from relook.tableqa.question import Question
+from relook.tableqa.question import TableQuestion
 from relook.tableqa.search.derived import derived_measures
 from relook.tableqa.table import Table
 from relook.tableqa.vectors import Vectors
@@ -22,7 +22,7 @@ MIN_NAMED_SHARE = 0.15
 
 
 class Scope:
-    def __init__(self, question: Question, table: Table, vectors: Vectors) -> None:
+    def __init__(self, question: TableQuestion, table: Table, vectors: Vectors) -> None:
         self.question, self.table, self.cues = question, table, question.cues
         self.headings = find_headings(question, table, vectors)
         self.thrift = 2 if len(table.origins) > LONG_TABLE else 1
@@ -43,7 +43,7 @@ class Scope:
         self.times = [column.measures[0] for column in times]
         self.likely_measures = self.measures[:LIKELY_MEASURES]
         self.minor_measures = [measure for column in kept for measure in column.measures[1:]][:MAX_MINOR_MEASURES]
-        self.derived = derived_measures(table, question.cues, self.headings, self.measures)
+        self.derived = derived_measures(table, question, self.headings, self.measures)
         self.everything = self.node(table.body, Step(Op.ALL))
 
     def number(self, step: Step) -> int:

@@ -50,6 +50,10 @@ class Case:
         return [self.values[self.rows[place]] for place in places]
 
     @property
+    def products(self) -> list[float]:
+        return [value * other for value, other in zip(self.values, self.scene.others, strict=True)]
+
+    @property
     def span(self) -> Sequence[float]:
         return self.values[min(self.rows[:2]) : max(self.rows[:2]) + 1]
 
@@ -252,6 +256,10 @@ SOLVERS: dict[str, Callable[[Case], str | float | Verdict | None]] = {
     "quarter_sum": lambda c: sum(c.of(c.in_quarter)),
     "percent_of": lambda c: 100 * c.at(0)[0] / c.at(1)[0],
     "pair_product": lambda c: c.at(0)[0] * c.scene.others[c.rows[0]],
+    "products_sum": lambda c: sum(c.products),
+    "worth_sum": lambda c: sum(c.products),
+    "worth": lambda c: c.products[c.rows[0]],
+    "worth_label": lambda c: c.scene.labels[c.best(c.products)],
     "pair_total": lambda c: c.at(0)[0] + c.scene.others[c.rows[0]],
     "across_extremes": lambda c: abs(c.ordered[0] - sorted(c.scene.others, reverse=c.sign < 0)[0]),
     "both_extremes": lambda c: c.ordered[0] + sorted(c.scene.others, reverse=c.sign > 0)[0],

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import permutations
 from random import Random
 from typing import Any
 
@@ -123,6 +124,9 @@ def _records(scene: Scene, chance: Random, measures: Sequence[Subject]) -> Scene
         slots |= {name: f"({'|'.join(sorted(own))})"} if own else {}
     if "bound" in measures[second] and [own for own in rest if own["size"] == measure["size"]] == [measures[second]]:
         slots["ispair"] = ""
+    is_priced = any("each" in one and "money" in one and "held" in other for one, other in permutations(measures, 2))
+    if is_priced and len(measures) == 2:
+        slots["isstocked" if any("stock" in own.get("called", "") for own in measures) else "issold"] = ""
     if "money" in measure and not any("money" in other for other in rest):
         slots["ismoney"] = ""
     if "graded" in measure and not any(measure["graded"][:7] == other.get("graded", "")[:7] for other in rest):

@@ -23,6 +23,7 @@ WEIGHTS = {
 WEIGHTS |= dict.fromkeys(["label_of_value", "nth_label", "total", "ratio", "pair_sum", "count_over"], 2)
 WEIGHTS |= dict.fromkeys(["series", "best_group", "is_beyond", "spread", "growth", "grew_most", "count"], 2)
 WEIGHTS |= dict.fromkeys(["graded_label", "implied_value", "implied_sum", "leader", "kindred_extreme"], 6)
+WEIGHTS |= {"products_sum": 2, "worth_sum": 30, "worth": 15, "worth_label": 10}
 WEIGHTS |= dict.fromkeys(
     ["labels_ahead", "mean", "steepest", "graded_top", "graded_group", "across_extremes", "group_extreme_label"], 3
 )
