@@ -16,11 +16,9 @@ from statistics import fmean, median
 
 import relook
 from relook.batch.scoring.forgiving import matches
-from relook.document.layout import TRUSTED, Data, Series
-from relook.tableqa.engine import WEIGHTS, Engine, load_engine
-from relook.tableqa.explanation import Explanation
-from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE
-from relook.tableqa.table import table_of
+from relook.document.layout import TRUSTED, Data, Layout, Series
+from relook.tableqa.engine import WEIGHTS
+from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE, Outcome, Solver, load_solver
 
 CHART_TOLERANCE = 0.05
 BINS = 5
@@ -42,17 +40,16 @@ def read_lines(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
 
 
-def mark(engine: Engine, asked: dict, layout: dict, tolerance: float) -> Mark:
-    started, table = time.perf_counter(), None
+def mark(engine: Solver, asked: dict, layout: dict, tolerance: float) -> Mark:
+    started, solution = time.perf_counter(), Outcome()
     if "data" in layout and layout.get("confidence", 1) >= TRUSTED:
         data = Data(tuple(layout["data"]["columns"]), tuple(map(tuple, layout["data"]["rows"])))
-        table = table_of(data, layout["kind"], tuple(Series(**series) for series in layout.get("series", [])))
-    solution = table and engine.solve(asked["question"], table)
+        series = tuple(Series(**series) for series in layout.get("series", []))
+        solution = engine.solve(asked["question"], Layout(kind=layout["kind"], data=data, series=series))
     seconds, account = time.perf_counter() - started, f"{asked['image']}: {asked['question']} {asked['answers']}"
-    if not solution:
+    if not solution.answer:
         return Mark(0.0, False, seconds, f"{account}\n    no answer")
-    telling = Explanation(solution.program, table)
-    account += f"\n    {solution.answer} ({solution.confidence:.2f}). {telling.selection()} {telling.working()}"
+    account += f"\n    {solution.answer} ({solution.confidence:.2f}). {solution.selection} {solution.working}"
     is_right = matches(solution.answer, asked["answers"], tolerance)
     return Mark(solution.confidence, is_right, seconds, account)
 
@@ -62,7 +59,8 @@ def report(name: str, marks: list[Mark]) -> None:
     bins = [own for at in range(BINS) if (own := [m for m in marks if min(int(m.confidence * BINS), BINS - 1) == at])]
     gaps = [abs(sum(m.confidence - m.guessed_right for m in own)) for own in bins]
     print(
-        f"{name}: {len(marks)} questions, {fmean(m.is_right for m in marks):.1%} right, "
+        f"{name}: {len(marks)} questions, {fmean(m.guessed_right for m in marks):.1%} found, "
+        f"{fmean(m.is_right for m in marks):.1%} given and right, "
         f"{fmean(m.confidence < DEFAULT_MIN_CONFIDENCE for m in marks):.1%} unanswered, "
         f"surest 30% {fmean(m.is_right for m in surest):.1%} right, calibration error {sum(gaps) / len(marks):.1%}, "
         f"median {1000 * median(m.seconds for m in marks):.0f} ms"
@@ -78,7 +76,7 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, default=WEIGHTS)
     parser.add_argument("--errors", action="store_true", help="print each wrong answer with its working")
     options = parser.parse_args()
-    engine = load_engine(options.weights)
+    engine = load_solver(options.weights)
     known = {Path(line["image"]).resolve(): line for path in options.layouts for line in read_lines(path)}
     for suite in options.suites:
         questions = read_lines(suite / "questions.jsonl")
@@ -88,14 +86,14 @@ def main() -> None:
         tolerance = CHART_TOLERANCE * is_charts
         marks = [mark(engine, asked, read[asked["image"]], tolerance) for asked in questions]
         if options.errors:
-            print("\n".join(m.account for m in marks if not m.is_right))
+            print("\n".join(m.account for m in marks if not m.guessed_right))
         report(f"{suite.name}, from pixels", marks)
         truths = read_lines(suite / "layouts.jsonl") if (suite / "layouts.jsonl").exists() else []
         true = {layout["image"]: layout for layout in truths if "data" in layout}
         both = [(asked, own) for asked, own in zip(questions, marks, strict=True) if asked["image"] in true]
         if both:
             report(f"{suite.name}, on the true cells", [mark(engine, q, true[q["image"]], tolerance) for q, _ in both])
-            print(f"    the same questions from pixels: {fmean(own.is_right for _, own in both):.1%} right")
+            print(f"    the same questions from pixels: {fmean(own.guessed_right for _, own in both):.1%} found")
 
 
 if __name__ == "__main__":

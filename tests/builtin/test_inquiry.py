@@ -37,7 +37,7 @@ def test_under_the_threshold_the_answer_is_only_a_best_guess():
     assert 0.7 < sure.confidence < 1
 
 
-@pytest.mark.parametrize("question", ["What is the capital of Peru?", "???"])
+@pytest.mark.parametrize("question", ["Tell me a joke", "???"])
 def test_unanswered_names_a_model_to_try(question):
     answer = relook.ask(draw_table().image, question)
     assert answer.text is None and "--model " in answer.reason

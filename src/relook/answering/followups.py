@@ -4,16 +4,54 @@ import re
 from dataclasses import dataclass
 
 from relook.document.layout import Data
+from relook.text.instructions import split_instructions
 from relook.text.numbers import parse_quantity
+from relook.text.words import CARDINALS, ORDINALS
 
 EXTREMES = (
     "most fewest least highest lowest largest smallest biggest tallest shortest longest best worst maximum minimum"
 )
 SUMMARIES = "total sum average mean median"
 
-_ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and)(?: for| in| with)? (?P<new>(?!wh|how)[^?]+?)[?. ]*", re.I)
+_ELLIPSIS = re.compile(
+    r"(?:(?:and )?(?:what|how) about|and)(?P<link> for| in| with| from| among)? (?P<new>(?!wh|how|"
+    r"(?:is|are|was|were|do|does|did|has|have)\b)[^?]+?)[?. ]*",
+    re.I,
+)
 _PRONOUN = re.compile(r"\b(?:(?P<owning>its|their|his)|it|they|them|he|she|that (?:one|row|bar))\b", re.I)
 _AND = re.compile(r"^and,? ", re.I)
+# In these, "it" stands for nothing.
+_EMPTY_IT = re.compile(
+    r"\b(?:(?:is|was|isn't|wasn't) it|it(?: is| was|'s)) (?:\w+ly |also |not )?"
+    r"(?:true|false|correct|right|wrong|the case|possible|fair|safe|accurate|likely|\w+ that)\b|\bit (?:take|took)\b",
+    re.I,
+)
+# After these, a pronoun has something in its own question to stand for.
+_OWN_CLAUSE = re.compile(r"\w.*\b(?:and|but|if|when|while|because|since|after|before|where|that)\b|,", re.I)
+_OWN_SUBJECT = re.compile(
+    r"\b(?:which|who|how many|what(?! (?:is|was|are|were|about|s)\b))\b.*(?<!\bis)(?<!\bare)(?<!\bwas)(?<!\bwere) $",
+    re.I,
+)
+_NUMBER = rf"(?:[$€£]?-?\d[\d,]*(?:\.\d+)?%?|{'|'.join(CARDINALS)})(?: (?:thousand|million|billion))?"
+_RANKED = rf"(?:(?:{'|'.join(ORDINALS)}|\d+(?:st|nd|rd|th)|next)[ -])?(?:{'|'.join(EXTREMES.split())})"
+_BOUND = (
+    r"(?:(?:more|less|fewer|greater|higher|lower) than|over|under|above|below|at least|at most|exactly|"
+    r"before|after|since)"
+)
+_YEAR = r"(?:FY ?)?(?:19|20)\d\d"
+# Each is swapped for another of its kind, the first kinds first.
+_PHRASES = [
+    re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.I)
+    for pattern in (
+        rf"(?:from|between) {_YEAR} (?:to|and) {_YEAR}",
+        rf"{_BOUND} {_NUMBER}",
+        rf"(?<!at ){_RANKED}",
+        _YEAR,
+        rf"(?:top|bottom|first|last) {_NUMBER}",
+        _NUMBER,
+    )
+]
+_NTH = re.compile(rf"(?:the )?({'|'.join(ORDINALS[1:])}|\d+(?:nd|rd|th))(?: one)?", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,17 +62,20 @@ class Exchange:
 
 def standalone(question: str, last: Exchange, data: Data | None) -> str:
     """ "And the fewest?" after "Who has the most wins?" is "Who has the fewest wins?". What needs nothing is kept."""
-    if (short := _ELLIPSIS.fullmatch(question)) and (swapped := _swapped(last.question, short["new"], data)):
-        return swapped
+    bare, form = split_instructions(question)
+    if short := _ELLIPSIS.fullmatch(bare):
+        earlier = split_instructions(last.question)[0]
+        if whole := _swapped(earlier, short["new"], data) or _narrowed(earlier, short, data):
+            return f"{whole} {form.instructions}".strip()
     question = _AND.sub("", question)
     pronoun = _PRONOUN.search(question)
-    if not pronoun or not last.question:
+    if not pronoun or not last.question or pronoun[0].lower() not in bare.lower() or _is_whole(question, pronoun):
         return question
     if data is None:  # a photo: "it" is still the object that was picked out
         from relook.photoqa.question import parse_question
 
-        earlier = parse_question(last.question)
-        subject = earlier.subject if earlier.where and not parse_question(question).where else None
+        parsed = parse_question(last.question)
+        subject = parsed.subject if parsed.where and not parse_question(question).where else None
     else:
         names = sorted({cell for row in data.rows for cell in row if _is_name(cell)}, key=len, reverse=True)
         spoken_of = [last.answer] if last.answer in names else [name for name in names if _find(name, last.question)]
@@ -44,12 +85,37 @@ def standalone(question: str, last: Exchange, data: Data | None) -> str:
     return question[: pronoun.start()] + subject + "'s" * bool(pronoun["owning"]) + question[pronoun.end() :]
 
 
+def _is_whole(question: str, pronoun: re.Match[str]) -> bool:
+    before = question[: pronoun.start()]
+    has_subject = pronoun["owning"] and _OWN_SUBJECT.search(before)
+    return bool(_EMPTY_IT.search(question) or _OWN_CLAUSE.search(re.sub(r"^[Ii]n [^,]+, ", "", before)) or has_subject)
+
+
+def _narrowed(earlier: str, short: re.Match[str], data: Data | None) -> str | None:
+    """The earlier question with one more condition."""
+    new, stem = short["new"], earlier.rstrip("?. ")
+    if (nth := _NTH.fullmatch(new)) and (old := _PHRASES[2].search(earlier)):
+        return f"{earlier[: old.start()]}{nth[1]} {re.split('[ -]', old[0])[-1]}{earlier[old.end() :]}"
+    if _PHRASES[1].fullmatch(new):
+        return f"{stem} {new}?"
+    is_known = re.fullmatch(_YEAR, new) or (
+        data and any(_find(cell, new) for row in data.rows for cell in row if _is_name(cell))
+    )
+    return f"{stem}{short['link'] or ' for'} {new}?" if stem and (is_known or short["link"]) else None
+
+
 def _swapped(earlier: str, new: str, data: Data | None) -> str | None:
     """The earlier question, with each thing that `new` names in the place of one of its kind."""
-    kinds = [EXTREMES.split(), SUMMARIES.split(), ["left", "right", "middle"], ["first", "last"]]
+    kinds = [SUMMARIES.split(), ["left", "right", "middle"], ["first", "last"]]
     if data:
         kinds += [list(data.columns), *(list(column) for column in zip(*data.rows, strict=True))]
     changed = earlier
+    for phrase in _PHRASES:
+        if (wanted := phrase.search(new)) and (olds := list(phrase.finditer(changed))):
+            changed = changed[: olds[-1].start()] + wanted[0] + changed[olds[-1].end() :]
+            new = new[: wanted.start()] + new[wanted.end() :]
+    if data and (label := _line_item(new, data)) and (old := _line_item(changed, data)):
+        return changed[: old.start()] + label[0] + changed[old.end() :]
     for kind in kinds:
         longest_first = sorted(filter(str.strip, set(kind)), key=len, reverse=True)
         wanted = next(filter(None, (_find(name, new) for name in longest_first)), None)
@@ -57,6 +123,16 @@ def _swapped(earlier: str, new: str, data: Data | None) -> str | None:
         if wanted and old:
             changed = changed[: old.start()] + wanted[0] + changed[old.end() :]
     return changed if changed != earlier else None
+
+
+def _line_item(text: str, data: Data) -> re.Match[str] | None:
+    """A row's label that is named without its brackets and its `Total`."""
+    if data.columns[0]:
+        return None
+    labels = {re.sub(r"^total | ?\([^()]*\)|:$", "", row[0], flags=re.I) for row in data.rows}
+    return next(
+        filter(None, (_find(label, text) for label in sorted(filter(_is_name, labels), key=len, reverse=True))), None
+    )
 
 
 def _find(name: str, text: str, *, stem: bool = False) -> re.Match[str] | None:

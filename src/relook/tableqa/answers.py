@@ -35,8 +35,12 @@ def printed(number: Node[object]) -> str:
         return f"{clock}:{'0' * (seconds < 10)}{format_number(seconds)}"
     is_percentage = op in _PERCENTAGES or kind in ("growth", "relative rise")
     if op in _QUOTIENTS or is_percentage or kind in ("ratio", "mean across"):
-        value = round(value, DECIMALS) if abs(value) >= 1 else float(f"{value:.{SMALL_DIGITS}g}")
+        value = rounded(value)
     return format_number(value) + "%" * is_percentage
+
+
+def rounded(quotient: float) -> float:
+    return round(quotient, DECIMALS) if abs(quotient) >= 1 else float(f"{quotient:.{SMALL_DIGITS}g}")
 
 
 def number_answers(programs: Sequence[Program], question: TableQuestion) -> tuple[list[int], list[Key]]:

@@ -128,9 +128,9 @@ class Column:
             return "date"
         if self._mostly(seconds_in):
             return "duration"
-        if not self._mostly(amount_in):
-            return "text"
         amounts = list(filter(None, map(amount_in, self.sample)))
+        if not amounts or not self._mostly(amount_in):
+            return "text"
         has_separators = any(mark in cell for cell in self.sample[:3] for mark in ",.'")
         if self.role != "value" and not has_separators and all(is_year(amount.value) for amount in amounts):
             return "year"

@@ -24,6 +24,7 @@ class Solution:
     answer: str
     confidence: float
     program: Program
+    scope: Scope
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,7 @@ class Engine:
         choice = vote(chances, np.array(number_answers(programs, question)[0]))
         program = programs[choice.program]
         confidence = self.calibration.confidence(choice, is_verdict=isinstance(program.value, bool))
-        return Solution(answer_of(program, question), confidence, program)
+        return Solution(answer_of(program, question), confidence, program, scope)
 
 
 @cache

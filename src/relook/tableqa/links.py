@@ -23,6 +23,9 @@ MAX_CODES = 4
 MAX_SYNONYM_CELLS, MAX_ABBREVIATED_LENGTH = 400, 40
 # A word as near to several cells as to the nearest, like Germany among other countries, is none of them.
 MIN_SYNONYM_LEAD = 0.1
+# Portugal is near to Spain, but is another of its kind. Only the word for a people stands for a different name.
+MIN_SIBLING_COSINE = 0.45
+_OF_PEOPLES = ("ish", "ch", "ss", "ese", "an", "ans", "i", "ic", "holland", "britain", "america")
 _WEIGHTS = {"exact": 1.0, "misspelt": 0.8, "kindred": 0.7, "synonym": 0.4, "initial": 0.5, "abbreviated": 0.9}
 
 
@@ -129,7 +132,8 @@ def find_mentions(
             elif word in known or word in FILLER or not word.isalpha():
                 readings.append(("", ""))
             else:
-                readings.append(_loose_reading(question.words[place], column, vectors))
+                said = question.words[place]
+                readings.append(_loose_reading(said, column, vectors, is_name=said in question.names))
         mentions += _mentions_in(column, readings, question, headings[column].words, in_headers)
         mentions += _abbreviations(question, column, known)
     return sorted(mentions, key=lambda mention: -mention.strength)
@@ -168,7 +172,7 @@ def _initials(stems: Sequence[str]) -> str:
     return letters if len(letters) > 1 and letters.isalpha() else ""
 
 
-def _loose_reading(word: str, column: Column, vectors: Vectors) -> tuple[str, str]:
+def _loose_reading(word: str, column: Column, vectors: Vectors, *, is_name: bool) -> tuple[str, str]:
     """The column's stem that a word may stand for, and in what manner."""
     profile, own = _profile(column, vectors), stem(word)
     if len(own) >= MIN_MISSPELT_LENGTH and profile.spellings:
@@ -186,7 +190,9 @@ def _loose_reading(word: str, column: Column, vectors: Vectors) -> tuple[str, st
         if other in column.index and cosines[best] >= MIN_KINDRED_COSINE:
             if other[:2] == own[:2]:
                 return other, "kindred"
-            if cosines[best] >= MIN_SYNONYM_COSINE and (cosines > cosines[best] - MIN_SYNONYM_LEAD).sum() == 1:
+            is_sibling = not word.endswith(_OF_PEOPLES) and (is_name or (cosines > MIN_SIBLING_COSINE).sum() > 2)
+            is_clear = (cosines > cosines[best] - MIN_SYNONYM_LEAD).sum() == 1 and not is_sibling
+            if cosines[best] >= MIN_SYNONYM_COSINE and is_clear:
                 return other, "synonym"
     return "", ""
 

@@ -28,7 +28,7 @@ _OPENING = re.compile(
 )
 _REQUEST = re.compile(
     r"(?:tell me|let me know|show me|give me|do you know|i(?: would|'d) like to know|i (?:want|need) to know|"
-    r"i wonder|i was wondering)(?: please)?[,:]? (?=(?P<next>\w+))",
+    r"i wonder|i was wondering)(?: please)?[,:]?(?: (?=(?P<next>\w+))|$)",
     re.I,
 )
 _CLOSING = re.compile(
@@ -111,6 +111,8 @@ def _without_opening(sentence: str) -> str:
         sentence = sentence[found.end() :]
     if not (found := _REQUEST.match(sentence)):
         return sentence
+    if not found["next"]:
+        return ""
     rest, word = sentence[found.end() :], found["next"].lower()
     if word in ("if", "whether"):
         return f"Is it true that{rest[len(word) :]}"

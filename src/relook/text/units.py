@@ -1,5 +1,6 @@
 """Units of measure, so that `900 g` is less than `2 kg`."""
 
+import re
 from typing import NamedTuple
 
 
@@ -41,8 +42,20 @@ _UNITS = {
 }
 # Only the case tells a milliwatt from a megawatt.
 _CASED = {"mW": Unit("power", 1e-3), "mWh": Unit("energy", 1e-3)}
+_SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
+_SCALE = re.compile(
+    r"(?P<thousand>thousands?\b|(?<![\d,.])['’]?000'?s?\b|[$€£] ?k\b)|"
+    r"(?P<million>millions?\b|(?:[$€£]|\b(?:usd|eur|gbp|rmb)) ?['’]?m[mn]?\b)|(?P<billion>billions?\b|[$€£] ?bn?\b)",
+    re.I,
+)
 
 
 def unit_named(name: str) -> Unit | None:
     lower = name.lower().replace("μ", "µ")
     return _CASED.get(name) or _UNITS.get(lower) or _UNITS.get(lower.removesuffix("s"))
+
+
+def scale_in(text: str) -> float | None:
+    """What a heading such as `in thousands`, `$'000` or `€m` multiplies its figures by."""
+    found = _SCALE.search(text)
+    return _SCALES[found.lastgroup] if found and found.lastgroup else None

@@ -19,12 +19,15 @@ def main() -> None:
     parser.add_argument(
         "--out", type=Path, required=True, help="the folder for the weights; word vectors there are kept"
     )
-    parser.add_argument("--networks", type=int, default=3, help="how many to train and average (default: 3)")
+    parser.add_argument(
+        "--networks", type=int, default=3, help="how many to train and average; 0 keeps them (default: 3)"
+    )
     parser.add_argument("--epochs", type=int, default=6, help="for each network (default: 6)")
     parser.add_argument("--cache", type=Path, help="a folder of your own, in which a stopped run's work is kept")
+    parser.add_argument("--filings", type=Path, help="TAT-QA as JSONL, for statements, prose and the confidence")
     options = parser.parse_args()
-    if min(options.networks, options.epochs) < 1:
-        parser.error("--networks and --epochs must be at least 1.")
+    if options.networks < 0 or options.epochs < 1:
+        parser.error("--networks must be at least 0, and --epochs at least 1.")
     try:
         from relook.builtin.training.recipe import retrain
     except ImportError as missing:
@@ -32,7 +35,7 @@ def main() -> None:
     gc.set_threshold(100_000)  # the search makes millions of tuples, and no cycles
     try:
         sizes = {"networks": options.networks, "epochs": options.epochs}
-        for line in retrain(options.corpora, options.out, cache=options.cache, **sizes):
+        for line in retrain(options.corpora, options.out, filings=options.filings, cache=options.cache, **sizes):
             print(line, file=sys.stderr, flush=True)
     except (InputError, OSError) as error:
         parser.error(str(error))

@@ -17,6 +17,7 @@ from relook.tableqa.vectors import Vectors
 
 # Rounding to three digits moves a number by no more than this share.
 ROUNDING = 0.005
+REAL = ("questions", "statements")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,10 @@ class Example:
     series: tuple[Series, ...] = ()
     operands: tuple[float, ...] = ()
     """The numbers that a generated yes-or-no question compares. Half of all programs give its answer by chance."""
+
+    @property
+    def is_real(self) -> bool:
+        return self.source in REAL
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +71,10 @@ def search(example: Example, vectors: Vectors) -> Searched | None:
         is_claim,
         np.zeros(len(programs), np.float32),
     )
+
+
+def is_right(got: str, answer: str | None) -> bool:
+    return answer is not None and _agrees(key_of(got), answer)
 
 
 def _agrees(key: Key, answer: str) -> bool:

@@ -11,10 +11,12 @@ import torch
 from relook.builtin.training.calibrate import calibrate, try_out
 from relook.builtin.training.checkpoints import Checkpoints
 from relook.builtin.training.corpora import read_corpus
-from relook.builtin.training.examples import Example, Searched, search
+from relook.builtin.training.examples import REAL, Example, Searched, search
 from relook.builtin.training.export import export
+from relook.builtin.training.filings import read_filings
 from relook.builtin.training.fit import fit, known_symbols, stack
 from relook.builtin.training.generated import generate
+from relook.builtin.training.linear import fit_linear_parts
 from relook.builtin.training.network import Network
 from relook.errors import InputError
 from relook.tableqa.ranker import Ranker
@@ -23,13 +25,19 @@ from relook.tableqa.vectors import FILE_NAME, Vectors
 # One table in this many is kept out of training, to calibrate the confidence and to choose settings.
 HELD_OUT = 10
 EXAMPLES_A_PART = 2000
-REAL = ("questions", "statements")
 
 
 def retrain(
-    corpora: Sequence[Path], folder: Path, *, networks: int, epochs: int, cache: Path | None = None
+    corpora: Sequence[Path],
+    folder: Path,
+    *,
+    networks: int,
+    epochs: int,
+    filings: Path | None = None,
+    cache: Path | None = None,
 ) -> Iterator[str]:
-    """Yields lines of progress. The folder holds a working engine after each network."""
+    """Yields lines of progress. With no networks, or no filings, the folder's own weights for that part are kept."""
+    pages = read_filings(filings) if filings else []
     real = [example for path in corpora for example in read_corpus(path)]
     if all(map(_is_held_out, real)) or not any(map(_is_held_out, real)):
         raise InputError(f"There are too few tables to train on most and hold one in {HELD_OUT} out. Add more.")
@@ -40,8 +48,17 @@ def retrain(
         yield "Making the word vectors."
         distil_vectors(folder)
     vectors, examples = Vectors.load(folder), real + generate(real)
-    yield f"Searching for the programs of {len(real)} real and {len(examples) - len(real)} generated questions."
-    checkpoints = Checkpoints.at(cache)
+    if networks:
+        yield f"Searching for the programs of {len(real)} real and {len(examples) - len(real)} generated questions."
+        yield from _networks(examples, vectors, folder, networks, epochs, Checkpoints.at(cache))
+    if pages:
+        yield from fit_linear_parts(pages, list(filter(_is_held_out, examples)), folder)
+
+
+def _networks(
+    examples: Sequence[Example], vectors: Vectors, folder: Path, networks: int, epochs: int, checkpoints: Checkpoints
+) -> Iterator[str]:
+    """The folder holds a working ranker after each one."""
     taught, held = (
         _searched([e for e in examples if _is_held_out(e) == side], vectors, checkpoints) for side in (False, True)
     )

@@ -1,0 +1,28 @@
+"""Fit the chance that a proposed answer is right, on questions that neither ranker was trained on."""
+
+from collections.abc import Iterable, Iterator
+
+from relook.builtin.training.choices import Lesson
+from relook.builtin.training.examples import Example, is_right
+from relook.builtin.training.filings import Filing, agrees
+from relook.tableqa.solving import Solver
+from relook.tableqa.table import table_of
+
+RIDGE = 2.0
+# Generated questions are easier than real ones, but are all that there is of charts and of questions with no answer.
+GENERATED_WEIGHT = 0.3
+
+
+def confidence_lessons(solver: Solver, held: Iterable[Example | Filing]) -> Iterator[list[Lesson]]:
+    """For each question, a lesson on each proposal."""
+    for asked in held:
+        if isinstance(asked, Filing):
+            table, weight = table_of(asked.data), 1.0 if asked.weight == 1 else GENERATED_WEIGHT
+        else:
+            table, weight = table_of(asked.data, asked.kind, asked.series), 1.0 if asked.is_real else GENERATED_WEIGHT
+        marks = agrees if isinstance(asked, Filing) else is_right
+        proposals = solver.proposals(asked.question, asked.data, table) if table else []
+        rights = [marks(own.outcome.answer or "", asked.answer) for own in proposals]
+        yield [
+            Lesson([own.traits, {}], [right, not right], weight) for own, right in zip(proposals, rights, strict=True)
+        ]

@@ -1,0 +1,52 @@
+"""Give an answer in the form that the question asks for: its decimals, its scale, and its words for yes and no."""
+
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal
+
+from relook.tableqa.answers import SEPARATOR
+from relook.tableqa.outcome import Outcome
+from relook.text.instructions import Form
+from relook.text.numbers import format_number, read_quantity
+
+SCALE_NAMES = {1e3: "thousand", 1e6: "million", 1e9: "billion", 1e12: "trillion"}
+_VERDICTS = {"False": 0, "No": 0, "True": 1, "Yes": 1}
+
+
+def in_form(outcome: Outcome, form: Form, scale: float | None = None) -> Outcome:
+    """`scale` is what the table's figures are printed in."""
+    if outcome.answer is None:
+        return outcome
+    if form.verdicts and outcome.answer in _VERDICTS and not outcome.is_amount:
+        return replace(outcome, answer=form.verdicts[_VERDICTS[outcome.answer]])
+    items = [_item(item, outcome, form, scale) for item in outcome.answer.split(SEPARATOR)]
+    if (answer := SEPARATOR.join(items)) == outcome.answer:
+        return outcome
+    return replace(
+        outcome, answer=answer, working=f"{outcome.working} In the form asked for, that is {', '.join(items)}."
+    )
+
+
+def _item(text: str, outcome: Outcome, form: Form, scale: float | None) -> str:
+    quantity = read_quantity(text)
+    if not quantity or quantity.unit or not (outcome.is_amount or outcome.exact is not None):
+        return text
+    own = abs(quantity.factor)
+    value, suffix = quantity.value() / own if outcome.exact is None else outcome.exact, "%" * quantity.is_percent
+    printed_in = own if own > 1 else scale or 1.0
+    # With no scale in sight, a small figure may well be in millions already.
+    is_known = printed_in > 1 or abs(value) >= (form.multiple or 1) / 10
+    if form.multiple and outcome.is_amount and not suffix and is_known and printed_in != form.multiple:
+        value, suffix = value * printed_in / form.multiple, f" {SCALE_NAMES[form.multiple]}"
+    elif form.decimals is None:
+        return text
+    elif own in SCALE_NAMES:
+        suffix = f" {SCALE_NAMES[own]}"
+    digits = format_number(value) if form.decimals is None else _rounded(value, form.decimals)
+    return f"{'-' * digits.startswith('-')}{quantity.currency}{digits.lstrip('-')}{suffix}"
+
+
+def _rounded(value: float, decimals: int) -> str:
+    """Halves go up, as they do on paper."""
+    return (
+        f"{Decimal(f'{value:.15g}').scaleb(decimals).to_integral_value(ROUND_HALF_UP).scaleb(-decimals):.{decimals}f}"
+    )

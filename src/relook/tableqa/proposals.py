@@ -1,0 +1,148 @@
+"""The two ways to an answer, a program over records and an operation on a statement's figures, side by side."""
+
+import re
+from dataclasses import dataclass, replace
+
+from relook.document.layout import Data
+from relook.loglinear import Traits, Weights, log_odds
+from relook.tableqa.answers import SEPARATOR, key_of
+from relook.tableqa.columns import members
+from relook.tableqa.cues import opposites_in
+from relook.tableqa.engine import Engine, Solution
+from relook.tableqa.explanation import Explanation
+from relook.tableqa.language import Op
+from relook.tableqa.outcome import Outcome
+from relook.tableqa.phrases import listing
+from relook.tableqa.statements import answers
+from relook.tableqa.statements.answers import Choice, choose
+from relook.tableqa.statements.figures import Statement, statement_of
+from relook.tableqa.statements.reading import Reading
+from relook.tableqa.table import Table
+from relook.text.words import FILLER, stems_of
+
+_IN_UNITS = frozenset(
+    [Op.VALUE, Op.SUM, Op.MEAN, Op.MEDIAN, Op.RANGE, Op.DIFFERENCE, Op.CHANGE, Op.PLUS, Op.MIDPOINT, Op.CELLS]
+)
+# These ask for several answers, which a program that gives one number cannot be.
+_EACH = re.compile(r"\brespective(?:ly)?\b", re.I)
+# A word is known to the table when it is this near to a header.
+MIN_KNOWN_COSINE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    outcome: Outcome
+    """With its own ranker's confidence."""
+    traits: Traits
+    """What the chance that it is right is worked out from."""
+    solution: Solution | None = None
+    linked: frozenset[str] = frozenset()
+    """The question's stems that it found in the table."""
+
+
+def propose(question: str, data: Data, table: Table, engine: Engine, weights: Weights) -> list[Proposal]:
+    solution, statement = engine.solve(question, table), statement_of(data)
+    reading = Reading(question, statement, engine.ranker.vectors) if statement else None
+    wants_figures = reading and reading.question.may_be_query and not opposites_in(reading.question.words)
+    choice = choose(reading, weights) if reading and wants_figures else None
+    if choice and solution and isinstance(solution.program.value, float) and _EACH.search(question):
+        solution = None
+    found = [_of_program(solution, table)] if solution else []
+    shape = _shape(table, statement)
+    if choice and reading and choice.candidate.operation.is_special and shape != "list":
+        return [_beside(_of_figures(choice, reading), [], "statement")]
+    if choice and reading:
+        found.insert(0, _of_figures(choice, reading))
+    return [_beside(own, [other for other in found if other is not own], shape) for own in found]
+
+
+def _shape(table: Table, statement: Statement | None) -> str:
+    if table.is_chart:
+        return "chart"
+    if not statement:
+        return "list"
+    figures = statement.figures
+    is_dense = sum(figure.value is not None for figure in figures) >= 0.8 * len(figures)
+    is_dated = any(figure.column.years for figure in figures)
+    is_headless = not table.columns[0].name or any(
+        figure.column.text != table.columns[figure.column.place].name for figure in figures[:9]
+    )
+    return "list" if not is_dense else "statement" if is_dated or statement.sections or is_headless else "matrix"
+
+
+def _beside(own: Proposal, others: list[Proposal], shape: str) -> Proposal:
+    way = "program" if own.solution else "figures"
+    odds = log_odds(own.outcome.confidence)
+    traits = own.traits | {"constant": 1.0, "odds": odds, shape: 1.0, f"odds in a {shape}": odds}
+    for other in others:
+        agrees = key_of(other.outcome.answer or "") == key_of(own.outcome.answer or "")
+        traits[f"other {'agrees' if agrees else 'differs'} in a {shape}"] = 1.0
+        traits[f"other {'agrees' if agrees else 'differs'} in a {shape}, surely"] = other.outcome.confidence
+    if own.solution and isinstance(own.solution.program.value, bool):
+        way = "verdict"
+    return replace(own, traits={f"{way}: {name}": value for name, value in traits.items()})
+
+
+def _of_program(solution: Solution, table: Table) -> Proposal:
+    told, program, scope = Explanation(solution.program, table), solution.program, solution.scope
+    step, stems, linked = program.step, scope.question.stems, program.words
+    for mention in scope.mentions:
+        linked |= mention.words
+    named = linked
+    for heading in scope.headings.values():
+        named |= heading.words
+    content = [at for at, word in enumerate(stems) if word not in FILLER]
+    unknown = [
+        at
+        for at in content
+        if not named >> at & 1 and all(own.likeness[at, 1] < MIN_KNOWN_COSINE for own in scope.headings.values())
+    ]
+    unused = [own for own in scope.mentions if own.share > 0.9 and not own.words & program.words]
+    source = step.column or (program.inputs[0].step.column if program.inputs else None)
+    is_amount = bool(step.op in _IN_UNITS and source and source.kind in ("bare", "money", "unit", "percent"))
+    outcome = Outcome(
+        answer=solution.answer,
+        confidence=solution.confidence,
+        working=told.working(),
+        selection=told.selection(),
+        rows=tuple(told.rows()),
+        columns=tuple(told.columns()),
+        cells=tuple(told.cells()),
+        exact=program.value if isinstance(program.value, float) else None,
+        is_amount=is_amount,
+    )
+    traits: Traits = {
+        f"gives {step.op}": 1.0,
+        "unknown words": min(len(unknown), 5),
+        "unknown share": len(unknown) / max(len(content), 1),
+        "leaves a named cell out": bool(unused),
+        "leaves a number out": any(not own.words & (program.words | named & ~linked) for own in scope.question.stated),
+        "gives several": SEPARATOR in solution.answer,
+        "gives nothing": solution.answer in ("0", "False", "No"),
+        "steps": len(program.trail) / 5,
+    }
+    return Proposal(outcome, traits, solution, frozenset(stems[at] for at in members(named)))
+
+
+def _of_figures(choice: Choice, reading: Reading) -> Proposal:
+    candidate = choice.candidate
+    figures, value = candidate.selection.figures, candidate.result.value
+    cells = [(figure.row.place, figure.column.place) for figure in figures]
+    is_cells = isinstance(value, tuple) and set(value) <= {figure.text for figure in figures}
+    rows = list(dict.fromkeys(figure.row.name for figure in figures))
+    outcome = Outcome(
+        answer=answers.printed(candidate),
+        confidence=choice.chance,
+        working=answers.working(candidate),
+        selection=f"Take the row{'s' * (len(rows) > 1)} {listing(rows, 'marked here')}.",
+        rows=tuple(sorted({row for row, _ in cells})),
+        columns=tuple(sorted({column for _, column in cells})),
+        cells=tuple(dict.fromkeys([*cells, *((row, 0) for row, _ in cells)])),
+        exact=None if isinstance(value, tuple) else value,
+        is_amount=is_cells or (not isinstance(value, tuple) and candidate.operation.unit in ("same", "difference")),
+    )
+    traits: Traits = {name: candidate.traits.get(name, 0.0) for name in ("known words left", "other words left")}
+    cue = candidate.operation.cue
+    cued = [word for found in cue.finditer(reading.text) for word in stems_of(found[0])] if cue else []
+    linked = frozenset([*cued, *(reading.question.stems[at] for at in members(reading.known))])
+    return Proposal(outcome, traits, linked=linked)

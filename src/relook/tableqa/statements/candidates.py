@@ -1,0 +1,197 @@
+"""Each operation that a question may ask for, on each selection, with the features by which it is ranked."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import fmean
+
+from relook.loglinear import Traits
+from relook.tableqa.columns import members
+from relook.tableqa.operations import FALL, OPERATIONS, RISE, Operands, Operation, Result
+from relook.tableqa.statements.figures import Figure
+from relook.tableqa.statements.reading import Reading
+from relook.tableqa.statements.selections import Selection, find_selections
+from relook.text.words import stems_of
+
+# Selections that leave this much more of the question unexplained than the best one are not tried.
+MAX_SHORTFALL = 2.0
+# Words that shape a question without asking for an operation.
+_SHAPING = frozenset(
+    stems_of(
+        "which what how why when who where much many year period of to from as by and or between than respectively "
+        "respective both over compared absolute point net cause reason due explain represent include mean define"
+    )
+)
+_ASKS_FOR_LABEL = re.compile(
+    r"\b(?:wh(?:ich|at)(?: (?:are|were|is|was|of) the)?|how many) (?:fiscal |financial |\w+ (?=\w+s\b))?"
+    r"(?:years?|periods?|quarters?|months?|dates?|fy)\b|^when\b"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    selection: Selection
+    operation: Operation
+    result: Result
+    traits: Traits
+
+
+def find_candidates(reading: Reading) -> list[Candidate]:
+    cues = {own: _cue_words(reading, own) for own in OPERATIONS}
+    cued = [own for own in OPERATIONS if cues[own] or not own.cue]
+    special = [own for own in cued if own.is_special and cues[own] & ~reading.known]
+    every_cue = 0
+    for words in cues.values():
+        every_cue |= words
+    selections = {own: _covered(reading, own) for own in find_selections(reading)}
+    best = max(map(reading.weight_of, selections.values()))
+    best_fit = max(map(reading.fit, reading.statement.figures))
+    found = []
+    for selection, covered in selections.items():
+        if reading.weight_of(covered) < best - MAX_SHORTFALL:
+            continue
+        shared, operands = _selection_traits(reading, selection, covered, best_fit), _operands(reading, selection)
+        for operation in special or cued:
+            if _fits(operation, selection) and (result := operation.compute(operands)):
+                own = dict.fromkeys(_operation_traits(reading, selection, operation, result, every_cue, covered), 1.0)
+                own["cue is outside the labels"] = bool(cues[operation] & ~covered)
+                own["cue is inside a label"] = bool(cues[operation] and not cues[operation] & ~covered)
+                own["cues left"] = (every_cue & ~covered & ~cues[operation]).bit_count()
+                left = reading.content & ~covered & ~every_cue
+                own["known words left"] = reading.weight_of(left & reading.known)
+                own["other words left"] = min(3, reading.weight_of(left & ~_anywhere(reading)))
+                found.append(Candidate(selection, operation, result, shared | own))
+    return found
+
+
+def no_answer_traits(reading: Reading) -> Traits:
+    """Of the choice that the table does not answer the question."""
+    unknown = reading.weight_of(reading.content & ~_anywhere(reading))
+    traits = {f"none, word {word}": 1.0 for word in reading.stems if word in _SHAPING}
+    traits[f"none, opens {' '.join(reading.stems[:2]) if reading.stems[0] in _SHAPING else ''}"] = 1.0
+    traits["none, unknown share"] = unknown / max(reading.weight_of(reading.content), 1)
+    return traits | {"none": 1.0, "none, has no year": not reading.years}
+
+
+def _anywhere(reading: Reading) -> int:
+    return reading.known | reading.links[reading.statement.heading].words
+
+
+def _cue_words(reading: Reading, operation: Operation) -> int:
+    words = 0
+    for found in operation.cue.finditer(reading.text) if operation.cue else ():
+        words |= reading.words_at(found.span())
+    return words
+
+
+def _covered(reading: Reading, selection: Selection) -> int:
+    words = 0
+    for figure in selection.figures:
+        words |= reading.words_of(figure)
+    return words
+
+
+def _fits(operation: Operation, selection: Selection) -> bool:
+    count = len(selection.figures)
+    if selection.series == 2:
+        return operation.takes == "two series" or operation.name == "each"
+    return operation.takes in (("one",) if count == 1 else ("two", "several") if count == 2 else ("several",))
+
+
+def _operands(reading: Reading, selection: Selection) -> Operands:
+    figures, stated = selection.figures, reading.threshold
+    bound = stated.value if stated else None
+    if stated and stated.multiple > 1:
+        size = max(abs(figure.value or 0) for figure in figures)
+        in_units = stated.value * stated.multiple / (reading.statement.scale or 1)
+        bound = in_units if reading.statement.scale or size > 100 * stated.value else stated.value
+    years = (figures[-1].year or 0) - (figures[0].year or 0) if selection.axis == "periods" else 0
+    values = [figure.value or 0.0 for figure in figures]
+    asked = [reading.years.index(figure.year) if figure.year in reading.years else 0 for figure in figures]
+    return Operands(values, selection.labels, [figure.text for figure in figures], bound, years, asked)
+
+
+def _selection_traits(reading: Reading, selection: Selection, covered: int, best_fit: float) -> Traits:
+    figures, links = selection.figures, reading.links
+    is_gathered = selection.how not in ("named", "with total", "parts with total")
+    named = figures[:-1] if selection.how.endswith("with total") else figures
+    traits: Traits = {"fit": max(map(reading.fit, figures)) - best_fit}
+    for side in ("row", "column"):
+        own = [links[label] for figure in named if (label := getattr(figure, side)).kind]
+        name = f"gathered {side}" if is_gathered and selection.axis == f"{side}s" else side
+        if own:
+            traits[f"{name} share"] = fmean(link.share for link in own)
+            traits[f"{name} least share"] = min(link.share for link in own)
+            traits[f"{name} phrase"] = fmean(link.phrase for link in own)
+            traits[f"{name} missing"] = min(3, fmean(link.missing for link in own))
+            traits[f"{name} is whole"] = all(link.missing < 0.6 and link.words for link in own)
+            traits[f"{name} is unnamed"] = any(link.weight < 0.5 and not _is_total(named, side) for link in own)
+    sections = [links[figure.section] for figure in named if figure.section.kind]
+    traits["section share"] = fmean(link.share for link in sections) if sections else 0.0
+    traits["section is unnamed"] = any(not link.words for link in sections)
+    traits["is a total"] = all(figure.row.is_total for figure in figures)
+    traits["is an unnamed total"] = all(f.row.is_total and not links[f.row].words for f in figures)
+    traits["is the last row"] = all(f.row is reading.statement.figures[-1].row for f in figures)
+    traits["is the first column"] = all(f.column.place == reading.statement.figures[0].column.place for f in figures)
+    traits["is in a column of totals"] = all(figure.column.is_total for figure in figures)
+    traits["heading words"] = reading.weight_of(links[reading.statement.heading].words & ~covered)
+    traits["mixes percentages with amounts"] = len({figure.is_rate for figure in figures}) > 1
+    traits["is an unasked percentage"] = figures[0].is_rate and "percent" not in reading.stems
+    traits["is blank"] = not any(figure.value for figure in figures)
+    if selection.axis == "periods":
+        traits["periods of unlike things"] = len({(f.row.kind, f.column.kind) for f in figures}) > selection.series
+    elif selection.how == "named" and len(figures) > 1 and selection.series == 1:
+        words = [reading.words_of(figure) for figure in figures]
+        traits["one has no word of its own"] = any(not a & ~b for a in words for b in words if a is not b) or (
+            len(set(words)) < len(words)
+        )
+    return {name: value for name, value in (traits | _year_traits(reading, selection)).items() if value}
+
+
+def _is_total(figures: tuple[Figure, ...], side: str) -> bool:
+    return all(getattr(figure, side).is_total for figure in figures)
+
+
+def _year_traits(reading: Reading, selection: Selection) -> Traits:
+    own, asked = {year for figure in selection.figures for year in figure.years}, set(reading.years)
+    printed = set(reading.statement.years)
+    if not asked:
+        return {"latest year": bool(own) and max(own) == max(printed)}
+    return {
+        "years left": len(asked & printed - own),
+        "years that are not there": len(asked - printed) * bool(printed),
+        "years unasked": 0 if selection.how in ("range", "year before") else min(2, len(own - asked)),
+        "years agree": own == asked,
+    }
+
+
+def _operation_traits(
+    reading: Reading, selection: Selection, operation: Operation, result: Result, cues: int, covered: int
+) -> Iterator[str]:
+    name, figures = operation.name, selection.figures
+    yield name
+    yield f"{name} of {selection.axis}"
+    yield f"{name} of {selection.axis} {selection.how}"
+    yield f"{selection.axis} {selection.how} {selection.series}, {min(len(reading.years), 3)} years {reading.is_range}"
+    yield f"{name}, {min(len(reading.years), 3)} years"
+    yield f"{name}, asks for a period {bool(_ASKS_FOR_LABEL.search(reading.text))} {selection.axis == 'periods'}"
+    if _ASKS_FOR_LABEL.search(reading.text) and selection.axis != "periods":
+        yield "asks for a period, and has none"
+    yield f"{name}, rises {bool(re.search(RISE, reading.text))}, falls {bool(re.search(FALL, reading.text))}"
+    yield f"{name}, bound {reading.threshold is not None}"
+    is_percent = all(figure.is_rate for figure in figures)
+    yield f"{name} of percentages {is_percent}, asked {'percent' in reading.stems}"
+    if any(figure.column.is_change for figure in figures):
+        yield f"{name} of changes"
+    if figures[-1].row.is_total and not figures[0].row.is_total:
+        yield f"{name} ending in a total"
+    if len({figure.row.is_total for figure in figures}) > 1 or len({f.column.is_total for f in figures}) > 1:
+        yield f"{name} mixing totals with items"
+    if selection.axis == "periods" and len(reading.years) == 2:
+        yield f"{name}, later year first {reading.years[0] > reading.years[1]}"
+    if not isinstance(result.value, tuple):
+        yield f"{name} is {'negative' if result.value < 0 else 'positive' if result.value else 'zero'}"
+        yield f"{name} over 100 {abs(result.value) > 100}" if operation.unit == "percent" else name
+    for at in members(~covered & (1 << len(reading.stems)) - 1):
+        if cues >> at & 1 or reading.stems[at] in _SHAPING:
+            yield f"{name}, word {reading.stems[at]}"

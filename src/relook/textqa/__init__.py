@@ -1,0 +1,1 @@
+"""Answers from prose: a span of a sentence, and the figures that sentences state."""
