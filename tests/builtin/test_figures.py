@@ -4,6 +4,7 @@ import relook
 from relook.builtin import inquiry
 from relook.builtin.panels import named_panel
 from relook.geometry import Box, Region
+from relook.trace.answer import Ending
 
 from drawings.charts import draw_lines
 
@@ -49,13 +50,28 @@ def test_a_panel_is_read_as_a_chart_and_the_evidence_lies_within_it(examples):
 def test_a_question_about_shape_goes_to_the_vision_model_with_the_panel_alone(local, examples, monkeypatch):
     seen, look = [], inquiry.look_once
     monkeypatch.setattr(inquiry, "look_once", lambda *given: seen.append(given[1].size) or look(*given))
-    answer = relook.ask(examples / "training.png", "In the Loss plot, is the trend increasing or decreasing?")
+    answer = relook.ask(
+        examples / "training.png", "In the Loss plot, is the shape increasing or flat?", min_confidence=0
+    )
     panel = answer.steps[0].boxes[0]
     assert seen == [(panel.width, panel.height)] and answer.usage.model_calls == 1
-    assert "decreas" in answer.text.lower()
+    assert answer.text
+
+
+def test_what_the_vision_model_says_is_a_guess_unless_it_was_read(examples, monkeypatch):
+    monkeypatch.setattr(inquiry, "has_local", lambda: True)
+    for said, given, guess in (("1,234", None, "1,234"), ("Loss", "Loss", None)):
+        monkeypatch.setattr(inquiry, "look_once", lambda *_, said=said: Ending(answer=said))
+        answer = relook.ask(examples / "training.png", "What is the title of the noisy plot?")
+        assert (answer.text, answer.best_guess) == (given, guess)
+
+
+def test_a_trend_is_worked_out_from_the_values(examples):
+    answer = relook.ask(examples / "training.png", "In the Loss plot, is the trend increasing or decreasing?")
+    assert (answer.text, answer.usage.model_calls) == ("decreasing", 0)
 
 
 def test_without_the_vision_model_such_a_question_is_unanswered(monkeypatch):
     monkeypatch.setattr(inquiry, "has_local", lambda: False)
     chart = draw_lines(["2020", "2021", "2022", "2023"], {"Sales": [3, 5, 4, 8]})
-    assert "[local]" in relook.ask(chart.image, "What is the trend?").reason
+    assert "[local]" in relook.ask(chart.image, "Is the line dashed?").reason

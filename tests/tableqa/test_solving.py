@@ -26,6 +26,7 @@ ORDER = Layout(
         (TEAMS, "Which team had the most wins in 2019?", "This table has no 2019. It names no year."),
         (TEAMS, "How many wins does Portugal have?", 'This table has no "Portugal".'),
         (TEAMS, "How many wins does Sienna Rovers have?", 'This table has no "Sienna Rovers".'),
+        (TEAMS, "True or false: Lago is from Portugal", 'This table has no "Portugal".'),
         (SALES, "How much tea was sold in 2019?", "This chart has no 2019. Its years are 2021, 2022."),
         (SALES, "What is the value of Cocoa in 2022?", 'This chart has no "Cocoa".'),
     ],
@@ -42,7 +43,7 @@ def test_what_is_not_there_is_named(layout, question, reason):
         ("How many wins do the Belgian teams have?", "22"),
         ("Which team has the most victories?", "Ardenne"),
         ("How many wins does Ardene have?", "12"),
-        ("True or false: Lago is from Portugal", "False"),
+        ("True or false: Lago is from Spain", "False"),
     ],
 )
 def test_another_word_for_what_is_there_is_no_reason_to_refuse(question, answer):

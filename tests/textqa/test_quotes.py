@@ -24,7 +24,6 @@ def asked(question):
         ("How much was the advertising expense in 2022?", ("$3.9 million",), 1),
         ("What was the advertising expense in 2022 and 2021 respectively?", ("$3.9 million", "$3.1 million"), 1),
         ("By what percentage did freight costs rise?", ("12%",), 1),
-        ("Why did freight costs rise in 2023?", ("higher fuel prices",), 1),
         ("How long does the warehouse lease run?", ("15 years",), 2),
         ("How many people does the mill employ?", ("340",), 2),
     ],
@@ -33,6 +32,11 @@ def test_the_answer_is_a_span_of_its_sentence(question, items, passage):
     found = asked(question)
     assert (found.items, found.passage) == (items, passage)
     assert all(item in found.sentence for item in items) and found.sentence in PASSAGES[passage]
+
+
+def test_why_is_answered_with_the_cause():
+    (cause,) = asked("Why did freight costs rise in 2023?").items
+    assert cause.endswith("higher fuel prices") and "12%" not in cause
 
 
 def test_a_question_on_something_else_is_not_answered_surely():

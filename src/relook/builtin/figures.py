@@ -6,9 +6,10 @@ from relook.document.layout import Layout
 
 # What the numbers that were read from a chart say nothing of.
 _LOOKS = re.compile(
-    r"\b(?:trends?|shaped?|dashed|dotted|markers?|smooth\w*|noisy|noisier|jagged|oscillat\w+|fluctuat\w+|plateaus?|linear|"
-    r"concave|convex|exponential|symmetric\w*|skewed|intersect\w*|(?:kind|type|sort) of (?:chart|plot|graph)|"
-    r"title|axis (?:label\w*|title)|label o[fn] the \S+axis|(?:increas|ris|grow)\w+ or (?:decreas|fall|shrink)\w+|"
+    r"\b(?:shaped?|dashed|dotted|markers?|smooth\w*|noisy|noisier|jagged|oscillat\w+|fluctuat\w+|plateaus?|linear|"
+    r"concave|convex|exponential|symmetric\w*|skewed|(?:kind|type|sort) of (?:chart|plot|graph)|"
+    r"(?:the|its|chart|graph|plot|figure) title|axis (?:label\w*|title)|label o[fn] the \S+axis|"
+    r"(?:increas|ris|grow)\w+ or (?:decreas|fall|shrink)\w+|"
     r"(?:decreas|fall)\w+ or (?:increas|ris)\w+|up or down)\b",
     re.I,
 )

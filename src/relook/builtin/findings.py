@@ -5,18 +5,26 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import PurePath
 
 from relook.builtin.figures import with_ends_named
-from relook.document.elements import Table
+from relook.builtin.ledger import Entry, as_table, entries_of
+from relook.document.elements import Structured, Table, Text, words_in
 from relook.document.layout import UNREADABLE, Layout
 from relook.geometry import Box
+from relook.loglinear import Weights
 from relook.retrieval.library import Hit
 from relook.retrieval.query import Query, without_places
-from relook.tableqa.answers import key_of
+from relook.tableqa.answers import SEPARATOR, key_of
+from relook.tableqa.engine import WEIGHTS
+from relook.tableqa.forms import in_form
 from relook.tableqa.solving import Outcome, solve
-from relook.text.numbers import parse_number
+from relook.text.instructions import split_instructions
+from relook.text.numbers import parse_number, parse_quantity
 from relook.text.search import terms
+from relook.textqa.solving import FILE_NAME as SPANS_FILE
+from relook.textqa.solving import quote
 from relook.trace.answer import Evidence
 
 MAX_EVIDENCE = 200
@@ -24,6 +32,9 @@ MAX_EVIDENCE = 200
 SCORE_STEP = 0.15
 # Another place's answer is mentioned when it is at least this likely, beside the one that is given.
 MIN_RIVAL_SHARE = 0.5
+# Figures from different places may be of different things, under labels that look alike.
+LEDGER_CONFIDENCE = 0.75
+MAX_CONTEXT_PAGES = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +43,8 @@ class Finding:
     layout: Layout | None
     outcome: Outcome
     evidence: tuple[Evidence, ...]
+    is_composed: bool = False
+    """Its figures are from several elements or sentences."""
 
     @property
     def is_estimate(self) -> bool:
@@ -50,7 +63,8 @@ class Finding:
 
 
 def in_cells(question: str, query: Query, hit: Hit, layout: Layout) -> Finding:
-    outcome = solve(_in_its_words(with_ends_named(without_places(question), layout), query, layout), layout)
+    asked = _in_its_words(with_ends_named(without_places(question), layout), query, layout)
+    outcome = solve(asked, layout, _context(question, hit))
     if layout.warning and not _is_clear_of_it(question, outcome):
         outcome = Outcome(reason=layout.warning)
     element, name, evidence, legibility = hit.element, hit.place.document.name, [], 1.0
@@ -66,27 +80,104 @@ def in_cells(question: str, query: Query, hit: Hit, layout: Layout) -> Finding:
     )
 
 
-def best_of(findings: Sequence[Finding], best_score: float) -> Finding:
+def in_prose(question: str, query: Query, hits: Sequence[Hit]) -> Finding | None:
+    texts = sorted(
+        ((hit, hit.element) for hit in hits if isinstance(hit.element, Text)),
+        key=lambda own: (
+            own[0].place.document.name,
+            own[1].page,
+            own[0].place.document.elements_on(own[1].page).index(own[1]),
+        ),
+    )
+    if not (found := quote(query.text, [text.text for _, text in texts], _span_weights())):
+        return None
+    hit, text = texts[found.passage]
+    working = f"The text says: “{found.sentence}”"
+    outcome = Outcome(SEPARATOR.join(found.items), found.confidence * text.confidence, working, is_amount=True)
+    outcome = in_form(outcome, split_instructions(question)[1])
+    return Finding(hit, None, outcome, (Evidence(hit.place.document.name, text.page, text.box, found.sentence),))
+
+
+def across(question: str, hits: Sequence[Hit]) -> Finding | None:
+    """Arithmetic on figures that no one table holds."""
+    question = without_places(question)
+    if not (ledger := as_table(entries_of(hits), question)):
+        return None
+    data, entries = ledger
+    outcome = solve(question, Layout(kind="table", data=data), context=question)
+    used = [entries[cell] for cell in outcome.cells if cell in entries]
+    is_one_table = len({id(entry.hit.element) for entry in used}) == 1 and isinstance(used[0].hit.element, Table)
+    if len(used) < 2 or is_one_table or outcome.reason or (outcome.exact is None and outcome.is_amount):
+        return None
+    if outcome.is_amount and outcome.answer and data.unit and outcome.answer[-1].isdigit():
+        outcome = replace(outcome, answer=f"{outcome.answer} {data.unit.removesuffix('s')}")
+    return from_entries(replace(outcome, confidence=outcome.confidence * LEDGER_CONFIDENCE), used)
+
+
+def from_entries(outcome: Outcome, used: Sequence[Entry]) -> Finding:
+    confidence = outcome.confidence * min(entry.confidence for entry in used)
+    best = max((entry.hit for entry in used), key=lambda hit: hit.score)
+    evidence = tuple(dict.fromkeys(entry.evidence for entry in used))
+    return Finding(best, None, replace(outcome, confidence=confidence), evidence, is_composed=True)
+
+
+def best_of(findings: Sequence[Finding], hits: Sequence[Hit]) -> Finding:
     """Its confidence takes in the chance that another element was meant, and it says so if one disagrees."""
+    is_one_page = len({hit.place for hit in hits}) < 2
 
     def relevance(finding: Finding) -> float:
-        return math.exp((finding.hit.score - best_score) / SCORE_STEP)
+        """Prose shares more words with a question than a table does, so each is judged among its own kind."""
+        is_prose = isinstance(finding.hit.element, Text)
+        peers = [own.hit.score for own in findings if isinstance(own.hit.element, Text) == is_prose]
+        best = max(peers) if is_one_page else (max(peers) + hits[0].score) / 2
+        return min(1.0, math.exp((finding.hit.score - best) / SCORE_STEP))
 
     def worth(finding: Finding) -> float:
         outcome = finding.outcome
-        return relevance(finding) * outcome.confidence * (0.1 if outcome.reason else 1) * bool(outcome.answer)
+        return relevance(finding) * outcome.confidence * (0.5 if outcome.reason else 1) * bool(outcome.answer)
 
     best = max(findings, key=worth)
     outcome = best.outcome
     if not (outcome.answer and worth(best)):
         return findings[0]
-    rivals = [f for f in findings if f.outcome.answer and key_of(f.outcome.answer) != key_of(outcome.answer)]
+    rivals = [f for f in findings if f.outcome.answer and not _agree(f.outcome.answer, outcome.answer)]
     rival, working = max(rivals, key=worth, default=None), outcome.working
-    share = worth(best) / (worth(best) + (worth(rival) if rival else 0))
-    if rival and worth(rival) >= MIN_RIVAL_SHARE * worth(best):
+    if rival and worth(rival) >= MIN_RIVAL_SHARE * worth(best) and not (rival.is_composed or best.is_composed):
         working += f" Two places disagree: this is from {best.where}, but {rival.where} gives {rival.outcome.answer}."
-    confidence = outcome.confidence * share * min(1.0, relevance(best)) ** 0.5
+    # A rival counts as far as it would itself be believed.
+    share = worth(best) / (worth(best) + (worth(rival) * rival.outcome.confidence if rival else 0))
+    confidence = outcome.confidence * share * relevance(best) ** 0.5
     return replace(best, outcome=replace(outcome, confidence=confidence, working=working))
+
+
+def _agree(one: str, other: str) -> bool:
+    """A sentence rounds what a table prints in thousands."""
+    a, b = (abs(parse_quantity(text) or 0) for text in (one, other))
+    is_rescaled = a and b and any(math.isclose(max(a, b), min(a, b) * 1000**n, rel_tol=0.02) for n in (1, 2, 3))
+    return key_of(one) == key_of(other) or bool(is_rescaled)
+
+
+@cache
+def _span_weights() -> Weights:
+    return Weights.load(WEIGHTS / SPANS_FILE)
+
+
+def _context(question: str, hit: Hit) -> str:
+    """What its page says around it, with those of the question's names that the whole document is about."""
+    document = hit.place.document
+    around = [
+        f"{element.title} {element.unit} {' '.join(element.notes)}"
+        if isinstance(element, Structured)
+        else words_in(element)
+        for element in document.elements_on(hit.place.page)
+    ]
+    if len(document.numbers) > 1:
+        texts = [own.text.lower() for own in document.texts(document.numbers[:MAX_CONTEXT_PAGES])]
+        names = re.findall(r"\b[A-Z]\w+", question)
+        around += [
+            n for n in names if n.lower() in texts[0] or sum(n.lower() in text for text in texts) > len(texts) / 5
+        ]
+    return "\n".join(around)
 
 
 def _in_its_words(question: str, query: Query, layout: Layout) -> str:

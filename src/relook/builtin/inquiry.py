@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from relook.builtin.fields import in_fields
 from relook.builtin.figures import counts_panels, needs_a_look
-from relook.builtin.findings import Finding, best_of, in_cells
+from relook.builtin.findings import Finding, across, best_of, from_entries, in_cells, in_prose
 from relook.builtin.marking import Script, box_edit, cell_edits
 from relook.builtin.panels import across_panels, named_panel
-from relook.document.elements import Figure, Structured, Table
+from relook.builtin.ratios import by_formula
+from relook.document.elements import Figure, Picture, Structured, Table, words_in
 from relook.document.layout import TRUSTED, Layout, unique_labels
 from relook.focus.loop import focus
 from relook.focus.replies import Decision
@@ -21,6 +22,7 @@ from relook.models.names import has_local
 from relook.photoqa.vision import look_once
 from relook.retrieval.library import Found, Hit, Place
 from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE
+from relook.text.words import stems_of
 from relook.trace.answer import Ending, Evidence, Step
 
 ADVICE = "Try a vision model: --model openai:gpt-4o, or with no key, --model ollama:qwen2.5vl."
@@ -37,6 +39,8 @@ class Inquiry:
     record: Callable[[Step], None]
     only_edit: str | None = None
     given_layout: Layout | None = None
+    search: Callable[[str], Sequence[Hit]] = lambda _: ()
+    """Finds the elements that print an item, on any page."""
 
     def answer(self) -> Ending:
         candidates = self._candidates()
@@ -54,11 +58,13 @@ class Inquiry:
         # "What is the total?" of a receipt is its total, not the sum of a column.
         is_of_a_bill = any(getattr(f.hit.element, "role", "") and f.outcome.coverage == 1 for f in fields)
         findings = [f for f in fields if getattr(f.hit.element, "role", "")] if is_of_a_bill else findings + fields
+        if not is_of_a_bill and (len(hits) > len(candidates) or len(candidates) > 1):
+            findings += filter(None, (in_prose(self.question, query, hits), across(self.question, hits)))
+        if not self.given_layout and (worked := by_formula(self.question, hits, self.search)):
+            findings = [from_entries(*worked)]
         if not findings:
-            return Ending(reason=_refusal("it answers from tables, charts and fields, and found none that fits"))
-        # On one page the tables are all that can answer. In a longer file, prose that fits better casts doubt on them.
-        is_one_page = len({hit.place for hit in hits}) < 2
-        best = best_of(findings, max(finding.hit.score for finding in findings) if is_one_page else hits[0].score)
+            return Ending(reason=self._unread() or _refusal("it found no table, chart, field or sentence that fits"))
+        best = best_of(findings, hits)
         ending = self._ending(best)
         if ending.answer:
             self._mark_evidence(best)
@@ -79,7 +85,9 @@ class Inquiry:
             return replace(held, reason=_refusal("it found nothing in the question to work out"))
         if outcome.confidence < floor:
             why = f"it is only {outcome.confidence:.0%} sure of its best guess"
-            return replace(held, reason=_refusal(why if outcome.confidence >= 0.005 else "nothing that it read fits"))
+            unsure = _refusal(why if outcome.confidence >= 0.005 else "nothing that it read fits")
+            cause = (None if finding.layout else self._unread()) or outcome.hint
+            return replace(held, reason=f"{cause} {unsure}" if cause and ADVICE not in cause else cause or unsure)
         # A count of nothing rests on the table as a whole.
         hit = finding.hit
         whole = Evidence(hit.place.document.name, hit.element.page, hit.element.box, getattr(hit.element, "title", ""))
@@ -92,10 +100,24 @@ class Inquiry:
             evidence=finding.evidence or (whole,),
         )
 
+    def _unread(self) -> str | None:
+        """That the answer may be in a part that was not understood, which is not the same as its not being there."""
+        hits = self.found.hits
+        largest = max((hit.element for hit in hits), key=lambda element: element.box.area, default=None)
+        if largest is None:
+            return f"Nothing could be read from this picture. {ADVICE}"
+        if isinstance(largest, Picture) or (isinstance(largest, Structured) and largest.layout().confidence < TRUSTED):
+            return f"This picture could not be read as a table or a chart, so the answer may still be in it. {ADVICE}"
+        return None
+
     def _mark_evidence(self, finding: Finding) -> None:
         place, element = finding.hit.place, finding.hit.element
         if finding.layout is None or isinstance(element, Figure):
-            self._mark(place, Layout(kind="other"), [box_edit("This is where it says so.", _boxes_of(finding))])
+            documents = {hit.place.document.name: hit.place.document for hit in self.found.hits}
+            for file, page in list(dict.fromkeys((own.file, own.page) for own in finding.evidence))[:MAX_PAGES_MARKED]:
+                here = tuple(own for own in finding.evidence if (own.file, own.page) == (file, page))
+                edit = box_edit("This is where it says so.", _boxes_of(replace(finding, evidence=here)))
+                self._mark(Place(documents.get(file, place.document), page), Layout(kind="other"), [edit])
             return
         pages = list(dict.fromkeys(evidence.page for evidence in finding.evidence)) or [place.page]
         for page in sorted(pages[:MAX_PAGES_MARKED]):
@@ -152,6 +174,11 @@ class Inquiry:
         seen = look_once(self.eyes, picture.crop(box), question)
         if self.min_confidence and seen.answer:
             reason = "The numbers do not settle this, and the small vision model cannot say how sure it is."
+            return Ending(reason=f"{reason} {ADVICE}", best_guess=seen.answer)
+        read = {f" {' '.join(stems_of(words_in(own)))} " for own in place.document.elements_on(place.page)}
+        said = f" {' '.join(stems_of(seen.answer or ''))} "
+        if seen.answer and self.min_confidence != 0 and not any(said in text for text in read):
+            reason = "The small vision model's answer is not among the words and values that were read."
             return Ending(reason=f"{reason} {ADVICE}", best_guess=seen.answer)
         looked_at = Evidence(place.document.name, place.page, box or Box(0, 0, *picture.size), "")
         return replace(seen, evidence=(looked_at,) if seen.answer else ())

@@ -138,7 +138,7 @@ class BuiltinPlanner:
         if not case.intent.can_look_up:
             if memory.events:
                 return "The picture did not give the answer. Try a larger model, with --model."
-            return "The answer is not in the picture. Give a source to search, with --kb DIR or --web."
+            return "No answer could be read from the picture. Give a source to search, with --kb DIR or --web."
         if case.is_identified:
             return f"This seems to be {case.leads[0].name}, but the sources do not say."
         if case.objection:

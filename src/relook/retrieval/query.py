@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 
+from relook.retrieval.formulas import load_formulas
 from relook.text.instructions import split_instructions
 from relook.text.search import terms
 
@@ -55,11 +56,13 @@ def read_query(question: str) -> Query:
     tags = [_caption(found["kind"], found["number"]) for found in _TAG.finditer(question)]
     text = without_places(split_instructions(question)[0])
     own = tuple(terms(text))
-    same, made_of = _wordings()
+    same, formulas = _wordings(), load_formulas()
+    made_of = {_phrase(name): formula for formula in formulas.formulas.values() for name in formula.names}
     named = [phrase for phrase in (*same, *made_of) if _holds(own, phrase)]
     # "Sales" within "cost of sales" names nothing of its own.
     named = [phrase for phrase in named if not any(phrase != other and _holds(other, phrase) for other in named)]
-    items = [item for phrase in named for item in made_of.get(phrase, ())]
+    keys = [key for phrase in named if phrase in made_of for key in formulas.items_of(made_of[phrase])]
+    items = [_phrase(label) for key in dict.fromkeys(keys) for label in formulas.items[key][:2]]
     parts = [name for item in items for name in (item, *map(_phrase, same.get(item, ())))]
     return Query(text, own, {phrase: same[phrase] for phrase in named if phrase in same}, parts, labels, places, tags)
 
@@ -104,7 +107,6 @@ def _phrase(text: str) -> Phrase:
 
 
 @cache
-def _wordings() -> tuple[dict[Phrase, list[str]], dict[Phrase, list[Phrase]]]:
+def _wordings() -> dict[Phrase, list[str]]:
     known = tomllib.loads(files(__package__).joinpath("wordings.toml").read_text(encoding="utf-8"))
-    same = {_phrase(name): [n for n in names if n != name] for names in known["same"] for name in names}
-    return same, {_phrase(name): list(map(_phrase, items)) for name, items in known["parts"].items()}
+    return {_phrase(name): [n for n in names if n != name] for names in known["same"] for name in names}

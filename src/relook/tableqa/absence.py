@@ -35,7 +35,7 @@ _GENERAL = frozenset(
         "name first last next previous only same top bottom highest lowest largest smallest most least more less other "
         "one overall combined rank place position entry row item table chart graph list listed increase "
         "decrease growth "
-        f"year fiscal fy quarter period usd dollar euro recent common {' '.join([*CARDINALS, *ORDINALS])}"
+        f"year fiscal fy quarter period usd inc ltd find dollar euro recent common {' '.join([*CARDINALS, *ORDINALS])}"
     )
 )
 _NOT_NOUNS = ("ed", "est", "ous", "ful", "ive", "able", "ular")

@@ -1,11 +1,32 @@
-"""Notice an answer that depends on how numbers or dates are written, where nothing settles that."""
+"""Doubts that the rankers cannot see: how numbers and dates are written, and how well a chart was read."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from relook.document.layout import Data
+from relook.tableqa.language import Node, Op, Step
 from relook.tableqa.outcome import Outcome
+from relook.tableqa.proposals import Proposal
 from relook.tableqa.table import Table
+
+# The ranker learns charts from generated questions, on which it is surer than real ones allow. No real chart may be
+# trained on, so these are set by hand: for each operation beyond looking a value up, and for going by a colour.
+OPERATION_ON_A_CHART, COLOUR_ON_A_CHART = 0.85, 0.85
+# The reader numbers a series whose name it could not find.
+UNNAMED_ANSWER = 0.1
+_LOOKUPS = frozenset([Op.ALL, Op.MATCH, Op.BOTH, Op.EITHER, Op.CELLS, Op.VALUE, Op.HIGHEST, Op.LOWEST])
+
+
+def chart_discount(proposal: Proposal) -> float:
+    def steps(node: Node[object]) -> list[Step]:
+        return [node.step, *(step for own in node.inputs for step in steps(own))]
+
+    own = steps(proposal.solution.program) if proposal.solution else []
+    by_colour = any(step.column and step.column.role == "colour" for step in own)
+    is_unnamed = bool(re.search(r"\bSeries \d", proposal.outcome.answer or ""))
+    operations = sum(step.op not in _LOOKUPS for step in own)
+    return float(OPERATION_ON_A_CHART**operations * COLOUR_ON_A_CHART**by_colour * UNNAMED_ANSWER**is_unnamed)
 
 
 def unsettled(outcome: Outcome, data: Data, table: Table, answer_on: Callable[[Data], str | None]) -> str | None:

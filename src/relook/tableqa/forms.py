@@ -33,8 +33,8 @@ def _item(text: str, outcome: Outcome, form: Form, scale: float | None) -> str:
     own = abs(quantity.factor)
     value, suffix = quantity.value() / own if outcome.exact is None else outcome.exact, "%" * quantity.is_percent
     printed_in = own if own > 1 else scale or 1.0
-    # With no scale in sight, a small figure may well be in millions already.
-    is_known = printed_in > 1 or abs(value) >= (form.multiple or 1) / 10
+    # With no scale in sight, all but a very large figure may be in the scale that is asked for already.
+    is_known = printed_in > 1 or abs(value) >= max(form.multiple or 1, 1e6)
     if form.multiple and outcome.is_amount and not suffix and is_known and printed_in != form.multiple:
         value, suffix = value * printed_in / form.multiple, f" {SCALE_NAMES[form.multiple]}"
     elif form.decimals is None:

@@ -95,12 +95,13 @@ _PERCENT = r"percent\w*|per cent|%"
 _PART = rf"{_PERCENT}|proportion|share|portion|fraction|ratio|constitut\w*|make up|account\w* for"
 _MEAN = r"average\w*|mean|avg"
 _SUM = r"total|sum|combined|altogether|together|aggregate|cumulative|plus|add\w*"
-_HIGH = r"(?:high|larg|great|bigg|long)e(?:r|st)|most|more|max\w*|peak\w*|best|top"
+_HIGH = r"(?:high|larg|great|bigg|long)e(?:r|st)|most|more|max\w*|peak\w*|best|the top"
 _LOW = r"(?:low|small|few|short)e(?:r|st)|least|less\w*|min|minimum|worst"
 _ABOVE = r"(?:more|greater|higher|larger|bigger) than|exceed\w*|above|over|surpass\w*|at least"
 _BELOW = r"(?:less|lower|smaller|fewer) than|below|under|at most"
 _LISTING = (
-    r"(?:which|what)(?: \w+){0,4} (?:years|year\(s\)|periods|dates|quarters|components|types|kinds|"
+    r"(?:which|what)(?: are| were| is| of)?(?: the)?(?: (?!year|was|did)\w+){0,2} (?:years|year\(s\)|"
+    r"periods|dates|quarters|components|types|kinds|"
     r"categories|segments|items|"
     r"regions|classes|sources|areas|countries|elements|factors|parts)|list|consists? of|comprised?|composed|made up of"
 )
@@ -114,6 +115,11 @@ def value(own: Operands) -> Result:
 @operation("several")
 def each(own: Operands) -> Result:
     return Result(tuple(own.cells[at] for at in sorted(range(len(own.cells)), key=own.turns.__getitem__)))
+
+
+@operation("several", "respective(?:ly)?")
+def each_in_turn(own: Operands) -> Result | None:
+    return each(own)
 
 
 @operation("two", _CHANGE, "difference")
@@ -281,7 +287,10 @@ def sample_variance(own: Operands) -> Result:
 MIN_TREND_CORRELATION = 0.5
 
 
-@operation("several", r"(?:overall |general )?trend(?:s|ing|ed)?", special=True)
+_DIRECTION = r"(?:increas|ris|grow|decreas|fall|shrink|declin)ing"
+
+
+@operation("several", rf"(?:overall |general )?trend(?:s|ing|ed)?|{_DIRECTION} or {_DIRECTION}", special=True)
 def trend(own: Operands) -> Result:
     if len(set(own.values)) == 1:
         return Result(("flat",), "The trend")

@@ -25,6 +25,11 @@ _IN_UNITS = frozenset(
 )
 # These ask for several answers, which a program that gives one number cannot be.
 _EACH = re.compile(r"\brespective(?:ly)?\b", re.I)
+_WANTS_WORDS = re.compile(
+    r"^(?:why|who|where|how (?:is|are|was|were|does|do))\b|\b(?:reasons?|caused?|led to|includes?|"
+    r"represents?|means?)\b",
+    re.I,
+)
 # A word is known to the table when it is this near to a header.
 MIN_KNOWN_COSINE = 0.5
 
@@ -43,7 +48,7 @@ class Proposal:
 def propose(question: str, data: Data, table: Table, engine: Engine, weights: Weights) -> list[Proposal]:
     solution, statement = engine.solve(question, table), statement_of(data)
     reading = Reading(question, statement, engine.ranker.vectors) if statement else None
-    wants_figures = reading and reading.question.may_be_query and not opposites_in(reading.question.words)
+    wants_figures = reading and reading.question.may_be_query
     choice = choose(reading, weights) if reading and wants_figures else None
     if choice and solution and isinstance(solution.program.value, float) and _EACH.search(question):
         solution = None
@@ -51,9 +56,13 @@ def propose(question: str, data: Data, table: Table, engine: Engine, weights: We
     shape = _shape(table, statement)
     if choice and reading and choice.candidate.operation.is_special and shape != "list":
         return [_beside(_of_figures(choice, reading), [], "statement")]
-    if choice and reading:
+    if choice and reading and not opposites_in(reading.question.words):
         found.insert(0, _of_figures(choice, reading))
-    return [_beside(own, [other for other in found if other is not own], shape) for own in found]
+    if _WANTS_WORDS.search(question):
+        found = [replace(own, traits=own.traits | {"words are wanted": own.outcome.is_amount}) for own in found]
+    # The figures of a chart know nothing of colours and places, so they can only second a program.
+    offered = [own for own in found if own.solution or not table.is_chart]
+    return [_beside(own, [other for other in found if other is not own], shape) for own in offered]
 
 
 def _shape(table: Table, statement: Statement | None) -> str:

@@ -7,15 +7,16 @@ from pathlib import Path
 from relook.document.layout import Data, Layout
 from relook.loglinear import Weights
 from relook.tableqa.absence import absent_measure, absent_name, absent_year, unknown_words
-from relook.tableqa.doubts import unsettled
+from relook.tableqa.doubts import chart_discount, unsettled
 from relook.tableqa.engine import WEIGHTS, Engine, load_engine
 from relook.tableqa.forms import in_form
+from relook.tableqa.language import Op, mask_in
 from relook.tableqa.outcome import Outcome
 from relook.tableqa.proposals import Proposal, propose
-from relook.tableqa.question import read_question
 from relook.tableqa.statements.figures import scale_of
 from relook.tableqa.table import Table, table_of
 from relook.text.instructions import split_instructions
+from relook.text.periods import years_in
 from relook.text.search import terms
 
 __all__ = ["DEFAULT_MIN_CONFIDENCE", "Outcome", "Solver", "load_solver", "solve"]
@@ -24,6 +25,7 @@ __all__ = ["DEFAULT_MIN_CONFIDENCE", "Outcome", "Solver", "load_solver", "solve"
 DEFAULT_MIN_CONFIDENCE = 0.5
 # An answer that has a reason against it is no likelier than this.
 MAX_DOUBTED_CONFIDENCE = 0.3
+MIN_TITLE_TERMS = 3
 STATEMENTS_FILE, CONFIDENCE_FILE = "statements.json", "confidence.json"
 
 
@@ -42,7 +44,7 @@ class Solver:
         if not (proposals := self.proposals(question, data, table)):
             return Outcome(coverage=coverage)
         best = max(proposals, key=lambda own: self.confidence.chance(own.traits))
-        confidence = self.confidence.chance(best.traits)
+        confidence = self.confidence.chance(best.traits) * (chart_discount(best) if table.is_chart else 1)
         linked = frozenset().union(*(own.linked for own in proposals))
         reason = _absence(question, data, table, best, context, linked) or unsettled(
             best.outcome, data, table, lambda settled: self.solve(question, replace(layout, data=settled)).answer
@@ -69,14 +71,29 @@ def solve(question: str, layout: Layout, context: str = "") -> Outcome:
 def _absence(
     question: str, data: Data, table: Table, best: Proposal, context: str, linked: frozenset[str]
 ) -> str | None:
-    """A claim about what is not there is false, which is an answer."""
-    read, solution = read_question(question), best.solution
-    if solution and isinstance(solution.program.value, bool) and not read.opens_with_verb:
-        return None
+    """A claim about a year that is not there is false, which is an answer."""
+    solution, noun = best.solution, _noun(table)
+    is_claim = best.outcome.answer in ("True", "False")
+    # A chart that is cut from its page does not say what it is about, so a place or a year may be its subject.
+    if table.is_chart and solution and len(terms(data.title)) < MIN_TITLE_TERMS:
+        is_dated = any(column.kind in ("year", "date") for column in table.columns) or years_in(" ".join(data.columns))
+        return (absent_year(question, data, noun, context) if is_dated and not is_claim else None) or (
+            absent_name(question, data, noun, context, linked) if _leaves_a_choice_open(best) else None
+        )
     return (
-        absent_year(question, data, _noun(table), context)
-        or absent_name(question, data, _noun(table), context, linked)
+        (None if is_claim else absent_year(question, data, noun, context))
+        or absent_name(question, data, noun, context, linked)
         or (absent_measure(question, solution.scope, solution.program, data) if solution else None)
+    )
+
+
+def _leaves_a_choice_open(best: Proposal) -> bool:
+    """It reads several marks as they are, where the missing name would have picked one."""
+    assert best.solution
+    program = best.solution.program
+    is_reading = program.step.op in (Op.CELLS, Op.SUM) and "sum" not in best.solution.scope.cues
+    return best.outcome.confidence < DEFAULT_MIN_CONFIDENCE or (
+        is_reading and mask_in(program.inputs[0]).bit_count() > 1
     )
 
 

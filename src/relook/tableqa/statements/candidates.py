@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from relook.loglinear import Traits
-from relook.tableqa.columns import members
+from relook.tableqa.columns import mask_of, members
 from relook.tableqa.operations import FALL, OPERATIONS, RISE, Operands, Operation, Result
 from relook.tableqa.statements.figures import Figure
 from relook.tableqa.statements.reading import Reading
@@ -51,6 +51,12 @@ def find_candidates(reading: Reading) -> list[Candidate]:
         if reading.weight_of(covered) < best - MAX_SHORTFALL:
             continue
         shared, operands = _selection_traits(reading, selection, covered, best_fit), _operands(reading, selection)
+        if (
+            shared.get("years unasked")
+            and len(asked := set(reading.years)) > 1
+            and asked <= set(reading.statement.years)
+        ):
+            continue
         for operation in special or cued:
             if _fits(operation, selection) and (result := operation.compute(operands)):
                 own = dict.fromkeys(_operation_traits(reading, selection, operation, result, every_cue, covered), 1.0)
@@ -66,7 +72,8 @@ def find_candidates(reading: Reading) -> list[Candidate]:
 
 def no_answer_traits(reading: Reading) -> Traits:
     """Of the choice that the table does not answer the question."""
-    unknown = reading.weight_of(reading.content & ~_anywhere(reading))
+    cues = mask_of({at for own in OPERATIONS for at in members(_cue_words(reading, own))})
+    unknown = reading.weight_of(reading.content & ~_anywhere(reading) & ~cues)
     traits = {f"none, word {word}": 1.0 for word in reading.stems if word in _SHAPING}
     traits[f"none, opens {' '.join(reading.stems[:2]) if reading.stems[0] in _SHAPING else ''}"] = 1.0
     traits["none, unknown share"] = unknown / max(reading.weight_of(reading.content), 1)
@@ -94,7 +101,7 @@ def _covered(reading: Reading, selection: Selection) -> int:
 def _fits(operation: Operation, selection: Selection) -> bool:
     count = len(selection.figures)
     if selection.series == 2:
-        return operation.takes == "two series" or operation.name == "each"
+        return operation.takes == "two series" or operation.name.startswith("each")
     return operation.takes in (("one",) if count == 1 else ("two", "several") if count == 2 else ("several",))
 
 
@@ -168,7 +175,8 @@ def _year_traits(reading: Reading, selection: Selection) -> Traits:
 def _operation_traits(
     reading: Reading, selection: Selection, operation: Operation, result: Result, cues: int, covered: int
 ) -> Iterator[str]:
-    name, figures = operation.name, selection.figures
+    # The special ones share what is learned of them, so that a new one needs no training.
+    name, figures = "special" if operation.is_special else operation.name, selection.figures
     yield name
     yield f"{name} of {selection.axis}"
     yield f"{name} of {selection.axis} {selection.how}"
@@ -178,6 +186,8 @@ def _operation_traits(
     if _ASKS_FOR_LABEL.search(reading.text) and selection.axis != "periods":
         yield "asks for a period, and has none"
     yield f"{name}, rises {bool(re.search(RISE, reading.text))}, falls {bool(re.search(FALL, reading.text))}"
+    if isinstance(result.value, tuple) and re.search(r"^(?:\w+ )?(?:which|who)\b", reading.text):
+        yield f"asks which, and gives {'cells' if set(result.value) <= {own.text for own in figures} else 'labels'}"
     yield f"{name}, bound {reading.threshold is not None}"
     is_percent = all(figure.is_rate for figure in figures)
     yield f"{name} of percentages {is_percent}, asked {'percent' in reading.stems}"

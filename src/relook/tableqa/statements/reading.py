@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
 from relook.tableqa.columns import mask_of, members
+from relook.tableqa.links import MIN_SIBLING_COSINE
 from relook.tableqa.question import Stated, read_question
 from relook.tableqa.statements.figures import MINOR, Figure, Label, Statement
 from relook.tableqa.vectors import Vectors
@@ -114,11 +115,12 @@ class Reading:
                 places[word] = (0.8, sum(likes))
         used = mask_of({at for _, mask in places.values() for at in members(mask)})
         spare = [at for at in members(self.content & ~used) if self.stems[at] not in _GENERAL]
+        spare = [at for at in spare if self.question.words[at] not in self.question.names]
         printed = sorted({w for label in self.statement.labels for w in words_of(label.text) if stem(w) in own})
         if spare and printed:
             cosines = self._vectors.of(self.question.words[at] for at in spare) @ self._vectors.of(printed).T
             for at, row in zip(spare, cosines, strict=True):
-                if row.max() >= MIN_SYNONYM_COSINE:
+                if row.max() >= MIN_SYNONYM_COSINE and (row > MIN_SIBLING_COSINE).sum() <= 2:
                     places.setdefault(stem(printed[int(row.argmax())]), (0.5, 1 << at))
         return places
 

@@ -90,6 +90,9 @@ def _answers(a: Item, b: Item, chance: Random) -> tuple[dict[str, object], dict[
         "smaller": b[0].row.name,
         "years": SEPARATOR.join(years),
     }
+    if values in (sorted(values), sorted(values, reverse=True)):
+        answers["trend"] = "increasing" if new > old else "decreasing"
+    answers["compound"] = 100 * ((new / values[0]) ** (1 / (int(years[-1]) - int(years[0]))) - 1)
     if above and below:
         answers |= {"above": SEPARATOR.join(above), "below": SEPARATOR.join(below)}
         answers |= {"count_above": len(above), "count_below": len(below)}

@@ -1,0 +1,139 @@
+"""Work out a measure that has a formula, from the items that a document's statements print."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from relook.builtin.ledger import Entry, entries_of
+from relook.document.elements import Text
+from relook.document.layout import Data, Layout
+from relook.retrieval.formulas import Formula, Formulas, load_formulas
+from relook.retrieval.library import Hit
+from relook.tableqa.answers import rounded
+from relook.tableqa.forms import in_form
+from relook.tableqa.solving import Outcome, solve
+from relook.text.instructions import split_instructions
+from relook.text.numbers import format_number
+from relook.text.periods import years_in
+from relook.text.search import terms
+
+# Textbooks differ on some formulas, and a document may have its own.
+FORMULA_CONFIDENCE = 0.85
+# For each item that is printed with different values, or under a label that only starts as the known one does.
+DOUBT_OF_AN_ITEM = 0.8
+
+_ACROSS_YEARS = re.compile(
+    r"\b(?:chang|increas|decreas|differ|averag|mean\b|high|low|improv|trend|which year|grow)", re.I
+)
+_ASIDE = re.compile(r"\([^()]*\)")
+
+
+@dataclass(slots=True)
+class _Items:
+    """Finds each item once, and remembers what was used."""
+
+    formulas: Formulas
+    entries: list[Entry]
+    search: Callable[[str], Sequence[Hit]]
+    used: dict[tuple[str, int | None], Entry] = field(default_factory=dict)
+    doubts: set[str] = field(default_factory=set)
+    searched: set[str] = field(default_factory=set)
+
+    def printed(self, key: str) -> list[tuple[int, Entry]]:
+        """Each with the rank of its label."""
+        labels = self.formulas.items[key]
+        found = _labelled(self.entries, labels)
+        if not found and key not in self.searched:
+            self.searched.add(key)
+            self.entries += _figures(self.search(labels[0]))
+            found = _labelled(self.entries, labels)
+        return found
+
+    def value(self, key: str, year: int | None) -> float | None:
+        ranked = [(rank, entry) for rank, entry in self.printed(key) if entry.year == year]
+        if not ranked:
+            return None
+        best = min(rank for rank, _ in ranked)
+        entries = [entry for rank, entry in ranked if rank == best]
+        votes = Counter(float(f"{entry.value:.3g}") for entry in entries)
+        # A segment's figure is printed under the same label as the whole's, and is smaller.
+        entry = max(entries, key=lambda own: (votes[float(f"{own.value:.3g}")], abs(own.value)))
+        if len(votes) > 1 or best >= len(self.formulas.items[key]):
+            self.doubts.add(key)
+        self.used[key, year] = entry
+        return entry.value
+
+
+def by_formula(
+    question: str, hits: Sequence[Hit], search: Callable[[str], Sequence[Hit]]
+) -> tuple[Outcome, list[Entry]] | None:
+    """None when no formula is named, the measure is printed, or an item is missing. `search` looks on other pages."""
+    formulas, (asked, form) = load_formulas(), split_instructions(question)
+    if not (named := formulas.named_in(asked.partition("?")[0])):
+        return None
+    (formula, name), entries = named, _figures(hits)
+    said = years_in(asked.partition("?")[0]) or years_in(asked)
+    own = [entry for rank, entry in _labelled(entries, formula.names) if not said or entry.year in said]
+    if any(entry.is_percent or formula.unit != "percent" for entry in own):
+        return None
+    items = _Items(formulas, entries, search)
+    printed = {entry.year for key in formulas.items_of(formula) for _, entry in items.printed(key)}
+    is_across = (bool(_ACROSS_YEARS.search(asked.partition("?")[0])) and len(said) != 1) or len(said) > 1
+    latest = max(printed, key=lambda year: year or 0, default=None)
+    years = sorted(filter(None, printed)) if is_across else [said[0] if said else latest]
+    if is_across and said:
+        years = [year for year in years if min(said) <= (year or 0) <= max(said)]
+    values = {year: value for year in years if (value := _value(formula, items, year)) is not None}
+    if not values or (is_across and len(values) < max(2, len(said))):
+        return None
+    used = list(items.used.values())
+    scale = min(entry.scale for entry in used)
+    factor = {"percent": 100.0, "amount": 1 / scale}.get(formula.unit, 1.0)
+    exact = {year: value * factor for year, value in values.items()}
+    texts = {year: _printed(value, formula) for year, value in exact.items()}
+    read = ", ".join(f"{own.label}{f' ({own.year})' if own.year else ''} is {own.evidence.text}" for own in used)
+    results = ", ".join(f"{text} in {year}" if year else text for year, text in texts.items())
+    working = f"By the formula, {name} = {formula.told}. {read}. That gives {results}."
+    confidence = FORMULA_CONFIDENCE * DOUBT_OF_AN_ITEM ** len(items.doubts)
+    if is_across:
+        row = (
+            name,
+            *(f"{format_number(round(value, 4))}{'%' * (formula.unit == 'percent')}" for value in exact.values()),
+        )
+        over = solve(asked, Layout(kind="table", data=Data(("", *map(str, exact)), (row,))), context=asked)
+        outcome = replace(over, confidence=confidence * over.confidence, working=f"{working} {over.working}", cells=())
+    else:
+        outcome = Outcome(texts[years[0]], confidence, working, exact=exact[years[0]])
+    return in_form(replace(outcome, is_amount=formula.unit == "amount"), form, scale), used
+
+
+def _printed(value: float, formula: Formula) -> str:
+    return format_number(rounded(value)) + "%" * (formula.unit == "percent")
+
+
+def _value(formula: Formula, items: _Items, year: int | None) -> float | None:
+    before = dict(items.used)
+    value = items.formulas.value(
+        formula, lambda key, back: items.value(key, year and year - back) if year or not back else None
+    )
+    if value is None:
+        items.used = before
+    return value
+
+
+def _figures(hits: Sequence[Hit]) -> list[Entry]:
+    return entries_of([hit for hit in hits if not isinstance(hit.element, Text)])
+
+
+def _labelled(entries: Sequence[Entry], labels: Sequence[str]) -> list[tuple[int, Entry]]:
+    """A label of several words also matches a longer one that starts with it, but ranks after all whole matches."""
+    wanted, found = [terms(label) for label in labels], []
+    for entry in entries:
+        own = terms(_ASIDE.sub("", entry.label))
+        starts = [len(wanted) + at for at, label in enumerate(wanted) if len(label) > 2 and own[: len(label)] == label]
+        if own in wanted:
+            found.append((wanted.index(own), entry))
+        elif starts and not {"equiti", "per", "noncontrol"}.intersection(own[3:]):
+            found.append((starts[0], entry))
+    return found
