@@ -7,9 +7,8 @@ import random
 import time
 from statistics import median
 
-from relook.document.layout import Data
-from relook.tableqa.engine import load_engine
-from relook.tableqa.table import table_of
+from relook.document.layout import Data, Layout
+from relook.tableqa.solving import load_solver
 
 COLUMNS = ("Order", "Date", "Customer", "Region", "Status", "Units", "Price", "Amount")
 QUESTIONS = (
@@ -36,13 +35,13 @@ def orders(count: int) -> Data:
 
 def main() -> None:
     started = time.process_time()
-    engine = load_engine()
+    engine = load_solver()
     print(f"loading the weights: {time.process_time() - started:.2f} s")
     for count in (20, 500, 5000):
         data, seconds = orders(count), []
         for question in QUESTIONS:
             started = time.process_time()
-            engine.solve(question, table_of(data))
+            engine.solve(question, Layout(kind="table", data=data))
             seconds.append(time.process_time() - started)
         first, later = seconds[0], seconds[1:]
         print(

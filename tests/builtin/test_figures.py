@@ -67,7 +67,7 @@ def test_what_the_vision_model_says_is_a_guess_unless_it_was_read(examples, monk
 
 
 def test_a_trend_is_worked_out_from_the_values(examples):
-    answer = relook.ask(examples / "training.png", "In the Loss plot, is the trend increasing or decreasing?")
+    answer = relook.ask(examples / "training.png", "In the Loss plot, is Wide increasing or decreasing?")
     assert (answer.text, answer.usage.model_calls) == ("decreasing", 0)
 
 

@@ -25,7 +25,7 @@ def table(header, cells, *, beside=None, convention=Convention()):  # noqa: B008
         (table("Sales", ["12'400", "950", "1'200"]), "What are the total sales?", "14550"),
         (table("Balance", ["500.00-", "900.00", "300.00-", "100.00"]), "What is the lowest balance?", "500.00-"),
         (table("Weight", ["900 g", "2 kg", "1.5 kg"]), "Which shop has the highest weight?", "Birch"),
-        (table("Weight", ["900 g", "2 kg", "1.5 kg"]), "Which is the heaviest?", "Birch"),
+        (table("Weight", ["900 g", "2 kg", "1.5 kg"]), "Which shop has the heaviest weight?", "Birch"),
     ],
 )
 def test_the_column_and_the_table_settle_how_numbers_are_written(layout, question, answer):

@@ -9,8 +9,8 @@ _LOOKS = re.compile(
     r"\b(?:shaped?|dashed|dotted|markers?|smooth\w*|noisy|noisier|jagged|oscillat\w+|fluctuat\w+|plateaus?|linear|"
     r"concave|convex|exponential|symmetric\w*|skewed|(?:kind|type|sort) of (?:chart|plot|graph)|"
     r"(?:the|its|chart|graph|plot|figure) title|axis (?:label\w*|title)|label o[fn] the \S+axis|"
-    r"(?:increas|ris|grow)\w+ or (?:decreas|fall|shrink)\w+|"
-    r"(?:decreas|fall)\w+ or (?:increas|ris)\w+|up or down)\b",
+    r"(?:increase|rise|grow)s? or (?:decreas|fall|shrink)\w+|"
+    r"(?:decrease|fall)s? or (?:increas|ris)\w+|up or down)\b",
     re.I,
 )
 _END = re.compile(

@@ -34,6 +34,8 @@ SCORE_STEP = 0.15
 MIN_RIVAL_SHARE = 0.5
 # Figures from different places may be of different things, under labels that look alike.
 LEDGER_CONFIDENCE = 0.75
+# A table is seldom the one meant if figures from several places, which fit well, account for more of the question.
+PARTIAL_RELEVANCE, MIN_COMPOSED_CONFIDENCE = 0.2, 0.4
 MAX_CONTEXT_PAGES = 200
 
 
@@ -111,7 +113,9 @@ def across(question: str, hits: Sequence[Hit]) -> Finding | None:
         return None
     if outcome.is_amount and outcome.answer and data.unit and outcome.answer[-1].isdigit():
         outcome = replace(outcome, answer=f"{outcome.answer} {data.unit.removesuffix('s')}")
-    return from_entries(replace(outcome, confidence=outcome.confidence * LEDGER_CONFIDENCE), used)
+    asked, named = set(terms(question)), terms(" ".join(f"{entry.label} {entry.year}" for entry in used))
+    coverage = len(asked.intersection(named)) / max(len(asked), 1)
+    return from_entries(replace(outcome, confidence=outcome.confidence * LEDGER_CONFIDENCE, coverage=coverage), used)
 
 
 def from_entries(outcome: Outcome, used: Sequence[Entry]) -> Finding:
@@ -124,13 +128,18 @@ def from_entries(outcome: Outcome, used: Sequence[Entry]) -> Finding:
 def best_of(findings: Sequence[Finding], hits: Sequence[Hit]) -> Finding:
     """Its confidence takes in the chance that another element was meant, and it says so if one disagrees."""
     is_one_page = len({hit.place for hit in hits}) < 2
+    composed = [own for own in findings if own.is_composed and own.outcome.confidence >= MIN_COMPOSED_CONFIDENCE]
+    widest = max((own.outcome.coverage for own in composed), default=0.0)
 
     def relevance(finding: Finding) -> float:
         """Prose shares more words with a question than a table does, so each is judged among its own kind."""
+        if finding.is_composed:
+            return 1.0
         is_prose = isinstance(finding.hit.element, Text)
         peers = [own.hit.score for own in findings if isinstance(own.hit.element, Text) == is_prose]
         best = max(peers) if is_one_page else (max(peers) + hits[0].score) / 2
-        return min(1.0, math.exp((finding.hit.score - best) / SCORE_STEP))
+        is_partial = finding.layout is not None and finding.outcome.coverage < widest
+        return min(1.0, math.exp((finding.hit.score - best) / SCORE_STEP)) * (PARTIAL_RELEVANCE if is_partial else 1)
 
     def worth(finding: Finding) -> float:
         outcome = finding.outcome

@@ -22,6 +22,7 @@ from relook.models.names import has_local
 from relook.photoqa.vision import look_once
 from relook.retrieval.library import Found, Hit, Place
 from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE
+from relook.text.search import terms
 from relook.text.words import stems_of
 from relook.trace.answer import Ending, Evidence, Step
 
@@ -61,7 +62,11 @@ class Inquiry:
         if not is_of_a_bill and (len(hits) > len(candidates) or len(candidates) > 1):
             findings += filter(None, (in_prose(self.question, query, hits), across(self.question, hits)))
         if not self.given_layout and (worked := by_formula(self.question, hits, self.search)):
-            findings = [from_entries(*worked)]
+            outcome, used = worked
+            # With no figures to work it out from, only a place that names the measure can give it.
+            printing = [own for own in findings if {*terms(outcome.hint)} <= {*terms(words_in(own.hit.element))}]
+            if not (findings := [from_entries(outcome, used)] if used else printing):
+                return Ending(reason=outcome.reason)
         if not findings:
             return Ending(reason=self._unread() or _refusal("it found no table, chart, field or sentence that fits"))
         best = best_of(findings, hits)

@@ -68,7 +68,10 @@ class _Items:
 def by_formula(
     question: str, hits: Sequence[Hit], search: Callable[[str], Sequence[Hit]]
 ) -> tuple[Outcome, list[Entry]] | None:
-    """None when no formula is named, the measure is printed, or an item is missing. `search` looks on other pages."""
+    """None when no formula is named, or the measure is printed. `search` looks on other pages.
+
+    Where an item is missing there are no entries, and the outcome's hint is the measure's name.
+    """
     formulas, (asked, form) = load_formulas(), split_instructions(question)
     if not (named := formulas.named_in(asked.partition("?")[0])):
         return None
@@ -86,7 +89,8 @@ def by_formula(
         years = [year for year in years if min(said) <= (year or 0) <= max(said)]
     values = {year: value for year in years if (value := _value(formula, items, year)) is not None}
     if not values or (is_across and len(values) < max(2, len(said))):
-        return None
+        lacking = f"{name[:1].upper()}{name[1:]} is {formula.told}, and not all of that was found"
+        return Outcome(reason=f"{lacking} for {said[0]}." if len(said) == 1 else f"{lacking}.", hint=name), []
     used = list(items.used.values())
     scale = min(entry.scale for entry in used)
     factor = {"percent": 100.0, "amount": 1 / scale}.get(formula.unit, 1.0)

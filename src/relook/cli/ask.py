@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 MAX_OBSERVATION_SHOWN = 400
 
+# Below this confidence, an answer is marked as unsure.
+SURE = 0.8
+
 
 @answering()
 def ask(
@@ -77,7 +80,8 @@ def _describe(answer: "Answer") -> str:
     if answer.best_guess:
         lines.append(f"Best guess: {answer.best_guess}")
     if answer.confidence is not None and (answer.text or answer.best_guess):
-        lines[-1] += f"\nConfidence: {answer.confidence:.0%}"
+        doubt = " (unsure: check the evidence)" * bool(answer.text and answer.confidence < SURE)
+        lines[-1] += f"\nConfidence: {answer.confidence:.0%}{doubt}"
     if answer.file:
         lines.append(f"File: {answer.file}")
     if answer.page:

@@ -7,7 +7,7 @@ from relook.document.layout import Data
 from relook.loglinear import Traits, Weights, log_odds
 from relook.tableqa.answers import SEPARATOR, key_of
 from relook.tableqa.columns import members
-from relook.tableqa.cues import opposites_in
+from relook.tableqa.cues import cues_in, opposites_in
 from relook.tableqa.engine import Engine, Solution
 from relook.tableqa.explanation import Explanation
 from relook.tableqa.language import Op
@@ -30,8 +30,10 @@ _WANTS_WORDS = re.compile(
     r"represents?|means?)\b",
     re.I,
 )
+_ARITHMETIC = frozenset(["ratio", "mean", "change", "percent"])
 # A word is known to the table when it is this near to a header.
 MIN_KNOWN_COSINE = 0.5
+MIN_OUTDOING_CHANCE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +60,31 @@ def propose(question: str, data: Data, table: Table, engine: Engine, weights: We
         return [_beside(_of_figures(choice, reading), [], "statement")]
     if choice and reading and not opposites_in(reading.question.words):
         found.insert(0, _of_figures(choice, reading))
+    if reading:
+        found = [replace(own, traits=own.traits | _against_labels(own, found, reading, shape)) for own in found]
     if _WANTS_WORDS.search(question):
         found = [replace(own, traits=own.traits | {"words are wanted": own.outcome.is_amount}) for own in found]
     # The figures of a chart know nothing of colours and places, so they can only second a program.
-    offered = [own for own in found if own.solution or not table.is_chart]
+    # A program knows nothing of sections and levels of headers, so it gives way where they name a figure more fully.
+    is_outdone = shape == "statement" and found[1:] and found[1].traits[f"names less than the other in a {shape}"] > 0.5
+    is_outdone = is_outdone and found[0].outcome.confidence > MIN_OUTDOING_CHANCE
+    offered = [own for own in found if (not is_outdone if own.solution else not table.is_chart)]
     return [_beside(own, [other for other in found if other is not own], shape) for own in offered]
+
+
+def _against_labels(own: Proposal, every: list[Proposal], reading: Reading, shape: str) -> Traits:
+    """How much of the question its cells' labels leave out, and which arithmetic it was asked for and does not do."""
+
+    def named(proposal: Proposal) -> float:
+        cells, words = set(proposal.outcome.cells), 0
+        for figure in reading.statement.figures:
+            words |= reading.words_of(figure) if (figure.row.place, figure.column.place) in cells else 0
+        return reading.weight_of(words)
+
+    left = [word for at, word in enumerate(reading.question.words) if not reading.known >> at & 1]
+    is_read = own.outcome.is_amount and own.outcome.exact is None
+    undone = {f"only reads, and is asked for a {cue}": 1.0 for cue in cues_in(left) & _ARITHMETIC if is_read}
+    return undone | {f"names less than the other in a {shape}": min(2, max(map(named, every)) - named(own))}
 
 
 def _shape(table: Table, statement: Statement | None) -> str:

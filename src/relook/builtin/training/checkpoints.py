@@ -7,8 +7,6 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Self, TypeVar, cast
 
-import relook
-
 T = TypeVar("T")
 
 # What the search finds depends on the code in these folders.
@@ -22,7 +20,7 @@ class Checkpoints:
 
     @classmethod
     def at(cls, folder: Path | None) -> Self:
-        root = Path(relook.__file__).parent
+        root = Path(__file__).parents[2]
         files = sorted(path for name in _SOURCES for path in (root / name).rglob("*.py"))
         return cls(folder, sha256(b"".join(map(Path.read_bytes, files))).hexdigest())
 

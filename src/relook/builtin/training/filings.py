@@ -25,13 +25,15 @@ class Filing:
     question: str
     answer: str | None
     """None when the page does not answer it."""
+    page: str
+    """What tells its page from the others."""
     is_from_prose: bool = False
     weight: float = 1.0
 
     @property
     def fold(self) -> int:
         """Pages are held out together."""
-        return crc32(repr(self.data.rows[:3]).encode()) % FOLDS
+        return crc32(self.page.encode()) % FOLDS
 
 
 def read_filings(path: Path) -> list[Filing]:
@@ -50,7 +52,9 @@ def _filings(line: str) -> Iterator[Filing]:
     for asked in page["questions"]:
         items: Sequence[object] = asked["answer"] if isinstance(asked["answer"], list) else [asked["answer"]]
         answer = SEPARATOR.join(map(str, items))
-        yield Filing(data, paragraphs, asked["question"].strip(), answer, asked["answer_from"] == "text")
+        yield Filing(
+            data, paragraphs, asked["question"].strip(), answer, repr(data.rows[:3]), asked["answer_from"] == "text"
+        )
 
 
 def agrees(got: str, wanted: str | None) -> bool:

@@ -28,7 +28,8 @@ class Selection:
     @property
     def labels(self) -> list[str]:
         """What tells each figure from the others."""
-        if self.axis == "periods" and len({figure.year for figure in self.figures}) * self.series == len(self.figures):
+        years = {figure.year for figure in self.figures} - {None}
+        if self.axis == "periods" and len(years) * self.series == len(self.figures):
             return [figure.period for figure in self.figures]
         if len({figure.column for figure in self.figures}) * self.series == len(self.figures) > 1:
             return [figure.column.name for figure in self.figures]
@@ -63,6 +64,9 @@ def _ordered(reading: Reading, figures: Sequence[Figure], how: str) -> Selection
     years = [figure.year for figure in figures]
     if all(years) and len(set(years)) == len(years):
         return Selection(tuple(sorted(figures, key=lambda figure: figure.year or 0)), "periods", how)
+    varied = [figure.column if figures[0].row is figures[-1].row else figure.row for figure in figures]
+    if how == "all" and not any(label.kind or label.years for label in varied):  # months, quarters or steps
+        return Selection(tuple(figures), "periods", how)
     shared = -1
     for figure in figures:
         shared &= reading.words_of(figure)

@@ -8,6 +8,7 @@ from random import Random
 
 from relook.builtin.training.filings import Filing
 from relook.builtin.training.generated.scene import written
+from relook.document.layout import Data
 from relook.tableqa.answers import SEPARATOR
 from relook.tableqa.statements.figures import Figure, Statement, statement_of
 from relook.text.numbers import format_number
@@ -15,6 +16,7 @@ from relook.text.search import terms
 
 QUESTIONS_A_TABLE = 9
 UNANSWERABLE_SHARE = 0.12
+TURNED_SHARE = 0.2
 # Real wordings count for more.
 WEIGHT = 0.5
 MAX_LABEL_WORDS = 7
@@ -46,7 +48,14 @@ def reworded(filings: Sequence[Filing], seed: int = 0) -> Iterator[Filing]:
             while (chosen := _CHOICE.sub(lambda found: chance.choice(found[1].split("|")), wording)) != wording:
                 wording = chosen
             question = wording.replace("years?", chance.choice(["year", "years"])).format(**slots) + "?"
-            yield replace(pages[data], question=question, answer=answer, is_from_prose=False, weight=WEIGHT)
+            table = _turned(own) if chance.random() < TURNED_SHARE else data
+            yield replace(pages[data], data=table, question=question, answer=answer, is_from_prose=False, weight=WEIGHT)
+
+
+def _turned(items: Sequence[Item]) -> Data:
+    """With the years down the side, as in a chart."""
+    rows = ((str(figures[0].year), *(figure.text for figure in figures)) for figures in zip(*items, strict=True))
+    return Data(("Year", *(item[0].row.name for item in items)), tuple(rows))
 
 
 def _items(statement: Statement) -> list[Item]:
