@@ -15,8 +15,11 @@ from relook.tableqa.ranker import Ranker
 from relook.tableqa.search import find_programs
 from relook.tableqa.search.scope import Scope
 from relook.tableqa.table import Table
+from relook.text.words import stems_of
 
 WEIGHTS = Path(__file__).parent / "weights"
+# Without one of these, "which" asks for a chart's label and not for its value.
+_OF_VALUES = frozenset(stems_of("value number amount figure percent share rate total"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,10 @@ class Engine:
             return None
         scope = Scope(question, table, self.ranker.vectors)
         programs = find_programs(scope)
+        if table.is_chart and question.words[0] in ("which", "who") and _OF_VALUES.isdisjoint(question.stems):
+            programs = [
+                own for own in programs if not (own.step.column and own.step.column.role == "value")
+            ] or programs
         if not programs:
             return None
         chances = self.ranker.chances(describe(scope, programs, self.ranker.vectors))
