@@ -54,11 +54,12 @@ def test_a_record_has_the_papers_fields_and_each_target_comes_from_it(collected)
     assert (record["answer"], record["source"], record["response1"]) == ("10", "table", "3 + 7 = 10.")
     original, edited = (Image.open(folder / record[field][0]) for field in ("images", "edited_images"))
     assert (255, 0, 0) in {colour for _, colour in edited.getcolors(10**6)} - {c for _, c in original.getcolors(10**6)}
-    both = [first["x1"], first["y1"], second["x2"], second["y2"]]
+    corners = zip([first["x1"], first["y1"], second["x2"], second["y2"]], original.size * 2, strict=True)
+    both = ",".join(f"{min(round(100 * at / side), 99):02}" for at, side in corners)
     assert [read_lessons(folder, target)[0].reply for target in ("answer", "cot", "vcot")] == [
         "10",
         "I will look closer. 3 + 7 = 10.\nAnswer: 10",
-        f"I will look closer. Focus: [{both}]. 3 + 7 = 10.\nAnswer: 10",
+        f"I will look closer. Focus: [[{both}]]. 3 + 7 = 10.\nAnswer: 10",
     ]
     assert [len(lesson.pictures) for lesson in read_lessons(folder, "cot", with_edits=True)] == [2, 1]
 

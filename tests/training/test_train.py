@@ -21,7 +21,7 @@ from relook.training.student import Student  # noqa: E402
 from relook.training.tuning import fine_tune  # noqa: E402
 
 SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct"
-REPLIES = {"Which?": "Focus: [[5, 6, 40, 30]].\nAnswer: Rye", "And how many of them are there?": "Sum.\nAnswer: 7"}
+REPLIES = {"Which?": "Focus: [[05,12,50,60]].\nAnswer: Rye", "And how many of them are there?": "Sum.\nAnswer: 7"}
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +78,7 @@ def test_full_training_teaches_boxes_that_are_drawn_as_evidence(lessons, tiny, t
     with ThreadPoolExecutor(6) as threads:
         answers = list(threads.map(lambda question: asker.ask(picture, question), [*REPLIES] * 3))
     assert [answer.text for answer in answers] == ["Rye", "7"] * 3
-    assert (answers[0].steps[0].boxes, answers[1].steps) == (((5, 6, 40, 30),), ())
+    assert (answers[0].steps[0].boxes, answers[1].steps) == (((4, 6, 40, 30),), ())
     assert (answers[0].image.getpixel((5, 20)), answers[0].image.getpixel((20, 20))) == ((255, 0, 0), (255, 255, 255))
 
 

@@ -100,7 +100,7 @@ class ChatAnswerer:
         is_checked = layout is not None and not (options.faithful or options.ablation.only_edit or given.layout)
         verdict = Verdict("unchecked")
         if tuning := tuning_of(self.model):
-            last = recite(model, tuning.target, run.picture, question, keep)
+            last = recite(model, tuning, run.picture, question, keep)
         else:
             scene, edit = shelf.scene_of(place, layout or Layout(kind="other")), options.ablation.only_edit
             with Workbench(scene, faithful=options.faithful, edit=edit, shelf=shelf if is_checked else None) as bench:

@@ -88,7 +88,9 @@ def _scores(arms: Sequence[Figures]) -> Table:
         pair = arm.comparison
         compared = [_told(pair.difference, "+"), f"{pair.better} / {pair.worse}"] if pair else ["", ""]
         counts = [str(arm.statuses.get(status, 0)) for status in ("unanswered", "error")]
-        rows.append([arm.name, _told(arm.accuracy), *compared, *counts])
+        overlap = [] if arm.overlap is None else [f"{arm.overlap:.2f}"]
+        rows.append([arm.name, _told(arm.accuracy), *compared, *counts, *overlap])
+    rows[0] += ["mean IoU of the boxes"] * (arms[0].overlap is not None)
     return Table("Accuracy", rows)
 
 

@@ -11,6 +11,7 @@ from relook.batch.scoring.infoseek import SPLITS
 from relook.batch.suite import tags_of
 from relook.evaluation.intervals import Estimate, accuracy, difference
 from relook.focus.workbench import EDIT_TOOLS
+from relook.geometry import Box
 from relook.trace.usage import Usage
 
 
@@ -41,6 +42,8 @@ class Figures:
     by_tag: dict[str, Estimate]
     split_mean: float | None
     """InfoSeek's own score: the harmonic mean of its two splits."""
+    overlap: float | None
+    """Where questions list their true `boxes`: the mean IoU of each with the best of those that were drawn."""
     statuses: dict[str, int]
     edited: float
     tools: dict[str, float]
@@ -68,6 +71,7 @@ def figures_of(name: str, results: str, marks: Sequence[Mark], baseline: Sequenc
         comparison=_compare(marks, baseline) if baseline else None,
         by_tag=by_tag,
         split_mean=harmonic_mean([by_tag[split].value for split in SPLITS]) if set(SPLITS) <= set(by_tag) else None,
+        overlap=fmean(overlaps) if (overlaps := [each for mark in marks for each in _overlaps(mark)]) else None,
         statuses=dict(Counter(mark.result["status"] for mark in marks)),
         edited=100 * fmean(bool(tools & {*EDIT_TOOLS, "zoom", "draw_boxes"}) for tools in used),
         tools={tool: 100 * count / len(marks) for tool, count in sorted(counts.items())},
@@ -76,6 +80,21 @@ def figures_of(name: str, results: str, marks: Sequence[Mark], baseline: Sequenc
         unjudged=sum(verdict["status"] != "answered" for verdict in verdicts),
         seconds=fmean(mark.result["seconds"] for mark in marks),
     )
+
+
+def _overlaps(mark: Mark) -> list[float]:
+    """Divided by the number of spare boxes, so that drawing all of them gains nothing."""
+    true, drawn = (
+        _boxes(mark.question.row.get("boxes")),
+        {b for s in mark.result["steps"] for b in _boxes(s.get("boxes"))},
+    )
+    shares = ([(met := box.clip(own).area) / max(box.area + own.area - met, 1) for own in drawn] for box in true)
+    return [max(own, default=0) * len(true) / max(len(true), len(drawn)) for own in shares]
+
+
+def _boxes(given: object) -> list[Box]:
+    listed = [own for own in given if isinstance(own, list) and len(own) == 4] if isinstance(given, list) else []
+    return [Box.rounded(*own) for own in listed if all(isinstance(at, int | float) for at in own)]
 
 
 def _accuracy(marks: Sequence[Mark]) -> Estimate:

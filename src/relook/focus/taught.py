@@ -10,7 +10,7 @@ from relook.focus import edits
 from relook.focus.replies import Decision
 from relook.geometry import Box, Region
 from relook.models import Message, Model
-from relook.models.tuning import Target
+from relook.models.tuning import Target, Tuning
 from relook.trace.answer import Step
 
 MAX_BOXES = 100
@@ -21,11 +21,21 @@ _BOX = re.compile(rf"[\[{{]{','.join([_NUMBER] * 4)}[\]}}]")
 _ANSWER = re.compile(r"(?:^|\n)\s*Answer:")
 
 
-def request_for(target: Target, question: str, pictures: Sequence[Image]) -> list[Message]:
+def request_for(target: Target, question: str, pictures: Sequence[Image], *, in_pixels: bool = False) -> list[Message]:
     """The same in training and in use. A model sees pictures resized, so one that writes pixels is told the size."""
-    width, height = pictures[0].size
-    cue = {"answer": "Give a very brief answer.", "cot": "Thought:", "vcot": f"Size: {width}x{height}\nThought:"}
+    size = "Size: {}x{}\n".format(*pictures[0].size) * in_pixels
+    cue = {"answer": "Give a very brief answer.", "cot": "Thought:", "vcot": f"{size}Thought:"}
     return [Message("user", (*pictures, f"{question}\n{cue[target]}"))]
+
+
+def in_hundredths(thought: str, size: tuple[int, int]) -> str:
+    """With each box as shares of the picture. For pixels, a model would have to learn to multiply as well as to look."""
+
+    def scaled(found: re.Match[str]) -> str:
+        shares = (min(round(100 * float(at) / side), 99) for at, side in zip(found.groups(), size * 2, strict=True))
+        return f"[{','.join(f'{share:02}' for share in shares)}]"
+
+    return _BOX.sub(scaled, thought)
 
 
 def chain_of_thought(before: str, boxes: Sequence[Box], after: str) -> str:
@@ -37,11 +47,12 @@ def reply_for(target: Target, thought: str, answer: str) -> str:
     return answer if target == "answer" else f"{thought}\nAnswer: {answer}".lstrip()
 
 
-def recite(model: Model, target: Target, picture: Image, question: str, record: Callable[[Step], None]) -> Decision:
-    completion = model.complete(request_for(target, question, [picture]))
+def recite(model: Model, tuning: Tuning, picture: Image, question: str, record: Callable[[Step], None]) -> Decision:
+    target, in_pixels = tuning.target, tuning.version == 1
+    completion = model.complete(request_for(target, question, [picture], in_pixels=in_pixels))
     *before, last = _ANSWER.split(completion.text)
     thought, answer = (" ".join(before).strip(), last) if before or target == "answer" else (last.strip(), "")
-    if boxes := _boxes_in(thought, Box(0, 0, *picture.size)):
+    if boxes := _boxes_in(thought, picture.size, picture.size if in_pixels else (100, 100)):
         listed = json.dumps([list(box) for box in boxes])
         drawn = edits.draw(picture, [Region("", box) for box in boxes], ())
         said = f"Drew the boxes that the model wrote: {listed}."
@@ -52,6 +63,8 @@ def recite(model: Model, target: Target, picture: Image, question: str, record: 
     return Decision(thought=thought, answer=answer)
 
 
-def _boxes_in(thought: str, whole: Box) -> tuple[Box, ...]:
-    written = (Box.rounded(*map(float, corners)).clip(whole) for corners in _BOX.findall(thought))
+def _boxes_in(thought: str, size: tuple[int, int], units: tuple[int, int]) -> tuple[Box, ...]:
+    scales = [side / unit for side, unit in zip(size, units, strict=True)] * 2
+    corners = ([float(at) * scale for at, scale in zip(own, scales, strict=True)] for own in _BOX.findall(thought))
+    written = (Box.rounded(*own).clip(Box(0, 0, *size)) for own in corners)
     return tuple(dict.fromkeys(box for box in written if box.area))[:MAX_BOXES]

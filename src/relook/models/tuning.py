@@ -14,7 +14,8 @@ Target = Literal["answer", "cot", "vcot"]
 
 
 class Tuning(BaseModel):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
+    """A model of version 1 writes its boxes in pixels, and one of version 2 in hundredths of the picture."""
     base: str
     target: Target
     steps: int

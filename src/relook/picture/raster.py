@@ -35,12 +35,13 @@ def count_pages(data: bytes, name: str) -> int:
         return int(getattr(image, "n_frames", 1)) if image.format == "TIFF" else 1
 
 
-def check_picture(path: Path) -> None:
-    """Raise if the file's header shows that it cannot be loaded. No pixels are decoded."""
+def check_picture(path: Path) -> tuple[int, int]:
+    """Its size. Raises if the file's header shows that it cannot be loaded. No pixels are decoded."""
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         raise InputError(f"{path} does not exist. Check the path.")
     with _opened(path, str(path)) as image:
         check_size(str(path), *image.size)
+        return image.size
 
 
 def check_size(name: str, width: float, height: float) -> None:

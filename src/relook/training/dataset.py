@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from relook.errors import InputError
-from relook.focus.taught import chain_of_thought, reply_for
+from relook.focus.taught import chain_of_thought, in_hundredths, reply_for
 from relook.models.tuning import Target
 from relook.picture import check_picture
 from relook.records import json_records
@@ -73,8 +73,8 @@ def read_lessons(path: Path, target: Target, *, with_edits: bool = False) -> lis
         thought = record.vcot_input if target == "vcot" else chain_of_thought(record.response0, (), record.response1)
         has_thoughts = has_thoughts or bool(thought)
         pictures = tuple(path.parent / name for name in record.images + record.edited_images[-1:] * with_edits)
-        for picture in pictures:
-            check_picture(picture)
+        size, *_ = map(check_picture, pictures)
+        thought = in_hundredths(thought, size) if target == "vcot" else thought
         lessons.append(Lesson(pictures, record.query, reply_for(target, thought, record.answer)))
     if not lessons:
         raise InputError(f"{path} holds no records. Collect from more questions, or with a better teacher.")
