@@ -27,19 +27,32 @@ def commands(block):
     return [found[1] for line in lines if (found := re.match(r"(?:.*\.venv/bin/)?(relook .*)", line))]
 
 
+def assert_shows(printed, shown):
+    """Each line that is shown was printed, in that order. "..." stands for lines that are left out."""
+    lines = iter(line.rstrip() for line in printed.splitlines())
+    assert [line for line in shown.splitlines() if line != "..." and line not in lines] == [], printed
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def test_the_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch, capsys):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
-    for kind, block in blocks(page, "sh|python"):
+    printed = None
+    for kind, block in blocks(page, "sh|python|output"):
+        if kind == "output":
+            if printed is not None:
+                assert_shows(printed, block)
+            continue
         for example in [block] if kind == "python" else commands(block):
             if NOT_RUN.search(example) or (NEEDS_LOCAL.search(example) and not find_spec("lancedb")):
-                continue
-            if kind == "python":
+                printed = None
+            elif kind == "python":
                 exec(example, {"__name__": "example"})
+                printed = capsys.readouterr().out
             else:
                 result = CliRunner().invoke(app, shlex.split(example, comments=True)[1:], catch_exceptions=False)
                 assert result.exit_code == 0 and "Unanswered" not in result.stdout, (example, result.output)
+                printed = result.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

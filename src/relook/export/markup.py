@@ -52,11 +52,14 @@ def as_html(documents: Sequence[Document]) -> str:
 
 
 def _with_page_breaks(document: Document) -> Iterator[Element | int]:
-    page = 0
+    """A table's title is usually a text of its own, but not when only tables were read."""
+    page, said = 0, " ".join(element.text for element in document.elements if isinstance(element, Text))
     for element in document.elements:
         if not (isinstance(element, Text) and element.role == "running"):
             if element.page != page and document.page_count > 1:
                 yield (page := element.page)
+            if isinstance(element, Table) and element.title and element.title[-20:] not in said:
+                yield Text(box=element.box, text=element.title, role="caption")
             yield element
 
 

@@ -124,7 +124,7 @@ def _ollama(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
 
 def _anthropic(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
     from anthropic import AsyncAnthropic
-    from pydantic_ai.models.anthropic import AnthropicModel
+    from pydantic_ai.models.anthropic import AnthropicModel, AnthropicModelSettings
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
     # The SDK sends the key as a bearer token; gateways written for its earlier versions look in this header.
@@ -138,7 +138,8 @@ def _anthropic(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
         default_query=dict(endpoint.query),
     )
     model = AnthropicModel(endpoint.model, provider=AnthropicProvider(anthropic_client=sdk))
-    settings = ModelSettings(max_tokens=MAX_REPLY_TOKENS)
+    # Other providers cache the start of a request by themselves.
+    settings = AnthropicModelSettings(max_tokens=MAX_REPLY_TOKENS, anthropic_cache_instructions=True)
     if not model.profile.get("anthropic_disallows_sampling_settings"):
         settings["temperature"] = 0
         settings["extra_headers"] = {"anthropic-version": ANTHROPIC_VERSION_WITH_TEMPERATURE}
