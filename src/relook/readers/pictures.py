@@ -40,6 +40,7 @@ HANDY_TEXT_HEIGHT = 20
 # If more than this share of the words are doubtful, the detector takes a second look.
 MAX_DOUBTFUL_SHARE, SURE_READING = 0.08, 0.97
 MIN_DRAWN_PAPER_SHARE = 0.55
+SURE_CHART = 0.7
 
 _NO_RULES = np.zeros((0, 3), np.float32)
 
@@ -121,6 +122,9 @@ def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
     if not only_tables and has_graphics(sheet.ink, sheet.marks):
         scene = Scene.of(sheet.ink, sheet.rules, sheet.marks)
         found = read_charts(scene, is_a_drawing=sheet.ink.is_paper.mean() >= MIN_DRAWN_PAPER_SHARE)
+    if any(chart.confidence < SURE_CHART for chart in found):
+        tables = _full_tables(sheet)
+        found = [c for c in found if c.confidence >= SURE_CHART or not any(_lies_in(c.box, box) for box in tables)]
     lines = vars(scene).get("texts") if scene else None
     if charts := [chart for chart in found if chart.confidence >= TRUSTED]:
 
@@ -138,6 +142,19 @@ def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
         else:
             sheet = upright
     return list(map(_way_back(sheet, original).element, elements))
+
+
+def _full_tables(sheet: Sheet) -> list[Box]:
+    """Their stripes can pass for bars, and a column of their figures for an axis."""
+    page = ink_print(sheet)
+    grids = ((grid, len(grid.ys) - 1, len(grid.xs) - 1) for grid in find_blocks(page).tables)
+    full = [g for g, rows, columns in grids if min(rows, columns) > 3 and len(g.slots) > 0.8 * rows * columns]
+    boxes = [Box.rounded(grid.xs[0], grid.ys[0], grid.xs[-1], grid.ys[-1]) for grid in full if grid.score > 0.9]
+    return boxes + [cells] if (cells := find_cells_area(page)) else boxes
+
+
+def _lies_in(box: Box, other: Box) -> bool:
+    return box.clip(other).area > 0.7 * box.area
 
 
 def _upright(sheet: Sheet) -> Sheet:

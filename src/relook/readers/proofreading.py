@@ -16,7 +16,7 @@ from relook.readers.transcribe import read_boxes
 
 # A currency sign further than this from its figure is read by itself.
 MAX_GAP_IN_TEXT_HEIGHTS = 2.5
-MAX_ICON_SCORE = 0.6
+MAX_ICON_SCORE, MAX_SQUAT_ICON_SCORE = 0.6, 0.9
 SYMBOLS = frozenset("✓✗×•†-–—:$%*+")
 
 _ICONS = re.compile("[▼▾▽∨⌄›»«‹く、]")
@@ -57,13 +57,16 @@ def without_icons(page: Print, sheet: Sheet) -> Print:
         is_square = 0.55 < word.box.width / max(word.box.height, 1) < 2.2 and word.confidence != UNREAD
         is_a_digit = word.text.isdigit() and word.box.width < 0.85 * word.box.height
         is_lone = len(word.text) < 2 and word.text not in SYMBOLS and not is_a_digit
-        return is_square and is_lone and (word.confidence < MAX_ICON_SCORE or _ICONS.fullmatch(word.text) is not None)
+        is_squat = word.box.width > 1.25 * word.box.height and word.text not in ("m", "w")
+        is_doubtful = word.confidence < (MAX_SQUAT_ICON_SCORE if is_squat else MAX_ICON_SCORE)
+        return is_square and is_lone and (is_doubtful or _ICONS.fullmatch(word.text) is not None)
 
-    return (
-        page
-        if sheet.ink.is_rough or sheet.is_small_print
-        else replace(page, phrases=[w for w in page.phrases if not is_icon(w)])
-    )
+    icons = list(filter(is_icon, page.phrases))
+    if sheet.ink.is_rough or sheet.is_small_print:  # any letter may be doubtful, so only a row of like ones counts
+        shapes = Counter((word.box.y1, word.box.height) for word in icons)
+        icons = [w for w in icons if w.box.width > w.box.height and shapes[w.box.y1, w.box.height] > 2]
+    dropped = set(icons)
+    return replace(page, phrases=[word for word in page.phrases if word not in dropped])
 
 
 def _with_lines_reread(sheet: Sheet, words: list[Word], blocks: Blocks) -> list[Word]:

@@ -1,5 +1,6 @@
 """A spreadsheet's column letters and row numbers are its frame. Only what lies inside them is the user's."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,17 +9,19 @@ from relook.readers.printed import Print, Word
 
 # Lone letters and digits are misread now and then, and a filter hides rows.
 MIN_COUNTED_SHARE = 0.6
-MIN_ROWS = 3
+MIN_ROWS, MIN_LETTER_SCORE = 3, 0.9
+MAX_ROWS_TRIED = 100
 
 
 def find_cells_area(page: Print) -> Box | None:
     """None if it has no such frame. A data frame counts from 0, and has no grid."""
-    letters = [w for w in page.phrases if len(w.text) == 1 and w.text.isascii() and w.text.isalpha()]
+    letters = [w for w in page.phrases if re.fullmatch("[A-Za-z]", w.text) and w.confidence > MIN_LETTER_SCORE]
     numbers = [word for word in page.phrases if word.text.isdecimal()]
-    for lead in letters if len(numbers) >= MIN_ROWS else ():
-        row = sorted((w for w in letters if abs(w.middle - lead.middle) < 0.6 * lead.size), key=lambda w: w.box.x1)
+    levels = ([w for w in letters if abs(w.middle - lead.middle) < 0.6 * lead.size] for lead in letters)
+    for level in sorted(levels, key=len, reverse=True)[:MAX_ROWS_TRIED] if len(numbers) >= MIN_ROWS else ():
+        row = sorted(level, key=lambda word: word.box.x1)
         first = row[0].box
-        parted = page.down[(page.down[:, 1] < first.y2 + lead.size) & (first.y1 < page.down[:, 2]), 0]
+        parted = page.down[(page.down[:, 1] < first.y2 + row[0].size) & (first.y1 < page.down[:, 2]), 0]
         is_ruled = (parted > first.x2).sum() >= len(row) - 1 and (parted < first.x1).any()
         if not _counts_up([ord(word.text.upper()) for word in row]):
             continue

@@ -21,7 +21,7 @@ from relook.readers.charts.pies import read_pie
 from relook.readers.charts.plots import read_plot
 from relook.readers.charts.scene import Scene
 from relook.readers.charts.swatches import Swatch, find_swatches, name_paints
-from relook.readers.charts.titles import Titles, find_titles, said
+from relook.readers.charts.titles import Titles, captions_under, find_titles, said
 from relook.readers.detection import Text
 from relook.readers.ink import commonest_colour
 
@@ -54,8 +54,9 @@ def read_charts(scene: Scene, *, is_a_drawing: bool = True) -> list[Chart | Figu
         has_scale |= len(chart.marks) > 1 and len(chart.estimates) < 0.3 * len(chart.marks) and chart.chart != "line"
         if has_scale and chart.confidence >= TRUSTED and not any(chart.box.overlaps(other.box, 0.4) for other in kept):
             kept.append(chart)
-    if len(kept) > 1 and _is_alone(Box.around(c.box for c in kept), scene, [chart.box for chart in kept]):
-        ordered = [next(chart for chart in kept if chart.box == box) for box in in_reading_order([c.box for c in kept])]
+    boxes = [chart.box for chart in kept]
+    if len(kept) > 1 and (_is_alone(Box.around(boxes), scene, boxes) or captions_under(boxes, scene.texts)):
+        ordered = [next(chart for chart in kept if chart.box == box) for box in in_reading_order(boxes)]
         return [_figure([Region(chart.title, chart.box) for chart in ordered], ordered, 0.8, scene)]
     return [*kept] or [replace(chart, confidence=min(chart.confidence, 0.9 * TRUSTED)) for chart in (whole,) if chart]
 
@@ -71,6 +72,7 @@ def _figure(panels: Sequence[Region], charts: Sequence[Chart | None], confidence
     is_mistaken = any(value_of(label) is not None or any(name in label for name in axes) for label in labels)
     if is_mistaken or (len(set(labels)) < len(labels) and len(set(titles)) > len(set(labels))):
         labels = titles
+    labels = captions_under([panel.box for panel in panels], scene.texts if any(charts) else ()) or labels
     names = [chart.axis_titles[1] if chart else "" for chart in charts]
     labels = [label or name * (len(set(names)) == len(names)) for label, name in zip(labels, names, strict=True)]
     panels = [replace(panel, label=label) for panel, label in zip(panels, labels, strict=True)]
@@ -128,7 +130,7 @@ def _chart(scene: Scene, area: Box, frames: Sequence[Frame], swatches: Sequence[
         if by_axes and frame and (not plain or _sees_more(by_axes, plain, frame, scene.corners is not None))
         else plain
     )
-    if not chart:
+    if not chart or sum(bool(cell) for row in chart.data.rows for cell in row[1:]) < min(2, len(chart.data.rows)):
         return None
     free = [text for text in free if not any(text.text in row[0] for row in chart.data.rows)]
     # Lines of print pass for bars or curves, but then most of the words have no part in the chart.

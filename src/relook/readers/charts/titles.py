@@ -71,3 +71,22 @@ def find_titles(box: Box, texts: Sequence[Text], others: Sequence[Box] = ()) -> 
 def _hangs_from(plot: Box, text: Text) -> bool:
     """As the name of its axis does."""
     return plot.x_overlap(text.box) > 0 and -0.5 * text.height < text.box.y1 - plot.y2 < 0.6 * text.height
+
+
+def captions_under(boxes: Sequence[Box], texts: Sequence[Text]) -> list[str]:
+    """For each plot, the line such as "(a) Small models" that stands under it. Empty unless they all stand so."""
+    tags = [text for text in texts if text.is_level and _TAG.match(f"{text.text} ")]
+    found = []
+    for box in boxes:
+        below = (
+            t for t in tags if box.x1 - t.height < t.box.x1 < box.x2 and -0.3 < (t.box.cy - box.y2) / box.height < 0.6
+        )
+        if not (tag := min(below, key=lambda text: abs(text.box.cy - box.y2), default=None)):
+            return []
+        rest = (
+            t
+            for t in texts
+            if t.box.y_overlap(tag.box) > tag.height / 2 and tag.box.cx < t.box.x1 < tag.box.x2 + tag.height
+        )
+        found.append(said([tag, *rest]))
+    return found if len(set(found)) == len(boxes) > 1 else []

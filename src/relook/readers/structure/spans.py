@@ -72,7 +72,7 @@ def widen(cells: list[Slot], axes: list[Axis], header_rows: int) -> list[Slot]:
                 is_fenced = all(at in (0, len(drawn) + 1) or drawn[at - 1][beside] for at in (first, last + 1))
                 is_fenced &= is_grid or (way == ROWS and room != list(limits))
                 takes_all = is_fenced or not is_spanning or some is tall
-                cell.reach[way] = room if takes_all else _reach(cell, way, room, axes, is_header)
+                cell.reach[way] = room if takes_all else _reach(cell, way, room, axes, is_header, cells)
                 owners |= dict.fromkeys(cell.places(), cell)
     if are_grids[ROWS]:
         cells = _joined_within_borders(cells, owners, borders[ROWS])
@@ -128,7 +128,7 @@ def _room(
     return [first, last]
 
 
-def _reach(cell: Slot, way: int, room: list[int], axes: list[Axis], is_header: bool) -> list[int]:
+def _reach(cell: Slot, way: int, room: list[int], axes: list[Axis], is_header: bool, cells: list[Slot]) -> list[int]:
     axis, (first, last), (start, stop) = axes[way], cell.reach[way], cell.extents[way]
     free = range(room[0], room[1] + 1)
     if way == COLUMNS and not is_header and room[0] == 0 and start < axis.bounds[0][1]:
@@ -144,7 +144,14 @@ def _reach(cell: Slot, way: int, room: list[int], axes: list[Axis], is_header: b
         return min(abs(middle - start - stop) for middle in middles) / 2 / axis.unit
 
     slack = MAX_OFF_CENTRE_IN_TEXT_HEIGHTS * (1 if way == COLUMNS else 0.4)
-    if centred := [choice for choice in choices if off_centre(choice) < slack]:
+    beside = [c for c in cells if c is not cell and c.spans[way] > 0.5 and c.reach[1 - way] == cell.reach[1 - way]]
+
+    def is_anothers(slot: int) -> bool:
+        """The text of another merged cell reaches over it."""
+        first, last = axis.bounds[slot]
+        return slot not in touched and any(c.extents[way][0] < last and first < c.extents[way][1] for c in beside)
+
+    if centred := [choice for choice in choices if off_centre(choice) < slack and not any(map(is_anothers, choice))]:
         return list(max(centred, key=lambda choice: choice[1] - choice[0]))
     if abs(start - axis.bounds[touched[0]][0]) < axis.unit:
         return [touched[0], room[1]]
