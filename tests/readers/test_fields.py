@@ -108,3 +108,23 @@ def test_a_dashboard_gives_its_tiles_each_chart_and_its_table(dashboard):
 )
 def test_each_part_of_a_dashboard_can_be_asked_about(dashboard, question, expected):
     assert relook.ask(dashboard, question).text == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How many pens were bought?", "3"),
+        ("What is the unit price of the pens?", "$4.50"),
+        ("How much were the pens?", "$13.50"),
+    ],
+)
+def test_a_bills_line_has_a_quantity_and_a_unit_price(question, expected):
+    lines = [
+        ["2 Notebooks", "$9.00"],
+        ["3 Pens", "$13.50"],
+        ["1 Ruler", "$1.20"],
+        ["Tax", "$2.37"],
+        ["Total", "$26.07"],
+    ]
+    pdf = Pdf().text("HARBOUR BOOKS LTD", bold=True).table(lines, has_header=False, step=120)
+    assert relook.ask(pdf.bytes(), question, min_confidence=0).text == expected

@@ -3,6 +3,7 @@ from PIL import ImageDraw
 
 import relook
 
+from drawings.pdfs import Pdf
 from drawings.tables import ROWS, draw_table, font
 
 BODY = [
@@ -62,3 +63,17 @@ def test_a_close_first_column_with_no_header_stays_a_column():
     cut = drawing.boxes[0, 1].x1
     drawing.image.paste(drawing.image.crop((cut - 2, 0, *drawing.image.size)), (cut - 14, 0))
     assert list(map(list, relook.read_layout(drawing.image).data.rows)) == rows
+
+
+def test_each_of_two_headings_keeps_to_its_own_columns():
+    rows = [
+        ["", "2022", "2023", "2022", "2023"],
+        *([name, "93,363", "105,514", "315,880", "352,828"] for name in ("Sales", "Costs", "Income")),
+    ]
+    pdf = Pdf().table([[""] * 5, *rows], y=103, step=70, has_header=False)
+    (table,) = relook.read(
+        pdf.text("Three months ended", 164, 102).text("Twelve months ended", 302, 102).bytes()
+    ).tables
+    assert table.data.columns[1:] == tuple(
+        f"{n} months ended {year}" for n in ("Three", "Twelve") for year in (2022, 2023)
+    )

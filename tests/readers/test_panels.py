@@ -1,6 +1,8 @@
 import pytest
 
 import relook
+from relook.builtin.panels import named_panel
+from relook.geometry import Box, Region
 
 from drawings.charts import LOOKS, OTHER_LOOKS, draw_bars, draw_figure
 
@@ -45,3 +47,16 @@ def test_several_pies_are_panels_and_not_one_pie():
     assert [panel.label for panel in relook.read_layout(drawing.image).panels] == ["North", "South", "West"]
     slices = relook.read_layout(drawing.image, panel="South").categories
     assert sorted(piece.label for piece in slices) == ["One", "Three", "Two"]
+
+
+def test_long_titles_are_told_apart_by_the_words_in_which_they_differ():
+    titles = [
+        f"({tag}) {mask} mask, head size {size}"
+        for tag, mask, size in zip("abcd", ["Without"] * 2 + ["With"] * 2, [64, 128] * 2, strict=True)
+    ]
+    panels = [Region(title, Box(10 * at, 0, 10 * at + 9, 9)) for at, title in enumerate(titles)]
+    assert named_panel("With mask and head size 64, how fast is Triton at 4k?", panels) == (
+        panels[2],
+        "how fast is Triton at 4k?",
+    )
+    assert named_panel("How fast is Triton with a mask?", panels) is None

@@ -7,6 +7,8 @@ from dataclasses import replace
 from relook.document.elements import Figure
 from relook.document.layout import Data, Layout
 from relook.geometry import Box, Region
+from relook.text.search import terms
+from relook.text.words import words_of
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth".split()
 
@@ -35,7 +37,22 @@ def named_panel(question: str, panels: Sequence[Region]) -> tuple[Region, str] |
     if not named and (place := re.search(rf"{_OPENING}(?:{_PLACED.pattern})", question, re.I)):
         placed = _at(place["before"] or place["after"], panels)
         return (placed, _without(question, place)) if placed else None
-    return None
+    return None if named or _ACROSS.search(question) else _described(question, panels)
+
+
+def _described(question: str, panels: Sequence[Region]) -> tuple[Region, str] | None:
+    """By the words that tell the titles apart: all of one panel's, or some of only one's."""
+    titles = [set(words_of(_TAG.sub("", p.label, 1) if _TAG.match(p.label) else p.label)) for p in panels]
+    asked, shared = set(words_of(question)), set.intersection(*titles) if titles else set()
+    whole = [at for at, own in enumerate(titles) if own - shared and own - shared <= asked]
+    wanted = set(terms(question))
+    partly = [at for at, own in enumerate(titles) if wanted & set(terms(" ".join(own - shared)))]
+    if len(whole) == 1:
+        kept = (word for word in question.split() if not set(words_of(word)) <= titles[whole[0]] | {"and"})
+        rest = " ".join(kept)
+        # A title that only says what is measured is needed in the question.
+        return panels[whole[0]], rest if any(map(str.isdigit, titles[whole[0]])) else question
+    return (panels[partly[0]], question) if len(partly) == 1 else None
 
 
 def across_panels(question: str, figure: Figure) -> Layout | None:

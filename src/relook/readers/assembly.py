@@ -96,8 +96,8 @@ def _table(grid: Grid, phrases: Sequence[Word]) -> Table:
         )
         cells += [cell] * bool(cell.text)
     title, first_row = "", 0
-    if cells and grid.header_rows > 1 and cells[0].column_span == len(xs) - 1 and cells[0].row_span < grid.header_rows:
-        title, first_row = cells[0].text, cells.pop(0).row_span
+    while cells and cells[0].column_span == len(xs) - 1 and first_row + cells[0].row_span < grid.header_rows:
+        title, first_row = f"{title} {cells[0].text}".strip(), first_row + cells.pop(0).row_span
     merged = [cell for cell in cells if cell.row_span * cell.column_span > 1]
 
     def kept(at: int, way: str) -> tuple[Box, ...]:

@@ -40,7 +40,7 @@ HANDY_TEXT_HEIGHT = 20
 # If more than this share of the words are doubtful, the detector takes a second look.
 MAX_DOUBTFUL_SHARE, SURE_READING = 0.08, 0.97
 MIN_DRAWN_PAPER_SHARE = 0.55
-SURE_CHART = 0.7
+SURE_CHART, MIN_TILES_OF_A_DASHBOARD = 0.7, 3
 
 _NO_RULES = np.zeros((0, 3), np.float32)
 
@@ -180,7 +180,9 @@ def _read_print(
         if not is_a_table and (lines is not None or doubtful > MAX_DOUBTFUL_SHARE or sheet.marks.drawings):
             phrases = with_detected(phrases, find_text(sheet.pixels, sheet.text_height) if lines is None else lines)
         rest = replace(page, phrases=phrases)
-        tiles, rest = ([], rest) if read_bill(phrases) else without_tiles(rest)
+        tiles, others = without_tiles(rest)
+        # A bill may print its total large, and a dashboard has several tiles.
+        tiles, rest = ([], rest) if len(tiles) < MIN_TILES_OF_A_DASHBOARD and read_bill(phrases) else (tiles, others)
         if [word.box for word in rest.phrases] != [word.box for word in page.phrases]:
             page, blocks, phrases = rest, find_blocks(rest), list(rest.phrases)
     phrases = proofread(sheet, phrases, blocks)

@@ -63,13 +63,15 @@ def read_question(text: str) -> TableQuestion:
     is_claim = bare != text
     opens_with_verb = bool(words) and words[0] in _VERBS and words[1:2] != ("you",)
     asks = not _ASKING.isdisjoint(words[:3] if not text.rstrip().endswith("?") else words)
+    # "Sales in May?" asks for a figure, though it has no word of asking.
+    is_stated = not asks and not (text.rstrip().endswith("?") and {"than", *_VERBS}.isdisjoint(words))
     return TableQuestion(
         words=words,
         stems=tuple(map(stem, words)),
         stated=tuple(_stated(plain(bare), matches)),
         names=frozenset(word for part in bare.split()[1:] if part[0].isupper() for word in words_of(part)),
         cues=cues_in(words),
-        may_be_claim=is_claim or opens_with_verb or not asks or (words[-1:] != () and _has_later_verb(bare)),
+        may_be_claim=is_claim or opens_with_verb or is_stated or (words[-1:] != () and _has_later_verb(bare)),
         may_be_query=not is_claim and (not opens_with_verb or "or" in words or asks),
         opens_with_verb=opens_with_verb or (is_claim and "true or false" not in text.lower()),
     )

@@ -48,6 +48,8 @@ _ROUNDING = re.compile(
 )
 _NEAREST = {"tenth": 1, "hundredth": 2}
 _SCALE = re.compile(r"\bin (?:units of )?(?:[A-Z]{3} |US ?\$ ?|[$€£] ?)?(thousand|million|billion|trillion)s?\b", re.I)
+_SHORT_SCALE = re.compile(r"\bin (?:US)?[$€£] ?(k|mn?|bn?)\b", re.I)
+_SCALE_WORDS = {"k": "thousands", "m": "millions", "b": "billions"}
 _VERDICTS = re.compile(r"\b(?:(?P<yes>yes\W{1,3}(?:or\W{1,2})?no)|true\W{1,3}(?:or\W{1,2})?false)\b", re.I)
 _COMMAND = re.compile(
     r"(?:(?:just|only|and|then|also|first|finally),? )?(?:answer|respond|reply|output|round|format|explain|think|"
@@ -93,6 +95,7 @@ class Form:
 def split_instructions(question: str) -> tuple[str, Form]:
     """The question alone, and the form that is asked of its answer. Text that is all instruction is kept as it is."""
     text = _LABEL.sub("", question[:MAX_LENGTH]).strip()
+    text = _SHORT_SCALE.sub(lambda found: f"in {_SCALE_WORDS[found[1][0].lower()]}", text)
     asides = [found for found in _ASIDE.finditer(text) if _is_instruction(found[1], beside_question=True)]
     for found in reversed(asides):
         text = text[: found.start()] + text[found.end() :]

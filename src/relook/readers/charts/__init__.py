@@ -21,7 +21,7 @@ from relook.readers.charts.pies import read_pie
 from relook.readers.charts.plots import read_plot
 from relook.readers.charts.scene import Scene
 from relook.readers.charts.swatches import Swatch, find_swatches, name_paints
-from relook.readers.charts.titles import Titles, captions_under, find_titles, said
+from relook.readers.charts.titles import Titles, captions_under, find_titles, said, title_within
 from relook.readers.detection import Text
 from relook.readers.ink import commonest_colour
 
@@ -75,6 +75,8 @@ def _figure(panels: Sequence[Region], charts: Sequence[Chart | None], confidence
     labels = captions_under([panel.box for panel in panels], scene.texts if any(charts) else ()) or labels
     names = [chart.axis_titles[1] if chart else "" for chart in charts]
     labels = [label or name * (len(set(names)) == len(names)) for label, name in zip(labels, names, strict=True)]
+    if any(labels) and any(charts):
+        labels = [label or title_within(panel.box, scene.texts) for panel, label in zip(panels, labels, strict=True)]
     panels = [replace(panel, label=label) for panel, label in zip(panels, labels, strict=True)]
     own = [
         replace(c, title=p.label) if c and c.confidence >= TRUSTED else None

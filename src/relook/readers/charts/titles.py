@@ -90,3 +90,10 @@ def captions_under(boxes: Sequence[Box], texts: Sequence[Text]) -> list[str]:
         )
         found.append(said([tag, *rest]))
     return found if len(set(found)) == len(boxes) > 1 else []
+
+
+def title_within(box: Box, texts: Sequence[Text]) -> str:
+    """Beside a tall bar, a title may stand lower than the top of the plot."""
+    top = box._replace(y2=box.y1 + box.height // 4)
+    words = [t for t in texts if t.is_level and top.holds_centre_of(t.box) and sum(map(str.isalpha, t.text)) > 3]
+    return max(words, key=lambda text: text.height).text if words else ""

@@ -18,8 +18,11 @@ MIN_CELLS = 4
 MIN_RULED_SHARE, MAX_BLANK_IN_TEXT_HEIGHTS = 0.8, 2
 # Parts of a page are joined by what most of their links say, in log odds, so that one wrong link joins nothing.
 SURE = 3.0
-# What database shells and data frames print right under a table, as close as its own rows.
-_ROW_COUNT = re.compile(r"[(\[]\d+ ?rows?\b.*[)\]]|\d+ rows? (?:in set|selected|affected).*")
+# What database shells, data frames and web pages put as close to a table as its own rows.
+_CONTROLS = re.compile(
+    r"[(\[]\d+ ?rows?\b.*[)\]]|\d+ rows? (?:in set|selected|affected).*"
+    r"|Show(?:ing)? ?\d.* entries\b.*|Rows per page\b.*"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +71,8 @@ def as_one_table(page: Print) -> Blocks:
 
 def _table_members(page: Print, judged: Judgement) -> list[list[int]]:
     in_table = judged.roles[:, Role.HEADER] + judged.roles[:, Role.BODY] > 0.5
-    for line in lines_of(page.phrases) if any("row" in phrase.text for phrase in page.phrases) else ():
-        in_table[line] &= not _ROW_COUNT.fullmatch(" ".join(page.phrases[at].text for at in line))
+    for line in lines_of(page.phrases) if any(re.search("[Rr]ow|entries", p.text) for p in page.phrases) else ():
+        in_table[line] &= not _CONTROLS.fullmatch(" ".join(page.phrases[at].text for at in line))
     is_inner = in_table[judged.pairs].all(axis=1)
     pairs, odds = judged.pairs[is_inner], judged.shared[is_inner, Shared.BLOCK]
     groups = _agreed(np.flatnonzero(in_table).tolist(), pairs, odds)
