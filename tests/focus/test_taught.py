@@ -2,8 +2,8 @@ import pytest
 from PIL import Image
 
 from relook.focus.taught import in_hundredths, recite
-from relook.models.tuning import Tuning
 from relook.models import Completion
+from relook.models.tuning import Tuning
 
 from scripted import Scripted
 

@@ -64,9 +64,9 @@ def test_anthropic_gets_a_messages_request_in_the_version_that_takes_a_temperatu
     assert request.path.partition("?")[0] == "/v1/messages"
     assert request.headers.get_all("anthropic-version") == ["2023-06-01"]
     assert request.headers["Authorization"] == f"Bearer {KEYS['anthropic']}"
-    [system] = request.body.pop("system")
+    [system] = (body := request.body).pop("system")
     assert (system["text"], system["cache_control"]["type"]) == ("Be brief.", "ephemeral")
-    assert request.body == {
+    assert body == {
         "model": "claude-sonnet-4-6",
         "messages": [
             {"role": "user", "content": [{"type": "image", "source": source}, {"type": "text", "text": "How many?"}]},

@@ -126,7 +126,11 @@ def _on_a_line(row: Sequence[Word]) -> Iterator[tuple[Field, list[Word]]]:
         # A running header has the page's number at its far end.
         is_value &= has_colon or not value.isdecimal() or following[0].box.x1 - word.box.x2 < 12 * word.size
         if following and is_value and _is_label(word.text) and ":" not in word.text[:-1] and len(value) < 60:
-            yield _field(word.text, value, [word, *following])
+            # In type of one width, a space is wide enough to part the words of a label.
+            before = [
+                w for w in row[:at][-1:] if has_colon and w.text.isalpha() and word.box.x1 - w.box.x2 < 2 * w.size
+            ]
+            yield _field(" ".join(w.text for w in (*before, word)), value, [*before, word, *following])
             at = row.index(following[0])
         elif len(word.text) < 90 and (inline := list(_LABELLED.finditer(word.text))):
             yield from (_field(own["label"], own["text"], [word]) for own in inline if _is_label(own["label"]))

@@ -150,7 +150,7 @@ def _full_tables(sheet: Sheet) -> list[Box]:
     grids = ((grid, len(grid.ys) - 1, len(grid.xs) - 1) for grid in find_blocks(page).tables)
     full = [g for g, rows, columns in grids if min(rows, columns) > 3 and len(g.slots) > 0.8 * rows * columns]
     boxes = [Box.rounded(grid.xs[0], grid.ys[0], grid.xs[-1], grid.ys[-1]) for grid in full if grid.score > 0.9]
-    return boxes + [cells] if (cells := find_cells_area(page)) else boxes
+    return [*boxes, cells] if (cells := find_cells_area(page)) else boxes
 
 
 def _lies_in(box: Box, other: Box) -> bool:
