@@ -20,12 +20,19 @@ from relook.trace.report import render_report
 from relook.training.dataset import read_lessons
 from relook.web.history import History
 
+from drawings.pdfs import cells
+
 QUESTION = "How many ships does Quenby have?"
 
 
 @pytest.fixture(autouse=True)
 def _in_a_copy(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("v1"), tmp_path / "v1"))
+
+
+@pytest.fixture
+def v2(_in_a_copy, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("v2"), tmp_path / "v2"))
 
 
 def fields(value, path=""):
@@ -92,3 +99,21 @@ def test_a_knowledge_base_is_searched_and_added_to(local, examples):
     }
     add_sources(Path("kb"), [examples / "facts.jsonl"], text_only=True)
     assert [open_base("kb").search(word)[0].id for word in ("dug", "Hinomaru")] == ["1", "flag-jp"]
+
+
+def test_documents_and_their_answers_still_have_every_field(v2):
+    document, trace = (json.loads(Path(name).read_text()) for name in ("document.json", "trace.json"))
+    assert fields(document) <= fields(relook.read("ships.pdf").to_dict())
+    assert fields(trace) <= fields(relook.ask("ships.pdf", trace["question"]).to_dict())
+
+
+def test_history_opens_with_its_files_its_correction_and_its_drawn_table(v2):
+    history = History(Path("history"))
+    (upload,) = history.documents()
+    assert [file.name for file in upload.files] == ["ships.pdf", "cranes.pdf"] and upload.more[0].regions
+    assert cells(history.open(upload.id).tables[0])[2] == ["Quenby", "70"]
+    assert cells(history.open(upload.id, 1).tables[0]) == [["Port", "Cranes"], ["Hull", "4"], ["Cork", "2"]]
+
+
+def test_the_settings_of_a_model_that_writes_hundredths_open(v2):
+    assert (tuning_in("tuned").version, tuning_in("tuned").target) == (2, "vcot")
