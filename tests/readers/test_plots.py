@@ -74,7 +74,15 @@ def test_error_bars_are_not_data():
     assert pytest.approx([float(row[1]) for row in chart.data.rows], abs=1) == RAIN
 
 
-@pytest.mark.parametrize("look", [{"hatch": "//", "edgecolor": "white"}, {"color": "0.35"}])
+@pytest.mark.parametrize(
+    "look",
+    [
+        {"hatch": "//", "edgecolor": "white"},
+        {"color": "0.35"},
+        {"hatch": "//", "color": "white", "edgecolor": "black"},
+        {"hatch": "xx", "color": "white", "edgecolor": "black"},
+    ],
+)
 def test_hatched_and_grey_series_are_told_apart(look):
     def draw(axes):
         axes.bar(np.arange(6) - 0.2, RAIN, 0.4, label="Rain", **look)

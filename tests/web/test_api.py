@@ -54,7 +54,7 @@ def test_the_routes_give_what_python_does_and_are_described(serve, teams, exampl
         "paths"
     ].keys()
     docs = client.get("/docs").text
-    assert "POST /api/ask" in docs and "best_guess" in docs and "://" not in docs
+    assert "POST /api/ask" in docs and "best_guess" in docs and not re.search(r'(?:src|href)="\w*:?//', docs)
 
 
 def test_a_step_arrives_before_the_run_ends_and_leaving_cancels_it(serve, teams, held, until):

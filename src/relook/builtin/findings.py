@@ -10,6 +10,7 @@ from pathlib import PurePath
 
 from relook.builtin.figures import with_ends_named
 from relook.builtin.ledger import Entry, as_table, entries_of
+from relook.builtin.ticks import in_ticks
 from relook.document.elements import Structured, Table, Text, words_in
 from relook.document.layout import UNREADABLE, Layout
 from relook.geometry import Box
@@ -66,7 +67,7 @@ class Finding:
 
 def in_cells(question: str, query: Query, hit: Hit, layout: Layout) -> Finding:
     asked = _in_its_words(with_ends_named(without_places(question), layout), query, layout)
-    outcome = solve(asked, layout, _context(question, hit))
+    outcome = (layout.data and in_ticks(query.text, layout.data)) or solve(asked, layout, _context(question, hit))
     if layout.warning and not _is_clear_of_it(question, outcome):
         outcome = Outcome(reason=layout.warning)
     element, name, evidence, legibility = hit.element, hit.place.document.name, [], 1.0

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
+from relook.readers.charts.hatching import unhatched
 from relook.readers.charts.lettering import read_lettering
 from relook.readers.charts.shading import unshaded
 from relook.readers.detection import Text
@@ -41,6 +42,9 @@ class Scene:
         if not 1 / MAX_MISMEASURE < height / ink.text_height < MAX_MISMEASURE:
             ink = find_ink(ink.pixels, height)
             rules = find_rules(ink)
+            marks = find_marks(ink, rules)
+        if (flat := unhatched(ink)) is not ink.pixels:
+            rules = find_rules(ink := find_ink(flat, ink.text_height))
             marks = find_marks(ink, rules)
         return cls(replace(ink, pixels=unshaded(ink)) if ink.is_rough else ink, rules, marks, ink, known)
 

@@ -56,8 +56,8 @@ def _levels(x: float, pitch: float, drawn: Pixels, canvas: Canvas) -> list[float
         or below - above > 0.97 * np.ptp(np.flatnonzero(drawn.any(axis=1)))
     ):
         return None
-    if min(abs(top - canvas.baseline), abs(bottom - canvas.baseline)) < 4:  # a bar, with an error bar and a tick
-        return None
+    if min(abs(top - canvas.baseline), abs(bottom - canvas.baseline)) < canvas.text_height:
+        return None  # a bar, with an error bar and a tick
     inner = canvas.pixels[top + 3 : bottom - 3, left + sides[0] + 3 : left + sides[-1] - 3]
     shades = np.median(inner, axis=1).astype(np.uint8)
     contrast = cv2.absdiff(
