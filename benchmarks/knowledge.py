@@ -14,23 +14,21 @@ from pathlib import Path
 
 import relook
 from relook.knowledge.base.editing import remove_entries
-from relook.knowledge.base.store import Store
 
 
 def main(suite: Path, base: Path, mode: str) -> None:
     questions = [json.loads(line) for line in (suite / "questions.jsonl").read_text().splitlines()]
     unanswered = 0
     with tempfile.TemporaryDirectory() as scratch:
-        copy = shutil.copytree(base, Path(scratch) / "kb")
-        if mode == "all":
-            remove_entries(copy, [question["entity"] for question in questions])
-        store = Store.open(copy)
-        whole = [(table.lance, table.lance.version) for table in (store.passages, store.looks)]
+
+        def without(entities: list[str]) -> Path:
+            shutil.rmtree(copy := Path(scratch) / "kb", ignore_errors=True)
+            remove_entries(shutil.copytree(base, copy), entities)
+            return copy
+
+        shared = without([question["entity"] for question in questions]) if mode == "all" else None
         for question in questions:
-            if mode == "one":
-                for table, version in whole:
-                    table.restore(version)
-                remove_entries(copy, [question["entity"]])
+            copy = shared or without([question["entity"]])
             answer = relook.ask(suite / question["image"], question["question"], model="builtin", kb=copy)
             unanswered += answer.status == "unanswered"
             print(json.dumps({"id": question["id"], **answer.to_dict()}), flush=True)
