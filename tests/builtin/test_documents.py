@@ -48,6 +48,8 @@ def test_a_sentence_is_the_evidence_of_its_span(report):
         ("What is the change in advertising expense from 2023 to 2024?", "0.7 million", {1}),
         ("What is the ratio of inventories to royalties in 2024?", "3.5", {2, 3}),
         ("What was the current ratio in 2024?", "2.5", {3}),
+        ("What is the sales to working capital ratio in 2023?", "8", {2, 3}),
+        ("What were inventories as a percentage of revenue in 2024?", "17.5%", {2, 3}),
         ("What was the gross margin in 2023?", "30%", {2}),
         ("What was the return on assets in 2024?", "10%", {2, 3}),
         ("What is the FY2024 inventory turnover? Round your answer to two decimal places.", "4.00", {2, 3}),

@@ -8,6 +8,7 @@ from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE, solve
 ROWS = (("Ardenne", "Belgium", "12"), ("Lago", "Italy", "9"), ("Polder", "Belgium", "10"), ("Sierra", "Spain", "4"))
 TEAMS = Layout(kind="table", data=Data(("Team", "Country", "Wins"), ROWS))
 SALES = Layout(kind="vbar", data=Data(("", "Tea", "Coffee"), (("2021", "5", "9"), ("2022", "7", "8"))))
+STEPS = Layout(kind="table", data=Data(("Step", "Loss"), (("10", "2.9"), ("20", "2.1"), ("30", "1.7"))))
 ORDER = Layout(
     kind="table",
     data=Data(("Item", "Price", "Quantity"), (("Bolt", "$2.50", "4"), ("Nut", "$1.00", "7"), ("Hinge", "$6.00", "3"))),
@@ -27,6 +28,8 @@ ORDER = Layout(
         (TEAMS, "How many wins does Portugal have?", 'This table has no "Portugal".'),
         (TEAMS, "How many wins does Sienna Rovers have?", 'This table has no "Sienna Rovers".'),
         (TEAMS, "True or false: Lago is from Portugal", 'This table has no "Portugal".'),
+        (STEPS, "What is the loss at step 200?", 'This table has no "step 200".'),
+        (TEAMS, "How many wins does Lago North have?", 'This table has no "Lago North".'),
         (SALES, "How much tea was sold in 2019?", "This chart has no 2019. Its years are 2021, 2022."),
         (SALES, "What is the value of Cocoa in 2022?", 'This chart has no "Cocoa".'),
     ],
@@ -49,6 +52,10 @@ def test_what_is_not_there_is_named(layout, question, reason):
 def test_another_word_for_what_is_there_is_no_reason_to_refuse(question, answer):
     outcome = solve(question, TEAMS)
     assert (outcome.answer, outcome.reason) == (answer, None)
+
+
+def test_a_question_with_no_verb_is_no_claim():
+    assert solve("Tea sales in 2022?", SALES).answer == "7"
 
 
 def test_the_title_or_the_page_can_give_the_year():

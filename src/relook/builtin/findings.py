@@ -17,10 +17,11 @@ from relook.geometry import Box
 from relook.loglinear import Weights
 from relook.retrieval.library import Hit
 from relook.retrieval.query import Query, without_places
+from relook.tableqa.absence import absent_in_text
 from relook.tableqa.answers import SEPARATOR, key_of
 from relook.tableqa.engine import WEIGHTS
 from relook.tableqa.forms import in_form
-from relook.tableqa.solving import Outcome, solve
+from relook.tableqa.solving import MAX_DOUBTED_CONFIDENCE, Outcome, solve
 from relook.text.instructions import split_instructions
 from relook.text.numbers import parse_number, parse_quantity
 from relook.text.search import terms
@@ -33,6 +34,8 @@ MAX_EVIDENCE = 200
 SCORE_STEP = 0.15
 # Another place's answer is mentioned when it is at least this likely, beside the one that is given.
 MIN_RIVAL_SHARE = 0.5
+# A table that is not read whole mostly has a slip in one cell, which spoils about this share of the answers.
+HARM_OF_A_FLAW = 0.2
 # Figures from different places may be of different things, under labels that look alike.
 LEDGER_CONFIDENCE = 0.75
 # A table is seldom the one meant if figures from several places, which fit well, account for more of the question.
@@ -78,6 +81,8 @@ def in_cells(question: str, query: Query, hit: Hit, layout: Layout) -> Finding:
                 legibility = min(legibility, cell.confidence)
         elif layout.data and (box := _place_of(row, column, layout)):
             evidence.append(Evidence(name, hit.place.page, box, layout.data.rows[row][column]))
+    if isinstance(element, Table):
+        legibility *= 1 - HARM_OF_A_FLAW * (1 - element.confidence)
     return Finding(
         hit, layout, replace(outcome, confidence=outcome.confidence * legibility), tuple(dict.fromkeys(evidence))
     )
@@ -124,6 +129,15 @@ def from_entries(outcome: Outcome, used: Sequence[Entry]) -> Finding:
     best = max((entry.hit for entry in used), key=lambda hit: hit.score)
     evidence = tuple(dict.fromkeys(entry.evidence for entry in used))
     return Finding(best, None, replace(outcome, confidence=confidence), evidence, is_composed=True)
+
+
+def with_names_checked(finding: Finding, question: str) -> Finding:
+    """For a field or a sentence, which share words with the question but may lack the one that matters."""
+    hit, outcome = finding.hit, finding.outcome
+    pages = [words_in(own) for own in hit.place.document.elements_on(hit.place.page)]
+    reason = absent_in_text(question, "\n".join([*pages, _context(question, hit)]))
+    doubted = replace(outcome, reason=reason, confidence=min(outcome.confidence, MAX_DOUBTED_CONFIDENCE))
+    return replace(finding, outcome=doubted) if reason and not finding.layout and not finding.is_composed else finding
 
 
 def best_of(findings: Sequence[Finding], hits: Sequence[Hit]) -> Finding:

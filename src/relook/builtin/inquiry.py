@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from relook.builtin.fields import in_fields
 from relook.builtin.figures import counts_panels, needs_a_look
-from relook.builtin.findings import Finding, across, best_of, from_entries, in_cells, in_prose
+from relook.builtin.findings import Finding, across, best_of, from_entries, in_cells, in_prose, with_names_checked
 from relook.builtin.marking import Script, box_edit, cell_edits
 from relook.builtin.panels import across_panels, named_panel
 from relook.builtin.ratios import by_formula
@@ -69,7 +69,7 @@ class Inquiry:
                 return Ending(reason=outcome.reason)
         if not findings:
             return Ending(reason=self._unread() or _refusal("it found no table, chart, field or sentence that fits"))
-        best = best_of(findings, hits)
+        best = with_names_checked(best_of(findings, hits), query.text)
         ending = self._ending(best)
         if ending.answer:
             self._mark_evidence(best)

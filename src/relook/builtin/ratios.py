@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from relook.builtin.ledger import Entry, entries_of
-from relook.document.elements import Text
+from relook.document.elements import Table, Text
 from relook.document.layout import Data, Layout
 from relook.retrieval.formulas import Formula, Formulas, load_formulas
 from relook.retrieval.library import Hit
+from relook.tableqa.absence import GENERAL_WORDS
 from relook.tableqa.answers import rounded
 from relook.tableqa.forms import in_form
 from relook.tableqa.solving import Outcome, solve
@@ -21,7 +22,7 @@ from relook.text.search import terms
 # Textbooks differ on some formulas, and a document may have its own.
 FORMULA_CONFIDENCE = 0.85
 # For each item that is printed with different values, or under a label that only starts as the known one does.
-DOUBT_OF_AN_ITEM = 0.8
+DOUBT_OF_AN_ITEM, DOUBT_OF_A_PART = 0.8, 0.4
 
 _ACROSS_YEARS = re.compile(
     r"\b(?:chang|increas|decreas|differ|averag|mean\b|high|low|improv|trend|which year|grow)", re.I
@@ -80,6 +81,12 @@ def by_formula(
     own = [entry for rank, entry in _labelled(entries, formula.names) if not said or entry.year in said]
     if any(entry.is_percent or formula.unit != "percent" for entry in own):
         return None
+    if (
+        not formula.key
+        and len({id(hit.element) for hit in hits if isinstance(hit.element, Table)}) < 2
+        and len({hit.place for hit in hits}) < 2
+    ):
+        return None
     items = _Items(formulas, entries, search)
     printed = {entry.year for key in formulas.items_of(formula) for _, entry in items.printed(key)}
     is_across = (bool(_ACROSS_YEARS.search(asked.partition("?")[0])) and len(said) != 1) or len(said) > 1
@@ -89,6 +96,8 @@ def by_formula(
         years = [year for year in years if min(said) <= (year or 0) <= max(said)]
     values = {year: value for year in years if (value := _value(formula, items, year)) is not None}
     if not values or (is_across and len(values) < max(2, len(said))):
+        if not formula.key:
+            return None
         lacking = f"{name[:1].upper()}{name[1:]} is {formula.told}, and not all of that was found"
         return Outcome(reason=f"{lacking} for {said[0]}." if len(said) == 1 else f"{lacking}.", hint=name), []
     used = list(items.used.values())
@@ -100,6 +109,11 @@ def by_formula(
     results = ", ".join(f"{text} in {year}" if year else text for year, text in texts.items())
     working = f"By the formula, {name} = {formula.told}. {read}. That gives {results}."
     confidence = FORMULA_CONFIDENCE * DOUBT_OF_AN_ITEM ** len(items.doubts)
+    # A segment or a region that the question names would narrow it, and the formula takes the whole.
+    others = (
+        {*terms(asked.partition("?")[0])} - {*terms(" ".join([name, *(own.label for own in used)]))} - GENERAL_WORDS
+    )
+    confidence *= DOUBT_OF_A_PART if any((own := {*terms(entry.label)}) and own <= others for entry in entries) else 1
     if is_across:
         row = (
             name,

@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from typing import Any
 
 from relook.errors import InputError
 from relook.settings import config_path
+from relook.text.periods import without_years
 from relook.text.search import terms
 
 FILE_NAME = "formulas.toml"
@@ -23,6 +25,16 @@ _SIGNS: dict[type[ast.AST], Callable[[float, float], float]] = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
 }
+_START, _END = r"(?:^|\b(?:is|was|were|are|the)\b )", r"(?= (?:in|for|at|as of|of)\b|\s*[,.?]|$)"
+_QUOTIENTS = [
+    (re.compile(pattern), unit)
+    for pattern, unit in (
+        (rf"ratio of (?P<over>.+?) to (?P<under>.+?){_END}", "ratio"),
+        (rf".*{_START}(?P<over>.+?)[ -]to[ -](?P<under>.+?) ratio", "ratio"),
+        (rf".*{_START}(?P<over>.+?) divided by (?P<under>.+?){_END}", "ratio"),
+        (rf".*{_START}(?P<over>.+?) as a (?:percent(?:age)?|%|share) of (?P<under>.+?){_END}", "percent"),
+    )
+]
 _FUNCTIONS = ("abs", "average", "previous")
 
 Lookup = Callable[[str, int], float | None]
@@ -48,9 +60,30 @@ class Formulas:
 
     def named_in(self, question: str) -> tuple[Formula, str] | None:
         """With the name that is used for it. The longest wins, so `gross profit margin` is not `profit margin`."""
-        asked = f" {' '.join(terms(question))} "
+        if quotient := self._quotient_in(question):
+            return quotient, quotient.names[0]
+        asked = f" {' '.join(term for term in terms(question) if term != 'percent')} "
         named = [(f, name) for f in self.formulas.values() for name in f.names if f" {' '.join(terms(name))} " in asked]
         return max(named, key=lambda pair: len(terms(pair[1])), default=None)
+
+    def _quotient_in(self, question: str) -> Formula | None:
+        """One known thing over another, as in `the ratio of sales to working capital`."""
+        said = " ".join(without_years(question).split())
+        keys = {
+            tuple(terms(name)): key for key, names in self.items.items() for name in (*names, key.replace("_", " "))
+        }
+        keys |= {tuple(terms(name)): own.key for own in self.formulas.values() for name in own.names}
+        for pattern, unit in _QUOTIENTS:
+            if found := pattern.search(said):
+                over, under = (keys.get(tuple(terms(found[side]))) for side in ("over", "under"))
+                name = f"{found['over']} to {found['under']}".removeprefix("the ")
+                if (
+                    over
+                    and under
+                    and not any(terms(name) == terms(own) for f in self.formulas.values() for own in f.names)
+                ):
+                    return Formula("", (name,), ast.parse(f"{over} / {under}", mode="eval").body, unit)
+        return None
 
     def items_of(self, formula: Formula, within: tuple[str, ...] = ()) -> Iterator[str]:
         for key in _keys_in(formula.expression):

@@ -28,7 +28,7 @@ _MEASURE = re.compile(
     r"how (?:many|much)|what(?: is| was| are| were|'s)? the)(?: (?:number|amount) of)?(?: the)?(?=((?: [a-z]+){1,3}))"
 )
 # Any table may be asked about in these words.
-_GENERAL = frozenset(
+GENERAL_WORDS = frozenset(
     stems_of(
         "number amount value figure total sum average mean median difference change percent ratio share "
         "count time times "
@@ -66,23 +66,53 @@ def absent_name(question: str, data: Data, noun: str, context: str, linked: froz
         return None
     known = _terms(f"{_printed(data)}\n{data.title}\n{data.unit}") | _terms(context)
     for found in _NAME.finditer(question):
-        own = [word for word in terms(found[0]) if word not in _GENERAL and len(word) > 1]
-        if own and not any(word in linked or _is_among(word, known) for word in own):
+        own = [word for word in terms(found[0]) if word not in GENERAL_WORDS and len(word) > 1]
+        lacking = [word for word in own if word not in linked and not _is_among(word, known)]
+        if own and 2 * len(lacking) >= len(own):
             if set(own) <= set(map(stem, MONTHS)) and re.search(r"\d[-/.]\d\d?[-/.]\d|(?:19|20)\d\d", _printed(data)):
                 continue
             return f'This {noun} has no "{found[0]}". {_nearest(found[0], data)}'
     return None
 
 
+def absent_label(scope: Scope, program: Program, data: Data, noun: str, context: str) -> str | None:
+    """A lookup that passes over a number by which the question picks its row, as in `at step 200`."""
+    words, linked = scope.question.words, program.words
+    for heading in scope.headings.values():
+        linked |= heading.words
+    printed = _terms(f"{_printed(data)}\n{data.title}\n{data.unit}") | _terms(context)
+    for stated in scope.question.stated if program.step.op in (Op.CELLS, Op.VALUE, Op.SUM) else ():
+        at = members(stated.words)[0]
+        follows_a_header = at > 0 and bool(linked >> at - 1 & 1) and not program.words >> at - 1 & 1
+        if (
+            stated.kind == "number"
+            and follows_a_header
+            and not stated.words & linked
+            and stem(words[at]) not in printed
+        ):
+            return f'This {noun} has no "{words[at - 1]} {stated.text}". {_nearest(stated.text, data)}'
+    return None
+
+
+def absent_in_text(question: str, text: str) -> str | None:
+    """A name that the question has, and the text around an answer has not."""
+    known = _terms(text)
+    for found in _NAME.finditer(question) if not question.istitle() and not question.isupper() else ():
+        own = [word for word in terms(found[0]) if word not in GENERAL_WORDS and len(word) > 1]
+        if own and not any(_is_among(word, known) for word in own):
+            return f'The text has no "{found[0]}".'
+    return None
+
+
 def absent_measure(question: str, scope: Scope, program: Program, data: Data) -> str | None:
     """The program reads a column of numbers that the question does not name, and the question names another."""
-    read = [column for column in dict.fromkeys(_measured(program)) if column.kind not in ("year", "date")]
+    read = [column for column in dict.fromkeys(measured_by(program)) if column.kind not in ("year", "date")]
     if scope.table.is_chart or not read or not all(_is_unnamed(column, scope) for column in read):
         return None
     words, linked = scope.question.words, 0
     for mention in scope.mentions:
         linked |= mention.words
-    known = {scope.question.stems[at] for at in members(linked)} | _terms(f"{data.title} {data.unit}") | _GENERAL
+    known = {scope.question.stems[at] for at in members(linked)} | _terms(f"{data.title} {data.unit}") | GENERAL_WORDS
     for found in _MEASURE.finditer(plain(question)):
         phrase = next(iter(_phrases(found[1].split())), [])
         places = [words.index(word) for word in phrase if word in words and stem(word) not in known]
@@ -96,7 +126,7 @@ def absent_measure(question: str, scope: Scope, program: Program, data: Data) ->
 
 def unknown_words(question: str, data: Data, noun: str, linked: frozenset[str]) -> str | None:
     """For an answer that is unsure anyway: the words that may be why."""
-    known = _terms(f"{_printed(data)}\n{data.title}") | linked | _GENERAL
+    known = _terms(f"{_printed(data)}\n{data.title}") | linked | GENERAL_WORDS
     for found in _MEASURE.finditer(plain(question)):
         phrase = next(iter(_phrases(found[1].split())), [])
         if missing := " ".join(word for word in phrase if not _is_among(stem(word), known)):
@@ -110,10 +140,10 @@ def _phrases(words: Sequence[str]) -> list[list[str]]:
     return [list(words[:end])] if end else []
 
 
-def _measured(node: Node[object]) -> list[Column]:
+def measured_by(node: Node[object]) -> list[Column]:
     step = node.step
     own = step.measure.column if step.measure else step.column if step.op is Op.CELLS else None
-    return [*([own] if own and own.measures else []), *(column for one in node.inputs for column in _measured(one))]
+    return [*([own] if own and own.measures else []), *(column for one in node.inputs for column in measured_by(one))]
 
 
 def _is_unnamed(column: Column, scope: Scope) -> bool:

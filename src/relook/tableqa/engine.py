@@ -10,7 +10,7 @@ from relook.tableqa.answers import answer_of, number_answers
 from relook.tableqa.confidence import Calibration, vote
 from relook.tableqa.features import describe
 from relook.tableqa.language import Program
-from relook.tableqa.question import read_question
+from relook.tableqa.question import TableQuestion, read_question
 from relook.tableqa.ranker import Ranker
 from relook.tableqa.search import find_programs
 from relook.tableqa.search.scope import Scope
@@ -18,6 +18,7 @@ from relook.tableqa.table import Table
 from relook.text.words import stems_of
 
 WEIGHTS = Path(__file__).parent / "weights"
+_VERBS = frozenset(stems_of("be have do can will win lose lead sell make beat"))
 # Without one of these, "which" asks for a chart's label and not for its value.
 _OF_VALUES = frozenset(stems_of("value number amount figure percent share rate total"))
 
@@ -46,6 +47,8 @@ class Engine:
             programs = [
                 own for own in programs if not (own.step.column and own.step.column.role == "value")
             ] or programs
+        if _is_a_fragment(text, question):
+            programs = [own for own in programs if not isinstance(own.value, bool)]
         if not programs:
             return None
         chances = self.ranker.chances(describe(scope, programs, self.ranker.vectors))
@@ -53,6 +56,12 @@ class Engine:
         program = programs[choice.program]
         confidence = self.calibration.confidence(choice, is_verdict=isinstance(program.value, bool))
         return Solution(answer_of(program, question), confidence, program, scope)
+
+
+def _is_a_fragment(text: str, question: TableQuestion) -> bool:
+    """`Sales in March?` has no verb, so it claims nothing."""
+    has_verb = not _VERBS.isdisjoint(question.stems) or any(word.endswith("ed") for word in question.words)
+    return text.rstrip().endswith("?") and question.may_be_query and not has_verb and "than" not in question.words
 
 
 @cache

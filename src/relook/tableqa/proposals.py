@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from relook.document.layout import Data
 from relook.loglinear import Traits, Weights, log_odds
+from relook.tableqa.absence import GENERAL_WORDS, measured_by
 from relook.tableqa.answers import SEPARATOR, key_of
 from relook.tableqa.columns import members
 from relook.tableqa.cues import cues_in, opposites_in
@@ -128,6 +129,9 @@ def _of_program(solution: Solution, table: Table) -> Proposal:
         for at in content
         if not named >> at & 1 and all(own.likeness[at, 1] < MIN_KNOWN_COSINE for own in scope.headings.values())
     ]
+    strange = [at for at in unknown if stems[at] not in GENERAL_WORDS and not cues_in([scope.question.words[at]])]
+    likenesses = [own.likeness.astype(float) for own in scope.headings.values()]
+    read = [column for column in measured_by(program) if column.kind not in ("year", "date")]
     unused = [own for own in scope.mentions if own.share > 0.9 and not own.words & program.words]
     source = step.column or (program.inputs[0].step.column if program.inputs else None)
     is_amount = bool(step.op in _IN_UNITS and source and source.kind in ("bare", "money", "unit", "percent"))
@@ -148,6 +152,16 @@ def _of_program(solution: Solution, table: Table) -> Proposal:
         "unknown share": len(unknown) / max(len(content), 1),
         "leaves a named cell out": bool(unused),
         "leaves a number out": any(not own.words & (program.words | named & ~linked) for own in scope.question.stated),
+        "an unknown word is like some cells": max((like[at, 2] for like in likenesses for at in strange), default=0.0),
+        "strange words": min(len(strange), 3),
+        "has a strange name": any(scope.question.words[at] in scope.question.names for at in strange),
+        "reads a measure that is not named": any(not scope.headings[own].words for own in read if own.name),
+        "reads it, and a word is strange": bool(strange)
+        and any(not scope.headings[own].words for own in read if own.name),
+        "names no cell, and a word is strange": bool(strange) and not program.words,
+        "matches only a part of a cell": any(
+            own.share < 0.9 and own.words & program.words for own in scope.mentions[:1]
+        ),
         "gives several": SEPARATOR in solution.answer,
         "gives nothing": solution.answer in ("0", "False", "No"),
         "steps": len(program.trail) / 5,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from relook.document.layout import Data, Layout
 from relook.loglinear import Weights
-from relook.tableqa.absence import absent_measure, absent_name, absent_year, unknown_words
+from relook.tableqa.absence import absent_label, absent_measure, absent_name, absent_year, unknown_words
 from relook.tableqa.doubts import chart_discount, unsettled
 from relook.tableqa.engine import WEIGHTS, Engine, load_engine
 from relook.tableqa.forms import in_form
@@ -46,8 +46,13 @@ class Solver:
         best = max(proposals, key=lambda own: self.confidence.chance(own.traits))
         confidence = self.confidence.chance(best.traits) * (chart_discount(best) if table.is_chart else 1)
         linked = frozenset().union(*(own.linked for own in proposals))
-        reason = _absence(question, data, table, best, context, linked) or unsettled(
-            best.outcome, data, table, lambda settled: self.solve(question, replace(layout, data=settled)).answer
+        solution = next((own.solution for own in proposals if own.solution), None)
+        reason = (
+            _absence(question, data, table, best, context, linked)
+            or (solution and absent_label(solution.scope, solution.program, data, _noun(table), context))
+            or unsettled(
+                best.outcome, data, table, lambda settled: self.solve(question, replace(layout, data=settled)).answer
+            )
         )
         hint = unknown_words(question, data, _noun(table), linked) or ""
         confidence = min(confidence, MAX_DOUBTED_CONFIDENCE) if reason else confidence

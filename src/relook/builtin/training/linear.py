@@ -8,6 +8,7 @@ from relook.builtin.training import confidence, prose, statements
 from relook.builtin.training.choices import Lesson, fit_weights
 from relook.builtin.training.examples import Example
 from relook.builtin.training.filings import Filing
+from relook.builtin.training.generated.ablations import ablated
 from relook.builtin.training.generated.statements import reworded
 from relook.loglinear import Weights
 from relook.tableqa.engine import load_engine
@@ -26,7 +27,7 @@ def fit_linear_parts(filings: Sequence[Filing], held: Sequence[Example], folder:
     yield "Saved the rankers for statements and prose."
     del spans, lessons
 
-    asked: list[Example | Filing] = [*held, *(filing for filing in every if not filing.fold)]
+    asked: list[Example | Filing] = [*held, *ablated(held, engine), *(filing for filing in every if not filing.fold)]
     marked = list(confidence.confidence_lessons(Solver(engine, partly, Weights({})), asked))
     weights = fit_weights([lesson for own in marked for lesson in own], confidence.RIDGE)
     weights.save(folder / CONFIDENCE_FILE)
