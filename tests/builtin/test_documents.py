@@ -71,6 +71,19 @@ def test_a_formula_that_lacks_an_item_gives_no_answer(report, question):
     assert relook.ask(report, question).status == "unanswered"
 
 
+def test_a_measure_that_is_only_like_a_known_one_is_not_given_as_it(report):
+    assert relook.ask(report, "What was the gross margin before depreciation in 2024?").status == "unanswered"
+
+
+@pytest.mark.parametrize("name", ["Best Mills", "Best Mils"])
+def test_the_name_of_the_company_picks_out_nothing(name):
+    pdf = Pdf().text("Best Mills annual report", size=20).turn()
+    for _ in range(2):
+        pdf.prose("Best Mills spins wool. " * 4).turn()
+    answer = relook.ask(pdf.table(INCOME, step=130).bytes(), f"What were the royalties of {name} in 2023?Be brief.")
+    assert answer.text == "300"
+
+
 def test_a_user_can_add_a_formula(report):
     config_path().with_name("formulas.toml").write_text(
         '[items]\nroyalties = ["royalties"]\n[formulas]\nload = { is = "royalties / revenue", unit = "percent" }'

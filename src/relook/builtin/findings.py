@@ -10,6 +10,7 @@ from pathlib import PurePath
 
 from relook.builtin.figures import with_ends_named
 from relook.builtin.ledger import Entry, as_table, entries_of
+from relook.builtin.subjects import without_subject
 from relook.builtin.ticks import in_ticks
 from relook.document.elements import Structured, Table, Text, words_in
 from relook.document.layout import UNREADABLE, Layout
@@ -69,7 +70,7 @@ class Finding:
 
 
 def in_cells(question: str, query: Query, hit: Hit, layout: Layout) -> Finding:
-    asked = _in_its_words(with_ends_named(without_places(question), layout), query, layout)
+    asked = _in_its_words(with_ends_named(_bare(question, hit), layout), query, layout)
     outcome = (layout.data and in_ticks(query.text, layout.data)) or solve(asked, layout, _context(question, hit))
     if layout.warning and not _is_clear_of_it(question, outcome):
         outcome = Outcome(reason=layout.warning)
@@ -97,7 +98,11 @@ def in_prose(question: str, query: Query, hits: Sequence[Hit]) -> Finding | None
             own[0].place.document.elements_on(own[1].page).index(own[1]),
         ),
     )
-    if not (found := quote(query.text, [text.text for _, text in texts], _span_weights())):
+    if not (
+        found := quote(
+            without_subject(query.text, hits[0].place.document, ""), [text.text for _, text in texts], _span_weights()
+        )
+    ):
         return None
     hit, text = texts[found.passage]
     working = f"The text says: “{found.sentence}”"
@@ -108,7 +113,7 @@ def in_prose(question: str, query: Query, hits: Sequence[Hit]) -> Finding | None
 
 def across(question: str, hits: Sequence[Hit]) -> Finding | None:
     """Arithmetic on figures that no one table holds."""
-    question = without_places(question)
+    question = without_subject(without_places(question), hits[0].place.document, "")
     if not (ledger := as_table(entries_of(hits), question)):
         return None
     data, entries = ledger
@@ -135,7 +140,7 @@ def with_names_checked(finding: Finding, question: str) -> Finding:
     """For a field or a sentence, which share words with the question but may lack the one that matters."""
     hit, outcome = finding.hit, finding.outcome
     pages = [words_in(own) for own in hit.place.document.elements_on(hit.place.page)]
-    reason = absent_in_text(question, "\n".join([*pages, _context(question, hit)]))
+    reason = absent_in_text(_bare(question, hit), "\n".join([*pages, _context(question, hit)]))
     doubted = replace(outcome, reason=reason, confidence=min(outcome.confidence, MAX_DOUBTED_CONFIDENCE))
     return replace(finding, outcome=doubted) if reason and not finding.layout and not finding.is_composed else finding
 
@@ -184,6 +189,10 @@ def _agree(one: str, other: str) -> bool:
 @cache
 def _span_weights() -> Weights:
     return Weights.load(WEIGHTS / SPANS_FILE)
+
+
+def _bare(question: str, hit: Hit) -> str:
+    return without_subject(without_places(question), hit.place.document, words_in(hit.element))
 
 
 def _context(question: str, hit: Hit) -> str:

@@ -9,6 +9,7 @@ from relook.builtin.findings import Finding, across, best_of, from_entries, in_c
 from relook.builtin.marking import Script, box_edit, cell_edits
 from relook.builtin.panels import across_panels, named_panel
 from relook.builtin.ratios import by_formula
+from relook.builtin.subjects import without_subject
 from relook.document.elements import Figure, Picture, Structured, Table, words_in
 from relook.document.layout import TRUSTED, Layout, unique_labels
 from relook.focus.loop import focus
@@ -21,6 +22,7 @@ from relook.models import Model
 from relook.models.names import has_local
 from relook.photoqa.vision import look_once
 from relook.retrieval.library import Found, Hit, Place
+from relook.retrieval.query import without_places
 from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE
 from relook.text.search import terms
 from relook.text.words import stems_of
@@ -61,7 +63,8 @@ class Inquiry:
         findings = [f for f in fields if getattr(f.hit.element, "role", "")] if is_of_a_bill else findings + fields
         if not is_of_a_bill and (len(hits) > len(candidates) or len(candidates) > 1):
             findings += filter(None, (in_prose(self.question, query, hits), across(self.question, hits)))
-        if not self.given_layout and (worked := by_formula(self.question, hits, self.search)):
+        bare = without_subject(without_places(self.question), self.found.place.document, "")
+        if not self.given_layout and (worked := by_formula(bare, hits, self.search)):
             outcome, used = worked
             # With no figures to work it out from, only a place that names the measure can give it.
             printing = [own for own in findings if {*terms(outcome.hint)} <= {*terms(words_in(own.hit.element))}]

@@ -1,7 +1,6 @@
 """Work out a measure that has a formula, from the items that a document's statements print."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -27,6 +26,7 @@ DOUBT_OF_AN_ITEM, DOUBT_OF_A_PART = 0.8, 0.4
 _ACROSS_YEARS = re.compile(
     r"\b(?:chang|increas|decreas|differ|averag|mean\b|high|low|improv|trend|which year|grow)", re.I
 )
+_QUALIFIERS = frozenset(terms("before after excluding adjusted organic underlying per"))
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -44,12 +44,10 @@ class _Items:
     def printed(self, key: str) -> list[tuple[int, Entry]]:
         """Each with the rank of its label."""
         labels = self.formulas.items[key]
-        found = _labelled(self.entries, labels)
-        if not found and key not in self.searched:
+        if key not in self.searched:
             self.searched.add(key)
-            self.entries += _figures(self.search(labels[0]))
-            found = _labelled(self.entries, labels)
-        return found
+            self.entries += _figures(self.search(f"{labels[0]} {labels[-1]}"))
+        return _labelled(self.entries, labels)
 
     def value(self, key: str, year: int | None) -> float | None:
         ranked = [(rank, entry) for rank, entry in self.printed(key) if entry.year == year]
@@ -57,10 +55,9 @@ class _Items:
             return None
         best = min(rank for rank, _ in ranked)
         entries = [entry for rank, entry in ranked if rank == best]
-        votes = Counter(float(f"{entry.value:.3g}") for entry in entries)
         # A segment's figure is printed under the same label as the whole's, and is smaller.
-        entry = max(entries, key=lambda own: (votes[float(f"{own.value:.3g}")], abs(own.value)))
-        if len(votes) > 1 or best >= len(self.formulas.items[key]):
+        entry = max(entries, key=lambda own: abs(own.value))
+        if len({f"{abs(own.value):.3g}" for own in entries}) > 1 or best >= len(self.formulas.items[key]):
             self.doubts.add(key)
         self.used[key, year] = entry
         return entry.value
@@ -114,6 +111,9 @@ def by_formula(
         {*terms(asked.partition("?")[0])} - {*terms(" ".join([name, *(own.label for own in used)]))} - GENERAL_WORDS
     )
     confidence *= DOUBT_OF_A_PART if any((own := {*terms(entry.label)}) and own <= others for entry in entries) else 1
+    # Another item, or a word such as "before", makes it a different measure from the one that is known.
+    vocabulary = {term for labels in formulas.items.values() for label in labels for term in terms(label)}
+    confidence *= DOUBT_OF_A_PART if (others - {"net", "total"}) & (vocabulary | _QUALIFIERS) else 1
     if is_across:
         row = (
             name,

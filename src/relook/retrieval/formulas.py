@@ -35,6 +35,8 @@ _QUOTIENTS = [
         (rf".*{_START}(?P<over>.+?) as a (?:percent(?:age)?|%|share) of (?P<under>.+?){_END}", "percent"),
     )
 ]
+# Statements print these with either sign.
+_COSTS = ("cost_of_sales", "income_tax", "interest_expense", "depreciation", "capital_expenditure", "dividends")
 _FUNCTIONS = ("abs", "average", "previous")
 
 Lookup = Callable[[str, int], float | None]
@@ -75,7 +77,7 @@ class Formulas:
         keys |= {tuple(terms(name)): own.key for own in self.formulas.values() for name in own.names}
         for pattern, unit in _QUOTIENTS:
             if found := pattern.search(said):
-                over, under = (keys.get(tuple(terms(found[side]))) for side in ("over", "under"))
+                over, under = (_operand(terms(found[side]), keys) for side in ("over", "under"))
                 name = f"{found['over']} to {found['under']}".removeprefix("the ")
                 if (
                     over
@@ -118,6 +120,14 @@ class Formulas:
             return of(formula.expression, 0, (formula.key,))
         except (LookupError, ZeroDivisionError):
             return None
+
+
+def _operand(said: list[str], keys: dict[tuple[str, ...], str]) -> str | None:
+    """As a formula would have it."""
+    if said[:1] == terms("average") and (key := _operand(said[1:], keys)):
+        return f"average({key})"
+    key = keys.get(tuple(said)) or keys.get(tuple(word for word in said if word not in terms("total balance")))
+    return f"abs({key})" if key in _COSTS else key
 
 
 def load_formulas() -> Formulas:

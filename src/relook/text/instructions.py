@@ -37,7 +37,7 @@ _CLOSING = re.compile(
     re.I,
 )
 _SENTENCE_END = re.compile(
-    r"(?<=[?!])[\"'”]?\s+|(?<=[\w)\]\"'%]{3}\.)\s+|(?<=[ \d]\w\.)\s+(?=[A-Z])|\s*\n\s*|(?<=:)\s+"
+    r"(?<=\?)(?=[A-Z][a-z])|(?<=[?!])[\"'”]?\s+|(?<=[\w)\]\"'%]{3}\.)\s+|(?<=[ \d]\w\.)\s+(?=[A-Z])|\s*\n\s*|(?<=:)\s+"
 )
 _ASIDE = re.compile(r"\s*[(\[]([^()\[\]]+)[)\]]")
 _ROUNDING = re.compile(
@@ -54,6 +54,7 @@ _VERDICTS = re.compile(r"\b(?:(?P<yes>yes\W{1,3}(?:or\W{1,2})?no)|true\W{1,3}(?:
 _COMMAND = re.compile(
     r"(?:(?:just|only|and|then|also|first|finally),? )?(?:answer|respond|reply|output|round|format|explain|think|"
     r"do not|don't|make sure|be (?:brief|concise|precise|accurate|short)|keep|you (?:are|will|must|should|may|need)|"
+    r"base your|(?:assume|imagine|suppose|pretend) (?:that )?you|act as|"
     r"your (?:\w+ )?(?:answer|response|reply|task|output)|let's|let us|if\b.*\b(?:answer|respond|reply|say|output)|"
     r"(?:give|provide|return|write|put|state|express|show|end|use|the)\b.*\b(?:answer|response|reasoning))s?\b",
     re.I,
