@@ -21,7 +21,7 @@ def unhatched(ink: Ink) -> Pixels:
     grey = cv2.cvtColor(ink.pixels, cv2.COLOR_RGB2GRAY)
     lines = (cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((5, 5), np.uint8)) > MIN_CONTRAST).view(np.uint8)
     diagonals = (np.ascontiguousarray(np.eye(length, dtype=np.uint8)[::way]) for way in (1, -1))
-    slants = [cv2.morphologyEx(lines, cv2.MORPH_OPEN, diagonal) for diagonal in diagonals]
+    slants: list[Pixels] = [cv2.morphologyEx(lines, cv2.MORPH_OPEN, diagonal) for diagonal in diagonals]
     outlines = dilate(opened(lines, 1.5 * length, 1) | opened(lines, 1, 1.5 * length), 3, 3)
     slanting, bars = dilate(slants[0] | slants[1], 3, 3) & lines, []
     _, labels, stats, _ = cv2.connectedComponentsWithStats(1 - outlines, connectivity=4)

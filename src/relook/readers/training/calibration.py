@@ -26,7 +26,7 @@ def calibrate(pages: Iterable[tuple[Print, list[Truth]]], path: Path) -> None:
         chances = chance(signs @ fitted)
         curvature = (signs.T * chances * (1 - chances)) @ signs + RIDGE * np.eye(len(fitted))
         fitted += np.linalg.solve(curvature, signs.T @ (are_whole - chances) - RIDGE * fitted)
-    np.savez_compressed(path, **stored | {"whole": fitted[:-1], "whole.bias": fitted[-1]})
+    np.savez_compressed(path, **stored | {"whole": fitted[:-1], "whole.bias": fitted[-1]})  # type: ignore[arg-type]
 
 
 def is_whole(grid: Grid, truths: Sequence[Truth]) -> bool:
