@@ -85,10 +85,12 @@ class Line:
 
 def read_bill(words: Sequence[Word]) -> list[Field]:
     """Nothing if the page is not one."""
+    is_prose = sum(len(word.text) > 70 for word in words) > 4
+    if is_prose or not _BILL.search(" ".join(word.text for word in words)):
+        return []
     lines = [Line.of(row) for row in rows_of([word for word in words if word.text])]
     amounts = [line for line in lines if line.amount]
-    is_bill = len(lines) <= MAX_LINES and len(amounts) > 1 and any(_BILL.search(line.text) for line in lines)
-    if not is_bill or sum(len(word.text) > 70 for word in words) > 4 or not (total := _total(lines)):
+    if len(lines) > MAX_LINES or len(amounts) < 2 or not (total := _total(lines)):
         return []
     taxes = [
         line for line in amounts if _TAX.search(line.label) and not re.search(r"(?i)incl|excl|before|after", line.label)

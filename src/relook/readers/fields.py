@@ -32,16 +32,18 @@ _CHANGE = re.compile(r"[▲▼↑↓+−-] ?[$€£]?\d|\d% (?:vs|from|since|up|
 def rows_of(words: Sequence[Word]) -> list[list[Word]]:
     """Words that overlap in height, left to right. Unlike baselines, this holds on crumpled paper and across sizes."""
     rows: list[list[Word]] = []
+    ends: list[tuple[float, float, int]] = []  # of each row's last word: its middle, size and right edge
     for word in sorted(words, key=lambda word: word.box.x1):
+        middle, size, centre = word.middle, word.size, word.box.cx
         beside = [
-            row
-            for row in rows
-            if row[-1].box.x2 < word.box.cx and abs(row[-1].middle - word.middle) < 0.75 * max(row[-1].size, word.size)
+            (gap, at)
+            for at, (level, own, right) in enumerate(ends)
+            if ((gap := abs(level - middle)) < 0.75 * size or gap < 0.75 * own) and right < centre
         ]
-        if beside:
-            min(beside, key=lambda row: abs(row[-1].middle - word.middle)).append(word)
-        else:
-            rows.append([word])
+        at = min(beside)[1] if beside else len(rows)
+        rows += [[]] * (not beside)
+        rows[at].append(word)
+        ends[at : at + 1] = [(middle, size, word.box.x2)]
     return sorted(rows, key=lambda row: row[0].middle)
 
 

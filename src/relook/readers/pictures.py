@@ -39,7 +39,7 @@ MIN_SCORE = 0.2
 HANDY_TEXT_HEIGHT = 20
 # If more than this share of the words are doubtful, the detector takes a second look.
 MAX_DOUBTFUL_SHARE, SURE_READING = 0.08, 0.97
-MIN_DRAWN_PAPER_SHARE = 0.55
+MIN_DRAWN_PAPER_SHARE, MIN_LETTERED_SHARE_OF_A_TABLE = 0.55, 0.05
 SURE_CHART, MIN_TILES_OF_A_DASHBOARD = 0.7, 3
 
 _NO_RULES = np.zeros((0, 3), np.float32)
@@ -62,6 +62,8 @@ def read_picture(pixels: Pixels, *, only_tables: bool = False, is_page: bool = F
 
 def read_picture_in(pixels: Pixels, area: Box, *, only_tables: bool) -> list[Element]:
     part, back = cut_out(pixels, area)
+    if only_tables and _is_a_drawing(Sheet.of(part, np.eye(3))):
+        return []
     return [back.element(element) for element in read_picture(part, only_tables=only_tables)]
 
 
@@ -92,6 +94,12 @@ def read_table_in(pixels: Pixels, area: Box) -> Table | None:
     phrases = proofread(sheet, read_phrases(sheet, page.phrases, range(len(page.phrases))), blocks)
     tables = [element for element in elements_of(blocks, phrases) if isinstance(element, Table)]
     return back.element(_way_back(sheet, part).element(tables[0])) if tables else None
+
+
+def _is_a_drawing(sheet: Sheet) -> bool:
+    """With too few words for a table, so that OCR need not be loaded."""
+    lettered = sum(box.area for box in sheet.marks.words) / sheet.ink.frame.area
+    return lettered < MIN_LETTERED_SHARE_OF_A_TABLE and has_graphics(sheet.ink, sheet.marks)
 
 
 def _way_back(sheet: Sheet, original: Pixels) -> Warp:
