@@ -3,14 +3,21 @@ from random import Random
 
 import pytest
 
+from relook.builtin.training.checkpoints import Checkpoints
+from relook.builtin.training.choices import fit_weights
 from relook.builtin.training.corpora import read_corpus
 from relook.builtin.training.examples import search
+from relook.builtin.training.filings import read_filings
 from relook.builtin.training.generated import generate
 from relook.builtin.training.generated.scene import written
 from relook.builtin.training.generated.solvers import SOLVERS
+from relook.builtin.training.statements import statement_lessons
 from relook.document.layout import Data
 from relook.errors import InputError
 from relook.tableqa.engine import WEIGHTS, Engine, load_engine
+from relook.tableqa.statements.answers import choose, printed
+from relook.tableqa.statements.figures import statement_of
+from relook.tableqa.statements.reading import Reading
 from relook.tableqa.table import table_of
 from relook.tableqa.vectors import FILE_NAME
 
@@ -81,6 +88,34 @@ def test_retraining_learns_new_words_from_answers_alone(tmp_path):
     table = table_of(Data(("Name", "Score"), (("Ann", "40"), ("Bob", "71"), ("Cleo", "12"), ("Dan", "55"))))
     assert [engine.solve(f"who has the {word} score?", table).answer for word in ("zorp", "blick")] == ["Bob", "Cleo"]
     assert "held-out questions: 100.0%" in said[-1]
+
+
+def test_work_that_was_kept_is_not_done_again(tmp_path):
+    done = []
+    for inputs in ("a", "a", "b"):
+        assert Checkpoints.at(tmp_path).kept(inputs, lambda: done.append(1) or len(done)) == len(done)
+    assert len(done) == 2
+
+
+def test_the_ranker_for_statements_learns_from_answers_alone(tmp_path):
+    chance, lines = Random(0), []
+    for _ in range(12):
+        (new, old), others = chance.sample(range(100, 999), 2), chance.sample(range(100, 999), 2)
+        grid = [["", "2019", "2018"], ["Rent", str(new), str(old)], ["Wages", *map(str, others)]]
+        asked = {
+            "question": "What is the change in rent from 2018 to 2019?",
+            "answer": new - old,
+            "answer_from": "table",
+        }
+        lookup = {"question": "What were wages in 2018?", "answer": [grid[2][2]], "answer_from": "table"}
+        lines.append(json.dumps({"grid": grid, "paragraphs": [], "questions": [asked, lookup]}))
+    (tmp_path / "filings.jsonl").write_text("\n".join(lines))
+    *taught, change, lookup = read_filings(tmp_path / "filings.jsonl")
+    vectors = load_engine().ranker.vectors
+    weights = fit_weights([lesson for _, lesson in statement_lessons(taught, vectors)], ridge=0.1)
+    for filing in (change, lookup):
+        choice = choose(Reading(filing.question, statement_of(filing.data), vectors), weights)
+        assert printed(choice.candidate) == filing.answer and choice.chance > 0.8
 
 
 def test_the_weights_are_small_and_credited():

@@ -110,7 +110,9 @@ def by_formula(
     others = (
         {*terms(asked.partition("?")[0])} - {*terms(" ".join([name, *(own.label for own in used)]))} - GENERAL_WORDS
     )
-    confidence *= DOUBT_OF_A_PART if any((own := {*terms(entry.label)}) and own <= others for entry in entries) else 1
+    confidence *= (
+        DOUBT_OF_A_PART if any((label := {*terms(entry.label)}) and label <= others for entry in entries) else 1
+    )
     # Another item, or a word such as "before", makes it a different measure from the one that is known.
     vocabulary = {term for labels in formulas.items.values() for label in labels for term in terms(label)}
     confidence *= DOUBT_OF_A_PART if (others - {"net", "total"}) & (vocabulary | _QUALIFIERS) else 1

@@ -1,5 +1,6 @@
 """Answer a question about cells: search for programs, rank them, and say how sure the best answer is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -7,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from relook.tableqa.answers import answer_of, number_answers
+from relook.tableqa.columns import Column
 from relook.tableqa.confidence import Calibration, vote
 from relook.tableqa.features import describe
-from relook.tableqa.language import Program
+from relook.tableqa.language import Op, Program
 from relook.tableqa.question import TableQuestion, read_question
 from relook.tableqa.ranker import Ranker
 from relook.tableqa.search import find_programs
@@ -47,6 +49,13 @@ class Engine:
             programs = [
                 own for own in programs if not (own.step.column and own.step.column.role == "value")
             ] or programs
+        # Beside quantities, a sum of unit prices is not what anything cost, unless the question names the prices.
+        prices = [
+            own.column
+            for own in scope.derived
+            if own.kind == "worth" and own.column and not scope.headings[own.column].words
+        ]
+        programs = [own for own in programs if not _adds_up(own, prices)]
         if _is_a_fragment(text, question):
             programs = [own for own in programs if not isinstance(own.value, bool)]
         if not programs:
@@ -56,6 +65,11 @@ class Engine:
         program = programs[choice.program]
         confidence = self.calibration.confidence(choice, is_verdict=isinstance(program.value, bool))
         return Solution(answer_of(program, question), confidence, program, scope)
+
+
+def _adds_up(program: Program, columns: Sequence[Column | None]) -> bool:
+    step = program.step
+    return step.op is Op.SUM and step.column in columns and bool(step.measure and step.measure.kind == "number")
 
 
 def _is_a_fragment(text: str, question: TableQuestion) -> bool:
