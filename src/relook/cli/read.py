@@ -15,6 +15,9 @@ from relook.errors import InputError
 if TYPE_CHECKING:
     from relook import Document
 
+# While one slow file is read, this many of the next may be read and wait for their turn to be printed.
+MAX_FILES_AHEAD = 16
+
 
 def read(
     files: Annotated[list[str], Argument(help="PDFs or pictures: paths, folders, URLs, or - for stdin.")],
@@ -72,7 +75,7 @@ def read(
 def _in_order(work: Callable[[str], "Document"], names: Iterable[str]) -> Iterator["Document | InputError"]:
     """Several files are read at once, so that short ones keep every core busy too."""
     from concurrent.futures import Future
-    from threading import Thread
+    from threading import Semaphore, Thread
 
     from relook.readers.threads import cores
 
@@ -83,12 +86,16 @@ def _in_order(work: Callable[[str], "Document"], names: Iterable[str]) -> Iterat
             result.set_result(error)
         except BaseException as error:
             result.set_exception(error)
+        finally:
+            free.release()
 
+    free = Semaphore(cores() + 1)
     running: deque[Future[Document | InputError]] = deque()
     for name in names:
+        free.acquire()
         running.append(Future())
         Thread(target=run, args=(name, running[-1]), daemon=True).start()  # so that Ctrl-C need not wait for it
-        if len(running) > cores():
+        while running and (running[0].done() or len(running) > MAX_FILES_AHEAD):
             yield running.popleft().result()
     yield from (result.result() for result in running)
 

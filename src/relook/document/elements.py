@@ -280,7 +280,12 @@ class Chart(_Titled):
             kind=_LAYOUT_KINDS.get(self.chart, kind),
             confidence=self.confidence,
             categories=self.categories,
-            data=replace(self.data, title=" ".join(filter(None, (self.title, *self.axis_titles))), unit=self.unit),
+            data=replace(
+                self.data,
+                title=" ".join(filter(None, (self.title, *self.axis_titles))),
+                unit=self.unit,
+                axis_names=" ".join(self.axis_titles),
+            ),
             series=self.series,
             marks=tuple(replace(mark, is_estimate=(mark.row, mark.column) in self.estimates) for mark in self.marks),
             text_height=self.text_height,

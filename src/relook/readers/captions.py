@@ -61,7 +61,7 @@ def _stack(element: Element, elements: Sequence[Element], way: int, reach: float
 
 def _title(above: Sequence[Text], tag: re.Pattern[str]) -> list[Text]:
     """A numbered caption with what lies under it; or the short lines over it; or the sentence that introduces it."""
-    near = list(above[:MAX_TITLE_LINES])
+    near = [text for text in above[:MAX_TITLE_LINES] if re.search(r"[^\W\d]{2}|^\d{4}$", text.text)]
     for count, text in enumerate(near, 1):
         if tag.match(text.text):
             return near[:count][::-1]

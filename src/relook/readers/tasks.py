@@ -1,5 +1,6 @@
 """What a worker can be asked to do with a file. `python -m relook.readers.tasks` is a worker."""
 
+import gc
 import os
 import pickle
 import signal
@@ -92,6 +93,7 @@ def serve() -> None:
     os.dup2(2, 1)  # so that nothing which a library prints is taken for a reply
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    gc.set_threshold(50_000)  # a page makes many small tuples, and hardly any cycles
     opened: OpenFile | None = None
     while requests.peek(1):  # type: ignore[union-attr]
         file, name, arguments = pickle.load(requests)

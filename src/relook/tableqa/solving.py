@@ -80,7 +80,7 @@ def _absence(
     solution, noun = best.solution, _noun(table)
     is_claim = best.outcome.answer in ("True", "False")
     # A chart that is cut from its page does not say what it is about, so a place or a year may be its subject.
-    if table.is_chart and solution and len(terms(data.title)) < MIN_TITLE_TERMS:
+    if table.is_chart and solution and len(terms(data.title)) - len(terms(data.axis_names)) < MIN_TITLE_TERMS:
         is_dated = any(column.kind in ("year", "date") for column in table.columns) or years_in(" ".join(data.columns))
         return (absent_year(question, data, noun, context) if is_dated and not is_claim else None) or (
             absent_name(question, data, noun, context, linked) if _leaves_a_choice_open(best) else None

@@ -1,6 +1,7 @@
 """The one grammar of printed numbers: `1,204`, `1.234,5`, `$ (237)`, `500.00-`, `2.5 million ha`."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 DecimalMark = Literal[".", ","]
@@ -72,6 +73,7 @@ def plain_signs(text: str) -> str:
     return text.translate(_PLAIN_SIGNS).strip()
 
 
+@lru_cache(maxsize=1 << 14)
 def readings_of(digits: str) -> dict[DecimalMark, Reading]:
     """What the digits come to with each decimal mark that they allow."""
     if len(digits) > MAX_LENGTH:
