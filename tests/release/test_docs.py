@@ -76,5 +76,8 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
 
 
 def test_each_part_of_the_papers_points_at_code_that_exists():
-    paths = re.findall(r"`(\w+/[\w/.]+)`", (ROOT / "docs/papers.md").read_text(encoding="utf-8"))
+    paths = re.findall(
+        r"`(\w+/[\w/.]+)`",
+        (ROOT / "docs/evaluation.md").read_text(encoding="utf-8").partition("## Where each part is")[2],
+    )
     assert len(paths) > 25 and [path for path in paths[1:] if not (ROOT / "src/relook" / path).exists()] == []

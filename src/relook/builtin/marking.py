@@ -1,5 +1,6 @@
 """Mark a finding's evidence with the same tools that a model uses."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -34,7 +35,8 @@ def cell_edits(outcome: Outcome, layout: Layout) -> list[Decision]:
         wanted = outcome.columns if target == "columns" else [row - first for row in outcome.rows]
         if places := [place for place in wanted if 0 <= place < len(regions)][:MAX_LABELS]:
             labels = [regions[place].label for place in places]
-            about = f"The question is about the column{'s' * (len(labels) > 1)} {listing(labels, 'marked here')}."
+            named = [label for label in labels if not re.fullmatch(r"#\d+", label)] or labels
+            about = f"The question is about the column{'s' * (len(named) > 1)} {listing(named, 'marked here')}."
             effect, picture = "draw" if target == "rows" else "highlight", "marked" if decisions else "image_1"
             listed = repr(labels) if len(repr(labels)) < MAX_LABELS_LENGTH else _by_place(target, places)
             code = f"marked = focus_on_{target}_with_{effect}({picture}, {listed}, {target}_bbox)\ndisplay(marked)"

@@ -118,7 +118,9 @@ class Explanation:
         by_size = [_value(own) for own in sorted(numbers, key=number_in)] or [""]
         rows = [rows_name(own, table) for own in sets] or [""]
         whole = sum(step.measure.within(table.body)) if step.measure and values else table.body.bit_count()
-        return _SUMS[step.op].format(
+        # "2024 there is" would make no sentence.
+        is_dated = step.op is Op.CELLS and step.column is not None and step.column.name[:1].isdigit()
+        return ("The figure for {column} is {result}" if is_dated else _SUMS[step.op]).format(
             *map(_value, numbers),
             step.stated,
             stated=step.stated,

@@ -100,6 +100,8 @@ def noun_of(table: Table, count: int = 1) -> str:
 def column_name(column: Column | None) -> str:
     if column is None:
         return ""
+    if not column.name and column.place == 0:
+        return "the label"
     return column.name or (f"column {column.place + 1}" if column.place is not None else column.role)
 
 
