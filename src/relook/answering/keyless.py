@@ -34,7 +34,7 @@ class KeylessAnswerer:
         return whole, whole
 
     def strategy(self, run: RunContext) -> str:
-        return "seek" if has_local() and run.is_a_photo else "focus"
+        return "seek" if has_local() and run.is_a_photo and run.found.hits else "focus"
 
     def look(self, run: RunContext, record: Record) -> Ending:
         if run.layout.data is None and has_local():
