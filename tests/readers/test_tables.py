@@ -175,3 +175,8 @@ def test_letters_that_ocr_does_not_know_are_not_dropped_in_silence():
         cell.text for cell, name in zip(read, names, strict=True) if cell.text != name and cell.confidence >= DOUBTFUL
     ] == []
     assert table.confidence < 0.5 and "Vietnamese" in table.layout().warning
+
+
+def test_a_lone_question_mark_is_not_a_two():
+    rows = [["1934", "6th", "?"], ["1935", "2nd", "2"], ["1936", "4th", "?"], ["1937", "1st", "7"]]
+    assert cells(relook.read_layout(draw_table(["Year", "Place", "Cup"], rows, size=13).image)) == rows

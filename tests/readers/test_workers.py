@@ -38,7 +38,7 @@ def test_a_huge_page_is_drawn_smaller():
 
 def test_a_blank_picture_of_any_size_has_nothing_on_it():
     blank = relook.read(Image.new("L", (8900, 8900), 255))
-    assert blank.elements == [] and "blank" in relook.ask(blank, "How many ships are there?").reason
+    assert blank.elements == [] and "Nothing could be read" in relook.ask(blank, "How many ships are there?").reason
 
 
 def test_a_page_past_its_time_is_a_warning_and_the_rest_is_kept(tangle, monkeypatch):

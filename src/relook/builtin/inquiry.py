@@ -46,8 +46,6 @@ class Inquiry:
     """Finds the elements that print an item, on any page."""
 
     def answer(self) -> Ending:
-        if not self.found.hits:
-            return Ending(reason="There is nothing here to read: the page is blank. Check that it is the right file.")
         candidates = self._candidates()
         figure = next((hit for hit in self.found.hits if isinstance(hit.element, Figure)), None)
         is_first = figure and candidates and figure.element.box.holds_centre_of(candidates[0][0].element.box)

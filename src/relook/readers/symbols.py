@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from relook.readers.ink import Pixels
+from relook.readers.ink import Pixels, runs
 
 MAX_SIDE_IN_TEXT_HEIGHTS = 1.7
 # What OCR makes of each, when it does not read it rightly.
@@ -27,6 +27,8 @@ def symbol_of(shape: Pixels, read_as: str, score: float, text_height: float) -> 
     rows = shape.sum(axis=1)
     if parts == 2 and width < 0.35 * text_height and height < text_height and (rows == 0).mean() > 0.3:
         return ":"
+    if parts == 2 and read_as in ("2", "7") and len(bands := runs(rows > 0)) == 2 and bands[1][0] > 0.75 * height:
+        return "?"
     if parts > 1 or min(height, width) < 3:
         return None
     is_solid = shape.mean() > 0.68 and shape[height // 2, width // 2]

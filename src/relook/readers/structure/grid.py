@@ -88,6 +88,7 @@ def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
     roles = judged.roles[members]
     header_rows = _header_rows(places[0], roles[:, Role.HEADER] - roles[:, Role.BODY])
     header_rows = header_rows or int(_has_words_over_figures(places, is_figure))
+    header_rows += _runs_on(header_rows, axes, is_figure[places[0] == header_rows])
     in_table = roles[:, Role.HEADER] + roles[:, Role.BODY]
     is_misplaced = np.where(places[0] < header_rows, roles[:, Role.BODY], roles[:, Role.HEADER])
     near = np.unique(judged.pairs[(own[judged.pairs] >= 0).any(axis=1) & ~is_inside])
@@ -123,7 +124,9 @@ def _axis(slots: Array, middles: Array, extents: Array, is_plain: Array, rules: 
     edges, drawn = [], []
     for (before, after), (last, first) in zip(pairwise(bounds), pairwise(inner), strict=True):
         start, stop = sorted((before[1], after[0]))
-        start, stop = max(start - 0.3 * unit, last[1]), min(stop + 0.3 * unit, first[0])
+        # Text that runs over a border hides where the blank is.
+        slack = unit * (1.5 if before[1] > after[0] + unit / 2 else 0.3)
+        start, stop = max(start - slack, last[1]), min(stop + slack, first[0])
         drawn.append(between := rules[(start < rules[:, 0]) & (rules[:, 0] < stop)])
         lengths = between[:, 2] - between[:, 1]
         longest = between[lengths > 0.9 * lengths.max(initial=0), 0]
@@ -146,3 +149,14 @@ def _has_words_over_figures(places: list[Array], is_figure: Array) -> bool:
     (rows, columns), is_first = places, places[0] == 0
     under = (is_figure[(columns == column) & (rows > 0)] for column in columns[is_first])
     return not is_figure[is_first].any() and any(len(own) > 1 and own.all() for own in under)
+
+
+def _runs_on(header_rows: int, axes: list[Axis], next_figures: Array) -> bool:
+    """The rule under the header leaves out the first column, and the next rule does not: the header has another row."""
+    rules, first = axes[0].rules, sum(axes[1].bounds[0]) / 2
+    if not 0 < header_rows < len(rules) or next_figures.any() or not len(rules[header_rows - 1]):
+        return False
+    above, below = (
+        ((own[:, 1] < first) & (first < own[:, 2])).any() for own in rules[header_rows - 1 : header_rows + 1]
+    )
+    return bool(below and not above)

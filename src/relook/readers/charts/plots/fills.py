@@ -66,6 +66,7 @@ def _read(fill: Fill, covered: Pixels, canvas: Canvas) -> Drawn | None:
     widths = [float(stop - start) for start, stop in pieces] or [pitch]
     if max(widths) > min(pitch, 1.3 * float(np.median(widths))) or len(pieces) > len(canvas.frame.labels):
         pieces = _level_pieces(heads)
+    pieces = [(start, stop) for start, stop in pieces if not np.isnan(heads[start:stop]).all()]
     if sum(stop - start for start, stop in pieces) < 0.75 * len(shown):
         return None
     return Drawn("bars" if is_standing else "floating", fill.paint, tuple(spot(*piece) for piece in pieces))
