@@ -53,7 +53,10 @@ class Source:
     def _pictures(self) -> dict[str, str]:
         walk = os.walk(self.images.resolve(), followlinks=True)
         paths = (
-            Path(parent, name) for parent, _, names in walk for name in names if name.lower().endswith(PICTURE_SUFFIXES)
+            Path(parent, name)
+            for parent, _, names in walk
+            for name in names
+            if name.lower().endswith((*PICTURE_SUFFIXES, ".pdf"))
         )
         return {path.stem: str(path) for path in paths}
 

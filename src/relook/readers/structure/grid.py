@@ -15,6 +15,7 @@ from relook.readers.structure.ruling import as_ruled, bands_of
 from relook.readers.structure.spans import Axis, Slot, widen
 
 MAX_PADDING_IN_TEXT_HEIGHTS, MARGIN_IN_TEXT_HEIGHTS = 3, 0.4
+MAX_SPACE_IN_TEXT_HEIGHTS = 1.6
 ODDS_OF_STACKED_FIGURES = 4  # in log odds
 
 _FIGURE = re.compile(r"[-−+]?[$€£]?\d(?:[\d.,]*\d)?[%a-z]?")
@@ -57,6 +58,8 @@ def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
     for way in (1, 0):
         is_grid = bands[1 - way].max() >= 0.5 * max(places[1 - way].max(), 1)
         places[way] = as_ruled(places[way], bands[way], places[1 - way], is_plain[way], is_grid=is_grid)
+    is_header = judged.roles[members, Role.HEADER] > 0.5
+    places[1] = _without_spaces(places, pairs, boxes, is_header, bands[1], unit)
     if not all(slots.any() for slots in places):
         return None
     axes = [
@@ -98,6 +101,23 @@ def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
     worst = np.array([*(risk.max(initial=0) for risk in risks), len(members) ** -0.5])
     cells = widen(cells, axes, header_rows)
     return Grid(axes[0].edges, axes[1].edges, cells, header_rows, float(in_table.mean()), worst)
+
+
+def _without_spaces(
+    places: list[Array], pairs: Array, boxes: Array, is_header: Array, bands: Array, unit: float
+) -> Array:
+    """In type of one width, the spaces of like cells line up. But only one side of them has a heading."""
+    rows, columns = places
+    headed, is_cut = set(columns[is_header].tolist()), np.arange(columns.max() + 1) > 0
+    left, right = pairs[(rows[pairs[:, 0]] == rows[pairs[:, 1]]) & (np.diff(columns[pairs])[:, 0] == 1)].T
+    for cut in range(1, len(is_cut)) if len(headed) > 1 else ():
+        own = columns[right] == cut
+        if own.any() and (cut in headed) != (cut - 1 in headed) and (bands[left[own]] == bands[right[own]]).all():
+            is_cut[cut] = (
+                np.quantile(boxes[right[own], 0] - boxes[left[own], 2], 0.3) > MAX_SPACE_IN_TEXT_HEIGHTS * unit
+            )
+    joined: Array = is_cut.cumsum()[columns]
+    return joined
 
 
 def _are_ruled_off(xs: Array, ys: Array, rules: Segments) -> Array:
