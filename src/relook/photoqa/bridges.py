@@ -9,7 +9,7 @@ from relook.knowledge.results import Passage
 from relook.knowledge.titles import is_named_in, plain_words
 from relook.photoqa.english import FUNCTION_WORDS, PREPOSITIONS, is_participle
 from relook.photoqa.fields import asked_words, left_over
-from relook.photoqa.question import Question, awaits_verb, phrase_after
+from relook.photoqa.question import PhotoQuestion, awaits_verb, phrase_after
 from relook.photoqa.reading import Evidence, read_fields, read_prose
 from relook.photoqa.wants import wants_of
 
@@ -27,17 +27,17 @@ class Bridge:
     name: str
     """Of the thing that it leads to."""
     evidence: Evidence
-    onward: Question
+    onward: PhotoQuestion
     """What is asked of that thing."""
 
 
-def find_bridge(question: Question, name: str, passages: Sequence[Passage]) -> Bridge | None:
+def find_bridge(question: PhotoQuestion, name: str, passages: Sequence[Passage]) -> Bridge | None:
     if read_fields(question, name, passages)[0]:
         return None
     return _by_prose(question, name, passages) or _by_field(question, passages)
 
 
-def _by_field(question: Question, passages: Sequence[Passage]) -> Bridge | None:
+def _by_field(question: PhotoQuestion, passages: Sequence[Passage]) -> Bridge | None:
     text = re.sub(r" (?:of|for) it\b(?!')", "", question.about("it")) if question.is_pointing else question.text
     for passage in passages:
         for fact in facts_in(passage.text):
@@ -45,13 +45,13 @@ def _by_field(question: Question, passages: Sequence[Passage]) -> Bridge | None:
             said = re.search(rf"{owner}\b{re.escape(fact.label)}\b(?! of )", text, re.IGNORECASE)
             is_a_name = fact.value[0].isupper() and not fact.is_key
             if said and is_a_name and left_over([wants_of(question).head or "?"], fact.label):
-                onward = Question(text, text[: said.start()], "this", text[said.end() :])
+                onward = PhotoQuestion(text, text[: said.start()], "this", text[said.end() :])
                 if asked_words(onward):
                     return Bridge(fact.value, Evidence.at(passage, fact.start, fact.start + len(fact.value)), onward)
     return None
 
 
-def _by_prose(question: Question, name: str, passages: Sequence[Passage]) -> Bridge | None:
+def _by_prose(question: PhotoQuestion, name: str, passages: Sequence[Passage]) -> Bridge | None:
     if not (split := _split(question)) or not asked_words(split[1]):
         return None
     inner, onward = split
@@ -67,7 +67,7 @@ def _by_prose(question: Question, name: str, passages: Sequence[Passage]) -> Bri
     return Bridge(reading.answer, evidence, onward) if is_a_name else None
 
 
-def _split(question: Question) -> tuple[Question, Question] | None:
+def _split(question: PhotoQuestion) -> tuple[PhotoQuestion, PhotoQuestion] | None:
     """The question that finds the thing in between, and the one about it."""
     if not question.subject:
         return None
@@ -79,8 +79,8 @@ def _split(question: Question) -> tuple[Question, Question] | None:
     owning = question.about("#").partition("#")[2]
     if owning.startswith(("'s ", "’s ")) and not (found and found["link"] != "of "):
         owned = phrase_after(f"{question.before}#{owning}", len(question.before), len(question.before) + 3)
-        inner = Question(f"What is its {owned.noun}?", "What is ", "its", f" {owned.noun}?")
-        return (inner, Question(question.text, question.before, "this", owned.after)) if owned.noun else None
+        inner = PhotoQuestion(f"What is its {owned.noun}?", "What is ", "its", f" {owned.noun}?")
+        return (inner, PhotoQuestion(question.text, question.before, "this", owned.after)) if owned.noun else None
     if not found:
         return None
     before, words = question.before[: found.start("phrase")], question.after.rstrip("?.! ").split()
@@ -89,8 +89,8 @@ def _split(question: Question) -> tuple[Question, Question] | None:
     which = "Who " if found["noun"] in _PEOPLE else f"Which {found['noun']}"
     opening = f"What is {found['phrase']}" if found["link"] == "of " else which + found["rest"]
     closing = " ".join(["", *words[:length]]) + "?"
-    inner = Question(opening + question.subject + closing, opening, question.subject, closing)
-    return inner, Question(question.text, before, "this", " ".join(["", *words[length:]]) + "?")
+    inner = PhotoQuestion(opening + question.subject + closing, opening, question.subject, closing)
+    return inner, PhotoQuestion(question.text, before, "this", " ".join(["", *words[length:]]) + "?")
 
 
 def _clause_length(before: str, words: list[str]) -> int:

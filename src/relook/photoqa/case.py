@@ -11,7 +11,7 @@ from relook.photoqa.bridges import Bridge, find_bridge
 from relook.photoqa.intent import Intent
 from relook.photoqa.links import links_from
 from relook.photoqa.lookalikes import is_merchandise
-from relook.photoqa.question import Question
+from relook.photoqa.question import PhotoQuestion
 from relook.photoqa.reading import Evidence, Reading, read
 from relook.seek.memory import Action
 
@@ -32,12 +32,12 @@ class Visit:
     """Its title or key."""
     way: tuple[Evidence, ...] = ()
     """From the subject to it."""
-    onward: Question | None = None
+    onward: PhotoQuestion | None = None
     """What is asked of it, if the question is known to be about it and not about the subject."""
 
 
 @dataclass(slots=True)
-class Lead:
+class Candidate:
     """One thing that the subject may be."""
 
     name: str
@@ -54,7 +54,7 @@ class Lead:
     def __post_init__(self) -> None:
         self.to_read = [Visit(self.key or self.name)]
 
-    def take(self, question: Question, passages: Sequence[Passage]) -> None:
+    def take(self, question: PhotoQuestion, passages: Sequence[Passage]) -> None:
         """Read what was found about the next entry. Unless that settles it, go on to what the passages name."""
         visit = self.to_read.pop(0)
         self.visited.append(title_key(visit.about))
@@ -75,7 +75,7 @@ class Lead:
             self.reading = direct if is_beside_it and not is_own else None
         self.to_read = [Visit(bridge.name, (bridge.evidence,), bridge.onward)]
 
-    def _follow_links(self, question: Question, visit: Visit, passages: Sequence[Passage]) -> None:
+    def _follow_links(self, question: PhotoQuestion, visit: Visit, passages: Sequence[Passage]) -> None:
         reading, earlier = read(question, self.name, passages, visit.way), self.reading
         # What the reader took for the answer may be only the way to it, as the city is to the country.
         is_the_answer_so_far = bool(visit.way and earlier and earlier.is_about(visit.about))
@@ -110,7 +110,7 @@ class Support:
     """An answer, and the leads that agree on it."""
 
     answer: str
-    leads: tuple[Lead, ...]
+    leads: tuple[Candidate, ...]
     is_telling: bool = False
     """A rival's entry has no answer, so the question itself says which thing this is."""
 
@@ -124,10 +124,10 @@ class Support:
 
 @dataclass(slots=True)
 class Case:
-    asked: Question
+    asked: PhotoQuestion
     intent: Intent
     threshold: float
-    leads: list[Lead] = field(default_factory=list)
+    leads: list[Candidate] = field(default_factory=list)
     """Rivals, likeliest first."""
     clues: list[str] = field(default_factory=list)
     """Text that may name the subject."""
@@ -152,13 +152,13 @@ class Case:
         return self.printed is None and entry is not None and is_merchandise(entry)
 
     @property
-    def question(self) -> Question:
+    def question(self) -> PhotoQuestion:
         return self.intent.for_table[0] if self.intent.for_table else self.asked
 
     @property
     def support(self) -> Support | None:
         """Of the likeliest answer. Two look-alikes that give one answer make it surer than either is."""
-        by_answer: dict[str, list[Lead]] = {}
+        by_answer: dict[str, list[Candidate]] = {}
         answers: dict[str, str] = {}
         for lead in self.leads:
             if lead.reading and not lead.to_read:
@@ -173,7 +173,7 @@ class Case:
         return max(supports, key=lambda support: support.chance, default=None)
 
     @property
-    def open_lead(self) -> Lead | None:
+    def open_lead(self) -> Candidate | None:
         """The next to read up on, while that could still make an answer."""
         unfinished = [lead for lead in self.leads if lead.to_read]
         if not unfinished:

@@ -8,7 +8,7 @@ from PIL.Image import Image
 from relook.geometry import Box
 from relook.knowledge.titles import plain_words
 from relook.photoqa.english import LOOKS, PLACEHOLDERS
-from relook.photoqa.question import ORDINALS, SIDES, SIZES, Question
+from relook.photoqa.question import ORDINALS, SIDES, SIZES, PhotoQuestion
 from relook.seek.memory import Object
 
 # A thing that fills more of the picture than this is matched as well without a crop.
@@ -19,14 +19,14 @@ _TOGETHER = ("on", "in", "with")
 _DIRECTIONS = SIDES | {"over": "top", "under": "bottom"}
 
 
-def kinds_to_detect(question: Question) -> str:
+def kinds_to_detect(question: PhotoQuestion) -> str:
     """The input for `detect_objects`."""
     kind = " ".join(word for word in question.noun.split() if word not in (*PLACEHOLDERS, *ORDINALS, *LOOKS, "and"))
     is_apart = kind and question.landmark and question.relation not in _TOGETHER
     return f"{kind}, {question.landmark}" if is_apart else kind
 
 
-def choose_object(question: Question, objects: Sequence[Object], picture: Image) -> str | None:
+def choose_object(question: PhotoQuestion, objects: Sequence[Object], picture: Image) -> str | None:
     """The input for `select_object`, or None to keep the whole picture."""
     frame, words = Box(0, 0, *picture.size), [word.removesuffix("most") for word in plain_words(question.where)]
     insets = [each for each in objects if each.is_inset]
@@ -52,7 +52,7 @@ def choose_object(question: Question, objects: Sequence[Object], picture: Image)
     return str(objects.index(chosen) + 1) if chosen else None
 
 
-def _grounded(question: Question, rivals: Sequence[Object], picture: Image) -> Object:
+def _grounded(question: PhotoQuestion, rivals: Sequence[Object], picture: Image) -> Object:
     from relook.models.local.likeness import matcher
 
     is_apart = question.landmark and question.relation not in _TOGETHER

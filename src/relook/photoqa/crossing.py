@@ -5,7 +5,7 @@ import re
 from relook.knowledge.titles import plain_words
 from relook.photoqa.english import BE_WORDS, FUNCTION_WORDS, PREPOSITIONS, is_participle
 from relook.photoqa.question import (
-    Question,
+    PhotoQuestion,
     awaits_verb,
     parse_question,
     phrase_after,
@@ -22,14 +22,14 @@ _OPENS_A_PASSIVE = re.compile(r"(?:when|where|why|how|\w+ (?:which|what) \w+|wha
 _SUPERLATIVE = re.compile(r"\bthe (?P<most>(?:most|least) [\w-]+|(?:top|best|worst|\w{3,}est)(?:-\w+)?) ", re.I)
 
 
-def parse_for_table(text: str) -> tuple[Question, str] | None:
+def parse_for_table(text: str) -> tuple[PhotoQuestion, str] | None:
     """The question, and the one that picks its subject out."""
     text = without_setting(" ".join(text.split()))
     if found := _DESCRIBED.search(text):
         before, words = text[: found.start()], text[found.end() :].rstrip("?.! ").split()
         end = _end_of_clause(before, words)
         after = without_setting(" ".join(["", *words[end:]]))
-        question = Question(text, before, found[0] + " ".join(words[:end]), f"{after}?", found["noun"])
+        question = PhotoQuestion(text, before, found[0] + " ".join(words[:end]), f"{after}?", found["noun"])
         picking = " ".join(["Which", found["noun"], *VERBS[found["link"].lower()].split(), *words[:end]])
         return question, without_setting(picking.replace(" 's ", "'s ")) + "?"
     if (found := _SUPERLATIVE.search(text)) and (question := phrase_after(text, found.start(), found.end() - 1)).noun:

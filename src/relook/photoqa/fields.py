@@ -11,7 +11,7 @@ from relook.knowledge.facts import Fact
 from relook.knowledge.titles import plain_words
 from relook.models.local.sentences import Vectors, embed
 from relook.photoqa.english import FUNCTION_WORDS, PLACEHOLDERS
-from relook.photoqa.question import Question
+from relook.photoqa.question import PhotoQuestion
 from relook.text.words import is_one_word
 
 # The cosine at which a question is one of the wordings.
@@ -22,7 +22,7 @@ _IDLE = PLACEHOLDERS | frozenset(
 )
 
 
-def asked_words(question: Question) -> list[str]:
+def asked_words(question: PhotoQuestion) -> list[str]:
     text = question.about("it") if question.is_pointing or question.noun in PLACEHOLDERS else question.text
     return [word for word in plain_words(text) if word not in FUNCTION_WORDS and word not in _IDLE]
 
@@ -31,7 +31,7 @@ def left_over(words: Sequence[str], label: str) -> list[str]:
     return [word for word in words if not any(is_one_word(word, own) for own in plain_words(label))]
 
 
-def fields_for(question: Question, name: str, facts: Sequence[Fact]) -> list[Fact] | None:
+def fields_for(question: PhotoQuestion, name: str, facts: Sequence[Fact]) -> list[Fact] | None:
     """Empty if it asks for a usual field that the entry lacks, and None if it does not plainly ask for a field."""
     if not facts:
         return None

@@ -11,7 +11,7 @@ from relook.document.layout import Layout
 from relook.knowledge.titles import plain_words
 from relook.models.local.sentences import Vectors, embed
 from relook.photoqa.crossing import parse_for_table
-from relook.photoqa.question import Question, parse_question
+from relook.photoqa.question import PhotoQuestion, parse_question
 from relook.photoqa.wants import wants_of
 from relook.seek.examples import Example, load_examples
 from relook.seek.tools.tool import STANDARD_TOOLS
@@ -40,7 +40,7 @@ class Intent:
     is_plainly_visible: bool = False
     wants_name: bool = False
     """The subject's own name would be an answer."""
-    for_table: tuple[Question, str] | None = None
+    for_table: tuple[PhotoQuestion, str] | None = None
     """It asks for what a table lacks, about something that the table picks out."""
     is_beside_table: bool = False
     """It may ask for what a table lacks, about something that it names itself."""
@@ -48,7 +48,7 @@ class Intent:
     """It points at one of several pictures, none of which was read as a chart."""
 
 
-def intent_of(question: Question, layout: Layout, pool: tuple[Example, ...], tools: Collection[str]) -> Intent:
+def intent_of(question: PhotoQuestion, layout: Layout, pool: tuple[Example, ...], tools: Collection[str]) -> Intent:
     can_look_up = any(name in ("text_search", "image_search") or name not in STANDARD_TOOLS for name in tools)
     kinds, vectors = _known(pool)
     likeness = vectors @ embed([_without_subject(question)])[0]
@@ -78,7 +78,7 @@ def intent_of(question: Question, layout: Layout, pool: tuple[Example, ...], too
     )
 
 
-def _without_subject(question: Question) -> str:
+def _without_subject(question: PhotoQuestion) -> str:
     """So that "this bus" and "this bird" are one question."""
     return question.about("it")
 
@@ -91,7 +91,7 @@ def _known(pool: tuple[Example, ...]) -> tuple[np.ndarray, Vectors]:
     return np.array(list(kinds.values())), embed(list(kinds))
 
 
-def _is_beyond(question: Question, layout: Layout) -> bool:
+def _is_beyond(question: PhotoQuestion, layout: Layout) -> bool:
     """No column is called what the question asks for, or anything like it."""
     asked, labels = wants_of(question).words, plain_words(" ".join(layout.data.columns)) if layout.data else []
     if not (asked and labels):

@@ -49,7 +49,7 @@ _FOR_PEOPLE = re.compile(r"\b(?:they|them|their|he|his|she|her)\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class PhotoQuestion:
     text: str
     before: str = ""
     subject: str = ""
@@ -91,7 +91,7 @@ class Question:
         return f"What is {self.subject if self.is_described else f'this {self.noun}'.strip()}?"
 
 
-def parse_question(text: str) -> Question:
+def parse_question(text: str) -> PhotoQuestion:
     text = " ".join(split_instructions(text)[0].split())
     # "We saw this in Porto. Who built it?"
     *_, text = (sentence for sentence in re.split(r"(?<=[a-z]{3}[.!]) (?=[A-Z].*\?)", text))
@@ -100,7 +100,7 @@ def parse_question(text: str) -> Question:
         return replace(_around(text, len(placed.before), place.end(), placed.noun), where=place["where"].lower())
     question = _unplaced(text[: place.start()] + text[place.end() :] if place else text)
     if place and not question.subject:  # "What is on the left?"
-        question = Question(text, f"{text[: place.start()]} ", "the thing", text[place.end() :])
+        question = PhotoQuestion(text, f"{text[: place.start()]} ", "the thing", text[place.end() :])
     return replace(question, text=text, where=place["where"].lower() if place else question.where)
 
 
@@ -114,7 +114,7 @@ def without_setting(text: str) -> str:
     return _SETTING.sub("", text)
 
 
-def phrase_after(text: str, start: int, stop: int) -> Question:
+def phrase_after(text: str, start: int, stop: int) -> PhotoQuestion:
     """The subject is the determiner between `start` and `stop`, with its adjectives and nouns."""
     run = re.match(rf"(?: [\w-]+){{0,{MAX_WORDS_IN_A_PHRASE + 1}}}", text[stop:])
     words = run[0].split() if run else []
@@ -132,7 +132,7 @@ def awaits_verb(before: str) -> bool:
     return bool(helpers) and words[helpers[-1] + 1 :][:1] in ([], ["the"], ["a"], ["an"], ["one"])
 
 
-def _unplaced(text: str) -> Question:
+def _unplaced(text: str) -> PhotoQuestion:
     text = text.strip()
     if (seen := _IN_VIEW.search(text)) and (question := _ending_at(text, seen.start())):
         return _around(text, len(question.before), seen.end(), question.noun)
@@ -150,10 +150,10 @@ def _unplaced(text: str) -> Question:
     if pronoun := _FOR_THINGS.search(text) or _FOR_PEOPLE.search(text):
         return phrase_after(text, *pronoun.span()) if pronoun[0].lower() == "my" else _around(text, *pronoun.span())
     owners = [q for q in definite if q.before.endswith(" of ") and not plain_words(q.after) and q.subject.islower()]
-    return owners[-1] if owners else Question(text)
+    return owners[-1] if owners else PhotoQuestion(text)
 
 
-def _definite(text: str) -> Iterator[Question]:
+def _definite(text: str) -> Iterator[PhotoQuestion]:
     """Each phrase that starts with "the", with what picks it out in a picture."""
     for found in re.finditer(r"\bthe\b", text, re.I):
         question = phrase_after(text, *found.span())
@@ -170,12 +170,12 @@ def _definite(text: str) -> Iterator[Question]:
             yield question
 
 
-def _ending_at(text: str, end: int) -> Question | None:
+def _ending_at(text: str, end: int) -> PhotoQuestion | None:
     """The phrase with a determiner that ends just there."""
     words = list(re.finditer(r"\S+", text[:end]))[-MAX_WORDS_IN_A_PHRASE:]
     for word in reversed(words):
         if word[0].lower() in ("the", "this", "that", "these") and word is not words[-1]:
-            return Question(text, text[: word.start()], noun=text[word.end() : end].strip().lower())
+            return PhotoQuestion(text, text[: word.start()], noun=text[word.end() : end].strip().lower())
         if word[0].lower() in FUNCTION_WORDS - {"and", *ORDINALS}:
             return None
     return None
@@ -222,6 +222,6 @@ def _is_adverb(word: str) -> bool:
     return word.endswith("ly") and not word.endswith(("fly", "ily", "elly"))
 
 
-def _around(text: str, start: int, stop: int, noun: str = "") -> Question:
+def _around(text: str, start: int, stop: int, noun: str = "") -> PhotoQuestion:
     before, after = without_setting(text[:start]), without_setting(text[stop:])
-    return Question(text, before, text[start:stop], after, re.sub(r"^(?:kind|sort|type) of ", "", noun.lower()))
+    return PhotoQuestion(text, before, text[start:stop], after, re.sub(r"^(?:kind|sort|type) of ", "", noun.lower()))

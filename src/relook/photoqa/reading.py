@@ -18,7 +18,7 @@ from relook.models.local.sentences import embed, relevance
 from relook.photoqa.english import FUNCTION_WORDS
 from relook.photoqa.fields import fields_for
 from relook.photoqa.labels import Labelled, labelled_in
-from relook.photoqa.question import Question
+from relook.photoqa.question import PhotoQuestion
 from relook.photoqa.wants import Wants, wants_of
 from relook.text.words import is_one_word
 
@@ -86,7 +86,9 @@ class Reading:
         return is_named_in(title, self.answer) or is_named_in(self.answer, title)
 
 
-def read(question: Question, name: str, passages: Sequence[Passage], way: Sequence[Evidence] = ()) -> Reading | None:
+def read(
+    question: PhotoQuestion, name: str, passages: Sequence[Passage], way: Sequence[Evidence] = ()
+) -> Reading | None:
     """`passages` are about the thing called `name`; or, if a `way` leads from it to something else, about that."""
     reading, asks_for_field = (None, False) if way else read_fields(question, name, passages)
     if reading is None:
@@ -97,7 +99,7 @@ def read(question: Question, name: str, passages: Sequence[Passage], way: Sequen
     return reading
 
 
-def read_fields(question: Question, name: str, passages: Sequence[Passage]) -> tuple[Reading | None, bool]:
+def read_fields(question: PhotoQuestion, name: str, passages: Sequence[Passage]) -> tuple[Reading | None, bool]:
     """The value, unless entries of one name disagree on it; and whether a named value is what is asked for."""
     homes = {
         fact: passage
@@ -114,7 +116,7 @@ def read_fields(question: Question, name: str, passages: Sequence[Passage]) -> t
 
 
 def read_prose(
-    question: Question, name: str, passages: Sequence[Passage], way: Sequence[Evidence] = ()
+    question: PhotoQuestion, name: str, passages: Sequence[Passage], way: Sequence[Evidence] = ()
 ) -> Reading | None:
     named, wants, found = question.for_prose(_as_called(name, passages)), wants_of(question), list[Reading]()
     for asked, passage, least in _attempts(named, named if way else question.text, passages):

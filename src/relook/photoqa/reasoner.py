@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from relook.knowledge.results import Match, Passage
 from relook.knowledge.titles import is_named_in, root_of, title_key
-from relook.photoqa.case import Case, Lead, Support
+from relook.photoqa.case import Candidate, Case, Support
 from relook.photoqa.fields import asked_words, left_over
 from relook.photoqa.lookalikes import bears_its_brand, key_printed, large_print, objection
-from relook.photoqa.question import Question, names_in
+from relook.photoqa.question import PhotoQuestion, names_in
 from relook.photoqa.vision import bare
 from relook.seek.memory import Action, Finding, Memory, Result
 
@@ -35,7 +35,7 @@ class BuiltinReasoner:
         if action.tool in ("vqa", "caption", "ocr"):
             return self._from_looking(action, result, memory)
         if action.about and action.tool != "text_search":  # a user's tool, asked about the likeliest lead
-            self.case.leads[0] = Lead(action.about, self.case.leads[0].chance)
+            self.case.leads[0] = Candidate(action.about, self.case.leads[0].chance)
             return self._read_up(self.case.leads[0], list(result.passages))
         if action.about:
             lead = self.case.open_lead
@@ -48,7 +48,9 @@ class BuiltinReasoner:
                 "final", result.text.removeprefix(f"{result.value}. "), result.value, confidence=result.confidence
             )
         names = (result.value or "").split(" || ")
-        self.case.leads = [Lead(name, max(result.confidence or 1, self.case.threshold) / len(names)) for name in names]
+        self.case.leads = [
+            Candidate(name, max(result.confidence or 1, self.case.threshold) / len(names)) for name in names
+        ]
         return Finding("informative", f"It is {' or '.join(names)}.")
 
     def _from_matches(self, matches: tuple[Match, ...]) -> Finding:
@@ -58,7 +60,9 @@ class BuiltinReasoner:
         scale = max(1.0, sum(match.score for match in likely))
         floor = likely[0].score if likely and scale > 1 else 0.0
         chances = [max(match.score / scale, 0 if place else floor) for place, match in enumerate(likely)]
-        self.case.leads = [Lead(m.passage.title, chance, m.passage) for m, chance in zip(likely, chances, strict=True)]
+        self.case.leads = [
+            Candidate(m.passage.title, chance, m.passage) for m, chance in zip(likely, chances, strict=True)
+        ]
         self._weigh_label()
         if not self.case.open_lead:
             return Finding("uninformative", "No match is close enough.")
@@ -66,11 +70,11 @@ class BuiltinReasoner:
 
     def _weigh_label(self) -> None:
         """What is printed on the thing confirms one of the matches, or rules some out."""
-        case, kept = self.case, list[Lead]()
+        case, kept = self.case, list[Candidate]()
         for lead in case.leads if case.printed else ():
             assert case.printed is not None
             if lead.entry and (key := key_printed(lead.entry, case.printed)):
-                case.leads = [Lead(lead.name, CHANCE_IF_KEYED, lead.entry, key)]
+                case.leads = [Candidate(lead.name, CHANCE_IF_KEYED, lead.entry, key)]
                 return
             if lead.entry and (why := objection(lead.entry, case.printed, case.large_print)):
                 case.objection = case.objection or f"This looks like {lead.name}, but {why}."
@@ -96,7 +100,7 @@ class BuiltinReasoner:
             printed = [event.result.value or "" for event in memory.taken("ocr")]
             return self._seen(said, [said] if action.tool == "ocr" else printed)
         if action.tool == "vqa" and intent.can_look_up:
-            self.case.leads = [Lead(said, CHANCE_IF_GUESSED)]
+            self.case.leads = [Candidate(said, CHANCE_IF_GUESSED)]
             return Finding("informative", f"The vision model takes it for {said}.")
         if (support := self.case.support) and support.chance >= self.case.threshold:  # the label settled it
             return _concluded("final", support)
@@ -119,13 +123,13 @@ class BuiltinReasoner:
             if not result.value:
                 return Finding("uninformative")
             self.case.clues.append(result.value)
-            lead = Lead(self.case.question.noun or "thing", CHANCE_IF_NAMED)
+            lead = Candidate(self.case.question.noun or "thing", CHANCE_IF_NAMED)
             self.case.leads = [lead]
             return self._read_up(lead, list(result.passages))
         keyed = {p.id: (p, key) for p in result.passages if (key := key_printed(p, action.input))}
         if len(keyed) == 1:
             ((entry, key),) = keyed.values()
-            self.case.leads, self.case.objection = [Lead(entry.title, CHANCE_IF_KEYED, key=key)], ""
+            self.case.leads, self.case.objection = [Candidate(entry.title, CHANCE_IF_KEYED, key=key)], ""
             return Finding("informative", f"{key} is the code of {entry.title}.")
         if self.case.is_identified or self.case.objection:
             return Finding("uninformative", "No entry has such a code.")
@@ -138,7 +142,7 @@ class BuiltinReasoner:
         needs_a_name = self.case.question.subject or self.case.intent.is_beside_table or not is_hinted
         if title is None or (not named and action.input == self.case.question.text and needs_a_name):
             return Finding("uninformative", "It names nothing that the sources know.")
-        lead = next((lead for lead in self.case.leads if lead.name == title), Lead(title, 0))
+        lead = next((lead for lead in self.case.leads if lead.name == title), Candidate(title, 0))
         lead.chance = max(lead.chance, CHANCE_IF_NAMED if named else CHANCE_IF_GUESSED)
         self.case.leads = [lead]
         if (support := self.case.support) and support.chance >= self.case.threshold:
@@ -147,10 +151,12 @@ class BuiltinReasoner:
 
     def _names_a_subject(self, query: str, title: str) -> bool:
         """In "How many are in stock?", a page called "Stock" is what is asked for, not what it is asked of."""
-        is_all_that_is_asked = query == self.case.question.text and not left_over(asked_words(Question(query)), title)
+        is_all_that_is_asked = query == self.case.question.text and not left_over(
+            asked_words(PhotoQuestion(query)), title
+        )
         return is_named_in(title, query) and (not is_all_that_is_asked or bool(names_in(query)))
 
-    def _read_up(self, lead: Lead, passages: list[Passage]) -> Finding:
+    def _read_up(self, lead: Candidate, passages: list[Passage]) -> Finding:
         case, title = self.case, lead.to_read[0].about
         lead.take(case.question, passages)
         if case.intent.wants_name and len(lead.visited) == 1:

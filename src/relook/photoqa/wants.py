@@ -7,7 +7,7 @@ from typing import Literal
 
 from relook.knowledge.titles import plain_words
 from relook.photoqa.english import ADVERBS, BE_WORDS, FUNCTION_WORDS, PREPOSITIONS, is_participle
-from relook.photoqa.question import Question
+from relook.photoqa.question import PhotoQuestion
 from relook.text.words import MONTHS
 
 Shape = Literal["number", "year", "time", "person", "place", "any"]
@@ -59,7 +59,7 @@ class Wants:
         return str(years[0]) if self.shape == "year" and len(years) == 1 else answer
 
 
-def wants_of(question: Question) -> Wants:
+def wants_of(question: PhotoQuestion) -> Wants:
     text = _CALLED_IN.sub(r"what is the \2 name of \1", question.about("it").lower())
     every = plain_words(_LOWER.sub("", _UPPER.sub("", text)))
     words = tuple(word for word in every if word not in FUNCTION_WORDS)
