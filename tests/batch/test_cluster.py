@@ -42,7 +42,7 @@ def test_ray_gives_the_same_answers_though_a_worker_is_killed_midway(numbered, s
     server.replies = [serve]
     flags = ["--out", "ray.jsonl", "--strategy", "focus", "--fallback", "openai:gpt-4o", "--workers", "2"]
     with subprocess.Popen(
-        [sys.executable, "-m", "relook", "batch", "--ray", "q.jsonl", *flags], cwd=tmp_path
+        [sys.executable, "-m", "relook", "batch", "--ray", questions, *flags], cwd=tmp_path
     ) as driver:
         try:
             assert driver.wait(5 * PATIENCE_SECONDS) == 0
