@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from relook.readers.ink import Pixels, runs
+from relook.readers.ink import Pixels
 
 MAX_SIDE_IN_TEXT_HEIGHTS = 1.7
 # What OCR makes of each, when it does not read it rightly.
@@ -27,7 +27,7 @@ def symbol_of(shape: Pixels, read_as: str, score: float, text_height: float) -> 
     rows = shape.sum(axis=1)
     if parts == 2 and width < 0.35 * text_height and height < text_height and (rows == 0).mean() > 0.3:
         return ":"
-    if parts == 2 and read_as in ("2", "7") and len(bands := runs(rows > 0)) == 2 and bands[1][0] > 0.75 * height:
+    if read_as == "2" and score < 0.9 and rows[-2:].max() <= width / 2:  # a 2 stands on a bar
         return "?"
     if parts > 1 or min(height, width) < 3:
         return None
