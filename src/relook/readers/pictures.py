@@ -211,8 +211,7 @@ def _drawings(sheet: Sheet, page: Print, printed: Sequence[Element], lettering: 
     def is_clear(box: Box) -> bool:
         return not any(box.overlaps(other, 0.3) for other in text)
 
-    rules = [Box.rounded(start, at, stop, at + 1) for at, start, stop in page.across.tolist()]
-    rules += [Box.rounded(at, start, at + 1, stop) for at, start, stop in page.down.tolist()]
+    rules = page.rule_boxes()
     labels = [word.box for word in lettering]
     marks = [*filter(is_clear, sheet.marks.drawings), *(labels if len(labels) > 3 else ())]
     return drawing_areas(marks, [*labels, *filter(is_clear, rules)], sheet.text_height, sheet.ink.frame)

@@ -62,6 +62,10 @@ class Print:
     def text_height(self) -> float:
         return float(np.median([phrase.size for phrase in self.phrases]))
 
+    def rule_boxes(self) -> list[Box]:
+        level = [Box.rounded(start, at, stop, at + 1) for at, start, stop in self.across.tolist()]
+        return level + [Box.rounded(at, start, at + 1, stop) for at, start, stop in self.down.tolist()]
+
 
 def lines_of(words: Sequence[Word]) -> list[list[int]]:
     """The places of the words that stand level, top to bottom and then left to right."""

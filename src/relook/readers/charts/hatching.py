@@ -37,7 +37,9 @@ def unhatched(ink: Ink) -> Pixels:
         if is_hatched and area > 0.75 * box.area and box.area < ink.frame.area / 4:
             pattern = sum(bit for bit, share in zip((1, 2), shares, strict=True) if share > 0.4 * max(shares))
             bars.append((box, commonest_colour(ink.pixels[box.slices]) // 2 + np.array(TINTS[pattern]) // 2))
-    pixels = ink.pixels.copy() if len(bars) >= MIN_BARS else ink.pixels
-    for box, colour in bars if len(bars) >= MIN_BARS else ():
+    if len(bars) < MIN_BARS:
+        return ink.pixels
+    pixels = ink.pixels.copy()
+    for box, colour in bars:
         pixels[box.grown(1, 1).slices] = colour
     return pixels

@@ -135,8 +135,7 @@ def _drawings(
 
     bars = [panel.box for panel in artwork.panels if panel.colour != WHITE]
     marks = [box for corners in (*artwork.shapes, *bars) if is_clear(box := Box.rounded(*corners))]
-    rules = [Box.rounded(start, at, stop, at + 1) for at, start, stop in page.across.tolist()]
-    rules += [Box.rounded(at, start, at + 1, stop) for at, start, stop in page.down.tolist()]
+    rules = page.rule_boxes()
     labels = [word.box for word in lettering]
     areas = drawing_areas(marks, labels + [rule for rule in rules if labels and is_clear(rule)], height, frame)
     return [area for area in areas if any(area.holds_centre_of(box) for box in labels) or _is_busy(area, marks)]

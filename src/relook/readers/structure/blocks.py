@@ -39,11 +39,11 @@ class Blocks:
 def find_blocks(page: Print, weights: Mapping[str, Array] | None = None) -> Blocks:
     if not page.phrases:
         return Blocks()
-    judged = judge(describe(page), weights)
+    judged, ruled = judge(describe(page), weights), closed_grids(page.across, page.down)
     tables = [
         grid
-        for together in _table_members(page, judged)
-        for members in _parted(page, together, judged)
+        for together in _table_members(page, judged, ruled)
+        for members in _parted(page, together, judged, ruled)
         if (grid := fit_grid(page, members, judged)) and len(grid.slots) >= MIN_CELLS
     ]
     taken = {at for grid in tables for slot in grid.slots for at in slot.phrases}
@@ -69,7 +69,7 @@ def as_one_table(page: Print) -> Blocks:
     return Blocks([replace(grid, score=1.0)] if grid else [])
 
 
-def _table_members(page: Print, judged: Judgement) -> list[list[int]]:
+def _table_members(page: Print, judged: Judgement, ruled: list[Box]) -> list[list[int]]:
     in_table = judged.roles[:, Role.HEADER] + judged.roles[:, Role.BODY] > 0.5
     for line in lines_of(page.phrases) if any(re.search("[Rr]ow|entries", p.text) for p in page.phrases) else ():
         in_table[line] &= not _CONTROLS.fullmatch(" ".join(page.phrases[at].text for at in line))
@@ -86,7 +86,7 @@ def _table_members(page: Print, judged: Judgement) -> list[list[int]]:
             areas[areas.index(met)] = Box.around([met, area])
         elif len(group) >= MIN_CELLS:
             areas.append(area)
-    for outline in closed_grids(page.across, page.down) if len(areas) > 1 else ():
+    for outline in ruled:
         # Side by side in one ruled grid, they are one table that has a nearly empty column.
         own = [area for area in areas if outline.holds_centre_of(area) and area.height > 0.8 * outline.height]
         areas = [Box.around(own), *(area for area in areas if area not in own)] if len(own) > 1 else areas
@@ -100,10 +100,10 @@ def _table_members(page: Print, judged: Judgement) -> list[list[int]]:
     return members
 
 
-def _parted(page: Print, members: list[int], judged: Judgement) -> list[list[int]]:
+def _parted(page: Print, members: list[int], judged: Judgement, ruled: list[Box]) -> list[list[int]]:
     """Grids that are ruled each on its own, and each have a header, are so many tables however close they stand."""
     area = Box.around(page.phrases[at].box for at in members)
-    outlines = [box for box in closed_grids(page.across, page.down) if box.overlaps(area, 0.5)]
+    outlines = [box for box in ruled if box.overlaps(area, 0.5)]
     parts = [[at for at in members if box.holds_centre_of(page.phrases[at].box)] for box in outlines]
     parts = [part for part in parts if len(part) >= MIN_CELLS]
     inside = [at for part in parts for at in part]
