@@ -335,10 +335,18 @@ def test_a_long_file_draws_only_the_pages_near_the_view(serve, visit, tmp_path):
     pdf = Pdf()
     for number in range(200):
         pdf.text(f"Chapter {number}").prose(y=200).turn()
-    page = visit(serve(), pdf.save(tmp_path / "long.pdf"))
+    page = visit(serve())
+    # The first page's picture is ready only after the reader has left that page.
+    page.evaluate("() => { HTMLImageElement.prototype.decode = () => new Promise((ready) => pending.push(ready)) }")
+    page.evaluate("window.pending = []")
+    page.locator("#file").set_input_files(pdf.save(tmp_path / "long.pdf"))
+    expect(page.locator(".sheet img").first).to_have_attribute("src", re.compile("pages/1/"))
     page.get_by_label("Page", exact=True).fill("150")
     page.keyboard.press("Enter")
     expect(page.locator(".sheet img").nth(149)).to_have_attribute("src", re.compile("pages/150/"))
+    expect(page.locator(".sheet img").first).not_to_have_attribute("src", re.compile("."))
+    page.evaluate("pending[0]()")
+    assert page.locator(".sheet").nth(149).bounding_box()["height"] > 300
     expect(page.locator(".sheet").nth(149)).to_be_in_viewport()
     assert page.locator(".sheet img[src]").count() < 8 and page.locator("#thumbs img[src]").count() < 40
 

@@ -47,6 +47,8 @@ function load(sheet) {
   if (!sheet.image.src) {
     sheet.image.src = `${urlOf(sheet.place)}/picture.png`;
     sheet.loaded = sheet.image.decode().then(() => {
+      // A page that left the view in the meantime has no picture, and so no size.
+      if (!sheet.image.naturalWidth) return;
       sheet.size = [sheet.image.naturalWidth, sheet.image.naturalHeight];
       sheet.element.style.aspectRatio = sheet.size.join("/");
       // Pages that have not been drawn are taken to be like the first.
