@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from relook import Document
 
 # While one slow file is read, this many of the next may be read and wait for their turn to be printed.
-MAX_FILES_AHEAD = 16
+MAX_FILES_AHEAD = 64
 
 
 def read(
@@ -89,7 +89,7 @@ def _in_order(work: Callable[[str], "Document"], names: Iterable[str]) -> Iterat
         finally:
             free.release()
 
-    free = Semaphore(cores() + 1)
+    free = Semaphore(cores())
     running: deque[Future[Document | InputError]] = deque()
     for name in names:
         free.acquire()

@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -18,6 +17,7 @@ from relook.document.layout import Layout
 from relook.document.page import Page, PageSource, PageText
 from relook.errors import InputError
 from relook.geometry import Box, Region
+from relook.lazy import lazy
 from relook.text.conventions import Convention, convention_of
 
 FORMAT_VERSION = 1
@@ -58,7 +58,7 @@ class Document:
         self.load(self.numbers)
         return list(map(self.page, self.numbers))
 
-    @cached_property
+    @lazy
     def elements(self) -> list[Element]:
         """In reading order. A table that runs over pages stands once, where it starts."""
         self.load(self.numbers)
@@ -252,11 +252,11 @@ class Document:
         before, after = stitching.last_table(self.page(number - 1)), stitching.first_table(self.page(number))
         return (before, after) if before and after and stitching.continues(before, after, self.page(number)) else None
 
-    @cached_property
+    @lazy
     def _followers(self) -> set[int]:
         return {after for before, after in pairwise(self.numbers) if after == before + 1}
 
-    @cached_property
+    @lazy
     def _convention(self) -> Convention:
         sample = self.numbers[:: len(self.numbers) // PAGES_SAMPLED_FOR_CONVENTION + 1]
         return convention_of(page.text for page in self.texts(sample))

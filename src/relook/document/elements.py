@@ -96,7 +96,7 @@ class Picture(_Titled):
         return self._json(self.kind, text=self.text)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Cell:
     row: int
     """In the body, from 0. The header's rows count back from -1."""
@@ -175,14 +175,16 @@ class Table(_Titled):
     @cached_property
     def row_roles(self) -> tuple[str, ...]:
         """For each row of the body: `body`, `section` or `total`."""
-        return row_roles(self.data.rows, self.convention)
+        return row_roles(self.data.rows, self.values)
 
     def with_values(self) -> "Table":
         def valued(cell: Cell) -> Cell:
             value = self.values[cell.row][cell.column] if cell.row >= 0 else None
             return replace(cell, value=float(value.number)) if value else cell
 
-        return replace(self, cells=tuple(map(valued, self.cells)))
+        table = replace(self, cells=tuple(map(valued, self.cells)))
+        vars(table).update(data=self.data, values=self.values)
+        return table
 
     def rows_on(self, page: int) -> range:
         start = sum(len(part.rows) for part in self.parts if part.page < page)

@@ -40,6 +40,7 @@ HANDY_TEXT_HEIGHT = 20
 # If more than this share of the words are doubtful, the detector takes a second look.
 MAX_DOUBTFUL_SHARE, SURE_READING = 0.08, 0.97
 MIN_DRAWN_PAPER_SHARE, MIN_LETTERED_SHARE_OF_A_TABLE = 0.55, 0.05
+MAX_WORDS_WITHOUT_A_GRID = 200
 SURE_CHART, MIN_TILES_OF_A_DASHBOARD = 0.7, 3
 
 _NO_RULES = np.zeros((0, 3), np.float32)
@@ -102,6 +103,24 @@ def _is_a_drawing(sheet: Sheet) -> bool:
     return lettered < MIN_LETTERED_SHARE_OF_A_TABLE and has_graphics(sheet.ink, sheet.marks)
 
 
+def _has_words_in_a_grid(sheet: Sheet) -> bool:
+    """Two rows that line up in two columns, which every table has. It takes no OCR to see that."""
+    height = sheet.text_height
+    boxes = np.array([box for box in sheet.marks.words if box.height > height / 2], np.float32).reshape(-1, 4)
+    if len(boxes) > MAX_WORDS_WITHOUT_A_GRID:
+        return True
+
+    def in_line(starts: Pixels, stops: Pixels) -> Pixels:
+        edges = np.stack([starts, stops, (starts + stops) / 2])
+        near: Pixels = (np.abs(edges[:, None] - edges[..., None]) < height / 4).any(axis=0) & ~np.eye(
+            len(starts), dtype=bool
+        )
+        return near.astype(np.float32)
+
+    level, upright = in_line(boxes[:, 1], boxes[:, 3]), in_line(boxes[:, 0], boxes[:, 2])
+    return bool(((level @ upright) * (upright @ level)).any())
+
+
 def _way_back(sheet: Sheet, original: Pixels) -> Warp:
     return Warp(np.linalg.inv(sheet.warp), Box(0, 0, original.shape[1], original.shape[0]))
 
@@ -123,7 +142,7 @@ def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
     pixels = cv2.resize(original, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA) if zoom < 1 else original
     pixels, warp = straightened(pixels)
     sheet = Sheet.of(pixels, warp @ np.diag([zoom, zoom, 1]))
-    if sheet.ink.is_paper.mean() < MIN_PAPER_SHARE:
+    if sheet.ink.is_paper.mean() < MIN_PAPER_SHARE or (only_tables and not _has_words_in_a_grid(sheet)):
         return []
     # Charts first, since their labels may line up like a table, or stand on end like a turned page.
     scene, found = None, []

@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache as remembered
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +19,7 @@ from relook.document.elements import Table
 from relook.document.page import Page, PageText
 from relook.errors import InputError, RelookError
 from relook.geometry import Box
+from relook.lazy import lazy
 from relook.picture import File, Source, read_file
 from relook.readers.workers import Task, run_tasks
 
@@ -85,7 +85,7 @@ class FileReader:
     only_tables: bool = False
     watch: Watch | None = None
 
-    @cached_property
+    @lazy
     def count(self) -> int:
         if not self.file.is_pdf:
             return self.file.count_frames()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,7 +14,7 @@ from relook.geometry import Box, Point, Region
 E = TypeVar("E", bound=Element)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Warp:
     """A homography, and the frame that its results are kept inside."""
 
@@ -23,6 +24,10 @@ class Warp:
     @classmethod
     def shift(cls, dx: float, dy: float, frame: Box) -> "Warp":
         return cls(np.array([[1.0, 0, dx], [0, 1, dy], [0, 0, 1]]), frame)
+
+    @cached_property
+    def _is_still(self) -> bool:
+        return np.array_equal(self.matrix, np.eye(3))
 
     def corners(self, box: Box) -> tuple[Point, ...]:
         return self.points([(box.x1, box.y1), (box.x2, box.y1), (box.x2, box.y2), (box.x1, box.y2)])
@@ -34,6 +39,8 @@ class Warp:
         )
 
     def box(self, box: Box) -> Box:
+        if self._is_still:
+            return box.clip(self.frame)
         xs, ys = zip(*self.corners(box), strict=True)
         return Box(min(xs), min(ys), max(xs), max(ys)).clip(self.frame)
 
@@ -54,9 +61,10 @@ class Warp:
             zoom = abs(np.linalg.det(self.matrix[:2, :2] / self.matrix[2, 2])) ** 0.5
             changes["text_height"] = element.text_height * float(zoom)
         if isinstance(element, Table):
-            is_still = np.array_equal(self.matrix, np.eye(3))
+            cells = ((cell, self.box(cell.box)) for cell in element.cells)
             changes["cells"] = tuple(
-                replace(cell, page=page, box=cell.box if is_still else self.box(cell.box)) for cell in element.cells
+                cell if (cell.page, cell.box) == (page, box) else replace(cell, page=page, box=box)
+                for cell, box in cells
             )
             changes["parts"] = tuple(Part(page, self.regions(p.columns), self.regions(p.rows)) for p in element.parts)
         elif isinstance(element, Chart):

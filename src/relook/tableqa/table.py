@@ -9,6 +9,7 @@ from string import hexdigits
 from relook.document.layout import Data, Series
 from relook.tableqa.colours import colour_aliases, colour_name
 from relook.tableqa.columns import Column, Measure, mask_of
+from relook.text.cells import read_values
 from relook.text.conventions import Convention, convention_of
 from relook.text.rows import Role, row_roles
 from relook.text.words import stems_of
@@ -88,7 +89,7 @@ def table_of(data: Data, kind: str = "table", series: tuple[Series, ...] = ()) -
     columns = tuple(Column(name, own, place, inherited=convention) for place, (name, own) in enumerate(cells))
     months = next(filter(None, (column.months() for column in columns)), None)
     every = (*columns, months) if months else columns
-    return Table("table", every, tuple(range(len(rows))), row_roles(rows, convention), data.title)
+    return Table("table", every, tuple(range(len(rows))), row_roles(rows, read_values(rows, convention)), data.title)
 
 
 def _unfolded(data: Data, rows: list[list[str]], kind: str, series: Sequence[Series], convention: Convention) -> Table:

@@ -96,6 +96,7 @@ def multiple_of(word: str, *, is_money: bool) -> float | None:
     return MULTIPLES.get(lower.removesuffix("s"))
 
 
+@lru_cache(maxsize=1 << 14)
 def read_quantity(text: str) -> Quantity | None:
     """The parts of text that is one number, perhaps with a unit or a footnote."""
     found = _QUANTITY.fullmatch(plain_signs(text)) if _DIGIT.search(text) else None

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from relook.text.cells import Value, read_values
-from relook.text.conventions import UNSETTLED, Convention
 from relook.text.words import words_of
 
 Role = Literal["body", "section", "total"]
@@ -23,9 +22,9 @@ _SAYS_TOTAL = re.compile(r"(?:(?:grand|sub) ?)?totals? .*|.* (?:sub ?)?totals?")
 _HINTS_TOTAL = re.compile(r"\b(?:all|overall|combined|altogether|consolidated|whole|entire|world\w*|net|gross|sum)\b")
 
 
-def row_roles(rows: Sequence[Sequence[str]], convention: Convention = UNSETTLED) -> tuple[Role, ...]:
+def row_roles(rows: Sequence[Sequence[str]], values: Sequence[Values] = ()) -> tuple[Role, ...]:
     """A total is known by its label, or by being the sum of the rows above it."""
-    values = read_values(rows, convention)
+    values = values or read_values(rows)
     has_figures = any(any(own[1:]) for own in values)
     roles: list[Role] = []
     # The rows that a later total may add up: a subtotal takes the place of its parts.

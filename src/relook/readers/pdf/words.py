@@ -46,6 +46,14 @@ class Style(NamedTuple):
     colour: tuple[int, ...]
 
 
+class Run(NamedTuple):
+    """Letters of one style, by their places in the layer."""
+
+    start: int
+    stop: int
+    style: Style
+
+
 class Piece(NamedTuple):
     """A word as the layer has it."""
 
@@ -84,18 +92,14 @@ class Layer:
         return next((quarters for quarters, _ in Counter(sample).most_common() if quarters is not None), 0)
 
     def pieces(self) -> list[Piece]:
-        spans = [part for span in self._spans for part in self._by_style(*span)]
-        spans = [span for span in spans if self._style(span[0]).quarters is not None]
-        pieces = self._measured(spans)
-        loose = {at for at, piece in enumerate(pieces) if _is_loose(piece)}
-        if loose:
-            spans = [
-                s
-                for at, span in enumerate(spans)
-                for s in (self._by_gaps(*span, pieces[at]) if at in loose else [span])
-            ]
-            pieces = self._measured(spans)
-        return pieces
+        runs = [run for span in self._spans for run in self._by_style(*span) if run.style.quarters is not None]
+        pieces = self._measured(runs)
+        if not any(map(_is_loose, pieces)):
+            return pieces
+        measured = zip(runs, pieces, strict=True)
+        return self._measured(
+            [own for run, p in measured for own in (self._by_gaps(run, p) if _is_loose(p) else [run])]
+        )
 
     def _style(self, at: int) -> Style:
         thing = calls.char_object(self._handle, at) or 0
@@ -112,22 +116,24 @@ class Layer:
             style = self._styles[thing] = Style(thing, font, round(size, 1), quarters, is_invisible, colour)
         return style
 
-    def _by_style(self, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    def _by_style(self, start: int, stop: int) -> Iterator[Run]:
         """A word is parted where its size or look changes, as at a footnote mark or at text typed over it."""
-        if stop - start > 1 and self._style(start).thing != self._style(stop - 1).thing:
+        style = self._style(start)
+        if stop - start > 1 and style is not self._style(stop - 1):
             for at in range(start + 1, stop):
-                if self._style(at).thing != self._style(at - 1).thing:
-                    yield start, at
-                    start = at
-        yield start, stop
+                if (own := self._style(at)) is not style:
+                    yield Run(start, at, style)
+                    start, style = at, own
+        yield Run(start, stop, style)
 
-    def _by_gaps(self, start: int, stop: int, piece: Piece) -> Iterator[tuple[int, int]]:
+    def _by_gaps(self, run: Run, piece: Piece) -> Iterator[Run]:
+        start, stop, style = run
         boxes, first = self._ends(range(start, stop)).boxes, start
         for at, (before, after) in enumerate(pairwise(boxes), start + 1):
             if abs(after[0] - before[2]) > MAX_LETTER_GAP_IN_TEXT_HEIGHTS * piece.word.size and after[0] > before[0]:
-                yield first, at
+                yield Run(first, at, style)
                 first = at
-        yield first, stop
+        yield Run(first, stop, style)
 
     def _ends(self, letters: Sequence[int]) -> _Ends:
         found = np.zeros((len(letters), 6))
@@ -138,13 +144,13 @@ class Layer:
         boxes = np.hstack([points[:, :2].min(axis=1), points[:, :2].max(axis=1)]).clip(-1e6, 1e6)
         return _Ends(boxes.tolist(), points[:, 2, 1].clip(-1e6, 1e6).tolist())
 
-    def _measured(self, spans: Sequence[tuple[int, int]]) -> list[Piece]:
-        letters = [at for start, stop in spans for at in (start, stop - 1)]
-        ends, styles = self._ends(letters), [self._style(start) for start, _ in spans]
+    def _measured(self, runs: Sequence[Run]) -> list[Piece]:
+        letters = [at for start, stop, _ in runs for at in (start, stop - 1)]
+        ends, styles = self._ends(letters), [run.style for run in runs]
         sizes = self._sizes(letters, ends, styles)
         is_bold = {font: bool(_BOLD.search(calls.name_of(font))) for font, _ in sizes}
         pieces = []
-        for at, ((start, stop), style) in enumerate(zip(spans, styles, strict=True)):
+        for at, (start, stop, style) in enumerate(runs):
             first, last, baseline = ends.boxes[2 * at], ends.boxes[2 * at + 1], ends.baselines[2 * at]
             text, size = self._text[start:stop], sizes[style.font, style.size]
             x1, x2 = min(first[0], last[0]), max(first[2], last[2])
@@ -155,7 +161,7 @@ class Layer:
             if not text.isascii() or text[-1] == "\x02":
                 text = text.translate(_HYPHENS).translate(_LIGATURES)
             box = Box(round(x1), round(y1), max(round(x2), round(x1) + 1), round(y2))
-            is_attached = at > 0 and spans[at - 1][1] == start
+            is_attached = at > 0 and runs[at - 1].stop == start
             pieces.append(Piece(Word(text, box, baseline, size, is_bold[style.font]), style, misfits, is_attached))
         return pieces
 
@@ -221,11 +227,13 @@ def _with_late_marks(words: list[Word]) -> list[Word]:
 
 def _without_overprint(pieces: Sequence[Piece]) -> Iterator[Piece]:
     """Some programs make bold type by printing a word again, a hair to the side."""
-    seen: dict[str, list[Box]] = defaultdict(list)
+    seen: dict[tuple[str, int], list[Box]] = defaultdict(list)
     for piece in pieces:
         box, slack = piece.word.box, 0.2 * piece.word.size
-        earlier = seen[f"{piece.word.text} {round(piece.word.baseline / 64)}"]
-        if not any(abs(box.x1 - other.x1) <= slack and abs(box.y1 - other.y1) <= slack for other in earlier):
+        earlier = seen[piece.word.text, round(piece.word.baseline / 64)]
+        if not earlier or not any(
+            abs(box.x1 - other.x1) <= slack and abs(box.y1 - other.y1) <= slack for other in earlier
+        ):
             earlier.append(box)
             yield piece
 
@@ -238,6 +246,8 @@ def _joined(before: Word, word: Word, is_attached: bool) -> Word | None:
     size, gap = max(before.size, word.size), word.box.x1 - before.box.x2
     rise = (before.baseline - word.baseline) / size
     if not -0.4 * size < gap < 0.6 * size or abs(rise) > 0.9:
+        return None
+    if not is_attached and abs(rise) <= 0.12:
         return None
     box = Box.around([before.box, word.box])
     if word.size < MAX_MARK_SIZE * before.size and abs(rise) > 0.12:

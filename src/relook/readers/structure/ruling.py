@@ -1,5 +1,7 @@
 """Where rules part nearly all rows, or all columns, they are exact, and the network's cuts give way to them."""
 
+from statistics import median
+
 import numpy as np
 
 from relook.geometry import Box
@@ -17,7 +19,7 @@ MAX_CROSSINGS = 250_000
 
 def bands_of(rules: Segments, places: Array, sideways: Array, others: Array, is_plain: Array) -> Array:
     """For each phrase, how many rules lie before it. One counts if it runs past two columns, as no underline does."""
-    middles = np.array([np.median(sideways[others == slot]) for slot in np.unique(others[is_plain])])
+    middles = np.array([median(sideways[others == slot].tolist()) for slot in np.unique(others[is_plain])])
     own = ((rules[:, 1:2] < middles) & (middles < rules[:, 2:])).sum(axis=1)
     # Between tall cells, the rule that parts two rows comes in pieces.
     passed = (np.abs(rules[:, :1] - rules[:, 0]) < RULE_SLACK) @ own
