@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from PIL.Image import Image
 
@@ -11,6 +10,7 @@ from relook.answering.options import Options
 from relook.answering.toolkit import Toolkit
 from relook.document.elements import Field, Structured, words_in
 from relook.document.layout import TRUSTED, Layout
+from relook.lazy import lazy
 from relook.retrieval.library import Found, Library, Place
 from relook.seek.budget import Budget
 from relook.trace.answer import Step
@@ -34,7 +34,7 @@ class RunContext:
     def __post_init__(self) -> None:
         self.budget = Budget(self.options.max_steps, self.options.max_seconds, self.options.max_tokens)
 
-    @cached_property
+    @lazy
     def found(self) -> Found:
         with self.budget.paused():
             return self.library.find(self.question, self.given.shown_page)
@@ -48,21 +48,21 @@ class RunContext:
         letters = sum(len(words_in(element)) for element in elements)
         return letters <= MAX_LETTERS_IN_A_PHOTO and not any(isinstance(element, Field) for element in elements)
 
-    @cached_property
+    @lazy
     def place(self) -> Place:
         """The page that ranks first."""
         return self.library.places[0] if len(self.library.places) == 1 else self.found.place
 
-    @cached_property
+    @lazy
     def picture(self) -> Image:
         return self.place.document.picture(self.place.page)
 
-    @cached_property
+    @lazy
     def element(self) -> Structured | None:
         """That page's likeliest table, chart or figure, among those that are read well enough to edit."""
         own = (hit.element for hit in self.found.hits if hit.place == self.place)
         return next((e for e in own if isinstance(e, Structured) and e.layout().confidence >= TRUSTED), None)
 
-    @cached_property
+    @lazy
     def layout(self) -> Layout:
         return self.given.layout or (self.element.layout(self.place.page) if self.element else Layout(kind="other"))

@@ -1,7 +1,6 @@
 """What an edit works on, and how the model's code gets to other pages."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 from PIL.Image import Image
@@ -9,6 +8,7 @@ from PIL.Image import Image
 from relook.document.layout import Layout
 from relook.focus.targets import Target, targets_in
 from relook.geometry import Region
+from relook.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Scene:
     file: str | None = None
     page: int | None = None
 
-    @cached_property
+    @lazy
     def targets(self) -> dict[Target, list[Region]]:
         return targets_in(self.layout)
 

@@ -4,13 +4,13 @@ import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
 from relook.errors import InputError
+from relook.lazy import lazy
 from relook.picture.files import PICTURE_SUFFIXES
 from relook.records import json_records
 
@@ -49,7 +49,7 @@ class Source:
     def picture(self, stem: object) -> str | None:
         return self._pictures.get(str(stem))
 
-    @cached_property
+    @lazy
     def _pictures(self) -> dict[str, str]:
         walk = os.walk(self.images.resolve(), followlinks=True)
         paths = (

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import torch
@@ -10,6 +9,7 @@ from safetensors.torch import load, save
 from transformers.modeling_outputs import BaseModelOutputWithPooling
 
 from relook.cache import cached
+from relook.lazy import lazy
 
 # In these, the features are all that the language model needs of a picture.
 SEPARABLE = ("idefics3", "smolvlm")
@@ -38,7 +38,7 @@ class Sight:
         output: Any = BaseModelOutputWithPooling
         return {"mm_encoder_outputs": {"image": output(pooler_output=[self._features(each) for each in prompts])}}
 
-    @cached_property
+    @lazy
     def _tower(self) -> bytes:
         return _digest(tower_of(self._network))
 

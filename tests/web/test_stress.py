@@ -1,0 +1,96 @@
+"""A file that is slow to read costs the server only that request, and only while its client waits."""
+
+import gc
+import io
+import weakref
+from contextlib import closing
+from http.client import HTTPConnection
+
+import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+
+from relook.document.document import Document
+from relook.readers import workers
+
+from drawings.pdfs import Pdf
+
+PORTS = [["Port", "Ships"], ["Hull", "12"], ["Cork", "7"], ["Oslo", "31"]]
+QUESTION = {"question": "How many ships has Cork?"}
+
+
+@pytest.fixture(scope="module")
+def tangle():
+    """One page of forms within forms, which come to a billion lines."""
+    pdf = Pdf()
+    for depth in range(9):
+        pdf.canvas.beginForm(f"form{depth}")
+        for number in range(10):
+            pdf.canvas.doForm(f"form{depth - 1}") if depth else pdf.canvas.line(0, number, 500, 800 - number)
+        pdf.canvas.endForm()
+    pdf.canvas.doForm("form8")
+    return pdf.bytes()
+
+
+@pytest.fixture
+def reading(monkeypatch):
+    """The worker processes that are on a page just now, each with its file's name."""
+    busy, run = {}, workers._Worker.run
+
+    def watched(worker, file, task):
+        if task[0] == "page":
+            busy[worker] = file.name
+        try:
+            return run(worker, file, task)
+        finally:
+            busy.pop(worker, None)
+
+    monkeypatch.setattr(workers._Worker, "run", watched)
+    return busy
+
+
+@pytest.mark.parametrize("route", ["/api/ask", "/api/read", "/api/layout"])
+def test_a_slow_page_holds_up_no_other_request_and_hanging_up_stops_it(serve, tangle, reading, until, route):
+    client, small = serve(workers=2), Pdf().table(PORTS).bytes()
+    request = client.build_request("POST", route, files={"image": ("slow.pdf", tangle)}, data=QUESTION)
+    with closing(HTTPConnection(request.url.host, request.url.port)) as slow:
+        slow.request("POST", route, request.read(), dict(request.headers))
+        until(lambda: "slow.pdf" in reading.values())
+        (reader,) = reading
+        reply = client.post(route, files={"image": small}, data=QUESTION, timeout=30)
+        assert "Cork" in reply.text and reader in reading
+    until(lambda: client.get("/api/health").json()["jobs"] == 0)
+    assert not reader.is_alive
+
+
+def test_a_hundred_huge_blank_pages_are_passed_over_without_being_drawn(serve):
+    pdf = Pdf().table(PORTS).turn()
+    pdf.canvas.setPageSize((4400, 4400))
+    for _ in range(99):
+        pdf.turn()
+    reply = serve().post("/api/read", files={"image": pdf.bytes()}, timeout=30).json()
+    assert (len(reply["pages"]), [element["kind"] for element in reply["elements"]]) == (100, ["table"])
+
+
+def test_a_photo_of_24_megapixels_beside_a_table_does_not_cost_the_answer(serve):
+    pdf = Pdf().table(PORTS).turn()
+    pdf.canvas.setPageSize((6000, 4000))
+    Image.new("L", (6000, 4000), 200).save(photo := io.BytesIO(), "JPEG")
+    pdf.canvas.drawImage(ImageReader(photo), 0, 0, 6000, 4000)
+    answer = serve().post("/api/ask", files={"image": pdf.bytes()}, data=QUESTION).json()
+    assert (answer["answer"], answer["page"], answer.get("warnings")) == ("7", 1, None)
+
+
+def test_no_document_outlives_its_request(serve, until, monkeypatch):
+    client, opened, init = serve(), [], Document.__init__
+
+    def noted(document, *arguments):
+        opened.append(weakref.ref(document))
+        init(document, *arguments)
+
+    monkeypatch.setattr(Document, "__init__", noted)
+    for route in ("/api/ask", "/api/read", "/api/layout"):
+        assert "Cork" in client.post(route, files={"image": Pdf().table(PORTS).bytes()}, data=QUESTION).text
+    until(lambda: client.get("/api/health").json()["jobs"] == 0)
+    gc.collect()
+    assert [document() for document in opened] == [None] * 3
