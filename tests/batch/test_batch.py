@@ -4,6 +4,7 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
+import openpyxl
 import pytest
 from batch.echoes import Echo, lines
 from PIL import Image
@@ -254,3 +255,33 @@ def test_an_open_quote_costs_only_its_own_row(folder):
     (folder / "q.csv").write_text('By,Jane\nimage,question\nt.png,"Say #1.\nt.png,"Well, Say #2."\n')
     first, second = run(folder, "q.csv")
     assert "Line 3: A quote is left open" in first["error"] and second["answer"] == "2"
+
+
+def test_questions_are_read_from_the_sheet_of_a_workbook_that_holds_them(folder):
+    book = openpyxl.Workbook()
+    book.active.append(["Asked by Jane"])
+    book.save(folder / "notes.xlsx")
+    sheet = book.create_sheet("Questions")
+    for row in (["My list"], [], ["ID", "Image", "Question", "Page"], [7, "a.pdf", "Why?", 2], [8, "t.png", "How?"]):
+        sheet.append(row)
+    book.save(folder / "q.xlsx")
+    assert [(q.id, q.text, q.page) for q in read_questions(folder / "q.xlsx")] == [
+        ("7", "Why?", 2),
+        ("8", "How?", None),
+    ]
+    with pytest.raises(InputError, match=r"No sheet of .* has the columns"):
+        list(read_questions(folder / "notes.xlsx"))
+
+
+def test_a_cell_that_pandas_left_empty_is_not_given(folder):
+    (folder / "q.jsonl").write_text('{"id": NaN, "image": "a.pdf", "question": "Why?", "page": NaN}')
+    assert [(q.id, q.page, q.fault) for q in read_questions(folder / "q.jsonl")] == [(1, None, None)]
+
+
+def test_the_csv_gives_the_page_of_an_answer_and_its_check(folder, examples):
+    row = {"image": str(examples / "report.pdf"), "question": "What were revenues in 2024?"}
+    (folder / "q.jsonl").write_text(json.dumps(row))
+    run(folder, strategy="focus", model=Scripted("FINAL ANSWER: $ 43,100"))
+    write_csv(folder / "r.jsonl", folder / "r.csv")
+    (written,) = csv.DictReader((folder / "r.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert (written["page"], written["check"]) == ("2", "confirmed")

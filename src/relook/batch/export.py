@@ -12,7 +12,8 @@ from relook.records import inert
 TEXTS = "id image question answer status reason error best_guess explanation strategy model".split()
 NUMBERS = ("confidence", "seconds")
 USAGE = ("model_calls", "input_tokens", "output_tokens", "cost")
-COLUMNS = (*TEXTS, "sources", *NUMBERS, *USAGE)
+EVIDENCE = ("page", "check")
+COLUMNS = (*TEXTS, "sources", *NUMBERS, *USAGE, *EVIDENCE)
 
 
 def check_csv_path(path: Path, results: Path) -> None:
@@ -38,7 +39,8 @@ def write_csv(results: Path, path: Path) -> None:
             for result in read_results(results):
                 sources = "; ".join(dict.fromkeys(each["url"] or each["title"] for each in result["sources"]))
                 texts = map(_as_text, [*map(result.get, TEXTS), sources])
-                writer.writerow([*texts, *map(result.get, NUMBERS), *map(result["usage"].get, USAGE)])
+                numbers = [*map(result.get, NUMBERS), *map(result["usage"].get, USAGE)]
+                writer.writerow([*texts, *numbers, *map(result.get, EVIDENCE)])
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. The results are safe in {results}.") from None
 

@@ -1,15 +1,17 @@
-"""Read questions, one at a time: from JSONL or CSV with `image` and `question`, or for each picture in a folder."""
+"""Read questions, one at a time: from JSONL, CSV or Excel, or one for each picture in a folder."""
 
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from relook import workbooks
 from relook.charsets import storable
 from relook.errors import InputError
 from relook.picture.files import UNPAGED_SUFFIXES, files_in, is_url
-from relook.records import Record, csv_records, first_line, json_records, plain_name
+from relook.records import Record, csv_records, first_line, grid_records, json_records, plain_name
 from relook.urls import without_secrets
 
 QUESTIONS_FILE = "questions.jsonl"
@@ -67,6 +69,8 @@ def _about_each_picture(folder: Path, text: str) -> Iterator[Question]:
 
 
 def _records(path: Path, needed: tuple[str, ...]) -> Iterator[Record]:
+    if path.suffix.lower() in workbooks.SUFFIXES and path.is_file():
+        return _workbook_records(path, needed)
     if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or first_line(path).startswith("{"):
         return json_records(path)
     header, rows = csv_records(path, NEEDED)
@@ -75,10 +79,21 @@ def _records(path: Path, needed: tuple[str, ...]) -> Iterator[Record]:
     return rows
 
 
+def _workbook_records(path: Path, needed: tuple[str, ...]) -> Iterator[Record]:
+    """Of the first sheet that has the columns."""
+    for sheet in workbooks.read_sheets(path):
+        with suppress(InputError):  # a sheet with no header
+            header, rows = grid_records(sheet.name, sheet.rows, NEEDED)
+            if set(needed) <= set(map(plain_name, header)):
+                return iter(rows.values())
+    raise InputError(f"No sheet of {path} has the columns 'image' and 'question'. Name them in its first row.")
+
+
 def _as_question(record: Record, place: int, folder: Path, for_each: str | None) -> Question:
     if record.fault:
         return Question(f"row-{place}", fault=f"{record.place.capitalize()}: {record.fault}")
-    row = {plain_name(name): value for name, value in record.fields.items()}
+    # pandas writes an empty cell as NaN, the one value that is unequal to itself.
+    row = {plain_name(name): value for name, value in record.fields.items() if value == value}
     given = row.get("id")
     name = place if given in (None, "") else given if isinstance(given, int) else str(given).strip()
     row["question"] = row.get("question") or for_each

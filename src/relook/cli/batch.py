@@ -25,7 +25,7 @@ MAX_ERRORS_SHOWN = 20
 @limited()
 @answering()
 def batch(
-    questions: Annotated[Path, Argument(help="JSONL or CSV with image, question and perhaps id; or a folder.")],
+    questions: Annotated[Path, Argument(help="JSONL, CSV or Excel with image, question and perhaps id; or a folder.")],
     out: Annotated[Path, Option(metavar="FILE", help="The results, as JSONL. A rerun carries on where it stopped.")],
     options: "Options",
     limits: "Limits",

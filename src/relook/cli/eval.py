@@ -1,6 +1,5 @@
 """`relook eval` and `relook import`"""
 
-import sys
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +8,7 @@ from typer import Argument, Option
 
 from relook.cli.batch import progress
 from relook.cli.options import answering, limited
-from relook.cli.terminal import printable
+from relook.cli.terminal import printable, warn
 from relook.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,7 +20,10 @@ Limit = Annotated[int | None, Option(metavar="N", help="Only the first N questio
 Tags = Annotated[Names, Option("--tag", metavar="TAG", help="Only the questions with this tag.")]
 Metric = Annotated[
     str | None,
-    Option(metavar="NAME", help="exact, near, wtq, tabfact, chartqa, vqa or infoseek. By default, the suite's own."),
+    Option(
+        metavar="NAME",
+        help="exact, near, wtq, tabfact, chartqa, vqa, infoseek, mmlongbench or tatqa. By default, the suite's own.",
+    ),
 ]
 
 
@@ -90,5 +92,5 @@ def import_(
 
     written, missing = import_suite(benchmark, folder, out, split, images)
     if missing:
-        print(f"warning: {missing} questions were left out, for lack of their pictures.", file=sys.stderr)
+        warn(f"{missing} questions were left out, for lack of their pictures.")
     print(printable(f"{written} questions are in {out}"))

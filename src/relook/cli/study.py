@@ -21,7 +21,7 @@ study = Typer(no_args_is_help=True, help="Record people's choices of tool, and b
 @study.command()
 @answering(without=("strategy", "min_confidence", "fallback", "graph", "examples", "max_steps", "max_tokens"))
 def record(
-    questions: Annotated[Path, Argument(help="JSONL or CSV with image and question.")],
+    questions: Annotated[Path, Argument(help="JSONL, CSV or Excel with image and question.")],
     options: "Options",
     out: Annotated[Path, Option(metavar="DIR", help="The folder of recordings. A rerun carries on.")],
 ) -> None:

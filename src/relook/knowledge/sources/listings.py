@@ -8,9 +8,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from relook import workbooks
 from relook.errors import InputError
 from relook.knowledge.markup import fact_line, read_html
-from relook.knowledge.sources import workbooks
 from relook.knowledge.sources.columns import KNOWN_NAMES, Columns, csv_columns, json_columns
 from relook.knowledge.sources.entry import Entry, Skipped
 from relook.knowledge.sources.tally import Tally

@@ -143,7 +143,7 @@ def _endpoint(variable: str, default: str, path: str) -> httpx2.URL:
 def _key(name: str, variable: str) -> str:
     key = os.environ.get(variable, "").strip()
     if not key:
-        raise InputError(f"{name} needs a key. Set {variable}, or leave the service out of --web.")
+        raise InputError(f"{name} needs a key. Set {variable}, or leave the service out of --web-services.")
     if not (key.isascii() and key.isprintable()):
         raise InputError(f"{variable} holds a character that no key has. Copy the key again.")
     return key
