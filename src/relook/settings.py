@@ -9,6 +9,7 @@ from relook.errors import InputError
 
 BUILTIN = "builtin"
 STRATEGIES = ("auto", "focus", "seek", "plain", "pipeline")
+DEFAULT_WEB_SERVICES = ("wikipedia", "wikidata")
 DEFAULT_MAX_TURNS = 5
 DEFAULT_MAX_STEPS, DEFAULT_MAX_SECONDS, DEFAULT_MAX_TOKENS = 20, 180.0, 100_000
 

@@ -3,20 +3,17 @@
 import os
 import socket
 import ssl
-import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
 import httpx2
 
-T = TypeVar("T")
+from relook.background import in_background
 
 SEARCH_SECONDS = 20.0
 # Short, so that a host's next address gets its turn.
@@ -58,20 +55,6 @@ def user_agent() -> str:
     return f"relook/{version('relook')} {f'({contact}) ' if contact else ''}httpx2/{httpx2.__version__}"
 
 
-def in_background(work: Callable[..., T], *arguments: object) -> Future[T]:
-    """On a thread that nobody has to wait for, since looking up a name cannot be interrupted."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work(*arguments))
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
-
-
 def send(
     request: httpx2.Request, deadline: Deadline, max_bytes: int, *, through_proxy: bool, redirects: bool = False
 ) -> Reply:
@@ -91,6 +74,7 @@ def send(
     request.headers.setdefault("User-Agent", user_agent())
     request.headers["Accept-Encoding"] = "gzip"
     try:
+        # Looking up a name cannot be interrupted, so it is left behind at the deadline.
         return in_background(_exchange, request, max_bytes, through_proxy, redirects).result(deadline.left)
     finally:
         # Timeouts apply to each read, so a server that drips bytes has to be hung up on.

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from relook.document.layout import Layout
-
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Ablation:
@@ -12,18 +10,3 @@ class Ablation:
     has_graph: bool = True
     has_examples: bool = True
     without_tools: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Given:
-    """What comes with one question, besides its picture."""
-
-    shown_page: int | None = None
-    """The one that the person is looking at."""
-    layout: Layout | None = None
-    """In place of the one that is read."""
-    table: str | None = None
-    """The cells as text, for a chat model's one look."""
-    hides_picture: bool = False
-    hint: str | None = None
-    """The right answer, for a teacher's second try."""

@@ -66,7 +66,9 @@ def attempt(answerer: Answerer, run: RunContext, strategy: str, record: Record) 
     return replace(ending, evidence=evidence) if ending.answer else ending
 
 
-def tools_for(answerer: Answerer, run: RunContext, on_focus: Callable[[Ending], object] = id) -> dict[str, Tool]:
+def tools_for(
+    answerer: Answerer, run: RunContext, on_focus: Callable[[Ending], object] = lambda _: None
+) -> dict[str, Tool]:
     def focus(question: str, record: Record) -> Ending:
         on_focus(ending := answerer.focus(run, question, record))
         return ending

@@ -6,10 +6,9 @@ from copy import copy
 from pathlib import Path
 from typing import Self
 
-from relook.answering.ablation import Given
 from relook.answering.answerer import Answerer, attempt, strategy_for
 from relook.answering.chat import ChatAnswerer
-from relook.answering.context import RunContext
+from relook.answering.context import Given, RunContext
 from relook.answering.followups import Exchange
 from relook.answering.keyless import KeylessAnswerer
 from relook.answering.options import Options

@@ -8,7 +8,7 @@ from relook.answering.context import Record, RunContext
 from relook.answering.followups import Exchange
 from relook.answering.shelf import DocumentShelf
 from relook.checking.verdict import Verdict, verify
-from relook.document.elements import Table
+from relook.document.elements import Cell, Table
 from relook.document.layout import Layout
 from relook.focus.chat import ChatAnalyst
 from relook.focus.edits import draw, highlight
@@ -26,10 +26,11 @@ from relook.seek.graph import Graph
 from relook.seek.loop import Planner, Reasoner
 from relook.seek.tools.asking import split_by
 from relook.seek.tools.reading import FocusLoop
-from relook.seek.tools.tool import Tool
+from relook.seek.tools.tool import Tool, nothing_to_prepare
 from relook.trace.answer import Ending, Evidence, Step
 
 MAX_EXCHANGES_RECALLED, MAX_RECALLED_LENGTH = 6, 500
+MAX_CORRECTIONS_TOLD = 6
 MAX_MARKS_CITED, MAX_PAGES_MARKED = 200, 12
 
 
@@ -53,13 +54,7 @@ class ChatAnswerer:
         lines = []
         for turn in earlier[-MAX_EXCHANGES_RECALLED:]:
             lines += [f"Asked earlier: {turn.question}", f"Answered: {turn.answer or 'nothing'}"]
-        is_corrected = any(document.corrections for document in run.library.documents)
-        tables = (
-            (e for e in run.place.document.elements_on(run.place.page) if isinstance(e, Table)) if is_corrected else ()
-        )
-        for table, cell in [(t, cell) for t in tables for cell in t.cells if cell.is_corrected][
-            -MAX_EXCHANGES_RECALLED:
-        ]:
+        for table, cell in _corrected_cells(run)[-MAX_CORRECTIONS_TOLD:]:
             column = table.data.columns[cell.column]
             where = f"row {cell.row + 1} of column {column!r}" if cell.row >= 0 else f"header {cell.column + 1}"
             lines.append(f"The user says that {where} reads {cell.text!r}.")
@@ -79,7 +74,7 @@ class ChatAnswerer:
 
     def tools(self, run: RunContext, focus: FocusLoop | None) -> dict[str, Tool]:
         model = Metered(self.model, run.budget)
-        return run.toolkit.tools(model, tuple, split_by(model), focus)
+        return run.toolkit.tools(model, nothing_to_prepare, split_by(model), focus)
 
     def roles(self, run: RunContext, graph: Graph, tools: dict[str, Tool]) -> tuple[Planner, Reasoner]:
         model, examples = Metered(self.model, run.budget), run.toolkit.examples
@@ -125,6 +120,14 @@ class ChatAnswerer:
             evidence=verdict.evidence or tuple(dict.fromkeys(marked)) or (page,),
             check=verdict.check,
         )
+
+
+def _corrected_cells(run: RunContext) -> list[tuple[Table, Cell]]:
+    """On the page that ranks first, which is not read for this if nothing was corrected."""
+    if not any(document.corrections for document in run.library.documents):
+        return []
+    tables = (e for e in run.place.document.elements_on(run.place.page) if isinstance(e, Table))
+    return [(table, cell) for table in tables for cell in table.cells if cell.is_corrected]
 
 
 def _briefing(run: RunContext, shelf: DocumentShelf) -> str:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from PIL.Image import Image
 
-from relook.answering.ablation import Given
 from relook.answering.options import Options
 from relook.answering.toolkit import Toolkit
 from relook.document.elements import Field, Structured, words_in
@@ -18,6 +17,21 @@ from relook.trace.answer import Step
 MAX_LETTERS_IN_A_PHOTO = 200
 
 Record = Callable[[Step], None]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Given:
+    """What comes with one question, besides its picture."""
+
+    shown_page: int | None = None
+    """The one that the person is looking at."""
+    layout: Layout | None = None
+    """In place of the one that is read."""
+    table: str | None = None
+    """The cells as text, for a chat model's one look."""
+    hides_picture: bool = False
+    hint: str | None = None
+    """The right answer, for a teacher's second try."""
 
 
 @dataclass

@@ -7,7 +7,14 @@ from dataclasses import dataclass, field
 from relook.answering.ablation import Ablation
 from relook.errors import InputError
 from relook.models import Model
-from relook.settings import DEFAULT_MAX_SECONDS, DEFAULT_MAX_STEPS, DEFAULT_MAX_TOKENS, DEFAULT_MAX_TURNS, STRATEGIES
+from relook.settings import (
+    DEFAULT_MAX_SECONDS,
+    DEFAULT_MAX_STEPS,
+    DEFAULT_MAX_TOKENS,
+    DEFAULT_MAX_TURNS,
+    DEFAULT_WEB_SERVICES,
+    STRATEGIES,
+)
 
 File = str | os.PathLike[str]
 
@@ -32,6 +39,13 @@ class Options:
     max_tokens: int = DEFAULT_MAX_TOKENS
 
     ablation: Ablation = field(default_factory=Ablation)
+
+    @property
+    def web_services(self) -> tuple[str, ...]:
+        if self.web is True:
+            return DEFAULT_WEB_SERVICES
+        names = self.web.split(",") if self.web and isinstance(self.web, str) else self.web or ()
+        return tuple(name.strip().lower() for name in names)
 
     def __post_init__(self) -> None:
         if self.strategy not in STRATEGIES:

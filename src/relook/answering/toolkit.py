@@ -1,6 +1,6 @@
 """What the seek loop has to work with: the sources that the user chose, the tools, the graph and the examples."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +12,7 @@ from relook.seek.examples import Example, load_examples
 from relook.seek.graph import Graph
 from relook.seek.tools import asking, objects, reading, searching
 from relook.seek.tools.custom import from_function, installed_tools
-from relook.seek.tools.tool import STANDARD_TOOLS, Tool
-
-Sources = tuple[tuple[TextSearch, ...], tuple[PictureSearch, ...]]
+from relook.seek.tools.tool import STANDARD_TOOLS, Tool, nothing_to_prepare
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +27,14 @@ class Toolkit:
     @classmethod
     def open(cls, options: Options) -> "Toolkit":
         """Whatever is wrong with the set-up is refused now. No request is made, and no model is loaded."""
-        texts, pictures = _web(_services(options.web))
-        prepare: Callable[[], object] = tuple
+        texts: tuple[TextSearch, ...] = ()
+        pictures: tuple[PictureSearch, ...] = ()
+        prepare: Callable[[], object] = nothing_to_prepare
+        if options.web_services:
+            from relook.knowledge.web import open_web
+
+            web = open_web(options.web_services)
+            texts, pictures = web.texts, web.pictures
         if options.kb is not None:
             from relook.knowledge.base import open_base
 
@@ -70,19 +74,3 @@ class Toolkit:
             *self.custom,
         ]
         return {tool.name: tool for tool in tools}
-
-
-def _services(web: bool | str | Sequence[str]) -> tuple[str, ...] | None:
-    """None stands for the default ones."""
-    if web is True:
-        return None
-    return tuple(web.split(",") if isinstance(web, str) else web) if web else ()
-
-
-def _web(services: tuple[str, ...] | None) -> Sources:
-    if services == ():
-        return (), ()
-    from relook.knowledge.web import DEFAULT_SERVICES, open_web
-
-    web = open_web(services or DEFAULT_SERVICES)
-    return web.texts, web.pictures

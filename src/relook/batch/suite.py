@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from relook.batch.questions import Question, read_questions
+from relook.batch.questions import QUESTIONS_FILE, Question, read_questions
 from relook.batch.scoring import JUDGE, METRICS, infoseek, mmlongbench
 from relook.batch.scoring.forms import bare
 from relook.errors import InputError
@@ -30,8 +30,8 @@ class Suite:
         if limit is not None and limit < 1:
             raise InputError(f"--limit must be at least 1, not {limit}.")
         folder = (path if path.is_dir() else path.parent).resolve()
-        if path.is_dir() and not (path / "questions.jsonl").is_file():
-            raise InputError(f"{path} has no questions.jsonl. Give a suite, such as one from relook import.")
+        if path.is_dir() and not (path / QUESTIONS_FILE).is_file():
+            raise InputError(f"{path} has no {QUESTIONS_FILE}. Give a suite, such as one from relook import.")
         metric = metric or _own_metric(folder)
         if metric not in (*METRICS, JUDGE):
             raise InputError(f"There is no metric '{metric}'. Choose from {', '.join([*METRICS, JUDGE])}.")

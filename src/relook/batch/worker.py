@@ -20,7 +20,7 @@ from relook.batch.questions import Question
 from relook.errors import InputError, RelookError
 from relook.models import Model
 from relook.models.tuning import tuning_of
-from relook.picture import is_url, read_file
+from relook.picture import read_file
 from relook.retrieval.library import Library
 from relook.trace.answer import Answer
 
@@ -33,16 +33,15 @@ IS_LASTING = "is_lasting"
 class SharedFile:
     """Fetched, read and indexed once, for all the questions about it."""
 
-    def __init__(self, image: str, page: int | None) -> None:
-        self._image, self._page, self._lock = image, page, threading.Lock()
+    def __init__(self, source: str | Path, page: int | None) -> None:
+        self._source, self._page, self._lock = source, page, threading.Lock()
         self._library: Library | None = None
         self.digest = ""
 
     def library(self) -> Library:
         with self._lock:
             if self._library is None:
-                # As a Path, a picture named "-" is not stdin.
-                file = read_file(self._image if is_url(self._image) else Path(self._image))
+                file = read_file(self._source)
                 self.digest, self._library = digest(file.data), library_of(file, self._page)
             return self._library
 
@@ -138,7 +137,7 @@ def concurrency_for(asker: Asker) -> int:
 
 
 def _with_files(questions: Iterable[Question]) -> Iterator[tuple[Question, SharedFile]]:
-    for source, group in groupby(questions, key=lambda question: (question.image, question.page)):
+    for source, group in groupby(questions, key=lambda question: (question.source, question.page)):
         file = SharedFile(*source)
         yield from ((question, file) for question in group)
 

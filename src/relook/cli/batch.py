@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from relook.cli.options import answering, limited
-from relook.cli.terminal import SECONDS_BETWEEN_LOG_LINES, complain, printable
+from relook.cli.terminal import StatusLine, complain, printable
 
 if TYPE_CHECKING:
     from relook.answering.options import Options
@@ -50,13 +50,12 @@ def batch(
 
 
 class Progress:
-    """One line that is redrawn on a terminal; in a log, a new line now and then."""
+    """How many questions are done, the time left and the cost; and the first few errors."""
 
     def __init__(self) -> None:
         self.notice = ""
         """Printed when the work begins."""
-        self._title, self._is_drawn = "", False
-        self._started = self._shown = time.monotonic()
+        self._title, self.line, self._started = "", StatusLine(), time.monotonic()
         self._new = self._errors = 0
 
     def __call__(self, tally: "Tally", result: "Result | None") -> None:
@@ -73,26 +72,16 @@ class Progress:
         line = f"{self._title}{tally.total - tally.left}/{tally.total}"
         if self._new and tally.left:
             line += f", {timedelta(seconds=round((now - self._started) / self._new * tally.left))} left"
-        if sys.stderr.isatty():
-            print(f"\r\x1b[K{printable(line + _cost(tally))}", end="", file=sys.stderr, flush=True)
-            self._is_drawn = True
-        elif now - self._shown >= SECONDS_BETWEEN_LOG_LINES:
-            print(printable(line + _cost(tally)), file=sys.stderr)
-            self._shown = now
+        self.line.show(line + _cost(tally))
 
     def of(self, part: str) -> "Progress":
         self._title = f"{part}: "
         return self
 
-    def clear(self) -> None:
-        if self._is_drawn:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
-            self._is_drawn = False
-
     def _complain(self, error: str) -> None:
         self._errors += 1
         if self._errors <= MAX_ERRORS_SHOWN + 1:
-            self.clear()
+            self.line.close()
             complain(error if self._errors <= MAX_ERRORS_SHOWN else "More questions failed. The results say why.")
 
 
@@ -102,11 +91,11 @@ def progress() -> Iterator[Progress]:
     try:
         yield shown
     except KeyboardInterrupt:
-        shown.clear()
+        shown.line.close()
         print("Interrupted. What is finished is kept; rerun to carry on.", file=sys.stderr, flush=True)
         os._exit(130)  # a thread that is inside a network would crash an orderly exit
     finally:
-        shown.clear()
+        shown.line.close()
 
 
 def _cost(tally: "Tally") -> str:

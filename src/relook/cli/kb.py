@@ -3,22 +3,20 @@
 import json
 import sys
 import textwrap
-import time
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from relook.cli.terminal import printable
+from relook.cli.terminal import StatusLine, printable
 from relook.errors import InputError
 
 if TYPE_CHECKING:
     from relook.knowledge.base.editing import Tally
     from relook.knowledge.sources import Skipped
 
-# In a log, a line this often shows that the work goes on.
-SECONDS_BETWEEN_LOGGED_LINES = 10
 
 kb = Typer(no_args_is_help=True, help="Build and search a knowledge base of your own text and pictures.")
 
@@ -39,21 +37,23 @@ def add(
     """Add sources, making the base if it is new. What is unchanged is passed over, so rerun it after a stop."""
     from relook.knowledge.base.editing import add_sources
 
-    last_shown = time.monotonic()
-
-    def show(tally: "Tally") -> None:
-        nonlocal last_shown
-        if sys.stderr.isatty() or time.monotonic() - last_shown > SECONDS_BETWEEN_LOGGED_LINES:
-            print(f"… {_counts(tally)}", end="\r" if sys.stderr.isatty() else "\n", file=sys.stderr, flush=True)
-            last_shown = time.monotonic()
+    line = StatusLine()
 
     def list_skipped(skipped: "Skipped") -> None:
+        line.close()
         print(printable(f"skipped {skipped.where}: {skipped.reason}"), file=sys.stderr)
 
-    tally = add_sources(base, sources, text_only=text_only, on_progress=show, on_skip=list_skipped)
+    with closing(line):
+        tally = add_sources(
+            base,
+            sources,
+            text_only=text_only,
+            on_progress=lambda so_far: line.show(f"… {_counts(so_far)}"),
+            on_skip=list_skipped,
+        )
     if not tally.added + tally.updated + tally.unchanged:
         raise InputError("The sources hold nothing that can be added. relook kb add --help lists the kinds it reads.")
-    print(f"{_counts(tally)}.  ")
+    print(f"{_counts(tally)}.")
 
 
 @kb.command()

@@ -42,12 +42,9 @@ class TerminalPerson:
             print(f"    (marked in {self.view})")
         if result.chosen:
             return Finding("informative")
-        while (verdict := _ask("Did this help? [y]es, [n]o, or [a] I have the answer:")[:1].lower()) not in (
-            "y",
-            "n",
-            "a",
-        ):
-            pass
+        verdict = ""
+        while verdict not in ("y", "n", "a"):
+            verdict = _ask("Did this help? [y]es, [n]o, or [a] I have the answer:")[:1].lower()
         if verdict == "n":
             return Finding("uninformative")
         if verdict == "y":

@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer
 
 from relook.cli.options import answering
 from relook.cli.terminal import complain, printable
+from relook.disk import write_whole
 from relook.errors import InputError
 from relook.urls import without_secrets
 
@@ -85,7 +86,7 @@ def build(
     try:
         for name, text in building.files_from(made, min_count).items():
             out.mkdir(parents=True, exist_ok=True)
-            (out / name).write_text(text, encoding="utf-8")
+            write_whole(out / name, text)
     except OSError as error:
         raise InputError(f"Cannot save to {out}: {error.strerror}. Choose another folder.") from None
     for state, actions in building.graph_from(made, min_count).states.items():

@@ -11,6 +11,7 @@ from pathlib import Path
 import jinja2
 
 from relook.batch.suite import tags_of, truths_of
+from relook.disk import write_whole
 from relook.errors import InputError
 from relook.evaluation.intervals import Estimate
 from relook.evaluation.run import Evaluation, results_file
@@ -63,7 +64,7 @@ def write_report(evaluation: Evaluation, out: Path) -> str:
     }
     try:
         for name, text in pages.items():
-            (out / name).write_text(text, encoding="utf-8", errors="replace")
+            write_whole(out / name, text)
     except OSError as error:
         raise InputError(f"Cannot write to {out}: {error.strerror}. The answers are kept; fix it and rerun.") from None
     return markdown

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from relook.answering.ablation import Given
 from relook.answering.asker import Asker
+from relook.answering.context import Given
 from relook.answering.sources import library_of
 from relook.batch.ledger import Result
 from relook.batch.questions import Question

@@ -5,12 +5,13 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from relook.disk import write_whole
 from relook.document.document import Document
 from relook.errors import InputError
 from relook.export.markup import as_html, as_markdown
 from relook.export.sheets import as_csv, as_workbook, sheets_of
 
-__all__ = ["as_markdown", "check_name", "save", "write"]
+__all__ = ["FORMATS", "as_markdown", "check_name", "save", "write"]
 
 Documents = Sequence[Document]
 
@@ -34,20 +35,13 @@ def save(documents: Documents, path: str | os.PathLike[str]) -> None:
 
 
 def write(path: Path, content: str | bytes) -> None:
-    """Whole or not at all, so that a full disk does not cost the file that was there."""
-    data = content.encode(errors="replace") if isinstance(content, str) else content
+    """To a path that the user named, which may be a link, a device, or in a folder that is not there yet."""
     path = path.resolve() if path.is_file() else path
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         if path.exists() and not path.is_file():  # such as /dev/stdout
-            path.write_bytes(data)
-            return
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.touch(path.stat().st_mode if path.exists() else 0o666)
-            draft.write_bytes(data)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+            path.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, content)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another path.") from None

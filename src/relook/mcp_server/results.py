@@ -1,17 +1,17 @@
 """Keep a tool's result within what clients accept."""
 
-import io
 import json
 from collections.abc import Sequence
 
 from mcp.server.mcpserver import Image as Picture
 from PIL.Image import Image
 
+from relook.models.remote.encoding import encode_within
+
 # Some clients refuse a result of over a megabyte. These count bytes as they are sent: text as JSON, pictures as base64.
 MAX_BYTES, MAX_TEXT_BYTES = 950_000, 400_000
 # Assistants scale down anything larger.
 LONGEST_SIDE = 1568
-JPEG_QUALITY, SHRINK_STEP = 85, 0.8
 CUT_NOTICE = "\n[The rest is cut off, since the result is too large. Ask for a part of it.]"
 
 
@@ -30,11 +30,7 @@ def _cut(text: str, room: int) -> str:
 
 
 def _encoded(picture: Image, room: int) -> Picture:
-    """Lossless if that fits; otherwise JPEG, and only then fewer pixels."""
-    picture, side, kind = picture.copy(), float(LONGEST_SIDE), "png"
-    while True:
-        picture.thumbnail((side, side))
-        picture.save(file := io.BytesIO(), kind, quality=JPEG_QUALITY)
-        if file.tell() * 4 / 3 <= room:
-            return Picture(data=file.getvalue(), format=kind)
-        side, kind = max(picture.size) * (SHRINK_STEP if kind == "jpeg" else 1), "jpeg"
+    picture = picture.copy()
+    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    encoded = encode_within(picture, room)
+    return Picture(data=encoded.data, format=encoded.media_type.removeprefix("image/"))

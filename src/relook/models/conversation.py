@@ -32,7 +32,7 @@ def without_system_role(messages: Sequence[Message]) -> list[Message]:
 
 def without_reasoning(reply: str) -> str:
     """Some chat templates open the reasoning themselves, so the reply holds only the tag that closes it."""
-    return re.split(r"</(?:think|thinking|reasoning)>", reply)[-1].strip()
+    return re.split(r"(?i)</(?:think|thinking|reasoning)>", reply)[-1].strip()
 
 
 def pictures_in(messages: Sequence[Message]) -> list[Image.Image]:

@@ -60,16 +60,13 @@ def intent_of(question: PhotoQuestion, layout: Layout, pool: tuple[Example, ...]
     lead = best[looking] - max(best["fact"], best["name"] if may_want_name else 0)
     wants_name = may_want_name and lead < PLAINLY_VISIBLE
     tool = {"describe": "caption", "read": "ocr"}.get(looking, "vqa") if lead > 0 else "vqa"
+    is_visible = lead > (LIKELY_VISIBLE if can_look_up else PERHAPS_VISIBLE)
     has_both = can_look_up and layout.kind != "other"
     parts = parse_for_table(question.text) if has_both else None
     asks_a_fact = re.match(r"(?:who|when|where|why)\b(?!.*(?:\d|est\b|most\b|least\b))", question.text, re.I)
     return Intent(
         can_look_up=can_look_up,
-        looking_tool="vqa"
-        if wants_name
-        else tool
-        if lead > (LIKELY_VISIBLE if can_look_up else PERHAPS_VISIBLE)
-        else None,
+        looking_tool="vqa" if wants_name else tool if is_visible else None,
         is_plainly_visible=lead > PLAINLY_VISIBLE,
         wants_name=wants_name,
         for_table=parts if parts and _is_beyond(parts[0], layout) else None,

@@ -8,7 +8,7 @@ from relook.seek.endings import answered, unanswered
 from relook.seek.graph import Graph
 from relook.seek.memory import GIVE_UP, GO_BACK, Action, Finding, Memory, Result
 from relook.seek.offers import Offer, objection, offers_from
-from relook.seek.telling import steps_of
+from relook.seek.steps import steps_of
 from relook.seek.tools.tool import Tool
 from relook.trace.answer import Ending, Step
 
@@ -61,8 +61,7 @@ def _retreat(memory: Memory) -> Action:
 
 
 def _is_lost(memory: Memory) -> str | None:
-    if [event.finding.verdict for event in memory.events[-MAX_REFUSALS_IN_A_ROW:]] == [
-        "refused"
-    ] * MAX_REFUSALS_IN_A_ROW:
+    verdicts = [event.finding.verdict for event in memory.events[-MAX_REFUSALS_IN_A_ROW:]]
+    if verdicts.count("refused") == MAX_REFUSALS_IN_A_ROW:
         return "The model kept choosing actions that were not offered. Try a larger model, or builtin."
     return None

@@ -107,11 +107,6 @@ class Memory:
         return next((event.result.objects for event in reversed(self.events) if event.result.objects), ())
 
     @property
-    def passages(self) -> list[Passage]:
-        """All that was retrieved, each once."""
-        return list(dict.fromkeys(passage for event in self.events for passage in event.result.passages))
-
-    @property
     def best_match(self) -> Passage | None:
         """Of the last search by picture."""
         matches = next((event.result.matches for event in reversed(self.events) if event.result.matches), ())

@@ -7,20 +7,20 @@ import warnings
 from collections.abc import Mapping, Sequence
 
 from relook.charsets import storable
+from relook.models.conversation import without_reasoning
 from relook.seek.memory import GIVE_UP, GO_BACK, Action, Finding
 
 MAX_REPLY_LENGTH = 20_000
 MAX_INPUT_LENGTH = 1000
 MAX_OBJECTS_TRIED = 50
 
-_REASONING = re.compile(r"^.*</(?:think|thinking|reasoning)>", re.S | re.I)
 _FIELD_LINE = re.compile(r"^[ \t>*#_-]*([a-z_ ]{4,14}?)[*_ ]*:[*_]*[ \t]*(.*)$", re.I | re.M)
 _ALIASES = {"action": "tool", "query": "input", "action_input": "input", "final_answer": "answer", "quote": "quotes"}
 
 
 def fields_of(reply: str, needed: str) -> dict[str, object]:
     """The first JSON object that has the needed field; failing that, lines such as `Tool: caption`."""
-    reply = _REASONING.sub("", reply[-MAX_REPLY_LENGTH:])
+    reply = without_reasoning(reply[-MAX_REPLY_LENGTH:])
     for brace in list(re.finditer(r"\{", reply))[:MAX_OBJECTS_TRIED]:
         if needed in (fields := _named(_object_at(reply, brace.start()))):
             return fields

@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 from PIL.Image import Image
 
+from relook.disk import write_whole
 from relook.errors import InputError
 from relook.geometry import Box
 from relook.trace.report import as_png, is_report, render_report
@@ -189,13 +190,11 @@ class Answer:
             for name in _files_of_saved_run(folder) - {TRACE_FILE}:
                 (folder / name).unlink(missing_ok=True)
             # First and whole, since it is what marks the other files as relook's if the rest fails.
-            draft, text = folder / f".{TRACE_FILE}.draft", json.dumps(trace, indent=2, ensure_ascii=False)
-            draft.write_text(text + "\n", encoding="utf-8", errors="replace")
-            draft.replace(folder / TRACE_FILE)
+            write_whole(folder / TRACE_FILE, json.dumps(trace, indent=2, ensure_ascii=False) + "\n")
             for name, picture in pictures.items():
                 picture.save(folder / name, compress_level=3)
             report = render_report(trace, {name: (folder / name).read_bytes() for name in pictures})
-            (folder / REPORT_FILE).write_text(report, encoding="utf-8", errors="replace")
+            write_whole(folder / REPORT_FILE, report)
         except OSError as error:
             raise InputError(f"Cannot save to {folder}: {error.strerror}. Choose another folder.") from None
         return folder / REPORT_FILE

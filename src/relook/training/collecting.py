@@ -10,8 +10,8 @@ from uuid import uuid4
 
 from PIL.Image import Image
 
-from relook.answering.ablation import Given
 from relook.answering.asker import Asker
+from relook.answering.context import Given
 from relook.answering.options import Options
 from relook.batch.ledger import Result, Tally, read_results
 from relook.batch.limits import Limits

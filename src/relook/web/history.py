@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from relook import cache
+from relook.disk import write_whole
 from relook.document.corrections import Correction
 from relook.document.document import Document
 from relook.document.layout import unique_labels
@@ -183,9 +184,7 @@ class History:
                 self._open.clear()
 
     def _write(self, document: Upload) -> None:
-        draft = self._place(document.id) / f".{INDEX_FILE}.part"
-        draft.write_text(document.model_dump_json(indent=2), encoding="utf-8")
-        draft.replace(draft.with_name(INDEX_FILE))
+        write_whole(self._place(document.id) / INDEX_FILE, document.model_dump_json(indent=2))
 
 
 def _gone() -> HTTPException:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from relook.answering.ablation import Given
 from relook.answering.asker import Asker, checked_question
+from relook.answering.context import Given
 from relook.answering.followups import Exchange
 from relook.answering.options import Options
 from relook.errors import InputError
@@ -44,18 +44,14 @@ class Service:
         return service
 
     def offered(self) -> Offered:
-        web = self.options.web
-        services = ["wikipedia", "wikidata"] if web is True else web.split(",") if isinstance(web, str) else web or []
         fallback = self.options.fallback
         return Offered(
-            models=[OfferedModel(name=name, sends_to=_destination(name)) for name in self.models],
+            models=list(map(_offer, self.models)),
             strategy=self.options.strategy,
             strategies=list(STRATEGIES),
             knowledge_bases=list(self.bases),
-            web=[name.strip().lower() for name in services],
-            fallback=OfferedModel(name=fallback, sends_to=_destination(fallback))
-            if isinstance(fallback, str)
-            else None,
+            web=list(self.options.web_services),
+            fallback=_offer(fallback) if isinstance(fallback, str) else None,
         )
 
     def asker(self, choice: Choice) -> Asker:
@@ -93,6 +89,10 @@ class Service:
         answer = asker.ask(library, asked, None, on_step, given)
         sources = (replace(s, id=without_folders(s.id), url=without_folders(s.url)) for s in answer.sources)
         return replace(answer, question=question, sources=tuple(sources)), understood
+
+
+def _offer(model: str) -> OfferedModel:
+    return OfferedModel(name=model, sends_to=_destination(model))
 
 
 def _destination(model: str) -> str | None:

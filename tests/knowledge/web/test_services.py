@@ -6,7 +6,8 @@ import pytest
 
 from relook import transfer
 from relook.errors import InputError, RelookError
-from relook.knowledge.web import DEFAULT_SERVICES, open_web, service
+from relook.knowledge.web import open_web, service
+from relook.settings import DEFAULT_WEB_SERVICES
 
 KEY = "sk-very-secret"
 
@@ -27,7 +28,7 @@ def brave(serve, monkeypatch):
 def test_only_named_services_are_opened_and_opening_sends_nothing(network, monkeypatch):
     monkeypatch.setenv("BRAVE_API_KEY", KEY)
     monkeypatch.setenv("GOOGLE_VISION_API_KEY", KEY)
-    web = open_web(DEFAULT_SERVICES)
+    web = open_web(DEFAULT_WEB_SERVICES)
     assert ([type(each).__name__ for each in web.texts], web.pictures) == (["Wikipedia", "Wikidata"], ())
     web = open_web(["Brave", " brave", "google-vision"])
     assert (len(web.texts), len(web.pictures), network.dialled) == (1, 1, [])

@@ -1,18 +1,18 @@
 """InfoSeek's accuracy: exact match for text and time, and a range for a quantity."""
 
 import re
-import string
 from collections.abc import Sequence
+
+from relook.batch.scoring.forms import plain_answer
 
 SPLITS = ("unseen_question", "unseen_entity")
 MIN_OVERLAP = 0.5
 
 _NUMBER = re.compile(r"(?:(?<!\d)-)?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?")
-_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 def matches(answer: str, truths: Sequence[str]) -> bool:
-    return _normalised(answer) in map(_normalised, truths)
+    return plain_answer(answer) in map(plain_answer, truths)
 
 
 def in_range(answer: str, low: float, high: float) -> bool:
@@ -21,7 +21,3 @@ def in_range(answer: str, low: float, high: float) -> bool:
     start, end = numbers[0], max(numbers)
     shared, union = min(end, high) - max(start, low), max(end, high) - min(start, low)
     return low <= start <= end <= high or (union > 0 and shared / union >= MIN_OVERLAP - 1e-12)
-
-
-def _normalised(text: str) -> str:
-    return " ".join(re.sub(r"\b(?:a|an|the)\b", " ", text.lower().translate(_NO_PUNCTUATION)).split())

@@ -1,14 +1,11 @@
 """TAT-QA's exact match, in which a number's scale counts."""
 
-import re
-import string
 from collections.abc import Sequence
 
+from relook.batch.scoring.forms import plain_answer
 from relook.text.numbers import read_quantity
 
 DECIMALS = 2
-
-_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 def exact_match(answer: str, truths: Sequence[str]) -> bool:
@@ -23,4 +20,4 @@ def _normalised(item: str) -> str:
     if (found := read_quantity(item)) and not found.unit:
         size = round(found.reading().size, DECIMALS)
         return f"{size * found.factor / (100 if found.is_percent else 1) + 0.0:.4f}"
-    return " ".join(re.sub(r"\b(?:a|an|the)\b", " ", item.lower().translate(_NO_PUNCTUATION)).split())
+    return plain_answer(item)

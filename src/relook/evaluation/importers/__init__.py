@@ -7,6 +7,7 @@ from pathlib import Path
 
 from relook.batch.questions import QUESTIONS_FILE
 from relook.batch.suite import ABOUT_FILE, FORMAT_VERSION, LAYOUTS_FILE
+from relook.disk import write_whole
 from relook.errors import InputError
 from relook.evaluation.importers import charts, documents, knowledge, tablevqa
 from relook.evaluation.importers.source import Item, Source
@@ -60,6 +61,4 @@ def _write(out: Path, items: list[Item], about: dict[str, object]) -> None:
     questions = [item.model_dump(exclude={"layout"}, exclude_none=True) for item in items]
     for name, lines in {ABOUT_FILE: [about], LAYOUTS_FILE: list(layouts.values()), QUESTIONS_FILE: questions}.items():
         if lines:
-            draft = out / f".{name}.part"
-            draft.write_text("".join(f"{json.dumps(line)}\n" for line in lines), encoding="utf-8")
-            draft.replace(out / name)
+            write_whole(out / name, "".join(f"{json.dumps(line)}\n" for line in lines))

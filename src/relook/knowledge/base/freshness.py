@@ -8,8 +8,8 @@ from pathlib import Path
 
 from relook.knowledge.base.store import Store, one_of
 from relook.knowledge.sources import Entry, Skipped, read_entries
+from relook.knowledge.sources.counter import Tally
 from relook.knowledge.sources.exports import is_catalogue, may_be_one_catalogue, plain_file_name
-from relook.knowledge.sources.tally import Tally
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from relook.disk import write_whole
 from relook.errors import InputError
 from relook.models.catalogue import MATCHER, TEXT_EMBEDDER
 
@@ -12,9 +13,7 @@ MODELS = {"text_model": TEXT_EMBEDDER.source, "picture_model": MATCHER.source}
 
 
 def write_manifest(folder: Path) -> None:
-    draft = folder / f".{FILE}.part"
-    draft.write_text(json.dumps({"version": FORMAT_VERSION, **MODELS}, indent=2) + "\n", encoding="utf-8")
-    draft.replace(folder / FILE)
+    write_whole(folder / FILE, json.dumps({"version": FORMAT_VERSION, **MODELS}, indent=2) + "\n")
 
 
 def check_manifest(folder: Path) -> None:

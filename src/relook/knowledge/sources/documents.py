@@ -44,7 +44,10 @@ def read_document(path: Path) -> Iterator[Entry | Skipped]:
 
 
 def load_document(path: Path) -> Document:
-    _check_size(path, MAX_DOCUMENT_BYTES)
+    if not path.is_file():
+        raise InputError(f"{path} is a broken link, or not a regular file.")
+    if path.stat().st_size > MAX_DOCUMENT_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_DOCUMENT_BYTES >> 20} MB. Split it into smaller files.")
     is_html = path.suffix.lower() in HTML_SUFFIXES
     text = decode_html(path.read_bytes()) if is_html else read_text(path).strip()
     if "\0" in text:
@@ -71,10 +74,3 @@ def _read_markdown(text: str) -> Document:
 
 def file_title(path: Path) -> str:
     return " ".join(path.stem.replace("_", " ").split()) or path.name
-
-
-def _check_size(path: Path, limit: int) -> None:
-    if not path.is_file():
-        raise InputError(f"{path} is a broken link, or not a regular file.")
-    if path.stat().st_size > limit:
-        raise InputError(f"{path} is over the limit of {limit >> 20} MB. Split it into smaller files.")

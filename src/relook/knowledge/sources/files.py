@@ -9,11 +9,12 @@ from relook.knowledge.sources import documents, listings, pictures
 from relook.knowledge.sources.entry import Entry, Skipped, unreadable
 from relook.knowledge.sources.pdfs import read_pdf
 from relook.knowledge.sources.zim import read_zim
+from relook.picture.files import PICTURE_SUFFIXES
 
 _READERS: dict[str, Callable[[Path], Iterator[Entry | Skipped]]] = {
     **dict.fromkeys(listings.SUFFIXES, listings.read_listing),
     **dict.fromkeys(documents.SUFFIXES, documents.read_document),
-    **dict.fromkeys(pictures.SUFFIXES, pictures.read_picture),
+    **dict.fromkeys(PICTURE_SUFFIXES, pictures.read_picture),
     ".pdf": read_pdf,
     ".zim": read_zim,
 }

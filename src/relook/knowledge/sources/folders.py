@@ -7,9 +7,10 @@ from pathlib import Path
 
 from relook.errors import InputError
 from relook.knowledge.sources import documents, listings, pictures
+from relook.knowledge.sources.counter import Tally
 from relook.knowledge.sources.entry import Entry, Skipped, unreadable
 from relook.knowledge.sources.files import read_file
-from relook.knowledge.sources.tally import Tally
+from relook.picture.files import PICTURE_SUFFIXES
 
 # What Windows, macOS and Office leave behind without a leading dot.
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "~$")
@@ -43,7 +44,7 @@ def _take_listed_pictures(root: Path, taken: Tally) -> None:
 
 
 def _is_listed(path: Path, taken: Tally) -> bool:
-    return path.suffix.lower() in pictures.SUFFIXES and taken.count(os.path.realpath(path)) > 0
+    return path.suffix.lower() in PICTURE_SUFFIXES and taken.count(os.path.realpath(path)) > 0
 
 
 def _walk(root: Path) -> Iterator[tuple[Path, list[Path]] | Skipped]:

@@ -12,8 +12,8 @@ from relook import workbooks
 from relook.errors import InputError
 from relook.knowledge.markup import fact_line, read_html
 from relook.knowledge.sources.columns import KNOWN_NAMES, Columns, csv_columns, json_columns
+from relook.knowledge.sources.counter import Tally
 from relook.knowledge.sources.entry import Entry, Skipped
-from relook.knowledge.sources.tally import Tally
 from relook.picture import check_picture, is_url
 from relook.records import csv_records, grid_records, json_records
 from relook.text.numbers import parse_quantity

@@ -14,8 +14,6 @@ from relook.knowledge.sources.names import adds_nothing, name_in, names_of_files
 from relook.picture import check_picture
 from relook.picture.files import PICTURE_SUFFIXES
 
-SUFFIXES = PICTURE_SUFFIXES
-
 
 @dataclass(frozen=True, slots=True)
 class Subject:
@@ -30,7 +28,7 @@ def find_subjects(folder: Path, files: Sequence[Path], root: Path) -> list[Subje
     """Pictures that nothing names are in no subject."""
     # A path that is not UTF-8 cannot be stored.
     files = [path for path in files if storable(str(path)) == str(path)]
-    pictures = [path for path in files if path.suffix.lower() in SUFFIXES]
+    pictures = [path for path in files if path.suffix.lower() in PICTURE_SUFFIXES]
     notes = [path for path in files if path.suffix.lower() in NOTE_SUFFIXES]
     if not pictures:
         return []
@@ -48,7 +46,7 @@ def read_subject(subject: Subject) -> Iterator[Entry | Skipped]:
     pictures, texts = [], []
     for path in (*subject.pictures, *subject.notes):
         try:
-            if path.suffix.lower() in SUFFIXES:
+            if path.suffix.lower() in PICTURE_SUFFIXES:
                 check_picture(path)
                 pictures.append(path)
             else:

@@ -11,7 +11,7 @@ from relook.knowledge.web.searxng import Searxng
 from relook.knowledge.web.wikidata import Wikidata
 from relook.knowledge.web.wikipedia import Wikipedia
 
-__all__ = ["DEFAULT_SERVICES", "SERVICES", "Web", "open_web"]
+__all__ = ["SERVICES", "Web", "open_web"]
 
 _TEXTS: dict[str, Callable[[], TextSearch]] = {
     "wikipedia": Wikipedia,
@@ -22,7 +22,6 @@ _TEXTS: dict[str, Callable[[], TextSearch]] = {
 _PICTURES: dict[str, Callable[[], PictureSearch]] = {"google-vision": GoogleVision}
 
 SERVICES = (*_TEXTS, *_PICTURES)
-DEFAULT_SERVICES = ("wikipedia", "wikidata")
 
 
 @dataclass(frozen=True, slots=True)

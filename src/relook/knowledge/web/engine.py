@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from relook.background import in_background
 from relook.errors import RelookError
 from relook.knowledge.passages import split_passages
 from relook.knowledge.ranking import best_passages
@@ -13,7 +14,7 @@ from relook.knowledge.web import pages
 from relook.knowledge.web.queries import with_subject
 from relook.picture import is_url
 from relook.text.search import terms
-from relook.transfer import Deadline, in_background
+from relook.transfer import Deadline
 
 PAGES_READ = 3
 MAX_RESULT_PAGES = 3

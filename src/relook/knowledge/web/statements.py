@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator
 
 from relook.knowledge.markup import fact_line
 from relook.text.search import terms
+from relook.text.words import MONTHS
 
 T = TypeVar("T")
 # PHP writes an empty map as an empty list.
@@ -18,7 +19,6 @@ MAX_QUALIFIERS = 3
 
 # Catalogue numbers and file names are most of an item's statements, and answer nothing.
 _UNSPOKEN = ("external-id", "commonsMedia", "geo-shape", "tabular-data", "musical-notation")
-_MONTHS = "January February March April May June July August September October November December".split()
 _JULIAN = "Q1985786"
 _DAY, _MONTH, _YEAR, _DECADE, _CENTURY, _MILLENNIUM = 11, 10, 9, 8, 7, 6
 
@@ -127,9 +127,9 @@ def _date(value: _Value) -> str:
     year, month, day = (int(part or 0) for part in parts.groups()[1:])
     precision, era = _DAY if value.precision is None else value.precision, " BCE" * (parts[1] == "-")
     if precision >= _DAY and month and day:
-        return f"{day} {_MONTHS[month - 1]} {year}{era}" + " (Julian)" * value.calendarmodel.endswith(_JULIAN)
+        return f"{day} {MONTHS[month - 1].title()} {year}{era}" + " (Julian)" * value.calendarmodel.endswith(_JULIAN)
     if precision >= _MONTH and month:
-        return f"{_MONTHS[month - 1]} {year}{era}"
+        return f"{MONTHS[month - 1].title()} {year}{era}"
     if precision >= _YEAR:
         return f"{year}{era}"
     if precision == _DECADE:

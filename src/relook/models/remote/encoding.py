@@ -79,11 +79,11 @@ def _encode_once(picture: Image.Image, size: tuple[int, int], max_bytes: int) ->
     """Every turn sends the earlier pictures again, and every question about a picture sends it too."""
     slot = _slot(hashlib.sha256(picture.tobytes()).digest(), picture.size, size, max_bytes)
     with slot.lock:
-        slot.encoded = slot.encoded or _encode(picture.resize(size, Image.Resampling.LANCZOS), max_bytes)
+        slot.encoded = slot.encoded or encode_within(picture.resize(size, Image.Resampling.LANCZOS), max_bytes)
         return slot.encoded
 
 
-def _encode(picture: Image.Image, max_bytes: int) -> Encoded:
+def encode_within(picture: Image.Image, max_bytes: int) -> Encoded:
     """Lossless if that fits; otherwise JPEG, and only then fewer pixels."""
     encoded = _saved(picture, "png")
     scale = 1.0

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from relook.disk import write_whole
 from relook.errors import InputError
 from relook.seek.examples import Example
 from relook.seek.files import read_file
@@ -54,12 +55,9 @@ class Recording(BaseModel):
         return cls(image=image, question=memory.question, is_finished=is_finished, answer=answer, decisions=decisions)
 
     def save(self, path: Path) -> None:
-        draft = path.with_name(f".{path.name}.part")
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            draft.touch(mode=0o600)
-            draft.write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
-            draft.replace(path)
+            write_whole(path, self.model_dump_json(indent=2) + "\n", mode=0o600)
         except OSError as error:
             raise InputError(f"Cannot save to {path.parent}: {error.strerror}. Choose another folder.") from None
 

@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from dataclasses import dataclass, replace
 
+from relook.background import in_background
 from relook.errors import RelookError
 from relook.seek.budget import Budget
 from relook.seek.memory import Action, Memory, Result
@@ -14,6 +15,10 @@ STANDARD_TOOLS = tuple(
 )
 # A tool that hangs must leave time for another to be tried.
 MAX_SHARE_OF_THE_TIME = 0.5
+
+
+def nothing_to_prepare() -> None:
+    """For a tool with no model to load."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,7 +31,7 @@ class Tool:
     input_is_optional: bool = False
     looks: bool = True
     """It works on the picture, or on the object chosen in it."""
-    prepare: Callable[[], object] = lambda: None
+    prepare: Callable[[], object] = nothing_to_prepare
     """Loads its models, off the clock."""
 
     def use(self, action: Action, memory: Memory, budget: Budget) -> Result:
@@ -37,24 +42,10 @@ class Tool:
             seconds = max(min(budget.seconds_left, MAX_SHARE_OF_THE_TIME * budget.seconds), 0)
             # A copy, since a tool that is left behind must not see the run move on.
             seen = replace(memory, events=list(memory.events), path=list(memory.path))
-            outcome = _in_background(lambda: self.run(action, seen))
+            outcome = in_background(self.run, action, seen)
             if wait([outcome], min(seconds, threading.TIMEOUT_MAX)).done:
                 return outcome.result()
             cause = f"it took over {seconds:.3g} seconds"
         except Exception as error:  # a user's tool may raise anything
             cause = str(error) if isinstance(error, RelookError) else f"{type(error).__name__}: {error}"
         return Result(f"{self.name} failed: {' '.join(cause.split())[:500].rstrip('.')}.", failed=True)
-
-
-def _in_background(work: Callable[[], Result]) -> Future[Result]:
-    """In a daemon thread, since a thread cannot be stopped, and one that hangs must not keep the process alive."""
-    outcome: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return outcome
