@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 from relook.answering.asker import Asker
-from relook.answering.options import File, Options
+from relook.answering.options import FilePath, Options
 from relook.answering.sources import Sources
 from relook.document.document import Document
 from relook.document.layout import Layout
@@ -64,11 +64,11 @@ def ask(
     min_confidence: float | None = None,
     faithful: bool = False,
     max_turns: int = DEFAULT_MAX_TURNS,
-    kb: File | None = None,
+    kb: FilePath | None = None,
     web: bool | str | Sequence[str] = False,
     tools: Sequence[Callable[..., object]] = (),
-    graph: File | None = None,
-    examples: File | None = None,
+    graph: FilePath | None = None,
+    examples: FilePath | None = None,
     max_steps: int = DEFAULT_MAX_STEPS,
     max_seconds: float = DEFAULT_MAX_SECONDS,
     max_tokens: int = DEFAULT_MAX_TOKENS,

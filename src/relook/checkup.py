@@ -25,20 +25,20 @@ CONNECT_SECONDS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class Diagnosis:
     state: Literal["ok", "absent", "broken"]
     """What is absent is optional."""
     what: str
     advice: str = ""
 
 
-def check_all(*, online: bool) -> Iterator[tuple[str, list[Check]]]:
+def check_all(*, online: bool) -> Iterator[tuple[str, list[Diagnosis]]]:
     """By heading. Another machine is contacted only if `online`."""
     yield "Installed", [_reading(), *map(_extra, EXTRAS)]
     yield "Settings", [_default_model(), _cache()]
     yield "Providers", [_provider(name, online) for name in PROVIDERS]
     if has_local():
-        yield "Local models", [*map(_part, catalogue.parts()), *([_hub()] if online else [])]
+        yield "Local models", [*map(_stock_model, catalogue.stock_models()), *([_hub()] if online else [])]
 
 
 def download_all() -> None:
@@ -51,7 +51,7 @@ def download_all() -> None:
     Glance().prepare()
 
 
-def _reading() -> Check:
+def _reading() -> Diagnosis:
     try:
         import relook
 
@@ -62,85 +62,91 @@ def _reading() -> Check:
     except Exception as error:  # a missing system library, or a broken wheel
         fault = " ".join(str(error).split())[:200]
     if fault:
-        return Check(
+        return Diagnosis(
             "broken", f"reading a sample table: {fault}", "Install relook again, in a new virtual environment."
         )
-    return Check("ok", "OCR, the sandbox and the built-in engine answered a sample question")
+    return Diagnosis("ok", "OCR, the sandbox and the built-in engine answered a sample question")
 
 
-def _extra(name: str) -> Check:
+def _extra(name: str) -> Diagnosis:
     packages, purpose = EXTRAS[name]
     try:
-        return Check("ok", f"[{name}]: " + ", ".join(f"{package} {version(package)}" for package in packages))
+        return Diagnosis("ok", f"[{name}]: " + ", ".join(f"{package} {version(package)}" for package in packages))
     except PackageNotFoundError:
-        return Check("absent", f"[{name}], for {purpose}", f'pip install ".[{name}]" in the relook checkout')
+        return Diagnosis("absent", f"[{name}], for {purpose}", f'pip install ".[{name}]" in the relook checkout')
 
 
-def _default_model() -> Check:
+def _default_model() -> Diagnosis:
     try:
         name = default_model()
         provider, _, model = name.partition(":")
         if provider in PROVIDERS and model:
             find_endpoint(provider, model)
         elif name != BUILTIN and not (provider == "local" and model and has_local()):
-            return Check(
+            return Diagnosis(
                 "broken", f"the default model is {name}, which cannot be used", "Change it, or unset RELOOK_MODEL."
             )
     except RelookError as error:
-        return Check("broken", "the default model", str(error))
-    return Check("ok", f"the default model is {name} (RELOOK_MODEL or {config_path()} changes it)")
+        return Diagnosis("broken", "the default model", str(error))
+    return Diagnosis("ok", f"the default model is {name} (RELOOK_MODEL or {config_path()} changes it)")
 
 
-def _cache() -> Check:
+def _cache() -> Diagnosis:
     if (folder := cache_folder()) is None:
-        return Check("ok", "the cache is off")
+        return Diagnosis("ok", "the cache is off")
     existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
     if not (existing.is_dir() and os.access(existing, os.W_OK)):
-        return Check("broken", f"the cache {folder} cannot be written, so every run is slow", "Set RELOOK_CACHE.")
-    return Check("ok", f"the cache is {folder}, with {shutil.disk_usage(existing).free / 1e9:.0f} GB free")
+        return Diagnosis("broken", f"the cache {folder} cannot be written, so every run is slow", "Set RELOOK_CACHE.")
+    return Diagnosis("ok", f"the cache is {folder}, with {shutil.disk_usage(existing).free / 1e9:.0f} GB free")
 
 
-def _provider(name: str, online: bool) -> Check:
+def _provider(name: str, online: bool) -> Diagnosis:
     try:
         endpoint = find_endpoint(name, "MODEL")
     except RelookError as error:
         has_no_key = "needs a key" in str(error)
-        return Check(
+        return Diagnosis(
             "absent" if has_no_key else "broken",
             name,
             f"Set {PROVIDERS[name].key_variables[-1]}." if has_no_key else str(error),
         )
     if not (online or endpoint.is_loopback):
-        return Check("ok", f"{name}: set up for {endpoint.address}", "--online tries to reach it.")
+        return Diagnosis("ok", f"{name}: set up for {endpoint.address}", "--online tries to reach it.")
     if _is_reachable(endpoint.address):
-        return Check("ok", f"{name}: {endpoint.address} is reachable")
+        return Diagnosis("ok", f"{name}: {endpoint.address} is reachable")
     return _out_of_reach(endpoint)
 
 
-def _out_of_reach(endpoint: Endpoint) -> Check:
+def _out_of_reach(endpoint: Endpoint) -> Diagnosis:
     if endpoint.provider == "ollama" and not os.environ.get(endpoint.url_variable):
-        return Check("absent", "ollama: not running", "For a larger model with no key, install Ollama and start it.")
+        return Diagnosis(
+            "absent", "ollama: not running", "For a larger model with no key, install Ollama and start it."
+        )
     advice = f"Check the network, and {endpoint.url_variable}. Behind a proxy, it may work all the same."
-    return Check("broken", f"{endpoint.provider}: {endpoint.address} cannot be reached", advice)
+    return Diagnosis("broken", f"{endpoint.provider}: {endpoint.address} cannot be reached", advice)
 
 
-def _part(part: catalogue.Part) -> Check:
+def _stock_model(model: catalogue.StockModel) -> Diagnosis:
     from huggingface_hub import try_to_load_from_cache
 
-    what = f"{part.source}, for {part.purpose}"
+    what = f"{model.source}, for {model.purpose}"
     files = ("model.safetensors", "model.safetensors.index.json")
-    if Path(part.source).is_dir() or any(isinstance(try_to_load_from_cache(part.source, file), str) for file in files):
-        return Check("ok", what)
-    size = f"{part.megabytes} MB, " if part.megabytes else ""
-    return Check("absent", what, f"{size}fetched on first use, or now by relook doctor --download")
+    if Path(model.source).is_dir() or any(
+        isinstance(try_to_load_from_cache(model.source, file), str) for file in files
+    ):
+        return Diagnosis("ok", what)
+    size = f"{model.megabytes} MB, " if model.megabytes else ""
+    return Diagnosis("absent", what, f"{size}fetched on first use, or now by relook doctor --download")
 
 
-def _hub() -> Check:
+def _hub() -> Diagnosis:
     from huggingface_hub import constants
 
     if _is_reachable(constants.ENDPOINT):
-        return Check("ok", f"{constants.ENDPOINT} is reachable")
-    return Check("absent", f"{constants.ENDPOINT} cannot be reached", "Copy the hub's cache from a machine that can.")
+        return Diagnosis("ok", f"{constants.ENDPOINT} is reachable")
+    return Diagnosis(
+        "absent", f"{constants.ENDPOINT} cannot be reached", "Copy the hub's cache from a machine that can."
+    )
 
 
 def _is_reachable(address: str) -> bool:

@@ -17,14 +17,14 @@ MAX_BYTES = 200 * 1024 * 1024
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class Worksheet:
     name: str
     rows: dict[int, list[str]]
     """By their numbers, from 1."""
     pictures: dict[int, list[bytes]]
 
 
-def read_sheets(path: Path) -> Iterator[Sheet]:
+def read_sheets(path: Path) -> Iterator[Worksheet]:
     """The visible ones. A formula gives the value that was last saved for it."""
     import openpyxl
 
@@ -37,7 +37,7 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
         raise InputError(f"{path} is damaged, or has a password. Save it again as a plain .xlsx file.") from None
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
-            yield Sheet(sheet.title, _rows(sheet), _pictures(sheet))
+            yield Worksheet(sheet.title, _rows(sheet), _pictures(sheet))
 
 
 def _rows(sheet: Any) -> dict[int, list[str]]:

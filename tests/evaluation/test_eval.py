@@ -68,9 +68,9 @@ def test_the_report_shows_each_failure_as_text_and_links_its_trace(suite):
     page = (suite.folder / "out/report.html").read_text()
     assert "&lt;img src=x&gt;" in page and "Highlighted" in page
     assert "<img" not in page and "<script" not in page
-    for mark in evaluation.marks["scripted focus"]:
-        assert f'href="{mark.result["report"]}"' in page
-        assert (suite.folder / "out" / mark.result["report"]).resolve().parents[2] == suite.folder / "out"
+    for grade in evaluation.grades["scripted focus"]:
+        assert f'href="{grade.result["report"]}"' in page
+        assert (suite.folder / "out" / grade.result["report"]).resolve().parents[2] == suite.folder / "out"
 
 
 def test_with_one_edit_the_others_are_neither_offered_nor_made(suite):
@@ -90,7 +90,7 @@ def test_the_table_is_shown_as_picture_as_text_or_as_both(suite):
 
 def test_given_boxes_take_the_place_of_found_ones_in_their_arm_alone(suite):
     _, evaluation = run(suite, arms_for([Scripted(MARK_WINS, "7", MARK_WINS, "7")], [], ["boxes=given"]), limit=1)
-    found, given = (marks[0].result["steps"][0]["boxes"] for marks in evaluation.marks.values())
+    found, given = (grades[0].result["steps"][0]["boxes"] for grades in evaluation.grades.values())
     assert given == [[10, 10, 40, 60]] != found
 
 

@@ -121,9 +121,9 @@ def test_a_look_alike_that_bears_another_brand_or_code_is_refused(shop, portrait
 
 @pytest.mark.parametrize(("title", "is_refused"), [("Hohner harmonica", True), ("Student harmonica", False)])
 def test_with_no_column_for_it_a_brand_is_the_name_that_a_title_starts_with(local, title, is_refused):
-    from relook.photoqa.lookalikes import objection
+    from relook.photoqa.lookalikes import mismatch
 
-    assert bool(objection(Passage(id="1", title=title, text="Price: 9."), "SUZUKI", "SUZUKI")) == is_refused
+    assert bool(mismatch(Passage(id="1", title=title, text="Price: 9."), "SUZUKI", "SUZUKI")) == is_refused
 
 
 def test_a_question_about_its_looks_is_not_answered_with_its_name(shop, portrait, monkeypatch):

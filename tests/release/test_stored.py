@@ -13,7 +13,7 @@ from relook.cli import app
 from relook.models import Message
 from relook.models.tuning import tuning_in
 from relook.seek.examples import load_examples
-from relook.seek.graph import Graph
+from relook.seek.graph import TransitionGraph
 from relook.seek.study.building import graph_from
 from relook.seek.study.recording import read_recordings
 from relook.trace.report import render_report
@@ -64,7 +64,7 @@ def test_a_paid_reply_is_replayed():
 
 def test_history_opens_with_its_correction_and_its_trace():
     history = History(Path("history"))
-    (document,) = history.documents()
+    (document,) = history.file_sets()
     assert history.open(document.id).layout(1).data.rows[1] == ("Quenby", "70")
     trace = history.trace(document.id, document.runs[0])
     pictures = {path.name: path.read_bytes() for path in Path("history").rglob("*.png")}
@@ -79,7 +79,11 @@ def test_answers_and_layouts_still_have_every_field():
 
 def test_a_recording_and_what_was_built_from_it_open():
     (recording,) = read_recordings(Path("recordings"))
-    assert graph_from([recording]) == Graph.load(Path("learnt/graph.json")) == Graph({"start": ("ocr",)})
+    assert (
+        graph_from([recording])
+        == TransitionGraph.load(Path("learnt/graph.json"))
+        == TransitionGraph({"start": ("ocr",)})
+    )
     assert load_examples(Path("learnt/examples.json")) == tuple(recording.decisions) and recording.answer == "7"
 
 
@@ -109,7 +113,7 @@ def test_documents_and_their_answers_still_have_every_field(v2):
 
 def test_history_opens_with_its_files_its_correction_and_its_drawn_table(v2):
     history = History(Path("history"))
-    (upload,) = history.documents()
+    (upload,) = history.file_sets()
     assert [file.name for file in upload.files] == ["ships.pdf", "cranes.pdf"] and upload.more[0].regions
     assert cells(history.open(upload.id).tables[0])[2] == ["Quenby", "70"]
     assert cells(history.open(upload.id, 1).tables[0]) == [["Port", "Cranes"], ["Hull", "4"], ["Cork", "2"]]

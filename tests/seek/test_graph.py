@@ -2,19 +2,19 @@ import pytest
 
 import relook
 from relook.seek.examples import load_examples
-from relook.seek.graph import Graph
+from relook.seek.graph import TransitionGraph
 from relook.seek.tools.tool import STANDARD_TOOLS
 
 
 def test_the_shipped_graph_and_examples_cover_every_tool():
-    graph = Graph.load()
+    graph = TransitionGraph.load()
     assert graph.actions == set(STANDARD_TOOLS) == {example.tool for example in load_examples()}
     assert all(example.tool in graph.allowed(example.state) for example in load_examples())
     assert all(quote in example.result for example in load_examples() for quote in example.quotes)
 
 
 def test_the_way_to_an_action_is_the_shortest_by_the_given_steps():
-    graph = Graph({"start": ("a", "b"), "a": ("c", "a"), "c": ("goal",), "b": ("goal",)})
+    graph = TransitionGraph({"start": ("a", "b"), "a": ("c", "a"), "c": ("goal",), "b": ("goal",)})
     assert [graph.first_step("start", "goal", by) for by in ("abc", "ac", "a")] == ["b", "a", None]
 
 

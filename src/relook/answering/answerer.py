@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from relook.answering.context import Record, RunContext
+from relook.answering.context import RecordStep, RunContext
 from relook.answering.followups import Exchange
 from relook.models import Model
-from relook.seek.graph import Graph
+from relook.seek.graph import TransitionGraph
 from relook.seek.loop import Planner, Reasoner, seek
 from relook.seek.memory import Memory
 from relook.seek.pipeline import PIPELINE, FixedPlanner
@@ -33,14 +33,14 @@ class Answerer(Protocol):
     def strategy(self, run: RunContext) -> str:
         """The one that `auto` starts with, when no source of knowledge is given."""
 
-    def look(self, run: RunContext, record: Record) -> Ending:
+    def look(self, run: RunContext, record: RecordStep) -> Ending:
         """With no edits."""
 
-    def focus(self, run: RunContext, question: str, record: Record) -> Ending: ...
+    def focus(self, run: RunContext, question: str, record: RecordStep) -> Ending: ...
 
     def tools(self, run: RunContext, focus: FocusLoop | None) -> dict[str, Tool]: ...
 
-    def roles(self, run: RunContext, graph: Graph, tools: dict[str, Tool]) -> tuple[Planner, Reasoner]: ...
+    def roles(self, run: RunContext, graph: TransitionGraph, tools: dict[str, Tool]) -> tuple[Planner, Reasoner]: ...
 
 
 def strategy_for(answerer: Answerer, run: RunContext) -> str:
@@ -51,7 +51,7 @@ def strategy_for(answerer: Answerer, run: RunContext) -> str:
     return "seek" if options.kb or options.web or options.tools else answerer.strategy(run)
 
 
-def attempt(answerer: Answerer, run: RunContext, strategy: str, record: Record) -> Ending:
+def attempt(answerer: Answerer, run: RunContext, strategy: str, record: RecordStep) -> Ending:
     if strategy == "plain":
         return answerer.look(run, record)
     if strategy == "focus":
@@ -69,7 +69,7 @@ def attempt(answerer: Answerer, run: RunContext, strategy: str, record: Record) 
 def tools_for(
     answerer: Answerer, run: RunContext, on_focus: Callable[[Ending], object] = lambda _: None
 ) -> dict[str, Tool]:
-    def focus(question: str, record: Record) -> Ending:
+    def focus(question: str, record: RecordStep) -> Ending:
         on_focus(ending := answerer.focus(run, question, record))
         return ending
 

@@ -4,10 +4,10 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from relook.answering.context import Record, RunContext
+from relook.answering.context import RecordStep, RunContext
 from relook.answering.followups import Exchange
 from relook.answering.shelf import DocumentShelf
-from relook.checking.verdict import Verdict, verify
+from relook.checking.verdict import CheckResult, verify
 from relook.document.elements import Cell, Table
 from relook.document.layout import Layout
 from relook.focus.chat import ChatAnalyst
@@ -22,7 +22,7 @@ from relook.models.tuning import tuning_of
 from relook.retrieval.browsing import HIT_LENGTH, HITS_LISTED, doubts_about
 from relook.seek.budget import Metered
 from relook.seek.chat import ChatPlanner, ChatReasoner
-from relook.seek.graph import Graph
+from relook.seek.graph import TransitionGraph
 from relook.seek.loop import Planner, Reasoner
 from relook.seek.tools.asking import split_by
 from relook.seek.tools.reading import FocusLoop
@@ -66,22 +66,22 @@ class ChatAnswerer:
             return "focus"
         return "seek" if run.toolkit.custom else "plain"
 
-    def look(self, run: RunContext, record: Record) -> Ending:
+    def look(self, run: RunContext, record: RecordStep) -> Ending:
         return self._loop(run, run.question, None, record)
 
-    def focus(self, run: RunContext, question: str, record: Record) -> Ending:
+    def focus(self, run: RunContext, question: str, record: RecordStep) -> Ending:
         return self._loop(run, question, None if tuning_of(self.model) else run.layout, record)
 
     def tools(self, run: RunContext, focus: FocusLoop | None) -> dict[str, Tool]:
         model = Metered(self.model, run.budget)
         return run.toolkit.tools(model, nothing_to_prepare, split_by(model), focus)
 
-    def roles(self, run: RunContext, graph: Graph, tools: dict[str, Tool]) -> tuple[Planner, Reasoner]:
+    def roles(self, run: RunContext, graph: TransitionGraph, tools: dict[str, Tool]) -> tuple[Planner, Reasoner]:
         model, examples = Metered(self.model, run.budget), run.toolkit.examples
         planner = ChatPlanner(model, examples, has_layout="focus" in tools, contents=run.toolkit.contents())
         return planner, ChatReasoner(model, examples)
 
-    def _loop(self, run: RunContext, question: str, layout: Layout | None, record: Record) -> Ending:
+    def _loop(self, run: RunContext, question: str, layout: Layout | None, record: RecordStep) -> Ending:
         """With no layout, it is one look."""
         model, options, given, place = Metered(self.model, run.budget), run.options, run.given, run.place
         steps: list[Step] = []
@@ -93,7 +93,7 @@ class ChatAnswerer:
         shelf = DocumentShelf(run.library)
         # The paper's method, its ablations and a plain look have no more than the one picture.
         is_checked = layout is not None and not (options.faithful or options.ablation.only_edit or given.layout)
-        verdict = Verdict("unchecked")
+        verdict = CheckResult("unchecked")
         if tuning := tuning_of(self.model):
             last = recite(model, tuning, run.picture, question, keep)
         else:
@@ -144,13 +144,13 @@ def _briefing(run: RunContext, shelf: DocumentShelf) -> str:
 
 
 def _checked(
-    question: str, last: Decision, analyst: ChatAnalyst, shelf: DocumentShelf, keep: Record
-) -> tuple[Decision, Verdict]:
+    question: str, last: Decision, analyst: ChatAnalyst, shelf: DocumentShelf, keep: RecordStep
+) -> tuple[Decision, CheckResult]:
     """A contradiction goes back to the model once."""
 
-    def check(decision: Decision) -> Verdict:
+    def check(decision: Decision) -> CheckResult:
         if not decision.answer:
-            return Verdict("unchecked")
+            return CheckResult("unchecked")
         asked = question.partition("\n\nContext:")[0]
         return verify(asked, decision.answer, decision.evidence, decision.working, shelf.seen.values())
 
@@ -162,7 +162,7 @@ def _checked(
     return (again, check(again)) if again.answer or again.reason else (last, verdict)
 
 
-def _mark_evidence(evidence: Sequence[Evidence], steps: Sequence[Step], shelf: DocumentShelf, keep: Record) -> None:
+def _mark_evidence(evidence: Sequence[Evidence], steps: Sequence[Step], shelf: DocumentShelf, keep: RecordStep) -> None:
     """On each page where the model's own marks do not show it."""
     pages = list(dict.fromkeys((each.file, each.page) for each in evidence))
     for file, page in pages[:MAX_PAGES_MARKED]:

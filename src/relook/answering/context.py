@@ -16,7 +16,7 @@ from relook.trace.answer import Step
 
 MAX_LETTERS_IN_A_PHOTO = 200
 
-Record = Callable[[Step], None]
+RecordStep = Callable[[Step], None]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

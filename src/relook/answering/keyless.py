@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from relook.answering.context import Record, RunContext
+from relook.answering.context import RecordStep, RunContext
 from relook.answering.followups import Exchange, standalone
 from relook.builtin.inquiry import Inquiry
 from relook.models import Model
@@ -11,7 +11,7 @@ from relook.models.names import has_local, require_local
 from relook.photoqa.vision import Glance, look_once
 from relook.retrieval.library import Hit
 from relook.seek.budget import Metered
-from relook.seek.graph import Graph
+from relook.seek.graph import TransitionGraph
 from relook.seek.loop import Planner, Reasoner
 from relook.seek.tools.reading import FocusLoop
 from relook.seek.tools.tool import Tool
@@ -36,12 +36,12 @@ class KeylessAnswerer:
     def strategy(self, run: RunContext) -> str:
         return "seek" if has_local() and run.is_a_photo and run.found.hits else "focus"
 
-    def look(self, run: RunContext, record: Record) -> Ending:
+    def look(self, run: RunContext, record: RecordStep) -> Ending:
         if run.layout.data is None and has_local():
             return look_once(Metered(Glance(), run.budget), run.picture, run.question)
         return _inquire(run, run.question, 0, record)
 
-    def focus(self, run: RunContext, question: str, record: Record) -> Ending:
+    def focus(self, run: RunContext, question: str, record: RecordStep) -> Ending:
         return _inquire(run, question, run.options.max_turns, record)
 
     def tools(self, run: RunContext, focus: FocusLoop | None) -> dict[str, Tool]:
@@ -49,7 +49,7 @@ class KeylessAnswerer:
 
         return run.toolkit.tools(Metered(Glance(), run.budget), Glance().prepare, split_question, focus)
 
-    def roles(self, run: RunContext, graph: Graph, tools: dict[str, Tool]) -> tuple[Planner, Reasoner]:
+    def roles(self, run: RunContext, graph: TransitionGraph, tools: dict[str, Tool]) -> tuple[Planner, Reasoner]:
         require_local("Seeking with the built-in engine")
         layout, options = run.layout, run.options
         with run.budget.paused():
@@ -58,7 +58,7 @@ class KeylessAnswerer:
             return builtin_roles(run.question, layout, graph, tools, run.toolkit.examples, options.min_confidence)
 
 
-def _inquire(run: RunContext, question: str, max_turns: int, record: Record) -> Ending:
+def _inquire(run: RunContext, question: str, max_turns: int, record: RecordStep) -> Ending:
     found = run.found if question == run.question else run.library.find(question, run.place.page)
     # The engine cannot read a hint. But an answer that will be checked need not be held back.
     floor = 0 if run.given.hint else run.options.min_confidence

@@ -16,7 +16,7 @@ from relook.settings import (
     STRATEGIES,
 )
 
-File = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,11 +29,11 @@ class Options:
     faithful: bool = False
     max_turns: int = DEFAULT_MAX_TURNS
 
-    kb: File | None = None
+    kb: FilePath | None = None
     web: bool | str | Sequence[str] = False
     tools: Sequence[Callable[..., object]] = ()
-    graph: File | None = None
-    examples: File | None = None
+    graph: FilePath | None = None
+    examples: FilePath | None = None
     max_steps: int = DEFAULT_MAX_STEPS
     max_seconds: float = DEFAULT_MAX_SECONDS
     max_tokens: int = DEFAULT_MAX_TOKENS

@@ -8,7 +8,7 @@ from relook.answering.answerer import tools_for
 from relook.answering.asker import Asker
 from relook.retrieval.library import Library
 from relook.seek.budget import Budget
-from relook.seek.graph import Graph
+from relook.seek.graph import TransitionGraph
 from relook.seek.loop import Planner, Reasoner, seek
 from relook.seek.memory import Memory
 from relook.seek.study.recording import Recording, new_recording_path
@@ -44,6 +44,6 @@ def study(
             recording.save(path)
 
     budget = _Untimed(MAX_STEPS, asker.options.max_seconds, asker.options.max_tokens)
-    ending = seek(person, person, Graph.complete(tools), tools, memory, budget, lambda _: save(False))
+    ending = seek(person, person, TransitionGraph.complete(tools), tools, memory, budget, lambda _: save(False))
     save(True)
     return ending

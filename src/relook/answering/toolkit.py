@@ -8,8 +8,8 @@ from relook.answering.options import Options
 from relook.errors import InputError
 from relook.knowledge.results import Described, PictureSearch, TextSearch
 from relook.models import Model
-from relook.seek.examples import Example, load_examples
-from relook.seek.graph import Graph
+from relook.seek.examples import DecisionExample, load_examples
+from relook.seek.graph import TransitionGraph
 from relook.seek.tools import asking, objects, reading, searching
 from relook.seek.tools.custom import from_function, installed_tools
 from relook.seek.tools.tool import STANDARD_TOOLS, Tool, nothing_to_prepare
@@ -20,8 +20,8 @@ class Toolkit:
     texts: tuple[TextSearch, ...]
     pictures: tuple[PictureSearch, ...]
     custom: tuple[Tool, ...]
-    graph: Graph
-    examples: tuple[Example, ...]
+    graph: TransitionGraph
+    examples: tuple[DecisionExample, ...]
     prepare_search: Callable[[], object]
 
     @classmethod
@@ -41,7 +41,7 @@ class Toolkit:
             base = open_base(options.kb)
             texts, pictures, prepare = (base, *texts), (base, *pictures), base.prepare
         custom = {tool.name: tool for tool in (*installed_tools(), *map(from_function, options.tools))}
-        graph = Graph.load(Path(options.graph) if options.graph else None)
+        graph = TransitionGraph.load(Path(options.graph) if options.graph else None)
         known = tuple(dict.fromkeys([*STANDARD_TOOLS, *custom]))
         choices = f"which is not a tool. The tools are {', '.join(known)}."
         if unknown := sorted(graph.actions - {*known}):
@@ -49,7 +49,7 @@ class Toolkit:
         if unknown := sorted({*options.ablation.without_tools} - {*known}):
             raise InputError(f"--ablate leaves out '{unknown[0]}', {choices}")
         examples = load_examples(Path(options.examples) if options.examples else None)
-        graph = graph.including(custom) if options.ablation.has_graph else Graph.complete(known)
+        graph = graph.including(custom) if options.ablation.has_graph else TransitionGraph.complete(known)
         examples = examples if options.ablation.has_examples else ()
         return cls(texts, pictures, tuple(custom.values()), graph, examples, prepare)
 

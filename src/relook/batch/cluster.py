@@ -20,7 +20,7 @@ from relook.answering.options import Options
 from relook.batch.ledger import Ledger, Result
 from relook.batch.limits import Gate, Limits
 from relook.batch.questions import Question
-from relook.batch.worker import Job, Worker, concurrency_for, failure
+from relook.batch.worker import BatchJob, Worker, concurrency_for, failure
 from relook.errors import InputError, RelookError
 
 # A task ends with its slowest question, so it holds a few rounds of them; but a kill loses what it has not returned.
@@ -34,7 +34,7 @@ _QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_DATA_DISABLE_PROGRESS_BARS": "1",
 @dataclass(frozen=True, slots=True)
 class _SetUp:
     options: Options
-    job: Job
+    job: BatchJob
     limits: Limits
     journals: Path
     folder: Path
@@ -71,7 +71,13 @@ class _RayWorker:
 
 
 def answer_on_ray(
-    ledger: Ledger, asker: Asker, options: Options, job: Job, limits: Limits, paid: dict[str, float], journals: Path
+    ledger: Ledger,
+    asker: Asker,
+    options: Options,
+    job: BatchJob,
+    limits: Limits,
+    paid: dict[str, float],
+    journals: Path,
 ) -> Iterator[Result]:
     with _connected(limits) as ray:
         resources = ray.cluster_resources()

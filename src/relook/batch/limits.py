@@ -11,7 +11,7 @@ from typing import Literal
 from relook.batch.ledger import Tally
 from relook.errors import InputError
 
-Verdict = Literal["go", "wait", "stop"]
+Admission = Literal["go", "wait", "stop"]
 
 # Sums of prices are not exact.
 ROUNDING_IN_DOLLARS = 1e-9
@@ -47,7 +47,7 @@ class Gate:
         self._spent, self._dearest, self._is_known = done.cost + sum(paid.values()), done.dearest, True
         self._next_call, self._begun = 0.0, Counter[str]()
 
-    def admit(self, id: str) -> Verdict:
+    def admit(self, id: str) -> Admission:
         """A question starts only if it, and each one under way, could cost as much as the dearest so far."""
         if (most := self._limits.max_cost) is None:
             return "go"

@@ -16,7 +16,7 @@ from relook.batch.inputs import digest_of_files, shared_inputs
 from relook.batch.ledger import Ledger, Result, Tally
 from relook.batch.limits import Gate, Limits
 from relook.batch.questions import Question
-from relook.batch.worker import IS_LASTING, Job, JustAsk, Worker
+from relook.batch.worker import IS_LASTING, BatchJob, JustAsk, Worker
 from relook.errors import InputError, RelookError
 
 # So many failures in a row, such as a refused key, show that the other questions would fail too.
@@ -31,7 +31,7 @@ def run_batch(
     out: Path,
     options: Options,
     limits: Limits | None = None,
-    job: Job | None = None,
+    job: BatchJob | None = None,
     watch: Watcher = lambda *_: None,
     given: Sequence[Path] = (),
 ) -> Tally:
@@ -87,7 +87,7 @@ def _until_hopeless(results: Iterable[Result]) -> Iterator[Result]:
 
 
 def _results(
-    asker: Asker, job: Job, limits: Limits, ledger: Ledger, paid: dict[str, float], work: Path
+    asker: Asker, job: BatchJob, limits: Limits, ledger: Ledger, paid: dict[str, float], work: Path
 ) -> Generator[Result, None, None]:
     if not ledger.tally.left:
         return

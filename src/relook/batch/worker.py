@@ -46,7 +46,7 @@ class SharedFile:
             return self._library
 
 
-class Job(Protocol):
+class BatchJob(Protocol):
     """What is done with each question. On Ray, it is copied to every worker."""
 
     @property
@@ -68,7 +68,7 @@ class JustAsk:
 @dataclass(frozen=True, slots=True)
 class Worker:
     asker: Asker
-    job: Job
+    job: BatchJob
     limits: Limits
     gate: Gate
     journals: Path

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from relook.checking.facts import MIN_LIKENESS, Fact, likeness
+from relook.checking.facts import MIN_LIKENESS, DocumentFact, likeness
 from relook.text.words import words_of
 
 MIN_WORDS_OF_A_QUOTE = 2
@@ -14,23 +14,23 @@ MIN_WORDS_OF_A_QUOTE = 2
 
 @dataclass(frozen=True, slots=True)
 class Citation:
-    fact: Fact | None
+    fact: DocumentFact | None
     """None if nothing like it was found."""
     fault: str = ""
     """How the document differs from it."""
     quote: str = ""
 
 
-def cited(line: str, facts: Sequence[Fact]) -> Citation:
+def cited(line: str, facts: Sequence[DocumentFact]) -> Citation:
     *labels, text = (part.strip(" \"'“”`*") for part in line.split("|"))
     labels = [re.sub(r" #\d+$|^#\d+$", "", label) for label in labels]
     return _in_cells(labels, text, facts) if labels else _in_prose(text, facts)
 
 
-def _in_cells(labels: Sequence[str], text: str, facts: Sequence[Fact]) -> Citation:
+def _in_cells(labels: Sequence[str], text: str, facts: Sequence[DocumentFact]) -> Citation:
     *rows, column = labels if len(labels) > 1 else (*labels, "")
 
-    def fit(fact: Fact) -> float:
+    def fit(fact: DocumentFact) -> float:
         names = (*fact.labels, fact.section, f"{fact.section} {fact.labels[0]}" if fact.labels else "", fact.text)
         # A row is usually named by its first cell.
         by_row = min(max(likeness(row, name) - 0.01 * bool(at) for at, name in enumerate(names)) for row in rows)
@@ -47,12 +47,12 @@ def _in_cells(labels: Sequence[str], text: str, facts: Sequence[Fact]) -> Citati
     return Citation(placed[0], f"{placed[0].name} is printed as {placed[0].text}, not {text}.")
 
 
-def _in_prose(quote: str, facts: Sequence[Fact]) -> Citation:
+def _in_prose(quote: str, facts: Sequence[DocumentFact]) -> Citation:
     words = " ".join(words_of(quote))
     if len(words.split()) < MIN_WORDS_OF_A_QUOTE:
         return Citation(None)
     # A quote may run over the end of a sentence, so it is looked for in whole paragraphs.
-    paragraphs: dict[int, list[Fact]] = {}
+    paragraphs: dict[int, list[DocumentFact]] = {}
     for fact in (fact for fact in facts if fact.is_prose):
         paragraphs.setdefault(id(fact.element), []).append(fact)
     texts = [(" ".join(word for fact in own for word in words_of(fact.text)), own) for own in paragraphs.values()]

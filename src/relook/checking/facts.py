@@ -20,7 +20,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z“\"(])")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Fact:
+class DocumentFact:
     evidence: Evidence
     element: Element
     row: int = 0
@@ -64,23 +64,23 @@ class Fact:
         return any(sign * size in sizes for size in spoken for sign in signs)
 
 
-def facts_in(file: str, element: Element) -> Iterator[Fact]:
+def document_facts(file: str, element: Element) -> Iterator[DocumentFact]:
     match element:
         case Field():
             evidence = Evidence(file, element.page, element.box, element.text)
-            yield Fact(evidence, element, labels=(element.label,), is_doubtful=element.confidence < DOUBTFUL)
+            yield DocumentFact(evidence, element, labels=(element.label,), is_doubtful=element.confidence < DOUBTFUL)
         case Text(role="running"):
             return
         case Text():
             for place, sentence in enumerate(_SENTENCE_END.split(element.text)):
-                yield Fact(Evidence(file, element.page, element.box_of(sentence), sentence), element, place)
+                yield DocumentFact(Evidence(file, element.page, element.box_of(sentence), sentence), element, place)
         case Table():
             sections = _sections(element)
             for cell in (cell for cell in element.cells if cell.row >= 0):
                 evidence, data = Evidence(file, cell.page, cell.box, cell.text), element.data
                 for row in range(cell.row, min(cell.row + cell.row_span, len(data.rows))):
                     labels, header = _others(data.rows[row], cell.column), data.columns[cell.column]
-                    yield Fact(
+                    yield DocumentFact(
                         evidence, element, row, cell.column, labels, sections[row], header, cell.value,
                         is_doubtful=cell.confidence < DOUBTFUL,
                     )  # fmt: skip
@@ -90,7 +90,7 @@ def facts_in(file: str, element: Element) -> Iterator[Fact]:
                     evidence = Evidence(file, element.page, element.box_of(row, column), text)
                     labels, header = _others(texts, column), element.data.columns[column]
                     is_estimate = (row, column) in element.estimates
-                    yield Fact(evidence, element, row, column, labels, "", header, is_estimate=is_estimate)
+                    yield DocumentFact(evidence, element, row, column, labels, "", header, is_estimate=is_estimate)
 
 
 def _others(row: Sequence[str], column: int) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from relook.checking.arithmetic import Working, comes_to, computed
 from relook.checking.citations import Citation, cited
-from relook.checking.facts import Fact, facts_in, likeness
+from relook.checking.facts import DocumentFact, document_facts, likeness
 from relook.checking.naming import Naming
 from relook.document.elements import Element
 from relook.retrieval.query import read_query
@@ -22,7 +22,7 @@ _FIGURE = re.compile(r"\d[\d,]*\.?\d*|\.\d+")
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class CheckResult:
     check: Check
     evidence: tuple[Evidence, ...] = ()
     fault: str = ""
@@ -31,9 +31,9 @@ class Verdict:
 
 def verify(
     question: str, answer: str, citations: Sequence[str], working: str, elements: Iterable[tuple[str, Element]]
-) -> Verdict:
+) -> CheckResult:
     """`elements` are those that the answer may come from, each with its file's name, the likeliest first."""
-    facts = [fact for file, element in elements for fact in facts_in(file, element)]
+    facts = [fact for file, element in elements for fact in document_facts(file, element)]
     naming, items = Naming(read_query(question), facts), [item.strip() for item in answer.split("||")]
     found = [cited(line, facts) for line in citations[:MAX_CITATIONS]]
     used = [citation.fact for citation in found if citation.fact]
@@ -53,8 +53,8 @@ def verify(
     return _of_reading(items, found, naming)
 
 
-def _verdict(check: Check, facts: Iterable[Fact], fault: str = "") -> Verdict:
-    return Verdict(check, tuple(dict.fromkeys(fact.evidence for fact in facts)), fault)
+def _verdict(check: Check, facts: Iterable[DocumentFact], fault: str = "") -> CheckResult:
+    return CheckResult(check, tuple(dict.fromkeys(fact.evidence for fact in facts)), fault)
 
 
 def _slip(working: str, answer: str) -> str:
@@ -65,7 +65,7 @@ def _slip(working: str, answer: str) -> str:
     return ""
 
 
-def _of_count(answer: str, used: Sequence[Fact]) -> Verdict:
+def _of_count(answer: str, used: Sequence[DocumentFact]) -> CheckResult:
     """Of the rows that were cited, or of the cells if they are all in one row."""
     rows, texts = {(id(fact.element), fact.row) for fact in used}, {fact.text for fact in used}
     agrees = {comes_to(count, answer) for count in {len(used), len(rows) if len(rows) > 1 else len(used)}}
@@ -74,7 +74,7 @@ def _of_count(answer: str, used: Sequence[Fact]) -> Verdict:
     return _verdict("confirmed" if True in agrees else "unchecked", used)
 
 
-def _of_working(sums: Working, question: str, answer: str, found: Sequence[Citation]) -> Verdict:
+def _of_working(sums: Working, question: str, answer: str, found: Sequence[Citation]) -> CheckResult:
     used = [citation.fact for citation in found if citation.fact]
     texts = [
         question,
@@ -97,7 +97,7 @@ def _sizes(text: str) -> list[float]:
     return [quantity.value() for digits in _FIGURE.findall(text) if (quantity := read_quantity(digits.rstrip(".,")))]
 
 
-def _of_reading(items: Sequence[str], found: Sequence[Citation], naming: Naming) -> Verdict:
+def _of_reading(items: Sequence[str], found: Sequence[Citation], naming: Naming) -> CheckResult:
     """Each item is a value that was cited, one of its labels, or words of a quote."""
     used = [citation.fact for citation in found if citation.fact]
 
@@ -131,7 +131,7 @@ def _holds(text: str, item: str) -> bool:
     return bool(words_of(item)) and f" {' '.join(words_of(item))} " in f" {' '.join(words_of(text))} "
 
 
-def _mistaken(item: str, printing: Sequence[Fact], naming: Naming) -> Verdict | None:
+def _mistaken(item: str, printing: Sequence[DocumentFact], naming: Naming) -> CheckResult | None:
     """The question names one value outright, and the answer is another of that table."""
     named = naming.named()
     if not named or any(fact.reads(item) for fact in named):
@@ -143,7 +143,7 @@ def _mistaken(item: str, printing: Sequence[Fact], naming: Naming) -> Verdict | 
     return _verdict("unchecked", printing) if is_near else None
 
 
-def _of_bare(items: Sequence[str], facts: Sequence[Fact], naming: Naming) -> Verdict:
+def _of_bare(items: Sequence[str], facts: Sequence[DocumentFact], naming: Naming) -> CheckResult:
     """With nothing cited, it is looked for wherever it is printed."""
     named = naming.named()
     if all(any(fact.reads(item) for fact in named) for item in items) and all(any(map(f.reads, items)) for f in named):

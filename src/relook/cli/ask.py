@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from relook.cli.options import Page, answering
+from relook.cli.options import PageOption, answering
 from relook.cli.terminal import page_progress, printable, warn
 from relook.errors import InputError
 
@@ -28,7 +28,7 @@ def ask(
     files: Annotated[list[str], Argument(help="Pictures or PDFs: paths, folders, URLs, or - for stdin.")],
     question: Annotated[str, Argument(help="What you want to know, in quotes.")],
     options: "Options",
-    page: Page = None,
+    page: PageOption = None,
     out: Annotated[
         Path | None,
         Option(metavar="DIR", help="Save trace.json, the marked pictures and report.html in this folder."),

@@ -49,7 +49,7 @@ def batch(
     require_finished(tally, limits)
 
 
-class Progress:
+class BatchProgress:
     """How many questions are done, the time left and the cost; and the first few errors."""
 
     def __init__(self) -> None:
@@ -74,7 +74,7 @@ class Progress:
             line += f", {timedelta(seconds=round((now - self._started) / self._new * tally.left))} left"
         self.line.show(line + _cost(tally))
 
-    def of(self, part: str) -> "Progress":
+    def of(self, part: str) -> "BatchProgress":
         self._title = f"{part}: "
         return self
 
@@ -86,8 +86,8 @@ class Progress:
 
 
 @contextmanager
-def progress() -> Iterator[Progress]:
-    shown = Progress()
+def progress() -> Iterator[BatchProgress]:
+    shown = BatchProgress()
     try:
         yield shown
     except KeyboardInterrupt:

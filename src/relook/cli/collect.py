@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from relook.cli.batch import progress
-from relook.cli.eval import Limit, Metric, Tags
+from relook.cli.eval import LimitOption, MetricOption, TagsOption
 from relook.cli.options import answering, limited
 from relook.cli.terminal import printable
 
@@ -24,9 +24,9 @@ def collect(
     out: Annotated[Path, Option(metavar="DIR", help="The data set. A rerun carries on where it stopped.")],
     options: "Options",
     limits: "Limits",
-    limit: Limit = None,
-    tags: Tags = None,
-    metric: Metric = None,
+    limit: LimitOption = None,
+    tags: TagsOption = None,
+    metric: MetricOption = None,
 ) -> None:
     """Keep a teacher's right answers, with their thoughts and boxes, as training data."""
     from relook.batch.run import require_finished

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from relook.batch.limits import Limits
 
 Names = list[str] | None
-Limit = Annotated[int | None, Option(metavar="N", help="Only the first N questions.")]
-Tags = Annotated[Names, Option("--tag", metavar="TAG", help="Only the questions with this tag.")]
-Metric = Annotated[
+LimitOption = Annotated[int | None, Option(metavar="N", help="Only the first N questions.")]
+TagsOption = Annotated[Names, Option("--tag", metavar="TAG", help="Only the questions with this tag.")]
+MetricOption = Annotated[
     str | None,
     Option(
         metavar="NAME",
@@ -46,9 +46,9 @@ def evaluate(
             "pictures-from=MODEL, pipeline, no-graph, no-examples or without=TOOL.",
         ),
     ] = None,
-    limit: Limit = None,
-    tags: Tags = None,
-    metric: Metric = None,
+    limit: LimitOption = None,
+    tags: TagsOption = None,
+    metric: MetricOption = None,
     judge: Annotated[str | None, Option(metavar="NAME", help="A model that marks the answers instead.")] = None,
     out: Annotated[
         Path | None,

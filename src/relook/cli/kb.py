@@ -14,7 +14,7 @@ from relook.cli.terminal import StatusLine, printable
 from relook.errors import InputError
 
 if TYPE_CHECKING:
-    from relook.knowledge.base.editing import Tally
+    from relook.knowledge.base.editing import AddCounts
     from relook.knowledge.sources import Skipped
 
 
@@ -106,5 +106,5 @@ def remove(
     print(f"{remove_entries(base, names)} removed.")
 
 
-def _counts(tally: "Tally") -> str:
+def _counts(tally: "AddCounts") -> str:
     return ", ".join(f"{count} {what}" for what, count in asdict(tally).items() if count or what == "added")

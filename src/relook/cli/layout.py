@@ -26,7 +26,7 @@ def layout(
         Option("--csv", metavar="FILE", help="Write the cells as CSV, or as Excel if the name ends in .xlsx."),
     ] = None,
     draw: Annotated[Path | None, Option(metavar="FILE", help="Write the picture with the layout drawn on it.")] = None,
-    page: options.Page = None,
+    page: options.PageOption = None,
     panel: Annotated[str | None, Option(metavar="TITLE", help="Read one panel of a figure as a chart.")] = None,
 ) -> None:
     """Read the rows, columns, bars or panels of pictures."""
@@ -86,7 +86,7 @@ def _write_drawing(picture: "Image", found: "Layout", path: Path) -> None:
 def _write_cells(document: "Document", page: int | None, panel: "Layout | None", path: Path) -> None:
     from relook.document.elements import Chart
     from relook.export import write
-    from relook.export.sheets import Sheet, as_csv, as_workbook, main_sheet
+    from relook.export.sheets import OutputSheet, as_csv, as_workbook, main_sheet
 
-    sheet = Sheet(document.name, Chart.of(panel)) if panel and panel.data else main_sheet(document, page)
+    sheet = OutputSheet(document.name, Chart.of(panel)) if panel and panel.data else main_sheet(document, page)
     write(path, as_workbook([sheet], has_contents=False) if path.suffix.lower() == ".xlsx" else as_csv([sheet]))

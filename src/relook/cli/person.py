@@ -7,7 +7,7 @@ from pathlib import Path
 
 from relook.charsets import storable
 from relook.cli.terminal import printable
-from relook.seek.memory import GIVE_UP, GO_BACK, Action, Finding, Memory, Result
+from relook.seek.memory import GIVE_UP, GO_BACK, Action, Judgement, Memory, ToolResult
 from relook.seek.offers import Offer, objection
 from relook.seek.quotes import quote_holding
 
@@ -35,24 +35,24 @@ class TerminalPerson:
                 return action
             print(printable(refusal))
 
-    def judge(self, action: Action, result: Result, memory: Memory) -> Finding:
+    def judge(self, action: Action, result: ToolResult, memory: Memory) -> Judgement:
         print(textwrap.indent(printable(result.text), "    "))
         if image := result.image or next((step.image for step in reversed(result.steps) if step.image), None):
             image.save(self.view)
             print(f"    (marked in {self.view})")
         if result.chosen:
-            return Finding("informative")
+            return Judgement("informative")
         verdict = ""
         while verdict not in ("y", "n", "a"):
             verdict = _ask("Did this help? [y]es, [n]o, or [a] I have the answer:")[:1].lower()
         if verdict == "n":
-            return Finding("uninformative")
+            return Judgement("uninformative")
         if verdict == "y":
-            return Finding("informative", _ask("What did you learn? (may be empty)"))
+            return Judgement("informative", _ask("What did you learn? (may be empty)"))
         while not (answer := _ask("The answer:")):
             pass
         quote = quote_holding(answer, result.passages)
-        return Finding("final", "", answer, (quote.quote,) if quote else ())
+        return Judgement("final", "", answer, (quote.quote,) if quote else ())
 
 
 def _ask(prompt: str) -> str:

@@ -70,12 +70,12 @@ def build(
 ) -> None:
     """Build a transition graph and a pool of examples, for --graph and --examples."""
     from relook.seek.examples import load_examples
-    from relook.seek.graph import Graph
+    from relook.seek.graph import TransitionGraph
     from relook.seek.study import building
     from relook.seek.study.recording import read_recordings
 
     made = [recording for place in recordings for recording in read_recordings(place)]
-    for name, load in ((building.GRAPH_FILE, Graph.load), (building.EXAMPLES_FILE, load_examples)):
+    for name, load in ((building.GRAPH_FILE, TransitionGraph.load), (building.EXAMPLES_FILE, load_examples)):
         try:
             if (out / name).is_file():
                 load(out / name)

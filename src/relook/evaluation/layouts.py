@@ -16,13 +16,13 @@ MARGIN = 3  # pixels
 # The truth does not give it; this is that of a screenshot.
 TEXT_HEIGHT = 10  # pixels
 
-Corners = tuple[float, float, float, float]
+_Corners = tuple[float, float, float, float]
 
 
 class _Part(BaseModel):
     label: str
-    box: Corners
-    label_box: Corners | None = None
+    box: _Corners
+    label_box: _Corners | None = None
 
 
 class _Truth(BaseModel):

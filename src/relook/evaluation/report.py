@@ -23,7 +23,7 @@ SUMMARY_FILE, TABLE_FILE, REPORT_FILE = "summary.json", "table.md", "report.html
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class ReportTable:
     title: str
     rows: list[list[str]]
     """The header first."""
@@ -43,10 +43,10 @@ def check_report_folder(out: Path) -> None:
 
 def write_report(evaluation: Evaluation, out: Path) -> str:
     """Returns the Markdown."""
-    suite, baseline = evaluation.suite, next(iter(evaluation.marks.values()))
+    suite, baseline = evaluation.suite, next(iter(evaluation.grades.values()))
     arms = [
-        figures_of(name, results_file(name), marks, None if marks is baseline else baseline)
-        for name, marks in evaluation.marks.items()
+        figures_of(name, results_file(name), grades, None if grades is baseline else baseline)
+        for name, grades in evaluation.grades.items()
     ]
     tags = Counter(tag for question in suite.questions for tag in set(tags_of(question)))
     tables = [table for table in (_scores(arms), _by_tag(arms, tags), _tools(arms), _spent(arms)) if table.rows[1:]]
@@ -54,7 +54,7 @@ def write_report(evaluation: Evaluation, out: Path) -> str:
     markdown = "\n\n".join([*notes, *map(_as_markdown, tables)]) + "\n"
     source = files(__package__).joinpath(REPORT_FILE).read_text(encoding="utf-8")
     template = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
-    failures = {name: [mark for mark in marks if mark.score < 1] for name, marks in evaluation.marks.items()}
+    failures = {name: [grade for grade in grades if grade.score < 1] for name, grades in evaluation.grades.items()}
     about = {"suite": suite.name, "metric": suite.metric, "judge": evaluation.judge, "questions": len(suite.questions)}
     summary = {"version": FORMAT_VERSION, **about, "tags": tags, "arms": list(map(asdict, arms))}
     pages = {
@@ -83,7 +83,7 @@ def _notes(evaluation: Evaluation, arms: Sequence[Figures]) -> list[str]:
     return notes
 
 
-def _scores(arms: Sequence[Figures]) -> Table:
+def _scores(arms: Sequence[Figures]) -> ReportTable:
     rows = [["run", "accuracy", "against the first", "better / worse", "unanswered", "errors"]]
     for arm in arms:
         pair = arm.comparison
@@ -92,24 +92,24 @@ def _scores(arms: Sequence[Figures]) -> Table:
         overlap = [] if arm.overlap is None else [f"{arm.overlap:.2f}"]
         rows.append([arm.name, _told(arm.accuracy), *compared, *counts, *overlap])
     rows[0] += ["mean IoU of the boxes"] * (arms[0].overlap is not None)
-    return Table("Accuracy", rows)
+    return ReportTable("Accuracy", rows)
 
 
-def _by_tag(arms: Sequence[Figures], tags: Counter[str]) -> Table:
+def _by_tag(arms: Sequence[Figures], tags: Counter[str]) -> ReportTable:
     rows = [[tag, str(tags[tag]), *(_told(arm.by_tag[tag]) for arm in arms)] for tag in sorted(tags)]
     if arms[0].split_mean is not None:
         rows.append(["harmonic mean of the splits", "", *(f"{arm.split_mean:.1f}" for arm in arms)])
-    return Table("By tag", [["tag", "questions", *(arm.name for arm in arms)], *rows])
+    return ReportTable("By tag", [["tag", "questions", *(arm.name for arm in arms)], *rows])
 
 
-def _tools(arms: Sequence[Figures]) -> Table:
+def _tools(arms: Sequence[Figures]) -> ReportTable:
     used = sorted({tool for arm in arms for tool in arm.tools})
     rows = [[tool, *(f"{arm.tools.get(tool, 0):.1f}" for arm in arms)] for tool in used]
     edited = ["any edit", *(f"{arm.edited:.1f}" for arm in arms)]
-    return Table("Share of questions that used each tool", [["tool", *(arm.name for arm in arms)], edited, *rows])
+    return ReportTable("Share of questions that used each tool", [["tool", *(arm.name for arm in arms)], edited, *rows])
 
 
-def _spent(arms: Sequence[Figures]) -> Table:
+def _spent(arms: Sequence[Figures]) -> ReportTable:
     def row(name: str, usage: Usage, seconds: str) -> list[str]:
         counts = [f"{count:,}" for count in (usage.model_calls, usage.input_tokens, usage.output_tokens)]
         return [name, *counts, "unknown" if usage.cost is None else f"${usage.cost:.4f}", seconds]
@@ -117,15 +117,15 @@ def _spent(arms: Sequence[Figures]) -> Table:
     rows = [row(arm.name, arm.usage, f"{arm.seconds:.2f}") for arm in arms]
     if (judging := sum((arm.judge_usage for arm in arms), Usage())).model_calls:
         rows.append(row("the judge", judging, ""))
-    return Table("Spent", [["run", "calls", "tokens in", "tokens out", "cost", "seconds a question"], *rows])
+    return ReportTable("Spent", [["run", "calls", "tokens in", "tokens out", "cost", "seconds a question"], *rows])
 
 
 def _told(estimate: Estimate, sign: str = "") -> str:
     return f"{estimate.value:{sign}.1f} ({estimate.low:{sign}.1f} to {estimate.high:{sign}.1f})"
 
 
-def _as_markdown(table: Table) -> str:
-    escapes = str.maketrans({mark: f"\\{mark}" for mark in "|<[\\"})
+def _as_markdown(table: ReportTable) -> str:
+    escapes = str.maketrans({sign: f"\\{sign}" for sign in "|<[\\"})
     rows = [[" ".join(cell.split()).translate(escapes) for cell in row] for row in table.rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])

@@ -1,4 +1,4 @@
-"""Run every arm as a batch on the same questions, then mark the results."""
+"""Run every arm as a batch on the same questions, then grade the results."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,13 +12,13 @@ from relook.batch.questions import Question
 from relook.batch.run import Watcher, require_finished, run_batch
 from relook.batch.scoring import JUDGE
 from relook.batch.suite import LAYOUTS_FILE, Suite, has_answer, score
-from relook.batch.worker import Job
+from relook.batch.worker import BatchJob
 from relook.document.layout import Layout
 from relook.errors import InputError, RelookError
 from relook.evaluation.arms import Arm, file_name
 from relook.evaluation.judge import Judging, case_for
 from relook.evaluation.layouts import read_layouts
-from relook.evaluation.summary import Mark
+from relook.evaluation.summary import Grade
 from relook.evaluation.trial import Trial, can_try
 from relook.models import Model
 
@@ -32,7 +32,7 @@ class Evaluation:
     """With only the questions that every arm could be given."""
     left_out: int
     judge: str | None
-    marks: dict[str, list[Mark]]
+    grades: dict[str, list[Grade]]
     """By arm, the baseline first."""
 
 
@@ -46,7 +46,7 @@ class _Batches:
     spent: float = 0.0
 
     def run(
-        self, name: str, questions: Iterable[Question], options: Options, job: Job, given: Sequence[Path] = ()
+        self, name: str, questions: Iterable[Question], options: Options, job: BatchJob, given: Sequence[Path] = ()
     ) -> dict[str, Result]:
         left = self.limits.max_cost and self.limits.max_cost - self.spent
         if left is not None and left <= 0:
@@ -77,22 +77,22 @@ def evaluate(
     if not questions:
         wanted = " and ".join(dict.fromkeys(arm.ablation for arm in needs_truth))
         raise InputError(f"No question has what {wanted} needs. Add its picture's true layout to {LAYOUTS_FILE}.")
-    batches, marks = _Batches(out.resolve(), limits or Limits(), watchers), dict[str, list[Mark]]()
+    batches, grades = _Batches(out.resolve(), limits or Limits(), watchers), dict[str, list[Grade]]()
     for arm in sorted(arms, key=lambda arm: arm.editor is not None):
         trial = _trial(arm, suite.metric, batches.out, layouts if arm in needs_truth else {})
         given = [suite.folder / LAYOUTS_FILE] if trial.layouts else []
         results = batches.run(arm.name, questions, arm.options(options), trial, given)
         own = [(each, results[str(each.id)]) for each in questions]
-        marks[arm.name] = [
-            Mark(q, result, score(suite.metric, q, result["answer"], result["status"])) for q, result in own
+        grades[arm.name] = [
+            Grade(q, result, score(suite.metric, q, result["answer"], result["status"])) for q, result in own
         ]
         if judging:
-            marks[arm.name] = _judged(marks[arm.name], f"{arm.name} judged by {judging.model_name}", judging, batches)
+            grades[arm.name] = _judged(grades[arm.name], f"{arm.name} judged by {judging.model_name}", judging, batches)
     return Evaluation(
         replace(suite, questions=questions),
         len(suite.questions) - len(questions),
         judging.model_name if judging else None,
-        {arm.name: marks[arm.name] for arm in arms},
+        {arm.name: grades[arm.name] for arm in arms},
     )
 
 
@@ -115,15 +115,15 @@ def _trial(arm: Arm, metric: str, out: Path, layouts: dict[str, Layout]) -> Tria
     return Trial(arm.ablation, metric, out, file_name(arm.name), layouts, keeps_edits, edits_from)
 
 
-def _judged(marks: list[Mark], name: str, judge: Asker, batches: _Batches) -> list[Mark]:
+def _judged(grades: list[Grade], name: str, judge: Asker, batches: _Batches) -> list[Grade]:
     cases = [
-        case_for(mark.question, mark.result["answer"])
-        for mark in marks
-        if mark.result["answer"] and has_answer(mark.question)
+        case_for(grade.question, grade.result["answer"])
+        for grade in grades
+        if grade.result["answer"] and has_answer(grade.question)
     ]
     verdicts = batches.run(name, cases, judge.options, Judging()) if cases else {}
-    found = [verdicts.get(str(mark.question.id)) for mark in marks]
+    found = [verdicts.get(str(grade.question.id)) for grade in grades]
     return [
-        replace(mark, verdict=verdict, score=float(verdict["answer"] == "right")) if verdict else mark
-        for mark, verdict in zip(marks, found, strict=True)
+        replace(grade, verdict=verdict, score=float(verdict["answer"] == "right")) if verdict else grade
+        for grade, verdict in zip(grades, found, strict=True)
     ]

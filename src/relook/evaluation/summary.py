@@ -1,4 +1,4 @@
-"""From each arm's marked results to its figures."""
+"""From each arm's graded results to its figures."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from relook.trace.usage import Usage
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class Grade:
     question: Question
     result: Result
     score: float
@@ -55,38 +55,38 @@ class Figures:
     """The mean for a question, waiting included."""
 
 
-def figures_of(name: str, results: str, marks: Sequence[Mark], baseline: Sequence[Mark] | None) -> Figures:
-    tagged = defaultdict[str, list[Mark]](list)
-    for mark in marks:
-        for tag in set(tags_of(mark.question)):
-            tagged[tag].append(mark)
+def figures_of(name: str, results: str, grades: Sequence[Grade], baseline: Sequence[Grade] | None) -> Figures:
+    tagged = defaultdict[str, list[Grade]](list)
+    for grade in grades:
+        for tag in set(tags_of(grade.question)):
+            tagged[tag].append(grade)
     by_tag = {tag: _accuracy(own) for tag, own in sorted(tagged.items())}
-    used = [{step["tool"] for step in mark.result["steps"]} for mark in marks]
+    used = [{step["tool"] for step in grade.result["steps"]} for grade in grades]
     counts = Counter(tool for tools in used for tool in tools)
-    verdicts = [mark.verdict for mark in marks if mark.verdict]
+    verdicts = [grade.verdict for grade in grades if grade.verdict]
     return Figures(
         name=name,
         results=results,
-        accuracy=_accuracy(marks),
-        comparison=_compare(marks, baseline) if baseline else None,
+        accuracy=_accuracy(grades),
+        comparison=_compare(grades, baseline) if baseline else None,
         by_tag=by_tag,
         split_mean=harmonic_mean([by_tag[split].value for split in SPLITS]) if set(SPLITS) <= set(by_tag) else None,
-        overlap=fmean(overlaps) if (overlaps := [each for mark in marks for each in _overlaps(mark)]) else None,
-        statuses=dict(Counter(mark.result["status"] for mark in marks)),
+        overlap=fmean(overlaps) if (overlaps := [each for grade in grades for each in _overlaps(grade)]) else None,
+        statuses=dict(Counter(grade.result["status"] for grade in grades)),
         edited=100 * fmean(bool(tools & {*EDIT_TOOLS, "zoom", "draw_boxes"}) for tools in used),
-        tools={tool: 100 * count / len(marks) for tool, count in sorted(counts.items())},
-        usage=sum((Usage(**mark.result["usage"]) for mark in marks), Usage()),
+        tools={tool: 100 * count / len(grades) for tool, count in sorted(counts.items())},
+        usage=sum((Usage(**grade.result["usage"]) for grade in grades), Usage()),
         judge_usage=sum((Usage(**verdict["usage"]) for verdict in verdicts), Usage()),
         unjudged=sum(verdict["status"] != "answered" for verdict in verdicts),
-        seconds=fmean(mark.result["seconds"] for mark in marks),
+        seconds=fmean(grade.result["seconds"] for grade in grades),
     )
 
 
-def _overlaps(mark: Mark) -> list[float]:
+def _overlaps(grade: Grade) -> list[float]:
     """Divided by the number of spare boxes, so that drawing all of them gains nothing."""
     true, drawn = (
-        _boxes(mark.question.row.get("boxes")),
-        {b for s in mark.result["steps"] for b in _boxes(s.get("boxes"))},
+        _boxes(grade.question.row.get("boxes")),
+        {b for s in grade.result["steps"] for b in _boxes(s.get("boxes"))},
     )
     shares = ([(met := box.clip(own).area) / max(box.area + own.area - met, 1) for own in drawn] for box in true)
     return [max(own, default=0) * len(true) / max(len(true), len(drawn)) for own in shares]
@@ -97,11 +97,11 @@ def _boxes(given: object) -> list[Box]:
     return [Box.rounded(*own) for own in listed if all(isinstance(at, int | float) for at in own)]
 
 
-def _accuracy(marks: Sequence[Mark]) -> Estimate:
-    return accuracy([mark.score for mark in marks], [mark.question.image for mark in marks])
+def _accuracy(grades: Sequence[Grade]) -> Estimate:
+    return accuracy([grade.score for grade in grades], [grade.question.image for grade in grades])
 
 
-def _compare(marks: Sequence[Mark], baseline: Sequence[Mark]) -> Comparison:
-    gains = [mark.score - other.score for mark, other in zip(marks, baseline, strict=True)]
-    pictures = [mark.question.image for mark in marks]
+def _compare(grades: Sequence[Grade], baseline: Sequence[Grade]) -> Comparison:
+    gains = [grade.score - other.score for grade, other in zip(grades, baseline, strict=True)]
+    pictures = [grade.question.image for grade in grades]
     return Comparison(difference(gains, pictures), sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains))

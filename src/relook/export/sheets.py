@@ -21,7 +21,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class OutputSheet:
     file: str
     element: Table | Chart
 
@@ -31,23 +31,23 @@ class Sheet:
         return str(last) if last == self.element.page else f"{self.element.page} to {last}"
 
 
-def sheets_of(documents: Sequence[Document]) -> list[Sheet]:
-    sheets = [Sheet(d.name, e) for d in documents for e in d.elements if isinstance(e, Table | Chart)]
+def sheets_of(documents: Sequence[Document]) -> list[OutputSheet]:
+    sheets = [OutputSheet(d.name, e) for d in documents for e in d.elements if isinstance(e, Table | Chart)]
     if not sheets:
         raise InputError("No table or chart was found, so there are no cells to write. Save the text as .md instead.")
     return sheets
 
 
-def main_sheet(document: Document, page: int | None) -> Sheet:
+def main_sheet(document: Document, page: int | None) -> OutputSheet:
     """The table or chart that `Document.layout` gives."""
     element = next(iter(document.main_elements(page)[1]), None)
     if not isinstance(element, Table | Chart):
         kind = "subplots" if element else "other"
         raise InputError(f"The picture was read as '{kind}', which has no cells. Give a table or a chart.")
-    return Sheet(document.name, element)
+    return OutputSheet(document.name, element)
 
 
-def as_csv(sheets: Sequence[Sheet], *, is_tabbed: bool = False) -> bytes:
+def as_csv(sheets: Sequence[OutputSheet], *, is_tabbed: bool = False) -> bytes:
     """Several are parted by an empty row, each under a row that names it."""
     file = io.StringIO()
     writer = csv.writer(file, "excel-tab" if is_tabbed else "excel")
@@ -69,14 +69,14 @@ def as_csv(sheets: Sequence[Sheet], *, is_tabbed: bool = False) -> bytes:
     return file.getvalue().encode("utf-8" if file.getvalue().isascii() else "utf-8-sig", errors="replace")
 
 
-def as_workbook(sheets: Sequence[Sheet], *, has_contents: bool = True) -> bytes:
+def as_workbook(sheets: Sequence[OutputSheet], *, has_contents: bool = True) -> bytes:
     from openpyxl import Workbook
     from openpyxl.worksheet.hyperlink import Hyperlink
 
     book, file = Workbook(), io.BytesIO()
     contents = book.worksheets[0]
     contents.title = "Contents"
-    for column, text in enumerate(("Sheet", "Kind", "Title", "Unit", "File", "Pages", "Confidence", "Notes"), 1):
+    for column, text in enumerate(("OutputSheet", "Kind", "Title", "Unit", "File", "Pages", "Confidence", "Notes"), 1):
         _put(contents.cell(1, column), text, is_bold=True)
     for number, sheet in enumerate(sheets, 1):
         element = sheet.element

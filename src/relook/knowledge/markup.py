@@ -13,7 +13,7 @@ from lxml import etree
 
 from relook.picture import is_url
 
-Element = etree._Element
+Node = etree._Element
 
 # A longer cell holds a page's layout, not a value.
 MAX_CELL_CHARACTERS = 600
@@ -41,7 +41,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class Article:
     title: str = ""
     text: str = ""
     url: str = ""
@@ -53,21 +53,21 @@ class Document:
     """In order, less the title. Each is a line of the text."""
 
 
-def read_html(html: str) -> Document:
+def read_html(html: str) -> Article:
     """All that shows, of markup that holds only content: an article, a snippet or a product's description."""
     return _read(html, _text)
 
 
-def read_web_page(html: str) -> Document:
+def read_web_page(html: str) -> Article:
     """The main text, without a site's menus, notices and footer."""
     return _read(html, _main_text)
 
 
-def _read(html: str, text_of: Callable[[Element], str]) -> Document:
+def _read(html: str, text_of: Callable[[Node], str]) -> Article:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root: Element | None = etree.fromstring(_CONTROL.sub(" ", html).encode() or b" ", parser)
+    root: Node | None = etree.fromstring(_CONTROL.sub(" ", html).encode() or b" ", parser)
     if root is None:
-        return Document()
+        return Article()
     name = " ".join(_CONTROL.sub(" ", root.findtext("head/title") or "").split())
     url = next((link.get("href", "") for link in root.iter("link") if link.get("rel") == "canonical"), "")
     redirects = any(
@@ -81,10 +81,10 @@ def _read(html: str, text_of: Callable[[Element], str]) -> Document:
     for table in reversed([table for table in root.iter("table") if not _is_buried(table)]):
         _replace(table, "pre", _table_text(table))
     lead = next(filter(_SENTENCE_END.search, map(_text, root.iter("p"))), "")
-    return Document(heading or name, text_of(root), url if is_url(url) else "", redirects, lead, headings)
+    return Article(heading or name, text_of(root), url if is_url(url) else "", redirects, lead, headings)
 
 
-def _main_text(root: Element) -> str:
+def _main_text(root: Node) -> str:
     with warnings.catch_warnings(action="ignore"):  # its own downloader, which is not used, misses a package
         from trafilatura import extract
         from trafilatura.settings import Extractor
@@ -111,7 +111,7 @@ def fact_line(name: str, value: str) -> str:
     return line if line.endswith((".", "!", "?", "。")) else f"{line}."
 
 
-def _is_unread(element: Element) -> bool:
+def _is_unread(element: Node) -> bool:
     names = element.get("class", "").split()
     return element.tag != "body" and (
         element.tag in _UNSEEN_TAGS
@@ -122,16 +122,16 @@ def _is_unread(element: Element) -> bool:
     )
 
 
-def _is_buried(table: Element) -> bool:
+def _is_buried(table: Node) -> bool:
     return any(True for _ in islice(table.iterancestors("table"), MAX_TABLE_DEPTH - 1, None))
 
 
-def _replace(element: Element, tag: str, text: str) -> None:
+def _replace(element: Node, tag: str, text: str) -> None:
     element.clear(keep_tail=True)  # type: ignore[call-arg]
     element.tag, element.text = tag, text
 
 
-def _text(root: Element) -> str:
+def _text(root: Node) -> str:
     parts: list[str] = []
     preformatted = 0
     for event, element in etree.iterwalk(root, events=("start", "end")):
@@ -160,7 +160,7 @@ class _Cell:
         return re.sub(r"[,;]?\n+", ", ", self.text)
 
 
-def _table_text(table: Element) -> str:
+def _table_text(table: Node) -> str:
     plain, lines = _text(table), []
     if table.find(".//table") is not None:  # only buried ones are left by now
         return plain
@@ -172,7 +172,7 @@ def _table_text(table: Element) -> str:
     return "\n".join(lines) or plain
 
 
-def _table_lines(table: Element) -> Iterator[str]:
+def _table_lines(table: Node) -> Iterator[str]:
     """Each row stands alone, with its columns' names, since a passage may hold only a few rows."""
     yield from (_text(caption) for caption in table.iterfind("caption"))
     header: list[str] = []
@@ -199,7 +199,7 @@ def _table_lines(table: Element) -> Iterator[str]:
         yield " | ".join(header)
 
 
-def _grid(table: Element) -> Iterator[list[_Cell]]:
+def _grid(table: Node) -> Iterator[list[_Cell]]:
     """A merged cell is repeated in each place that it spans."""
     hanging: dict[int, tuple[_Cell, int]] = {}
     for row in table.iter("tr"):
@@ -217,6 +217,6 @@ def _grid(table: Element) -> Iterator[list[_Cell]]:
         yield [columns[column] for column in sorted(columns)]
 
 
-def _span(cell: Element, name: str) -> int:
+def _span(cell: Node, name: str) -> int:
     digits = re.match(r"[1-9][0-9]{0,3}", cell.get(name, ""))
     return min(int(digits[0]), MAX_COLUMNS) if digits else 1

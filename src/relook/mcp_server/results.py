@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from mcp.server.mcpserver import Image as Picture
+from mcp.server.mcpserver import Image as McpImage
 from PIL.Image import Image
 
 from relook.models.remote.encoding import encode_within
@@ -15,7 +15,7 @@ LONGEST_SIDE = 1568
 CUT_NOTICE = "\n[The rest is cut off, since the result is too large. Ask for a part of it.]"
 
 
-def within_limit(parts: Sequence[str | Image]) -> list[str | Picture]:
+def within_limit(parts: Sequence[str | Image]) -> list[str | McpImage]:
     texts = [part for part in parts if isinstance(part, str)]
     fitted = [_cut(part, MAX_TEXT_BYTES // len(texts)) if isinstance(part, str) else part for part in parts]
     room = MAX_BYTES - sum(len(json.dumps(part)) for part in fitted if isinstance(part, str))
@@ -29,8 +29,8 @@ def _cut(text: str, room: int) -> str:
     return text if kept == text else kept + CUT_NOTICE
 
 
-def _encoded(picture: Image, room: int) -> Picture:
+def _encoded(picture: Image, room: int) -> McpImage:
     picture = picture.copy()
     picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     encoded = encode_within(picture, room)
-    return Picture(data=encoded.data, format=encoded.media_type.removeprefix("image/"))
+    return McpImage(data=encoded.data, format=encoded.media_type.removeprefix("image/"))

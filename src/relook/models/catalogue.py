@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class StockModel:
     source: str
     """Its id on the Hugging Face hub."""
     megabytes: int | None
@@ -13,18 +13,20 @@ class Part:
 
 
 # A knowledge base records these two, since its vectors mean nothing to any other model.
-TEXT_EMBEDDER = Part("sentence-transformers/all-MiniLM-L6-v2", 90, "searching text")
-MATCHER = Part("google/siglip-base-patch16-224", 815, "matching pictures")
+TEXT_EMBEDDER = StockModel("sentence-transformers/all-MiniLM-L6-v2", 90, "searching text")
+MATCHER = StockModel("google/siglip-base-patch16-224", 815, "matching pictures")
 
-RERANKER = Part("cross-encoder/ms-marco-MiniLM-L6-v2", 90, "ordering passages")
-READER = Part("deepset/tinyroberta-squad2", 330, "reading passages")
-DETECTOR = Part("google/owlvit-base-patch32", 615, "finding objects")
+RERANKER = StockModel("cross-encoder/ms-marco-MiniLM-L6-v2", 90, "ordering passages")
+READER = StockModel("deepset/tinyroberta-squad2", 330, "reading passages")
+DETECTOR = StockModel("google/owlvit-base-patch32", 615, "finding objects")
 
 
-def vision_model() -> Part:
+def vision_model() -> StockModel:
     named, purpose = os.environ.get("RELOOK_VISION_MODEL", "").strip(), "looking at photos"
-    return Part(named, None, purpose) if named else Part("HuggingFaceTB/SmolVLM-500M-Instruct", 1020, purpose)
+    return (
+        StockModel(named, None, purpose) if named else StockModel("HuggingFaceTB/SmolVLM-500M-Instruct", 1020, purpose)
+    )
 
 
-def parts() -> list[Part]:
+def stock_models() -> list[StockModel]:
     return [TEXT_EMBEDDER, RERANKER, MATCHER, READER, DETECTOR, vision_model()]

@@ -10,7 +10,7 @@ from relook.knowledge.titles import is_named_in, plain_words
 from relook.photoqa.english import FUNCTION_WORDS, PREPOSITIONS, is_participle
 from relook.photoqa.fields import asked_words, left_over
 from relook.photoqa.question import PhotoQuestion, awaits_verb, phrase_after
-from relook.photoqa.reading import Evidence, read_fields, read_prose
+from relook.photoqa.reading import Excerpt, read_fields, read_prose
 from relook.photoqa.wants import wants_of
 
 _PEOPLE = ("man ", "woman ", "person ", "people ", "one ")
@@ -26,7 +26,7 @@ _INNER = re.compile(
 class Bridge:
     name: str
     """Of the thing that it leads to."""
-    evidence: Evidence
+    evidence: Excerpt
     onward: PhotoQuestion
     """What is asked of that thing."""
 
@@ -47,7 +47,7 @@ def _by_field(question: PhotoQuestion, passages: Sequence[Passage]) -> Bridge | 
             if said and is_a_name and left_over([wants_of(question).head or "?"], fact.label):
                 onward = PhotoQuestion(text, text[: said.start()], "this", text[said.end() :])
                 if asked_words(onward):
-                    return Bridge(fact.value, Evidence.at(passage, fact.start, fact.start + len(fact.value)), onward)
+                    return Bridge(fact.value, Excerpt.at(passage, fact.start, fact.start + len(fact.value)), onward)
     return None
 
 

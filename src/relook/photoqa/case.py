@@ -12,11 +12,11 @@ from relook.photoqa.intent import Intent
 from relook.photoqa.links import links_from
 from relook.photoqa.lookalikes import is_merchandise
 from relook.photoqa.question import PhotoQuestion
-from relook.photoqa.reading import Evidence, Reading, read
+from relook.photoqa.reading import Excerpt, Extraction, read
 from relook.seek.memory import Action
 
 MIN_CONFIDENCE = 0.5
-# A first lead this likely is worth reading up on for a best guess, even if it cannot make an answer.
+# A first candidate this likely is worth reading up on for a best guess, even if it cannot make an answer.
 MIN_CHANCE_FOR_A_GUESS = 0.15
 # People ask what fits the thing that they see: of a flag with a dragon, what the dragon is called.
 ODDS_IF_TELLING = 3.0
@@ -30,14 +30,14 @@ class Visit:
 
     about: str
     """Its title or key."""
-    way: tuple[Evidence, ...] = ()
+    way: tuple[Excerpt, ...] = ()
     """From the subject to it."""
     onward: PhotoQuestion | None = None
     """What is asked of it, if the question is known to be about it and not about the subject."""
 
 
 @dataclass(slots=True)
-class Candidate:
+class SubjectCandidate:
     """One thing that the subject may be."""
 
     name: str
@@ -49,7 +49,7 @@ class Candidate:
     to_read: list[Visit] = field(init=False)
     """The subject's own entry comes first."""
     visited: list[str] = field(default_factory=list)
-    reading: Reading | None = None
+    reading: Extraction | None = None
 
     def __post_init__(self) -> None:
         self.to_read = [Visit(self.key or self.name)]
@@ -66,7 +66,7 @@ class Candidate:
         else:
             self._follow_links(question, visit, passages)
 
-    def _cross(self, bridge: Bridge, direct: Reading | None) -> None:
+    def _cross(self, bridge: Bridge, direct: Extraction | None) -> None:
         """The subject's own entry may say it too: in a sentence, but not as one of its own named values."""
         if direct and not direct.is_about(bridge.name):
             sentence = direct.evidence[-1].sentence
@@ -100,34 +100,34 @@ class Candidate:
         if not (
             reading and reading.is_labelled and not reading.answer[0].islower() and reading.answer not in self.name
         ):
-            opening = [Evidence(p, sentence_around(p.text, 0, 1) or p.title) for p in passages[:1]]
-            self.reading = Reading(self.name, 0, tuple(opening), is_labelled=True)
+            opening = [Excerpt(p, sentence_around(p.text, 0, 1) or p.title) for p in passages[:1]]
+            self.reading = Extraction(self.name, 0, tuple(opening), is_labelled=True)
         self.to_read.clear()
 
 
 @dataclass(frozen=True, slots=True)
 class Support:
-    """An answer, and the leads that agree on it."""
+    """An answer, and the candidates that agree on it."""
 
     answer: str
-    leads: tuple[Candidate, ...]
+    candidates: tuple[SubjectCandidate, ...]
     is_telling: bool = False
     """A rival's entry has no answer, so the question itself says which thing this is."""
 
     @property
     def chance(self) -> float:
-        is_it = min(sum(lead.chance for lead in self.leads), 1.0)
+        is_it = min(sum(candidate.chance for candidate in self.candidates), 1.0)
         if self.is_telling:
             is_it /= is_it + (1 - is_it) / ODDS_IF_TELLING
-        return is_it * max(lead.reading.chance for lead in self.leads if lead.reading)
+        return is_it * max(candidate.reading.chance for candidate in self.candidates if candidate.reading)
 
 
 @dataclass(slots=True)
-class Case:
+class PhotoCase:
     asked: PhotoQuestion
     intent: Intent
     threshold: float
-    leads: list[Candidate] = field(default_factory=list)
+    candidates: list[SubjectCandidate] = field(default_factory=list)
     """Rivals, likeliest first."""
     clues: list[str] = field(default_factory=list)
     """Text that may name the subject."""
@@ -143,12 +143,12 @@ class Case:
 
     @property
     def is_identified(self) -> bool:
-        return bool(self.leads) and self.leads[0].chance >= max(self.threshold, MIN_CONFIDENCE)
+        return bool(self.candidates) and self.candidates[0].chance >= max(self.threshold, MIN_CONFIDENCE)
 
     @property
     def may_be_a_look_alike(self) -> bool:
         """Products of different makes look the same, so their labels must be read."""
-        entry = self.leads[0].entry if self.leads else None
+        entry = self.candidates[0].entry if self.candidates else None
         return self.printed is None and entry is not None and is_merchandise(entry)
 
     @property
@@ -158,33 +158,37 @@ class Case:
     @property
     def support(self) -> Support | None:
         """Of the likeliest answer. Two look-alikes that give one answer make it surer than either is."""
-        by_answer: dict[str, list[Candidate]] = {}
+        by_answer: dict[str, list[SubjectCandidate]] = {}
         answers: dict[str, str] = {}
-        for lead in self.leads:
-            if lead.reading and not lead.to_read:
-                by_answer.setdefault(key := title_key(lead.reading.answer), []).append(lead)
-                answers.setdefault(key, lead.reading.answer)
+        for candidate in self.candidates:
+            if candidate.reading and not candidate.to_read:
+                by_answer.setdefault(key := title_key(candidate.reading.answer), []).append(candidate)
+                answers.setdefault(key, candidate.reading.answer)
         is_telling = (
             len(by_answer) == 1
             and self._has_a_sure_first
-            and any(lead.visited and not lead.to_read and not lead.reading for lead in self.leads)
+            and any(
+                candidate.visited and not candidate.to_read and not candidate.reading for candidate in self.candidates
+            )
         )
-        supports = [Support(answers[key], tuple(leads), is_telling) for key, leads in by_answer.items()]
+        supports = [Support(answers[key], tuple(candidates), is_telling) for key, candidates in by_answer.items()]
         return max(supports, key=lambda support: support.chance, default=None)
 
     @property
-    def open_lead(self) -> Candidate | None:
+    def open_candidate(self) -> SubjectCandidate | None:
         """The next to read up on, while that could still make an answer."""
-        unfinished = [lead for lead in self.leads if lead.to_read]
+        unfinished = [candidate for candidate in self.candidates if candidate.to_read]
         if not unfinished:
             return None
-        within_reach = sum(lead.chance for lead in unfinished) + (self.support.chance if self.support else 0)
-        is_for_a_guess = unfinished[0] is self.leads[0] and unfinished[0].chance >= MIN_CHANCE_FOR_A_GUESS
-        is_for_contrast = self._has_a_sure_first and any(lead is unfinished[0] for lead in self.leads[1:2])
+        within_reach = sum(candidate.chance for candidate in unfinished) + (self.support.chance if self.support else 0)
+        is_for_a_guess = unfinished[0] is self.candidates[0] and unfinished[0].chance >= MIN_CHANCE_FOR_A_GUESS
+        is_for_contrast = self._has_a_sure_first and any(
+            candidate is unfinished[0] for candidate in self.candidates[1:2]
+        )
         return unfinished[0] if within_reach >= self.threshold or is_for_a_guess or is_for_contrast else None
 
     @property
     def _has_a_sure_first(self) -> bool:
-        """The likeliest lead's own prose answers. That a row has a price says nothing of which row it is."""
-        reading = self.leads[0].reading if self.leads else None
+        """The likeliest candidate's own prose answers. That a row has a price says nothing of which row it is."""
+        reading = self.candidates[0].reading if self.candidates else None
         return bool(reading and reading.is_sure and not reading.is_labelled)

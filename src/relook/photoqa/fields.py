@@ -9,7 +9,7 @@ import numpy as np
 
 from relook.knowledge.facts import Fact
 from relook.knowledge.titles import plain_words
-from relook.models.local.sentences import Vectors, embed
+from relook.models.local.sentences import Embeddings, embed
 from relook.photoqa.english import FUNCTION_WORDS, PLACEHOLDERS
 from relook.photoqa.question import PhotoQuestion
 from relook.text.words import is_one_word
@@ -52,7 +52,7 @@ def fields_for(question: PhotoQuestion, name: str, facts: Sequence[Fact]) -> lis
 
 
 @cache
-def _usual_fields() -> tuple[list[list[str]], Vectors]:
+def _usual_fields() -> tuple[list[list[str]], Embeddings]:
     """For each wording, the names that its field goes by, likeliest first."""
     fields = tomllib.loads(files(__package__).joinpath("fields.toml").read_text(encoding="utf-8")).values()
     pairs = [(field["names"], wording) for field in fields for wording in field["wordings"]]

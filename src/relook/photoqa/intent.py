@@ -9,11 +9,11 @@ import numpy as np
 
 from relook.document.layout import Layout
 from relook.knowledge.titles import plain_words
-from relook.models.local.sentences import Vectors, embed
+from relook.models.local.sentences import Embeddings, embed
 from relook.photoqa.crossing import parse_for_table
 from relook.photoqa.question import PhotoQuestion, parse_question
 from relook.photoqa.wants import wants_of
-from relook.seek.examples import Example, load_examples
+from relook.seek.examples import DecisionExample, load_examples
 from relook.seek.tools.tool import STANDARD_TOOLS
 from relook.text.words import is_one_word
 
@@ -48,7 +48,9 @@ class Intent:
     """It points at one of several pictures, none of which was read as a chart."""
 
 
-def intent_of(question: PhotoQuestion, layout: Layout, pool: tuple[Example, ...], tools: Collection[str]) -> Intent:
+def intent_of(
+    question: PhotoQuestion, layout: Layout, pool: tuple[DecisionExample, ...], tools: Collection[str]
+) -> Intent:
     can_look_up = any(name in ("text_search", "image_search") or name not in STANDARD_TOOLS for name in tools)
     kinds, vectors = _known(pool)
     likeness = vectors @ embed([_without_subject(question)])[0]
@@ -81,7 +83,7 @@ def _without_subject(question: PhotoQuestion) -> str:
 
 
 @lru_cache(maxsize=4)
-def _known(pool: tuple[Example, ...]) -> tuple[np.ndarray, Vectors]:
+def _known(pool: tuple[DecisionExample, ...]) -> tuple[np.ndarray, Embeddings]:
     """The shipped examples always count, so that a small pool of the user's leaves no kind unknown."""
     examples = [e for e in (*load_examples(), *pool) if e.verdict == "final" or e.tool == "decompose"]
     kinds = {_without_subject(parse_question(e.question)): KINDS[e.tool] for e in examples if e.tool in KINDS}

@@ -8,7 +8,7 @@ from relook.knowledge.sentences import sentence_spans
 from relook.knowledge.titles import is_named_in, title_key
 from relook.models.local.sentences import embed
 from relook.photoqa.english import FUNCTION_WORDS
-from relook.photoqa.reading import Evidence, Reading
+from relook.photoqa.reading import Excerpt, Extraction
 
 MAX_LINKS_WEIGHED = 40
 
@@ -16,10 +16,10 @@ _NAME = re.compile(r"(?<=[a-z,:] )[A-ZÀ-Þ][\w'’-]+(?: (?:of |de |van |von )?
 
 
 def links_from(
-    passages: Sequence[Passage], question: str, reading: Reading | None, visited: Collection[str]
-) -> list[tuple[str, Evidence]]:
+    passages: Sequence[Passage], question: str, reading: Extraction | None, visited: Collection[str]
+) -> list[tuple[str, Excerpt]]:
     """Titles, each with the sentence that names it. First the one that the reader took for the answer, if any."""
-    found: dict[str, Evidence] = {}
+    found: dict[str, Excerpt] = {}
     for passage in passages:
         # A page from the web has no titles to link to, so its proper names stand in.
         titles = passage.links or (
@@ -35,7 +35,7 @@ def links_from(
                     title != other and is_named_in(title, other) for other in (*named, passage.title)
                 )
                 if not is_part_of_a_name and title_key(title) not in visited and len(found) < MAX_LINKS_WEIGHED:
-                    found.setdefault(title, Evidence(passage, sentence))
+                    found.setdefault(title, Excerpt(passage, sentence))
     if len(found) < 2:
         return list(found.items())
     asked, *sentences = embed([question, *(evidence.sentence for evidence in found.values())])

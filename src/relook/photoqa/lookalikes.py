@@ -46,7 +46,7 @@ def bears_its_brand(entry: Passage, printed: str) -> bool:
     return is_merchandise(entry) and any(_is_among(brand, plain_words(printed)) for brand in _brands(entry))
 
 
-def objection(entry: Passage, printed: str, large: str) -> str:
+def mismatch(entry: Passage, printed: str, large: str) -> str:
     """What is printed that the entry's own product would not bear; empty if nothing is. A brand is in `large` print."""
     if not is_merchandise(entry) or key_printed(entry, printed):
         return ""

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from relook.knowledge.facts import codes_in
-from relook.photoqa.case import Case
+from relook.photoqa.case import PhotoCase
 from relook.photoqa.choosing import choose_object, kinds_to_detect
 from relook.photoqa.question import names_in
-from relook.seek.graph import Graph
+from relook.seek.graph import TransitionGraph
 from relook.seek.memory import GIVE_UP, GO_BACK, Action, Memory
 from relook.seek.offers import Offer, offer_of
 from relook.seek.tools.tool import STANDARD_TOOLS, Tool
@@ -19,8 +19,8 @@ MAX_QUERY_LENGTH = 300
 
 @dataclass(frozen=True, slots=True)
 class BuiltinPlanner:
-    case: Case
-    graph: Graph
+    case: PhotoCase
+    graph: TransitionGraph
     tools: Mapping[str, Tool]
 
     def plan(self, offers: Sequence[Offer], memory: Memory) -> Action:
@@ -59,9 +59,9 @@ class BuiltinPlanner:
             yield from self._checking_label()
             yield from self._reading_up()
             yield from self._identifying(memory)
-        if intent.is_about_a_panel and not (intent.for_table or self.case.leads):
+        if intent.is_about_a_panel and not (intent.for_table or self.case.candidates):
             yield Action("focus", question.text, thought="The figure itself may settle it.")
-        if intent.looking_tool and not intent.for_table and not (intent.wants_name and self.case.leads):
+        if intent.looking_tool and not intent.for_table and not (intent.wants_name and self.case.candidates):
             yield from self._narrowing(memory) if question.where else ()
             asked = question.about(f"the {question.noun}") if memory.place.region and question.noun else question.text
             for tool in dict.fromkeys([intent.looking_tool, "vqa"]):
@@ -75,21 +75,23 @@ class BuiltinPlanner:
     def _checking_label(self) -> Iterator[Action]:
         if self.case.may_be_a_look_alike:
             yield Action("ocr", thought="Its label may show that it is another make.")
-        if not any(lead.key for lead in self.case.leads) and codes_in(printed := self.case.printed or ""):
+        if not any(candidate.key for candidate in self.case.candidates) and codes_in(
+            printed := self.case.printed or ""
+        ):
             yield Action("text_search", printed[:MAX_QUERY_LENGTH], thought="See whether that is a known code.")
 
     def _reading_up(self) -> Iterator[Action]:
-        if lead := self.case.open_lead:
-            visit = lead.to_read[0]
+        if candidate := self.case.open_candidate:
+            visit = candidate.to_read[0]
             named_by = (
                 f"The answer may lie with {visit.about}, which {visit.way[-1].passage.title} names."
                 if visit.way
                 else ""
             )
-            query = visit.onward.about(visit.about) if visit.onward else self.case.question.for_prose(lead.name)
-            yield Action("text_search", query, visit.about, named_by or f"Read up on {lead.name}.")
+            query = visit.onward.about(visit.about) if visit.onward else self.case.question.for_prose(candidate.name)
+            yield Action("text_search", query, visit.about, named_by or f"Read up on {candidate.name}.")
         if self.case.is_identified:
-            name = self.case.leads[0].name
+            name = self.case.candidates[0].name
             yield from (Action(tool, name, name, f"Ask {tool} about {name}.") for tool in self._custom(looks=False))
 
     def _identifying(self, memory: Memory) -> Iterator[Action]:
@@ -107,7 +109,7 @@ class BuiltinPlanner:
             for tool in self._custom(looks=True):
                 yield Action(tool, question.text if self.tools[tool].takes else "", thought=f"Ask {tool} what this is.")
         is_one_thing = not (question.where or question.landmark or any(each.is_inset for each in memory.objects))
-        if question.is_described and is_one_thing and memory.place.region and not self.case.leads:
+        if question.is_described and is_one_thing and memory.place.region and not self.case.candidates:
             yield Action(GO_BACK, thought="That may be only a part of the thing.")
         if self.case.intent.is_plainly_visible:
             return
@@ -140,10 +142,10 @@ class BuiltinPlanner:
                 return "The picture did not give the answer. Try a larger model, with --model."
             return "No answer could be read from the picture. Give a source to search, with --kb DIR or --web."
         if case.is_identified:
-            return f"This seems to be {case.leads[0].name}, but the sources do not say."
+            return f"This seems to be {case.candidates[0].name}, but the sources do not say."
         if case.objection:
             return case.objection
-        if case.leads:
-            rivals = ", ".join(f"{lead.name} ({lead.chance:.0%})" for lead in case.leads[:3])
+        if case.candidates:
+            rivals = ", ".join(f"{candidate.name} ({candidate.chance:.0%})" for candidate in case.candidates[:3])
             return f"Nothing in the sources matches the picture well enough. The nearest: {rivals}."
         return "Nothing in the sources matches the picture."

@@ -13,7 +13,7 @@ from relook.knowledge.facts import facts_in
 from relook.knowledge.results import Passage
 from relook.knowledge.sentences import sentence_around, sentence_spans
 from relook.knowledge.titles import is_named_in, plain_words, title_key
-from relook.models.local.reader import Span, find_spans
+from relook.models.local.reader import AnswerSpan, find_spans
 from relook.models.local.sentences import embed, relevance
 from relook.photoqa.english import FUNCTION_WORDS
 from relook.photoqa.fields import fields_for
@@ -45,21 +45,21 @@ _BELONGING = re.compile(r"\b(?:(?:member|part|kind|type|one|form|variety) of|fro
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class Excerpt:
     passage: Passage
     sentence: str
 
     @classmethod
-    def at(cls, passage: Passage, start: int, stop: int) -> "Evidence":
+    def at(cls, passage: Passage, start: int, stop: int) -> "Excerpt":
         return cls(passage, sentence_around(passage.text, start, stop))
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Extraction:
     answer: str
     score: float
     """Log odds, against there being no answer."""
-    evidence: tuple[Evidence, ...]
+    evidence: tuple[Excerpt, ...]
     """The sentences that lead from the subject to the answer, and last the one that holds it."""
     is_labelled: bool = False
     """The text calls it what the question does."""
@@ -77,7 +77,7 @@ class Reading:
             return CHANCE_IF_LABELLED if self.is_labelled else CHANCE_IF_SURE
         return CHANCE_IF_LIKELY if self.score >= MIN_MARGIN else CHANCE_IF_DENIED
 
-    def replaces(self, earlier: "Reading", *, is_a_bridge: bool) -> bool:
+    def replaces(self, earlier: "Extraction", *, is_a_bridge: bool) -> bool:
         if title_key(self.answer) == title_key(earlier.answer):
             return False
         return is_a_bridge or (self.is_complete, self.score) > (earlier.is_complete, earlier.score)
@@ -87,8 +87,8 @@ class Reading:
 
 
 def read(
-    question: PhotoQuestion, name: str, passages: Sequence[Passage], way: Sequence[Evidence] = ()
-) -> Reading | None:
+    question: PhotoQuestion, name: str, passages: Sequence[Passage], way: Sequence[Excerpt] = ()
+) -> Extraction | None:
     """`passages` are about the thing called `name`; or, if a `way` leads from it to something else, about that."""
     reading, asks_for_field = (None, False) if way else read_fields(question, name, passages)
     if reading is None:
@@ -99,7 +99,7 @@ def read(
     return reading
 
 
-def read_fields(question: PhotoQuestion, name: str, passages: Sequence[Passage]) -> tuple[Reading | None, bool]:
+def read_fields(question: PhotoQuestion, name: str, passages: Sequence[Passage]) -> tuple[Extraction | None, bool]:
     """The value, unless entries of one name disagree on it; and whether a named value is what is asked for."""
     homes = {
         fact: passage
@@ -111,14 +111,14 @@ def read_fields(question: PhotoQuestion, name: str, passages: Sequence[Passage])
     if not facts or len({fact.value for fact in facts}) > 1:
         return None, facts is not None
     fact = facts[0]
-    evidence = Evidence.at(homes[fact], fact.start, fact.start + len(fact.value))
-    return Reading(wants_of(question).trimmed(fact.value), LABEL_BONUS, (evidence,), is_labelled=True), True
+    evidence = Excerpt.at(homes[fact], fact.start, fact.start + len(fact.value))
+    return Extraction(wants_of(question).trimmed(fact.value), LABEL_BONUS, (evidence,), is_labelled=True), True
 
 
 def read_prose(
-    question: PhotoQuestion, name: str, passages: Sequence[Passage], way: Sequence[Evidence] = ()
-) -> Reading | None:
-    named, wants, found = question.for_prose(_as_called(name, passages)), wants_of(question), list[Reading]()
+    question: PhotoQuestion, name: str, passages: Sequence[Passage], way: Sequence[Excerpt] = ()
+) -> Extraction | None:
+    named, wants, found = question.for_prose(_as_called(name, passages)), wants_of(question), list[Extraction]()
     for asked, passage, least in _attempts(named, named if way else question.text, passages):
         found += _Page(passage, tuple(way), wants).readings(asked, least)
         if any(reading.is_sure for reading in found):
@@ -155,15 +155,15 @@ def _with_fits(question: str, passages: Sequence[Passage]) -> list[Passage]:
 @dataclass(frozen=True, slots=True)
 class _Page:
     passage: Passage
-    way: tuple[Evidence, ...]
+    way: tuple[Excerpt, ...]
     wants: Wants
 
-    def readings(self, asked: str, least: float) -> Iterator[Reading]:
+    def readings(self, asked: str, least: float) -> Iterator[Extraction]:
         lead_in = "".join(f"{_titled(step.passage.title, step.sentence)} " for step in self.way)
         text = lead_in + _titled(self.passage.title, self.passage.text)
         offset = len(text) - len(self.passage.text)
         on_the_way, found = find_spans(asked, text, [(0, len(lead_in)), (offset, len(text))])
-        spans = [Span(span.start - offset, span.stop - offset, span.margin) for span in found]
+        spans = [AnswerSpan(span.start - offset, span.stop - offset, span.margin) for span in found]
         labels = list(labelled_in(self.passage.text))
         for label in labels:
             yield from self._by_label(label, [span.margin for span in spans if _touches(span, label)])
@@ -187,7 +187,7 @@ class _Page:
                     return
                 refused.append((span.start, span.stop))
 
-    def _by_label(self, label: Labelled, margins: Sequence[float]) -> Iterator[Reading]:
+    def _by_label(self, label: Labelled, margins: Sequence[float]) -> Iterator[Extraction]:
         head, margin = self.wants.head, max(margins, default=-LABEL_BONUS)
         if not (head and label.is_called(head)):
             return
@@ -213,7 +213,7 @@ class _Page:
         sentences = (text[start:stop] for start, stop in sentence_spans(text))
         return any(is_named_in(self.passage.title, s) and _BELONGING.search(s) for s in sentences)
 
-    def _is_of_the_kind(self, reading: Reading, labels: Sequence[Labelled]) -> bool:
+    def _is_of_the_kind(self, reading: Extraction, labels: Sequence[Labelled]) -> bool:
         answer, head = reading.answer, self.wants.head
         is_a_field = any(label.is_a_field for label in labels)
         if head is None or not (answer[0].isalpha() or is_a_field):
@@ -228,7 +228,7 @@ class _Page:
             or _likeness(answer, head) >= OF_THE_KIND
         )
 
-    def _reading(self, start: int, stop: int, score: float) -> Reading | None:
+    def _reading(self, start: int, stop: int, score: float) -> Extraction | None:
         text, words = self.passage.text, self.wants.words
         stop += len(" ago") * text.startswith(" ago", stop)
         answer, sentence = text[start:stop].strip(" \n.,;:"), sentence_around(text, start, stop)
@@ -236,16 +236,16 @@ class _Page:
         if is_an_echo or not self.wants.fits(answer) or len(sentence_spans(answer)) > 1:
             return None
         said = plain_words(" ".join([text, *(step.sentence for step in self.way)]))
-        evidence = (*self.way, Evidence(self.passage, sentence))
-        return Reading(self.wants.trimmed(answer), score, evidence, is_complete=all(_holds(said, w) for w in words))
+        evidence = (*self.way, Excerpt(self.passage, sentence))
+        return Extraction(self.wants.trimmed(answer), score, evidence, is_complete=all(_holds(said, w) for w in words))
 
 
-def _says_the_kind(label: Labelled, span: Span) -> bool:
+def _says_the_kind(label: Labelled, span: AnswerSpan) -> bool:
     """A line that is named for its topic says nothing of each word in it."""
     return label.says_the_kind and (not label.is_a_field or 3 * (span.stop - span.start) >= label.stop - label.start)
 
 
-def _touches(span: Span, label: Labelled) -> bool:
+def _touches(span: AnswerSpan, label: Labelled) -> bool:
     return span.start < label.stop and label.start < span.stop
 
 

@@ -10,7 +10,7 @@ from relook.photoqa.english import ADVERBS, BE_WORDS, FUNCTION_WORDS, PREPOSITIO
 from relook.photoqa.question import PhotoQuestion
 from relook.text.words import MONTHS
 
-Shape = Literal["number", "year", "time", "person", "place", "any"]
+AnswerShape = Literal["number", "year", "time", "person", "place", "any"]
 Bound = Literal["upper", "lower"]
 
 _UPPER = re.compile(
@@ -39,7 +39,7 @@ class Wants:
     """The kind of thing that the answer is: "country" in "Which country is this from?"."""
     qualifier: str | None
     """The word that narrows the head: "home" in "home country"."""
-    shape: Shape
+    shape: AnswerShape
     bound: Bound | None
 
     def fits(self, answer: str) -> bool:
@@ -91,7 +91,7 @@ def _is_noun(word: str) -> bool:
     return word not in FUNCTION_WORDS and not is_participle(word)
 
 
-def _shape(words: list[str], head: str | None) -> Shape:
+def _shape(words: list[str], head: str | None) -> AnswerShape:
     words = list(dropwhile(PREPOSITIONS.__contains__, words))
     if "how" in words and set(words[words.index("how") + 1 :][:1]) & _MEASURES:
         return "number"

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from relook.models import Model
-from relook.seek.examples import Example, for_planner, for_reasoner
-from relook.seek.memory import Action, Finding, Memory, Result
+from relook.seek.examples import DecisionExample, for_planner, for_reasoner
+from relook.seek.memory import Action, Judgement, Memory, ToolResult
 from relook.seek.offers import Offer
 from relook.seek.prompting import consult
 from relook.seek.replies import parse_action, parse_finding
@@ -16,7 +16,7 @@ EXAMPLES_AN_ACTION = 2
 @dataclass(frozen=True, slots=True)
 class ChatPlanner:
     model: Model
-    pool: Sequence[Example]
+    pool: Sequence[DecisionExample]
     has_layout: bool = False
     contents: str = ""
     """What the user's own sources hold."""
@@ -31,11 +31,11 @@ class ChatPlanner:
 @dataclass(frozen=True, slots=True)
 class ChatReasoner:
     model: Model
-    pool: Sequence[Example]
+    pool: Sequence[DecisionExample]
 
-    def judge(self, action: Action, result: Result, memory: Memory) -> Finding:
+    def judge(self, action: Action, result: ToolResult, memory: Memory) -> Judgement:
         if result.chosen:  # the planner's own choice holds nothing to judge
-            return Finding("informative")
+            return Judgement("informative")
         examples = for_reasoner(self.pool, memory.question, action.tool)
         facts = {"action": action, "result": result, "examples": examples, "memory": memory}
         return parse_finding(consult(self.model, "reasoner", result.image if result.is_comparison else None, **facts))

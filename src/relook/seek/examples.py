@@ -8,13 +8,13 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from relook.knowledge.titles import plain_words
-from relook.seek.files import read_file, shipped
+from relook.seek.files import read_versioned, shipped
 from relook.seek.memory import START
 
 FORMAT_VERSION = 1
 
 
-class Example(BaseModel):
+class DecisionExample(BaseModel):
     """One decision: a choice of action and, if it has a verdict, the judging of its result."""
 
     model_config = ConfigDict(frozen=True)
@@ -35,35 +35,37 @@ class Example(BaseModel):
 
 class _File(BaseModel):
     about: str = ""
-    examples: list[Example]
+    examples: list[DecisionExample]
 
 
-def load_examples(path: Path | None = None) -> tuple[Example, ...]:
-    return tuple(read_file(path or shipped("examples.json"), _File, "a pool of examples", FORMAT_VERSION).examples)
+def load_examples(path: Path | None = None) -> tuple[DecisionExample, ...]:
+    return tuple(read_versioned(path or shipped("examples.json"), _File, "a pool of examples", FORMAT_VERSION).examples)
 
 
-def examples_json(examples: Iterable[Example], about: str) -> str:
+def examples_json(examples: Iterable[DecisionExample], about: str) -> str:
     listed = [example.model_dump(exclude_defaults=True) for example in examples]
     return json.dumps({"version": FORMAT_VERSION, "about": about, "examples": listed}, indent=2) + "\n"
 
 
-def for_planner(pool: Sequence[Example], question: str, state: str, tools: Iterable[str], each: int) -> list[Example]:
+def for_planner(
+    pool: Sequence[DecisionExample], question: str, state: str, tools: Iterable[str], each: int
+) -> list[DecisionExample]:
     """For each allowed action, choices of it that helped: from the same state and on like questions, if there are."""
     good = sorted(_nearest(pool, question), key=lambda example: example.state != state)
     good = [example for example in good if example.verdict != "uninformative"]
     return [example for tool in tools for example in [e for e in good if e.tool == tool][:each]]
 
 
-def for_reasoner(pool: Sequence[Example], question: str, tool: str) -> list[Example]:
+def for_reasoner(pool: Sequence[DecisionExample], question: str, tool: str) -> list[DecisionExample]:
     """One of each verdict on this tool's results."""
     judged = [example for example in _nearest(pool, question) if example.tool == tool and example.verdict]
     return list({example.verdict: example for example in reversed(judged)}.values())
 
 
-def _nearest(pool: Sequence[Example], question: str) -> list[Example]:
+def _nearest(pool: Sequence[DecisionExample], question: str) -> list[DecisionExample]:
     asked = set(plain_words(question))
 
-    def overlap(example: Example) -> float:
+    def overlap(example: DecisionExample) -> float:
         words = set(plain_words(example.question))
         return len(asked & words) / max(len(asked | words), 1)
 

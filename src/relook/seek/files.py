@@ -17,7 +17,7 @@ def shipped(name: str) -> Path:
     return Path(__file__).parent / "data" / name
 
 
-def read_file(path: Path, shape: type[Shape], what: str, version: int) -> Shape:
+def read_versioned(path: Path, shape: type[Shape], what: str, version: int) -> Shape:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over the limit of {MAX_BYTES >> 20} MB for {what}. Use a smaller one.")

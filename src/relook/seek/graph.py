@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from relook.errors import InputError
-from relook.seek.files import read_file, shipped
+from relook.seek.files import read_versioned, shipped
 from relook.seek.memory import START
 
 FORMAT_VERSION = 1
@@ -20,18 +20,18 @@ class _File(BaseModel):
 
 
 @dataclass(frozen=True, slots=True)
-class Graph:
+class TransitionGraph:
     states: Mapping[str, tuple[str, ...]]
 
     @classmethod
-    def load(cls, path: Path | None = None) -> "Graph":
-        states = read_file(path or shipped("graph.json"), _File, "a transition graph", FORMAT_VERSION).states
+    def load(cls, path: Path | None = None) -> "TransitionGraph":
+        states = read_versioned(path or shipped("graph.json"), _File, "a transition graph", FORMAT_VERSION).states
         if not states.get(START):
             raise InputError(f'{path} allows nothing at first. Add a state "{START}" with at least one action.')
         return cls({state: tuple(actions) for state, actions in states.items()})
 
     @classmethod
-    def complete(cls, tools: Collection[str]) -> "Graph":
+    def complete(cls, tools: Collection[str]) -> "TransitionGraph":
         """Every action from every state."""
         return cls(dict.fromkeys([START, *tools], tuple(tools)))
 
@@ -42,12 +42,12 @@ class Graph:
     def allowed(self, state: str) -> tuple[str, ...]:
         return self.states.get(state, ())
 
-    def including(self, tools: Collection[str]) -> "Graph":
+    def including(self, tools: Collection[str]) -> "TransitionGraph":
         """A user's tool that the graph does not name is allowed anywhere, and anything may follow it."""
         new = tuple(tool for tool in tools if tool not in self.actions)
         states = {state: actions + new for state, actions in self.states.items()}
         every = tuple(dict.fromkeys(action for actions in states.values() for action in actions))
-        return Graph(dict.fromkeys(new, every) | states)
+        return TransitionGraph(dict.fromkeys(new, every) | states)
 
     def first_step(self, state: str, towards: str, by: Collection[str]) -> str | None:
         """The first action on a shortest way to a state that allows `towards`, using only the actions in `by`."""

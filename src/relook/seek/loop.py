@@ -5,8 +5,8 @@ from typing import Protocol
 
 from relook.seek.budget import Budget
 from relook.seek.endings import answered, unanswered
-from relook.seek.graph import Graph
-from relook.seek.memory import GIVE_UP, GO_BACK, Action, Finding, Memory, Result
+from relook.seek.graph import TransitionGraph
+from relook.seek.memory import GIVE_UP, GO_BACK, Action, Judgement, Memory, ToolResult
 from relook.seek.offers import Offer, objection, offers_from
 from relook.seek.steps import steps_of
 from relook.seek.tools.tool import Tool
@@ -20,13 +20,13 @@ class Planner(Protocol):
 
 
 class Reasoner(Protocol):
-    def judge(self, action: Action, result: Result, memory: Memory) -> Finding: ...
+    def judge(self, action: Action, result: ToolResult, memory: Memory) -> Judgement: ...
 
 
 def seek(
     planner: Planner,
     reasoner: Reasoner,
-    graph: Graph,
+    graph: TransitionGraph,
     tools: Mapping[str, Tool],
     memory: Memory,
     budget: Budget,
@@ -37,7 +37,7 @@ def seek(
         offers = offers_from(graph, tools, memory)
         action = planner.plan(offers, memory) if offers else _retreat(memory)
         if refusal := objection(action, offers, memory):
-            result, finding = Result(refusal, failed=True), Finding("refused")
+            result, finding = ToolResult(refusal, failed=True), Judgement("refused")
         elif action.tool == GIVE_UP:
             return unanswered(memory, action.thought)
         elif action.tool == GO_BACK:
@@ -46,7 +46,7 @@ def seek(
             continue
         else:
             result = tools[action.tool].use(action, memory, budget)
-            finding = Finding("uninformative") if result.failed else reasoner.judge(action, result, memory)
+            finding = Judgement("uninformative") if result.failed else reasoner.judge(action, result, memory)
         for step in steps_of(memory.add(action, result, finding)):
             record(step)
         if finding.verdict == "final":

@@ -32,7 +32,7 @@ class Object(Region):
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class ToolResult:
     text: str
     failed: bool = False
     basis: Basis = "memory"
@@ -54,7 +54,7 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Judgement:
     verdict: Verdict
     note: str = ""
     answer: str | None = None
@@ -67,7 +67,7 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Position:
     state: str
     region: Region | None = None
     """The object that was chosen on the way here."""
@@ -75,10 +75,10 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    place: Place
+    place: Position
     action: Action
-    result: Result
-    finding: Finding
+    result: ToolResult
+    finding: Judgement
 
 
 @dataclass(slots=True)
@@ -86,10 +86,10 @@ class Memory:
     question: str
     picture: Image = field(repr=False)
     events: list[Event] = field(default_factory=list)
-    path: list[Place] = field(default_factory=lambda: [Place(START)])
+    path: list[Position] = field(default_factory=lambda: [Position(START)])
 
     @property
-    def place(self) -> Place:
+    def place(self) -> Position:
         return self.path[-1]
 
     @property
@@ -115,12 +115,12 @@ class Memory:
     def taken(self, tool: str) -> list[Event]:
         return [event for event in self.events if event.action.tool == tool and event.finding.verdict != "refused"]
 
-    def add(self, action: Action, result: Result, finding: Finding) -> Event:
+    def add(self, action: Action, result: ToolResult, finding: Judgement) -> Event:
         self.events.append(Event(self.place, action, result, finding))
         return self.events[-1]
 
     def advance(self, state: str, chosen: Region | None) -> None:
-        place = Place(state, chosen or self.place.region)
+        place = Position(state, chosen or self.place.region)
         if place != self.place:
             self.path.append(place)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from relook.knowledge.titles import plain_words
-from relook.seek.graph import Graph
+from relook.seek.graph import TransitionGraph
 from relook.seek.memory import GIVE_UP, GO_BACK, Action, Memory
 from relook.seek.tools.tool import Tool
 
@@ -19,7 +19,7 @@ class Offer:
         return any(_essence(action) == _essence(earlier) for earlier in self.used)
 
 
-def offers_from(graph: Graph, tools: Mapping[str, Tool], memory: Memory) -> list[Offer]:
+def offers_from(graph: TransitionGraph, tools: Mapping[str, Tool], memory: Memory) -> list[Offer]:
     offers = [offer_of(tools[name], memory) for name in graph.allowed(memory.place.state) if name in tools]
     return [offer for offer in offers if offer.tool.takes or not offer.used]
 

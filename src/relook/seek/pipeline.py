@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from relook.knowledge.titles import plain_words
-from relook.seek.graph import Graph
+from relook.seek.graph import TransitionGraph
 from relook.seek.memory import GIVE_UP, Action, Memory
 from relook.seek.offers import Offer
 from relook.seek.tools.objects import SIDES
 
 ORDER = ("caption", "detect_objects", "select_object", "ocr", "image_search", "text_search")
-PIPELINE = Graph.complete(ORDER)
+PIPELINE = TransitionGraph.complete(ORDER)
 
 
 class FixedPlanner:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from relook.charsets import storable
 from relook.models.conversation import without_reasoning
-from relook.seek.memory import GIVE_UP, GO_BACK, Action, Finding
+from relook.seek.memory import GIVE_UP, GO_BACK, Action, Judgement
 
 MAX_REPLY_LENGTH = 20_000
 MAX_INPUT_LENGTH = 1000
@@ -36,7 +36,7 @@ def parse_action(reply: str, offered: Sequence[str]) -> Action:
     return Action(tool, query, about or None, thought)
 
 
-def parse_finding(reply: str) -> Finding:
+def parse_finding(reply: str) -> Judgement:
     fields = fields_of(reply, "verdict")
     verdict, note = text_of(fields.get("verdict")).casefold(), text_of(fields.get("note"))
     given = fields.get("answer")
@@ -44,10 +44,10 @@ def parse_finding(reply: str) -> Finding:
     listed = fields.get("quotes")
     quotes = [_quote(item) for item in (listed if isinstance(listed, list) else [listed])]
     if answer and ("final" in verdict or verdict in ("", "answer")):
-        return Finding("final", note, answer, tuple(filter(None, quotes)))
+        return Judgement("final", note, answer, tuple(filter(None, quotes)))
     if verdict.startswith(("informative", "final")):
-        return Finding("informative", note, quotes=tuple(filter(None, quotes)))
-    return Finding("uninformative", note if verdict else "The model's verdict could not be read.")
+        return Judgement("informative", note, quotes=tuple(filter(None, quotes)))
+    return Judgement("uninformative", note if verdict else "The model's verdict could not be read.")
 
 
 def text_of(value: object) -> str:

@@ -11,7 +11,7 @@ from sse_starlette import ServerSentEvent
 
 from relook.trace.answer import Answer
 from relook.web.api import FAILURES
-from relook.web.conversation import DEFAULT_NAME, Message, reply_text, start_answering
+from relook.web.conversation import DEFAULT_NAME, ChatMessage, reply_text, start_answering
 from relook.web.failures import explained
 from relook.web.jobs import Job, Jobs
 from relook.web.schemas import Choice
@@ -26,7 +26,7 @@ class StreamOptions(BaseModel):
 class ChatRequest(Choice):
     """Sampling settings and the like are accepted, and have no effect."""
 
-    messages: list[Message] = Field(min_length=1)
+    messages: list[ChatMessage] = Field(min_length=1)
     stream: bool | None = False
     stream_options: StreamOptions | None = None
     n: int | None = Field(1, ge=1, le=1)

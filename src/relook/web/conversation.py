@@ -31,7 +31,7 @@ class FileData(BaseModel):
     file_data: str = Field(description="A PDF, as a data URL.")
 
 
-class Part(BaseModel):
+class ContentPart(BaseModel):
     type: str
     file: FileData | None = None
     file_data: str | None = None
@@ -39,13 +39,13 @@ class Part(BaseModel):
     image_url: ImageUrl | str | None = None
 
 
-class Message(BaseModel):
+class ChatMessage(BaseModel):
     role: str
-    content: str | list[Part] | None = None
+    content: str | list[ContentPart] | None = None
 
     @property
     def text(self) -> str:
-        parts = self.content if isinstance(self.content, list) else [Part(type="text", text=self.content)]
+        parts = self.content if isinstance(self.content, list) else [ContentPart(type="text", text=self.content)]
         return "\n".join(part.text for part in parts if part.text)
 
     @property
@@ -55,7 +55,7 @@ class Message(BaseModel):
         return [url if isinstance(url, str) else url.url for url in urls if url]
 
 
-def start_answering(messages: Sequence[Message], request: Choice, service: Service, jobs: Jobs) -> Job[Answer]:
+def start_answering(messages: Sequence[ChatMessage], request: Choice, service: Service, jobs: Jobs) -> Job[Answer]:
     urls, question, earlier = _conversation(messages)
 
     def work(emit: Emit) -> Answer:
@@ -83,7 +83,7 @@ def _chosen(request: Choice, service: Service) -> Choice:
     return Choice(model=known[0] if known else None, strategy=request.strategy, kb=request.kb, web=request.web)
 
 
-def _conversation(messages: Sequence[Message]) -> tuple[list[str], str, list[Exchange]]:
+def _conversation(messages: Sequence[ChatMessage]) -> tuple[list[str], str, list[Exchange]]:
     """The latest message's files, the question, and what was asked about those files before."""
     talk = [message for message in messages if message.role in ("user", "assistant")]
     pictured = [place for place, message in enumerate(talk) if message.pictures]

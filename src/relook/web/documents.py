@@ -14,7 +14,7 @@ from relook.retrieval.library import Library
 from relook.seek.study.recording import PATTERN
 from relook.trace.report import render_report
 from relook.web.downloads import download
-from relook.web.history import History, Upload
+from relook.web.history import FileSet, History
 from relook.web.jobs import Emit, Jobs
 from relook.web.schemas import Choice
 from relook.web.service import Service
@@ -34,22 +34,22 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
     router = APIRouter(prefix="/app", include_in_schema=False)
 
     @router.post("/documents")
-    async def add(image: UploadFile, to: Annotated[str | None, Form()] = None) -> Upload:
+    async def add(image: UploadFile, to: Annotated[str | None, Form()] = None) -> FileSet:
         return await jobs.run(lambda: history.add(image.filename or "Picture", image.file.read(), to))
 
     @router.get("/documents")
     def documents() -> list[dict[str, Any]]:
         return [
-            document.model_dump(include={"id", "name", "created"})
-            | {"more": len(document.more), "last": document.runs[-1].question if document.runs else None}
-            for document in history.documents()
+            file_set.model_dump(include={"id", "name", "created"})
+            | {"more": len(file_set.more), "last": file_set.runs[-1].question if file_set.runs else None}
+            for file_set in history.file_sets()
         ]
 
     @router.delete("/documents", status_code=204)
     def delete_all(response: Response) -> None:
         deletion = uuid.uuid4().hex
-        for document in history.documents():
-            history.delete(document.id, deletion)
+        for file_set in history.file_sets():
+            history.delete(file_set.id, deletion)
         for path in list(recordings.rglob(PATTERN)):
             history.trash.keep(deletion, path)
             path.unlink()
@@ -57,7 +57,7 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
 
     @router.get("/documents/{id}")
     def document(id: str) -> dict[str, Any]:
-        found = history.document(id)
+        found = history.file_set(id)
         runs = [_for_the_page(trace) for run in found.runs if (trace := history.trace(id, run))]
         return {"id": id, "files": [file.model_dump(include={"name", "pages"}) for file in found.files], "runs": runs}
 
@@ -73,9 +73,9 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
     @router.post("/documents/{id}/ask")
     async def ask(id: str, asked: AskRequest) -> Response:
         def work(emit: Emit) -> dict[str, Any]:
-            upload = history.document(id)
-            earlier = [Exchange(run.understood, run.answer) for run in upload.runs]
-            library = Library([history.open(id, at, lambda _: emit(None)) for at in range(len(upload.files))])
+            file_set = history.file_set(id)
+            earlier = [Exchange(run.understood, run.answer) for run in file_set.runs]
+            library = Library([history.open(id, at, lambda _: emit(None)) for at in range(len(file_set.files))])
             answer, understood = service.answer(
                 library, asked.question, asked, earlier, lambda s: emit(step_json(s, with_picture=True)), asked.page
             )
@@ -91,11 +91,11 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
 
     @router.get("/documents/{id}/runs/{run}/report.html")
     def report(id: str, run: str) -> Response:
-        upload = history.document(id)
-        trace = next((history.trace(id, own) for own in upload.runs if own.id == run), None) or {}
+        file_set = history.file_set(id)
+        trace = next((history.trace(id, own) for own in file_set.runs if own.id == run), None) or {}
         names = [trace.get("original", ""), *(step["image"] for step in trace.get("steps", ()))]
         pictures = {name: history.file(id, run, name).read_bytes() for name in names if name is not None}
-        trace["file"] = trace.get("file") or upload.name
+        trace["file"] = trace.get("file") or file_set.name
         named = [trace["file"], f"page {trace['page']}", trace["understood"]]
         return download(render_report(_for_the_page(trace), pictures), named, "html")
 

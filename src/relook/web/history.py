@@ -50,7 +50,7 @@ class StoredFile(BaseModel):
     """Both by page. A region is a box that the person drew round a table."""
 
 
-class Upload(StoredFile):
+class FileSet(StoredFile):
     """The first file, with the others that are asked about together with it."""
 
     version: int = FORMAT_VERSION
@@ -74,43 +74,43 @@ class History:
         self._folder, self._lock, self.trash = folder, threading.Lock(), Trash()
         self._open: dict[tuple[str, int], Document] = {}
 
-    def add(self, name: str, data: bytes, to: str | None = None) -> Upload:
+    def add(self, name: str, data: bytes, to: str | None = None) -> FileSet:
         name = name[:MAX_NAME_LENGTH]
         with cache.keeping_nothing():  # what cannot be read is refused before anything is kept
             (opened := open_document(File(name, data), 1)).picture(1)
         if to:
-            with self._changing(to) as document:
-                if len(document.files) >= MAX_FILES:
+            with self._changing(to) as file_set:
+                if len(file_set.files) >= MAX_FILES:
                     raise InputError(f"At most {MAX_FILES} files are asked about together. Start a new set.")
-                self._original(to, len(document.files)).write_bytes(data)
-                name = unique_labels([*(file.name for file in document.files), name])[-1]
-                document.more.append(StoredFile(name=name, pages=opened.page_count))
-            return document
-        document = Upload(id=uuid.uuid4().hex, name=name, created=datetime.now(UTC), pages=opened.page_count)
+                self._original(to, len(file_set.files)).write_bytes(data)
+                name = unique_labels([*(file.name for file in file_set.files), name])[-1]
+                file_set.more.append(StoredFile(name=name, pages=opened.page_count))
+            return file_set
+        file_set = FileSet(id=uuid.uuid4().hex, name=name, created=datetime.now(UTC), pages=opened.page_count)
         with _saving():
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (self._folder / document.id).mkdir()
-            self._original(document.id, 0).write_bytes(data)
-            self._write(document)
-        return document
+            (self._folder / file_set.id).mkdir()
+            self._original(file_set.id, 0).write_bytes(data)
+            self._write(file_set)
+        return file_set
 
-    def documents(self) -> list[Upload]:
+    def file_sets(self) -> list[FileSet]:
         """Newest first. One that is damaged, or of a later version, is left out and left alone."""
         found = []
         for index in self._folder.glob(f"*/{INDEX_FILE}"):
             with suppress(HTTPException):
-                found.append(self.document(index.parent.name))
-        return sorted(found, key=lambda document: document.created, reverse=True)
+                found.append(self.file_set(index.parent.name))
+        return sorted(found, key=lambda file_set: file_set.created, reverse=True)
 
-    def document(self, id: str) -> Upload:
+    def file_set(self, id: str) -> FileSet:
         with suppress(OSError, ValueError):
-            document = Upload.model_validate_json((self._place(id) / INDEX_FILE).read_bytes())
-            if document.version <= FORMAT_VERSION and document.id == id:
-                return document
+            file_set = FileSet.model_validate_json((self._place(id) / INDEX_FILE).read_bytes())
+            if file_set.version <= FORMAT_VERSION and file_set.id == id:
+                return file_set
         raise _gone()
 
     def open(self, id: str, place: int = 0, watch: Watch | None = None) -> Document:
-        stored, file = self.document(id).file(place), self.original(id, place)
+        stored, file = self.file_set(id).file(place), self.original(id, place)
         return open_document(file, watch=watch, corrections=stored.corrections, regions=stored.regions)
 
     def shown(self, id: str, place: int) -> Document:
@@ -122,19 +122,19 @@ class History:
 
     def original(self, id: str, place: int) -> File:
         try:
-            return File(self.document(id).file(place).name, self._original(id, place).read_bytes())
+            return File(self.file_set(id).file(place).name, self._original(id, place).read_bytes())
         except OSError:
             raise _gone() from None
 
     def correct(self, id: str, place: int, page: int, correction: Correction) -> None:
-        with self._changing(id) as document:
-            own = document.file(place).corrections.setdefault(page, [])
+        with self._changing(id) as file_set:
+            own = file_set.file(place).corrections.setdefault(page, [])
             own[:] = [*(old for old in own if old._replace(text=correction.text) != correction), correction]
 
     def outline_table(self, id: str, place: int, page: int, box: Box, *, is_kept: bool = True) -> None:
         """It replaces any box that it meets. Corrections within it go, since its rows are counted afresh."""
-        with self._changing(id) as document:
-            file = document.file(place)
+        with self._changing(id) as file_set:
+            file = file_set.file(place)
             file.regions[page] = [old for old in file.regions.get(page, []) if not old.overlaps(box, 0.2)]
             file.regions[page] += [box] * is_kept
             corrections = file.corrections.get(page, [])
@@ -142,9 +142,9 @@ class History:
 
     def add_run(self, id: str, page: int, answer: Answer, understood: str) -> Run:
         run = Run(id=uuid.uuid4().hex, page=page, question=answer.question, understood=understood, answer=answer.text)
-        with self._changing(id, reopens=False) as document:
+        with self._changing(id, reopens=False) as file_set:
             answer.save(self._place(id, run.id))
-            document.runs.append(run)
+            file_set.runs.append(run)
         return run
 
     def trace(self, id: str, run: Run) -> dict[str, Any] | None:
@@ -159,7 +159,7 @@ class History:
 
     def delete(self, id: str, deletion: str) -> None:
         """At once from the disk. `deletion` names it in the trash."""
-        for place in range(len(self.document(id).files)):
+        for place in range(len(self.file_set(id).files)):
             with suppress(HTTPException):
                 cache.forget(self.original(id, place).digest)
         with self._lock, _saving():
@@ -176,15 +176,15 @@ class History:
         return self._folder.joinpath(*ids)
 
     @contextmanager
-    def _changing(self, id: str, *, reopens: bool = True) -> Iterator[Upload]:
+    def _changing(self, id: str, *, reopens: bool = True) -> Iterator[FileSet]:
         with self._lock, _saving():
-            yield (document := self.document(id))
-            self._write(document)
+            yield (file_set := self.file_set(id))
+            self._write(file_set)
             if reopens:
                 self._open.clear()
 
-    def _write(self, document: Upload) -> None:
-        write_whole(self._place(document.id) / INDEX_FILE, document.model_dump_json(indent=2))
+    def _write(self, file_set: FileSet) -> None:
+        write_whole(self._place(file_set.id) / INDEX_FILE, file_set.model_dump_json(indent=2))
 
 
 def _gone() -> HTTPException:

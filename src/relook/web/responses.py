@@ -12,7 +12,7 @@ from sse_starlette import ServerSentEvent
 from relook.errors import InputError
 from relook.trace.answer import Answer
 from relook.web.api import FAILURES
-from relook.web.conversation import DEFAULT_NAME, Message, reply_text, start_answering
+from relook.web.conversation import DEFAULT_NAME, ChatMessage, reply_text, start_answering
 from relook.web.failures import explained
 from relook.web.jobs import Job, Jobs
 from relook.web.schemas import Choice
@@ -22,7 +22,7 @@ from relook.web.streaming import event, event_stream
 Json = dict[str, Any]
 
 
-class Item(Message):
+class InputItem(ChatMessage):
     """Those with no role, such as another model's reasoning, are passed over."""
 
     role: str = ""
@@ -31,7 +31,7 @@ class Item(Message):
 class ResponseRequest(Choice):
     """Instructions, sampling settings and the like are accepted, and have no effect."""
 
-    input: str | list[Item]
+    input: str | list[InputItem]
     stream: bool | None = False
     previous_response_id: str | None = None
 
@@ -44,7 +44,7 @@ def response_routes(service: Service, jobs: Jobs) -> APIRouter:
         """Answer the last user message about the conversation's latest files. `relook` in the reply is the trace."""
         if request.previous_response_id:
             raise InputError("relook stores no responses. Send the whole conversation as input.")
-        messages = [Item(role="user", content=request.input)] if isinstance(request.input, str) else request.input
+        messages = [InputItem(role="user", content=request.input)] if isinstance(request.input, str) else request.input
         job = start_answering(messages, request, service, jobs)
         begun = {"id": f"resp_{uuid.uuid4().hex}", "object": "response", "created_at": int(time.time())}
         begun |= {"model": request.model or DEFAULT_NAME, "status": "in_progress", "output": [], "store": False}

@@ -16,7 +16,7 @@ from relook.answering.asker import checked_question
 from relook.answering.study import study
 from relook.errors import InputError
 from relook.retrieval.library import Library
-from relook.seek.memory import Action, Finding, Memory, Result
+from relook.seek.memory import Action, Judgement, Memory, ToolResult
 from relook.seek.offers import Offer, objection
 from relook.seek.quotes import quote_holding
 from relook.seek.study import building
@@ -38,7 +38,7 @@ class Start(AskRequest):
     file: int = 0
 
 
-class Decision(BaseModel):
+class Move(BaseModel):
     tool: str = ""
     input: str = Field("", max_length=1000)
     verdict: Literal["informative", "uninformative", "final"] | None = None
@@ -50,7 +50,7 @@ class Session:
     """The loop runs on a thread of its own, and each request is one turn of it."""
 
     def __init__(self) -> None:
-        self._decisions: queue.SimpleQueue[Decision | None] = queue.SimpleQueue()
+        self._decisions: queue.SimpleQueue[Move | None] = queue.SimpleQueue()
         self._prompts: queue.SimpleQueue[dict[str, Any] | Exception] = queue.SimpleQueue()
         self._in_turn, self._is_over, self._has_judged = threading.Lock(), False, False
 
@@ -68,7 +68,7 @@ class Session:
         threading.Thread(target=work, daemon=True).start()
         return self.turn(None)
 
-    def turn(self, decision: Decision | None) -> dict[str, Any]:
+    def turn(self, decision: Move | None) -> dict[str, Any]:
         with self._in_turn:
             if self._is_over:
                 raise _over()
@@ -97,21 +97,21 @@ class Session:
             if not (problem := objection(action, offers, memory)):
                 return action
 
-    def judge(self, action: Action, result: Result, memory: Memory) -> Finding:
+    def judge(self, action: Action, result: ToolResult, memory: Memory) -> Judgement:
         self._has_judged = True
         if result.chosen:
-            return Finding("informative")
+            return Judgement("informative")
         image = result.image or next((step.image for step in reversed(result.steps) if step.image), None)
         shown = {"tool": action.tool, "result": result.text, "image": data_url(image) if image else None}
         while True:
             decision = self._ask(memory, awaiting="verdict", **shown)
             if decision.verdict == "final" and (answer := decision.answer.strip()):
                 quote = quote_holding(answer, result.passages)
-                return Finding("final", decision.note, answer, (quote.quote,) if quote else ())
+                return Judgement("final", decision.note, answer, (quote.quote,) if quote else ())
             if decision.verdict in ("informative", "uninformative"):
-                return Finding(decision.verdict, decision.note)
+                return Judgement(decision.verdict, decision.note)
 
-    def _ask(self, memory: Memory, **prompt: object) -> Decision:
+    def _ask(self, memory: Memory, **prompt: object) -> Move:
         steps = [
             {"tool": e.action.tool, "input": e.action.input, "state": e.place.state, "verdict": e.finding.verdict}
             | {"observation": e.result.text, "finding": e.finding.note}
@@ -198,7 +198,7 @@ def study_routes(service: Service, jobs: Jobs, history: History, folder: Path) -
         return {"session": id, **prompt}
 
     @router.post("/study/{id}")
-    async def decide(id: str, decision: Decision) -> dict[str, Any]:
+    async def decide(id: str, decision: Move) -> dict[str, Any]:
         if not (session := sessions.get(id)):
             raise _over()
         prompt = await jobs.run(lambda: session.turn(decision))

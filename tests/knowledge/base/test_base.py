@@ -14,7 +14,7 @@ from relook.errors import InputError
 pytestmark = pytest.mark.usefixtures("local")
 
 from relook.knowledge.base import editing, open_base, store  # noqa: E402
-from relook.knowledge.base.editing import Tally, add_sources, list_entries, remove_entries  # noqa: E402
+from relook.knowledge.base.editing import AddCounts, add_sources, list_entries, remove_entries  # noqa: E402
 
 
 def write(path, *entries):
@@ -54,7 +54,9 @@ def test_a_picture_is_matched_to_a_products_picture_whatever_its_name(tmp_path, 
     (tmp_path / "cut.png").write_bytes((examples / "flags.png").read_bytes()[:900])
     (tmp_path / "shop.csv").write_text("sku,name,price,image\n1,ZX-1,5,a.png\n2,ZX-2,7,b.png\n3,ZX-3,9,cut.png\n")
     skipped = []
-    assert add_sources(tmp_path / "kb", [tmp_path / "shop.csv"], on_skip=skipped.append) == Tally(added=3, skipped=1)
+    assert add_sources(tmp_path / "kb", [tmp_path / "shop.csv"], on_skip=skipped.append) == AddCounts(
+        added=3, skipped=1
+    )
     assert skipped[0].where.endswith("cut.png")
     found = {(m.kind, m.passage.title) for m in open_base(tmp_path / "kb").match(portrait.reduce(2)) if m.score > 0.9}
     assert found == {("product", "ZX-1"), ("identical", "ZX-1")}
@@ -66,10 +68,10 @@ def test_adding_again_changes_only_what_changed_and_removing_leaves_the_rest(tmp
     (tmp_path / "notes").mkdir()
     (tmp_path / "notes/n.md").write_text("# Note\n\nA note.")
     kb = tmp_path / "kb"
-    assert add_sources(kb, [source, tmp_path / "notes"]) == Tally(added=3)
+    assert add_sources(kb, [source, tmp_path / "notes"]) == AddCounts(added=3)
     assert "quince" in open_base(kb).search("password", about="Ox")[1].text
     write(source, long | {"text": "Oxen rest."}, {"id": "2", "title": "Yak", "text": "Yaks are hairy."})
-    assert add_sources(kb, [source], text_only=True) == Tally(updated=1, unchanged=1)
+    assert add_sources(kb, [source], text_only=True) == AddCounts(updated=1, unchanged=1)
     assert [passage.text for passage in open_base(kb).search("quince", about="Ox")] == ["Oxen rest."]
     with pytest.raises(InputError, match="'Gnu'"):
         remove_entries(kb, ["Yak", "Gnu"])
@@ -95,7 +97,7 @@ def test_a_killed_add_leaves_a_base_that_opens_and_a_rerun_finishes_it(tmp_path)
         == len(open_base(tmp_path / "kb").match(Image.new("RGB", (9, 9)), 9))
         == 3
     )
-    assert add_sources(tmp_path / "kb", [source]) == Tally(added=6, unchanged=3)
+    assert add_sources(tmp_path / "kb", [source]) == AddCounts(added=6, unchanged=3)
     opened = store.Store.open(tmp_path / "kb")
     assert (len(opened.passages), len(opened.looks)) == (9, 9)
 
@@ -160,10 +162,10 @@ def held(kb):
 def test_two_files_that_both_count_from_1_are_both_kept_however_often_they_are_added(tmp_path):
     birds = write(tmp_path / "birds.jsonl", {"id": 1, "title": "Robin"}, {"id": "w", "title": "Wren", "text": "Old."})
     trees = write(tmp_path / "trees.jsonl", {"id": 1, "title": "Oak"}, {"id": "w", "title": "Willow"})
-    assert add_sources(tmp_path / "kb", [birds, trees], text_only=True) == Tally(added=4)
-    assert add_sources(tmp_path / "kb", [trees, birds], text_only=True) == Tally(unchanged=4)
+    assert add_sources(tmp_path / "kb", [birds, trees], text_only=True) == AddCounts(added=4)
+    assert add_sources(tmp_path / "kb", [trees, birds], text_only=True) == AddCounts(unchanged=4)
     mended = write(tmp_path / "mended.jsonl", {"id": "w", "title": "Wren", "text": "New."})
-    assert add_sources(tmp_path / "kb", [mended], text_only=True) == Tally(updated=1)
+    assert add_sources(tmp_path / "kb", [mended], text_only=True) == AddCounts(updated=1)
     assert held(tmp_path / "kb") == ["Oak: ", "Robin: ", "Willow: ", "Wren: New."]
 
 
@@ -211,7 +213,7 @@ def test_a_sheet_or_its_next_export_leaves_only_todays_facts(tmp_path, name):
 def test_a_download_of_the_same_name_that_lists_other_things_replaces_nothing(tmp_path):
     for name, row in (("export.csv", "1,Mug"), ("export (1).csv", "1,Sofa")):
         (tmp_path / name).write_text(f"sku,name\n{row}\n")
-        assert add_sources(tmp_path / "kb", [tmp_path / name], text_only=True) == Tally(added=1)
+        assert add_sources(tmp_path / "kb", [tmp_path / name], text_only=True) == AddCounts(added=1)
 
 
 @pytest.mark.parametrize(("name", "title"), [("a.csv", "ZX-1"), ("a.csv", "ZX-2"), ("a (1).csv", "ZX-1")])
@@ -275,6 +277,6 @@ def test_the_copy_of_a_picture_is_restored_by_adding_again_and_goes_with_its_ent
     add_sources(kb := tmp_path / "kb", [source])
     (copy,) = {passage.picture for passage in open_base(kb).search("flags")}
     copy.unlink()
-    assert add_sources(kb, [source]) == Tally(updated=1) and Image.open(copy).width == 448
+    assert add_sources(kb, [source]) == AddCounts(updated=1) and Image.open(copy).width == 448
     remove_entries(kb, ["Bunting"])
     assert not copy.exists()

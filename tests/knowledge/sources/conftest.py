@@ -1,7 +1,7 @@
 import pytest
 from PIL import Image
 
-from relook.knowledge.sources import Entry, Skipped, read_entries
+from relook.knowledge.sources import KnowledgeEntry, Skipped, read_entries
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def read():
 
     def read(source):
         found = list(read_entries(source))
-        return [item for item in found if isinstance(item, Entry)], [
+        return [item for item in found if isinstance(item, KnowledgeEntry)], [
             item for item in found if isinstance(item, Skipped)
         ]
 

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from relook import records
-from relook.knowledge.sources import Entry
+from relook.knowledge.sources import KnowledgeEntry
 
 ROWS = [{"id": "r1", "title": "Robin", "text": "A bird."}, {"id": 0, "title": "Wren", "text": "Small."}]
 
@@ -19,7 +19,7 @@ def lines(*rows):
 def test_jsonl_gives_entities_with_pictures_relative_to_the_file(write, read):
     picture = write("kb/img/a.jpg")
     path = write("kb/e.jsonl", lines({**ROWS[0], "images": ["img\\a.jpg"], "url": "https://example.org/r"}))
-    expected = Entry(
+    expected = KnowledgeEntry(
         id="r1",
         title="Robin",
         text="A bird.",

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-Value = float | tuple[int | None, ...] | str
+Denotation = float | tuple[int | None, ...] | str
 
 _MARKS = str.maketrans("‘’´`“”‐‑‒–—−", "''''\"\"------")
 _TRAILER = re.compile(r"(?:(?<!^)\[[^\]]*\]|\[\d+\]|[•♦†‡*#+]|(?<!^) \([^)]*\))$")
@@ -31,17 +31,17 @@ def _verdicts(text: str) -> set[bool]:
     return {word in ("true", "yes") for word in words}
 
 
-def _denotation(answer: str) -> dict[Value, str]:
+def _denotation(answer: str) -> dict[Denotation, str]:
     items = [item.strip() for item in re.split(r"\|\|?", answer)]
     return {_value(item): _normalised(item) for item in items}
 
 
-def _is_among(value: Value, text: str, given: dict[Value, str]) -> bool:
+def _is_among(value: Denotation, text: str, given: dict[Denotation, str]) -> bool:
     is_near = isinstance(value, float) and any(isinstance(v, float) and abs(v - value) < 1e-6 for v in given)
     return is_near or value in given or text in given.values()
 
 
-def _value(item: str) -> Value:
+def _value(item: str) -> Denotation:
     try:
         if math.isfinite(number := float(item)):
             return number

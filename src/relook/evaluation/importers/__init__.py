@@ -10,10 +10,10 @@ from relook.batch.suite import ABOUT_FILE, FORMAT_VERSION, LAYOUTS_FILE
 from relook.disk import write_whole
 from relook.errors import InputError
 from relook.evaluation.importers import charts, documents, knowledge, tablevqa
-from relook.evaluation.importers.source import Item, Source
+from relook.evaluation.importers.source import Download, SuiteLine
 
 # Each with its metric and the split that has published answers.
-BENCHMARKS: dict[str, tuple[Callable[[Source], Iterator[Item]], str, str]] = {
+BENCHMARKS: dict[str, tuple[Callable[[Download], Iterator[SuiteLine]], str, str]] = {
     "vwtq": (tablevqa.read, "wtq", "vwtq"),
     "vwtq_syn": (tablevqa.read, "wtq", "vwtq_syn"),
     "vtabfact": (tablevqa.read, "tabfact", "vtabfact"),
@@ -37,7 +37,7 @@ def import_suite(
     if any((out / name).exists() for name in (QUESTIONS_FILE, LAYOUTS_FILE)):
         raise InputError(f"{out} already holds a suite. Choose another --out.")
     read, metric, usual_split = BENCHMARKS[benchmark]
-    source = Source(folder, split or usual_split, images or folder, out)
+    source = Download(folder, split or usual_split, images or folder, out)
     try:
         items = list(read(source))
         found = [item for item in items if item.image]
@@ -55,7 +55,7 @@ def import_suite(
     return len(found), len(items) - len(found)
 
 
-def _write(out: Path, items: list[Item], about: dict[str, object]) -> None:
+def _write(out: Path, items: list[SuiteLine], about: dict[str, object]) -> None:
     out.mkdir(parents=True, exist_ok=True)
     layouts = {item.image: {"image": item.image, **item.layout} for item in items if item.layout}
     questions = [item.model_dump(exclude={"layout"}, exclude_none=True) for item in items]

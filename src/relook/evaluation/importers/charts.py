@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from relook.errors import InputError
-from relook.evaluation.importers.source import Item, Source, read_json
+from relook.evaluation.importers.source import Download, SuiteLine, read_json
 
 BAR_KINDS = {"h_bar": "hbar", "v_bar": "vbar"}
 ANSWER_KINDS = {1: "text_in_chart", 2: "text_in_general", 3: "number_in_chart", 4: "number_in_general"}
@@ -19,7 +19,7 @@ INSTRUCTIONS = {
 }
 
 
-def read_chartqa(source: Source, only: str | None = None) -> Iterator[Item]:
+def read_chartqa(source: Download, only: str | None = None) -> Iterator[SuiteLine]:
     for author in ("human", "augmented"):
         path = source.file(f"{source.split}_{author}.json")
         if only and not (path.parent / "annotations").is_dir():
@@ -31,7 +31,7 @@ def read_chartqa(source: Source, only: str | None = None) -> Iterator[Item]:
             if only and annotation.get("type") != only:
                 continue
             table = cells.read_text(encoding="utf-8-sig", errors="replace").strip() if cells.is_file() else None
-            yield Item(
+            yield SuiteLine(
                 id=f"{source.split}-{author}-{place}",
                 image=str(picture.resolve()) if picture.is_file() else None,
                 question=row["query"],
@@ -42,11 +42,11 @@ def read_chartqa(source: Source, only: str | None = None) -> Iterator[Item]:
             )
 
 
-def read_charxiv(source: Source) -> Iterator[Item]:
+def read_charxiv(source: Download) -> Iterator[SuiteLine]:
     figures = read_json(source.file(f"descriptive_{source.split}.json"))
     for key, row in read_json(source.file(f"reasoning_{source.split}.json")).items():
         if row["answer"] is not None:
-            yield Item(
+            yield SuiteLine(
                 id=key,
                 image=source.picture(row["figure_id"]),
                 question=f"{row['query']}\n{_instruction(row['inst_category'], str(row['answer']))}",

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from relook.errors import InputError
-from relook.evaluation.importers.source import Item, Source, read_json
+from relook.evaluation.importers.source import Download, SuiteLine, read_json
 from relook.text.numbers import read_quantity
 
 SCALES = {"": "", "percent": "%", "thousand": " thousand", "million": " million", "billion": " billion"}
@@ -17,12 +17,12 @@ FONT, FONT_SIZE, PADDING = "Helvetica", 10, 12
 LABEL_COLUMN_SHARES = 2.5
 
 
-def read_mmlongbench(source: Source) -> Iterator[Item]:
+def read_mmlongbench(source: Download) -> Iterator[SuiteLine]:
     for place, row in enumerate(read_json(source.file("samples.json"))):
         answer, kind = str(row["answer"]), row["answer_format"].lower()
         pages = [int(page) for page in _listed(row["evidence_pages"])]
         reach = "unanswerable" if answer == "Not answerable" else "several_pages" if len(pages) > 1 else "one_page"
-        yield Item(
+        yield SuiteLine(
             id=place,
             image=source.picture(row["doc_id"].removesuffix(".pdf")),
             question=row["question"],
@@ -33,7 +33,7 @@ def read_mmlongbench(source: Source) -> Iterator[Item]:
         )
 
 
-def read_tatqa(source: Source) -> Iterator[Item]:
+def read_tatqa(source: Download) -> Iterator[SuiteLine]:
     if not find_spec("reportlab"):
         raise InputError("TAT-QA has no pictures, and typesetting them needs reportlab. Run pip install reportlab.")
     for context in read_json(source.file(f"tatqa_dataset_{source.split}.json")):
@@ -43,7 +43,7 @@ def read_tatqa(source: Source) -> Iterator[Item]:
         document = _typeset(context["table"]["table"], paragraphs, source)
         for row in asked:
             items = row["answer"] if isinstance(row["answer"], list) else [row["answer"]]
-            yield Item(
+            yield SuiteLine(
                 id=row["uid"],
                 image=document,
                 question=row["question"],
@@ -67,7 +67,7 @@ def _in_scale(item: str, scale: str) -> str:
     return item + SCALES[scale] if has_none else item
 
 
-def _typeset(grid: Sequence[Sequence[str]], paragraphs: Sequence[str], source: Source) -> str:
+def _typeset(grid: Sequence[Sequence[str]], paragraphs: Sequence[str], source: Download) -> str:
     from reportlab.lib.utils import simpleSplit
     from reportlab.platypus import SimpleDocTemplate, Table
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from relook.evaluation.importers.source import Item, Source, read_json, read_lines
+from relook.evaluation.importers.source import Download, SuiteLine, read_json, read_lines
 
 
-def read_infoseek(source: Source) -> Iterator[Item]:
+def read_infoseek(source: Download) -> Iterator[SuiteLine]:
     typed = source.files(f"infoseek_{source.split}_qtype.jsonl")
     kinds = {row["data_id"]: row["question_type"].lower() for path in typed for row in read_lines(path)}
     for row in read_lines(source.file(f"infoseek_{source.split}.jsonl")):
@@ -13,7 +13,7 @@ def read_infoseek(source: Source) -> Iterator[Item]:
             continue
         first = accepted[0] if isinstance(accepted, list) else accepted
         is_quantity = isinstance(first, dict)
-        yield Item(
+        yield SuiteLine(
             id=row["data_id"],
             image=source.picture(row["image_id"]),
             question=row["question"],
@@ -23,13 +23,13 @@ def read_infoseek(source: Source) -> Iterator[Item]:
         )
 
 
-def read_okvqa(source: Source) -> Iterator[Item]:
+def read_okvqa(source: Download) -> Iterator[SuiteLine]:
     part = f"{source.split}2014"
     marked = read_json(source.file(f"mscoco_{part}_annotations.json"))
     annotations, topics = {row["question_id"]: row for row in marked["annotations"]}, marked.get("question_types", {})
     for row in read_json(source.file(f"OpenEnded_mscoco_{part}_questions.json"))["questions"]:
         annotation = annotations[row["question_id"]]
-        yield Item(
+        yield SuiteLine(
             id=row["question_id"],
             image=source.picture(f"COCO_{part}_{row['image_id']:012d}"),
             question=row["question"],

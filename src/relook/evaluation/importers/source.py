@@ -15,7 +15,7 @@ from relook.picture.files import PICTURE_SUFFIXES
 from relook.records import json_records
 
 
-class Item(BaseModel):
+class SuiteLine(BaseModel):
     id: str | int
     image: str | None
     """None if the picture was not found."""
@@ -31,7 +31,7 @@ class Item(BaseModel):
 
 
 @dataclass(frozen=True)
-class Source:
+class Download:
     folder: Path
     split: str
     images: Path

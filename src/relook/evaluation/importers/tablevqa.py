@@ -8,12 +8,12 @@ from importlib.util import find_spec
 from PIL import Image
 
 from relook.errors import InputError
-from relook.evaluation.importers.source import Item, Source
+from relook.evaluation.importers.source import Download, SuiteLine
 
 ROWS_AT_ONCE = 50
 
 
-def read(source: Source) -> Iterator[Item]:
+def read(source: Download) -> Iterator[SuiteLine]:
     if not find_spec("pyarrow"):
         raise InputError("TableVQA-Bench comes as Parquet, which needs pyarrow. Run pip install pyarrow.")
     from pyarrow.parquet import ParquetFile
@@ -30,10 +30,12 @@ def read(source: Source) -> Iterator[Item]:
             id += f"-{len(seen)}" * (id in seen)
             seen.add(id)
             image = _saved(row["image"]["bytes"], source)
-            yield Item(id=id, image=image, question=question, answers=[answer], table=row.get("text_markdown_table"))
+            yield SuiteLine(
+                id=id, image=image, question=question, answers=[answer], table=row.get("text_markdown_table")
+            )
 
 
-def _saved(picture: bytes, source: Source) -> str:
+def _saved(picture: bytes, source: Download) -> str:
     """Under a name from its content, so that the questions about one table share it."""
     with Image.open(io.BytesIO(picture)) as opened:
         name = f"images/{hashlib.sha256(picture).hexdigest()[:16]}.{str(opened.format).lower()}"

@@ -15,7 +15,7 @@ from relook.errors import InputError
 from relook.knowledge.base.freshness import Freshness
 from relook.knowledge.base.store import Row, Store, one_of
 from relook.knowledge.passages import split_passages, split_sections
-from relook.knowledge.sources import Entry, Skipped, read_entries
+from relook.knowledge.sources import KnowledgeEntry, Skipped, read_entries
 from relook.knowledge.titles import title_key
 from relook.picture import load_picture
 
@@ -29,7 +29,7 @@ COPY_QUALITY = 85
 
 
 @dataclass(slots=True)
-class Tally:
+class AddCounts:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
@@ -51,9 +51,9 @@ def add_sources(
     sources: Sequence[Path],
     *,
     text_only: bool = False,
-    on_progress: Callable[[Tally], None] = lambda _: None,
+    on_progress: Callable[[AddCounts], None] = lambda _: None,
     on_skip: Callable[[Skipped], None] = lambda _: None,
-) -> Tally:
+) -> AddCounts:
     """Entries that are there already, unchanged, cost nothing; so a run that was killed is finished by repeating it."""
     streams = [read_entries(source) for source in sources]  # a missing source is refused before anything is made
     with Store.writing(folder, create=True) as store, closing(Freshness(store)) as freshness:
@@ -110,10 +110,10 @@ class _Adder:
     freshness: Freshness
     text_only: bool
     on_skip: Callable[[Skipped], None]
-    tally: Tally = field(default_factory=Tally)
+    tally: AddCounts = field(default_factory=AddCounts)
 
-    def batches(self, stream: Iterable[Entry | Skipped]) -> Iterator[list[Entry]]:
-        batch: dict[str, Entry] = {}
+    def batches(self, stream: Iterable[KnowledgeEntry | Skipped]) -> Iterator[list[KnowledgeEntry]]:
+        batch: dict[str, KnowledgeEntry] = {}
         work = 0
         for item in stream:
             if isinstance(item, Skipped):
@@ -131,7 +131,7 @@ class _Adder:
         if batch:
             yield list(batch.values())
 
-    def write(self, batch: Sequence[Entry]) -> None:
+    def write(self, batch: Sequence[KnowledgeEntry]) -> None:
         wanted = one_of("id", (id for entry in batch for id in (entry.id, _own_id(entry))))
         rows = self.store.passages.rows(f"place = 0 AND {wanted}", ["id", "title", "origin", "digest", "pictures"])
         held = {row["id"]: row for row in rows}
@@ -153,12 +153,12 @@ class _Adder:
         self.tally.updated += sum(entry.id in held for entry in fresh)
         self.tally.unchanged += len(batch) - len(fresh)
 
-    def _has_changed(self, entry: Entry, held: Row) -> bool:
+    def _has_changed(self, entry: KnowledgeEntry, held: Row) -> bool:
         lacks_copy = held["pictures"] and not self.text_only and not self.store.picture_of(entry.id).exists()
         # Leaving the pictures out of an entry that already has them would only lose them.
         return lacks_copy or held["digest"] not in (_digest(entry, False), _digest(entry, self.text_only))
 
-    def _is_taken(self, entry: Entry, held: Mapping[str, Row]) -> bool:
+    def _is_taken(self, entry: KnowledgeEntry, held: Mapping[str, Row]) -> bool:
         """Whether another file uses its id for something else. A bare number says only where in its file it stood."""
         if _own_id(entry) in held:
             return True
@@ -172,7 +172,7 @@ class _Adder:
             return False
         return entry.id.isdecimal() or bool(other["title"] != entry.title)
 
-    def _to_be_seen(self, entries: Sequence[Entry], held: Mapping[str, Row]) -> Sequence[Entry]:
+    def _to_be_seen(self, entries: Sequence[KnowledgeEntry], held: Mapping[str, Row]) -> Sequence[KnowledgeEntry]:
         """Those whose name and pictures are embedded now. With `text_only`, the others keep what they had."""
         if not self.text_only:
             return entries
@@ -186,7 +186,7 @@ class _Adder:
         titles = {title for id, title in succeeded.items() if id in had_looks}
         return [entry for entry in entries if entry.id in had_looks or entry.title in titles]
 
-    def _passages(self, entries: Sequence[Entry], pictures: Mapping[str, int]) -> list[Row]:
+    def _passages(self, entries: Sequence[KnowledgeEntry], pictures: Mapping[str, int]) -> list[Row]:
         from relook.models.local.sentences import embed
 
         rows: list[Row] = []
@@ -206,7 +206,7 @@ class _Adder:
         vectors = embed([row["words"] for row in rows])
         return [{**row, "vector": vector} for row, vector in zip(rows, vectors, strict=True)]
 
-    def _looks(self, entries: Sequence[Entry]) -> list[Row]:
+    def _looks(self, entries: Sequence[KnowledgeEntry]) -> list[Row]:
         from relook.models.local.likeness import matcher
 
         # The pages of one document share a title, which is matched once.
@@ -221,7 +221,7 @@ class _Adder:
                 rows.append({**row, "vector": vector})
         return rows
 
-    def _pictures(self, entries: Sequence[Entry]) -> Iterator[tuple[Row, Image]]:
+    def _pictures(self, entries: Sequence[KnowledgeEntry]) -> Iterator[tuple[Row, Image]]:
         for entry in entries:
             copy = self.store.picture_of(entry.id)
             copy.unlink(missing_ok=True)
@@ -243,12 +243,12 @@ class _Adder:
         self.on_skip(skipped)
 
 
-def _own_id(entry: Entry) -> str:
+def _own_id(entry: KnowledgeEntry) -> str:
     """One that no other file can use."""
     return f"{entry.origin}#{entry.id}"
 
 
-def _digest(entry: Entry, text_only: bool) -> str:
+def _digest(entry: KnowledgeEntry, text_only: bool) -> str:
     stamps = None if text_only else [_stamp(path) for path in entry.pictures]
     return hashlib.sha256(
         json.dumps([entry.title, entry.text, entry.url, entry.kind, entry.origin, stamps, *entry.headings]).encode()

@@ -7,15 +7,15 @@ from functools import cache
 from pathlib import Path
 
 from relook.knowledge.base.store import Store, one_of
-from relook.knowledge.sources import Entry, Skipped, read_entries
-from relook.knowledge.sources.counter import Tally
+from relook.knowledge.sources import KnowledgeEntry, Skipped, read_entries
+from relook.knowledge.sources.counter import KeyCounter
 from relook.knowledge.sources.exports import is_catalogue, may_be_one_catalogue, plain_file_name
 
 
 @dataclass(slots=True)
 class Freshness:
     store: Store
-    kept: Tally = field(default_factory=Tally)
+    kept: KeyCounter = field(default_factory=KeyCounter)
     """The ids that this run has written or found unchanged."""
     read: set[str] = field(default_factory=set)
     """The origins that it has read."""
@@ -25,14 +25,14 @@ class Freshness:
     def close(self) -> None:
         self.kept.close()
 
-    def latest(self, stream: Iterable[Entry | Skipped]) -> Iterator[Entry | Skipped]:
+    def latest(self, stream: Iterable[KnowledgeEntry | Skipped]) -> Iterator[KnowledgeEntry | Skipped]:
         """The stream, less any catalogue of which there is a later export."""
         catalogues, outdated = defaultdict[str, set[Path]](set), set[str]()
         for origin in {row["origin"] for row in self.store.passages.stream("place = 0", ["origin"])}:
             if is_catalogue(path := Path(origin)):
                 catalogues[plain_file_name(path)].add(path)
         for item in stream:
-            if isinstance(item, Entry) and item.origin not in self.read and item.origin not in outdated:
+            if isinstance(item, KnowledgeEntry) and item.origin not in self.read and item.origin not in outdated:
                 path = Path(item.origin)
                 namesakes = catalogues[plain_file_name(path)] if is_catalogue(path) else set()
                 others = [
@@ -74,7 +74,9 @@ class Freshness:
 
 
 def _titles(path: Path) -> set[str]:
-    return {entry.title for entry in read_entries(path) if isinstance(entry, Entry)} if path.exists() else set()
+    return (
+        {entry.title for entry in read_entries(path) if isinstance(entry, KnowledgeEntry)} if path.exists() else set()
+    )
 
 
 def _changed(path: Path) -> int:

@@ -50,7 +50,7 @@ def _quoted(value: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class LanceTable:
     lance: Any
 
     def __len__(self) -> int:
@@ -129,8 +129,8 @@ class Table:
 @dataclass(frozen=True, slots=True)
 class Store:
     folder: Path
-    passages: Table
-    looks: Table
+    passages: LanceTable
+    looks: LanceTable
 
     @classmethod
     def open(cls, folder: Path) -> "Store":
@@ -138,7 +138,7 @@ class Store:
         manifest.check_manifest(folder)
         with _explained(folder, "read"):
             database = _connect(folder)
-            return cls(folder, Table(database.open_table("passages")), Table(database.open_table("looks")))
+            return cls(folder, LanceTable(database.open_table("passages")), LanceTable(database.open_table("looks")))
 
     @classmethod
     @contextmanager

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from relook.errors import InputError
-from relook.knowledge.sources.entry import Entry, Skipped
-from relook.knowledge.sources.files import read_file
+from relook.knowledge.sources.entry import KnowledgeEntry, Skipped
+from relook.knowledge.sources.files import file_entries
 from relook.knowledge.sources.folders import read_folder
 
-__all__ = ["Entry", "Skipped", "read_entries"]
+__all__ = ["KnowledgeEntry", "Skipped", "read_entries"]
 
 
-def read_entries(source: Path) -> Iterator[Entry | Skipped]:
+def read_entries(source: Path) -> Iterator[KnowledgeEntry | Skipped]:
     """A stream in a stable order. A source that is not there raises at once; what is unreadable in one is `Skipped`."""
     try:
         source = source.expanduser()
@@ -21,4 +21,4 @@ def read_entries(source: Path) -> Iterator[Entry | Skipped]:
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"{source} cannot be read: {getattr(error, 'strerror', error)}. Check the path.") from None
     # A link to a file keeps its own name, which says what kind of file it is.
-    return read_folder(source.resolve()) if source.is_dir() else read_file(source.parent.resolve() / source.name)
+    return read_folder(source.resolve()) if source.is_dir() else file_entries(source.parent.resolve() / source.name)

@@ -3,7 +3,7 @@
 import sqlite3
 
 
-class Tally:
+class KeyCounter:
     def __init__(self) -> None:
         # An unnamed database spills to a temporary file, which goes when it is closed.
         self._counts = sqlite3.connect("", check_same_thread=False)

@@ -8,8 +8,8 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from relook.errors import InputError
-from relook.knowledge.markup import Document, decode_html, read_html, read_web_page
-from relook.knowledge.sources.entry import Entry, Skipped
+from relook.knowledge.markup import Article, decode_html, read_html, read_web_page
+from relook.knowledge.sources.entry import KnowledgeEntry, Skipped
 from relook.records import read_text
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
@@ -26,13 +26,13 @@ _BEFORE_A_FACT = re.compile(r"(?<=\S)(?=\n[*_]*[A-Z][\w -]{0,25}[*_]*:[*_]* )")
 _UNDERLINED = re.compile(r"\A(.{1,120})\n(?:={3,}|-{3,})\n")
 
 
-def read_document(path: Path) -> Iterator[Entry | Skipped]:
+def read_document(path: Path) -> Iterator[KnowledgeEntry | Skipped]:
     document = load_document(path)
     if not document.text:
         yield Skipped(str(path), "It holds no text.")
         return
     title, url = document.title or file_title(path), document.url or path.as_uri()
-    yield Entry(
+    yield KnowledgeEntry(
         id=str(path),
         title=title,
         text=document.text,
@@ -43,7 +43,7 @@ def read_document(path: Path) -> Iterator[Entry | Skipped]:
     )
 
 
-def load_document(path: Path) -> Document:
+def load_document(path: Path) -> Article:
     if not path.is_file():
         raise InputError(f"{path} is a broken link, or not a regular file.")
     if path.stat().st_size > MAX_DOCUMENT_BYTES:
@@ -57,10 +57,10 @@ def load_document(path: Path) -> Document:
     if path.suffix.lower() in MARKDOWN_SUFFIXES:
         return _read_markdown(text)
     heading = _UNDERLINED.match(text)
-    return Document(heading[1].strip() if heading else "", text)
+    return Article(heading[1].strip() if heading else "", text)
 
 
-def _read_markdown(text: str) -> Document:
+def _read_markdown(text: str) -> Article:
     front = _FRONT_MATTER.match(text)
     html = (
         MarkdownIt("commonmark")

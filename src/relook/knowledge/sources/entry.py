@@ -8,7 +8,7 @@ from relook.errors import InputError
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class KnowledgeEntry:
     id: str
     title: str
     text: str = ""

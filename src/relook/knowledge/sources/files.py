@@ -6,12 +6,12 @@ from pathlib import Path
 from relook.charsets import storable
 from relook.errors import InputError
 from relook.knowledge.sources import documents, listings, pictures
-from relook.knowledge.sources.entry import Entry, Skipped, unreadable
+from relook.knowledge.sources.entry import KnowledgeEntry, Skipped, unreadable
 from relook.knowledge.sources.pdfs import read_pdf
 from relook.knowledge.sources.zim import read_zim
 from relook.picture.files import PICTURE_SUFFIXES
 
-_READERS: dict[str, Callable[[Path], Iterator[Entry | Skipped]]] = {
+_READERS: dict[str, Callable[[Path], Iterator[KnowledgeEntry | Skipped]]] = {
     **dict.fromkeys(listings.SUFFIXES, listings.read_listing),
     **dict.fromkeys(documents.SUFFIXES, documents.read_document),
     **dict.fromkeys(PICTURE_SUFFIXES, pictures.read_picture),
@@ -20,7 +20,7 @@ _READERS: dict[str, Callable[[Path], Iterator[Entry | Skipped]]] = {
 }
 
 
-def read_file(path: Path) -> Iterator[Entry | Skipped]:
+def file_entries(path: Path) -> Iterator[KnowledgeEntry | Skipped]:
     try:
         if (shown := storable(str(path))) != str(path):
             yield Skipped(shown, "Its name is not UTF-8. Rename it.")

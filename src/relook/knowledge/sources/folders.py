@@ -7,17 +7,17 @@ from pathlib import Path
 
 from relook.errors import InputError
 from relook.knowledge.sources import documents, listings, pictures
-from relook.knowledge.sources.counter import Tally
-from relook.knowledge.sources.entry import Entry, Skipped, unreadable
-from relook.knowledge.sources.files import read_file
+from relook.knowledge.sources.counter import KeyCounter
+from relook.knowledge.sources.entry import KnowledgeEntry, Skipped, unreadable
+from relook.knowledge.sources.files import file_entries
 from relook.picture.files import PICTURE_SUFFIXES
 
 # What Windows, macOS and Office leave behind without a leading dot.
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "~$")
 
 
-def read_folder(root: Path) -> Iterator[Entry | Skipped]:
-    with closing(Tally()) as taken:
+def read_folder(root: Path) -> Iterator[KnowledgeEntry | Skipped]:
+    with closing(KeyCounter()) as taken:
         _take_listed_pictures(root, taken)
         for found in _walk(root):
             if isinstance(found, Skipped):
@@ -31,10 +31,10 @@ def read_folder(root: Path) -> Iterator[Entry | Skipped]:
                 yield from pictures.read_subject(subject)
             for path in free:
                 if not taken.count(str(path)):
-                    yield from read_file(path)
+                    yield from file_entries(path)
 
 
-def _take_listed_pictures(root: Path, taken: Tally) -> None:
+def _take_listed_pictures(root: Path, taken: KeyCounter) -> None:
     for found in _walk(root):
         for path in () if isinstance(found, Skipped) else found[1]:
             with suppress(InputError, OSError):  # reported when the file itself is read
@@ -43,14 +43,14 @@ def _take_listed_pictures(root: Path, taken: Tally) -> None:
                         taken.add(os.path.realpath(picture))
 
 
-def _is_listed(path: Path, taken: Tally) -> bool:
+def _is_listed(path: Path, taken: KeyCounter) -> bool:
     return path.suffix.lower() in PICTURE_SUFFIXES and taken.count(os.path.realpath(path)) > 0
 
 
 def _walk(root: Path) -> Iterator[tuple[Path, list[Path]] | Skipped]:
     """Each folder once, with its files. It comes after the folders in it, which may claim a note that lies by them."""
     pending: list[tuple[Path, list[Path] | None]] = [(root, None)]
-    with closing(Tally()) as visited:
+    with closing(KeyCounter()) as visited:
         while pending:
             folder, files = pending.pop()
             if files is not None:

@@ -12,8 +12,8 @@ from relook import workbooks
 from relook.errors import InputError
 from relook.knowledge.markup import fact_line, read_html
 from relook.knowledge.sources.columns import KNOWN_NAMES, Columns, csv_columns, json_columns
-from relook.knowledge.sources.counter import Tally
-from relook.knowledge.sources.entry import Entry, Skipped
+from relook.knowledge.sources.counter import KeyCounter
+from relook.knowledge.sources.entry import KnowledgeEntry, Skipped
 from relook.picture import check_picture, is_url
 from relook.records import csv_records, grid_records, json_records
 from relook.text.numbers import parse_quantity
@@ -33,7 +33,7 @@ _TAG = re.compile(r"</(?:p|div|li|span|b|strong|em)>|<br ?/?>", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ListingRow:
     where: str
     fields: dict[str, object]
     columns: Columns
@@ -45,12 +45,12 @@ class Row:
         return _as_text(self.fields.get(name)) if name else ""
 
 
-def read_listing(path: Path) -> Iterator[Entry | Skipped]:
+def read_listing(path: Path) -> Iterator[KnowledgeEntry | Skipped]:
     return entries_of(_rows(path), path)
 
 
-def entries_of(rows: Iterable[Row | Skipped], path: Path) -> Iterator[Entry | Skipped]:
-    with closing(Tally()) as ids:
+def entries_of(rows: Iterable[ListingRow | Skipped], path: Path) -> Iterator[KnowledgeEntry | Skipped]:
+    with closing(KeyCounter()) as ids:
         for row in rows:
             yield from [row] if isinstance(row, Skipped) else _read_row(row, path, ids)
 
@@ -61,7 +61,7 @@ def listed_pictures(path: Path) -> Iterator[Path]:
             yield from (_locate(name, path.parent) for name in _picture_names(row) if not is_url(name))
 
 
-def _rows(path: Path) -> Iterator[Row | Skipped]:
+def _rows(path: Path) -> Iterator[ListingRow | Skipped]:
     if path.suffix.lower() in workbooks.SUFFIXES:
         yield from _workbook_rows(path)
         return
@@ -75,10 +75,10 @@ def _rows(path: Path) -> Iterator[Row | Skipped]:
         if record.fault:
             yield Skipped(where, record.fault)
         else:
-            yield Row(where, record.fields, columns or json_columns(tuple(record.fields)))
+            yield ListingRow(where, record.fields, columns or json_columns(tuple(record.fields)))
 
 
-def _workbook_rows(path: Path) -> Iterator[Row | Skipped]:
+def _workbook_rows(path: Path) -> Iterator[ListingRow | Skipped]:
     for sheet in workbooks.read_sheets(path):
         where = f"{path}, sheet {sheet.name}"
         try:
@@ -88,17 +88,17 @@ def _workbook_rows(path: Path) -> Iterator[Row | Skipped]:
             continue
         columns = csv_columns(header)
         for number, record in records.items():
-            yield Row(f"{where}, {record.place}", record.fields, columns, sheet.pictures.get(number, ()))
+            yield ListingRow(f"{where}, {record.place}", record.fields, columns, sheet.pictures.get(number, ()))
 
 
-def _is_a_total(row: Row) -> bool:
+def _is_a_total(row: ListingRow) -> bool:
     """Its first cell says so, and all the others are figures. A product called "Total" has a code or a maker too."""
     first, *rest = [text for name in row.fields if (text := row.text(name))] or [""]
     has_a_key = row.text(row.columns.id) not in ("", first)
     return bool(_TOTAL.fullmatch(first)) and not has_a_key and all(parse_quantity(cell) is not None for cell in rest)
 
 
-def _read_row(row: Row, path: Path, ids: Tally) -> Iterator[Entry | Skipped]:
+def _read_row(row: ListingRow, path: Path, ids: KeyCounter) -> Iterator[KnowledgeEntry | Skipped]:
     if _is_a_total(row):
         return
     columns = row.columns
@@ -125,7 +125,7 @@ def _read_row(row: Row, path: Path, ids: Tally) -> Iterator[Entry | Skipped]:
         except InputError as error:
             yield Skipped(row.where, f"The entry is kept without a picture: {error}")
     facts = (fact_line(_label(column), value) for column in columns.facts if (value := row.text(column)))
-    yield Entry(
+    yield KnowledgeEntry(
         id=name if times == 1 else f"{name}#{times}",
         title=title,
         text="\n".join(filter(None, [read_html(prose).text if _TAG.search(prose) else prose, *facts])),
@@ -136,7 +136,7 @@ def _read_row(row: Row, path: Path, ids: Tally) -> Iterator[Entry | Skipped]:
     )
 
 
-def _picture_names(row: Row) -> Iterator[str]:
+def _picture_names(row: ListingRow) -> Iterator[str]:
     for column in row.columns.pictures:
         value = row.fields.get(column)
         names: Iterable[object] = value if isinstance(value, list) else _BETWEEN_PICTURES.split(_as_text(value))

@@ -13,8 +13,8 @@ from relook.geometry import Box
 from relook.knowledge.markup import fact_line
 from relook.knowledge.sources.columns import csv_columns, is_a_catalogue
 from relook.knowledge.sources.documents import file_title
-from relook.knowledge.sources.entry import Entry, Skipped
-from relook.knowledge.sources.listings import Row, entries_of
+from relook.knowledge.sources.entry import KnowledgeEntry, Skipped
+from relook.knowledge.sources.listings import ListingRow, entries_of
 from relook.readers.source import open_document
 from relook.records import distinct_names
 
@@ -23,7 +23,7 @@ MIN_CONTRAST = 40
 CELL_MARGIN = 4  # pixels, to leave the rules out
 
 
-def read_pdf(path: Path) -> Iterator[Entry | Skipped]:
+def read_pdf(path: Path) -> Iterator[KnowledgeEntry | Skipped]:
     """Nothing is cached, so that text which is removed from the base is gone."""
     with keeping_nothing():
         document = open_document(path)
@@ -36,7 +36,7 @@ def read_pdf(path: Path) -> Iterator[Entry | Skipped]:
     yield from entries_of(rows, path)
     for (page, elements), text in zip(pages, texts, strict=True):
         if text:
-            yield Entry(
+            yield KnowledgeEntry(
                 id=f"{path}#page={page.number}",
                 title=f"{file_title(path)}, page {page.number}",
                 text=text,
@@ -69,7 +69,7 @@ def _text(element: Element, page: int) -> str:
     )
 
 
-def _catalogue_rows(document: Document, page: int, elements: list[Element], path: Path) -> Iterator[Row]:
+def _catalogue_rows(document: Document, page: int, elements: list[Element], path: Path) -> Iterator[ListingRow]:
     pictures = [element.box for element in elements if isinstance(element, Picture)]
     for table in (each.on_page(page) for each in elements if isinstance(each, Table) and _lists_things(each)):
         names, (part,) = distinct_names(table.data.columns), table.parts
@@ -86,7 +86,7 @@ def _catalogue_rows(document: Document, page: int, elements: list[Element], path
                 n: cell for n, cell in zip(names, cells, strict=True) if n not in columns.pictures
             }
             crops = [crop for box in boxes if (crop := _cropped(document, page, box))]
-            yield Row(f"{path}, page {page}", fields, columns, crops, f"{path.as_uri()}#page={page}")
+            yield ListingRow(f"{path}, page {page}", fields, columns, crops, f"{path.as_uri()}#page={page}")
 
 
 def _cropped(document: Document, page: int, box: Box) -> bytes | None:

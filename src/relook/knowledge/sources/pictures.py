@@ -9,14 +9,14 @@ from pathlib import Path
 from relook.charsets import storable
 from relook.errors import InputError
 from relook.knowledge.sources.documents import NOTE_SUFFIXES, load_document
-from relook.knowledge.sources.entry import Entry, Skipped, unreadable
+from relook.knowledge.sources.entry import KnowledgeEntry, Skipped, unreadable
 from relook.knowledge.sources.names import adds_nothing, name_in, names_of_files
 from relook.picture import check_picture
 from relook.picture.files import PICTURE_SUFFIXES
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class PictureSubject:
     id: str
     title: str
     origin: Path
@@ -24,7 +24,7 @@ class Subject:
     notes: Sequence[Path]
 
 
-def find_subjects(folder: Path, files: Sequence[Path], root: Path) -> list[Subject]:
+def find_subjects(folder: Path, files: Sequence[Path], root: Path) -> list[PictureSubject]:
     """Pictures that nothing names are in no subject."""
     # A path that is not UTF-8 cannot be stored.
     files = [path for path in files if storable(str(path)) == str(path)]
@@ -38,11 +38,11 @@ def find_subjects(folder: Path, files: Sequence[Path], root: Path) -> list[Subje
     plain = sum(adds_nothing(names[path.stem], to=title) for path in pictures)
     if title and plain * 2 >= len(pictures) + (folder == root):
         beside = _notes_named(folder.parent, folder.name) if folder != root else []
-        return [Subject(str(folder), title, folder, pictures, [*beside, *notes])]
+        return [PictureSubject(str(folder), title, folder, pictures, [*beside, *notes])]
     return _named_by_file(folder, pictures, notes, names)
 
 
-def read_subject(subject: Subject) -> Iterator[Entry | Skipped]:
+def read_subject(subject: PictureSubject) -> Iterator[KnowledgeEntry | Skipped]:
     pictures, texts = [], []
     for path in (*subject.pictures, *subject.notes):
         try:
@@ -54,7 +54,7 @@ def read_subject(subject: Subject) -> Iterator[Entry | Skipped]:
         except (InputError, OSError) as error:
             yield unreadable(path, error)
     if (text := "\n\n".join(filter(None, texts))) or pictures:
-        yield Entry(
+        yield KnowledgeEntry(
             id=subject.id,
             title=subject.title,
             text=text,
@@ -65,15 +65,17 @@ def read_subject(subject: Subject) -> Iterator[Entry | Skipped]:
         )
 
 
-def read_picture(path: Path) -> Iterator[Entry | Skipped]:
+def read_picture(path: Path) -> Iterator[KnowledgeEntry | Skipped]:
     """One picture alone."""
     if title := names_of_files([path.stem])[path.stem]:
-        yield from read_subject(Subject(str(path), title, path, [path], _notes_named(path.parent, path.stem)))
+        yield from read_subject(PictureSubject(str(path), title, path, [path], _notes_named(path.parent, path.stem)))
     else:
         yield Skipped(str(path), "Its name does not say what it shows. Rename it, or put it in a folder that does.")
 
 
-def _named_by_file(folder: Path, pictures: list[Path], notes: list[Path], names: dict[str, str]) -> list[Subject]:
+def _named_by_file(
+    folder: Path, pictures: list[Path], notes: list[Path], names: dict[str, str]
+) -> list[PictureSubject]:
     groups: dict[str, list[Path]] = defaultdict(list)
     for path in pictures:
         if names[path.stem]:
@@ -82,7 +84,8 @@ def _named_by_file(folder: Path, pictures: list[Path], notes: list[Path], names:
     for note in notes:
         notes_of[(names.get(note.stem) or name_in(note.stem)).casefold()].append(note)
     return [
-        Subject(f"{folder}#{key}", names[group[0].stem], folder, group, notes_of[key]) for key, group in groups.items()
+        PictureSubject(f"{folder}#{key}", names[group[0].stem], folder, group, notes_of[key])
+        for key, group in groups.items()
     ]
 
 

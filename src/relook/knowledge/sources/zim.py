@@ -9,12 +9,12 @@ from urllib.parse import quote, urlsplit
 from relook.errors import InputError
 from relook.knowledge.markup import decode_html, read_html
 from relook.knowledge.sources.documents import MAX_DOCUMENT_BYTES
-from relook.knowledge.sources.entry import Entry, Skipped
+from relook.knowledge.sources.entry import KnowledgeEntry, Skipped
 
 _DAMAGE = (RuntimeError, LookupError, ValueError, MemoryError)
 
 
-def read_zim(path: Path) -> Iterator[Entry | Skipped]:
+def read_zim(path: Path) -> Iterator[KnowledgeEntry | Skipped]:
     try:
         reader = import_module("libzim.reader")
     except ImportError:
@@ -43,7 +43,7 @@ def _site(archive: Any) -> str:
     return f"https://{host}/wiki/" if host and is_wiki else ""
 
 
-def _article(archive: Any, index: int, path: Path, site: str) -> Entry | Skipped | None:
+def _article(archive: Any, index: int, path: Path, site: str) -> KnowledgeEntry | Skipped | None:
     entry = archive._get_entry_by_id(index)  # libzim has no public way to list entries
     if entry.is_redirect or not (item := entry.get_item()).mimetype.startswith("text/html"):
         return None
@@ -54,7 +54,7 @@ def _article(archive: Any, index: int, path: Path, site: str) -> Entry | Skipped
     if document.redirects or not document.text:  # a redirect to a section is stored as a page
         return None
     title = entry.title if entry.title != entry.path else document.title or name.replace("_", " ")
-    return Entry(
+    return KnowledgeEntry(
         id=f"{path}#{name}",
         title=title,
         text=document.text.removeprefix(f"{title}\n\n"),

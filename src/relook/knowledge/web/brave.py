@@ -4,8 +4,8 @@ from pydantic import BaseModel
 
 from relook.knowledge.markup import read_html
 from relook.knowledge.results import Passage
-from relook.knowledge.web.engine import Engine, ResultPage
-from relook.knowledge.web.service import Service
+from relook.knowledge.web.engine import ResultPage, SearchEngine
+from relook.knowledge.web.service import JsonService
 from relook.transfer import Deadline
 
 # The most that it allows. A request costs the same whatever its count.
@@ -41,9 +41,9 @@ class _Reply(BaseModel):
     web: _Results | None = None
 
 
-class Brave(Engine):
+class Brave(SearchEngine):
     def __init__(self) -> None:
-        self._service = Service(
+        self._service = JsonService(
             "Brave Search",
             "RELOOK_BRAVE_URL",
             "https://api.search.brave.com",

@@ -29,7 +29,7 @@ class ResultPage:
     """What the engine says itself, such as an infobox."""
 
 
-class Engine(ABC):
+class SearchEngine(ABC):
     @abstractmethod
     def _results(self, words: str, page: int, deadline: Deadline) -> ResultPage:
         """Pages count from 0."""

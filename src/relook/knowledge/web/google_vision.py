@@ -14,7 +14,7 @@ from pydantic.alias_generators import to_camel
 from relook.knowledge.markup import read_html
 from relook.knowledge.results import Match, Passage
 from relook.knowledge.sources.names import name_in
-from relook.knowledge.web.service import Fault, Service
+from relook.knowledge.web.service import Fault, JsonService
 from relook.picture import is_url
 from relook.transfer import Deadline
 
@@ -75,7 +75,7 @@ class _Reply(_Shape):
 
 class GoogleVision:
     def __init__(self) -> None:
-        self._service = Service(
+        self._service = JsonService(
             "Google Cloud Vision",
             "RELOOK_GOOGLE_VISION_URL",
             "https://vision.googleapis.com",

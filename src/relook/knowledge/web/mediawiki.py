@@ -6,7 +6,7 @@ import time
 from pydantic import BaseModel
 
 from relook.knowledge.web import pace
-from relook.knowledge.web.service import Service, Shape
+from relook.knowledge.web.service import JsonService, Shape
 from relook.transfer import Deadline
 
 # One question asks about the same subject several times, and Wikimedia counts requests.
@@ -22,7 +22,7 @@ _pace = pace.Pace()
 
 class MediaWiki:
     def __init__(self, name: str, variable: str, default: str) -> None:
-        self._service = Service(name, variable, default, "/w/api.php", advice=_ADVICE)
+        self._service = JsonService(name, variable, default, "/w/api.php", advice=_ADVICE)
         self._kept: dict[str, tuple[float, BaseModel]] = {}
         self._keeping = threading.Lock()
 

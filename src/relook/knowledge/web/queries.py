@@ -15,7 +15,7 @@ _OPERATORS = ("AND", "OR", "NOT")
 _PROPER_NAME = re.compile(r"[A-ZÀ-Þ][\w'’-]*(?: (?:(?:of|the|de|la|von|van|da) )*[A-ZÀ-Þ\d][\w'’-]*)*")
 
 
-def plain_words(text: str) -> str:
+def without_commands(text: str) -> str:
     text = "".join(letter if letter.isprintable() else " " for letter in text[: MAX_QUERY_CHARACTERS * 4])
     words = _SYNTAX.sub(" ", _SYNTAX.sub(" ", text)).split()  # twice, since a removal can put a minus sign first
     kept = (word.lower() if word in _OPERATORS else word for word in words[:MAX_QUERY_WORDS])
@@ -27,7 +27,7 @@ def keywords(text: str) -> list[str]:
 
 
 def with_subject(query: str, about: str | None) -> str:
-    return plain_words(query if not about or about.casefold() in query.casefold() else f"{about} {query}")
+    return without_commands(query if not about or about.casefold() in query.casefold() else f"{about} {query}")
 
 
 def likely_subjects(query: str) -> list[str]:
@@ -41,5 +41,5 @@ def likely_subjects(query: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    words = (re.sub(r"['’]s$", "", word.strip(".,;'‘’¿¡？。")).lstrip("-+&") for word in plain_words(text).split())
+    words = (re.sub(r"['’]s$", "", word.strip(".,;'‘’¿¡？。")).lstrip("-+&") for word in without_commands(text).split())
     return [word.lower() if word in _OPERATORS else word for word in words if word]

@@ -4,8 +4,8 @@ from pydantic import BaseModel
 
 from relook.knowledge.markup import fact_line, read_html
 from relook.knowledge.results import Passage
-from relook.knowledge.web.engine import Engine, ResultPage
-from relook.knowledge.web.service import Service
+from relook.knowledge.web.engine import ResultPage, SearchEngine
+from relook.knowledge.web.service import JsonService
 from relook.picture import is_url
 from relook.transfer import Deadline
 
@@ -51,9 +51,9 @@ class _Reply(BaseModel):
     unresponsive_engines: list[list[str]] = []
 
 
-class Searxng(Engine):
+class Searxng(SearchEngine):
     def __init__(self) -> None:
-        self._service = Service("SearXNG", "RELOOK_SEARXNG_URL", "", "/search", advice=_ADVICE)
+        self._service = JsonService("SearXNG", "RELOOK_SEARXNG_URL", "", "/search", advice=_ADVICE)
 
     def _results(self, words: str, page: int, deadline: Deadline) -> ResultPage:
         reply = self._service.get(_Reply, {"q": words, "format": "json", "pageno": page + 1}, deadline)

@@ -48,7 +48,7 @@ class _Outcome(BaseModel):
     error: Fault | str | None = None
 
 
-class Service:
+class JsonService:
     def __init__(
         self,
         name: str,

@@ -69,7 +69,7 @@ class Snak(BaseModel):
         return _date(value) if value.time else labels.get(item, value.text)
 
 
-class Statement(BaseModel):
+class WikidataStatement(BaseModel):
     mainsnak: Snak
     rank: str = "normal"
     qualifiers: Map[list[Snak]] = {}
@@ -79,14 +79,14 @@ class Statement(BaseModel):
         return sorted(snaks, key=lambda snak: snak.datatype != "time")[:MAX_QUALIFIERS]
 
 
-def worth_saying(statements: Sequence[Statement]) -> list[Statement]:
+def worth_saying(statements: Sequence[WikidataStatement]) -> list[WikidataStatement]:
     """The preferred ones, then others only where a qualifier says when or how they hold."""
     spoken = [each for each in statements if each.rank != "deprecated" and each.mainsnak.datatype not in _UNSPOKEN]
     preferred = [each for each in spoken if each.rank == "preferred"]
     return preferred + [each for each in spoken if each.rank != "preferred" and (each.qualifiers or not preferred)]
 
 
-def ids_in(statements: Sequence[Statement]) -> Iterator[str]:
+def ids_in(statements: Sequence[WikidataStatement]) -> Iterator[str]:
     """Those whose labels `property_lines` needs, apart from the property's own."""
     for statement in statements:
         yield statement.mainsnak.item()
@@ -94,17 +94,21 @@ def ids_in(statements: Sequence[Statement]) -> Iterator[str]:
             yield from (snak.property, snak.item())
 
 
-def by_fit(statements: Sequence[Statement], asked: Set[str], labels: Mapping[str, str]) -> list[Statement]:
+def by_fit(
+    statements: Sequence[WikidataStatement], asked: Set[str], labels: Mapping[str, str]
+) -> list[WikidataStatement]:
     """First those that share most terms with the question, such as the population in the year that it names."""
 
-    def shared(statement: Statement) -> int:
+    def shared(statement: WikidataStatement) -> int:
         words = " ".join(snak.in_words(labels) for snak in (statement.mainsnak, *statement.details()))
         return len(asked & set(terms(words)))
 
     return sorted(statements, key=shared, reverse=True)
 
 
-def property_lines(name: str, statements: Sequence[Statement], labels: Mapping[str, str], most: int) -> list[str]:
+def property_lines(
+    name: str, statements: Sequence[WikidataStatement], labels: Mapping[str, str], most: int
+) -> list[str]:
     """Such as "Height: 227 metre (applies to part: tower)."; none when no value can be put into words."""
     values = []
     for statement in statements:

@@ -14,7 +14,15 @@ from relook.knowledge.ranking import best_passages
 from relook.knowledge.results import Passage
 from relook.knowledge.web.mediawiki import MediaWiki
 from relook.knowledge.web.queries import MAX_QUERY_CHARACTERS, likely_subjects
-from relook.knowledge.web.statements import VALUES_A_LINE, Map, Statement, by_fit, ids_in, property_lines, worth_saying
+from relook.knowledge.web.statements import (
+    VALUES_A_LINE,
+    Map,
+    WikidataStatement,
+    by_fit,
+    ids_in,
+    property_lines,
+    worth_saying,
+)
 from relook.text.search import terms
 from relook.transfer import Deadline
 
@@ -49,7 +57,7 @@ class _Hits(BaseModel):
 class _Entity(BaseModel):
     labels: Map[_Term] = {}
     aliases: Map[list[_Term]] = {}
-    claims: Map[list[Statement]] = {}
+    claims: Map[list[WikidataStatement]] = {}
 
 
 class _Entities(BaseModel):

@@ -11,7 +11,7 @@ from PIL.Image import Image
 
 from relook.geometry import Box
 from relook.models.catalogue import DETECTOR
-from relook.models.local.hub import Options, load_network, load_part
+from relook.models.local.hub import HubOptions, load_network, load_stock
 
 # The scores are low even for plain objects, so a box is judged beside the best one too.
 MIN_SCORE, MIN_SHARE_OF_BEST_SCORE = 0.03, 0.2
@@ -65,7 +65,7 @@ class Detector:
 
 
 def detector() -> Detector:
-    return load_part(_load, DETECTOR)
+    return load_stock(_load, DETECTOR)
 
 
 def _in_pixels(shares: Sequence[float], picture: Image) -> Box:
@@ -76,7 +76,7 @@ def _in_pixels(shares: Sequence[float], picture: Image) -> Box:
     return box.clip(Box(0, 0, width, height))
 
 
-def _load(source: str, options: Options) -> Detector:
+def _load(source: str, options: HubOptions) -> Detector:
     auto: Any = transformers
     network = load_network("AutoModelForZeroShotObjectDetection", source, options)
     return Detector(network, auto.AutoProcessor.from_pretrained(source, **options))

@@ -13,13 +13,13 @@ import transformers
 from huggingface_hub import constants as hub_settings
 
 from relook.errors import InputError, ModelError, RelookError
-from relook.models.catalogue import Part, parts
+from relook.models.catalogue import StockModel, stock_models
 
 # The first sentence or two of a transformers error hold the cause; the rest is advice for programmers.
 MAX_REASON_CHARACTERS = 200
 
 T = TypeVar("T")
-Options = dict[str, bool]
+HubOptions = dict[str, bool]
 """For every `from_pretrained`."""
 
 _loading = threading.Lock()
@@ -29,31 +29,31 @@ class IncompleteError(InputError):
     """In the cache, this may only mean that a download was interrupted."""
 
 
-def load_once(load: Callable[[str, Options], T], source: str) -> T:
+def load_once(load: Callable[[str, HubOptions], T], source: str) -> T:
     """`source` is a hub id, or the absolute path of a folder."""
     with _loading:
         return cast(T, _cached(load, source))
 
 
-def load_part(load: Callable[[str, Options], T], part: Part) -> T:
+def load_stock(load: Callable[[str, HubOptions], T], model: StockModel) -> T:
     """`load_once` for a model that relook chose, whose failure the user can mend only one way."""
     log: Any = transformers.logging
     verbosity = log.get_verbosity()
     log.set_verbosity_error()  # its remarks on the published files are nothing that a user can act on
     try:
-        return load_once(load, part.source)
+        return load_once(load, model.source)
     except RelookError:
         raise
     except Exception as error:  # Damaged files raise whatever their parser does.
         raise ModelError(
-            f"The model {part.source} could not be downloaded and loaded. Check the network and the free disk space. "
+            f"The model {model.source} could not be downloaded and loaded. Check the network and the free disk space. "
             f"({reason_of(error)})"
         ) from error
     finally:
         log.set_verbosity(verbosity)
 
 
-def load_network(kind: str, source: str, options: Options) -> Any:
+def load_network(kind: str, source: str, options: HubOptions) -> Any:
     """`kind` names a class of transformers, such as `AutoModel`."""
     device, dtype = _device_and_dtype()
     # By default, transformers swaps layers for compiled kernels that it fetches from the hub.
@@ -69,7 +69,7 @@ def reason_of(error: BaseException) -> str:
 
 
 @cache
-def _cached(load: Callable[[str, Options], object], source: str) -> object:
+def _cached(load: Callable[[str, HubOptions], object], source: str) -> object:
     # With telemetry on, the hub's client calls home even to load weights that are already here. Its variable
     # is read on import, which may be long past.
     hub_settings.HF_HUB_DISABLE_TELEMETRY = True
@@ -80,7 +80,9 @@ def _cached(load: Callable[[str, Options], object], source: str) -> object:
         if Path(source).is_absolute():
             raise
     if not hub_settings.HF_HUB_OFFLINE:
-        size = next((f" ({part.megabytes} MB)" for part in parts() if part.source == source and part.megabytes), "")
+        size = next(
+            (f" ({model.megabytes} MB)" for model in stock_models() if model.source == source and model.megabytes), ""
+        )
         print(f"Downloading {source}{size}. This is needed only once.", file=sys.stderr)
     return load(source, {"local_files_only": False, "trust_remote_code": False})
 

@@ -12,8 +12,8 @@ from PIL.Image import Image
 from tokenizers import Tokenizer
 
 from relook.models.catalogue import MATCHER
-from relook.models.local.hub import Options, load_network, load_part
-from relook.models.local.sentences import Vectors, unit
+from relook.models.local.hub import HubOptions, load_network, load_stock
+from relook.models.local.sentences import Embeddings, unit
 
 # One short caption matches photos better than the entry's description does, or a mean of both.
 CAPTION = "a photo of a {}."
@@ -26,14 +26,14 @@ class Matcher:
     tokenizer: Any
     processor: Any
 
-    def pictures(self, pictures: Sequence[Image]) -> Vectors:
+    def pictures(self, pictures: Sequence[Image]) -> Embeddings:
         def encode(batch: Sequence[Image]) -> Any:
             pixels = self.processor(list(batch), input_data_format="channels_last", return_tensors="pt").pixel_values
             return self.network.vision_model(pixel_values=pixels.to(self.network.device, self.network.dtype))
 
         return self._in_batches(encode, pictures)
 
-    def names(self, names: Sequence[str]) -> Vectors:
+    def names(self, names: Sequence[str]) -> Embeddings:
         def encode(batch: Sequence[str]) -> Any:
             captions = self.tokenizer.encode_batch([CAPTION.format(name).lower() for name in batch])
             tokens = torch.tensor([caption.ids for caption in captions], device=self.network.device)
@@ -45,7 +45,7 @@ class Matcher:
         """That a name fits a picture, on the scale that the model was trained to."""
         return cosine * float(self.network.logit_scale.detach().exp()) + float(self.network.logit_bias.detach())
 
-    def _in_batches(self, encode: Any, items: Sequence[object]) -> Vectors:
+    def _in_batches(self, encode: Any, items: Sequence[object]) -> Embeddings:
         vectors = np.zeros((len(items), self.network.config.vision_config.hidden_size), np.float32)
         with torch.inference_mode():
             for start in range(0, len(items), BATCH_SIZE):
@@ -54,10 +54,10 @@ class Matcher:
 
 
 def matcher() -> Matcher:
-    return load_part(_load, MATCHER)
+    return load_stock(_load, MATCHER)
 
 
-def _load(source: str, options: Options) -> Matcher:
+def _load(source: str, options: HubOptions) -> Matcher:
     network = load_network("AutoModel", source, options)
     # transformers' own class for this tokenizer needs SentencePiece; the same one is published in plain JSON.
     file = hf_hub_download(source, "tokenizer.json", local_files_only=options["local_files_only"])

@@ -13,7 +13,7 @@ from relook.models.conversation import in_turns, without_reasoning, without_syst
 from relook.models.interface import Completion, Message
 from relook.models.local.hub import reason_of
 from relook.models.local.scaling import shrink_factor
-from relook.models.local.weights import Weights
+from relook.models.local.weights import VisionWeights
 from relook.trace.usage import Usage
 
 # A thought and a few lines of code take a few hundred. Small models repeat themselves until they are stopped.
@@ -23,7 +23,7 @@ MAX_REPLY_TOKENS = 1024
 @dataclass(frozen=True, slots=True)
 class LocalModel:
     name: str
-    weights: Weights
+    weights: VisionWeights
     max_reply_tokens: int = MAX_REPLY_TOKENS
     is_glance: bool = False
     """Look at a picture as one tile, not as a grid of them: many times quicker, and enough for a photo."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from relook.models.catalogue import READER
-from relook.models.local.hub import Options, load_part
+from relook.models.local.hub import HubOptions, load_stock
 from relook.models.local.sentences import TextNetwork
 
 MAX_TOKENS = 512
@@ -16,7 +16,7 @@ MIN_LETTERS_IN_A_PART = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class AnswerSpan:
     start: int
     stop: int
     margin: float
@@ -24,10 +24,10 @@ class Span:
 
 
 def reader() -> TextNetwork:
-    return load_part(_load, READER)
+    return load_stock(_load, READER)
 
 
-def find_spans(question: str, text: str, parts: Sequence[tuple[int, int]]) -> list[list[Span]]:
+def find_spans(question: str, text: str, parts: Sequence[tuple[int, int]]) -> list[list[AnswerSpan]]:
     """For each part of the text, given by its start and stop, the likeliest answers within it, best first."""
     tokens, output = reader().run([question], [text], max_tokens=MAX_TOKENS)
     starts, stops = (logits[0].float().cpu().numpy() for logits in (output.start_logits, output.end_logits))
@@ -43,7 +43,7 @@ def find_spans(question: str, text: str, parts: Sequence[tuple[int, int]]) -> li
         rows, columns = np.nonzero(np.tril(np.triu(np.outer(within & opens, within & closes)), MAX_SPAN_TOKENS))
         best = np.argsort(-margins[rows, columns])[:SPANS_A_TEXT]
         pairs = zip(rows[best], columns[best], strict=True)
-        found.append([Span(int(offsets[i, 0]), int(offsets[j, 1]), float(margins[i, j])) for i, j in pairs])
+        found.append([AnswerSpan(int(offsets[i, 0]), int(offsets[j, 1]), float(margins[i, j])) for i, j in pairs])
     return found
 
 
@@ -54,5 +54,5 @@ def is_ordinary_word(word: str) -> bool:
     return len(pieces) == 1 or all(len(piece.lstrip("Ġ")) >= MIN_LETTERS_IN_A_PART for piece in pieces)
 
 
-def _load(source: str, options: Options) -> TextNetwork:
+def _load(source: str, options: HubOptions) -> TextNetwork:
     return TextNetwork.load("AutoModelForQuestionAnswering", source, options)

@@ -11,12 +11,12 @@ import transformers
 from numpy.typing import NDArray
 
 from relook.models.catalogue import RERANKER, TEXT_EMBEDDER
-from relook.models.local.hub import Options, load_network, load_part
+from relook.models.local.hub import HubOptions, load_network, load_stock
 
 MAX_TOKENS = 256
 BATCH_SIZE = 32
 
-Vectors = NDArray[np.float32]
+Embeddings = NDArray[np.float32]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class TextNetwork:
     """A tokenizer keeps the settings of its last call."""
 
     @classmethod
-    def load(cls, kind: str, source: str, options: Options) -> "TextNetwork":
+    def load(cls, kind: str, source: str, options: HubOptions) -> "TextNetwork":
         network = load_network(kind, source, options)
         return cls(transformers.AutoTokenizer.from_pretrained(source, **options), network)
 
@@ -46,14 +46,14 @@ class TextNetwork:
 
 
 def embedder() -> TextNetwork:
-    return load_part(_load_embedder, TEXT_EMBEDDER)
+    return load_stock(_load_embedder, TEXT_EMBEDDER)
 
 
 def reranker() -> TextNetwork:
-    return load_part(_load_reranker, RERANKER)
+    return load_stock(_load_reranker, RERANKER)
 
 
-def embed(texts: Sequence[str]) -> Vectors:
+def embed(texts: Sequence[str]) -> Embeddings:
     """One vector of length 1 for each text, so that a dot product says how alike two are."""
     model = embedder()
     vectors = np.zeros((len(texts), model.network.config.hidden_size), np.float32)
@@ -73,13 +73,13 @@ def relevance(query: str, texts: Sequence[str]) -> list[float]:
     return [float(score) for score in output.logits[:, 0]]
 
 
-def unit(vectors: Any) -> Vectors:
+def unit(vectors: Any) -> Embeddings:
     return np.asarray(torch.nn.functional.normalize(vectors.float(), dim=-1).cpu().numpy(), np.float32)
 
 
-def _load_embedder(source: str, options: Options) -> TextNetwork:
+def _load_embedder(source: str, options: HubOptions) -> TextNetwork:
     return TextNetwork.load("AutoModel", source, options)
 
 
-def _load_reranker(source: str, options: Options) -> TextNetwork:
+def _load_reranker(source: str, options: HubOptions) -> TextNetwork:
     return TextNetwork.load("AutoModelForSequenceClassification", source, options)

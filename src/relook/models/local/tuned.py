@@ -12,14 +12,14 @@ from relook.cache import keeping_nothing
 from relook.models.interface import Completion, Message
 from relook.models.local.model import LocalModel
 from relook.models.local.sight import Sight
-from relook.models.local.weights import Weights
+from relook.models.local.weights import VisionWeights
 from relook.models.tuning import Tuning
 
 MAX_TOGETHER = 16
 
 
 class TunedModel:
-    def __init__(self, name: str, weights: Weights, tuning: Tuning) -> None:
+    def __init__(self, name: str, weights: VisionWeights, tuning: Tuning) -> None:
         self.name, self.tuning = name, tuning
         self._alone = LocalModel(name, weights, tuning.max_reply_tokens)
         self._sight = Sight.of(weights.network)

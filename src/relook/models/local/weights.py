@@ -11,11 +11,11 @@ import transformers
 from huggingface_hub.errors import GatedRepoError, RepositoryNotFoundError
 
 from relook.errors import InputError, ModelError, RelookError
-from relook.models.local.hub import IncompleteError, Options, load_network, load_once, reason_of
+from relook.models.local.hub import HubOptions, IncompleteError, load_network, load_once, reason_of
 
 
 @dataclass(frozen=True, slots=True)
-class Weights:
+class VisionWeights:
     # Each architecture has classes of its own, with no typed interface in common.
     network: Any
     processor: Any
@@ -23,7 +23,7 @@ class Weights:
     """Generation keeps state in the network, and two at once would only compete for the same cores."""
 
 
-def load_weights(source: str, *, is_shared: bool = True) -> Weights:
+def load_weights(source: str, *, is_shared: bool = True) -> VisionWeights:
     """Weights that will be changed must not be shared with the rest of the process."""
     try:
         return load_once(_load if is_shared else partial(_load), source)
@@ -33,7 +33,7 @@ def load_weights(source: str, *, is_shared: bool = True) -> Weights:
         raise _explain(error, source, Path(source).is_absolute()) from error
 
 
-def _load(source: str, options: Options) -> Weights:
+def _load(source: str, options: HubOptions) -> VisionWeights:
     auto: Any = transformers
     # The small files first, so that an unusable model is refused before its weights are downloaded.
     config = auto.AutoConfig.from_pretrained(source, **options)
@@ -48,7 +48,7 @@ def _load(source: str, options: Options) -> Weights:
     network = load_network("AutoModelForImageTextToText", source, options)
     # Each request sets its own limit, and transformers warns on every one if the model has a limit too.
     network.generation_config.max_length = None
-    return Weights(network, processor)
+    return VisionWeights(network, processor)
 
 
 def _explain(error: Exception, source: str, is_folder: bool) -> RelookError:

@@ -14,7 +14,7 @@ from PIL import Image
 from relook.errors import ModelError
 from relook.models.conversation import pictures_in
 from relook.models.interface import Message
-from relook.models.remote.limits import MEGABYTE, Limits
+from relook.models.remote.limits import MEGABYTE, RequestLimits
 
 # Without chroma subsampling, this quality keeps small coloured print legible.
 JPEG_QUALITY = 90
@@ -37,7 +37,7 @@ class Encoded:
         return 4 * math.ceil(len(self.data) / 3)
 
 
-def encode_pictures(name: str, messages: Sequence[Message], limits: Limits) -> list[Encoded]:
+def encode_pictures(name: str, messages: Sequence[Message], limits: RequestLimits) -> list[Encoded]:
     """The conversation's pictures in order, such that each one, and the whole request, is within the limits."""
     pictures = pictures_in(messages)
     if len(pictures) > limits.pictures:

@@ -40,7 +40,7 @@ class Resolution:
 
 
 @dataclass(frozen=True, slots=True)
-class Limits:
+class RequestLimits:
     resolution: Resolution
     pictures: int
     picture_bytes: int
@@ -71,19 +71,21 @@ _RESOLUTIONS = (
 )
 
 _OFFICIAL = {
-    "openai": Limits(_OPENAI_PATCHES, pictures=1500, picture_bytes=20 * MEGABYTE, request_bytes=512 * MEGABYTE),
-    "anthropic": Limits(_CLAUDE_STANDARD, pictures=100, picture_bytes=10 * MEGABYTE, request_bytes=32 * MEGABYTE),
-    "google": Limits(_GEMINI, pictures=3000, picture_bytes=20 * MEGABYTE, request_bytes=20 * MEGABYTE),
+    "openai": RequestLimits(_OPENAI_PATCHES, pictures=1500, picture_bytes=20 * MEGABYTE, request_bytes=512 * MEGABYTE),
+    "anthropic": RequestLimits(
+        _CLAUDE_STANDARD, pictures=100, picture_bytes=10 * MEGABYTE, request_bytes=32 * MEGABYTE
+    ),
+    "google": RequestLimits(_GEMINI, pictures=3000, picture_bytes=20 * MEGABYTE, request_bytes=20 * MEGABYTE),
 }
 # The strictest of the above, and of Bedrock and Google Cloud, since a gateway may lead to any of them.
-_ELSEWHERE = Limits(_UNKNOWN, pictures=100, picture_bytes=5 * MEGABYTE, request_bytes=20 * MEGABYTE)
+_ELSEWHERE = RequestLimits(_UNKNOWN, pictures=100, picture_bytes=5 * MEGABYTE, request_bytes=20 * MEGABYTE)
 
 # Anthropic rejects a longer side than this once a request holds more pictures than that.
 CLAUDE_CROWDED_SIDE = 2000
 CLAUDE_UNCROWDED_PICTURES = 20
 
 
-def limits_for(provider: str, model: str, *, is_official: bool, pictures: int = 1) -> Limits:
+def limits_for(provider: str, model: str, *, is_official: bool, pictures: int = 1) -> RequestLimits:
     limits = _OFFICIAL[provider] if is_official else _ELSEWHERE
     matches = (known for pattern, known in _RESOLUTIONS if re.search(rf"(^|[/:.])({pattern})", model.lower()))
     resolution = next(matches, limits.resolution)

@@ -17,7 +17,7 @@ from relook.models.remote.encoding import Encoded, encode_pictures
 from relook.models.remote.endpoint import Endpoint
 from relook.models.remote.event_loop import wait_for
 from relook.models.remote.failures import Cause, Failure, diagnose, explain
-from relook.models.remote.limits import Limits, limits_for
+from relook.models.remote.limits import RequestLimits, limits_for
 from relook.models.remote.prices import cost_of
 from relook.models.remote.retries import retried
 from relook.models.remote.throttle import Throttle
@@ -113,7 +113,7 @@ class RemoteModel:
             "or run pip install . in the relook checkout."
         )
 
-    def _limits(self, pictures: int) -> Limits:
+    def _limits(self, pictures: int) -> RequestLimits:
         endpoint = self.endpoint
         return limits_for(endpoint.provider, endpoint.model, is_official=endpoint.is_official, pictures=pictures)
 

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from relook.errors import InputError
 from relook.seek.examples import examples_json
-from relook.seek.graph import Graph
+from relook.seek.graph import TransitionGraph
 from relook.seek.memory import START
 from relook.seek.study.recording import Recording
 
 GRAPH_FILE, EXAMPLES_FILE = "graph.json", "examples.json"
 
 
-def graph_from(recordings: Sequence[Recording], min_count: int = 1) -> Graph:
+def graph_from(recordings: Sequence[Recording], min_count: int = 1) -> TransitionGraph:
     """An action is allowed from a state if people took it there, the commonest first. Whether it helped is chance."""
     taken = Counter((step.state, step.tool) for recording in recordings for step in recording.decisions)
     states: dict[str, tuple[str, ...]] = {START: ()}
@@ -22,7 +22,7 @@ def graph_from(recordings: Sequence[Recording], min_count: int = 1) -> Graph:
     if not states[START]:
         times = f" {min_count} times" * (min_count > 1)
         raise InputError(f"No first action was recorded{times}. Record more, with relook study record.")
-    return Graph(states)
+    return TransitionGraph(states)
 
 
 def files_from(recordings: Sequence[Recording], min_count: int = 1) -> dict[str, str]:

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from relook.disk import write_whole
 from relook.errors import InputError
-from relook.seek.examples import Example
-from relook.seek.files import read_file
+from relook.seek.examples import DecisionExample
+from relook.seek.files import read_versioned
 from relook.seek.memory import Memory
 
 FORMAT_VERSION = 1
@@ -24,18 +24,18 @@ class Recording(BaseModel):
     is_finished: bool
     """False if the person was interrupted, so the question is asked again."""
     answer: str | None
-    decisions: list[Example]
+    decisions: list[DecisionExample]
 
     @classmethod
     def of(cls, image: str, memory: Memory, *, is_finished: bool) -> "Recording":
-        decisions: list[Example] = []
+        decisions: list[DecisionExample] = []
         known: list[str] = []
         for event in memory.events:
             action, finding = event.action, event.finding
             if finding.verdict == "refused" or event.result.failed:  # neither says what the person thought of it
                 continue
             decisions.append(
-                Example(
+                DecisionExample(
                     question=memory.question,
                     state=event.place.state,
                     known=" ".join(known),
@@ -70,4 +70,4 @@ def new_recording_path(folder: Path) -> Path:
 def read_recordings(place: Path) -> list[Recording]:
     """One file, or all that are in a folder and those below it."""
     files = sorted(place.rglob(PATTERN)) if place.is_dir() else [place]
-    return [read_file(file, Recording, "a study recording", FORMAT_VERSION) for file in files]
+    return [read_versioned(file, Recording, "a study recording", FORMAT_VERSION) for file in files]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from relook.models import Model
-from relook.seek.memory import Action, Memory, Result
+from relook.seek.memory import Action, Memory, ToolResult
 from relook.seek.prompting import consult
 from relook.seek.replies import fields_of, text_of
 from relook.seek.tools.marks import marked
@@ -14,14 +14,14 @@ Splitter = Callable[[str], tuple[str, str]]
 
 
 def caption(model: Model, prepare: Callable[[], object]) -> Tool:
-    def run(_: Action, memory: Memory) -> Result:
+    def run(_: Action, memory: Memory) -> ToolResult:
         return _said(consult(model, "caption", memory.view), memory)
 
     return Tool(name="caption", description="Describe the picture in a sentence.", run=run, prepare=prepare)
 
 
 def vqa(model: Model, prepare: Callable[[], object]) -> Tool:
-    def run(action: Action, memory: Memory) -> Result:
+    def run(action: Action, memory: Memory) -> ToolResult:
         return _said(consult(model, "vqa", memory.view, question=action.input), memory)
 
     description = "Ask a vision model about what can be seen in the picture; not for facts that it does not show."
@@ -29,9 +29,9 @@ def vqa(model: Model, prepare: Callable[[], object]) -> Tool:
 
 
 def ask_model(model: Model, prepare: Callable[[], object]) -> Tool:
-    def run(action: Action, _: Memory) -> Result:
+    def run(action: Action, _: Memory) -> ToolResult:
         reply = consult(model, "recall", question=action.input)
-        return Result(reply or "The model said nothing.", failed=not reply, basis="memory", value=reply)
+        return ToolResult(reply or "The model said nothing.", failed=not reply, basis="memory", value=reply)
 
     description = "Ask a language model, which cannot see the picture. It answers from memory, with no source."
     takes = "a question that names its subject"
@@ -39,9 +39,9 @@ def ask_model(model: Model, prepare: Callable[[], object]) -> Tool:
 
 
 def decompose(split: Splitter) -> Tool:
-    def run(_: Action, memory: Memory) -> Result:
+    def run(_: Action, memory: Memory) -> ToolResult:
         visual, outside = split(memory.question)
-        return Result(f"From the picture: {visual}" + (f" Then, with # for that: {outside}" if outside else ""))
+        return ToolResult(f"From the picture: {visual}" + (f" Then, with # for that: {outside}" if outside else ""))
 
     description = "Split the question into a part for the picture and a part for outside knowledge."
     return Tool(name="decompose", description=description, looks=False, run=run)
@@ -55,8 +55,8 @@ def split_by(model: Model) -> Splitter:
     return split
 
 
-def _said(reply: str, memory: Memory) -> Result:
+def _said(reply: str, memory: Memory) -> ToolResult:
     if not reply:
-        return Result("The model said nothing.", failed=True)
+        return ToolResult("The model said nothing.", failed=True)
     image = marked(memory.picture, [memory.place.region]) if memory.place.region else None
-    return Result(reply, basis="picture", value=reply, image=image)
+    return ToolResult(reply, basis="picture", value=reply, image=image)

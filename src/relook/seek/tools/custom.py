@@ -16,7 +16,7 @@ from relook.charsets import storable
 from relook.errors import InputError
 from relook.knowledge.passages import split_passages
 from relook.knowledge.results import Passage
-from relook.seek.memory import Action, Memory, Result
+from relook.seek.memory import Action, Memory, ToolResult
 from relook.seek.tools.tool import Tool
 
 ENTRY_POINTS = "relook.tools"
@@ -42,12 +42,12 @@ def from_function(function: Function, name: str | None = None) -> Tool:
     shapes = {p: adapter.json_schema() for p, adapter in adapters.items()}
     shown = {p: shape.get("type") if shape.keys() == {"type"} else shape for p, shape in shapes.items()}
 
-    def run(action: Action, memory: Memory) -> Result:
+    def run(action: Action, memory: Memory) -> ToolResult:
         arguments = _arguments(action.input, adapters, required) | {p: memory.view.copy() for p in pictures}
         returned = function(**arguments)
         passages = _passages(asyncio.run(returned) if inspect.iscoroutine(returned) else returned, name)
         text = "\n".join(passage.text for passage in passages)
-        return Result(text or "It found nothing.", value=text or None, passages=passages)
+        return ToolResult(text or "It found nothing.", value=text or None, passages=passages)
 
     takes = "; ".join(f"{p} ({json.dumps(shape).strip(chr(34))})" for p, shape in shown.items())
     return Tool(

@@ -8,7 +8,7 @@ from relook.errors import InputError
 from relook.geometry import Box, Region
 from relook.models.names import has_local
 from relook.seek.files import shipped
-from relook.seek.memory import Action, Memory, Object, Result
+from relook.seek.memory import Action, Memory, Object, ToolResult
 from relook.seek.tools.insets import find_insets
 from relook.seek.tools.marks import marked
 from relook.seek.tools.tool import Tool
@@ -60,7 +60,7 @@ def _common_things() -> list[str]:
     return [name.strip() for name in shipped("things.txt").read_text(encoding="utf-8").split(",")]
 
 
-def _detect(action: Action, memory: Memory) -> Result:
+def _detect(action: Action, memory: Memory) -> ToolResult:
     picture = memory.picture
     objects = [Object("inset picture", box, is_inset=True) for box in find_insets(picture)]
     if has_local():
@@ -70,11 +70,11 @@ def _detect(action: Action, memory: Memory) -> Result:
         objects += [Object(found.label, found.box) for found in detector().detect(picture, names)]
     if not objects:
         cause = "Nothing was detected" if has_local() else "No detector is installed"
-        return Result(f"{cause}. A part of the picture can still be selected.", basis="picture")
+        return ToolResult(f"{cause}. A part of the picture can still be selected.", basis="picture")
     lines = [f"{n}. {o.label}, {_whereabouts(o.box, picture.size)}, {list(o.box)}" for n, o in enumerate(objects, 1)]
     numbered = [Region(f"{n} {'' if o.is_inset else o.label}", o.box) for n, o in enumerate(objects, 1)]
     boxes = tuple(thing.box for thing in objects)
-    return Result(
+    return ToolResult(
         "\n".join(lines), basis="picture", objects=tuple(objects), boxes=boxes, image=marked(picture, numbered)
     )
 
@@ -85,10 +85,10 @@ def _whereabouts(box: Box, size: tuple[int, int]) -> str:
     return f"{down} {across}".strip() or "middle"
 
 
-def _select(action: Action, memory: Memory) -> Result:
+def _select(action: Action, memory: Memory) -> ToolResult:
     chosen = _named(action.input, memory.objects, Box(0, 0, *memory.picture.size))
     text = f"Now looking at {chosen.label}, {list(chosen.box)}."
-    return Result(text, basis="picture", chosen=chosen, boxes=(chosen.box,), image=marked(memory.picture, [chosen]))
+    return ToolResult(text, basis="picture", chosen=chosen, boxes=(chosen.box,), image=marked(memory.picture, [chosen]))
 
 
 def _named(name: str, objects: Sequence[Object], frame: Box) -> Region:

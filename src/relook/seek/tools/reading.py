@@ -8,7 +8,7 @@ from PIL.Image import Image
 
 from relook.geometry import Box, Region
 from relook.readers.detection import DETECTOR_TEXT_HEIGHT, Text, find_text
-from relook.seek.memory import Action, Memory, Result
+from relook.seek.memory import Action, Memory, ToolResult
 from relook.seek.tools.marks import beside, marked
 from relook.seek.tools.tool import Tool
 from relook.trace.answer import Ending, Step
@@ -27,12 +27,12 @@ def ocr() -> Tool:
 
 
 def focus(run_loop: FocusLoop) -> Tool:
-    def run(action: Action, _: Memory) -> Result:
+    def run(action: Action, _: Memory) -> ToolResult:
         steps: list[Step] = []
         ending = run_loop(action.input, steps.append)
         text = f"{ending.answer}. {ending.explanation}".strip() if ending.answer else f"Unanswered. {ending.reason}"
         value = ending.answer or ending.best_guess
-        return Result(text, not ending.answer, "picture", value, ending.confidence, steps=tuple(steps))
+        return ToolResult(text, not ending.answer, "picture", value, ending.confidence, steps=tuple(steps))
 
     description = "Answer a question from the table, chart or figure in the picture, marking the evidence."
     return Tool(name="focus", description=description, takes="a question that it alone settles", looks=False, run=run)
@@ -61,10 +61,10 @@ def printed_on(picture: Image) -> list[Text]:
     return sorted(kept, key=lambda line: (tops[line], line.box.x1))
 
 
-def _read(_: Action, memory: Memory) -> Result:
+def _read(_: Action, memory: Memory) -> ToolResult:
     if not (kept := printed_on(memory.view)):
-        return Result("No text was found.", basis="picture")
+        return ToolResult("No text was found.", basis="picture")
     text = "\n".join(line.text for line in kept)[:MAX_TEXT_LENGTH]
     boxes = tuple(line.box.moved(*memory.frame[:2]).clip(memory.frame) for line in kept)
     image = beside(marked(memory.picture, [Region("", box) for box in boxes]), memory.best_match)
-    return Result(text, basis="picture", value=text, boxes=boxes, image=image)
+    return ToolResult(text, basis="picture", value=text, boxes=boxes, image=image)

@@ -8,7 +8,7 @@ from typing import TypeVar
 from relook.errors import RelookError
 from relook.geometry import Region
 from relook.knowledge.results import PictureSearch, TextSearch
-from relook.seek.memory import Action, Memory, Result
+from relook.seek.memory import Action, Memory, ToolResult
 from relook.seek.tools.marks import beside, marked
 from relook.seek.tools.tool import Tool
 
@@ -21,12 +21,12 @@ HEADINGS = {
     "similar": "Captions of similar pictures",
 }
 
-Source = TypeVar("Source")
-Found = TypeVar("Found")
+S = TypeVar("S")
+T = TypeVar("T")
 
 
 def image_search(sources: Sequence[PictureSearch], prepare: Callable[[], object]) -> Tool:
-    def run(_: Action, memory: Memory) -> Result:
+    def run(_: Action, memory: Memory) -> ToolResult:
         view = memory.view
         found, faults = _from_each(sources, lambda source: source.match(view, RESULTS_A_SOURCE))
         matches = sorted((match for match in found if match.score >= MIN_SCORE_SHOWN), key=lambda match: -match.score)
@@ -38,7 +38,7 @@ def image_search(sources: Sequence[PictureSearch], prepare: Callable[[], object]
         best = next((match for match in matches if match.kind in ("entity", "product")), None)
         label = "" if best is None else best.passage.title + "?" * (best.score < MIN_SCORE_DRAWN)
         entry = best.passage if best else None
-        return Result(
+        return ToolResult(
             "\n".join([*(lines or ["Nothing matches the picture."]), *faults]),
             passages=tuple(dict.fromkeys(match.passage for match in matches))[:MAX_PASSAGES],
             matches=tuple(matches),
@@ -52,7 +52,7 @@ def image_search(sources: Sequence[PictureSearch], prepare: Callable[[], object]
 
 
 def text_search(sources: Sequence[TextSearch], prepare: Callable[[], object]) -> Tool:
-    def run(action: Action, memory: Memory) -> Result:
+    def run(action: Action, memory: Memory) -> ToolResult:
         found, faults = _from_each(sources, lambda s: s.search(action.input, RESULTS_A_SOURCE, about=action.about))
         passages = tuple(found[:MAX_PASSAGES])
         lines = [f"[{passage.title}] {' '.join(passage.text.split())}" for passage in passages]
@@ -60,7 +60,7 @@ def text_search(sources: Sequence[TextSearch], prepare: Callable[[], object]) ->
         image = None
         if action.about and passages and passages[0].picture:
             image = beside(marked(memory.picture, [Region("", memory.frame)]), passages[0])
-        return Result("\n".join([*(lines or [nothing]), *faults]), passages=passages, image=image)
+        return ToolResult("\n".join([*(lines or [nothing]), *faults]), passages=passages, image=image)
 
     return Tool(
         name="text_search",
@@ -72,7 +72,7 @@ def text_search(sources: Sequence[TextSearch], prepare: Callable[[], object]) ->
     )
 
 
-def _from_each(sources: Sequence[Source], search: Callable[[Source], list[Found]]) -> tuple[list[Found], list[str]]:
+def _from_each(sources: Sequence[S], search: Callable[[S], list[T]]) -> tuple[list[T], list[str]]:
     """The best of each, then the second of each, and so on; and the failures, unless every source failed."""
     with ThreadPoolExecutor(len(sources)) as pool:
         outcomes = [pool.submit(search, source) for source in sources]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from relook.background import in_background
 from relook.errors import RelookError
 from relook.seek.budget import Budget
-from relook.seek.memory import Action, Memory, Result
+from relook.seek.memory import Action, Memory, ToolResult
 
 STANDARD_TOOLS = tuple(
     "decompose caption vqa detect_objects select_object ocr image_search text_search ask_model focus".split()
@@ -25,7 +25,7 @@ def nothing_to_prepare() -> None:
 class Tool:
     name: str
     description: str
-    run: Callable[[Action, Memory], Result]
+    run: Callable[[Action, Memory], ToolResult]
     takes: str | None = None
     """What its input is; None if it has none."""
     input_is_optional: bool = False
@@ -34,7 +34,7 @@ class Tool:
     prepare: Callable[[], object] = nothing_to_prepare
     """Loads its models, off the clock."""
 
-    def use(self, action: Action, memory: Memory, budget: Budget) -> Result:
+    def use(self, action: Action, memory: Memory, budget: Budget) -> ToolResult:
         """Never raises for a fault in the tool: a failure is a result."""
         try:
             with budget.paused():
@@ -48,4 +48,4 @@ class Tool:
             cause = f"it took over {seconds:.3g} seconds"
         except Exception as error:  # a user's tool may raise anything
             cause = str(error) if isinstance(error, RelookError) else f"{type(error).__name__}: {error}"
-        return Result(f"{self.name} failed: {' '.join(cause.split())[:500].rstrip('.')}.", failed=True)
+        return ToolResult(f"{self.name} failed: {' '.join(cause.split())[:500].rstrip('.')}.", failed=True)
