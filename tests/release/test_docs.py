@@ -52,7 +52,7 @@ def test_the_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch, c
             else:
                 result = CliRunner().invoke(app, shlex.split(example, comments=True)[1:], catch_exceptions=False)
                 assert result.exit_code == 0 and "Unanswered" not in result.stdout, (example, result.output)
-                printed = result.stdout
+                printed = result.output
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
