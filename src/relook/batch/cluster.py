@@ -149,7 +149,7 @@ def _start(ray: Any, limits: Limits) -> None:
             address = urlsplit(f"//{str(limits.ray).removeprefix('ray://')}")
             socket.create_connection((address.hostname, address.port or 0), CONNECT_SECONDS).close()
         # Even with the dashboard and the usage statistics off, Ray's API server asks cloud metadata services where
-        # it is running. Ray Data does not need it.
+        # it is running. Ray Data does not need that server, and no public setting leaves it out.
         with patch("ray._private.services.start_api_server", return_value=(None, None)):
             ray.init(limits.ray, logging_level=logging.ERROR, log_to_driver=False, **local)
     except Exception as error:  # Ray raises many kinds.

@@ -1,7 +1,8 @@
 """Whether a failed request is worth another attempt, and after how long.
 
-The SDKs' own retries go by status alone. They would resend a picture to a text-only model that answers 500, and hide
-a rate limit from the throttle; Google's ignores the wait that the server asks for.
+The SDKs' own retries go by status alone, with one count for every cause. They would retry an exhausted quota, which is
+a 429 too, and a text-only model that answers 500. They would miss a failure that a gateway reports inside a 200, and
+hide a rate limit from the throttle. Google's ignores the wait that the server asks for.
 """
 
 from collections.abc import Callable
