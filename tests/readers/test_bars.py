@@ -1,3 +1,4 @@
+import matplotlib
 import pytest
 from PIL import Image, ImageDraw
 
@@ -86,3 +87,9 @@ def test_stacks_that_part_from_a_middle_line_are_named_by_their_headings():
             pen.text((sum(ends) / 2, y), str(value), "black", type_, "mm")
     data = relook.read_layout(picture).data
     assert (data.columns, data.rows) == (("", "Oppose", "Support"), tuple(tuple(map(str, row)) for row in rows))
+
+
+def test_hinted_type_is_read_without_accents():
+    """Matplotlib drew its text so until version 3.11."""
+    with matplotlib.rc_context({"text.hinting": "force_autohint"}):
+        assert_read(draw_bars(printed=False), "vbar")

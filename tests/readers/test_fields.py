@@ -128,3 +128,18 @@ def test_a_bills_line_has_a_quantity_and_a_unit_price(question, expected):
     ]
     pdf = Pdf().text("HARBOUR BOOKS LTD", bold=True).table(lines, has_header=False, step=120)
     assert relook.ask(pdf.bytes(), question, min_confidence=0).text == expected
+
+
+def test_a_figure_keeps_a_title_that_stands_far_off():
+    """Under a gauge's arc, or in the other corner of a card."""
+    screen = Image.new("RGB", (900, 420), "white")
+    pen = ImageDraw.Draw(screen)
+    for x, title, figure in ((150, "Disk load", "68%"), (450, "Memory load", "41%"), (750, "Network load", "7%")):
+        pen.text((x, 30), title, "black", font("DejaVuSans", 14), anchor="mm")
+        pen.arc((x - 75, 70, x + 75, 220), 180, 360, "seagreen", 14)
+        pen.text((x, 150), figure, "black", font("DejaVuSans", 26), anchor="mm")
+    pen.text((30, 270), "Liabilities", "black", font("DejaVuSans", 15))
+    pen.text((430, 310), "$3,555", "black", font("DejaVuSans", 26))
+    pen.text((30, 390), "Updated every ten minutes", "grey", font("DejaVuSans", 14))
+    fields = {field.label: field.text for field in relook.read(screen).fields}
+    assert fields == {"Disk load": "68%", "Memory load": "41%", "Network load": "7%", "Liabilities": "$3,555"}

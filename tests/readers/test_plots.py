@@ -216,3 +216,54 @@ def test_a_vector_chart_is_measured_from_its_paths():
     values = [4237, 1712, 6548, 2891, 5103, 3666]
     chart = chart_of(lambda axes: axes.bar(MONTHS, values), kind="pdf")
     assert [float(row[1]) for row in chart.data.rows] == pytest.approx(values, abs=1)
+
+
+@pytest.mark.parametrize("is_level", [True, False])
+def test_points_with_intervals_give_three_values(is_level):
+    lows, highs = [34, 12, 50, 19, 45, 22], [55, 26, 74, 41, 60, 47]
+    reaches = [np.subtract(RAIN, lows), np.subtract(highs, RAIN)]
+
+    def draw(axes):
+        if is_level:
+            axes.errorbar(RAIN, MONTHS, xerr=reaches, fmt="s", color="black", mfc="white", capsize=3)
+            axes.axvline(38, color="grey", linestyle="--")
+        else:
+            axes.errorbar(MONTHS, RAIN, yerr=reaches, fmt="o")
+
+    chart = chart_of(draw)
+    values = {row[0]: list(map(float, row[1:])) for row in chart.data.rows}
+    assert chart.chart == "intervals"
+    assert np.allclose([values[month] for month in MONTHS], np.transpose([RAIN, lows, highs]), atol=1)
+
+
+def test_a_curve_is_read_at_its_peak_and_near_any_number():
+    steps = np.arange(2001)
+    heights = 20 + steps / 100 + 45 * np.exp(-(((steps - 1225) / 18) ** 2))
+    document = relook.read(picture(lambda figure: figure.subplots(subplot_kw={"xlabel": "Step"}).plot(steps, heights)))
+    assert max(float(row[1]) for row in document.charts[0].data.rows) == pytest.approx(heights.max(), abs=2)
+    assert float(relook.ask(document, "What is the value at step 699?").text) == pytest.approx(27, abs=0.5)
+
+
+def test_an_axis_title_with_brackets_is_read_whole():
+    chart = chart_of(lambda axes: (axes.bar(MONTHS, RAIN), axes.set_ylabel("Body mass (g)", fontsize=15)))
+    assert chart.axis_titles[1].replace(" ", "") == "Bodymass(g)"
+
+
+def test_with_no_axis_the_printed_values_count_though_the_bars_are_not_to_scale():
+    def draw(axes):
+        axes.bar_label(axes.bar(MONTHS, [10, 22, 41, 66, 95, 118]), [10, 22, 41, 66, 95, 140])
+        axes.set_yticks([])
+
+    assert [row[1] for row in chart_of(draw).data.rows] == ["10", "22", "41", "66", "95", "140"]
+
+
+def test_panels_of_one_series_can_be_offered_as_a_choice():
+    def draw(figure):
+        for axes, title, values in zip(
+            figure.subplots(1, 2), ("Northern mills", "Coastal mills"), (RAIN, SUN), strict=True
+        ):
+            axes.bar(MONTHS, values)
+            axes.set_title(title)
+
+    answer = relook.ask(picture(draw, size=(9, 4)), "Which is higher in Apr, northern or coastal?", min_confidence=0)
+    assert answer.text == "Coastal mills"

@@ -91,3 +91,31 @@ def test_a_sidebar_is_not_a_column():
     for number, name in enumerate(["Home", "Orders", "Customers", "Reports", "Settings"]):
         pen.text((16, 20 + 41 * number), name, "#ccddee", font("DejaVuSans", 15))
     assert cells(window) == [COLUMNS, *ROWS]
+
+
+def test_a_spreadsheets_frame_parts_the_columns_of_a_coloured_table():
+    """Its headers stand at the left of their cells, and so nearer to the figures of the column before."""
+    grid = [
+        ["Zone", "Q1", "Q2", "Q3"],
+        ["North", "100", "30", "75"],
+        ["South", "55", "10", "62"],
+        ["East", "20", "15", "40"],
+    ]
+    screen = Image.new("RGB", (560, 190), "white")
+    pen, letters = ImageDraw.Draw(screen), font("DejaVuSans", 15)
+    for at, name in enumerate("ABCD"):
+        pen.text((100 + 120 * at, 16), name, "black", letters, anchor="mm")
+        pen.line((40 + 120 * at, 0, 40 + 120 * at, 32), "grey")
+    for number, row in enumerate(grid):
+        y = 48 + 32 * number
+        pen.rectangle((40, y - 16, 520, y + 16), "#dde6f3" if number % 2 else "white")
+        pen.text((20, y), str(number + 1), "black", letters, anchor="mm")
+        for at, text in enumerate(row):
+            pen.text(
+                (44 + 120 * at + 112 * text.isdigit(), y),
+                text,
+                "black",
+                letters,
+                anchor="rm" if text.isdigit() else "lm",
+            )
+    assert cells(screen) == grid

@@ -1,6 +1,7 @@
 """A page costs a bounded time and a bounded number of pixels, and holds up no other."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image
@@ -8,6 +9,7 @@ from PIL import Image
 import relook
 from relook.readers import workers
 from relook.readers.pdf.sheet import MAX_PIXELS
+from relook.readers.source import open_document
 
 from drawings.pdfs import Pdf, cells
 
@@ -70,3 +72,16 @@ def test_a_slow_page_holds_up_no_other_file_and_can_be_cancelled(tangle):
     cancelled.set()
     thread.join(60)
     assert outcome == ["cancelled"]
+
+
+def test_two_files_are_read_at_once():
+    both = threading.Barrier(2, timeout=20)
+    documents = [open_document(Pdf().text(name).bytes()) for name in ("Hull", "Oslo")]
+
+    def read(document):
+        load = document.load
+        document.load = lambda numbers: (vars(document).pop("load"), both.wait(), load(numbers))
+        return document.elements[0].text
+
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(read, documents)) == ["Hull", "Oslo"]

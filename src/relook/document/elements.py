@@ -231,7 +231,7 @@ class Table(_Titled):
 class Chart(_Titled):
     kind: Literal["chart"] = "chart"
     chart: str
-    """vbar, hbar, line, pie, area, combo, histogram, waterfall, dots, scatter, box or heatmap."""
+    """vbar, hbar, line, pie, area, combo, histogram, waterfall, dots, scatter, box, intervals or heatmap."""
     data: Data
     categories: tuple[Region, ...] = field(repr=False)
     series: tuple[Series, ...] = ()
@@ -286,7 +286,7 @@ class Chart(_Titled):
                 self.data,
                 title=" ".join(filter(None, (self.title, *self.axis_titles))),
                 unit=self.unit,
-                axis_names=" ".join(self.axis_titles),
+                axis_names=(self.axis_titles[0], " ".join(self.axis_titles[1:]).strip()),
             ),
             series=self.series,
             marks=tuple(replace(mark, is_estimate=(mark.row, mark.column) in self.estimates) for mark in self.marks),

@@ -40,8 +40,8 @@ class Data:
     """Such as "USD thousands"."""
     convention: Convention = field(default_factory=Convention)
     """What the rest of the document settles, for the columns that do not settle it themselves."""
-    axis_names: str = ""
-    """The part of a chart's title that only says what is measured."""
+    axis_names: tuple[str, ...] = ("", "")
+    """A chart's titles for its categories and for its values. They are part of its title too."""
 
     def to_dict(self) -> dict[str, Any]:
         return {"columns": list(self.columns), "rows": [list(row) for row in self.rows]}

@@ -24,7 +24,16 @@ def composed(
         is_short = isinstance(element, Table) or len(getattr(element, "text", "")) < MAX_LETTERING_LENGTH
         return is_short and any(box.clip(element.box).area > 0.8 * element.box.area for box in charts)
 
-    elements, loose = [e for e in printed if not is_in_a_chart(e)], [word for word in lettering if word.text]
+    def parted(element: Element) -> list[Element]:
+        """Menus and titles round a chart can line up like a table."""
+        if isinstance(element, Table) and any(
+            element.box.clip(box).area > 0.8 * box.area < element.box.area / 2 for box in charts
+        ):
+            return [Text(box=cell.box, text=cell.text, confidence=cell.confidence) for cell in element.cells]
+        return [element]
+
+    elements = [own for element in printed for own in parted(element) if not is_in_a_chart(own)]
+    loose = [word for word in lettering if word.text]
     for element in drawn:
         reach = element.box.grown(round(2 * text_height), round(2 * text_height))
         if isinstance(element, Picture | Chart | Figure) and (

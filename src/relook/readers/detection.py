@@ -55,7 +55,7 @@ class Text:
 
 def find_text(pixels: Pixels, text_height: float) -> list[Text]:
     """Every line in a picture whose text lies among drawings, or at an angle. One that cannot be read is empty."""
-    lines = [_directions(rectangle) for rectangle in _detect(pixels, text_height)]
+    lines = [_directions(rectangle) for rectangle in _with_upright_joined(_detect(pixels, text_height))]
     lines = _parted(lines)
     candidates = [(number, line) for number, choices in enumerate(lines) for line in choices]
     best: dict[int, Text] = {}
@@ -123,6 +123,22 @@ def _detect(pixels: Pixels, text_height: float) -> list[Pixels]:
         corners = cv2.boxPoints((centre, (a + growth, b + growth), angle))
         rectangles.append(corners * [width / size[0], height / size[1]] - margin)
     return rectangles
+
+
+def _with_upright_joined(rectangles: list[Pixels]) -> list[Pixels]:
+    """The detector breaks a line that is printed sideways at its spaces, and often through a bracket."""
+    boxes = [Box.rounded(*own.min(axis=0), *own.max(axis=0)) for own in rectangles]
+    kept = dict(enumerate(rectangles))
+    for at in sorted(kept, key=lambda at: -boxes[at].height):
+        while at in kept and (box := boxes[at]).height > 2 * box.width:
+            in_line = (n for n in kept if n != at and 0.6 < boxes[n].width / box.width < 1.4)
+            near = (n for n in in_line if abs(boxes[n].cx - box.cx) < box.width / 4 > -box.y_overlap(boxes[n]))
+            if (other := next(near, None)) is None:
+                break
+            del kept[other]
+            x1, y1, x2, y2 = boxes[at] = Box.around([box, boxes[other]])
+            kept[at] = np.array([[x1, y1], [x2, y1], [x2, y2], [x1, y2]], float)
+    return list(kept.values())
 
 
 def _directions(corners: Pixels) -> list[Line]:

@@ -14,6 +14,7 @@ MIN_TILE_RATIO = 1.2
 # Figures so much larger than their labels are tiles even where they line up like a table.
 SURE_TILE_RATIO = 1.6
 MAX_LABEL_WORDS = 7
+MAX_GAUGE_IN_SIZES = 9
 
 _LABEL = r"[^\W\d][\w.#/()'&%@ -]{0,40}?"
 _LABELLED = re.compile(
@@ -88,6 +89,8 @@ def find_tiles(words: Sequence[Word], ratio: float = MIN_TILE_RATIO) -> Iterator
             for w in words
             if w.box.x_overlap(value.box) > 0 and -0.3 * w.size < gap(w) < 2.5 * value.size + 2 * w.size
         ]
+        if value.size >= SURE_TILE_RATIO * usual and not any(_is_label(w.text) for w in near):
+            near += _far_labels(value, words)
         if any(
             _is_label(w.text)
             and w.size > 0.75 * value.size
@@ -107,6 +110,15 @@ def find_tiles(words: Sequence[Word], ratio: float = MIN_TILE_RATIO) -> Iterator
             ]
             changes = [w for w in (*beside, *near) if _CHANGE.search(w.text) and w.size < value.size][:1]
             yield _field(label.text, value.text, [label, value, *changes], changes[0].text if changes else "")
+
+
+def _far_labels(value: Word, words: Sequence[Word]) -> list[Word]:
+    """A gauge stands between its title and its figure. On a card they may be in opposite corners."""
+    above = [w for w in words if _is_label(w.text) and 0 < value.middle - w.middle < MAX_GAUGE_IN_SIZES * value.size]
+    centred = [w for w in above if abs(w.box.cx - value.box.cx) < w.size]
+    band = [w for w in words if w.box.cx < value.box.x1 and -1 < (value.middle - w.middle) / value.size < 4]
+    corner = max(band, key=lambda w: w.box.x2, default=None)
+    return centred or [w for w in above if w is corner and not value.text.isdecimal()]
 
 
 def within(word: Word) -> Iterator[Field]:

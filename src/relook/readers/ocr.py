@@ -37,6 +37,9 @@ PROVIDERS = ("CUDAExecutionProvider", "CPUExecutionProvider")
 CERTAIN_SPACE, MIN_SPACE_WIDTH = 0.97, 6
 NEAR_MISS = 0.1
 
+_DOTTED = frozenset("íì")
+# The recogniser learned these from PDFs whose text had the wrong code for a ligature.
+_LIGATURES, _LIGATURE = {"“": "ff", "²": "fi"}, re.compile("(?<=[A-Za-z][a-z])(?<![ckm]m)[“²](?=[a-z])")
 _IDEOGRAPH = "[\u3040-\u9fff]"
 
 
@@ -167,11 +170,14 @@ def _likeliest(scores: Pixels, line: Pixels, alphabet: list[str]) -> Reading:
     for code, repeats in groupby([*best.tolist(), None]):
         length = len(list(repeats))
         letter, score = (" ", 1.0) if code is None else (alphabet[code], max(sureness[frame : frame + length]))
+        if letter in _DOTTED and scores[frame : frame + length, alphabet.index("i")].max() > NEAR_MISS:
+            letter = "i"  # in hinted type its dot is a square, which is easily taken for an accent
         if letter.strip():
             text += letter
             inked.append(score)
         elif letter and text and (score > CERTAIN_SPACE or _is_blank(line, frame)):
-            words.append(Word(text, min(inked[-len(text) :]), (2 * frame + length) * PIXELS_A_FRAME // 2))
+            spelt = _LIGATURE.sub(lambda found: _LIGATURES[found[0]], text)
+            words.append(Word(spelt, min(inked[-len(text) :]), (2 * frame + length) * PIXELS_A_FRAME // 2))
             text = ""
         frame += length
     if not inked:

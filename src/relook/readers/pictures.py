@@ -25,7 +25,7 @@ from relook.readers.printed import Print, Word
 from relook.readers.proofreading import proofread, without_icons
 from relook.readers.sheet import Sheet
 from relook.readers.sightings import CAPITAL_SHARE, as_word, with_detected
-from relook.readers.spreadsheet import find_cells_area
+from relook.readers.spreadsheet import find_cells
 from relook.readers.straighten import straightened
 from relook.readers.structure.blocks import as_one_table, find_blocks
 from relook.readers.turns import is_legible, is_sideways, is_upside_down, turned
@@ -177,7 +177,7 @@ def _full_tables(sheet: Sheet) -> list[Box]:
     grids = ((grid, len(grid.ys) - 1, len(grid.xs) - 1) for grid in find_blocks(page).tables)
     full = [g for g, rows, columns in grids if min(rows, columns) > 3 and len(g.slots) > 0.8 * rows * columns]
     boxes = [Box.rounded(grid.xs[0], grid.ys[0], grid.xs[-1], grid.ys[-1]) for grid in full if grid.score > 0.9]
-    return [*boxes, cells] if (cells := find_cells_area(page)) else boxes
+    return [*boxes, cells.area] if (cells := find_cells(page)) else boxes
 
 
 def _lies_in(box: Box, other: Box) -> bool:
@@ -195,8 +195,8 @@ def _read_print(
 ) -> list[Element]:
     """`lines` are what the detector found, if it has looked."""
     page = without_icons(ink_print(sheet), sheet)
-    if cells := find_cells_area(page):
-        page = replace(page, phrases=[word for word in page.phrases if cells.holds_centre_of(word.box)])
+    if cells := find_cells(page):
+        page = cells.of(page)
     blocks = find_blocks(page)
     in_tables = [at for grid in blocks.tables for slot in grid.slots for at in slot.phrases]
     phrases = read_phrases(sheet, page.phrases, in_tables if only_tables else range(len(page.phrases)))

@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
 
 from relook.geometry import Box
 from relook.readers.printed import Print, Word
@@ -13,7 +17,19 @@ MIN_ROWS, MIN_LETTER_SCORE = 3, 0.9
 MAX_ROWS_TRIED = 100
 
 
-def find_cells_area(page: Print) -> Box | None:
+class Cells(NamedTuple):
+    area: Box
+    edges: list[float]
+    """Between the columns, where the frame shows them."""
+
+    def of(self, page: Print) -> Print:
+        """Its words, with the edges drawn all the way down: a coloured table hides them."""
+        edges = np.array([(x, self.area.y1, self.area.y2) for x in self.edges], np.float32).reshape(-1, 3)
+        words = [word for word in page.phrases if self.area.holds_centre_of(word.box)]
+        return replace(page, phrases=words, down=edges if len(edges) else page.down)
+
+
+def find_cells(page: Print) -> Cells | None:
     """None if it has no such frame. A data frame counts from 0, and has no grid."""
     letters = [w for w in page.phrases if re.fullmatch("[A-Za-z]", w.text) and w.confidence > MIN_LETTER_SCORE]
     numbers = [word for word in page.phrases if word.text.isdecimal()]
@@ -31,8 +47,17 @@ def find_cells_area(page: Print) -> Box | None:
         if len(column) >= MIN_ROWS and column[0].text != "0" and (is_ruled or _stands_apart(column, row, page.phrases)):
             left, pitch = max(w.box.x2 for w in column), min(b.middle - a.middle for a, b in pairwise(column))
             right = row[-1].box.cx + max(b.box.cx - a.box.cx for a, b in pairwise(row))
-            return Box.rounded(left, first.y2, right, column[-1].box.y2 + 0.3 * pitch)
+            return Cells(Box.rounded(left, first.y2, right, column[-1].box.y2 + 0.3 * pitch), _edges(row, page))
     return None
+
+
+def _edges(letters: Sequence[Word], page: Print) -> list[float]:
+    """None at all unless there is one between each two letters."""
+    at, top, bottom = page.down.T
+    xs = at[(top < letters[0].baseline) & (letters[0].middle < bottom)]
+    between = [xs[(a.box.x2 < xs) & (xs < b.box.x1)] for a, b in pairwise(letters)]
+    is_whole = all(len(own) and np.ptp(own) < letters[0].size for own in between)
+    return [float(own.mean()) for own in between] if is_whole else []
 
 
 def _counts_up(numbers: Sequence[int]) -> bool:

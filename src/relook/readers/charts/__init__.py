@@ -149,7 +149,15 @@ def _chart(scene: Scene, area: Box, frames: Sequence[Frame], swatches: Sequence[
         return None
     if chart.chart in ("vbar", "hbar") and not any(row[0] for row in chart.data.rows):
         chart = _with_bars_named(chart, keys, scene)
-    return _titled(chart, titles or find_titles(chart.box, free, others), keys)
+    # A legend with figures beside its names is a table of its own.
+    listed = [key for key in keys if frame and _has_figures_beside(key, frame, scene)]
+    return _titled(chart, titles or find_titles(chart.box, free, others), [] if len(listed) > 2 else keys)
+
+
+def _has_figures_beside(key: Swatch, frame: Frame, scene: Scene) -> bool:
+    level = (t for t in scene.texts if abs(t.box.cy - key.box.cy) < key.box.height / 3 and t.box.x1 > key.box.x2)
+    figures = sum(value_of(t.text) is not None and t.box.x1 - key.box.x2 < 20 * t.height for t in level)
+    return figures > 1 and not frame.area.holds_centre_of(key.box)
 
 
 def _plain(layout: Layout | None, scene: Scene) -> Chart | None:
@@ -163,11 +171,15 @@ def _sees_more(by_axes: Chart, plain: Chart, frame: Frame, is_exact: bool) -> bo
         sum(not name.startswith(("Series ", "Value")) for name in chart.data.columns[1:]) for chart in (by_axes, plain)
     ]
     estimated = len(plain.estimates) / max(len(plain.marks), 1)
+    # The markers of a dashed line pass for dots.
+    is_traced = plain.chart == "line" and names[1] >= max(names[0], 2) and len(by_axes.data.rows) <= len(plain.marks)
+    if is_traced and not frame.second and by_axes.chart in ("scatter", "dots", "combo"):
+        return False
     if frame.second or by_axes.chart not in ("vbar", "hbar", "line"):
         return estimated > 0.3 or by_axes.chart == "waterfall" or (by_axes.chart == "combo" and names[0] > names[1])
     is_as_full = len(by_axes.marks) >= len(plain.marks) and len(by_axes.series) <= len(plain.series)
     has_more = len(by_axes.data.rows) > len(plain.data.rows) or is_exact or (plain.chart == "line" and frame.along)
-    is_finer = bool(is_as_full and has_more and estimated > 0.5 and names[0] >= names[1])
+    is_finer = bool(is_as_full and has_more and estimated > 0.5 and (names[0] >= names[1] or len(plain.series) == 1))
     is_better_named = names[0] > max(names[1], 1) and len(by_axes.data.rows) == len(plain.data.rows)
     has_scraps = names[0] == len(by_axes.series) >= max(names[1], 2) and len(plain.series) > names[1]
     return is_finer or has_scraps or is_better_named or by_axes.confidence > plain.confidence + 0.15

@@ -11,7 +11,8 @@ from relook.readers.charts.lettering import parts_of, wraps_to
 from relook.readers.charts.numerals import value_of
 from relook.readers.charts.scale import Axis, Scale, fit_scale, tick_value, with_factor
 from relook.readers.detection import Text
-from relook.readers.ink import Ink
+from relook.readers.ink import MIN_INK_CONTRAST, Ink, commonest_colour
+from relook.text.dates import is_year
 
 MIN_TICKS = 3
 # From an axis's lowest number to the labels under the plot, and from the plot to a second axis.
@@ -69,11 +70,18 @@ def find_frames(texts: Sequence[Text], ink: Ink) -> list[Frame]:
     for axis in level:
         if not any(tick in frame.texts for frame in frames for tick in axis.ticks) and (found := _over(axis, texts)):
             frames.append(found)
+    frames = [frame for frame in frames if not _is_turned_by_mistake(frame, upright)]
     kept: list[Frame] = []
     for frame in sorted(frames, key=lambda frame: -len(frame.axis.ticks)):
         if not any(frame.area.overlaps(other.area, 0.3) for other in kept):
             kept.append(frame)
     return kept
+
+
+def _is_turned_by_mistake(frame: Frame, upright: Sequence[Axis]) -> bool:
+    """Its labels are the numbers of an axis, and are not years."""
+    ticks = {tick for axis in upright for tick in axis.ticks if not is_year(value_of(tick.text) or 0)}
+    return frame.is_horizontal and all(label.lines[0] in ticks for label in frame.labels)
 
 
 def find_axes(texts: Sequence[Text], ink: Ink, *, is_level: bool) -> list[Axis]:
@@ -107,10 +115,18 @@ def find_axes(texts: Sequence[Text], ink: Ink, *, is_level: bool) -> list[Axis]:
             is_even = scale and (
                 scale.logarithmic or np.abs(steps / steps.min() - (steps / steps.min()).round()).max() < 0.15
             )
-            if scale and is_even and len(ticks) >= max(MIN_TICKS, 0.6 * len(run)):
+            # Three of the values that are printed on bars may line up by chance, but they are not round.
+            is_round = len(ticks) > MIN_TICKS or _are_round([numbers[tick] for tick in ticks])
+            if scale and is_even and is_round and len(ticks) >= max(MIN_TICKS, 0.6 * len(run)):
                 axes.append(Axis(with_factor(scale, texts, ticks), ticks))
                 free = {text: value for text, value in free.items() if text not in ticks}
     return axes
+
+
+def _are_round(values: Sequence[float]) -> bool:
+    steps = np.abs(np.diff(values))
+    is_stepped = len(steps) > 0 and np.allclose(steps, float(f"{steps[0]:.2g}")) and values[0] % (steps[0] or 1) == 0
+    return is_stepped or all(float(f"{value:.2g}") == value for value in values)
 
 
 def _number_of(text: Text) -> Text:
@@ -169,16 +185,39 @@ def _beside(axis: Axis, upright: list[Axis], level: list[Axis], texts: Sequence[
         )
     frames: list[Frame] = []
     for own in _sets(labels):
+        along = _scale_along(own, level)
+        # What follows the numbers on their line belongs to something else.
+        own = own[: next((at for at in range(MIN_TICKS + 1, len(own)) if along and _is_off(own[at:], along)), None)]
         pitch = float(np.median(np.diff([label.at for label in own])))
-        numeric = next((a for a in level if sum(label.lines[0] in a.ticks for label in own) >= MIN_TICKS), None)
         left = span.x2 if not frames else max(frames[-1].area.x2, round(own[0].at - pitch / 2))
-        right = min(own[-1].at + pitch * (0.98 if numeric else 0.6), _box(wall).x1 if wall else ink.frame.x2)
+        right = min(own[-1].at + pitch * (0.98 if along else 0.6), _box(wall).x1 if wall else ink.frame.x2)
         foot = bottom + 0.3 * height if is_shared else min(label.lines[0].box.y1 for label in own)
         area = Box.rounded(left, max(top - 1.02 * step, 0), right, max(foot, bottom + 2))
-        frames.append(Frame(area, axis, tuple(own), along=numeric.scale if numeric else None))
+        frames.append(Frame(area, axis, tuple(own), along=along))
     if frames and wall and _is_second(wall, frames[-1], texts):
         frames[-1] = replace(frames[-1], second=wall, area=frames[-1].area._replace(x2=_box(wall).x1))
     return frames
+
+
+def _scale_along(labels: Sequence[Label], level: Sequence[Axis]) -> Scale | None:
+    """Slanted numbers are no axis of values, but they may still be a scale for the places."""
+    if axis := next((a for a in level if sum(label.lines[0] in a.ticks for label in labels) >= MIN_TICKS), None):
+        return axis.scale
+    slanted = [(own.at, v) for own in labels if not own.lines[0].is_level and (v := value_of(own.text)) is not None]
+    scale, fits = fit_scale(slanted, 0.3 * labels[0].lines[0].height, 1)
+    return scale if len(fits) > max(MIN_TICKS, 0.8 * len(labels)) else None
+
+
+def _is_off(labels: Sequence[Label], scale: Scale) -> bool:
+    """They start with words, and none of them is a number that fits the scale."""
+
+    def fits(label: Label) -> bool:
+        value = value_of(label.text)
+        return value is not None and abs(value - scale.value(label.at)) < label.lines[0].height * scale.per_pixel(
+            label.at
+        )
+
+    return len(labels) > 1 and value_of(labels[0].text) is None and not any(map(fits, labels))
 
 
 def _is_second(axis: Axis, frame: Frame, texts: Sequence[Text]) -> bool:
@@ -208,6 +247,8 @@ def _first_row(near: list[Text], under: list[Text], axis: Box, height: float, in
         row = sorted(
             (part for t in row for part in (parts_of(t, ink) if t.is_level and " " in t.text else [t])), key=_anchor
         )
+        if 2 * sum(_stands_on_a_fill(text, ink) for text in row) > len(row):
+            continue
         gaps = np.diff([axis.x2, *map(_anchor, row)])
         if len(row) > 1 and gaps[0] < 1.5 * gaps[1:].max() + 3 * height and (not rows or len(row) > 1.5 * len(rows[0])):
             rows.insert(0, row)
@@ -221,6 +262,15 @@ def _first_row(near: list[Text], under: list[Text], axis: Box, height: float, in
         more = [t for t in more if not text.text.isdecimal() and abs(t.box.cx - text.box.cx) < 0.25 * height]
         labels.append(Label(" ".join(t.text for t in (text, *more)), _anchor(text), (text, *more)))
     return labels
+
+
+def _stands_on_a_fill(text: Text, ink: Ink) -> bool:
+    x, y, reach = text.box.cx, text.box.y2, text.height / 4 + 1
+    under = ink.pixels[Box.rounded(x - reach, y, x + reach, y + 2 * reach).slices]
+    if not text.is_level or not under.size or not ink.pixels[text.box.slices].size or value_of(text.text) is None:
+        return False
+    fill, paper = commonest_colour(under), commonest_colour(ink.pixels[text.box.slices])
+    return bool(min(np.ptp(fill), np.abs(fill.astype(int) - paper).max()) > MIN_INK_CONTRAST)
 
 
 def _sets(labels: list[Label]) -> list[list[Label]]:
@@ -255,7 +305,10 @@ def _over(axis: Axis, texts: Sequence[Text]) -> Frame | None:
     longest: list[Text] = max(columns, key=len, default=[])
     column = sorted(longest, key=lambda text: -text.box.cy)
     gaps = -np.diff([text.box.cy for text in column])
-    if len(column) < 2 or span.y1 - column[0].box.cy > 1.6 * gaps[0] + 2 * height:
+    if (
+        2 * len({text.text for text in column}) <= max(len(column), 2)
+        or span.y1 - column[0].box.cy > 1.6 * gaps[0] + 2 * height
+    ):
         return None
     column = column[: next((at + 1 for at in range(1, len(gaps)) if gaps[at] > 1.7 * gaps[:at].max()), len(column))][
         ::-1

@@ -82,7 +82,7 @@ def _is_lettering(text: Text, ink: Ink) -> bool:
     if len(letters) == 1 and text.score < SURE_SCORE and inked.size and opened(inked, side, side).any():
         return False  # a marker
     if text.height > MAX_LETTER_IN_TEXT_HEIGHTS * ink.text_height:
-        return len(letters) > 3
+        return len(letters) > 3 or (len(text.text) > 2 and text.score > SURE_SCORE and value_of(text.text) is not None)
     return len(text.text) > 2 or int(inked.sum()) > MIN_INKED_SHARE * text.box.area
 
 

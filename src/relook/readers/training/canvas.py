@@ -61,7 +61,7 @@ class Font:
 
     @classmethod
     def any(cls, chance: Random) -> "Font":
-        is_mono = chance.random() < 0.07
+        is_mono = chance.random() < 0.13
         space = 0.62 if is_mono else chance.uniform(0.24, 0.42)
         return cls(1, chance.uniform(0.8, 1.15), space, chance.uniform(1.05, 1.5), is_mono)
 

@@ -15,7 +15,7 @@ _FIELDS = "Date,Invoice No.,Name,Phone,Account number,Due date,Total,Tax,Referen
 def random_page(corpus: Corpus, seed: int) -> Canvas:
     chance = Random(seed)
     setter = Typesetter(Writer(corpus, chance), chance, Font.any(chance), chance.choice(["left", "justify"]))
-    return chance.choices([setter.cutting, setter.page, setter.window], [4, 6, 0.5])[0]()
+    return chance.choices([setter.cutting, setter.page, setter.window], [4.5, 5.5, 1])[0]()
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Typesetter:
     def cutting(self) -> Canvas:
         """One table, cut out or in a screenshot."""
         canvas, odds = Canvas(), self.writer.odds
-        table = self.table(self.chance.uniform(22, 85), self.chance.choice([0, 0, 0.6]))
+        table = self.table(self.chance.uniform(22, 85) * (1 + 0.6 * self.font.is_mono), self.chance.choice([0, 0, 0.6]))
         if odds(0.1):  # the end of a caption that the cut went through
             canvas.text(self.writer.phrase(9).lower(), 0, 0, table.width, self.font, alone(Role.TEXT))
         canvas.paste(table, 0, canvas.height and canvas.height + self.chance.uniform(0.2, 0.9))
@@ -58,8 +58,28 @@ class Typesetter:
         canvas.across += [(top, 0, 90)] * self.writer.odds(0.7)
         for number in range(chance.randint(3, 10) * bool(side)):
             canvas.line(self.writer.phrase(2)[:18], 1, top + 1 + pitch * number, self.font, alone(Role.TEXT))
-        canvas.paste(self.table(60, 0.4), side + 1.5, top + chance.uniform(0.8, 4))
+        if self.writer.odds(0.4):
+            canvas.paste(self.table(60, 0.4), side + 1.5, top + chance.uniform(0.8, 4))
+        else:
+            canvas.paste(self.dashboard(), side + 1.5, top + chance.uniform(0.8, 4))
         canvas.down += [(side, top, canvas.height + 5)] * self.writer.odds(0.7)
+        return canvas
+
+    def dashboard(self) -> Canvas:
+        """Rows of cards, each with a title over a table, a chart or tiles."""
+        canvas, chance, has_frames = Canvas(), self.chance, self.writer.odds(0.6)
+        font, gutter = self.font.scaled(chance.uniform(1, 1.3), self.writer.odds(0.6)), chance.uniform(1.2, 3)
+        for _ in range(chance.randint(1, 3)):
+            top, x = canvas.height + chance.uniform(0.5, 1.5), 0.0
+            for width in chance.choice([[70], [40, 30], [45, 20], [22, 22, 22]]):
+                card = Canvas()
+                card.line(self.writer.phrase(3)[:30], 0, 0, font, alone(Role.HEADING))
+                kind = chance.choices([lambda room: self.table(room, 0), self.chart, self.fields], [5, 2, 1])[0]
+                card.paste(kind(width), 0, card.height + chance.uniform(0.3, 1.2))
+                if has_frames:
+                    card.frame(-0.5, -0.3, max(width, card.width) + 0.5, card.height + 0.4)
+                canvas.paste(card, x, top)
+                x += max(width, card.width) + gutter
         return canvas
 
     def page(self) -> Canvas:

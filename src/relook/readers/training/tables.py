@@ -43,6 +43,7 @@ class Look:
             wordy = {e.column for e in table.entries if e.row and e.text[:1].isalpha()}
             aligns = [align if at in wordy else "right" for at, align in enumerate(aligns)]
         headers = chance.choice([aligns, aligns, ["centre"] * table.width, [aligns[0], *["centre"] * table.width]])
+        headers = ["left"] * table.width if chance.random() < 0.1 else headers  # as a spreadsheet leaves them
         least = 0.35 if is_wordy and chance.random() < 0.8 else 0.0
         return cls(
             ruling,

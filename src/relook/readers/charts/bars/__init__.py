@@ -55,7 +55,7 @@ def read_bars(scene: Scene) -> Layout | None:
     legend = read_patch_legend(paints, _plotted(plot, ink), texts, ink)
     legend = max(legend, read_headings(plot, rest, ink), key=len) if len(legend) < 2 else legend
     names = _series_names(segments, legend)
-    values = read_values(every, scale, plot, is_signed=axis is not None)
+    values = read_values(every, scale, plot, has_axis=axis is not None)
     rows = tuple((c.label, *_cells(own, list(names), values)) for c, own in zip(categories, segments, strict=True))
     return Layout(
         kind="hbar" if plot.horizontal else "vbar",

@@ -16,6 +16,8 @@ from relook.readers.detection import Text
 MAX_VALUE_GAP_IN_LINE_HEIGHTS = 1.3
 # Printed values are rounded, and edges are blurred: they may disagree by this much.
 SLACK_IN_PIXELS, SLACK_SHARE = 3.0, 0.04
+# A designer who leaves the axis out may not draw to scale. A misread number is mostly further off than this.
+SLACK_SHARE_WITH_NO_AXIS = 0.3
 NO_COLOUR = -1
 
 
@@ -94,24 +96,25 @@ def _measure(segment: Segment, scale: Scale, plot: Plot) -> float:
     return scale.value(segment.head) - (0 if segment.foot == plot.baseline else scale.value(segment.foot))
 
 
-def _printed_value(segment: Segment, scale: Scale, plot: Plot) -> str | None:
+def _printed_value(segment: Segment, scale: Scale, plot: Plot, share: float = SLACK_SHARE) -> str | None:
     measured = _measure(segment, scale, plot)
     for text in segment.printed:
-        slack = SLACK_IN_PIXELS * scale.per_pixel(segment.head) + SLACK_SHARE * abs(measured) + rounding_of(text)
+        slack = SLACK_IN_PIXELS * scale.per_pixel(segment.head) + share * abs(measured) + rounding_of(text)
         if abs(abs(value_of(text) or 0) - abs(measured)) <= slack:
             return text
     return None
 
 
-def read_values(segments: list[Segment], scale: Scale | None, plot: Plot, is_signed: bool) -> dict[Segment, str]:
+def read_values(segments: list[Segment], scale: Scale | None, plot: Plot, has_axis: bool) -> dict[Segment, str]:
     """Bars on both sides of the baseline may be two shares, and not signed: only an axis, or a minus, says so."""
     if scale is None:
         return {segment: segment.printed[0] if segment.printed else "" for segment in segments}
     measured = rounded(
         [(_measure(s, scale, plot) * (s.colour != NO_COLOUR), scale.per_pixel(s.head)) for s in segments]
     )
-    printed = {segment: text for segment in segments if (text := _printed_value(segment, scale, plot))}
-    is_signed = is_signed or any((value_of(text) or 0) < 0 for text in printed.values())
+    shares = (SLACK_SHARE, *[SLACK_SHARE_WITH_NO_AXIS] * (not has_axis))
+    printed = {s: text for share in shares[::-1] for s in segments if (text := _printed_value(s, scale, plot, share))}
+    is_signed = has_axis or any((value_of(text) or 0) < 0 for text in printed.values())
     for segment, text in printed.items():
         if is_signed and _measure(segment, scale, plot) < 0 < (value_of(text) or 0) and segment.colour != NO_COLOUR:
             printed[segment] = f"-{text}"  # a minus is easily lost

@@ -20,6 +20,7 @@ from relook.readers.charts.plots.canvas import Canvas
 from relook.readers.charts.plots.curves import read_curves
 from relook.readers.charts.plots.exact import on_paths
 from relook.readers.charts.plots.fills import is_markers, read_fills
+from relook.readers.charts.plots.intervals import read_intervals
 from relook.readers.charts.plots.rows import rows_of
 from relook.readers.charts.plots.series import Drawn, Spot
 from relook.readers.charts.plots.values import axes_of, values_of
@@ -81,8 +82,8 @@ def read_plot(frame: Frame, swatches: list[Swatch], titles: Titles, scene: Scene
 
 
 def _marks(canvas: Canvas) -> list[Drawn]:
-    if boxes := read_boxes(canvas):
-        return boxes
+    if spreads := read_boxes(canvas) or read_intervals(canvas):
+        return spreads
     markers = [fill for fill in canvas.solids if is_markers(fill, canvas)]
     fills = [fill for fill in canvas.solids if fill not in markers]
     filled = read_fills(fills, canvas)
@@ -164,7 +165,11 @@ def _tabulated(drawn: list[Drawn], titles: Titles, canvas: Canvas) -> Chart | No
         confidence=float(0.92 * (0.6 + 0.4 * named) * filled**0.5 * (1 if is_settled else 0.8)),
         data=Data((across, *names), tuple(map(tuple, cells))),
         categories=_bands(rows, canvas),
-        series=tuple(as_series(name, own.paint) for name, own in zip(names, drawn, strict=True) if own.kind != "box"),
+        series=tuple(
+            as_series(name, own.paint)
+            for name, own in zip(names, drawn, strict=True)
+            if own.kind not in ("box", "intervals")
+        ),
         marks=tuple(marks),
         text_height=canvas.text_height,
     )

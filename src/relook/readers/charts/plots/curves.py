@@ -80,4 +80,11 @@ def _dots(markers: Fill, canvas: Canvas) -> tuple[Spot, ...]:
     radius = max(2, round(float(np.median([depth[box.slices].max() for box in components(depth > 0)]))))
     peaks = (depth >= dilate(depth, 2 * radius, 2 * radius)) & (depth > 0.6 * radius)
     boxes = components(dilate(peaks.view(np.uint8), 3, 3))[:MAX_DOTS]
+    # The strokes of bold letters pass for dots. A point's own name may reach over it, but only with its ends.
+    words = [
+        canvas.local(t.box.grown(-round(0.6 * t.height), -round(0.15 * t.height)))
+        for t in canvas.texts
+        if t.is_level and len(t.text) > 3
+    ]
+    boxes = [box for box in boxes if not any(word.holds_centre_of(box) for word in words)]
     return tuple(sorted((Spot(box.cx, box.cy, box.grown(radius, radius)) for box in boxes), key=lambda spot: spot.x))

@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from relook.readers.charts.frames import Label
-from relook.readers.charts.numerals import rounded
+from relook.readers.charts.numerals import rounded, value_of
 from relook.readers.charts.plots.canvas import Canvas
 from relook.readers.charts.plots.series import Drawn, Spot
 from relook.text.numbers import format_number
@@ -96,15 +96,15 @@ def _dates(named: dict[int, Label], places: Sequence[float], pitch: float) -> li
 
 
 def _samples(drawn: Sequence[Drawn], labels: Sequence[Label], canvas: Canvas) -> list[Label]:
-    """A curve over a numbered axis is read at round numbers, and at its ends."""
+    """A curve over a numbered axis is read at round numbers, at its ends, and at its highest and lowest."""
     scale, left = canvas.frame.along, canvas.origin.x1
     assert scale
     ends = [spot.x for own in drawn if own.at for spot in own.spots]
     low, high = (scale.value(x + left) for x in (min(ends), max(ends)))
-    tick = min(abs(scale.value(b.at + left) - scale.value(a.at + left)) for a, b in pairwise(labels))
+    printed = [value for label in labels if (value := value_of(label.text)) is not None]
+    tick = min((abs(b - a) for a, b in pairwise(printed)), default=0)
     rows, slack = list(labels), 0.7 * canvas.text_height
     if not scale.logarithmic and tick > 0:
-        tick = float(f"{tick:.2g}")
         is_whole = tick >= 1 and (1800 < low < high < 2200 or high - low < 30)
         steps = [tick / parts for parts in (10, 5, 4, 2, 1) if (high - low) * parts / tick <= MAX_SAMPLES]
         step = next(
@@ -118,7 +118,20 @@ def _samples(drawn: Sequence[Drawn], labels: Sequence[Label], canvas: Canvas) ->
             if all(abs(label.at - x) > 0.4 * step / abs(scale.slope) for label in labels):
                 rows.append(Label(format_number(round(value, 10)), x))
     rows = [row for row in rows if min(ends) - slack <= row.at <= max(ends) + slack]
-    for x in (min(ends), max(ends)):
-        if all(abs(row.at - x) > slack for row in rows):
+    is_dated = 1800 < low < high < 2200
+    for x in (min(ends), max(ends), *(() if is_dated else _turns(drawn, rows, slack))):
+        if all(abs(row.at - x) > (slack if x in ends else 2) for row in rows):
             rows.append(Label(rounded([(scale.value(x + left), 2 * scale.per_pixel(x + left))])[0], x))
     return sorted(rows, key=lambda row: row.at)
+
+
+def _turns(drawn: Sequence[Drawn], rows: Sequence[Label], slack: float) -> Iterator[float]:
+    """Where a line goes clearly further up or down than it does at any of the rows."""
+    for own in (own for own in drawn if own.kind == "line" and own.at and own.spots):
+        assert own.at
+        every = list(filter(None, map(own.at, np.arange(own.spots[0].x, own.spots[-1].x, 2).tolist())))
+        sampled = [spot.head for row in rows if (spot := own.at(row.at))]
+        for way in (1, -1) if every and sampled else ():
+            furthest = max(every, key=lambda spot: way * spot.head)
+            if way * furthest.head > max(way * head for head in sampled) + slack:
+                yield furthest.x
