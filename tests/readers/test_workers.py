@@ -85,3 +85,10 @@ def test_two_files_are_read_at_once():
 
     with ThreadPoolExecutor(2) as threads:
         assert list(threads.map(read, documents)) == ["Hull", "Oslo"]
+
+
+def test_a_worker_that_has_grown_large_is_let_go(monkeypatch):
+    monkeypatch.setattr(workers, "_idle", idle := [])
+    assert relook.read(Pdf().text("Kept").bytes()).elements and idle
+    monkeypatch.setattr(workers, "MEGABYTES_A_WORKER", 10)
+    assert relook.read(Pdf().text("Let go").bytes()).elements and not idle

@@ -95,3 +95,51 @@ def test_instructions_set_the_form(question, answer):
 )
 def test_products_are_summed(question):
     assert solve(question, ORDER).answer == "35"
+
+
+def table(*lines, kind="table", **more):
+    header, *rows = (tuple(line.split("|")) for line in lines)
+    return Layout(kind=kind, data=Data(header, tuple(rows), **more))
+
+
+CARS = table(
+    "Details make|Details model|Details hp|Details wt",
+    *("Orion|Vega|210|1450", "Orion|Lyra|340|1620", "Tern|Swift|155|1180", "Tern|Skua|280|1390"),
+)
+GROUPS = table(
+    "Group|Item|Units",
+    "Tools||1,530",
+    "Tools|Saw|410",
+    "Tools|Drill|1,120",
+    "Paint||987",
+    "Paint|Matt|700",
+    "Paint|Gloss|287",
+)
+QUARTERS = table("Fruit|Q1|Q2|Q3|Year", "Figs|10|25|12|47", "Plums|14|18|21|53", "Pears|9|30|8|47")
+STACKS = table("|Web|Shop", "2020|30|50", "2021|45|52", "2022|70|41", "2023|90|35", kind="vbar")
+SPEEDS = table("|Dense|Sparse", "Small|40|90", "Medium|25|100", "Large|10|70", kind="vbar", axis_names=("", "Speed"))
+SHARES = table("|Value", "Apple|60.1%", "Cherry|30%", "Pecan|9.9%", kind="pie")
+VENUES = table("Year|Venue", "2019|Aspen, USA[2]", "2020|Lyon, France", "2021|Nice, France", "2022|Graz, Austria†")
+
+
+@pytest.mark.parametrize(
+    ("layout", "question", "answer"),
+    [
+        (CARS, "Which model has the most horsepower?", "Lyra"),
+        (CARS, "What is the weight of the Skua?", "1390"),
+        (GROUPS, "Which item sold the most units?", "Drill"),
+        (GROUPS, "What are the total units?", "2517"),
+        (QUARTERS, "Which quarter had the highest total?", "Q2"),
+        (QUARTERS, "What is the total for plums over the quarters?", "53"),
+        (table("|2020-08|2020-09|2020-10", "Income|41|57|63", "Costs|30|28|35"), "Income in September 2020?", "57"),
+        (STACKS, "In how many years did total sales exceed 100?", "2"),
+        (STACKS, "How much did Web change over the period?", "60"),
+        (STACKS, "When did Web overtake Shop?", "2022"),
+        (SPEEDS, "How many times faster is Sparse than Dense on Medium?", "4"),
+        (SPEEDS, "Roughly how far behind Sparse is Dense on Large?", "60"),
+        (SHARES, "Does apple make up more than half?", "Yes"),
+        (VENUES, "What was the venue in 2022?", "Graz, Austria"),
+    ],
+)
+def test_everyday_questions(layout, question, answer):
+    assert solve(question, layout).answer == answer

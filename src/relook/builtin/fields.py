@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 
 from relook.builtin.findings import Finding
-from relook.document.elements import Element, Field, Table
+from relook.document.elements import Chart, Element, Field, Table
 from relook.readers.fields import within
 from relook.readers.printed import Word
 from relook.retrieval.library import Hit
@@ -24,10 +24,13 @@ from relook.trace.answer import Evidence
 # With all of the label named and all of the question accounted for, little is left to go wrong but the reading.
 BEST_CONFIDENCE = 0.97
 MIN_FIT = 0.3
+# What follows a comma mostly only describes what is asked for, but it may change it.
+FIT_OF_THE_MAIN_CLAUSE = 0.55
 # A form is easily taken for a table, but seldom surely.
 SURELY_A_TABLE, MAX_CELLS = 0.2, 200
 
 _WHEN, _HOW_MANY = re.compile(r"when\b", re.I), re.compile(r"how many\b", re.I)
+_MAIN_CLAUSE = re.compile(r"((?:what|how|when|who)\b[^,(]+)[,(]", re.I)
 _EACH = re.compile(r"\b(?:unit (?:price|cost)|each|apiece|per (?:unit|item))\b", re.I)
 # A label and its amount in one cell, as on a food's packet.
 _MEASURED = re.compile(r"[a-z] \d[\d.,]*(?:[km]?g|ml|kcal)$")
@@ -36,6 +39,8 @@ _MEASURED = re.compile(r"[a-z] \d[\d.,]*(?:[km]?g|ml|kcal)$")
 def in_fields(query: Query, hit: Hit) -> Iterator[Finding]:
     for field in _fields_of(hit.element):
         fit = max(_fit_of_label(query, field), _fit_of_role(query, field))
+        if main := _MAIN_CLAUSE.match(query.text):
+            fit = max(fit, FIT_OF_THE_MAIN_CLAUSE * _fit_of_label(replace(query, text=main[1]), field))
         if fit >= MIN_FIT:
             asks_change = bool(field.change) and bool(_wordings()["change"] & set(query.terms))
             if not (text := field.change if asks_change else _as_asked(query, field)):
@@ -63,6 +68,10 @@ def _fields_of(element: Element) -> Iterator[Field]:
     """In a table with no header, a row of just a label and a value is a field too."""
     if isinstance(element, Field):
         yield element
+    elif isinstance(element, Chart):  # a subtitle may end in "; Sharpe: 0.74"
+        for part in re.split(" ?[;|·•] ", element.title)[1:]:
+            own = within(Word(part, element.box, element.box.y2, element.text_height))
+            yield from (replace(field, page=element.page) for field in own)
     elif isinstance(element, Table):
         is_a_form = not element.header_rows or element.confidence < SURELY_A_TABLE
         for cell in (cell for cell in element.cells[:MAX_CELLS] if is_a_form or _MEASURED.search(cell.text)):

@@ -3,6 +3,11 @@
 import re
 
 from relook.document.layout import Layout
+from relook.text.numbers import parse_number
+from relook.text.periods import years_in
+
+# Of the axis. A line hardly moves over so little of it.
+MAX_SNAP_SHARE = 0.0125
 
 # What the numbers that were read from a chart say nothing of.
 _LOOKS = re.compile(
@@ -15,9 +20,12 @@ _LOOKS = re.compile(
 )
 _END = re.compile(
     r"\b(?:at|by|on) the (?:very |far )?(?:(?P<start>start|beginning|left(?:-hand)? (?:end|edge)|leftmost point)|"
-    r"(?:right(?:-hand)? )?(?:end|edge)|(?:rightmost|last|final) point)\b(?! of (?!the))(?: of the [\w-]+)?",
+    r"(?:right(?:-hand)? )?(?:end|edge)|(?:rightmost|last|final) point)\b"
+    r"(?! of (?!the|training))(?: of (?:the [\w-]+|training))?",
     re.I,
 )
+_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
+_PLACE = re.compile(rf"(\b(?:at|after) (?:(?:an? )?[a-z]+ (?:of |= ?)?)?)({_NUMBER.pattern})", re.I)
 _COUNTS_PANELS = re.compile(
     r"(?:how many|number of) (?:sub-?plots|plots|panels|charts|graphs)"
     r"(?: (?:are|is|does|do|in|there|the|this|figure|picture|image|have|contain|shown))*\W*$",
@@ -35,9 +43,19 @@ def counts_panels(question: str) -> bool:
     return bool(_COUNTS_PANELS.search(question))
 
 
-def with_ends_named(question: str, chart: Layout) -> str:
-    """The end of a line is its last point, which the engine knows by its label."""
+def with_points_named(question: str, chart: Layout) -> str:
+    """The engine knows a line's points by their labels: its two ends, and the one that a number is very near to."""
     if chart.kind != "line" or not chart.data or not chart.data.rows:
         return question
-    first, last = chart.data.rows[0][0], chart.data.rows[-1][0]
-    return _END.sub(lambda end: f"at {first if end['start'] else last}", question)
+    labels = [row[0] for row in chart.data.rows]
+    places = {value: label for label in labels if (value := parse_number(label)) is not None}
+
+    def nearest(found: re.Match[str]) -> str:
+        said = float(found[0].replace(",", ""))
+        place = min(places, key=lambda place: abs(place - said))
+        is_near = 0 < abs(place - said) < MAX_SNAP_SHARE * (max(places) - min(places))
+        return places[place] if is_near and not years_in(found[0]) else found[0]
+
+    if len(places) == len(labels):
+        question = _PLACE.sub(lambda found: found[1] + _NUMBER.sub(nearest, found[2]), question)
+    return _END.sub(lambda end: f"at {labels[0 if end['start'] else -1]}", question)

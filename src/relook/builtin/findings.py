@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import PurePath
 
-from relook.builtin.figures import with_ends_named
+from relook.builtin.figures import with_points_named
 from relook.builtin.ledger import Entry, as_table, entries_of
+from relook.builtin.legibility import legibility
 from relook.builtin.subjects import without_subject
 from relook.builtin.ticks import in_ticks
 from relook.document.elements import Structured, Table, Text, words_in
@@ -35,8 +36,6 @@ MAX_EVIDENCE = 200
 SCORE_STEP = 0.15
 # Another place's answer is mentioned when it is at least this likely, beside the one that is given.
 MIN_RIVAL_SHARE = 0.5
-# A table that is not read whole mostly has a slip in one cell, which spoils about this share of the answers.
-HARM_OF_A_FLAW = 0.2
 # Figures from different places may be of different things, under labels that look alike.
 LEDGER_CONFIDENCE = 0.75
 # A table is seldom the one meant if figures from several places, which fit well, account for more of the question.
@@ -70,23 +69,23 @@ class Finding:
 
 
 def in_cells(question: str, query: Query, hit: Hit, layout: Layout) -> Finding:
-    asked = _in_its_words(with_ends_named(_bare(question, hit), layout), query, layout)
-    outcome = (layout.data and in_ticks(query.text, layout.data)) or solve(asked, layout, _context(question, hit))
+    asked = _in_its_words(with_points_named(_bare(question, hit), layout), query, layout)
+    # The columns of these are different things about one point, and not series of one thing.
+    is_listing = getattr(hit.element, "chart", "") in ("scatter", "box", "intervals")
+    outcome = (layout.data and in_ticks(query.text, layout.data)) or solve(
+        asked, replace(layout, kind="table") if is_listing else layout, _context(question, hit)
+    )
     if layout.warning and not _is_clear_of_it(question, outcome):
         outcome = Outcome(reason=layout.warning)
-    element, name, evidence, legibility = hit.element, hit.place.document.name, [], 1.0
+    element, name, evidence = hit.element, hit.place.document.name, []
     for row, column in outcome.cells[:MAX_EVIDENCE]:
         if isinstance(element, Table) and element.data == layout.data:
             if cell := element.cell_at(row, column):
                 evidence.append(Evidence(name, cell.page, cell.box, cell.text))
-                legibility = min(legibility, cell.confidence)
         elif layout.data and (box := _place_of(row, column, layout)):
             evidence.append(Evidence(name, hit.place.page, box, layout.data.rows[row][column]))
-    if isinstance(element, Table):
-        legibility *= 1 - HARM_OF_A_FLAW * (1 - element.confidence)
-    return Finding(
-        hit, layout, replace(outcome, confidence=outcome.confidence * legibility), tuple(dict.fromkeys(evidence))
-    )
+    confidence = outcome.confidence * legibility(element, outcome)
+    return Finding(hit, layout, replace(outcome, confidence=confidence), tuple(dict.fromkeys(evidence)))
 
 
 def in_prose(question: str, query: Query, hits: Sequence[Hit]) -> Finding | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from relook.document.elements import Figure
+from relook.document.elements import Chart, Figure
 from relook.document.layout import Data, Layout
 from relook.geometry import Box, Region
 from relook.text.search import terms
@@ -18,6 +18,7 @@ _SIDE = r"(?:top|upper|bottom|lower|left|right|middle|cent(?:re|er))(?:-?most|-h
 _PLACE = rf"{_SIDE}(?:[- ]{_SIDE})?|{'|'.join(ORDINALS)}|last"
 _PLACED = re.compile(rf"(?P<before>{_PLACE}) {_PANEL}|{_PANEL} (?:on|at|in) the (?P<after>{_PLACE})", re.I)
 _ACROSS = re.compile(rf"\b(?:which|what|any|all|across|either|both)(?: of)?(?: the)? {_PANEL}s?\b", re.I)
+_CHOICE = re.compile(r"(\w+) (?:or|and|than|vs\.?|versus) (?:the )?(\w+)", re.I)
 _OPENING = (
     rf"(?:\b(?:in|on|for|of|from|according to|looking at) )?(?:\bthe )?(?:{_PANEL} (?:titled |called |of |for )?)?"
 )
@@ -37,7 +38,11 @@ def named_panel(question: str, panels: Sequence[Region]) -> tuple[Region, str] |
     if not named and (place := re.search(rf"{_OPENING}(?:{_PLACED.pattern})", question, re.I)):
         placed = _at(place["before"] or place["after"], panels)
         return (placed, _without(question, place)) if placed else None
-    return None if named or _ACROSS.search(question) else _described(question, panels)
+    return (
+        None
+        if named or _ACROSS.search(question) or _offers_a_choice(question, panels)
+        else _described(question, panels)
+    )
 
 
 def _described(question: str, panels: Sequence[Region]) -> tuple[Region, str] | None:
@@ -59,8 +64,10 @@ def across_panels(question: str, figure: Figure) -> Layout | None:
     """The panels' values as one table, if the question compares panels: it names several, or asks which."""
     charts = [chart for chart in figure.charts if chart]
     named = sum(any(_mentions(question, panel)) for panel in figure.panels)
-    if len(charts) < 2 or not (named > 1 or _ACROSS.search(question)):
+    if len(charts) < 2 or not (named > 1 or _ACROSS.search(question) or _offers_a_choice(question, figure.panels)):
         return None
+    if all(len(chart.data.columns) == 2 for chart in charts):
+        return _as_series(charts, figure)
     names = list(dict.fromkeys(name for chart in charts for name in chart.data.columns[1:]))
     rows: list[tuple[str, ...]] = []
     marks = []
@@ -72,6 +79,27 @@ def across_panels(question: str, figure: Figure) -> Layout | None:
             rows.append((chart.title, label, *(own.get(name, "") for name in names)))
     data = Data(("Panel", charts[0].axis_titles[0] or "Category", *names), tuple(rows), charts[0].axis_titles[1])
     return Layout(kind="table", confidence=figure.confidence, data=data, marks=tuple(marks))
+
+
+def _as_series(charts: Sequence[Chart], figure: Figure) -> Layout:
+    """Panels of one series each are the series of one chart."""
+    labels = list(dict.fromkeys(row[0] for chart in charts for row in chart.data.rows))
+    values = [{row[0]: row[1] for row in chart.data.rows} for chart in charts]
+    marks = [
+        replace(mark, row=labels.index(chart.data.rows[mark.row][0]), column=at)
+        for at, chart in enumerate(charts, 1)
+        for mark in chart.marks
+    ]
+    rows = tuple((label, *(own.get(label, "") for own in values)) for label in labels)
+    data = Data(("", *(chart.title for chart in charts)), rows, axis_names=charts[0].axis_titles[:2])
+    return Layout(kind="vbar", confidence=figure.confidence, data=data, marks=tuple(marks))
+
+
+def _offers_a_choice(question: str, panels: Sequence[Region]) -> bool:
+    """As in "military or civilian", where each word is in one panel's title."""
+    titles = [set(terms(panel.label)) for panel in panels]
+    offered = [set(terms(word)) for found in _CHOICE.findall(question) for word in found]
+    return len({at for own in offered for at, title in enumerate(titles) if own and own <= title}) == 2
 
 
 def _mentions(question: str, panel: Region) -> Iterator[re.Match[str]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 from relook.builtin.ledger import Entry, entries_of
 from relook.document.elements import Table, Text
@@ -15,18 +16,22 @@ from relook.tableqa.forms import in_form
 from relook.tableqa.solving import Outcome, solve
 from relook.text.instructions import split_instructions
 from relook.text.numbers import format_number
-from relook.text.periods import years_in
+from relook.text.periods import without_years, years_in
 from relook.text.search import terms
+from relook.text.words import MONTHS
 
 # Textbooks differ on some formulas, and a document may have its own.
 FORMULA_CONFIDENCE = 0.85
 # For each item that is printed with different values, or under a label that only starts as the known one does.
 DOUBT_OF_AN_ITEM, DOUBT_OF_A_PART = 0.8, 0.4
+MIN_DECIMALS_OF_A_FRACTION = 3
 
 _ACROSS_YEARS = re.compile(
     r"\b(?:chang|increas|decreas|differ|averag|mean\b|high|low|improv|trend|which year|grow)", re.I
 )
 _QUALIFIERS = frozenset(terms("before after excluding adjusted organic underlying per"))
+_IDLE = frozenset(terms("total amount value figure balance year end fiscal fy reported usd million billion thousand"))
+_SPAN_MEAN = re.compile(r"\b(?:\d|two|three|four|five)[- ]year (?:average|mean)(?: of)? ", re.I)
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -71,8 +76,10 @@ def by_formula(
     Where an item is missing there are no entries, and the outcome's hint is the measure's name.
     """
     formulas, (asked, form) = load_formulas(), split_instructions(question)
+    is_averaged = bool(_SPAN_MEAN.search(asked))
+    asked = _SPAN_MEAN.sub("", asked)
     if not (named := formulas.named_in(asked.partition("?")[0])):
-        return None
+        return _as_printed(question, hits, search)
     (formula, name), entries = named, _figures(hits)
     said = years_in(asked.partition("?")[0]) or years_in(asked)
     own = [entry for rank, entry in _labelled(entries, formula.names) if not said or entry.year in said]
@@ -116,7 +123,12 @@ def by_formula(
     # Another item, or a word such as "before", makes it a different measure from the one that is known.
     vocabulary = {term for labels in formulas.items.values() for label in labels for term in terms(label)}
     confidence *= DOUBT_OF_A_PART if (others - {"net", "total"}) & (vocabulary | _QUALIFIERS) else 1
-    if is_across:
+    if is_across and is_averaged:
+        mean = fmean(exact.values())
+        outcome = Outcome(
+            _printed(mean, formula), confidence, f"{working} Their mean is {_printed(mean, formula)}.", exact=mean
+        )
+    elif is_across:
         row = (
             name,
             *(f"{format_number(round(value, 4))}{'%' * (formula.unit == 'percent')}" for value in exact.values()),
@@ -125,7 +137,53 @@ def by_formula(
         outcome = replace(over, confidence=confidence * over.confidence, working=f"{working} {over.working}", cells=())
     else:
         outcome = Outcome(texts[years[0]], confidence, working, exact=exact[years[0]])
-    return in_form(replace(outcome, is_amount=formula.unit == "amount"), form, scale), used
+    return in_form(
+        replace(_in_its_unit(outcome, formula, question), is_amount=formula.unit == "amount"), form, scale
+    ), used
+
+
+def _in_its_unit(outcome: Outcome, formula: Formula, question: str) -> Outcome:
+    """Any quotient may be asked for as a percentage. With three decimals and no word of percent, it is a fraction."""
+    says_percent = bool(re.search(r"percent|%", question, re.I))
+    is_fine = (split_instructions(question)[1].decimals or 0) >= MIN_DECIMALS_OF_A_FRACTION
+    unit = "percent" if says_percent else "ratio" if is_fine else formula.unit
+    if outcome.exact is None or formula.unit in ("amount", unit):
+        return outcome
+    exact = outcome.exact * (100 if unit == "percent" else 0.01)
+    answer = _printed(exact, replace(formula, unit=unit))
+    return replace(outcome, answer=answer, exact=exact, working=f"{outcome.working} That is {answer}.")
+
+
+def _as_printed(
+    question: str, hits: Sequence[Hit], search: Callable[[str], Sequence[Hit]]
+) -> tuple[Outcome, list[Entry]] | None:
+    """In a long report, many tables mention an item. One that is asked for with no more said is the statements' own."""
+    formulas, (asked, form) = load_formulas(), split_instructions(question)
+    asked = asked.partition("?")[0].rpartition(":")[2]
+    if (
+        len({hit.place for hit in hits}) < 2
+        or len(years := years_in(asked)) != 1
+        or not (named := formulas.item_in(asked))
+    ):
+        return None
+    (formula, name), items = named, _Items(formulas, _figures(hits), search)
+    others = (
+        {term for term in terms(without_years(asked)) if not term.isdigit()}
+        - {*terms(" ".join([name, *MONTHS]))}
+        - _IDLE
+    )
+    if others or (value := _value(formula, items, years[0])) is None:
+        return None
+    if len(used := list(items.used.values())) > 1:
+        return None
+    (entry,) = used
+    working, exact = f"{entry.label} ({entry.year}) is {entry.evidence.text}.", value / entry.scale
+    confidence = FORMULA_CONFIDENCE * DOUBT_OF_AN_ITEM ** len(items.doubts)
+    return in_form(
+        Outcome(entry.evidence.text.strip("()" * (value > 0)), confidence, working, exact=exact, is_amount=True),
+        form,
+        entry.scale,
+    ), used
 
 
 def _printed(value: float, formula: Formula) -> str:
@@ -149,7 +207,7 @@ def _figures(hits: Sequence[Hit]) -> list[Entry]:
 def _labelled(entries: Sequence[Entry], labels: Sequence[str]) -> list[tuple[int, Entry]]:
     """A label of several words also matches a longer one that starts with it, but ranks after all whole matches."""
     wanted, found = [terms(label) for label in labels], []
-    for entry in entries:
+    for entry in (entry for entry in entries if "per" not in terms(entry.section)):
         own = terms(_ASIDE.sub("", entry.label))
         starts = [len(wanted) + at for at, label in enumerate(wanted) if len(label) > 2 and own[: len(label)] == label]
         if own in wanted:

@@ -24,7 +24,7 @@ Line = tuple[Pixels, Pixels, float]
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class TextLine:
     """A line of text, at any angle."""
 
     text: str
@@ -36,12 +36,12 @@ class Text:
     height: float
 
     @classmethod
-    def level(cls, text: str, score: float, box: Box) -> "Text":
+    def level(cls, text: str, score: float, box: Box) -> "TextLine":
         return cls(text, score, box, (box.x1, box.cy), (box.x2, box.cy), box.height)
 
-    def moved(self, dx: int, dy: int) -> "Text":
+    def moved(self, dx: int, dy: int) -> "TextLine":
         start, end = ((x + dx, y + dy) for x, y in (self.start, self.end))
-        return Text(self.text, self.score, self.box.moved(dx, dy), start, end, self.height)
+        return TextLine(self.text, self.score, self.box.moved(dx, dy), start, end, self.height)
 
     @property
     def angle(self) -> float:
@@ -53,12 +53,12 @@ class Text:
         return abs(self.angle) < 12
 
 
-def find_text(pixels: Pixels, text_height: float) -> list[Text]:
+def find_text(pixels: Pixels, text_height: float) -> list[TextLine]:
     """Every line in a picture whose text lies among drawings, or at an angle. One that cannot be read is empty."""
     lines = [_directions(rectangle) for rectangle in _with_upright_joined(_detect(pixels, text_height))]
     lines = _parted(lines)
     candidates = [(number, line) for number, choices in enumerate(lines) for line in choices]
-    best: dict[int, Text] = {}
+    best: dict[int, TextLine] = {}
     for (number, _), text in zip(candidates, _read(pixels, [line for _, line in candidates]), strict=True):
         # A line's first direction is the usual one, and a narrow digit reads well enough on its side.
         if number not in best or (text.text and (not best[number].text or _reads_better(text, best[number]))):
@@ -66,17 +66,17 @@ def find_text(pixels: Pixels, text_height: float) -> list[Text]:
     return list(best.values())
 
 
-def read_along(pixels: Pixels, lines: list[Line]) -> list[Text]:
+def read_along(pixels: Pixels, lines: list[Line]) -> list[TextLine]:
     """Those of these lines that hold text."""
     return [text for text in _read(pixels, lines) if text.text]
 
 
-def _read(pixels: Pixels, lines: list[Line]) -> list[Text]:
+def _read(pixels: Pixels, lines: list[Line]) -> list[TextLine]:
     texts = []
     for (start, end, height), read in zip(lines, ocr.recognise([_cut(pixels, *line) for line in lines]), strict=True):
         corners = _corners(start, end, height)
         box = Box.rounded(*corners.min(axis=0), *corners.max(axis=0))
-        texts.append(Text(read.text, read.score, box, tuple(start.tolist()), tuple(end.tolist()), height))
+        texts.append(TextLine(read.text, read.score, box, tuple(start.tolist()), tuple(end.tolist()), height))
     return texts
 
 
@@ -93,7 +93,7 @@ def _parted(lines: list[list[Line]]) -> list[list[Line]]:
     return lines
 
 
-def _reads_better(reading: Text, than: Text) -> bool:
+def _reads_better(reading: TextLine, than: TextLine) -> bool:
     return reading.score + 0.05 * min(len(reading.text) - len(than.text), 3) > than.score + 0.05
 
 

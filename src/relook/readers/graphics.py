@@ -1,14 +1,26 @@
 """Find the parts of a page that are drawings, from the marks that are neither text nor part of a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from relook.document.elements import Element, Table, words_in
 from relook.geometry import Box
+from relook.readers.composing import MAX_LETTERING_LENGTH
 
 # Marks this close belong to one drawing; and a chart is at least this wide and this tall.
 REACH_IN_TEXT_HEIGHTS, MIN_SIDE_IN_TEXT_HEIGHTS = 2, 6
 MAX_DRAWINGS = 12
+
+
+def is_clear_of(printed: Sequence[Element]) -> Callable[[Box], bool]:
+    """Whether a mark lies outside the tables and the paragraphs."""
+    text = [
+        element.box
+        for element in printed
+        if isinstance(element, Table) or len(words_in(element)) > MAX_LETTERING_LENGTH
+    ]
+    return lambda box: not any(box.overlaps(other, 0.3) for other in text)
 
 
 def drawing_areas(marks: Sequence[Box], lettering: Sequence[Box], text_height: float, frame: Box) -> list[Box]:

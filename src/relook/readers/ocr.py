@@ -44,7 +44,7 @@ _IDEOGRAPH = "[\u3040-\u9fff]"
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class ReadWord:
     text: str
     weakest: float
     stop: int
@@ -52,12 +52,12 @@ class Word:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Transcript:
     text: str
     score: float
     weakest: float = 1.0
     """The score of its most doubtful letter."""
-    words: tuple[Word, ...] = ()
+    words: tuple[ReadWord, ...] = ()
     may_lack_a_letter: bool = False
 
 
@@ -111,12 +111,12 @@ def run_network(stage: str, pictures: Pixels) -> Pixels:
     return scores
 
 
-def recognise(crops: Sequence[Pixels]) -> list[Reading]:
+def recognise(crops: Sequence[Pixels]) -> list[Transcript]:
     """Read one level line from each RGB crop."""
     return read_lines([_as_line(crop) for crop in crops])
 
 
-def read_lines(lines: Sequence[Pixels]) -> list[Reading]:
+def read_lines(lines: Sequence[Pixels]) -> list[Transcript]:
     """Read lines, RGB or grey, that are all as tall as one network's input. Identical lines are read once."""
     if not lines:
         return []
@@ -146,7 +146,7 @@ def _as_line(crop: Pixels) -> Pixels:
     return cv2.copyMakeBorder(line, 0, 0, spare // 2, spare - spare // 2, cv2.BORDER_CONSTANT, value=paper)
 
 
-def _read_batch(stage: str, lines: Pixels) -> list[tuple[Reading, Reading]]:
+def _read_batch(stage: str, lines: Pixels) -> list[tuple[Transcript, Transcript]]:
     """For each line, the best reading, and the best with no ideograph."""
     pairs = []
     for line, scores in zip(lines, run_network(stage, lines), strict=True):
@@ -162,10 +162,10 @@ def _is_alphabetic(stage: str) -> Pixels:
     return np.array([not re.match(_IDEOGRAPH, letter) for letter in _alphabet(stage)], np.float32)
 
 
-def _likeliest(scores: Pixels, line: Pixels, alphabet: list[str]) -> Reading:
+def _likeliest(scores: Pixels, line: Pixels, alphabet: list[str]) -> Transcript:
     best = scores.argmax(axis=1)
     sureness = scores[np.arange(len(best)), best].tolist()
-    words, inked = list[Word](), list[float]()
+    words, inked = list[ReadWord](), list[float]()
     text, frame = "", 0
     for code, repeats in groupby([*best.tolist(), None]):
         length = len(list(repeats))
@@ -177,13 +177,15 @@ def _likeliest(scores: Pixels, line: Pixels, alphabet: list[str]) -> Reading:
             inked.append(score)
         elif letter and text and (score > CERTAIN_SPACE or _is_blank(line, frame)):
             spelt = _LIGATURE.sub(lambda found: _LIGATURES[found[0]], text)
-            words.append(Word(spelt, min(inked[-len(text) :]), (2 * frame + length) * PIXELS_A_FRAME // 2))
+            words.append(ReadWord(spelt, min(inked[-len(text) :]), (2 * frame + length) * PIXELS_A_FRAME // 2))
             text = ""
         frame += length
     if not inked:
-        return Reading("", 0.0, 0.0)
+        return Transcript("", 0.0, 0.0)
     text = " ".join(word.text for word in words)
-    return Reading(text, sum(inked) / len(inked), min(inked), tuple(words), _nearly_has_another(scores, best, sureness))
+    return Transcript(
+        text, sum(inked) / len(inked), min(inked), tuple(words), _nearly_has_another(scores, best, sureness)
+    )
 
 
 def _nearly_has_another(scores: Pixels, best: Pixels, sureness: list[float]) -> bool:

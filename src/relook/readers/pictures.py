@@ -14,11 +14,11 @@ from relook.readers.assembly import CERTAIN_READING, elements_of
 from relook.readers.bills import read_bill
 from relook.readers.charts import read_charts
 from relook.readers.charts.glance import has_graphics, is_plain
-from relook.readers.charts.scene import MARGIN, Scene, cut_out
+from relook.readers.charts.scene import MARGIN, ChartScene, cut_out
 from relook.readers.composing import composed
-from relook.readers.detection import DETECTOR_TEXT_HEIGHT, Text, find_text
+from relook.readers.detection import DETECTOR_TEXT_HEIGHT, TextLine, find_text
 from relook.readers.fields import without_tiles
-from relook.readers.graphics import drawing_areas
+from relook.readers.graphics import drawing_areas, is_clear_of
 from relook.readers.ink import FLAT_TOLERANCE, Pixels, height_of_large_text
 from relook.readers.phrases import ink_print, read_phrases
 from relook.readers.printed import Print, Word
@@ -69,7 +69,7 @@ def read_picture_in(pixels: Pixels, area: Box, *, only_tables: bool) -> list[Ele
 
 
 def read_charts_in(
-    pixels: Pixels, area: Box, lines: Sequence[Text] | None = None, corners: Pixels | None = None
+    pixels: Pixels, area: Box, lines: Sequence[TextLine] | None = None, corners: Pixels | None = None
 ) -> list[Chart | Figure]:
     """`lines` are the page's words, if they are known, and `corners` those of a PDF's paths."""
     if min(area.width, area.height) < MIN_SIDE:
@@ -77,7 +77,7 @@ def read_charts_in(
     part, back = cut_out(pixels, area)
     own = lines and [t.moved(MARGIN - area.x1, MARGIN - area.y1) for t in lines if area.holds_centre_of(t.box)]
     sheet = Sheet(part, np.eye(3), CAPITAL_SHARE * median(t.height for t in own)) if own else Sheet.of(part, np.eye(3))
-    scene = Scene.of(sheet.ink, sheet.rules, sheet.marks, list(own or ()) or None)
+    scene = ChartScene.of(sheet.ink, sheet.rules, sheet.marks, list(own or ()) or None)
     if own and corners is not None:
         scene = replace(scene, corners=corners + np.array([MARGIN - area.x1, MARGIN - area.y1]))
     charts = read_charts(scene)
@@ -103,11 +103,11 @@ def _is_a_drawing(sheet: Sheet) -> bool:
     return lettered < MIN_LETTERED_SHARE_OF_A_TABLE and has_graphics(sheet.ink, sheet.marks)
 
 
-def _has_words_in_a_grid(sheet: Sheet) -> bool:
-    """Two rows that line up in two columns, which every table has. It takes no OCR to see that."""
+def _may_hold_a_table(sheet: Sheet) -> bool:
+    """Among drawings, two rows of words must line up in two columns. It takes no OCR to see that."""
     height = sheet.text_height
     boxes = np.array([box for box in sheet.marks.words if box.height > height / 2], np.float32).reshape(-1, 4)
-    if len(boxes) > MAX_WORDS_WITHOUT_A_GRID:
+    if len(boxes) > MAX_WORDS_WITHOUT_A_GRID or not sheet.marks.drawings:
         return True
 
     def in_line(starts: Pixels, stops: Pixels) -> Pixels:
@@ -142,12 +142,12 @@ def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
     pixels = cv2.resize(original, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA) if zoom < 1 else original
     pixels, warp = straightened(pixels)
     sheet = Sheet.of(pixels, warp @ np.diag([zoom, zoom, 1]))
-    if sheet.ink.is_paper.mean() < MIN_PAPER_SHARE or (only_tables and not _has_words_in_a_grid(sheet)):
+    if sheet.ink.is_paper.mean() < MIN_PAPER_SHARE or (only_tables and not _may_hold_a_table(sheet)):
         return []
     # Charts first, since their labels may line up like a table, or stand on end like a turned page.
     scene, found = None, []
     if not only_tables and has_graphics(sheet.ink, sheet.marks):
-        scene = Scene.of(sheet.ink, sheet.rules, sheet.marks)
+        scene = ChartScene.of(sheet.ink, sheet.rules, sheet.marks)
         found = read_charts(scene, is_a_drawing=sheet.ink.is_paper.mean() >= MIN_DRAWN_PAPER_SHARE)
     if any(chart.confidence < SURE_CHART for chart in found):
         tables = _full_tables(sheet)
@@ -191,7 +191,7 @@ def _upright(sheet: Sheet) -> Sheet:
 
 
 def _read_print(
-    sheet: Sheet, only_tables: bool, charts: Sequence[Element] = (), lines: Sequence[Text] | None = None
+    sheet: Sheet, only_tables: bool, charts: Sequence[Element] = (), lines: Sequence[TextLine] | None = None
 ) -> list[Element]:
     """`lines` are what the detector found, if it has looked."""
     page = without_icons(ink_print(sheet), sheet)
@@ -225,12 +225,7 @@ def _read_print(
 
 
 def _drawings(sheet: Sheet, page: Print, printed: Sequence[Element], lettering: Sequence[Word]) -> list[Box]:
-    text = [e.box for e in printed if isinstance(e, Table) or len(getattr(e, "text", "")) > 40]
-
-    def is_clear(box: Box) -> bool:
-        return not any(box.overlaps(other, 0.3) for other in text)
-
-    rules = page.rule_boxes()
+    is_clear, rules = is_clear_of(printed), page.rule_boxes()
     labels = [word.box for word in lettering]
     marks = [*filter(is_clear, sheet.marks.drawings), *(labels if len(labels) > 3 else ())]
     return drawing_areas(marks, [*labels, *filter(is_clear, rules)], sheet.text_height, sheet.ink.frame)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from relook.geometry import Box
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.printed import Word
 
 MIN_SCORE = 0.7
@@ -11,21 +11,21 @@ MIN_SCORE = 0.7
 CAPITAL_SHARE = 0.6
 
 
-def as_word(line: Text) -> Word:
+def as_word(line: TextLine) -> Word:
     size, margin = CAPITAL_SHARE * line.height, round(0.12 * line.height)
     return Word(line.text, line.box.grown(-margin, -margin), line.box.cy + size / 2, size, confidence=line.score)
 
 
-def as_line(word: Word) -> Text:
+def as_line(word: Word) -> TextLine:
     margin = round(0.33 * word.size)
     if word.box.height > 2 * word.size and len(word.text) > 2:  # printed sideways
         box = word.box.grown(margin, margin)
-        return Text(word.text, 1.0, box, (box.cx, box.y2), (box.cx, box.y1), box.width)
+        return TextLine(word.text, 1.0, box, (box.cx, box.y2), (box.cx, box.y1), box.width)
     box = Box.rounded(word.box.x1, word.baseline - word.size, word.box.x2, word.baseline).grown(margin, margin)
-    return Text.level(word.text, word.confidence, box)
+    return TextLine.level(word.text, word.confidence, box)
 
 
-def with_detected(words: Sequence[Word], lines: Sequence[Text]) -> list[Word]:
+def with_detected(words: Sequence[Word], lines: Sequence[TextLine]) -> list[Word]:
     """A detected line takes the place of the words within it, unless they were read as fully and as surely."""
     kept, covered = [], set()
     for line in (line for line in lines if line.is_level and line.score > MIN_SCORE and line.text):

@@ -17,7 +17,7 @@ MIN_ROWS, MIN_LETTER_SCORE = 3, 0.9
 MAX_ROWS_TRIED = 100
 
 
-class Cells(NamedTuple):
+class SheetCells(NamedTuple):
     area: Box
     edges: list[float]
     """Between the columns, where the frame shows them."""
@@ -29,7 +29,7 @@ class Cells(NamedTuple):
         return replace(page, phrases=words, down=edges if len(edges) else page.down)
 
 
-def find_cells(page: Print) -> Cells | None:
+def find_cells(page: Print) -> SheetCells | None:
     """None if it has no such frame. A data frame counts from 0, and has no grid."""
     letters = [w for w in page.phrases if re.fullmatch("[A-Za-z]", w.text) and w.confidence > MIN_LETTER_SCORE]
     numbers = [word for word in page.phrases if word.text.isdecimal()]
@@ -47,7 +47,7 @@ def find_cells(page: Print) -> Cells | None:
         if len(column) >= MIN_ROWS and column[0].text != "0" and (is_ruled or _stands_apart(column, row, page.phrases)):
             left, pitch = max(w.box.x2 for w in column), min(b.middle - a.middle for a, b in pairwise(column))
             right = row[-1].box.cx + max(b.box.cx - a.box.cx for a, b in pairwise(row))
-            return Cells(Box.rounded(left, first.y2, right, column[-1].box.y2 + 0.3 * pitch), _edges(row, page))
+            return SheetCells(Box.rounded(left, first.y2, right, column[-1].box.y2 + 0.3 * pitch), _edges(row, page))
     return None
 
 

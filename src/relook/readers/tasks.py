@@ -8,7 +8,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -107,9 +109,16 @@ def serve() -> None:
             if os.environ.get("RELOOK_DEBUG") and not isinstance(error, RelookError):
                 sys.excepthook(type(error), error, error.__traceback__)
             reply = error if isinstance(error, RelookError) else RelookError(f"{type(error).__name__}: {error}")
-        pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
+        pickle.dump((reply, _peak_megabytes()), replies, pickle.HIGHEST_PROTOCOL)
         replies.flush()
         del file, reply
+
+
+def _peak_megabytes() -> float:
+    """0 where the system does not say."""
+    with suppress(OSError, IndexError):
+        return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+    return 0
 
 
 def _end_with_parent(parent: int) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from relook.geometry import Box
 from relook.readers import ocr
 from relook.readers.ink import MIN_INK_CONTRAST, Ink, Pixels, runs
-from relook.readers.ocr import Reading
+from relook.readers.ocr import Transcript
 from relook.readers.symbols import dash_of, symbol_of
 
 
@@ -31,9 +31,9 @@ MIN_STRETCH_IN_TEXT_HEIGHTS = 4
 MARGIN = 5  # pixels
 
 
-def read_boxes(ink: Ink, boxes: Sequence[Box], is_small_print: bool = False) -> list[Reading]:
+def read_boxes(ink: Ink, boxes: Sequence[Box], is_small_print: bool = False) -> list[Transcript]:
     """In small print a quick look misses decimal points, and is sure of itself."""
-    dashes = {box: Reading(dash, 1.0) for box in boxes if (dash := dash_of(ink.mask[box.slices], ink.text_height))}
+    dashes = {box: Transcript(dash, 1.0) for box in boxes if (dash := dash_of(ink.mask[box.slices], ink.text_height))}
     lines = [box for box in boxes if box not in dashes]
     look = SMALL_PRINT if is_small_print else CLOSE if ocr.has_gpu() else QUICK
     drawn = [redrawn(ink, box, look) for box in lines]
@@ -44,7 +44,7 @@ def read_boxes(ink: Ink, boxes: Sequence[Box], is_small_print: bool = False) -> 
     return [dashes.get(box) or _as_shaped(readings[box], box, ink) for box in boxes]
 
 
-def _reread(lines: dict[Box, list[tuple[Box, Reading]]], ink: Ink) -> dict[Box, Reading]:
+def _reread(lines: dict[Box, list[tuple[Box, Transcript]]], ink: Ink) -> dict[Box, Transcript]:
     """Each line as the sum of its stretches, with a close look at the doubtful ones."""
     doubtful = {box: quick for line in lines.values() for box, quick in line if _is_doubtful(quick)}
     closely = zip(doubtful, ocr.read_lines([redrawn(ink, box, CLOSE) for box in doubtful]), strict=True)
@@ -52,15 +52,15 @@ def _reread(lines: dict[Box, list[tuple[Box, Reading]]], ink: Ink) -> dict[Box, 
     return {whole: _joined([better.get(box, quick) for box, quick in line]) for whole, line in lines.items()}
 
 
-def _joined(parts: Sequence[Reading]) -> Reading:
+def _joined(parts: Sequence[Transcript]) -> Transcript:
     if len(parts) == 1:
         return parts[0]
     score = np.average([part.score for part in parts], weights=[len(part.text) + 1 for part in parts])
     text, weakest = " ".join(p.text for p in parts if p.text), min(part.weakest for part in parts)
-    return Reading(text, float(score), weakest, may_lack_a_letter=any(part.may_lack_a_letter for part in parts))
+    return Transcript(text, float(score), weakest, may_lack_a_letter=any(part.may_lack_a_letter for part in parts))
 
 
-def _stretches(box: Box, reading: Reading, drawn_width: int, ink: Ink) -> list[tuple[Box, Reading]]:
+def _stretches(box: Box, reading: Transcript, drawn_width: int, ink: Ink) -> list[tuple[Box, Transcript]]:
     """A doubtful line cut at its spaces into stretches of a word or two, so that only some need be read again."""
     least = MIN_STRETCH_IN_TEXT_HEIGHTS * ink.text_height
     if not _is_doubtful(reading) or box.width < 2 * least or drawn_width >= ocr.MAX_LINE_WIDTH:
@@ -69,9 +69,9 @@ def _stretches(box: Box, reading: Reading, drawn_width: int, ink: Ink) -> list[t
         box.x1 + (a + b) / 2 for a, b in runs(~ink.mask[box.slices].any(axis=0)) if b - a > 0.25 * ink.text_height
     ]
     zoom = _zoom(ink, box, QUICK)
-    stretches, left, words = [], box.x1, list[Reading]()
+    stretches, left, words = [], box.x1, list[Transcript]()
     for word in reading.words:
-        words.append(Reading(word.text, reading.score, word.weakest, may_lack_a_letter=reading.may_lack_a_letter))
+        words.append(Transcript(word.text, reading.score, word.weakest, may_lack_a_letter=reading.may_lack_a_letter))
         space = box.cx + (word.stop - drawn_width / 2) / zoom
         near = [round(x) for x in blanks if abs(x - space) < 0.6 * ink.text_height]
         if len(near) == 1 and left + least <= near[0] <= box.x2 - least and word is not reading.words[-1]:
@@ -80,13 +80,13 @@ def _stretches(box: Box, reading: Reading, drawn_width: int, ink: Ink) -> list[t
     return [*stretches, (box._replace(x1=left), _joined(words))] if stretches else [(box, reading)]
 
 
-def _is_doubtful(reading: Reading) -> bool:
+def _is_doubtful(reading: Transcript) -> bool:
     """A quick look takes the dot of an i for an accent, one accent for another, and III for II."""
     has_accents = any(letter.isalpha() and not letter.isascii() for letter in reading.text)
     return reading.weakest < CERTAIN_LETTER or has_accents or reading.may_lack_a_letter or "II" in reading.text
 
 
-def _signed(reading: Reading, box: Box, ink: Ink) -> Reading:
+def _signed(reading: Transcript, box: Box, ink: Ink) -> Transcript:
     """In small type a minus runs on into the bar of a 4 and is missed, but a 4's own bar does not stick out."""
     if not reading.text.startswith("4"):
         return reading
@@ -96,7 +96,7 @@ def _signed(reading: Reading, box: Box, ink: Ink) -> Reading:
     return replace(reading, text=f"-{reading.text}") if is_bar else reading
 
 
-def _pointed(reading: Reading, box: Box, ink: Ink) -> Reading:
+def _pointed(reading: Transcript, box: Box, ink: Ink) -> Transcript:
     """The recogniser passes over the point that starts a figure such as .4, which is then ten times too large."""
     if not reading.text[:1].isdigit() or "." in reading.text or box.height < 0.8 * ink.text_height:
         return reading
@@ -108,9 +108,9 @@ def _pointed(reading: Reading, box: Box, ink: Ink) -> Reading:
     return replace(reading, text=f".{reading.text}") if is_near else reading
 
 
-def _as_shaped(reading: Reading, box: Box, ink: Ink) -> Reading:
+def _as_shaped(reading: Transcript, box: Box, ink: Ink) -> Transcript:
     symbol = symbol_of(ink.mask[box.slices], reading.text, reading.score, ink.text_height)
-    return Reading(symbol, 1.0) if symbol else _pointed(_signed(reading, box, ink), box, ink)
+    return Transcript(symbol, 1.0) if symbol else _pointed(_signed(reading, box, ink), box, ink)
 
 
 def _zoom(ink: Ink, box: Box, look: Look) -> float:

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 SECONDS_A_TASK = 120.0
 POLL_SECONDS = 0.2
-# PDFium and the allocator keep some of what each page used, so a worker is replaced after this many tasks.
-TASKS_A_WORKER = 500
+# PDFium and the allocator keep some of what each page used, so a worker is replaced past either of these.
+TASKS_A_WORKER, MEGABYTES_A_WORKER = 500, 700
 
 Task = tuple[str, tuple[Any, ...]]
 
@@ -38,7 +38,7 @@ class _Worker:
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | settings
         )
-        self.holds, self.tasks_done = ("", ""), 0
+        self.holds, self.tasks_done, self.megabytes = ("", ""), 0, 0.0
 
     def run(self, file: "File", task: Task) -> Any:
         """What the task gives, or the error that it met."""
@@ -50,7 +50,8 @@ class _Worker:
             )
             requests.flush()
             self.holds, self.tasks_done = (file.name, file.digest), self.tasks_done + 1
-            return pickle.load(replies)
+            result, self.megabytes = pickle.load(replies)
+            return result
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             self.kill()
             with suppress(OSError):
@@ -118,7 +119,8 @@ def _take(file: "File") -> _Worker:
 
 def _give_back(worker: _Worker) -> None:
     with _lock:
-        if is_kept := worker.is_alive and worker.tasks_done < TASKS_A_WORKER and len(_idle) < max(cores(), 4):
+        is_fresh = worker.tasks_done < TASKS_A_WORKER and worker.megabytes < MEGABYTES_A_WORKER
+        if is_kept := worker.is_alive and is_fresh and len(_idle) < max(cores(), 4):
             _idle.append(worker)
     if not is_kept:
         worker.close()

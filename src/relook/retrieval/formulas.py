@@ -30,11 +30,12 @@ _QUOTIENTS = [
     (re.compile(pattern), unit)
     for pattern, unit in (
         (rf"ratio of (?P<over>.+?) to (?P<under>.+?){_END}", "ratio"),
-        (rf".*{_START}(?P<over>.+?)[ -]to[ -](?P<under>.+?) ratio", "ratio"),
+        (rf".*{_START}(?P<over>.+?)[ -]to[ -](?P<under>.+?)(?: ratio|{_END})", "ratio"),
         (rf".*{_START}(?P<over>.+?) divided by (?P<under>.+?){_END}", "ratio"),
         (rf".*{_START}(?P<over>.+?) as a (?:percent(?:age)?|%|share) of (?P<under>.+?){_END}", "percent"),
     )
 ]
+_PERIOD = re.compile(r"\b(?:fy|cy|fiscal(?: year)?|year[ -]end)\b| - ")
 # Statements print these with either sign.
 _COSTS = ("cost_of_sales", "income_tax", "interest_expense", "depreciation", "capital_expenditure", "dividends")
 _FUNCTIONS = ("abs", "average", "previous")
@@ -68,9 +69,22 @@ class Formulas:
         named = [(f, name) for f in self.formulas.values() for name in f.names if f" {' '.join(terms(name))} " in asked]
         return max(named, key=lambda pair: len(terms(pair[1])), default=None)
 
+    def item_in(self, question: str) -> tuple[Formula, str] | None:
+        """The same for an item that statements print."""
+        asked = f" {' '.join(terms(question))} "
+        named = [
+            (key, name) for key, names in self.items.items() for name in names if f" {' '.join(terms(name))} " in asked
+        ]
+        if not (found := max(named, key=lambda pair: len(terms(pair[1])), default=None)):
+            return None
+        key, name = found
+        return Formula(
+            "", (name,), ast.parse(f"abs({key})" if key in _COSTS else key, mode="eval").body, "amount"
+        ), name
+
     def _quotient_in(self, question: str) -> Formula | None:
         """One known thing over another, as in `the ratio of sales to working capital`."""
-        said = " ".join(without_years(question).split())
+        said = " ".join(_PERIOD.sub(" ", without_years(question)).split())
         keys = {
             tuple(terms(name)): key for key, names in self.items.items() for name in (*names, key.replace("_", " "))
         }

@@ -25,6 +25,8 @@ _NTH_PAGE = re.compile(
 _TAG = re.compile(
     rf"\b(?P<kind>(?i:table|tab\.|figure|fig\.?|chart|exhibit|schedule))s? ?(?P<number>{_NUMBER}|[IVX]+\b)"
 )
+# Every statement says this, and so does the cover.
+_YEAR_END = re.compile(r"\b(?:fiscal )?year end(?:ed|ing) (?:on )?[a-z]+\.? \d\d?,?(?= \d{4})", re.I)
 MAX_PAGES_NAMED = 30
 
 
@@ -55,7 +57,7 @@ def read_query(question: str) -> Query:
     places = [_ORDINALS.index(nth) if nth in _ORDINALS else -1 for nth in nths]
     tags = [_caption(found["kind"], found["number"]) for found in _TAG.finditer(question)]
     text = without_places(split_instructions(question)[0])
-    own = tuple(terms(text))
+    own = tuple(terms(_YEAR_END.sub("", text)))
     same, formulas = _wordings(), load_formulas()
     made_of = {_phrase(name): formula for formula in formulas.formulas.values() for name in formula.names}
     named = [phrase for phrase in (*same, *made_of) if _holds(own, phrase)]

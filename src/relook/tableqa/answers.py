@@ -14,6 +14,7 @@ SEPARATOR = " || "
 DECIMALS, SMALL_DIGITS = 2, 3
 _QUOTIENTS = frozenset([Op.MEAN, Op.RATIO, Op.SHARE, Op.GROWTH, Op.PERCENT])
 _PERCENTAGES = frozenset([Op.SHARE, Op.GROWTH, Op.PERCENT])
+_FOOTNOTES = re.compile(r"(?<=[^\s†‡])(?: ?(?:\*?\[\w{1,3}\]|[†‡]))+$")
 _TRUTHS = {"yes": "true", "no": "false"}
 
 Key = frozenset[str | float]
@@ -22,7 +23,9 @@ Key = frozenset[str | float]
 def answer_of(program: Program, question: TableQuestion) -> str:
     if isinstance(program.value, bool):
         return (("False", "True"), ("No", "Yes"))[question.opens_with_verb][program.value]
-    return SEPARATOR.join(program.value) if isinstance(program.value, tuple) else printed(program)
+    if isinstance(program.value, tuple):
+        return SEPARATOR.join(dict.fromkeys(_FOOTNOTES.sub("", text) for text in program.value))
+    return printed(program)
 
 
 def printed(number: Node[object]) -> str:

@@ -1,9 +1,12 @@
 """A column of cells, and the measures that can be read from it. A set of rows is an integer, one bit a row."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from statistics import median
 from typing import Literal
 
 import numpy as np
@@ -11,12 +14,22 @@ import numpy as np
 from relook.text.amounts import amount_in, pair_in
 from relook.text.cells import Value, read_column
 from relook.text.conventions import UNSETTLED, Convention, convention_of
-from relook.text.dates import Day, day_in, is_year, seconds_in
+from relook.text.dates import Day, day_in, is_year, seconds_in, with_month_named
 from relook.text.words import MONTHS, plain, stem, stems_of
 
 Read = Literal["number", "year", "date", "duration", "position", "second", "margin", "year of", "items"]
 Combined = Literal[
-    "difference", "gap", "ratio", "product", "worth", "growth", "sum across", "mean across", "across", "lead"
+    "difference",
+    "gap",
+    "ratio",
+    "product",
+    "worth",
+    "growth",
+    "sum across",
+    "mean across",
+    "across",
+    "lead",
+    "stack",
 ]
 Stepwise = Literal["rise", "swing", "relative rise"]
 Values = Sequence[float | None]
@@ -27,6 +40,7 @@ MIN_MEASURED_SHARE = 0.5
 SAMPLED_CELLS = 40
 # Past this many bits, NumPy lists the rows of a set sooner than a loop does.
 SHORT_MASK = 64
+_PLACE = re.compile(r"[^\d,]{2,40}(?:, [^\d,]{2,30}){1,2}")
 _BLANKS = frozenset(["", "-", "--", "?", "n/a", "na", "none", "tba", "tbd", "unknown"])
 
 
@@ -50,11 +64,13 @@ class Column:
     cells: tuple[str, ...]
     place: int | None = None
     """Which column of a pictured table it is."""
-    role: Literal["cells", "category", "series", "colour", "value", "month"] = "cells"
+    role: Literal["cells", "category", "series", "colour", "value", "month", "part"] = "cells"
     aliases: tuple[str, ...] = ()
     """For each cell, the words that it answers to, where they are not its own."""
     inherited: Convention = UNSETTLED
     """What the table and the document settle."""
+    heading: str = ""
+    """The start of its name, if its neighbour's starts so too."""
 
     @cached_property
     def convention(self) -> Convention:
@@ -99,7 +115,7 @@ class Column:
         wordings: dict[tuple[str, ...], int] = {}
         named = [(alias, 1 << row) for row, alias in enumerate(self.aliases)]
         for text, rows in named or self.groups.items():
-            stems = stems_of(text)
+            stems = stems_of(with_month_named(text))
             if self.kind == "date" and not any(map(str.isalpha, text)) and (day := self._days[text]):
                 stems += (stem(MONTHS[day.month - 1]),)
             wordings[stems] = wordings.get(stems, 0) | rows
@@ -122,7 +138,7 @@ class Column:
     @cached_property
     def kind(self) -> str:
         """`text`, `date`, `duration`, `year`, `pair`, or the form of its amounts."""
-        if self.role in ("series", "colour", "month"):
+        if self.role in ("series", "colour", "month", "part"):
             return "text"
         if self._mostly(day_in):
             return "date"
@@ -161,6 +177,25 @@ class Column:
             return None
         names = [MONTHS[day.month - 1].title() if (day := self._days.get(cell)) else "" for cell in self.cells]
         return Column("month", tuple(names), self.place, "month")
+
+    def places(self) -> tuple["Column", ...]:
+        """The two ends of `Aspen, USA`, to answer with and to group by."""
+        if self.kind != "text" or not self._mostly(_PLACE.fullmatch):
+            return ()
+        parts = [cell.split(", ") for cell in self.cells]
+        ends = {"city": 0, "country": -1, "state": -1}
+        return tuple(Column(name, tuple(own[end] for own in parts), self.place, "part") for name, end in ends.items())
+
+    @property
+    def is_printed(self) -> bool:
+        return self.role not in ("month", "part")
+
+    @cached_property
+    def shape(self) -> str:
+        """Names, places, codes and remarks each have their usual length."""
+        words = median([len(cell.split()) for cell in self.sample] or [0])
+        letters = median(map(len, self.sample or [""]))
+        return "code" if letters <= 4 else f"{min(int(words), 5)} words{', ' * self._mostly(_PLACE.fullmatch)}"
 
     @cached_property
     def usual_year(self) -> int:
@@ -214,7 +249,10 @@ class Measure:
         values = [value for value in self.values if value is not None]
         if values == sorted(values):
             return "counts up" if values[:1] == [1] else "rises"
-        return "falls" if values == sorted(values, reverse=True) else "varies"
+        if values == sorted(values, reverse=True):
+            return "falls"
+        rises, falls = (sum(way * (b - a) > 0 for a, b in pairwise(values)) for way in (1, -1))
+        return "varies" if 4 * min(rises, falls) >= max(rises, falls) else f"mostly {('falls', 'rises')[rises > falls]}"
 
     @property
     def is_amount(self) -> bool:

@@ -16,17 +16,17 @@ _WORDS: dict[Cue, str] = {
     "zero missing blank empty fail else rest",
     "comparison": "than then over under above below before after least most more less since until till within top "
     "exceed surpass prior between from through up beyond past + < > previous minimum maximum reach cross beat behind "
-    "ahead miss short negative positive outperform better worse following preceding",
+    "ahead miss short negative positive outperform overtake ever better worse following preceding",
     "extreme": "most least top bottom first last maximum minimum max min best worst peak high low left right "
-    "leftmost rightmost middle extreme second",
+    "leftmost rightmost middle extreme second final initial end start finish",
     "difference": "difference differ more less fewer than then between gap minus subtract deduct apart long after "
     "before exceed ahead behind margin distance compare range spread variance vs versus separate over under",
     "change": "change increase decrease grow growth drop fall rise decline gain jump improve improvement shrink up "
-    "down dip shrank reduce reduction spike swing",
-    "ratio": "ratio times divide proportion fraction per multiple twice double factor",
-    "percent": "percent share proportion fraction portion rate growth fastest margin",
-    "sum": "sum add total combined together plus + altogether overall both all aggregate cumulative across whole",
-    "mean": "average mean typical",
+    "down dip shrank reduce reduction spike swing added lost climb move",
+    "ratio": "ratio times divide proportion fraction per multiple twice double factor speedup fold",
+    "percent": "percent share proportion fraction portion rate growth fastest margin conversion",
+    "sum": "sum add total combined together plus + altogether overall both all aggregate cumulative across whole stack",
+    "mean": "average mean typical tend usually generally",
     "median": "median",
     "product": "multiply multiplication x",
     "same": "same equal tie also share identical as other besides along like match both",

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from relook.document.layout import Data
-from relook.tableqa.language import Node, Op, Step
+from relook.tableqa.language import Node, Op, ProgramStep
 from relook.tableqa.outcome import Outcome
 from relook.tableqa.proposals import Proposal
-from relook.tableqa.table import Table
+from relook.tableqa.table import QueryTable
 
 # The ranker learns charts from generated questions, on which it is surer than real ones allow. No real chart may be
 # trained on, so these are set by hand: for each operation beyond looking a value up, and for going by a colour.
@@ -19,7 +19,7 @@ _LOOKUPS = frozenset([Op.ALL, Op.MATCH, Op.BOTH, Op.EITHER, Op.CELLS, Op.VALUE, 
 
 
 def chart_discount(proposal: Proposal) -> float:
-    def steps(node: Node[object]) -> list[Step]:
+    def steps(node: Node[object]) -> list[ProgramStep]:
         return [node.step, *(step for own in node.inputs for step in steps(own))]
 
     own = steps(proposal.solution.program) if proposal.solution else []
@@ -29,7 +29,7 @@ def chart_discount(proposal: Proposal) -> float:
     return float(OPERATION_ON_A_CHART**operations * COLOUR_ON_A_CHART**by_colour * UNNAMED_ANSWER**is_unnamed)
 
 
-def unsettled(outcome: Outcome, data: Data, table: Table, answer_on: Callable[[Data], str | None]) -> str | None:
+def unsettled(outcome: Outcome, data: Data, table: QueryTable, answer_on: Callable[[Data], str | None]) -> str | None:
     """Asks again with each way of reading, and says why if the answers differ."""
     for column in table.columns:
         if column.place not in outcome.columns or not (ways := column.other_readings):

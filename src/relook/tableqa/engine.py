@@ -16,7 +16,7 @@ from relook.tableqa.question import TableQuestion, read_question
 from relook.tableqa.ranker import Ranker
 from relook.tableqa.search import find_programs
 from relook.tableqa.search.scope import Scope
-from relook.tableqa.table import Table
+from relook.tableqa.table import QueryTable
 from relook.text.words import stems_of
 
 WEIGHTS = Path(__file__).parent / "weights"
@@ -38,7 +38,7 @@ class Engine:
     ranker: Ranker
     calibration: Calibration
 
-    def solve(self, text: str, table: Table) -> Solution | None:
+    def solve(self, text: str, table: QueryTable) -> Solution | None:
         """None when the question has no words, or no program fits it."""
         question = read_question(text)
         if not question.words:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from relook.tableqa.answers import printed
 from relook.tableqa.columns import Column, members
-from relook.tableqa.language import GIVES_ROWS, Node, Op, Program, Step, mask_in, number_in
+from relook.tableqa.language import GIVES_ROWS, Node, Op, Program, ProgramStep, mask_in, number_in
 from relook.tableqa.phrases import MAX_LISTED, clause, column_name, listing, measure_name, noun_of, rows_name
-from relook.tableqa.table import Table
+from relook.tableqa.table import QueryTable
 from relook.text.numbers import format_number
 
 # {0} and {1} are the inputs' values, {terms} the values that were read, and {result} what came of them.
@@ -58,7 +58,7 @@ _SUMS = {
 @dataclass(frozen=True, slots=True)
 class Explanation:
     program: Program
-    table: Table
+    table: QueryTable
 
     def columns(self) -> list[int]:
         """The places, in a pictured table, of the columns that the program reads."""
@@ -153,7 +153,7 @@ def _nodes(node: Node[object]) -> Iterator[Node[object]]:
     yield node
 
 
-def _columns(step: Step) -> list[Column]:
+def _columns(step: ProgramStep) -> list[Column]:
     measured = (step.measure.column, *step.measure.others) if step.measure else ()
     return list(dict.fromkeys(filter(None, (step.column, *measured))))
 

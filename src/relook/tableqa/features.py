@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relook.tableqa.columns import Column, members
-from relook.tableqa.language import Op, Program, Step
+from relook.tableqa.language import Op, Program, ProgramStep
 from relook.tableqa.links import Mention
 from relook.tableqa.search.scope import Scope, size_of
 from relook.tableqa.vectors import DIMENSIONS, Vectors
@@ -19,7 +19,7 @@ from relook.text.words import FILLER, stems_of
 Hashes = NDArray[np.uint32]
 Places = NDArray[np.int16]
 
-WORD_SYMBOLS, STEP_SYMBOLS, STEPS_A_PROGRAM = 10, 20, 16
+WORD_SYMBOLS, STEP_SYMBOLS, STEPS_A_PROGRAM = 12, 26, 16
 HEADER_WORDS = 2
 
 
@@ -94,7 +94,7 @@ def _padded(rows: Iterable[list[int]], width: int) -> Hashes:
     return np.array([(row + [0] * width)[:width] for row in rows], np.uint32).reshape(-1, width)
 
 
-def _second_columns(step: Step) -> tuple[Column, ...]:
+def _second_columns(step: ProgramStep) -> tuple[Column, ...]:
     measure = step.measure
     if measure is None or measure.column is None:
         return ()
@@ -119,10 +119,12 @@ def _outcome(scope: Scope, program: Program) -> tuple[int, ...]:
 VERDICTS = ("is false", "is true")
 
 
-def _step_symbols(scope: Scope, step: Step) -> list[int]:
+def _step_symbols(scope: Scope, step: ProgramStep) -> list[int]:
     texts = [f"{step.op} {trait}" if step.op is not Op.REMARK else trait for trait in step.traits]
     texts.append(f"{step.op} in a {'chart' if scope.table.is_chart else 'table'}")
     texts.append(step.op)
+    if step.op in (Op.NEXT, Op.PREVIOUS) or step.measure is scope.table.position:
+        texts.append(f"{step.op} where time {scope.table.clock.trend}")
     if measure := step.measure:
         texts += [f"measure {measure.kind}", f"{step.op} by {measure.kind}", f"measure {measure.trend}"]
         if measure.others and measure.column:
@@ -148,6 +150,12 @@ def _column_traits(scope: Scope, column: Column) -> Iterator[str]:
     yield f"variety {'none' if len(column.groups) == 1 else int(variety * 3)}"
     yield f"choice {scope.columns.index(column) if column in scope.columns[:3] else 'later'}"
     yield f"mentioned {any(mention.column is column and mention.share > 0.9 for mention in scope.mentions)}"
+    yield f"{scope.question.asks} of {column.shape if column.kind == 'text' else column.kind}"
+    if (focus := scope.question.focus) is not None:
+        likes = {own: other.likeness[focus] for own, other in scope.headings.items()}
+        nearest = max(likes, key=lambda own: likes[own].sum())
+        is_named = likes[column][0] > 0, any(like[0] > 0 for like in likes.values())
+        yield f"focus named {is_named} nearest {column is nearest} key {column is table.key}"
     yield from (f"header {word}" for word in stems_of(column.name)[-HEADER_WORDS:])
 
 
@@ -159,6 +167,10 @@ def _word_traits(scope: Scope, place: int) -> Iterator[str]:
     stated = next((stated for stated in question.stated if stated.words >> place & 1), None)
     ending = next((ending for ending in ("est", "er") if word.endswith(ending)), "")
     yield f"stated {stated.kind}" if stated else "filler" if stem in FILLER else f"ends {ending}"
+    if place == question.focus:
+        yield f"focus of {question.asks}"
+    if stem in scope.table.title_words and stem not in FILLER:
+        yield "in the title"
     headed = [(heading.share, column.kind) for column, heading in scope.headings.items() if heading.words >> place & 1]
     if headed:
         share, kind = max(headed)

@@ -89,7 +89,7 @@ class Op(StrEnum):
 GIVES_ROWS = frozenset(takewhile(lambda op: op is not Op.CELLS, Op))
 
 
-class Step(NamedTuple):
+class ProgramStep(NamedTuple):
     """An operation with its arguments. A question makes hundreds, and thousands of nodes, so both are tuples."""
 
     op: Op
@@ -108,7 +108,7 @@ T_co = TypeVar("T_co", covariant=True)
 
 class Node(NamedTuple, Generic[T_co]):
     value: T_co
-    step: Step
+    step: ProgramStep
     inputs: "tuple[Node[object], ...]"
     trail: tuple[int, ...]
     """The numbers of all the steps in this tree, and of the remarks on them."""

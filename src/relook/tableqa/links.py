@@ -8,10 +8,11 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
-from relook.tableqa.columns import Column, mask_of
+from relook.tableqa.columns import Column, mask_of, members
 from relook.tableqa.question import TableQuestion
-from relook.tableqa.table import Table
+from relook.tableqa.table import QueryTable
 from relook.tableqa.vectors import Floats, Vectors
+from relook.text.dates import with_month_named
 from relook.text.words import FILLER, stem, stems_of, words_of
 
 # Of rapidfuzz's 100: one slip in a word of six letters passes, as OCR and typing make them.
@@ -25,6 +26,7 @@ MAX_SYNONYM_CELLS, MAX_ABBREVIATED_LENGTH = 400, 40
 MIN_SYNONYM_LEAD = 0.1
 # Portugal is near to Spain, but is another of its kind. Only the word for a people stands for a different name.
 MIN_SIBLING_COSINE = 0.45
+_VOWELS = frozenset("aeiou")
 _OF_PEOPLES = ("ish", "ch", "ss", "ese", "an", "ans", "i", "ic", "holland", "britain", "america")
 _WEIGHTS = {"exact": 1.0, "misspelt": 0.8, "kindred": 0.7, "synonym": 0.4, "initial": 0.5, "abbreviated": 0.9}
 
@@ -70,22 +72,29 @@ class _Profile:
     word_vectors: Floats
 
 
-def find_headings(question: TableQuestion, table: Table, vectors: Vectors) -> dict[Column, Heading]:
+def find_headings(question: TableQuestion, table: QueryTable, vectors: Vectors) -> dict[Column, Heading]:
     asked = vectors.of(question.words)
-    headings, spelt = {}, _other_spellings(question)
+    headings, spelt, spelt_out = {}, _other_spellings(question), _spelt_out(question, set())
+    # Under "Make and model", the word "model" means the column that is called so.
+    leaves = {word for c in table.columns if c.heading for word in stems_of(c.name.removeprefix(c.heading))}
     for column in table.columns:
         profile = _profile(column, vectors)
-        header, likeness = profile.header, np.zeros((len(asked), 3), np.float32)
+        taken = set(stems_of(column.heading)) & leaves - {*stems_of(column.name.removeprefix(column.heading))}
+        header, likeness = [word for word in profile.header if word not in taken], np.zeros((len(asked), 3), np.float32)
         found: dict[str, float] = {}
         for place, word in enumerate(question.stems):
             for own in header:
                 weight = _resemblance(word, own) if word[0] == own[0] else 0.8 * (spelt.get(place) == own)
                 if weight > likeness[place, 0]:
                     likeness[place, 0], found[own] = weight, max(weight, found.get(own, 0))
+        for own in set(header).difference(found).intersection(spelt_out):
+            likeness[members(spelt_out[own]), 0] = found[own] = _WEIGHTS["abbreviated"]
         if len(profile.header_vectors):
             likeness[:, 1] = (asked @ profile.header_vectors.T).max(axis=1)
         likeness[:, 2] = asked @ profile.meaning[asked.shape[1] :]
-        share = sum(found.values()) / max(len(set(header)), 1)
+        # A question need not say the heading that stands over several columns.
+        parts = set(header), set(header).difference(stems_of(column.heading))
+        share = max(sum(found.get(word, 0) for word in part) / max(len(part), 1) for part in parts)
         closest = max(
             (likeness[place, 1] for place, word in enumerate(question.stems) if word not in FILLER), default=0
         )
@@ -105,11 +114,17 @@ def _resemblance(word: str, own: str) -> float:
     shared = Prefix.similarity(word, own)
     if shared >= 5 or shared == min(len(word), len(own)) >= 3:
         return 0.6
-    return 0.3 if len(own) == 1 else 0.0
+    return 0.3 if len(own) == 1 else 0.5 * _is_shortened(word, own)
+
+
+def _is_shortened(word: str, own: str) -> bool:
+    """To a few of its consonants, as in `hp`, `wt` and `mfr`."""
+    letters = iter(word)
+    return len(own) <= 4 < len(word) and _VOWELS.isdisjoint(own[1:]) and all(letter in letters for letter in own)
 
 
 def find_mentions(
-    question: TableQuestion, table: Table, vectors: Vectors, headings: dict[Column, Heading]
+    question: TableQuestion, table: QueryTable, vectors: Vectors, headings: dict[Column, Heading]
 ) -> list[Mention]:
     """The strongest first."""
     spelt = _other_spellings(question)
@@ -118,7 +133,7 @@ def find_mentions(
         in_headers |= heading.words if heading.share > 0.9 else 0
     known = {word for word in question.stems if any(word in column.index for column in table.columns)}
     mentions: list[Mention] = []
-    for column in (column for column in table.columns if column.role != "month"):
+    for column in (column for column in table.columns if column.is_printed):
         readings = []
         for place, word in enumerate(question.stems):
             if column.role == "value" and not word[0].isdigit():
@@ -153,18 +168,23 @@ def _abbreviations(question: TableQuestion, column: Column, known: set[str]) -> 
     if column.kind != "text" or column.role == "colour" or len(column.groups) > MAX_SYNONYM_CELLS:
         return
     asked = {word: 1 << place for place, word in enumerate(question.stems) if word not in known and word not in FILLER}
-    spelt_out = {
-        _initials(run): (1 << len(run)) - 1 << place
-        for place in range(len(question.stems))
-        for run in (question.stems[place : place + 2], question.stems[place : place + 3])
-        if FILLER.isdisjoint(run) and known.isdisjoint(run) and len(run) > 1
-    }
+    spelt_out = _spelt_out(question, known)
     for text, rows in column.groups.items():
         stems = stems_of(text) if len(text) < MAX_ABBREVIATED_LENGTH else ()
         is_short = len(stems) == 1 and text.isupper()
         words = spelt_out.get(stems[0]) if is_short else asked.get(_initials(stems)) if len(stems) > 1 else None
         if words:
             yield Mention(column, words, rows, 1.0, "abbreviated", _WEIGHTS["abbreviated"])
+
+
+def _spelt_out(question: TableQuestion, known: set[str]) -> dict[str, int]:
+    """Runs of its words, by their initials."""
+    return {
+        _initials(run): (1 << len(run)) - 1 << place
+        for place in range(len(question.stems))
+        for run in (question.stems[place : place + 2], question.stems[place : place + 3])
+        if FILLER.isdisjoint(run) and known.isdisjoint(run) and len(run) > 1
+    }
 
 
 def _initials(stems: Sequence[str]) -> str:
@@ -257,7 +277,7 @@ def _share(said: tuple[str, ...], wording: tuple[str, ...]) -> float:
 
 @lru_cache(maxsize=256)
 def _profile(column: Column, vectors: Vectors) -> _Profile:
-    every = words_of(column.name)
+    every = words_of(with_month_named(column.name))
     header = [word for word in every if stem(word) not in FILLER] or every
     sampled = [word for cell in column.sample for word in words_of(cell)[:6]]
     texts = list(column.groups)[:MAX_SYNONYM_CELLS] if column.kind in ("text", "embedded") else []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from relook.tableqa.columns import Column, Measure
 from relook.tableqa.language import Node, Op, mask_in
-from relook.tableqa.table import Table
+from relook.tableqa.table import QueryTable
 
 # Longer lists are counted, not spelt out.
 MAX_LISTED = 12
@@ -25,6 +25,7 @@ _MEASURES = {
     "sum across": "sum of {all}",
     "mean across": "mean of {all}",
     "across": "{all}",
+    "stack": "total of all series",
     "lead": "lead over the other series",
     "rise": "change in {0} from the one before",
     "swing": "size of the change in {0} from the one before",
@@ -93,7 +94,7 @@ def listing(items: Sequence[str], noun: str) -> str:
     return ", ".join(items) if len(items) <= MAX_LISTED else f"{len(items)} {noun}"
 
 
-def noun_of(table: Table, count: int = 1) -> str:
+def noun_of(table: QueryTable, count: int = 1) -> str:
     return _MARKS.get(table.kind, "bar") + "s" * (count != 1)
 
 
@@ -112,13 +113,13 @@ def measure_name(measure: Measure | None) -> str:
     return _MEASURES.get(measure.kind, "{0}").format(*names, "the other series", all=listing(names, "columns"))
 
 
-def rows_name(rows: Node[object], table: Table) -> str:
+def rows_name(rows: Node[object], table: QueryTable) -> str:
     if rows.step.op is Op.ALL:
         return f"all {noun_of(table, 2)}" + " but the totals" * bool(table.totals)
     return f"the {noun_of(table, mask_in(rows).bit_count())} {clause(rows, table)}"
 
 
-def clause(rows: Node[object], table: Table) -> str:
+def clause(rows: Node[object], table: QueryTable) -> str:
     step, measure = rows.step, rows.step.measure
     clauses = [clause(own, table) for own in rows.inputs if own.step.op is not Op.ALL]
     if step.op in (Op.BOTH, Op.EITHER):

@@ -18,7 +18,7 @@ from relook.tableqa.statements import answers
 from relook.tableqa.statements.answers import Choice, choose
 from relook.tableqa.statements.figures import Statement, statement_of
 from relook.tableqa.statements.reading import Reading
-from relook.tableqa.table import Table
+from relook.tableqa.table import QueryTable
 from relook.text.words import FILLER, stems_of
 
 _IN_UNITS = frozenset(
@@ -27,7 +27,7 @@ _IN_UNITS = frozenset(
 # These ask for several answers, which a program that gives one number cannot be.
 _EACH = re.compile(r"\brespective(?:ly)?\b", re.I)
 _WANTS_WORDS = re.compile(
-    r"^(?:why|who|where|how (?:is|are|was|were|does|do))\b|\b(?:reasons?|caused?|led to|includes?|"
+    r"^(?:why|who|where|(?:when|how) (?:is|are|was|were|does|do))\b|\b(?:reasons?|caused?|led to|includes?|"
     r"represents?|means?)\b",
     re.I,
 )
@@ -48,7 +48,7 @@ class Proposal:
     """The question's stems that it found in the table."""
 
 
-def propose(question: str, data: Data, table: Table, engine: Engine, weights: Weights) -> list[Proposal]:
+def propose(question: str, data: Data, table: QueryTable, engine: Engine, weights: Weights) -> list[Proposal]:
     solution, statement = engine.solve(question, table), statement_of(data)
     reading = Reading(question, statement, engine.ranker.vectors) if statement else None
     wants_figures = reading and reading.question.may_be_query
@@ -88,7 +88,7 @@ def _against_labels(own: Proposal, every: list[Proposal], reading: Reading, shap
     return undone | {f"names less than the other in a {shape}": min(2, max(map(named, every)) - named(own))}
 
 
-def _shape(table: Table, statement: Statement | None) -> str:
+def _shape(table: QueryTable, statement: Statement | None) -> str:
     if table.is_chart:
         return "chart"
     if not statement:
@@ -115,7 +115,7 @@ def _beside(own: Proposal, others: list[Proposal], shape: str) -> Proposal:
     return replace(own, traits={f"{way}: {name}": value for name, value in traits.items()})
 
 
-def _of_program(solution: Solution, table: Table) -> Proposal:
+def _of_program(solution: Solution, table: QueryTable) -> Proposal:
     told, program, scope = Explanation(solution.program, table), solution.program, solution.scope
     step, stems, linked = program.step, scope.question.stems, program.words
     for mention in scope.mentions:
@@ -123,7 +123,7 @@ def _of_program(solution: Solution, table: Table) -> Proposal:
     named = linked
     for heading in scope.headings.values():
         named |= heading.words
-    content = [at for at, word in enumerate(stems) if word not in FILLER]
+    content = [at for at, word in enumerate(stems) if word not in FILLER and word not in table.title_words]
     unknown = [
         at
         for at in content

@@ -10,7 +10,7 @@ from relook.tableqa.cues import Cue, cues_in
 from relook.text.amounts import MAX_DIGITS
 from relook.text.dates import DURATION, Day, day_in, is_year, seconds_in
 from relook.text.numbers import MULTIPLES, multiple_of
-from relook.text.words import CARDINALS, ORDINALS, plain, stem, word_matches, words_of
+from relook.text.words import CARDINALS, FILLER, ORDINALS, plain, stem, stems_of, word_matches, words_of
 
 # Several times the length of any question in the training data.
 MAX_WORDS, MAX_CHARACTERS = 80, 800
@@ -18,6 +18,7 @@ _PREAMBLE = re.compile(r"\W*(?:true or false|is it (?:true|correct|the case) tha
 _TIMES = re.compile(r" ?× ?| \* ")
 _ASKING = frozenset("what which who whom whose when where how why".split())
 _VERBS = frozenset("is are was were do does did has have had can could will would should".split())
+_NO_KIND = frozenset(stems_of("name list one number amount give find show"))
 _SPELT = (
     {word: value for value, word in enumerate(CARDINALS)}
     | {word: value for value, word in enumerate(ORDINALS, 1)}
@@ -53,6 +54,10 @@ class TableQuestion:
     may_be_query: bool
     opens_with_verb: bool
     """Then a claim is answered with yes or no, not true or false."""
+    asks: str
+    """`who`, `how many` and the like."""
+    focus: int | None
+    """The place of the word for the kind of thing that is wanted: `team`, in `which was the first team to score`."""
 
 
 def read_question(text: str) -> TableQuestion:
@@ -65,7 +70,10 @@ def read_question(text: str) -> TableQuestion:
     asks = not _ASKING.isdisjoint(words[:3] if not text.rstrip().endswith("?") else words)
     # "Sales in May?" asks for a figure, though it has no word of asking.
     is_stated = not asks and not (text.rstrip().endswith("?") and {"than", *_VERBS}.isdisjoint(words))
+    opening, focus = ("claim", None) if is_claim else _focus(words)
     return TableQuestion(
+        asks=opening,
+        focus=focus,
         words=words,
         stems=tuple(map(stem, words)),
         stated=tuple(_stated(plain(bare), matches)),
@@ -75,6 +83,16 @@ def read_question(text: str) -> TableQuestion:
         may_be_query=not is_claim and (not opens_with_verb or "or" in words or asks),
         opens_with_verb=opens_with_verb or (is_claim and "true or false" not in text.lower()),
     )
+
+
+def _focus(words: Sequence[str]) -> tuple[str, int | None]:
+    at = next((at for at, word in enumerate(words) if word in _ASKING), -1)
+    opening = " ".join(words[at : at + 2]) if at >= 0 and words[at] == "how" else words[at] if at >= 0 else "nothing"
+    if opening not in ("what", "which", "nothing", "how many", "how much") and words[at + 1 : at + 2] != ("was",):
+        return opening, None
+    after = range(at + len(opening.split()), len(words))
+    nouns = (n for n in after if stem(words[n]) not in FILLER | _NO_KIND and not cues_in(words[n : n + 1]))
+    return opening, next((place for place in nouns if words[place].isalpha()), None)
 
 
 def _has_later_verb(text: str) -> bool:
@@ -104,6 +122,8 @@ def _stated(text: str, matches: Sequence[re.Match[str]]) -> Iterator[Stated]:
 def _number_at(text: str, matches: Sequence[re.Match[str]], place: int) -> Stated | None:
     word, start = matches[place][0], matches[place].start()
     before = matches[place - 1][0] if place else ""
+    if word == "half" and before in ("than", "over", "under", "least"):
+        return Stated("50", 1 << place, "number", 50)
     if word in _SPELT and not (word in MULTIPLES and (before[:1].isdigit() or before in _SPELT)):
         value = float(_SPELT[word])
     elif word.isascii() and word.lstrip(".")[:1].isdigit() and len(word) <= MAX_DIGITS:

@@ -14,7 +14,7 @@ from relook.tableqa.language import Op, mask_in
 from relook.tableqa.outcome import Outcome
 from relook.tableqa.proposals import Proposal, propose
 from relook.tableqa.statements.figures import scale_of
-from relook.tableqa.table import Table, table_of
+from relook.tableqa.table import QueryTable, table_of
 from relook.text.instructions import split_instructions
 from relook.text.periods import years_in
 from relook.text.search import terms
@@ -59,7 +59,7 @@ class Solver:
         outcome = replace(best.outcome, confidence=confidence, reason=reason, coverage=coverage, hint=hint)
         return in_form(outcome, form, scale_of(data))
 
-    def proposals(self, question: str, data: Data, table: Table) -> list[Proposal]:
+    def proposals(self, question: str, data: Data, table: QueryTable) -> list[Proposal]:
         return propose(question, data, table, self.engine, self.statements)
 
 
@@ -74,13 +74,13 @@ def solve(question: str, layout: Layout, context: str = "") -> Outcome:
 
 
 def _absence(
-    question: str, data: Data, table: Table, best: Proposal, context: str, linked: frozenset[str]
+    question: str, data: Data, table: QueryTable, best: Proposal, context: str, linked: frozenset[str]
 ) -> str | None:
     """A claim about a year that is not there is false, which is an answer."""
     solution, noun = best.solution, _noun(table)
     is_claim = best.outcome.answer in ("True", "False")
     # A chart that is cut from its page does not say what it is about, so a place or a year may be its subject.
-    if table.is_chart and solution and len(terms(data.title)) - len(terms(data.axis_names)) < MIN_TITLE_TERMS:
+    if table.is_chart and solution and len(terms(data.title)) - len(terms(" ".join(data.axis_names))) < MIN_TITLE_TERMS:
         is_dated = any(column.kind in ("year", "date") for column in table.columns) or years_in(" ".join(data.columns))
         return (absent_year(question, data, noun, context) if is_dated and not is_claim else None) or (
             absent_name(question, data, noun, context, linked) if _leaves_a_choice_open(best) else None
@@ -102,11 +102,11 @@ def _leaves_a_choice_open(best: Proposal) -> bool:
     )
 
 
-def _noun(table: Table) -> str:
+def _noun(table: QueryTable) -> str:
     return "chart" if table.is_chart else "table"
 
 
-def _coverage(question: str, table: Table) -> float:
+def _coverage(question: str, table: QueryTable) -> float:
     asked = set(terms(question))
     texts = [table.title, *(text for column in table.columns for text in (column.name, *column.groups))]
     return len(asked.intersection(terms(" ".join(texts)))) / max(len(asked), 1)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, takewhile
 from string import hexdigits
 
 from relook.document.layout import Data, Series
@@ -21,7 +21,7 @@ UNNAMED_SERIES = "Value"
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class QueryTable:
     kind: str
     """That of its layout."""
     columns: tuple[Column, ...]
@@ -44,6 +44,10 @@ class Table:
         return self.origins[row], 0 if column.role == "category" else self.value_places[row]
 
     @cached_property
+    def title_words(self) -> frozenset[str]:
+        return frozenset(stems_of(self.title))
+
+    @cached_property
     def totals(self) -> int:
         """The rows that add the others up, and so are not one more item."""
         return mask_of(row for row, origin in enumerate(self.origins) if self.roles[origin] == "total")
@@ -62,6 +66,11 @@ class Table:
         return Measure("position", None, [origin + 1.0 for origin in self.origins])
 
     @cached_property
+    def clock(self) -> Measure:
+        """What orders its rows in time."""
+        return next((c.measures[0] for c in self.columns if c.kind in ("date", "year")), self.position)
+
+    @cached_property
     def key(self) -> Column:
         """The column that says what each row is: the first of words that seldom repeat."""
         worded = [c for kind in ("text", "embedded") for c in self.columns if c.kind == kind and c.groups]
@@ -76,7 +85,7 @@ class Table:
 
 
 @lru_cache(maxsize=8)
-def table_of(data: Data, kind: str = "table", series: tuple[Series, ...] = ()) -> Table | None:
+def table_of(data: Data, kind: str = "table", series: tuple[Series, ...] = ()) -> QueryTable | None:
     """None when there is no cell to compute over."""
     width = len(data.columns)
     rows = [[cell[:MAX_CELL_LENGTH].strip() for cell in (*row, *[""] * width)[:width]] for row in data.rows]
@@ -85,21 +94,41 @@ def table_of(data: Data, kind: str = "table", series: tuple[Series, ...] = ()) -
     convention = convention_of(chain.from_iterable(rows), data.convention)
     if kind != "table" and width > 1:
         return _unfolded(data, rows, kind, series, convention)
-    cells = zip(data.columns, zip(*rows, strict=True), strict=True)
-    columns = tuple(Column(name, own, place, inherited=convention) for place, (name, own) in enumerate(cells))
+    cells = zip(data.columns, zip(*rows, strict=True), _shared_starts(data.columns), strict=True)
+    columns = tuple(
+        Column(name, own, place, inherited=convention, heading=heading)
+        for place, (name, own, heading) in enumerate(cells)
+    )
     months = next(filter(None, (column.months() for column in columns)), None)
-    every = (*columns, months) if months else columns
-    return Table("table", every, tuple(range(len(rows))), row_roles(rows, read_values(rows, convention)), data.title)
+    places = next(filter(None, (column.places() for column in columns)), ())
+    every = (*columns, *filter(None, [months]), *places)
+    return QueryTable(
+        "table", every, tuple(range(len(rows))), row_roles(rows, read_values(rows, convention)), data.title
+    )
 
 
-def _unfolded(data: Data, rows: list[list[str]], kind: str, series: Sequence[Series], convention: Convention) -> Table:
-    names = data.columns
+def _shared_starts(names: Sequence[str]) -> list[str]:
+    """A heading over several columns starts the name of each."""
+    words = [name.split() for name in names]
+
+    def shared(at: int) -> list[str]:
+        pairs = (zip(words[at], own, strict=False) for own in (*words[:at][-1:], *words[at + 1 :][:1]))
+        starts = ([word for word, _ in takewhile(lambda pair: pair[0] == pair[1], own)] for own in pairs)
+        return max((own for own in starts if len(own) < len(words[at])), key=len, default=[])
+
+    return [" ".join(shared(at)) for at in range(len(names))]
+
+
+def _unfolded(
+    data: Data, rows: list[list[str]], kind: str, series: Sequence[Series], convention: Convention
+) -> QueryTable:
+    names, (across, upright) = data.columns, data.axis_names
     every = [(row, place) for row in range(len(rows)) for place in range(1, len(names))]
     marks = [(row, place) for row, place in every if rows[row][place]] or every
     columns = [
-        Column(names[0], tuple(rows[row][0] for row, _ in marks), role="category", inherited=convention),
+        Column(names[0] or across, tuple(rows[row][0] for row, _ in marks), role="category", inherited=convention),
         Column(
-            "",
+            upright,
             tuple(rows[row][place] for row, place in marks),
             role="value",
             inherited=Convention(convention.decimal_mark or "."),
@@ -114,7 +143,7 @@ def _unfolded(data: Data, rows: list[list[str]], kind: str, series: Sequence[Ser
         usual, every_name = zip(*(named[row if by_slice else place - 1] for row, place in marks), strict=True)
         columns.append(Column("colour", usual, role="colour", aliases=every_name))
     origins, places = zip(*marks, strict=True)
-    return Table(kind, tuple(columns), origins, _chart_roles(rows), data.title, places)
+    return QueryTable(kind, tuple(columns), origins, _chart_roles(rows), data.title, places)
 
 
 def _chart_roles(rows: list[list[str]]) -> tuple[Role, ...]:

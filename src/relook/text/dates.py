@@ -64,6 +64,12 @@ def day_in(text: str, start: int = 0, *, day_first: bool = False) -> Day | None:
     return Day(year, month, day or None, 1, found.span()) if 1 <= month <= 12 and day <= 31 else None
 
 
+def with_month_named(text: str) -> str:
+    """`2020-09` is September, though `2008-09` may be a season."""
+    found = re.fullmatch(r"((?:19|20)\d\d)-(0[1-9]|1[0-2])", text)
+    return f"{MONTHS[int(found[2]) - 1]} {found[1]}" if found and (int(found[1]) + 1) % 100 != int(found[2]) else text
+
+
 def seconds_in(text: str) -> float | None:
     found = DURATION.search(text)
     return int(found[1] or 0) * 3600 + int(found[2]) * 60 + float(found[3]) if found else None

@@ -23,6 +23,7 @@ _LABEL = re.compile(
 _OPENING = re.compile(
     r"(?:(?:hi|hello|hey)(?: there)?[,!.]|(?:ok(?:ay)?|so|now|sorry|excuse me|thanks|thank you|quick question)[,!.:]|"
     rf"please,?|kindly|(?:based on|according to|looking at|using|from|in|given|referring to) {_SOURCE}[,:]|"
+    r"(?:roughly|approximately|about|around),?(?= (?:how|wh\w+)\b)|"
     r"(?:can|could|would|will) you(?: please| kindly)?)\s+",
     re.I,
 )
@@ -32,7 +33,7 @@ _REQUEST = re.compile(
     re.I,
 )
 _CLOSING = re.compile(
-    rf"(?:,? (?:please|thanks|thank you)|,? (?:based on|according to) {_SOURCE}|"
+    rf"(?:,? (?:please|thanks|thank you|roughly|approximately)|,? (?:based on|according to) {_SOURCE}|"
     r",? in (?:one|a single|a few) words?)(?=[.?!]*$)",
     re.I,
 )

@@ -39,7 +39,7 @@ _DIGIT = re.compile("[0-9]")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 
 
-class Reading(NamedTuple):
+class Magnitude(NamedTuple):
     size: float
     decimals: int
 
@@ -48,7 +48,7 @@ class Quantity(NamedTuple):
     """A printed number, before its decimal mark is settled."""
 
     digits: str
-    readings: dict[DecimalMark, Reading]
+    readings: dict[DecimalMark, Magnitude]
     factor: float
     """Its sign times its multiple."""
     is_percent: bool
@@ -60,7 +60,7 @@ class Quantity(NamedTuple):
     def is_ambiguous(self) -> bool:
         return len(set(self.readings.values())) > 1
 
-    def reading(self, mark: DecimalMark | None = None) -> Reading:
+    def reading(self, mark: DecimalMark | None = None) -> Magnitude:
         """Digits that can be read in only one way are, whatever the mark. The point is the default."""
         return self.readings.get(mark or ".") or next(iter(self.readings.values()))
 
@@ -74,15 +74,15 @@ def plain_signs(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def readings_of(digits: str) -> dict[DecimalMark, Reading]:
+def readings_of(digits: str) -> dict[DecimalMark, Magnitude]:
     """What the digits come to with each decimal mark that they allow."""
     if len(digits) > MAX_LENGTH:
         return {}
     if digits.isdigit():
-        return dict.fromkeys((".", ","), Reading(float(digits), 0))
+        return dict.fromkeys((".", ","), Magnitude(float(digits), 0))
     spellings: dict[DecimalMark, str] = {".": digits, ",": digits.translate(_SWAPPED_MARKS)}
     return {
-        mark: Reading(float(spelling.translate(_NO_GROUPS)), len(found[1] or ""))
+        mark: Magnitude(float(spelling.translate(_NO_GROUPS)), len(found[1] or ""))
         for mark, spelling in spellings.items()
         if (found := _WELL_FORMED.fullmatch(spelling))
     }

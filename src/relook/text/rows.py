@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Literal
 
 from relook.text.cells import Value, read_values
@@ -43,6 +44,8 @@ def row_roles(rows: Sequence[Sequence[str]], values: Sequence[Values] = ()) -> t
         parts = _parts_of_total(labels, values[place], above, is_last=place == last)
         if parts is None and place == 0 and _leads_as_total(labels, values):
             parts = 0
+        if parts is None and _heads_its_parts(place, rows, values):
+            parts = 0
         roles.append("body" if parts is None else "total")
         if parts != 0:
             open_rows[len(open_rows) - (parts or 0) :] = [place]
@@ -78,6 +81,17 @@ def _leads_as_total(labels: Sequence[str], values: Sequence[Values]) -> bool:
     if len(values) < 3 or not any(_SAYS_TOTAL.fullmatch(label) or _HINTS_TOTAL.search(label) for label in labels):
         return False
     return any(count == len(values) - 1 for count, *_ in _sums(values[0], values[1:]))
+
+
+def _heads_its_parts(place: int, rows: Sequence[Sequence[str]], values: Sequence[Values]) -> bool:
+    """A group's subtotal may stand over its items, with a blank where they have their names."""
+    labels = range(min(LABELLING_COLUMNS, len(rows[place])))
+    below = rows[place + 1 : place + 1 + MAX_PARTS]
+    blanks = [at for at in labels if not rows[place][at].strip()] if any(values[place]) else []
+    named = (takewhile(str.strip, ["".join(row[at : at + 1]) for row in below]) for at in blanks)
+    count = max((len(list(own)) for own in named), default=0)
+    sums = _sums(values[place], values[place + 1 : place + 1 + count][::-1])
+    return any(own > 1 and digits > 2 for own, digits, _ in sums)
 
 
 def _sums(own: Values, above: Sequence[Values]) -> Iterator[tuple[int, int, float]]:

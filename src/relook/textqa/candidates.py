@@ -54,7 +54,7 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class SpanCandidate:
     sentence: Sentence
     items: tuple[str, ...]
     traits: Traits
@@ -77,7 +77,7 @@ class Search:
         said = {word for sentence in sentences for word, _ in sentence.words}
         return sum(rarity for word, rarity in self.rarity.items() if word in said) / self.whole
 
-    def candidates(self) -> list[Candidate]:
+    def candidates(self) -> list[SpanCandidate]:
         fits = [self._fit(at) for at in range(len(self.sentences))]
         best = sorted((at for at, fit in enumerate(fits) if fit), key=lambda at: -fits[at])[:MAX_SENTENCES]
         return [own for at in best for own in self._in_sentence(at, fits[at] - fits[best[0]])]
@@ -93,7 +93,7 @@ class Search:
         asked = set(pairwise(self.terms))
         return len(asked & set(pairwise(word for word, _ in self.sentences[at].words))) / max(len(asked), 1)
 
-    def _in_sentence(self, at: int, shortfall: float) -> Iterator[Candidate]:
+    def _in_sentence(self, at: int, shortfall: float) -> Iterator[SpanCandidate]:
         sentence = self.sentences[at]
         text, coverage = sentence.text, self.coverage(sentence)
         passage = [own for own in self.sentences if own.passage == sentence.passage]
@@ -114,14 +114,14 @@ class Search:
             for own in clauses_from(text, start, "rest") if start < len(text) - 2 else ():
                 stretches.setdefault(own.span, own)
         for stretch in (own for own in stretches.values() if not (own.figure and self.type == "why")):
-            yield Candidate(sentence, (text[slice(*stretch.span)],), shared | self._traits(sentence, stretch))
+            yield SpanCandidate(sentence, (text[slice(*stretch.span)],), shared | self._traits(sentence, stretch))
         for keys in dict.fromkeys(key for f in figures_in(text) for key in ((f.label, f.kind), (f.run, f.kind))):
             each = [
                 f for f in figures_in(text) if keys in ((f.label, f.kind), (f.run, f.kind)) and f.year in self.years
             ]
             if len(each) == len(self.years) > 1:
                 own_traits = self._traits(sentence, Stretch((each[0].span[0], each[-1].span[1]), "each year"))
-                yield Candidate(sentence, tuple(figure.text for figure in each), shared | own_traits)
+                yield SpanCandidate(sentence, tuple(figure.text for figure in each), shared | own_traits)
 
     def _traits(self, sentence: Sentence, stretch: Stretch) -> Traits:
         (start, end), kind, figure = stretch.span, stretch.kind, stretch.figure

@@ -37,7 +37,7 @@ MAX_WORDS_AFTER = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Stated:
+class StatedFigure:
     text: str
     span: Span
     kind: Kind
@@ -54,7 +54,7 @@ class Stated:
 
 
 @lru_cache(maxsize=4096)
-def figures_in(sentence: str) -> tuple[Stated, ...]:
+def figures_in(sentence: str) -> tuple[StatedFigure, ...]:
     dated = [found.span() for pattern in (DATE, YEAR) for found in pattern.finditer(sentence)]
     amounts = [
         found
@@ -63,7 +63,7 @@ def figures_in(sentence: str) -> tuple[Stated, ...]:
         if not re.fullmatch(r"\(\d\)", found[0])
     ]
     years = [(int(found[0]) + 2000 * (len(found[0]) == 2), found.span()) for found in YEAR.finditer(sentence)]
-    figures: list[Stated] = []
+    figures: list[StatedFigure] = []
     runs = _runs([found.span() for found in amounts], sentence)
     for rank, run in enumerate(runs):
         start, end = run[0][0], run[-1][1]
@@ -73,7 +73,7 @@ def figures_in(sentence: str) -> tuple[Stated, ...]:
         clause = f"{_PAUSE.split(before)[-1]} {_PAUSE.split(after)[0]}"
         for span, year in zip(run, _years_of(run, years, sentence), strict=True):
             found = next(own for own in amounts if own.span() == span)
-            figures.append(Stated(*_amount(found), year, rank, label, clause, bool(_CHANGE.search(before))))
+            figures.append(StatedFigure(*_amount(found), year, rank, label, clause, bool(_CHANGE.search(before))))
     return tuple(figures)
 
 

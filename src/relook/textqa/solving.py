@@ -11,7 +11,7 @@ FILE_NAME = "spans.json"
 
 
 @dataclass(frozen=True, slots=True)
-class Quote:
+class QuotedSpan:
     items: tuple[str, ...]
     """The answer, word for word."""
     confidence: float
@@ -21,7 +21,7 @@ class Quote:
     """The share of the question that the sentence accounts for."""
 
 
-def quote(question: str, passages: Sequence[str], weights: Weights) -> Quote | None:
+def quote(question: str, passages: Sequence[str], weights: Weights) -> QuotedSpan | None:
     """None when no sentence has a word of the question, or it asks for a yes or a no."""
     search = Search(question, passages)
     if search.type == "verdict" or not (candidates := search.candidates()):
@@ -33,6 +33,6 @@ def quote(question: str, passages: Sequence[str], weights: Weights) -> Quote | N
     pool = max(pools.values(), key=lambda own: sum(chances[at] for at in own))
     best = candidates[max(pool, key=chances.__getitem__)]
     sentence = best.sentence
-    return Quote(
+    return QuotedSpan(
         best.items, sum(chances[at] for at in pool), sentence.text, sentence.passage, search.coverage(sentence)
     )

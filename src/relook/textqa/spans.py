@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from relook.textqa.figures import DATE, YEAR, Span, Stated, figures_in
+from relook.textqa.figures import DATE, YEAR, Span, StatedFigure, figures_in
 
 # Each is followed by what a question of its kind asks for.
 _MARKERS = {
@@ -36,7 +36,7 @@ class Stretch:
     span: Span
     kind: str
     ending: str = ""
-    figure: Stated | None = None
+    figure: StatedFigure | None = None
 
 
 @lru_cache(maxsize=2048)

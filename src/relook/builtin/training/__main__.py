@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument(
         "--networks", type=int, default=3, help="how many to train and average; 0 keeps them (default: 3)"
     )
-    parser.add_argument("--epochs", type=int, default=6, help="for each network (default: 6)")
+    parser.add_argument("--epochs", type=int, default=8, help="for each network (default: 8)")
     parser.add_argument("--cache", type=Path, help="a folder of your own, in which a stopped run's work is kept")
     parser.add_argument("--filings", type=Path, help="TAT-QA as JSONL, for statements, prose and the confidence")
     options = parser.parse_args()
@@ -31,7 +31,7 @@ def main() -> None:
     try:
         from relook.builtin.training.recipe import retrain
     except ImportError as missing:
-        parser.error(f'Training needs {missing.name}. Install it with: pip install ".[local]"')
+        parser.error(f'Training needs {missing.name}. Install it with: pip install ".[train]"')
     gc.set_threshold(100_000)  # the search makes millions of tuples, and no cycles
     try:
         sizes = {"networks": options.networks, "epochs": options.epochs}

@@ -15,24 +15,24 @@ RIDGE = 1.0
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Attempt:
     source: str
     choice: Vote
     is_verdict: bool
     is_right: bool
 
 
-def try_out(ranker: Ranker, example: Searched) -> Outcome:
+def try_out(ranker: Ranker, example: Searched) -> Attempt:
     choice = vote(ranker.chances(example.features), example.answers)
     is_right = example.right[example.answers == example.answers[choice.program]].any()
-    return Outcome(example.source, choice, bool(example.is_claim[choice.program]), bool(is_right))
+    return Attempt(example.source, choice, bool(example.is_claim[choice.program]), bool(is_right))
 
 
-def calibrate(outcomes: Sequence[Outcome]) -> Calibration:
+def calibrate(outcomes: Sequence[Attempt]) -> Calibration:
     return Calibration(*(_regression([o for o in outcomes if o.is_verdict == kind]) for kind in (False, True)))
 
 
-def _regression(outcomes: Sequence[Outcome]) -> tuple[float, ...]:
+def _regression(outcomes: Sequence[Attempt]) -> tuple[float, ...]:
     signs = np.array([outcome.choice.signs for outcome in outcomes]).reshape(-1, len(SIGNS))
     rights, weights = np.array([outcome.is_right for outcome in outcomes], float), np.zeros(len(SIGNS))
     for _ in range(NEWTON_STEPS):

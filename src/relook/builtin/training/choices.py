@@ -15,14 +15,14 @@ MIN_KEPT_WEIGHT = 0.004
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class ChoiceLesson:
     candidates: Sequence[Traits]
     right: Sequence[bool]
     """At least one is."""
     weight: float = 1.0
 
 
-def fit_weights(lessons: Sequence[Lesson], ridge: float) -> Weights:
+def fit_weights(lessons: Sequence[ChoiceLesson], ridge: float) -> Weights:
     """By Adam, on the marginal likelihood of all the lessons at once."""
     uses = Counter(name for lesson in lessons for name in set().union(*lesson.candidates))
     places = {name: at for at, name in enumerate(sorted(name for name, count in uses.items() if count >= MIN_USES))}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from relook.builtin.training.choices import Lesson
+from relook.builtin.training.choices import ChoiceLesson
 from relook.builtin.training.examples import Example, is_right
 from relook.builtin.training.filings import Filing, agrees
 from relook.tableqa.solving import Solver
@@ -13,7 +13,7 @@ RIDGE = 2.0
 GENERATED_WEIGHT = 0.3
 
 
-def confidence_lessons(solver: Solver, held: Iterable[Example | Filing]) -> Iterator[list[Lesson]]:
+def confidence_lessons(solver: Solver, held: Iterable[Example | Filing]) -> Iterator[list[ChoiceLesson]]:
     """For each question, a lesson on each proposal."""
     for asked in held:
         if isinstance(asked, Filing):
@@ -24,5 +24,6 @@ def confidence_lessons(solver: Solver, held: Iterable[Example | Filing]) -> Iter
         proposals = solver.proposals(asked.question, asked.data, table) if table else []
         rights = [marks(own.outcome.answer or "", asked.answer) for own in proposals]
         yield [
-            Lesson([own.traits, {}], [right, not right], weight) for own, right in zip(proposals, rights, strict=True)
+            ChoiceLesson([own.traits, {}], [right, not right], weight)
+            for own, right in zip(proposals, rights, strict=True)
         ]

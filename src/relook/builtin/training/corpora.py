@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from relook.builtin.training.examples import Example
@@ -40,6 +41,8 @@ def _lines(path: Path) -> Iterator[Example]:
     with path.open(encoding="utf-8") as lines:
         for table in map(json.loads, filter(str.strip, lines)):
             data = _data(table["columns"], *table["rows"])
+            # A picture of a table may or may not show its title.
+            data = replace(data, title=str(table.get("title", ""))) if len(data.rows) % 2 else data
             for asked in table["questions"]:
                 source = "statements" if asked["question"].startswith(STATEMENT) else "questions"
                 yield Example(source, data, asked["question"], str(asked["answers"][0]))

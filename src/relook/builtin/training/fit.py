@@ -32,7 +32,7 @@ IMPOSSIBLE = -1e4
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class LabelledBatch:
     batch: Batch
     right: Tensor
     is_real: Tensor
@@ -94,7 +94,7 @@ def _shortlist(example: Searched, chance: np.random.Generator) -> Searched:
     return replace(example, features=features, right=example.right[kept])
 
 
-def _loss(network: Network, lesson: Lesson, verdicts: Tensor) -> Tensor:
+def _loss(network: Network, lesson: LabelledBatch, verdicts: Tensor) -> Tensor:
     scores = network(_blurred(lesson.batch, verdicts))
     chances: Tensor = scores.masked_fill(functional.pad(~lesson.is_real, (0, 1)), IMPOSSIBLE).log_softmax(1)
     nothing = chances[:, -1:] + torch.where(lesson.right.any(1, keepdim=True), np.log(LUCK), 0.0)
@@ -120,7 +120,7 @@ def batches(examples: Sequence[Searched], chance: np.random.Generator) -> list[l
     return [found[place] for place in chance.permutation(len(found))]
 
 
-def stack(examples: Sequence[Searched], symbols: Hashes, vectors: Vectors) -> Lesson:
+def stack(examples: Sequence[Searched], symbols: Hashes, vectors: Vectors) -> LabelledBatch:
     def padded(name: str) -> NDArray[np.generic]:
         return _padded([getattr(example.features, name) for example in examples])
 
@@ -138,7 +138,7 @@ def stack(examples: Sequence[Searched], symbols: Hashes, vectors: Vectors) -> Le
         programs=torch.from_numpy(padded("programs")).long(),
     )
     right = torch.from_numpy(_padded([example.right for example in examples]))
-    return Lesson(batch, right, batch.programs[..., 0] > 0)
+    return LabelledBatch(batch, right, batch.programs[..., 0] > 0)
 
 
 def _padded(arrays: Sequence[NDArray[np.generic]]) -> NDArray[np.generic]:

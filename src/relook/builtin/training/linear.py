@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import fmean
 
 from relook.builtin.training import confidence, prose, statements
-from relook.builtin.training.choices import Lesson, fit_weights
+from relook.builtin.training.choices import ChoiceLesson, fit_weights
 from relook.builtin.training.examples import Example
 from relook.builtin.training.filings import Filing
 from relook.builtin.training.generated.ablations import ablated
@@ -42,7 +42,7 @@ def _source(asked: Example | Filing) -> str:
     return "reworded filings" if asked.weight < 1 else "filings' prose" if asked.is_from_prose else "filings' tables"
 
 
-def _figures(marked: Sequence[Sequence[Lesson]], weights: Weights) -> str:
+def _figures(marked: Sequence[Sequence[ChoiceLesson]], weights: Weights) -> str:
     best = [
         max(((weights.chance(own.candidates[0]), own.right[0]) for own in one), default=(0.0, False)) for one in marked
     ]

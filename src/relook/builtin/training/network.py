@@ -8,12 +8,12 @@ from torch.nn import functional
 
 from relook.tableqa.vectors import DIMENSIONS
 
-WIDTH, HIDDEN = 64, 128
+WIDTH, HIDDEN = 96, 192
 # Ways in which a step can bear on a word: see `_alignments`.
 ALIGNMENTS = 8
 # Kinds of word that a program may leave unexplained, or explain twice; what they mean is learned.
 NEEDS = 8
-DROPOUT = 0.15
+DROPOUT = 0.25
 
 
 class Batch(NamedTuple):
@@ -29,7 +29,7 @@ class Batch(NamedTuple):
     programs: Tensor
 
 
-class Reading(NamedTuple):
+class EncodedQuestion(NamedTuple):
     steps: Tensor
     """Each step's vector, then how far it explains each word."""
     needs: Tensor
@@ -58,7 +58,7 @@ class Network(nn.Module):
         """A score for each program, and last, the score of having no answer."""
         return self.rank(self.read(batch), batch.programs)
 
-    def read(self, batch: Batch) -> Reading:
+    def read(self, batch: Batch) -> EncodedQuestion:
         words = self.dropout(_bag(self.symbols, batch.word_symbols) + self.word(batch.word_vectors * 4))
         words = self.dropout(self.context(torch.cat([self.reader(words)[0], words], -1)))
 
@@ -78,9 +78,11 @@ class Network(nn.Module):
         is_real = (batch.step_symbols[..., :1] > 0).to(vectors.dtype)
         explained = torch.sigmoid(affinity + bias - 3)
         gist = self.gist(torch.cat([words.mean(1), words.amax(1)], -1))
-        return Reading(torch.cat([vectors, explained], -1) * is_real, functional.softplus(self.needs(words)), gist)
+        return EncodedQuestion(
+            torch.cat([vectors, explained], -1) * is_real, functional.softplus(self.needs(words)), gist
+        )
 
-    def rank(self, reading: Reading, programs: Tensor) -> Tensor:
+    def rank(self, reading: EncodedQuestion, programs: Tensor) -> Tensor:
         count, length, width = reading.steps.shape
         offsets = torch.arange(count).reshape(-1, 1, 1) * length
         sums = _bag(reading.steps.reshape(-1, width), programs + offsets)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from relook.builtin.training.choices import Lesson
+from relook.builtin.training.choices import ChoiceLesson
 from relook.builtin.training.filings import Filing, agrees
 from relook.tableqa.answers import SEPARATOR
 from relook.textqa.candidates import Search
@@ -14,7 +14,7 @@ TABLE_QUESTION_WEIGHT = 0.5
 LONG_ANSWER_WEIGHT, MAX_SHORT_ANSWER_WORDS = 0.3, 10
 
 
-def prose_lessons(filings: Sequence[Filing]) -> Iterator[tuple[Filing, Lesson]]:
+def prose_lessons(filings: Sequence[Filing]) -> Iterator[tuple[Filing, ChoiceLesson]]:
     for filing in filings:
         search = Search(filing.question, filing.paragraphs)
         candidates = search.candidates()
@@ -22,4 +22,4 @@ def prose_lessons(filings: Sequence[Filing]) -> Iterator[tuple[Filing, Lesson]]:
         traits = [*(candidate.traits for candidate in candidates), search.no_answer_traits()]
         is_long = len((filing.answer or "").split()) > MAX_SHORT_ANSWER_WORDS
         weight = TABLE_QUESTION_WEIGHT if not any(right) else LONG_ANSWER_WEIGHT if is_long else 1.0
-        yield filing, Lesson(traits, [*right, not any(right)], weight)
+        yield filing, ChoiceLesson(traits, [*right, not any(right)], weight)

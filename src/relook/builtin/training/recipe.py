@@ -17,6 +17,7 @@ from relook.builtin.training.filings import read_filings
 from relook.builtin.training.fit import fit, known_symbols, stack
 from relook.builtin.training.generated import generate
 from relook.builtin.training.linear import fit_linear_parts
+from relook.builtin.training.misreading import fit_legibility
 from relook.builtin.training.network import Network
 from relook.errors import InputError
 from relook.tableqa.ranker import Ranker
@@ -53,6 +54,7 @@ def retrain(
         yield from _networks(examples, vectors, folder, networks, epochs, Checkpoints.at(cache))
     if pages:
         yield from fit_linear_parts(pages, list(filter(_is_held_out, examples)), folder)
+        yield from fit_legibility(list(filter(_is_held_out, examples)), folder)
 
 
 def _networks(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from relook.builtin.training.choices import Lesson
+from relook.builtin.training.choices import ChoiceLesson
 from relook.builtin.training.filings import Filing, agrees
 from relook.tableqa.statements.answers import printed
 from relook.tableqa.statements.candidates import find_candidates, no_answer_traits
@@ -13,11 +13,11 @@ from relook.tableqa.vectors import Vectors
 RIDGE = 0.7
 
 
-def statement_lessons(filings: Sequence[Filing], vectors: Vectors) -> Iterator[tuple[Filing, Lesson]]:
+def statement_lessons(filings: Sequence[Filing], vectors: Vectors) -> Iterator[tuple[Filing, ChoiceLesson]]:
     for filing in filings:
         if statement := statement_of(filing.data):
             reading = Reading(filing.question, statement, vectors)
             candidates = find_candidates(reading)
             right = [agrees(printed(candidate), filing.answer) for candidate in candidates]
             traits = [*(candidate.traits for candidate in candidates), no_answer_traits(reading)]
-            yield filing, Lesson(traits, [*right, not any(right)], filing.weight)
+            yield filing, ChoiceLesson(traits, [*right, not any(right)], filing.weight)

@@ -19,17 +19,17 @@ from relook.readers.charts.numerals import value_of
 from relook.readers.charts.panels import in_reading_order, read_panels
 from relook.readers.charts.pies import read_pie
 from relook.readers.charts.plots import read_plot
-from relook.readers.charts.scene import Scene
+from relook.readers.charts.scene import ChartScene
 from relook.readers.charts.swatches import Swatch, find_swatches, name_paints
 from relook.readers.charts.titles import Titles, captions_under, find_titles, said, title_within
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import commonest_colour
 
 # A picture that is one chart or figure has no more lines of text than this outside it: a title, a legend and a source.
 MAX_LINES_ROUND_A_CHART, MAX_STRAY_LINES = 14, 6
 
 
-def read_charts(scene: Scene, *, is_a_drawing: bool = True) -> list[Chart | Figure]:
+def read_charts(scene: ChartScene, *, is_a_drawing: bool = True) -> list[Chart | Figure]:
     """One chart, one figure of panels, or each chart of a dashboard. Where it is not a drawing, only a figure."""
     figure = read_panels(scene.as_drawn, scene.marks)
     if not is_a_drawing:
@@ -61,7 +61,7 @@ def read_charts(scene: Scene, *, is_a_drawing: bool = True) -> list[Chart | Figu
     return [*kept] or [replace(chart, confidence=min(chart.confidence, 0.9 * TRUSTED)) for chart in (whole,) if chart]
 
 
-def _figure(panels: Sequence[Region], charts: Sequence[Chart | None], confidence: float, scene: Scene) -> Figure:
+def _figure(panels: Sequence[Region], charts: Sequence[Chart | None], confidence: float, scene: ChartScene) -> Figure:
     """A panel with no title goes by the name of its value axis."""
     # An axis name that only one panel has may be the title of the panel below.
     said = Counter(title for chart in charts if chart for title in chart.axis_titles[:2] if title)
@@ -88,13 +88,13 @@ def _figure(panels: Sequence[Region], charts: Sequence[Chart | None], confidence
     )
 
 
-def _is_alone(box: Box, scene: Scene, parts: Sequence[Box] = ()) -> bool:
+def _is_alone(box: Box, scene: ChartScene, parts: Sequence[Box] = ()) -> bool:
     """Or else the picture is a page or a dashboard."""
     outside = [text for text in scene.texts if not any(part.holds_centre_of(text.box) for part in parts or [box])]
     return len(outside) <= MAX_LINES_ROUND_A_CHART + 2 * len(parts)
 
 
-def _is_wordy(box: Box, scene: Scene) -> bool:
+def _is_wordy(box: Box, scene: ChartScene) -> bool:
     """Tables in a column pass for a figure's panels."""
     return sum(text.box.area for text in scene.texts if box.holds_centre_of(text.box)) > 0.14 * box.area
 
@@ -108,7 +108,7 @@ def _gap(one: Box, other: Box) -> int:
     return max(-one.x_overlap(other), -one.y_overlap(other), 0)
 
 
-def _chart(scene: Scene, area: Box, frames: Sequence[Frame], swatches: Sequence[Swatch]) -> Chart | None:
+def _chart(scene: ChartScene, area: Box, frames: Sequence[Frame], swatches: Sequence[Swatch]) -> Chart | None:
     """Pies, plain bars and plain lines have readers of their own, which need no axis. All else goes by its axes."""
     frame = max((f for f in frames if area.holds_centre_of(f.area)), key=lambda frame: frame.area.area, default=None)
     others = [other.box for other in frames if other is not frame]
@@ -140,6 +140,8 @@ def _chart(scene: Scene, area: Box, frames: Sequence[Frame], swatches: Sequence[
     stray = [
         t for t in free if chart.box.holds_centre_of(t.box) and len(t.text) > 1 and t.text.lstrip("-") not in cells
     ]
+    if sum(value_of(text.text) is not None for text in stray) > 2 * (MAX_STRAY_LINES + len(chart.marks)):
+        return None  # a column of a table's figures can pass for an axis
     is_printed = len(chart.estimates) < 0.3 * len(chart.marks)
     if (
         not frame
@@ -149,18 +151,10 @@ def _chart(scene: Scene, area: Box, frames: Sequence[Frame], swatches: Sequence[
         return None
     if chart.chart in ("vbar", "hbar") and not any(row[0] for row in chart.data.rows):
         chart = _with_bars_named(chart, keys, scene)
-    # A legend with figures beside its names is a table of its own.
-    listed = [key for key in keys if frame and _has_figures_beside(key, frame, scene)]
-    return _titled(chart, titles or find_titles(chart.box, free, others), [] if len(listed) > 2 else keys)
+    return _titled(chart, titles or find_titles(chart.box, free, others), keys)
 
 
-def _has_figures_beside(key: Swatch, frame: Frame, scene: Scene) -> bool:
-    level = (t for t in scene.texts if abs(t.box.cy - key.box.cy) < key.box.height / 3 and t.box.x1 > key.box.x2)
-    figures = sum(value_of(t.text) is not None and t.box.x1 - key.box.x2 < 20 * t.height for t in level)
-    return figures > 1 and not frame.area.holds_centre_of(key.box)
-
-
-def _plain(layout: Layout | None, scene: Scene) -> Chart | None:
+def _plain(layout: Layout | None, scene: ChartScene) -> Chart | None:
     return Chart.of(replace(layout, text_height=scene.ink.text_height)) if layout and layout.categories else None
 
 
@@ -185,7 +179,7 @@ def _sees_more(by_axes: Chart, plain: Chart, frame: Frame, is_exact: bool) -> bo
     return is_finer or has_scraps or is_better_named or by_axes.confidence > plain.confidence + 0.15
 
 
-def _named(chart: Chart, swatches: Sequence[Swatch], scene: Scene) -> Chart:
+def _named(chart: Chart, swatches: Sequence[Swatch], scene: ChartScene) -> Chart:
     """From a legend that lies outside its own area."""
     columns, series = list(chart.data.columns), list(chart.series)
     if chart.chart == "pie" or len(series) != len(columns) - 1 or not any(n.startswith("Series ") for n in columns):
@@ -197,7 +191,7 @@ def _named(chart: Chart, swatches: Sequence[Swatch], scene: Scene) -> Chart:
     return replace(chart, data=replace(chart.data, columns=tuple(columns)), series=tuple(series))
 
 
-def _with_bars_named(chart: Chart, swatches: Sequence[Swatch], scene: Scene) -> Chart:
+def _with_bars_named(chart: Chart, swatches: Sequence[Swatch], scene: ChartScene) -> Chart:
     """Bars with no labels may each have a colour of the legend."""
     paints = [commonest_colour(scene.ink.pixels[mark.box.slices]) for mark in chart.marks if mark.box.area]
     names = name_paints(paints, swatches, scene.paper)
@@ -211,7 +205,7 @@ def _with_bars_named(chart: Chart, swatches: Sequence[Swatch], scene: Scene) -> 
 def _titled(chart: Chart, titles: Titles, swatches: Sequence[Swatch]) -> Chart:
     is_level = chart.layout().kind == "hbar"
     across, upright = (said(lines) for lines in (titles.under, titles.left)[:: -1 if is_level else 1])
-    texts: list[Text] = [*titles.texts]
+    texts: list[TextLine] = [*titles.texts]
     keys = [s.box for s in swatches if s.name in chart.data.columns and _gap(chart.box, s.box) < 4 * s.box.height]
     box = Box.around([chart.box, *keys, *(text.box for text in texts)])
     return replace(chart, box=box, title=said(titles.title), axis_titles=(across, upright, said(titles.right)))

@@ -9,8 +9,8 @@ from relook.geometry import Box
 from relook.readers.charts.bars.blocks import find_blocks, find_palette
 from relook.readers.charts.bars.plot import Plot, are_stripes, find_plot
 from relook.readers.charts.bodies import is_round
-from relook.readers.charts.scene import Scene
-from relook.readers.detection import Text
+from relook.readers.charts.scene import ChartScene
+from relook.readers.detection import TextLine
 from relook.readers.ink import closed, components, opened
 
 MAX_PLOTS = 12
@@ -18,7 +18,7 @@ MAX_PLOTS = 12
 MAX_GAP_IN_PITCHES = 2.2
 
 
-def find_areas(scene: Scene, taken: Sequence[Box]) -> list[Box]:
+def find_areas(scene: ChartScene, taken: Sequence[Box]) -> list[Box]:
     """Each with its labels."""
     ink, height = scene.ink, scene.ink.text_height
     coloured = (np.ptp(ink.pixels[::2, ::2], axis=2) > 40).view(np.uint8)
@@ -55,7 +55,7 @@ def _parted(plot: Plot) -> list[Plot]:
     return [Plot(plot.horizontal, plot.bars[a:b], plot.baseline, plot.thickness) for a, b in pairwise(cuts)]
 
 
-def _with_labels(plot: Plot, texts: Sequence[Text], height: float) -> Box:
+def _with_labels(plot: Plot, texts: Sequence[TextLine], height: float) -> Box:
     box = plot.turned(plot.box)
     reach = round(3.5 * height)
     near = box.grown(reach, 0) if plot.horizontal else box.grown(0, reach)
@@ -67,7 +67,7 @@ def _with_labels(plot: Plot, texts: Sequence[Text], height: float) -> Box:
     return Box.around([box, *own]).grown(round(height), round(height))
 
 
-def _with_captions(disc: Box, discs: Sequence[Box], texts: Sequence[Text]) -> Box:
+def _with_captions(disc: Box, discs: Sequence[Box], texts: Sequence[TextLine]) -> Box:
     """And its legend, which may stand well off to one side."""
     near = disc.grown(disc.width, disc.height // 4)
     own = [

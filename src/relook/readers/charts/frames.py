@@ -10,7 +10,7 @@ from relook.geometry import Box
 from relook.readers.charts.lettering import parts_of, wraps_to
 from relook.readers.charts.numerals import value_of
 from relook.readers.charts.scale import Axis, Scale, fit_scale, tick_value, with_factor
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import MIN_INK_CONTRAST, Ink, commonest_colour
 from relook.text.dates import is_year
 
@@ -22,10 +22,10 @@ MAX_GAP_IN_PITCHES = 2.2
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
+class AxisLabel:
     text: str
     at: float
-    lines: tuple[Text, ...] = ()
+    lines: tuple[TextLine, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +34,14 @@ class Frame:
 
     area: Box
     axis: Axis
-    labels: tuple[Label, ...]
+    labels: tuple[AxisLabel, ...]
     is_horizontal: bool = False
     along: Scale | None = None
     """Where the labels are numbers on a scale."""
     second: Axis | None = None
 
     @property
-    def texts(self) -> list[Text]:
+    def texts(self) -> list[TextLine]:
         return [
             *self.axis.ticks,
             *(self.second.ticks if self.second else ()),
@@ -56,12 +56,12 @@ class Frame:
     def line_height(self) -> float:
         return float(np.median([tick.height for tick in self.axis.ticks]))
 
-    def _is_beside(self, text: Text) -> bool:
+    def _is_beside(self, text: TextLine) -> bool:
         """An axis that panels share may lie beyond other plots."""
         return min(text.box.y_overlap(self.area), text.box.x_overlap(self.area)) > -3 * self.line_height
 
 
-def find_frames(texts: Sequence[Text], ink: Ink) -> list[Frame]:
+def find_frames(texts: Sequence[TextLine], ink: Ink) -> list[Frame]:
     upright, level = (find_axes(texts, ink, is_level=is_level) for is_level in (False, True))
     frames: list[Frame] = []
     for axis in sorted(upright, key=lambda axis: axis.ticks[0].box.x1):
@@ -84,8 +84,8 @@ def _is_turned_by_mistake(frame: Frame, upright: Sequence[Axis]) -> bool:
     return frame.is_horizontal and all(label.lines[0] in ticks for label in frame.labels)
 
 
-def find_axes(texts: Sequence[Text], ink: Ink, *, is_level: bool) -> list[Axis]:
-    def turned(text: Text) -> Box:
+def find_axes(texts: Sequence[TextLine], ink: Ink, *, is_level: bool) -> list[Axis]:
+    def turned(text: TextLine) -> Box:
         return text.box.transposed() if is_level else text.box
 
     numbers = {
@@ -129,17 +129,17 @@ def _are_round(values: Sequence[float]) -> bool:
     return is_stepped or all(float(f"{value:.2g}") == value for value in values)
 
 
-def _number_of(text: Text) -> Text:
+def _number_of(text: TextLine) -> TextLine:
     """The top tick may be followed by the axis's name."""
     number, _, name = text.text.partition(" ")
     if not text.is_level or sum(map(str.isalpha, name)) < 4 or value_of(number) is None or number.isdecimal():
         return text
-    return Text.level(
+    return TextLine.level(
         number, text.score, text.box._replace(x2=text.box.x1 + text.box.width * len(number) // len(text.text))
     )
 
 
-def _runs(rank: list[Text], places: list[float], values: list[float], is_rising: bool) -> Iterator[list[Text]]:
+def _runs(rank: list[TextLine], places: list[float], values: list[float], is_rising: bool) -> Iterator[list[TextLine]]:
     """Plots in one column or row have their numbers in line, so it is cut where they start again or leave a gap."""
     start, way = 0, 1 if is_rising else -1
     for at in range(1, len(rank)):
@@ -153,7 +153,7 @@ def _runs(rank: list[Text], places: list[float], values: list[float], is_rising:
     yield rank[start:]
 
 
-def _beside(axis: Axis, upright: list[Axis], level: list[Axis], texts: Sequence[Text], ink: Ink) -> list[Frame]:
+def _beside(axis: Axis, upright: list[Axis], level: list[Axis], texts: Sequence[TextLine], ink: Ink) -> list[Frame]:
     """The plot to the right of an axis, and any further ones that share it."""
     span, height = Box.around(tick.box for tick in axis.ticks), float(np.median([t.height for t in axis.ticks]))
     top, bottom = axis.ticks[0].box.cy, axis.ticks[-1].box.cy
@@ -199,7 +199,7 @@ def _beside(axis: Axis, upright: list[Axis], level: list[Axis], texts: Sequence[
     return frames
 
 
-def _scale_along(labels: Sequence[Label], level: Sequence[Axis]) -> Scale | None:
+def _scale_along(labels: Sequence[AxisLabel], level: Sequence[Axis]) -> Scale | None:
     """Slanted numbers are no axis of values, but they may still be a scale for the places."""
     if axis := next((a for a in level if sum(label.lines[0] in a.ticks for label in labels) >= MIN_TICKS), None):
         return axis.scale
@@ -208,10 +208,10 @@ def _scale_along(labels: Sequence[Label], level: Sequence[Axis]) -> Scale | None
     return scale if len(fits) > max(MIN_TICKS, 0.8 * len(labels)) else None
 
 
-def _is_off(labels: Sequence[Label], scale: Scale) -> bool:
+def _is_off(labels: Sequence[AxisLabel], scale: Scale) -> bool:
     """They start with words, and none of them is a number that fits the scale."""
 
-    def fits(label: Label) -> bool:
+    def fits(label: AxisLabel) -> bool:
         value = value_of(label.text)
         return value is not None and abs(value - scale.value(label.at)) < label.lines[0].height * scale.per_pixel(
             label.at
@@ -220,7 +220,7 @@ def _is_off(labels: Sequence[Label], scale: Scale) -> bool:
     return len(labels) > 1 and value_of(labels[0].text) is None and not any(map(fits, labels))
 
 
-def _is_second(axis: Axis, frame: Frame, texts: Sequence[Text]) -> bool:
+def _is_second(axis: Axis, frame: Frame, texts: Sequence[TextLine]) -> bool:
     """An axis close on a plot's right is its own, unless another plot's labels follow."""
     box, row = _box(axis), frame.labels[-1].lines[0].box
     following = [
@@ -234,14 +234,14 @@ def _box(axis: Axis) -> Box:
     return Box.around(tick.box for tick in axis.ticks)
 
 
-def _anchor(text: Text) -> float:
+def _anchor(text: TextLine) -> float:
     """A slanted label hangs by its upper end."""
     return text.box.cx if text.is_level else min(text.start, text.end, key=lambda point: point[1])[0]
 
 
-def _first_row(near: list[Text], under: list[Text], axis: Box, height: float, ink: Ink) -> list[Label]:
+def _first_row(near: list[TextLine], under: list[TextLine], axis: Box, height: float, ink: Ink) -> list[AxisLabel]:
     """Values printed at the foot of a plot make a row too, but the labels are the row with no drawing below."""
-    rows: list[list[Text]] = []
+    rows: list[list[TextLine]] = []
     for lead in sorted(near, key=lambda text: text.box.y1):
         row = [t for t in near if abs(t.box.y1 - lead.box.y1) < 0.5 * height and t.is_level == lead.is_level]
         row = sorted(
@@ -260,11 +260,11 @@ def _first_row(near: list[Text], under: list[Text], axis: Box, height: float, in
         more = [t for t in under if t.is_level and text.is_level and wraps_to(text, t) and t.box.width < 1.1 * pitch]
         more = [t for t in more if t.box.y1 - text.box.y2 < 0.05 * height and t.height < 1.15 * text.height][:1]
         more = [t for t in more if not text.text.isdecimal() and abs(t.box.cx - text.box.cx) < 0.25 * height]
-        labels.append(Label(" ".join(t.text for t in (text, *more)), _anchor(text), (text, *more)))
+        labels.append(AxisLabel(" ".join(t.text for t in (text, *more)), _anchor(text), (text, *more)))
     return labels
 
 
-def _stands_on_a_fill(text: Text, ink: Ink) -> bool:
+def _stands_on_a_fill(text: TextLine, ink: Ink) -> bool:
     x, y, reach = text.box.cx, text.box.y2, text.height / 4 + 1
     under = ink.pixels[Box.rounded(x - reach, y, x + reach, y + 2 * reach).slices]
     if not text.is_level or not under.size or not ink.pixels[text.box.slices].size or value_of(text.text) is None:
@@ -273,7 +273,7 @@ def _stands_on_a_fill(text: Text, ink: Ink) -> bool:
     return bool(min(np.ptp(fill), np.abs(fill.astype(int) - paper).max()) > MIN_INK_CONTRAST)
 
 
-def _sets(labels: list[Label]) -> list[list[Label]]:
+def _sets(labels: list[AxisLabel]) -> list[list[AxisLabel]]:
     """Those of the plot by the axis; and, where the same labels come again, those of each panel that shares it."""
     if len(labels) < 2:
         return []
@@ -291,7 +291,7 @@ def _sets(labels: list[Label]) -> list[list[Label]]:
     return sets
 
 
-def _over(axis: Axis, texts: Sequence[Text]) -> Frame | None:
+def _over(axis: Axis, texts: Sequence[TextLine]) -> Frame | None:
     """A plot over a level axis, with its labels in a column on the left."""
     span, height = _box(axis), float(np.median([tick.height for tick in axis.ticks]))
     first, last = axis.ticks[0].box.cx, axis.ticks[-1].box.cx
@@ -302,7 +302,7 @@ def _over(axis: Axis, texts: Sequence[Text]) -> Frame | None:
         if t.is_level and t.box.cy < span.y1 and first - 1.2 * step - height < t.box.x2 < first + height
     ]
     columns = ([t for t in left if abs(t.box.x2 - lead.box.x2) < 0.6 * height] for lead in left)
-    longest: list[Text] = max(columns, key=len, default=[])
+    longest: list[TextLine] = max(columns, key=len, default=[])
     column = sorted(longest, key=lambda text: -text.box.cy)
     gaps = -np.diff([text.box.cy for text in column])
     if (
@@ -314,5 +314,5 @@ def _over(axis: Axis, texts: Sequence[Text]) -> Frame | None:
         ::-1
     ]
     top, edge = column[0].box.cy - 0.6 * float(np.median(gaps)), max(text.box.x2 for text in column)
-    labels = tuple(Label(text.text, text.box.cy, (text,)) for text in column)
+    labels = tuple(AxisLabel(text.text, text.box.cy, (text,)) for text in column)
     return Frame(Box.rounded(edge, max(top, 0), last + 0.98 * step, span.y1), axis, labels, is_horizontal=True)

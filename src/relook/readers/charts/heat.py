@@ -9,8 +9,8 @@ from relook.document.layout import Data, Mark
 from relook.geometry import Box, Region
 from relook.readers.charts.frames import find_axes
 from relook.readers.charts.numerals import rounded, value_of
-from relook.readers.charts.scene import Scene
-from relook.readers.detection import Text
+from relook.readers.charts.scene import ChartScene
+from relook.readers.detection import TextLine
 from relook.readers.ink import Pixels, closed, commonest_colour, components, opened, page_colour, unlike
 
 MIN_TILES, MIN_COLOURS = 6, 5
@@ -18,7 +18,7 @@ MIN_TILES, MIN_COLOURS = 6, 5
 MAX_MISFIT = 30
 
 
-def read_heat_map(scene: Scene) -> Chart | None:
+def read_heat_map(scene: ChartScene) -> Chart | None:
     ink, height = scene.ink, scene.ink.text_height
     solid = closed(
         opened(closed(unlike(ink.pixels, page_colour(ink.pixels)), 3, 3), height, height), 0.6 * height, 0.6 * height
@@ -78,7 +78,9 @@ def read_heat_map(scene: Scene) -> Chart | None:
     )
 
 
-def _against_bar(paints: Sequence[Pixels], blocks: Sequence[Box], texts: Sequence[Text], scene: Scene) -> list[str]:
+def _against_bar(
+    paints: Sequence[Pixels], blocks: Sequence[Box], texts: Sequence[TextLine], scene: ChartScene
+) -> list[str]:
     for is_level in (False, True):
         for axis in find_axes(texts, scene.ink, is_level=is_level):
             ticks = Box.around(tick.box for tick in axis.ticks)

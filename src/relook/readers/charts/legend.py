@@ -7,7 +7,7 @@ import numpy as np
 
 from relook.document.layout import Series
 from relook.geometry import Box
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import FLAT_TOLERANCE, Ink, Pixels, components, difference, opened
 from relook.readers.transcribe import read_boxes
 
@@ -23,7 +23,7 @@ class Key:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LegendEntry:
     name: str
     box: Box
 
@@ -32,7 +32,9 @@ def as_series(name: str, paint: Pixels) -> Series:
     return Series(name, "#" + bytes(paint.astype(np.uint8)).hex())
 
 
-def read_patch_legend(paints: Mapping[int, Pixels], plotted: Pixels, texts: list[Text], ink: Ink) -> dict[int, Entry]:
+def read_patch_legend(
+    paints: Mapping[int, Pixels], plotted: Pixels, texts: list[TextLine], ink: Ink
+) -> dict[int, LegendEntry]:
     """From small solid shapes in each series' paint, outside the mask of what is `plotted`."""
     distances = {series: difference(ink.pixels, paint) for series, paint in paints.items()}
     least = np.minimum.reduce(list(distances.values()))
@@ -57,7 +59,7 @@ def _find_patches(nearest: Mapping[int, Pixels], is_near: Pixels, text_height: f
     ]
 
 
-def read_legend(keys: list[Key], texts: list[Text], ink: Ink) -> dict[int, Entry]:
+def read_legend(keys: list[Key], texts: list[TextLine], ink: Ink) -> dict[int, LegendEntry]:
     """By series."""
     named = {key: name for key in keys if (name := _name_box(key.box, keys, texts, ink))}
 
@@ -71,13 +73,13 @@ def read_legend(keys: list[Key], texts: list[Text], ink: Ink) -> dict[int, Entry
         chosen = {series: key for series, key in chosen.items() if company(key)[0] > 1}
     readings = read_boxes(ink, [named[key] for key in chosen.values()])
     return {
-        key.series: Entry(reading.text, Box.around([key.box, named[key]]).grown(3, 3))
+        key.series: LegendEntry(reading.text, Box.around([key.box, named[key]]).grown(3, 3))
         for key, reading in zip(chosen.values(), readings, strict=True)
         if reading.text and reading.score > MIN_NAME_SCORE
     }
 
 
-def _name_box(key: Box, keys: list[Key], texts: list[Text], ink: Ink) -> Box | None:
+def _name_box(key: Box, keys: list[Key], texts: list[TextLine], ink: Ink) -> Box | None:
     """The detector may take in the key, or run on into the next entry, so the line is cut at both."""
     after = (other.box.x1 for other in keys if other.box.x1 > key.x2 and other.box.y_overlap(key) > 0)
     rim = ink.mask[Box(key.x2, key.y1, key.x2 + key.height // 3, key.y2).slices].any(axis=0)

@@ -11,7 +11,7 @@ from relook.document.layout import UNREADABLE
 from relook.geometry import Box
 from relook.readers.charts.numerals import value_of
 from relook.readers.charts.ticks import find_tick_marks
-from relook.readers.detection import Text, find_text
+from relook.readers.detection import TextLine, find_text
 from relook.readers.ink import MIN_INK_CONTRAST, Ink, opened, page_colour, runs
 from relook.readers.legibility import is_illegible, is_plainly_read, is_wordy
 from relook.readers.transcribe import read_boxes
@@ -33,7 +33,7 @@ MIN_LABEL_GAP_IN_TEXT_HEIGHTS = 0.8
 MAX_LETTER_IN_TEXT_HEIGHTS, MIN_INKED_SHARE = 5, 0.04
 
 
-def read_lettering(ink: Ink, marks: Marks) -> list[Text]:
+def read_lettering(ink: Ink, marks: Marks) -> list[TextLine]:
     ticks, pixels = find_tick_marks(ink), ink.pixels.copy()
     pixels[ticks] = page_colour(pixels)
     unticked = marks.mask & ~ticks
@@ -45,7 +45,7 @@ def read_lettering(ink: Ink, marks: Marks) -> list[Text]:
     return texts + _lone_digits(ink, words, texts)
 
 
-def _as_unreadable(found: list[Text], words: list[Box], ink: Ink) -> list[Text]:
+def _as_unreadable(found: list[TextLine], words: list[Box], ink: Ink) -> list[TextLine]:
     """If the chart's words are illegible, its lettering with each of them marked so; and otherwise nothing."""
     lines = [text for text in found if text.height <= MAX_LETTER_IN_TEXT_HEIGHTS * ink.text_height]
     wordy = [
@@ -58,7 +58,7 @@ def _as_unreadable(found: list[Text], words: list[Box], ink: Ink) -> list[Text]:
     return lost + [t for t in found if _is_lettering(t, ink) and not any(t.box == other.box for other in lost)]
 
 
-def _are_numbers(text: Text) -> bool:
+def _are_numbers(text: TextLine) -> bool:
     """Several, run together."""
     digits = sum(map(str.isdigit, text.text))
     return (
@@ -73,7 +73,7 @@ def stands_alone(box: Box, ink: Ink) -> bool:
     return bool(np.ptp(rim, axis=0).max() < MIN_INK_CONTRAST)
 
 
-def _is_lettering(text: Text, ink: Ink) -> bool:
+def _is_lettering(text: TextLine, ink: Ink) -> bool:
     """The detector takes a whole disc, a frame or a bar for a letter or two, and a dashed line for a row of them."""
     letters = set(filter(str.isalnum, text.text))
     if not letters or text.score < MIN_SCORE or (not text.is_level and letters <= set("1lIi")):
@@ -86,13 +86,13 @@ def _is_lettering(text: Text, ink: Ink) -> bool:
     return len(text.text) > 2 or int(inked.sum()) > MIN_INKED_SHARE * text.box.area
 
 
-def _with_missed_words(texts: list[Text], words: list[Box], ink: Ink) -> list[Text]:
+def _with_missed_words(texts: list[TextLine], words: list[Box], ink: Ink) -> list[TextLine]:
     """The detector may pass over a plain, level word, or take only scraps of it. Those are cut from the ink."""
     height = ink.text_height
     level = [w for w in words if 0.6 <= w.height / height <= 1.8 and w.width > 1.2 * max(w.height, height)]
     touched = {w: [t for t in texts if t.box.overlaps(w, MIN_TOUCHED_SHARE)] for w in level}
 
-    def is_read(word: Box, text: Text) -> bool:
+    def is_read(word: Box, text: TextLine) -> bool:
         if not text.is_level or text.height > 3 * word.height:
             return text.score > SURE_SCORE and len(text.text) > 2
         return text.box.x1 <= word.x1 and word.x2 <= text.box.x2 and text.box.y_overlap(word) > 0.7 * word.height
@@ -110,7 +110,7 @@ def _with_missed_words(texts: list[Text], words: list[Box], ink: Ink) -> list[Te
             t.box.x_overlap(box) > t.box.width - 2 * height for t in scraps
         )
         if is_one_line and reading.score > SURE_SCORE and _letters_in(reading.text) >= max(known, 2):
-            cut = Text.level(reading.text, reading.score, box.grown(margin, margin))
+            cut = TextLine.level(reading.text, reading.score, box.grown(margin, margin))
             texts = [*(text for text in texts if text not in scraps), cut]
     return texts
 
@@ -119,16 +119,16 @@ def _letters_in(text: str) -> int:
     return sum(map(str.isalnum, text))
 
 
-def cut_short(text: Text, edge: float, ink: Ink) -> Text:
+def cut_short(text: TextLine, edge: float, ink: Ink) -> TextLine:
     """Read again if its box runs on past this x, since the side of a bar there reads as a bracket."""
     if text.box.x2 <= edge or text.text[-1] not in "[]|lI1!(":
         return text
     box = text.box._replace(x2=round(edge) - 2).clip(ink.frame)
     reading = read_boxes(ink, [box.grown(0, -(box.height // 8))])[0] if box.area else None
-    return Text.level(reading.text, reading.score, box) if reading and reading.text else text
+    return TextLine.level(reading.text, reading.score, box) if reading and reading.text else text
 
 
-def _lone_digits(ink: Ink, words: list[Box], found: list[Text]) -> list[Text]:
+def _lone_digits(ink: Ink, words: list[Box], found: list[TextLine]) -> list[TextLine]:
     """The detector often passes over a digit that stands alone, as on an axis."""
     covered = np.zeros(ink.mask.shape, bool)
     for text in found:
@@ -144,7 +144,7 @@ def _lone_digits(ink: Ink, words: list[Box], found: list[Text]) -> list[Text]:
     ][:MAX_CUT]
     margin = round(0.3 * ink.text_height)
     return [
-        Text.level(reading.text, reading.score, box.grown(margin, margin))
+        TextLine.level(reading.text, reading.score, box.grown(margin, margin))
         for box, reading in zip(boxes, read_boxes(ink, boxes), strict=True)
         if reading.text.isdecimal() and reading.score >= SURE_SCORE
     ]
@@ -156,7 +156,7 @@ def _is_a_dash(box: Box, ink: Ink) -> bool:
     return all(ink.mask[end.slices].any() for end in (near._replace(y2=box.y1), near._replace(y1=box.y2)))
 
 
-def parts_of(text: Text, ink: Ink, is_axis: bool = False) -> list[Text]:
+def parts_of(text: TextLine, ink: Ink, is_axis: bool = False) -> list[TextLine]:
     """Labels that nearly touch are detected as one line: cut it at wide blanks, or between years."""
     box = text.box.clip(ink.frame).grown(0, -(text.box.height // 8))
     inked = runs(ink.mask[box.slices].any(axis=0)) if box.area else []
@@ -172,7 +172,9 @@ def parts_of(text: Text, ink: Ink, is_axis: bool = False) -> list[Text]:
         return [text]
     boxes = [Box(left, box.y1, right, box.y2) for left, right in pairwise([box.x1, *sorted(cuts), box.x2])]
     readings = read_boxes(ink, boxes)
-    return [Text.level(read.text, read.score, part) for part, read in zip(boxes, readings, strict=True) if read.text]
+    return [
+        TextLine.level(read.text, read.score, part) for part, read in zip(boxes, readings, strict=True) if read.text
+    ]
 
 
 def _even_cuts(blanks: list[tuple[int, int]], box: Box) -> list[int]:
@@ -185,24 +187,24 @@ def _even_cuts(blanks: list[tuple[int, int]], box: Box) -> list[int]:
     return []
 
 
-def in_reading_order(lines: Iterable[Text]) -> list[Text]:
+def in_reading_order(lines: Iterable[TextLine]) -> list[TextLine]:
     lines = list(lines)
     top = min((line.box.cy for line in lines), default=0)
     return sorted(lines, key=lambda line: (round((line.box.cy - top) / (0.7 * lines[0].height)), line.box.x1))
 
 
-def joined(lines: Iterable[Text]) -> str:
+def joined(lines: Iterable[TextLine]) -> str:
     return " ".join(line.text for line in lines)
 
 
-def wraps_to(upper: Text, lower: Text) -> bool:
+def wraps_to(upper: TextLine, lower: TextLine) -> bool:
     """One is the next line of the other's paragraph: just under it, and flush with it or centred on it."""
     a, b, height = upper.box, lower.box, min(upper.height, lower.height)
     is_aligned = min(abs(a.x1 - b.x1), abs(a.cx - b.cx), abs(a.x2 - b.x2)) < 0.8 * height
     return is_aligned and b.cy - a.cy > 0.5 * height and b.y1 - a.y2 < 0.3 * height
 
 
-def without_axis_name(labels: list[list[Text]], text_height: float) -> list[list[Text]]:
+def without_axis_name(labels: list[list[TextLine]], text_height: float) -> list[list[TextLine]]:
     """When one label alone has a second line, and that hangs low, it is the axis's name or a part of the legend."""
     wrapped = [lines for lines in labels if lines and np.ptp([line.box.cy for line in lines]) > text_height]
     if len(wrapped) != 1:
@@ -213,7 +215,7 @@ def without_axis_name(labels: list[list[Text]], text_height: float) -> list[list
     return [lines[:-1] if lines is own and hangs_low else lines for lines in labels]
 
 
-def pieces(lines: Iterable[Text]) -> tuple[Box, ...]:
+def pieces(lines: Iterable[TextLine]) -> tuple[Box, ...]:
     """Boxes that cover these lines and little else."""
     boxes = []
     for line in lines:

@@ -14,7 +14,7 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.readers.charts.numerals import value_of
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import Ink, components, runs
 from relook.readers.rules import Rules
 
@@ -43,15 +43,15 @@ class Scale:
 @dataclass(frozen=True, slots=True)
 class Axis:
     scale: Scale
-    ticks: tuple[Text, ...]
+    ticks: tuple[TextLine, ...]
 
 
 def read_axis(
-    texts: list[Text], area: Box, ink: Ink, rules: Rules, horizontal: bool = False, zero: float | None = None
+    texts: list[TextLine], area: Box, ink: Ink, rules: Rules, horizontal: bool = False, zero: float | None = None
 ) -> Axis | None:
     """The longest line of numbers beside `area` whose values are evenly spaced. Bars tell where `zero` may be."""
 
-    def turned(text: Text) -> Box:
+    def turned(text: TextLine) -> Box:
         return text.box.transposed() if horizontal else text.box
 
     beside = [text for text in texts if not area.x1 < turned(text).cx < area.x2]
@@ -96,7 +96,7 @@ def fit_scale(
     return Scale(slope, offset, logarithmic), np.array(usable)[best].tolist()
 
 
-def tick_value(text: Text, ink: Ink) -> float | None:
+def tick_value(text: TextLine, ink: Ink) -> float | None:
     """A power of ten reads as `103` or as `10³`. Its last digit stands clear of the line that the others stand on."""
     power = re.fullmatch(r"1[0O] ?\^?(-?\d{1,2})", unicodedata.normalize("NFKC", text.text).replace("−", "-"))
     if power and text.is_level and (inside := text.box.clip(ink.frame)).area:
@@ -122,7 +122,7 @@ def on_gridlines(axis: Axis, area: Box, rules: Rules, text_height: float, horizo
     return replace(scale, offset=scale.offset - scale.slope * float(shifts[agree].mean()))
 
 
-def with_factor(scale: Scale, texts: Sequence[Text], ticks: tuple[Text, ...]) -> Scale:
+def with_factor(scale: Scale, texts: Sequence[TextLine], ticks: tuple[TextLine, ...]) -> Scale:
     """Short labels may leave their factor, such as `1e6`, to a note at the end of the axis."""
     near = Box.around(tick.box for tick in ticks).grown(round(6 * ticks[0].height), round(6 * ticks[0].height))
     for text in texts:

@@ -10,7 +10,7 @@ from relook.geometry import Box
 from relook.readers.charts.hatching import unhatched
 from relook.readers.charts.lettering import read_lettering
 from relook.readers.charts.shading import unshaded
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import Ink, Pixels, find_ink, page_colour
 from relook.readers.rules import Rules, find_rules
 from relook.readers.warping import Warp
@@ -24,19 +24,19 @@ MARGIN = 16  # pixels
 
 
 @dataclass(frozen=True)
-class Scene:
+class ChartScene:
     ink: Ink
     rules: Rules
     marks: Marks
     as_drawn: Ink
     """With a scan's shading left in."""
-    known: list[Text] | None = None
+    known: list[TextLine] | None = None
     """Its text, if that need not be read."""
     corners: Pixels | None = None
     """Of the paths that draw it, in a PDF."""
 
     @classmethod
-    def of(cls, ink: Ink, rules: Rules, marks: Marks, known: list[Text] | None = None) -> "Scene":
+    def of(cls, ink: Ink, rules: Rules, marks: Marks, known: list[TextLine] | None = None) -> "ChartScene":
         """Slanted words and dashed gridlines may have been measured for letters. If so, the stages are run again."""
         height = _letter_height(ink)
         if not 1 / MAX_MISMEASURE < height / ink.text_height < MAX_MISMEASURE:
@@ -49,7 +49,7 @@ class Scene:
         return cls(replace(ink, pixels=unshaded(ink)) if ink.is_rough else ink, rules, marks, ink, known)
 
     @cached_property
-    def texts(self) -> list[Text]:
+    def texts(self) -> list[TextLine]:
         """Slow, so it is read once, and all stages share it."""
         return read_lettering(self.ink, self.marks) if self.known is None else self.known
 
@@ -57,7 +57,7 @@ class Scene:
     def paper(self) -> Pixels:
         return page_colour(self.ink.pixels)
 
-    def within(self, area: Box) -> tuple["Scene", Warp]:
+    def within(self, area: Box) -> tuple["ChartScene", Warp]:
         """That part, by itself and with the text that was read in it; and the way back."""
         area = area.clip(self.ink.frame)
         if area == self.ink.frame:
@@ -66,7 +66,7 @@ class Scene:
         dx, dy = MARGIN - area.x1, MARGIN - area.y1
         texts = [text.moved(dx, dy) for text in self.texts if area.holds_centre_of(text.box)]
         rules = find_rules(ink := find_ink(pixels, self.ink.text_height))
-        return Scene.of(ink, rules, find_marks(ink, rules), texts), back
+        return ChartScene.of(ink, rules, find_marks(ink, rules), texts), back
 
 
 def cut_out(pixels: Pixels, area: Box) -> tuple[Pixels, Warp]:

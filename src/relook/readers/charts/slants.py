@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.detection import Line, Text, read_along
+from relook.readers.detection import Line, TextLine, read_along
 from relook.readers.ink import Ink, Pixels, closed, components, runs
 
 ANGLES = [way * degrees for way in (1, -1) for degrees in range(15, 80, 3)]
@@ -21,7 +21,7 @@ SURE_SCORE = 0.85
 LEVEL_SCORE = 0.95
 
 
-def with_slanted_labels(texts: list[Text], floor: float, span: tuple[int, int], ink: Ink) -> list[Text]:
+def with_slanted_labels(texts: list[TextLine], floor: float, span: tuple[int, int], ink: Ink) -> list[TextLine]:
     """The same text, but with the first rank of ink under `floor` read again if it slants and was read badly."""
     letters = _letters(ink)
     band = _first_band(letters, round(floor), span, ink.text_height)
@@ -57,7 +57,7 @@ def _letters(ink: Ink) -> Pixels:
     return letters
 
 
-def _merit(texts: list[Text]) -> float:
+def _merit(texts: list[TextLine]) -> float:
     return sum(len(text.text) * text.score**4 for text in texts)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import Pixels, commonest_colour, components, difference, opened
 
 MIN_CONTRAST = 28  # levels
@@ -21,7 +21,7 @@ class Swatch:
     """Round the sample and its name."""
 
 
-def find_swatches(texts: Sequence[Text], pixels: Pixels) -> list[Swatch]:
+def find_swatches(texts: Sequence[TextLine], pixels: Pixels) -> list[Swatch]:
     """In reading order. One alone counts only if it is coloured."""
     found = [own for text in texts if text.is_level and (own := _before(text, texts, pixels))]
 
@@ -48,7 +48,7 @@ def find_swatches(texts: Sequence[Text], pixels: Pixels) -> list[Swatch]:
     return sorted(kept, key=lambda own: (sum(other.box.y2 < own.box.cy for other in kept), own.box.x1))
 
 
-def _before(text: Text, texts: Sequence[Text], pixels: Pixels) -> Swatch | None:
+def _before(text: TextLine, texts: Sequence[TextLine], pixels: Pixels) -> Swatch | None:
     """The detector may have taken the sample in with the words."""
     height, name = text.height, text.text.lstrip("•●■▪▲◆—–-_ ")
     zone = Box.rounded(

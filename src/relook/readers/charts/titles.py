@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from relook.geometry import Box
 from relook.readers.charts.numerals import value_of
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 
 MAX_GAP_IN_LINE_HEIGHTS = 3
 
@@ -15,27 +15,27 @@ _TAG = re.compile(r"\(?[a-z]\) ")
 
 @dataclass(frozen=True, slots=True)
 class Titles:
-    title: tuple[Text, ...] = ()
+    title: tuple[TextLine, ...] = ()
     """With its subtitle."""
-    left: tuple[Text, ...] = ()
-    under: tuple[Text, ...] = ()
-    right: tuple[Text, ...] = ()
+    left: tuple[TextLine, ...] = ()
+    under: tuple[TextLine, ...] = ()
+    right: tuple[TextLine, ...] = ()
 
     @property
-    def texts(self) -> tuple[Text, ...]:
+    def texts(self) -> tuple[TextLine, ...]:
         return (*self.title, *self.left, *self.under, *self.right)
 
 
-def said(lines: Sequence[Text]) -> str:
+def said(lines: Sequence[TextLine]) -> str:
     return " ".join(line.text for line in lines)
 
 
-def find_titles(box: Box, texts: Sequence[Text], others: Sequence[Box] = ()) -> Titles:
+def find_titles(box: Box, texts: Sequence[TextLine], others: Sequence[Box] = ()) -> Titles:
     """`box` holds the plot with its ticks and labels, `texts` have no part yet, and `others` are other plots."""
     words = [t for t in texts if sum(map(str.isalpha, t.text)) > 1 and value_of(t.text) is None]
     words = [text for text in words if not any(other.holds_centre_of(text.box) for other in others)]
 
-    def is_near(gap: float, text: Text) -> bool:
+    def is_near(gap: float, text: TextLine) -> bool:
         return gap < MAX_GAP_IN_LINE_HEIGHTS * text.height
 
     turned = [t for t in words if abs(t.angle) > 75 and box.y1 < t.box.cy < box.y2]
@@ -52,7 +52,7 @@ def find_titles(box: Box, texts: Sequence[Text], others: Sequence[Box] = ()) -> 
     # Over the top tick, the plot's box has room to spare, in which the title may lie.
     above = sorted((t for t in level if t.box.cy < box.y1 + 0.2 * box.height), key=lambda text: -text.box.y2)
     above = [text for text in above if not any(_hangs_from(other, text) for other in others)]
-    title: list[Text] = []
+    title: list[TextLine] = []
     for text in above:
         edge = title[0].box.y1 if title else box.y1
         is_placed = abs(text.box.cx - box.cx) < 0.15 * box.width or text.box.x1 < box.x1 + 0.15 * box.width
@@ -68,12 +68,12 @@ def find_titles(box: Box, texts: Sequence[Text], others: Sequence[Box] = ()) -> 
     )
 
 
-def _hangs_from(plot: Box, text: Text) -> bool:
+def _hangs_from(plot: Box, text: TextLine) -> bool:
     """As the name of its axis does."""
     return plot.x_overlap(text.box) > 0 and -0.5 * text.height < text.box.y1 - plot.y2 < 0.6 * text.height
 
 
-def captions_under(boxes: Sequence[Box], texts: Sequence[Text]) -> list[str]:
+def captions_under(boxes: Sequence[Box], texts: Sequence[TextLine]) -> list[str]:
     """For each plot, the line such as "(a) Small models" that stands under it. Empty unless they all stand so."""
     tags = [text for text in texts if text.is_level and _TAG.match(f"{text.text} ")]
     found = []
@@ -92,7 +92,7 @@ def captions_under(boxes: Sequence[Box], texts: Sequence[Text]) -> list[str]:
     return found if len(set(found)) == len(boxes) > 1 else []
 
 
-def title_within(box: Box, texts: Sequence[Text]) -> str:
+def title_within(box: Box, texts: Sequence[TextLine]) -> str:
     """Beside a tall bar, a title may stand lower than the top of the plot."""
     top = box._replace(y2=box.y1 + box.height // 4)
     words = [t for t in texts if t.is_level and top.holds_centre_of(t.box) and sum(map(str.isalpha, t.text)) > 3]

@@ -14,7 +14,7 @@ from relook.readers.assembly import elements_of
 from relook.readers.bills import read_bill
 from relook.readers.composing import composed
 from relook.readers.fields import without_tiles
-from relook.readers.graphics import MIN_SIDE_IN_TEXT_HEIGHTS, drawing_areas
+from relook.readers.graphics import MIN_SIDE_IN_TEXT_HEIGHTS, drawing_areas, is_clear_of
 from relook.readers.pdf.paths import WHITE, Artwork, read_artwork
 from relook.readers.pdf.sheet import MIN_LETTERS_OF_A_LAYER, PdfSheet
 from relook.readers.pdf.trust import Draw, is_garbled, visible
@@ -128,10 +128,10 @@ def _pictures(artwork: Artwork, words: Sequence[Word], height: float, frame: Box
 def _drawings(
     artwork: Artwork, page: Print, printed: Sequence[Element], lettering: Sequence[Word], height: float, frame: Box
 ) -> list[Box]:
-    text = [element.box for element in printed if isinstance(element, Table) or len(words_in(element)) > 40]
+    is_off_the_text = is_clear_of(printed)
 
     def is_clear(box: Box) -> bool:
-        return 0 < box.clip(frame).area < 0.7 * frame.area and not any(box.overlaps(other, 0.3) for other in text)
+        return 0 < box.clip(frame).area < 0.7 * frame.area and is_off_the_text(box)
 
     bars = [panel.box for panel in artwork.panels if panel.colour != WHITE]
     marks = [box for corners in (*artwork.shapes, *bars) if is_clear(box := Box.rounded(*corners))]

@@ -25,7 +25,7 @@ Colour = tuple[int, ...]
 Affine = tuple[float, float, float, float, float, float]
 
 
-class Fill(NamedTuple):
+class PdfFill(NamedTuple):
     box: Corners
     colour: Colour | None
     """None for a picture or a shading."""
@@ -36,9 +36,9 @@ class Fill(NamedTuple):
 class Artwork:
     across: list[tuple[float, float, float]] = field(default_factory=list)
     down: list[tuple[float, float, float]] = field(default_factory=list)
-    fills: list[Fill] = field(default_factory=list)
+    fills: list[PdfFill] = field(default_factory=list)
     """All that may lie under text or over it."""
-    panels: list[Fill] = field(default_factory=list)
+    panels: list[PdfFill] = field(default_factory=list)
     """The fills that are upright rectangles."""
     shapes: list[Corners] = field(default_factory=list)
     """Curves and slanted lines."""
@@ -86,7 +86,7 @@ class _Reader:
                 self.read(inner, self._matrix(thing, outer), depth + 1)
             else:
                 box = self._bounds(thing, outer)
-                self.found.fills.append(Fill(box, None, self._order))
+                self.found.fills.append(PdfFill(box, None, self._order))
                 if kind == raw.FPDF_PAGEOBJ_IMAGE and not self._as_rule(box):
                     self.found.pictures.append(box)
 
@@ -132,10 +132,10 @@ class _Reader:
                     rules = self.found.across if is_level else self.found.down
                     rules.append((y1, min(x1, x2), max(x1, x2)) if is_level else (x1, min(y1, y2), max(y1, y2)))
             if is_filled and not self._as_rule(own) and is_square:
-                self.found.panels.append(Fill(own, tuple(colour), self._order))
+                self.found.panels.append(PdfFill(own, tuple(colour), self._order))
             is_plain &= is_square or min(own[2] - own[0], own[3] - own[1]) <= MAX_THICKNESS
         if is_filled:
-            self.found.fills.append(Fill(box, tuple(colour), self._order))
+            self.found.fills.append(PdfFill(box, tuple(colour), self._order))
         if not is_plain:
             self.found.shapes.append(box)
 
@@ -159,7 +159,7 @@ class _Reader:
             yield points, is_curved
 
 
-def _visible_edges(panels: list[Fill]) -> list[list[tuple[float, float, float]]]:
+def _visible_edges(panels: list[PdfFill]) -> list[list[tuple[float, float, float]]]:
     """The sides of fills at which the colour changes. Word processors fill each line of a shaded cell again."""
     if not panels:
         return [[], []]

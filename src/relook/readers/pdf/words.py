@@ -46,7 +46,7 @@ class Style(NamedTuple):
     colour: tuple[int, ...]
 
 
-class Run(NamedTuple):
+class LetterRun(NamedTuple):
     """Letters of one style, by their places in the layer."""
 
     start: int
@@ -116,24 +116,24 @@ class Layer:
             style = self._styles[thing] = Style(thing, font, round(size, 1), quarters, is_invisible, colour)
         return style
 
-    def _by_style(self, start: int, stop: int) -> Iterator[Run]:
+    def _by_style(self, start: int, stop: int) -> Iterator[LetterRun]:
         """A word is parted where its size or look changes, as at a footnote mark or at text typed over it."""
         style = self._style(start)
         if stop - start > 1 and style is not self._style(stop - 1):
             for at in range(start + 1, stop):
                 if (own := self._style(at)) is not style:
-                    yield Run(start, at, style)
+                    yield LetterRun(start, at, style)
                     start, style = at, own
-        yield Run(start, stop, style)
+        yield LetterRun(start, stop, style)
 
-    def _by_gaps(self, run: Run, piece: Piece) -> Iterator[Run]:
+    def _by_gaps(self, run: LetterRun, piece: Piece) -> Iterator[LetterRun]:
         start, stop, style = run
         boxes, first = self._ends(range(start, stop)).boxes, start
         for at, (before, after) in enumerate(pairwise(boxes), start + 1):
             if abs(after[0] - before[2]) > MAX_LETTER_GAP_IN_TEXT_HEIGHTS * piece.word.size and after[0] > before[0]:
-                yield Run(first, at, style)
+                yield LetterRun(first, at, style)
                 first = at
-        yield Run(first, stop, style)
+        yield LetterRun(first, stop, style)
 
     def _ends(self, letters: Sequence[int]) -> _Ends:
         found = np.zeros((len(letters), 6))
@@ -144,7 +144,7 @@ class Layer:
         boxes = np.hstack([points[:, :2].min(axis=1), points[:, :2].max(axis=1)]).clip(-1e6, 1e6)
         return _Ends(boxes.tolist(), points[:, 2, 1].clip(-1e6, 1e6).tolist())
 
-    def _measured(self, runs: Sequence[Run]) -> list[Piece]:
+    def _measured(self, runs: Sequence[LetterRun]) -> list[Piece]:
         letters = [at for start, stop, _ in runs for at in (start, stop - 1)]
         ends, styles = self._ends(letters), [run.style for run in runs]
         sizes = self._sizes(letters, ends, styles)

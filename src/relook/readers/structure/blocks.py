@@ -11,7 +11,7 @@ from relook.readers.printed import Print, lines_of
 from relook.readers.structure.features import Array, describe
 from relook.readers.structure.grid import Grid, fit_grid
 from relook.readers.structure.groups import groups_of
-from relook.readers.structure.network import Judgement, Role, Shared, judge
+from relook.readers.structure.network import Prediction, Role, Shared, judge
 from relook.readers.structure.ruling import closed_grids, under_the_top_rule
 
 MIN_CELLS = 4
@@ -69,7 +69,7 @@ def as_one_table(page: Print) -> Blocks:
     return Blocks([replace(grid, score=1.0)] if grid else [])
 
 
-def _table_members(page: Print, judged: Judgement, ruled: list[Box]) -> list[list[int]]:
+def _table_members(page: Print, judged: Prediction, ruled: list[Box]) -> list[list[int]]:
     in_table = judged.roles[:, Role.HEADER] + judged.roles[:, Role.BODY] > 0.5
     for line in lines_of(page.phrases) if any(re.search("[Rr]ow|entries", p.text) for p in page.phrases) else ():
         in_table[line] &= not _CONTROLS.fullmatch(" ".join(page.phrases[at].text for at in line))
@@ -100,7 +100,7 @@ def _table_members(page: Print, judged: Judgement, ruled: list[Box]) -> list[lis
     return members
 
 
-def _parted(page: Print, members: list[int], judged: Judgement, ruled: list[Box]) -> list[list[int]]:
+def _parted(page: Print, members: list[int], judged: Prediction, ruled: list[Box]) -> list[list[int]]:
     """Grids that are ruled each on its own, and each have a header, are so many tables however close they stand."""
     area = Box.around(page.phrases[at].box for at in members)
     outlines = [box for box in ruled if box.overlaps(area, 0.5)]

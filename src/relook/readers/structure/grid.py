@@ -10,9 +10,9 @@ from relook.readers.printed import Print, Segments
 from relook.readers.structure.cuts import MAX_LOG_ODDS, best_slots, least_margin
 from relook.readers.structure.features import Array
 from relook.readers.structure.groups import groups_of
-from relook.readers.structure.network import Judgement, Role, Shared, chance
+from relook.readers.structure.network import Prediction, Role, Shared, chance
 from relook.readers.structure.ruling import as_ruled, bands_of
-from relook.readers.structure.spans import Axis, Slot, widen
+from relook.readers.structure.spans import GridAxis, Slot, widen
 
 MAX_PADDING_IN_TEXT_HEIGHTS, MARGIN_IN_TEXT_HEIGHTS = 3, 0.4
 MAX_SPACE_IN_TEXT_HEIGHTS = 1.6
@@ -34,7 +34,7 @@ class Grid:
     """Signs that it may not be whole, each from 0 to 1."""
 
 
-def fit_grid(page: Print, members: list[int], judged: Judgement) -> Grid | None:
+def fit_grid(page: Print, members: list[int], judged: Prediction) -> Grid | None:
     """None if the phrases make only one row or one column."""
     phrases, own = [page.phrases[at] for at in members], np.full(len(page.phrases), -1)
     own[members] = np.arange(len(members))
@@ -133,7 +133,7 @@ def _crossing(rules: Segments, extents: Array) -> Segments:
     return rules.compress((rules[:, 1] < extents.max()) & (rules[:, 2] > extents.min()), axis=0)
 
 
-def _axis(slots: Array, middles: Array, extents: Array, is_plain: Array, rules: Segments, unit: float) -> Axis:
+def _axis(slots: Array, middles: Array, extents: Array, is_plain: Array, rules: Segments, unit: float) -> GridAxis:
     """An edge lies on the longest rule between two rows or columns, or else in the middle of the blank."""
     bounds, inner = [], []
     for slot in range(slots.max() + 1):
@@ -157,7 +157,7 @@ def _axis(slots: Array, middles: Array, extents: Array, is_plain: Array, rules: 
         reach = distances[(distances > -1) & (distances < MAX_PADDING_IN_TEXT_HEIGHTS * unit)]
         return at + way * (max(float(reach.min()), 1) if len(reach) else MARGIN_IN_TEXT_HEIGHTS * unit)
 
-    return Axis([border(extents.min(), -1), *edges, border(extents.max(), 1)], bounds, drawn, unit)
+    return GridAxis([border(extents.min(), -1), *edges, border(extents.max(), 1)], bounds, drawn, unit)
 
 
 def _header_rows(rows: Array, leanings: Array) -> int:
@@ -171,7 +171,7 @@ def _has_words_over_figures(places: list[Array], is_figure: Array) -> bool:
     return not is_figure[is_first].any() and any(len(own) > 1 and own.all() for own in under)
 
 
-def _runs_on(header_rows: int, axes: list[Axis], next_figures: Array) -> bool:
+def _runs_on(header_rows: int, axes: list[GridAxis], next_figures: Array) -> bool:
     """The rule under the header leaves out the first column, and the next rule does not: the header has another row."""
     rules, first = axes[0].rules, sum(axes[1].bounds[0]) / 2
     if not 0 < header_rows < len(rules) or next_figures.any() or not len(rules[header_rows - 1]):

@@ -33,7 +33,7 @@ OUTPUTS = len(Role) + SPANS + LINKS * len(Shared)
 
 
 @dataclass(frozen=True, slots=True)
-class Judgement:
+class Prediction:
     roles: Array
     """For each phrase, the chance of each role."""
     spans: Array
@@ -74,7 +74,7 @@ def shapes(inputs: int, width: int = 96, message: int = 24, hidden: int = 128) -
     return ends | {f"{name}{number}": shape for number in range(LAYERS) for name, shape in layer.items()}
 
 
-def judge(graph: Graph, weights: Mapping[str, Array] | None = None) -> Judgement:
+def judge(graph: Graph, weights: Mapping[str, Array] | None = None) -> Prediction:
     def gather(said: Array) -> Array:
         return np.vstack([said, np.zeros_like(said[:1])]).take(graph.neighbours, axis=0)
 
@@ -84,7 +84,7 @@ def judge(graph: Graph, weights: Mapping[str, Array] | None = None) -> Judgement
     ones, slots = np.nonzero(graph.neighbours[:, :LINKS] < len(scores))
     pairs = np.stack([ones, graph.neighbours[ones, slots]], axis=1)
     shared = shared.reshape(len(scores), LINKS, len(Shared))[ones, slots]
-    return Judgement(roles / roles.sum(axis=1, keepdims=True), chance(spans), pairs, shared)
+    return Prediction(roles / roles.sum(axis=1, keepdims=True), chance(spans), pairs, shared)
 
 
 def chance_of_whole(doubts: Array) -> float:

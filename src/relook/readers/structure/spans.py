@@ -12,7 +12,7 @@ MAX_OFF_CENTRE_IN_TEXT_HEIGHTS = 1.5
 
 
 @dataclass(frozen=True, slots=True)
-class Axis:
+class GridAxis:
     edges: list[float]
     bounds: list[tuple[float, float]]
     """Where the text of each row or column starts and stops."""
@@ -40,7 +40,7 @@ class Slot:
         return list(product(range(top, bottom + 1), range(left, right + 1)))
 
 
-def widen(cells: list[Slot], axes: list[Axis], header_rows: int) -> list[Slot]:
+def widen(cells: list[Slot], axes: list[GridAxis], header_rows: int) -> list[Slot]:
     owners: dict[tuple[int, int], Slot] = {}
     for cell in sorted(cells, key=lambda cell: len(cell.places())):
         if any(place in owners for place in cell.places()):  # it lies round another, so it keeps one free place
@@ -96,7 +96,7 @@ def _joined_within_borders(
     return list(dict.fromkeys(owners.values()))
 
 
-def _borders(axis: Axis, other: Axis) -> list[list[bool]]:
+def _borders(axis: GridAxis, other: GridAxis) -> list[list[bool]]:
     """For each inner edge, whether it is drawn beside each row or column of the other way."""
     middles = [sum(bounds) / 2 for bounds in other.bounds]
     spans = (rules[:, 1:].tolist() for rules in axis.rules)
@@ -128,7 +128,9 @@ def _room(
     return [first, last]
 
 
-def _reach(cell: Slot, way: int, room: list[int], axes: list[Axis], is_header: bool, cells: list[Slot]) -> list[int]:
+def _reach(
+    cell: Slot, way: int, room: list[int], axes: list[GridAxis], is_header: bool, cells: list[Slot]
+) -> list[int]:
     axis, (first, last), (start, stop) = axes[way], cell.reach[way], cell.extents[way]
     free = range(room[0], room[1] + 1)
     if way == COLUMNS and not is_header and room[0] == 0 and start < axis.bounds[0][1]:
@@ -158,7 +160,7 @@ def _reach(cell: Slot, way: int, room: list[int], axes: list[Axis], is_header: b
     return list(min(choices, key=off_centre, default=(first, last)))
 
 
-def _underlined(cell: Slot, free: range, axes: list[Axis]) -> list[int] | None:
+def _underlined(cell: Slot, free: range, axes: list[GridAxis]) -> list[int] | None:
     """The columns over the rule that runs under it, if no other heading shares that rule."""
     row, centre = cell.reach[ROWS][1], sum(cell.extents[COLUMNS]) / 2
     for _, start, stop in axes[ROWS].rules[row].tolist() if row < len(axes[ROWS].rules) else ():

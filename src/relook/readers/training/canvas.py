@@ -92,7 +92,7 @@ class Font:
 
 
 @dataclass(slots=True)
-class Canvas:
+class TypesetCanvas:
     words: list[SetWord] = field(default_factory=list)
     across: list[tuple[float, float, float]] = field(default_factory=list)
     down: list[tuple[float, float, float]] = field(default_factory=list)
@@ -126,7 +126,7 @@ class Canvas:
         self.down += [(x1, y1, y2), (x2, y1, y2)]
         self.height = max(self.height, y2)
 
-    def paste(self, other: "Canvas", x: float, y: float) -> None:
+    def paste(self, other: "TypesetCanvas", x: float, y: float) -> None:
         self.words += [SetWord(w.text, w.x1 + x, w.x2 + x, w.baseline + y, *w[4:]) for w in other.words]
         self.across += [(at + y, start + x, stop + x) for at, start, stop in other.across]
         self.down += [(at + x, start + y, stop + y) for at, start, stop in other.down]

@@ -11,7 +11,7 @@ BULLETS = "••••●▪○-–*"
 
 
 @dataclass(slots=True)
-class Entry:
+class SetCell:
     text: str
     row: int
     column: int
@@ -28,7 +28,7 @@ class Contents:
     width: int
     stubs: int = 1
     header_rows: int = 0
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[SetCell] = field(default_factory=list)
     totals: set[int] = field(default_factory=set)
 
     @property
@@ -37,7 +37,7 @@ class Contents:
 
     def add_row(self, texts: list[str], indent: float = 0.0, is_bold: bool = False) -> None:
         row = self.height
-        self.entries += [Entry(t, row, at, indent=indent * (not at), is_bold=is_bold) for at, t in enumerate(texts)]
+        self.entries += [SetCell(t, row, at, indent=indent * (not at), is_bold=is_bold) for at, t in enumerate(texts)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +149,7 @@ class Writer:
 
     def _merge_repeats(self, table: Contents) -> None:
         """In some columns a cell stands for several rows."""
-        above: dict[int, Entry] = {}
+        above: dict[int, SetCell] = {}
         spanned = {self.chance.choice([0, 0, self.chance.randrange(table.width)]) for _ in range(table.width // 2)}
         repeats = {row for row in range(table.height) if self.odds(0.5)} if self.odds(0.6) else set()
         for entry in list(table.entries):
@@ -174,12 +174,12 @@ class Writer:
         free = [0] * count
         for row, tier in enumerate(tiers):
             for first, span in tier:
-                table.entries.append(Entry(heading(), row, table.stubs + first, columns=span))
+                table.entries.append(SetCell(heading(), row, table.stubs + first, columns=span))
                 free[first : first + span] = [row + 1] * span
         for at, (text, top) in enumerate(zip(leaves, free, strict=True)):
-            table.entries.append(Entry(text, top, table.stubs + at, rows=table.header_rows - top))
+            table.entries.append(SetCell(text, top, table.stubs + at, rows=table.header_rows - top))
         for at in range(table.stubs):
-            table.entries.append(Entry(self.phrase(3) * self.odds(0.7), 0, at, rows=table.header_rows))
+            table.entries.append(SetCell(self.phrase(3) * self.odds(0.7), 0, at, rows=table.header_rows))
 
     def _statistics(self, room: float) -> Contents:
         chance, stubs = self.chance, 1 + (room > 25 and self.odds(0.15))
@@ -206,18 +206,18 @@ class Writer:
         for number in range(rows):
             if sections and stubs == 1 and self.odds(sections if number else 0.8):
                 span = table.width if is_spanning else 1
-                table.entries.append(Entry(self.phrase(5), table.height, 0, 1, span, 0, is_bold, is_section=True))
+                table.entries.append(SetCell(self.phrase(5), table.height, 0, 1, span, 0, is_bold, is_section=True))
                 if sparse and not is_spanning:
                     table.entries[-1].is_section = False
-                    table.entries.append(Entry(f"{chance.random():.3f}", table.height - 1, count))
+                    table.entries.append(SetCell(f"{chance.random():.3f}", table.height - 1, count))
             row = table.height
             texts = [label(), *(makers[at % len(makers)]() * (at != sparse or self.odds(0.15)) for at in range(count))]
             if stubs == 2 and owner and self.odds(0.65):
                 owner.rows += 1
             elif stubs == 2:
-                table.entries.append(owner := Entry(self.phrase(4), row, 0))
+                table.entries.append(owner := SetCell(self.phrase(4), row, 0))
             for at, text in enumerate(texts):
-                table.entries.append(Entry(text, row, at + stubs - 1, indent=indent * bool(sections and not at)))
+                table.entries.append(SetCell(text, row, at + stubs - 1, indent=indent * bool(sections and not at)))
             if has_errors and stubs == 1:
                 table.add_row(["", *(f"({chance.random():.3f})" for _ in range(count))])
         if self.odds(0.3):
@@ -236,13 +236,13 @@ class Writer:
             self._header(table, leaves, 2 if count > 3 and self.odds(0.4) else 1, lambda: chance.choice(headings))
         if table.header_rows and self.odds(0.2):
             units = chance.choice(["(in thousands)", "(In millions, except per share data)"])
-            table.entries.append(Entry(units, table.height, 1, columns=count))
+            table.entries.append(SetCell(units, table.height, 1, columns=count))
             table.header_rows += 1
         digits, dollars, indent, is_first = chance.randint(2, 7), chance.choice([0, 0.1, 0.1, 1]), 0.0, True
         for _ in range(max(self._rows(), 2)):
             if self.odds(0.15):
                 text = self.phrase(5) + ":" * self.odds(0.7)
-                table.entries.append(Entry(text, table.height, 0, is_bold=self.odds(0.4), is_section=True))
+                table.entries.append(SetCell(text, table.height, 0, is_bold=self.odds(0.4), is_section=True))
                 indent = chance.choice([0, 0.8, 1.5])
             is_total = not is_first and self.odds(0.18)
             has_sign = dollars and (is_first or is_total or self.odds(dollars))
@@ -271,7 +271,7 @@ class Writer:
         columns = [self.labels(), *chance.choices(makers, [2, 3, 3, 1, 0.7, 1], k=width - 1)]
         for _ in range(chance.randint(2, 8)):
             if self.odds(0.05):
-                table.entries.append(Entry(self.phrase(5), table.height, 0, 1, width, is_bold=True, is_section=True))
+                table.entries.append(SetCell(self.phrase(5), table.height, 0, 1, width, is_bold=True, is_section=True))
             table.add_row([make() * self.odds(0.96) for make in columns])
         if self.odds(0.15):
             self._merge_repeats(table)

@@ -9,13 +9,13 @@ from relook.geometry import Box
 from relook.readers.printed import Print, Word, as_phrase, joined_rules, phrase_runs
 from relook.readers.structure.features import LINKS, Array, describe
 from relook.readers.structure.network import Role
-from relook.readers.training.canvas import CAPITAL_HEIGHT, Canvas, Truth
+from relook.readers.training.canvas import CAPITAL_HEIGHT, Truth, TypesetCanvas
 
 UNKNOWN = -1
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class PageExample:
     features: Array
     neighbours: Array
     roles: Array
@@ -23,7 +23,7 @@ class Example:
     """The spans, and then what each link shares: 1, 0 or `UNKNOWN`."""
 
 
-def as_print(canvas: Canvas, chance: Random) -> tuple[Print, list[Truth]]:
+def as_print(canvas: TypesetCanvas, chance: Random) -> tuple[Print, list[Truth]]:
     scale, is_scan = chance.uniform(13, 30), chance.random() < 0.5
     shake, knows_bold = is_scan * chance.choice([0.3, 0.6, 1]), not is_scan and chance.random() < 0.8
     words = []
@@ -39,7 +39,7 @@ def as_print(canvas: Canvas, chance: Random) -> tuple[Print, list[Truth]]:
     return Print([phrase for phrase, _ in runs], across, down), [truth for _, truth in runs]
 
 
-def as_example(page: Print, truths: list[Truth]) -> Example:
+def as_example(page: Print, truths: list[Truth]) -> PageExample:
     graph = describe(page)
     known = np.array([(t.role, t.block, t.cell, *t.rows, *t.columns) for t in truths])
     links = graph.neighbours[:, :LINKS]
@@ -53,4 +53,4 @@ def as_example(page: Print, truths: list[Truth]) -> Example:
     shared[links == len(known)] = UNKNOWN
     spans = np.where(in_table, known[:, [4, 6]] > known[:, [3, 5]], UNKNOWN)
     flags = np.hstack([spans, shared.reshape(len(known), -1)]).astype(np.int8)
-    return Example(graph.features.astype(np.float16), graph.neighbours.astype(np.int16), known[:, 0], flags)
+    return PageExample(graph.features.astype(np.float16), graph.neighbours.astype(np.int16), known[:, 0], flags)

@@ -10,12 +10,12 @@ import torch
 from torch.nn import functional
 
 from relook.readers.structure.network import Role, forward, load_weights, shapes
-from relook.readers.training.examples import UNKNOWN, Example
+from relook.readers.training.examples import UNKNOWN, PageExample
 
 PAGES_A_STEP = 6
 
 
-def fit(examples: Sequence[Example], steps: int, rate: float, out: Path, *, from_shipped: bool) -> None:
+def fit(examples: Sequence[PageExample], steps: int, rate: float, out: Path, *, from_shipped: bool) -> None:
     torch.manual_seed(0)
     weights = _new_weights(examples[0].features.shape[1])
     if from_shipped:
@@ -44,7 +44,7 @@ def _new_weights(inputs: int) -> dict[str, torch.Tensor]:
     return weights
 
 
-def _loss(weights: dict[str, torch.Tensor], pages: Sequence[Example]) -> torch.Tensor:
+def _loss(weights: dict[str, torch.Tensor], pages: Sequence[PageExample]) -> torch.Tensor:
     counts = [len(page.roles) for page in pages]
     starts, total = np.cumsum([0, *counts]), sum(counts)
     links = [

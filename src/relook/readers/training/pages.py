@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from relook.readers.structure.network import Role
-from relook.readers.training.canvas import Canvas, Font, Truth, alone, new_name
+from relook.readers.training.canvas import Font, Truth, TypesetCanvas, alone, new_name
 from relook.readers.training.contents import BULLETS, Corpus, Writer
 from relook.readers.training.tables import set_table
 
@@ -12,7 +12,7 @@ _COLUMN_SHARES = [[1.0], [0.5, 0.5], [0.35, 0.65], [0.6, 0.4], [1 / 3] * 3]
 _FIELDS = "Date,Invoice No.,Name,Phone,Account number,Due date,Total,Tax,Reference,Address,Cashier,Order ID".split(",")
 
 
-def random_page(corpus: Corpus, seed: int) -> Canvas:
+def random_page(corpus: Corpus, seed: int) -> TypesetCanvas:
     chance = Random(seed)
     setter = Typesetter(Writer(corpus, chance), chance, Font.any(chance), chance.choice(["left", "justify"]))
     return chance.choices([setter.cutting, setter.page, setter.window], [4.5, 5.5, 1])[0]()
@@ -25,18 +25,18 @@ class Typesetter:
     font: Font
     align: str
 
-    def cutting(self) -> Canvas:
+    def cutting(self) -> TypesetCanvas:
         """One table, cut out or in a screenshot."""
-        canvas, odds = Canvas(), self.writer.odds
+        canvas, odds = TypesetCanvas(), self.writer.odds
         table = self.table(self.chance.uniform(22, 85) * (1 + 0.6 * self.font.is_mono), self.chance.choice([0, 0, 0.6]))
         if odds(0.1):  # the end of a caption that the cut went through
             canvas.text(self.writer.phrase(9).lower(), 0, 0, table.width, self.font, alone(Role.TEXT))
         canvas.paste(table, 0, canvas.height and canvas.height + self.chance.uniform(0.2, 0.9))
         return canvas
 
-    def stack(self, width: float) -> Canvas:
+    def stack(self, width: float) -> TypesetCanvas:
         """Tables one under another, with at most a short line between."""
-        canvas, chance, is_captioned = Canvas(), self.chance, self.writer.odds(0.7)
+        canvas, chance, is_captioned = TypesetCanvas(), self.chance, self.writer.odds(0.7)
         for _ in range(chance.randint(2, 3)):
             top = canvas.height and canvas.height + chance.uniform(0.7 if is_captioned else 1.4, 2.5)
             if is_captioned:
@@ -46,9 +46,9 @@ class Typesetter:
             canvas.paste(self.table(width, 0), 0, top)
         return canvas
 
-    def window(self) -> Canvas:
+    def window(self) -> TypesetCanvas:
         """An application: menus over a table, and a side bar by it."""
-        canvas, chance, side = Canvas(), self.chance, self.chance.choice([0, 12, 16])
+        canvas, chance, side = TypesetCanvas(), self.chance, self.chance.choice([0, 12, 16])
         for bar in range(chance.randint(1, 3)):
             x = chance.uniform(0, 3)
             for text in (self.writer.phrase(1) for _ in range(chance.randint(2, 9))):
@@ -65,14 +65,14 @@ class Typesetter:
         canvas.down += [(side, top, canvas.height + 5)] * self.writer.odds(0.7)
         return canvas
 
-    def dashboard(self) -> Canvas:
+    def dashboard(self) -> TypesetCanvas:
         """Rows of cards, each with a title over a table, a chart or tiles."""
-        canvas, chance, has_frames = Canvas(), self.chance, self.writer.odds(0.6)
+        canvas, chance, has_frames = TypesetCanvas(), self.chance, self.writer.odds(0.6)
         font, gutter = self.font.scaled(chance.uniform(1, 1.3), self.writer.odds(0.6)), chance.uniform(1.2, 3)
         for _ in range(chance.randint(1, 3)):
             top, x = canvas.height + chance.uniform(0.5, 1.5), 0.0
             for width in chance.choice([[70], [40, 30], [45, 20], [22, 22, 22]]):
-                card = Canvas()
+                card = TypesetCanvas()
                 card.line(self.writer.phrase(3)[:30], 0, 0, font, alone(Role.HEADING))
                 kind = chance.choices([lambda room: self.table(room, 0), self.chart, self.fields], [5, 2, 1])[0]
                 card.paste(kind(width), 0, card.height + chance.uniform(0.3, 1.2))
@@ -82,8 +82,8 @@ class Typesetter:
                 x += max(width, card.width) + gutter
         return canvas
 
-    def page(self) -> Canvas:
-        canvas, chance, odds = Canvas(), self.chance, self.writer.odds
+    def page(self) -> TypesetCanvas:
+        canvas, chance, odds = TypesetCanvas(), self.chance, self.writer.odds
         width, height = chance.uniform(36, 66), chance.uniform(25, 62)
         if odds(0.5):
             canvas.paste(self.furniture(width), 0, 0)
@@ -103,8 +103,8 @@ class Typesetter:
             canvas.frame(-2, -1, canvas.width + 2, canvas.height + 1)
         return canvas
 
-    def column(self, width: float, depth: float) -> Canvas:
-        canvas, chance = Canvas(), self.chance
+    def column(self, width: float, depth: float) -> TypesetCanvas:
+        canvas, chance = TypesetCanvas(), self.chance
         blocks = [self.paragraphs, self.heading, self.items, self.chart, self.fields, self.oddments]
         blocks, likelihoods = [*blocks, self.table, self.stack], [5, 2, 1.8, 1.4, 0.9, 0.8]
         while canvas.height < depth:
@@ -114,16 +114,16 @@ class Typesetter:
             canvas.paste(block, 0, canvas.height + chance.uniform(0.4, 2.2) * bool(canvas.words))
         return canvas
 
-    def furniture(self, width: float) -> Canvas:
-        canvas, font = Canvas(), self.font.scaled(self.chance.uniform(0.75, 1))
+    def furniture(self, width: float) -> TypesetCanvas:
+        canvas, font = TypesetCanvas(), self.font.scaled(self.chance.uniform(0.75, 1))
         for align in self.chance.sample(["left", "centre", "right"], self.chance.randint(1, 3)):
             text = str(self.chance.randint(1, 300)) if self.writer.odds(0.5) else self.writer.phrase(4)[:24]
             canvas.text(text, 0, 0, width, font, alone(Role.TEXT), align)
         canvas.across += [(self.chance.choice([-0.3, canvas.height + 0.3]), 0, width)] * self.writer.odds(0.4)
         return canvas
 
-    def paragraphs(self, width: float) -> Canvas:
-        canvas, chance = Canvas(), self.chance
+    def paragraphs(self, width: float) -> TypesetCanvas:
+        canvas, chance = TypesetCanvas(), self.chance
         font = replace(self.font, leading=chance.uniform(1.6, 2.3)) if self.writer.odds(0.1) else self.font
         indent, space = chance.choice([(0, 0.5), (0, 1), (1.5, 0), (3, 0.7)])
         for _ in range(chance.randint(1, 2)):
@@ -135,8 +135,8 @@ class Typesetter:
         canvas.height -= space
         return canvas
 
-    def heading(self, width: float) -> Canvas:
-        canvas, chance, truth, x = Canvas(), self.chance, alone(Role.HEADING), 0.0
+    def heading(self, width: float) -> TypesetCanvas:
+        canvas, chance, truth, x = TypesetCanvas(), self.chance, alone(Role.HEADING), 0.0
         font, text = self.font.scaled(chance.choice([1, 1, 1.15, 1.4, 2]), True), self.writer.phrase(8)
         if self.writer.odds(0.3):
             number = chance.choice(["{}.", "{}.2", "Item {}.", "3.{}.1"]).format(chance.randint(1, 9))
@@ -147,9 +147,9 @@ class Typesetter:
         canvas.across += [(canvas.height + 0.2, 0, width)] * self.writer.odds(0.12)
         return canvas
 
-    def items(self, width: float, scale: float = 1.0) -> Canvas:
+    def items(self, width: float, scale: float = 1.0) -> TypesetCanvas:
         """A list, footnotes or references."""
-        canvas, chance, font = Canvas(), self.chance, self.font.scaled(scale)
+        canvas, chance, font = TypesetCanvas(), self.chance, self.font.scaled(scale)
         form = chance.choice([*BULLETS, "{n}.", "{n}.", "({n})", "({a})", "{a}.", "[{n}]", "{n}", "{a})", "o"])
         x, hang, space = chance.choice([0, 0, 1.5, 3]), chance.uniform(1.2, 3.2), chance.choice([0, 0, 0.4, 1])
         is_short, top = self.writer.odds(0.45), 0.0
@@ -160,8 +160,8 @@ class Typesetter:
             top = canvas.text(text, x + hang, top, width - x - hang, font, truth, self.align) + space
         return canvas
 
-    def caption(self, word: str, width: float, font: Font) -> Canvas:
-        canvas, chance, truth, x = Canvas(), self.chance, alone(Role.TEXT), 0.0
+    def caption(self, word: str, width: float, font: Font) -> TypesetCanvas:
+        canvas, chance, truth, x = TypesetCanvas(), self.chance, alone(Role.TEXT), 0.0
         tag = f"{word} {chance.choice(['', '', 'A-', '3.'])}{chance.randint(1, 20)}{chance.choice(['.', ':', ''])}"
         text = self.writer.prose() if self.writer.odds(0.4) else self.writer.phrase(10)
         font, kind = font.scaled(chance.choice([1, 1, 1.15]), self.writer.odds(0.5)), chance.randrange(4)
@@ -176,9 +176,9 @@ class Typesetter:
             canvas.text(unit, 0, top + chance.random(), width, font.scaled(), truth, chance.choice([align, "centre"]))
         return canvas
 
-    def table(self, width: float, dressed: float = 0.65) -> Canvas:
+    def table(self, width: float, dressed: float = 0.65) -> TypesetCanvas:
         """`dressed` is the chance of a caption, and of notes."""
-        canvas, chance, odds = Canvas(), self.chance, self.writer.odds
+        canvas, chance, odds = TypesetCanvas(), self.chance, self.writer.odds
         font = self.font.scaled(chance.choice([1, 1, 0.9, 0.8, 0.7]))
         font = replace(font, leading=chance.uniform(1.05, 1.45))
         body = set_table(self.writer.table(width / font.size), width, font, chance)
@@ -203,8 +203,8 @@ class Typesetter:
             canvas.frame(0, -0.3, canvas.width, canvas.height + 0.3)
         return canvas
 
-    def chart(self, width: float) -> Canvas:
-        canvas, chance, odds = Canvas(), self.chance, self.writer.odds
+    def chart(self, width: float) -> TypesetCanvas:
+        canvas, chance, odds = TypesetCanvas(), self.chance, self.writer.odds
         font, label, figure = self.font.scaled(chance.uniform(0.65, 1)), self.writer.labels(), self.writer.figures()
         truth, is_level = alone(Role.FIGURE), odds(0.35)
         if odds(0.6):
@@ -248,9 +248,9 @@ class Typesetter:
             x += font.width(text) + 3
         return canvas
 
-    def fields(self, width: float) -> Canvas:
+    def fields(self, width: float) -> TypesetCanvas:
         """Labels with their values: beside them after a colon, or in tiles above or below them."""
-        canvas, chance, writer = Canvas(), self.chance, self.writer
+        canvas, chance, writer = TypesetCanvas(), self.chance, self.writer
         is_tiled, is_aligned, is_bold = writer.odds(0.35), writer.odds(0.7), writer.odds(0.5)
         across = chance.randint(2, max(2, int(width / 11))) if is_tiled else chance.randint(1, 1 + (width > 42))
         large, is_label_first = self.font.scaled(chance.uniform(1.5, 2.6), True), writer.odds(0.7)
@@ -270,9 +270,9 @@ class Typesetter:
                 canvas.line(value, x + max(self.font.width(label) + 1.1, 10 * is_aligned), y, self.font, valued)
         return canvas
 
-    def oddments(self, width: float) -> Canvas:
+    def oddments(self, width: float) -> TypesetCanvas:
         """A numbered formula, authors side by side, or the scattered labels of a diagram or map."""
-        canvas, chance, kind = Canvas(), self.chance, self.chance.randrange(4)
+        canvas, chance, kind = TypesetCanvas(), self.chance, self.chance.randrange(4)
         if kind == 0:
             truth, x = alone(Role.TEXT), width * 0.2
             for text in chance.choices(["y", "=", "+", "f(x)", "1", "2", "α", "log", "(n − 1)", "i"], k=7):

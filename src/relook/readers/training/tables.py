@@ -5,8 +5,8 @@ from itertools import accumulate
 from random import Random
 
 from relook.readers.structure.network import Role
-from relook.readers.training.canvas import Canvas, Font, Truth, new_name
-from relook.readers.training.contents import BULLETS, Contents, Entry
+from relook.readers.training.canvas import Font, Truth, TypesetCanvas, new_name
+from relook.readers.training.contents import BULLETS, Contents, SetCell
 
 BULLET_HANG = 0.8
 _RULINGS = ("grid", "rows", "booktabs", "none", "header", "columns", "stripes", "tiles", "sums")
@@ -19,7 +19,7 @@ _LIKELIHOODS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class TableLook:
     ruling: str
     gap: float
     padding: float
@@ -33,7 +33,7 @@ class Look:
     is_header_bold: bool
 
     @classmethod
-    def any(cls, table: Contents, chance: Random) -> "Look":
+    def any(cls, table: Contents, chance: Random) -> "TableLook":
         (ruling,) = chance.choices(_RULINGS, _LIKELIHOODS[table.kind])
         is_wordy, is_ruled = table.kind in ("listing", "descriptions"), ruling in ("grid", "rows", "tiles", "stripes")
         usual = chance.choice(["left", "left", "left", "centre"] if is_wordy else ["right", "right", "centre", "left"])
@@ -58,12 +58,12 @@ class Look:
         )
 
 
-def set_table(table: Contents, room: float, font: Font, chance: Random) -> Canvas:
-    look, canvas, block = Look.any(table, chance), Canvas(), new_name()
+def set_table(table: Contents, room: float, font: Font, chance: Random) -> TypesetCanvas:
+    look, canvas, block = TableLook.any(table, chance), TypesetCanvas(), new_name()
     widths, insets = _widths(table, look, room, font, chance)
     xs = [0.0, *accumulate(width + look.gap for width in widths)]
 
-    def lines_in(entry: Entry) -> list[str]:
+    def lines_in(entry: SetCell) -> list[str]:
         width = xs[entry.column + entry.columns] - xs[entry.column] - look.gap - entry.indent
         runs_on = entry.is_section and look.ruling not in ("grid", "columns", "tiles")
         width = xs[-1] if runs_on else width - look.hang * (not entry.column)
@@ -109,11 +109,13 @@ def set_table(table: Contents, room: float, font: Font, chance: Random) -> Canva
     return canvas
 
 
-def _is_a_list(entry: Entry) -> bool:
+def _is_a_list(entry: SetCell) -> bool:
     return entry.text[:1] in set(BULLETS) and entry.text[1:2] == " " and entry.text[2:3].isalpha()
 
 
-def _widths(table: Contents, look: Look, room: float, font: Font, chance: Random) -> tuple[list[float], list[float]]:
+def _widths(
+    table: Contents, look: TableLook, room: float, font: Font, chance: Random
+) -> tuple[list[float], list[float]]:
     """Of each column, and how far its figures stand in from its right edge."""
     least, most = [1.0] * table.width, [1.0] * table.width
     header_width = chance.choice([3, 6, 10, 30])
@@ -135,7 +137,7 @@ def _widths(table: Contents, look: Look, room: float, font: Font, chance: Random
     return [width + extra for width, extra in zip(most, extras, strict=True)], insets
 
 
-def _blanks_above(table: Contents, look: Look, font: Font, chance: Random) -> list[float]:
+def _blanks_above(table: Contents, look: TableLook, font: Font, chance: Random) -> list[float]:
     blanks = [0.0] * table.height
     if look.ruling in ("grid", "tiles", "rows"):
         return blanks
@@ -151,7 +153,9 @@ def _blanks_above(table: Contents, look: Look, font: Font, chance: Random) -> li
     return blanks
 
 
-def _rule(canvas: Canvas, table: Contents, look: Look, xs: list[float], ys: list[float], chance: Random) -> None:
+def _rule(
+    canvas: TypesetCanvas, table: Contents, look: TableLook, xs: list[float], ys: list[float], chance: Random
+) -> None:
     ruling, head, trim = look.ruling, table.header_rows, look.gap / 2 * chance.choice([0.3, 1])
     whole = {0: chance.random() < 0.8, head: chance.random() < 0.95, table.height: chance.random() < 0.85}
     has_sides, underlines, by_column = chance.random() < 0.85, chance.random() < 0.8, chance.random() < 0.12

@@ -7,7 +7,7 @@ import zxingcpp
 from PIL.Image import Image
 
 from relook.geometry import Box, Region
-from relook.readers.detection import DETECTOR_TEXT_HEIGHT, Text, find_text
+from relook.readers.detection import DETECTOR_TEXT_HEIGHT, TextLine, find_text
 from relook.seek.memory import Action, Memory, ToolResult
 from relook.seek.tools.marks import beside, marked
 from relook.seek.tools.tool import Tool
@@ -38,13 +38,13 @@ def focus(run_loop: FocusLoop) -> Tool:
     return Tool(name="focus", description=description, takes="a question that it alone settles", looks=False, run=run)
 
 
-def printed_on(picture: Image) -> list[Text]:
+def printed_on(picture: Image) -> list[TextLine]:
     """The lines of text and the barcodes, in reading order."""
-    pixels, found = np.asarray(picture), list[Text]()
+    pixels, found = np.asarray(picture), list[TextLine]()
     for shrinking in dict.fromkeys([max(1, max(pixels.shape) / SIDE_FOR_LARGE_LETTERING), 1]):
         lines = [line for line in find_text(pixels, DETECTOR_TEXT_HEIGHT * shrinking) if line.score >= MIN_SCORE]
         found += [line for line in lines if sum(map(str.isalnum, line.text)) >= MIN_LETTERS]
-    kept: list[Text] = []
+    kept: list[TextLine] = []
     for line in sorted(found, key=lambda line: -line.score * len(line.text)):
         if not any(line.box.overlaps(other.box, 0.5) for other in kept):
             kept.append(line)
@@ -56,7 +56,7 @@ def printed_on(picture: Image) -> list[Text]:
             code.position.bottom_right,
         )
         box = Box.around(Box(corner.x, corner.y, corner.x + 1, corner.y + 1) for corner in corners)
-        kept.append(Text(f"Barcode: {code.text}", 1.0, box, (box.x1, box.cy), (box.x2, box.cy), box.height))
+        kept.append(TextLine(f"Barcode: {code.text}", 1.0, box, (box.x1, box.cy), (box.x2, box.cy), box.height))
     tops = {line: min(o.box.y1 for o in kept if o.box.y1 <= line.box.cy <= o.box.y2) for line in kept}
     return sorted(kept, key=lambda line: (tops[line], line.box.x1))
 

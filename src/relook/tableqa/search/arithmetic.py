@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from relook.tableqa.columns import Measure
-from relook.tableqa.language import Node, Number, Op, Rows, Step
+from relook.tableqa.language import Node, Number, Op, ProgramStep, Rows
 from relook.tableqa.search import readings
 from relook.tableqa.search.derived import compared_amounts, named_amounts
 from relook.tableqa.search.filters import Filters, rival_pairs
@@ -33,12 +33,27 @@ def find_pairs(scope: Scope, filters: Filters, picks: Sequence[Rows]) -> list[Pa
         first, second = (readings.value(scope, rows, measure) for measure in named or ())
         if first and second:
             pairs.append((first, second))
+    pairs += _ends(scope, filters, picks) if "change" in scope.cues and not pairs else []
     known = {frozenset(a.trail + b.trail) for a, b in pairs}
     for measure in scope.likely_measures[: 1 if scope.table.is_chart else 2]:
         for first, second in combinations(_operands(scope, filters, picks, measure), 2):
             if _are_apart(first, second) and frozenset(first.trail + second.trail) not in known:
                 pairs.append((second, first) if 0 < second.words < first.words else (first, second))
     return pairs
+
+
+def _ends(scope: Scope, filters: Filters, picks: Sequence[Rows]) -> Iterator[Pair]:
+    """A change with no period named is the one from first to last."""
+    for source in [scope.everything, *filters.matches[:1]]:
+        ends = {
+            own.step.op: own
+            for own in picks
+            if own.inputs[:1] == (source,) and own.step.measure is scope.table.position
+        }
+        for measure in scope.likely_measures[:1] if {Op.LOWEST, Op.HIGHEST} <= ends.keys() else ():
+            first, last = (readings.value(scope, ends[op], measure) for op in (Op.LOWEST, Op.HIGHEST))
+            if first and last:
+                yield (last, first) if scope.table.clock.trend.endswith("falls") else (first, last)
 
 
 def _operands(scope: Scope, filters: Filters, picks: Sequence[Rows], measure: Measure) -> list[Number]:
@@ -78,7 +93,7 @@ def order_remarks(scope: Scope, first: Number, second: Number) -> list[int]:
 def _remark(scope: Scope, operand: Number, side: str) -> int:
     """It stands by the operand's words, which tells `the highest of A` from `the highest of B`."""
     traits = (f"{side} {operand.step.op}", f"{side} {operand.inputs[0].step.op}")
-    return scope.number(Step(Op.REMARK, words=operand.words, traits=traits))
+    return scope.number(ProgramStep(Op.REMARK, words=operand.words, traits=traits))
 
 
 def calculate(scope: Scope, pairs: Sequence[Pair]) -> Iterator[Number]:
@@ -86,6 +101,7 @@ def calculate(scope: Scope, pairs: Sequence[Pair]) -> Iterator[Number]:
     for first, second in pairs:
         a, b, measure = first.value, second.value, first.step.measure
         are_named = all(n.inputs[0].step.op in (Op.MATCH, Op.EQUAL, Op.BOTH, Op.ALL) for n in (first, second))
+        are_ends = all(n.inputs[0].step.measure is scope.table.position for n in (first, second))
         results: dict[Op, float] = {}
         if cues & {"difference", "change"} or are_named:
             results[Op.DIFFERENCE] = abs(a - b)
@@ -99,13 +115,13 @@ def calculate(scope: Scope, pairs: Sequence[Pair]) -> Iterator[Number]:
                 results[Op.PRODUCT] = a * b
             for order, (x, y) in (("as said", (first, second)), ("reversed", (second, first))):
                 traits = (order, "larger first" if x.value > y.value else "smaller first")
-                for op, result in _ordered(scope, x.value, y.value, are_named):
-                    yield scope.node(result, Step(op, traits=traits), x, y, remarks=order_remarks(scope, x, y))
+                for op, result in _ordered(scope, x.value, y.value, are_named or (are_ends and "change" in cues)):
+                    yield scope.node(result, ProgramStep(op, traits=traits), x, y, remarks=order_remarks(scope, x, y))
         picked = [n for n in (first, second) if n.words and not are_named]
         remarks = [_remark(scope, operand, "either") for operand in picked] if results else []
         for op, result in results.items():
             yield scope.node(
-                result, Step(op, traits=("not zero" if result else "zero",)), first, second, remarks=remarks
+                result, ProgramStep(op, traits=("not zero" if result else "zero",)), first, second, remarks=remarks
             )
 
 

@@ -7,7 +7,7 @@ from operator import and_, or_
 
 from relook.tableqa.columns import Column, members
 from relook.tableqa.cues import opposites_in
-from relook.tableqa.language import Number, Op, Rows, Step, Text, Truth
+from relook.tableqa.language import Number, Op, ProgramStep, Rows, Text, Truth
 from relook.tableqa.question import Stated
 from relook.tableqa.search.arithmetic import Pair, order_remarks
 from relook.tableqa.search.filters import Filters, bounds_of, rival_pairs
@@ -21,10 +21,10 @@ def find_claims(
     scope: Scope, filters: Filters, picks: Sequence[Rows], numbers: Sequence[Number], pairs: Sequence[Pair]
 ) -> list[Truth]:
     of_rows = [*_together(scope, filters), *_quantified(scope, filters, picks), *_alike(scope, filters)]
-    claims = [scope.node(False, Step(Op.UNSUPPORTED)), *of_rows]
+    claims = [scope.node(False, ProgramStep(Op.UNSUPPORTED)), *of_rows]
     if "negation" in scope.cues:
         deniable = [claim for claim in of_rows if claim.step.op in (Op.TOGETHER, Op.ALIKE)]
-        claims += [scope.node(not claim.value, Step(Op.NOT), claim) for claim in deniable]
+        claims += [scope.node(not claim.value, ProgramStep(Op.NOT), claim) for claim in deniable]
     claims += _compared(scope, pairs)
     for stated in scope.question.stated[:4]:
         claims += _against(scope, stated, numbers)
@@ -39,7 +39,7 @@ def find_choices(scope: Scope, numbers: Sequence[Number], pairs: Sequence[Pair])
             *_compared(scope, pairs),
             *(c for n in scope.question.stated[:2] for c in _against(scope, n, numbers)),
         ]
-        step = Step(Op.CHOICE, words=1 << places[1])
+        step = ProgramStep(Op.CHOICE, words=1 << places[1])
         for claim in claims:
             if claim.step.op is not Op.EQUALS:
                 yield scope.node((words[places[not claim.value]],), step, claim)
@@ -64,7 +64,7 @@ def _together(scope: Scope, filters: Filters) -> Iterator[Truth]:
         if len({match.step.column for match in named}) < len(named):
             for cut in range(2, len(named) - 1):
                 halves = _one_row(scope, named[:cut]), _one_row(scope, named[cut:])
-                yield scope.node(halves[0].value and halves[1].value, Step(Op.AND), *halves)
+                yield scope.node(halves[0].value and halves[1].value, ProgramStep(Op.AND), *halves)
     bounds = [rows for rows in filters.conditions if rows.words]
     for bound in [*bounds, *(rows for rows in filters.narrowed if rows.inputs[0] in bounds)][: 3 * MAX_BOUNDS]:
         yield _one_row(scope, [*(match for match in best if not match.words & bound.words), bound])
@@ -77,7 +77,7 @@ def _one_row(scope: Scope, named: Sequence[Rows]) -> Truth:
         columns.setdefault(rows.step.column, []).append(rows.value)
     common = reduce(and_, (reduce(or_, own) for own in columns.values()))
     traits = (f"{size_of(len(named))} named", "with a list" if len(columns) < len(named) else "no list")
-    return scope.node(all(rows.value & common for rows in named), Step(Op.TOGETHER, traits=traits), *named)
+    return scope.node(all(rows.value & common for rows in named), ProgramStep(Op.TOGETHER, traits=traits), *named)
 
 
 def _quantified(scope: Scope, filters: Filters, picks: Sequence[Rows]) -> Iterator[Truth]:
@@ -87,7 +87,7 @@ def _quantified(scope: Scope, filters: Filters, picks: Sequence[Rows]) -> Iterat
             if not subject.words & predicate.words:
                 remark = scope.remark(f"subject of {size_of(subject.value.bit_count())}", _sharing(subject, predicate))
                 yield scope.node(
-                    bool(subject.value & predicate.value), Step(Op.SOME), subject, predicate, remarks=[remark]
+                    bool(subject.value & predicate.value), ProgramStep(Op.SOME), subject, predicate, remarks=[remark]
                 )
     predicates = named + filters.conditions[:MAX_BOUNDS] + filters.relatives[:MAX_BOUNDS]
     for subject in [scope.everything, *filters.matches[:4], *filters.unions[:1]]:
@@ -103,7 +103,7 @@ def _quantified(scope: Scope, filters: Filters, picks: Sequence[Rows]) -> Iterat
                 verdicts[Op.ONLY] = shared == predicate.value.bit_count() > 0
             order = scope.remark("subject first" if subject.words < predicate.words else "subject last")
             for op, verdict in verdicts.items():
-                yield scope.node(verdict, Step(op), subject, predicate, remarks=[order])
+                yield scope.node(verdict, ProgramStep(op), subject, predicate, remarks=[order])
 
 
 def _sharing(subject: Rows, predicate: Rows) -> str:
@@ -115,7 +115,7 @@ def _alike(scope: Scope, filters: Filters) -> Iterator[Truth]:
         for column in scope.likely_columns:
             if column is not one.step.column:
                 texts, others = ({column.cells[row] for row in members(rows.value)} for rows in (one, other))
-                yield scope.node(bool(texts & others), Step(Op.ALIKE, column), one, other)
+                yield scope.node(bool(texts & others), ProgramStep(Op.ALIKE, column), one, other)
 
 
 def _compared(scope: Scope, pairs: Sequence[Pair]) -> Iterator[Truth]:
@@ -130,7 +130,7 @@ def _compared(scope: Scope, pairs: Sequence[Pair]) -> Iterator[Truth]:
             if "same" in scope.cues:
                 verdicts[Op.EQUALS] = round(first.value - second.value, 9) == 0
             for op, verdict in verdicts.items():
-                yield scope.node(verdict, Step(op), first, second, remarks=remarks)
+                yield scope.node(verdict, ProgramStep(op), first, second, remarks=remarks)
 
 
 def _against(scope: Scope, stated: Stated, numbers: Sequence[Number]) -> Iterator[Truth]:
@@ -141,7 +141,7 @@ def _against(scope: Scope, stated: Stated, numbers: Sequence[Number]) -> Iterato
         return
     precision = 0.5 * 10.0 ** -len(stated.text.split()[0].partition(".")[2]) + 1e-9
     ops = [Op.EQUALS, *([Op.GREATER, Op.LESS] if "comparison" in scope.cues else [])]
-    steps = [Step(op, None, None, stated.words, stated.text, (stated.kind,)) for op in ops]
+    steps = [ProgramStep(op, None, None, stated.words, stated.text, (stated.kind,)) for op in ops]
     for number in numbers:
         measure = number.step.measure
         is_count = number.step.op in (Op.COUNT, Op.DISTINCT, Op.STREAK)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from math import isclose
 
 from relook.tableqa.columns import Column, Combined, Measure, Stepwise, members
 from relook.tableqa.cues import Cue
 from relook.tableqa.links import Heading
 from relook.tableqa.question import TableQuestion
-from relook.tableqa.table import Table
+from relook.tableqa.table import QueryTable
 from relook.text.amounts import amount_in
 from relook.text.dates import day_in, is_year
 from relook.text.words import plain, stems_of
@@ -22,13 +23,17 @@ _WORTH = frozenset(stems_of("value worth revenue sales cost spend amount bill pa
 
 
 def derived_measures(
-    table: Table, question: TableQuestion, headings: dict[Column, Heading], measures: Sequence[Measure]
+    table: QueryTable, question: TableQuestion, headings: dict[Column, Heading], measures: Sequence[Measure]
 ) -> list[Measure]:
     cues = question.cues
     amounts = [measure for measure in measures if measure.is_amount]
     derived = list(_stepwise(table, amounts[0], cues)) if amounts and "change" in cues else []
     if table.is_chart:
-        return derived + (list(_between_series(table, amounts[0], cues)) if amounts else [])
+        value = [own for own in amounts if own.column and own.column.role == "value"]
+        return [
+            *derived,
+            *(m for own in value for m in (*_between_series(table, own, cues), *_stack(table, own, cues))),
+        ]
     listing = max(headings, key=lambda column: headings[column].strength)
     if listing.kind == "text" and headings[listing].words and any(", " in cell for cell in listing.sample):
         counts = [float(cell.count(", ") + 1) if cell in listing.groups else None for cell in listing.cells]
@@ -40,7 +45,15 @@ def derived_measures(
         derived += _paired(alike[0], alike[-1], cues & {"change", "percent"})
     if _WORTH.intersection(question.stems) and not any(measure.kind == "product" for measure in derived):
         derived += _worth(table)
-    for group in (named, *([alike] if set(alike) != set(named) and len(named) != 1 else [])):
+    # "Quarters" names Q1 no more than it names Q2.
+    is_one_named = (
+        len(named) == 1
+        and sum(
+            headings[m.column].words == headings[n.column].words for m in alike for n in named if m.column and n.column
+        )
+        < 2
+    )
+    for group in (named, *([alike] if set(alike) != set(named) and not is_one_named else [])):
         if len(group) >= 2 and ("sum" in cues or (group is named and "alternative" in cues)):
             derived.append(_combined("sum across", group, lambda *values: sum(values)))
         if len(group) >= 2 and "mean" in cues:
@@ -48,7 +61,7 @@ def derived_measures(
     return derived
 
 
-def _worth(table: Table) -> Iterator[Measure]:
+def _worth(table: QueryTable) -> Iterator[Measure]:
     headers = {c.measures[0]: set(stems_of(c.name)) for c in table.columns if c.kind in ("bare", "money", "unit")}
     prices = [m for m, header in headers.items() if header & _PRICES or {"unit", "cost"} <= header]
     quantities = [m for m, header in headers.items() if header & _QUANTITIES and m not in prices]
@@ -69,7 +82,9 @@ def named_amounts(headings: dict[Column, Heading], measures: Sequence[Measure]) 
     return sorted((m for m in named if m.is_amount == (sum(kinds) * 2 >= len(kinds))), key=named.__getitem__)
 
 
-def compared_amounts(table: Table, cues: frozenset[Cue], named: Sequence[Measure]) -> tuple[Measure, Measure] | None:
+def compared_amounts(
+    table: QueryTable, cues: frozenset[Cue], named: Sequence[Measure]
+) -> tuple[Measure, Measure] | None:
     """Two named columns; or, for a change in one that is headed by a period, the period before and that one."""
     if len(named) >= 2:
         return named[0], named[1]
@@ -84,11 +99,18 @@ def _names_a_period(header: str) -> bool:
     return bool(day_in(plain(header)) or (amount and is_year(amount.value)))
 
 
-def like_amounts(table: Table) -> list[Measure]:
+def like_amounts(table: QueryTable) -> list[Measure]:
     """The columns that hold one thing for different periods or groups, without their totals."""
     kinds = ("bare", "money", "percent", "unit")
     columns = [c for c in table.columns[1:] if c.kind in kinds and _SUMMARIES.isdisjoint(stems_of(c.name))]
-    return [column.measures[0] for column in columns if column.kind == columns[0].kind]
+    alike = [column.measures[0] for column in columns if column.kind == columns[0].kind]
+    return alike[:-1] if len(alike) > 2 and _adds_up(alike[:-1], alike[-1]) else alike
+
+
+def _adds_up(parts: Sequence[Measure], whole: Measure) -> bool:
+    rows = [row for row in zip(whole.values, *(part.values for part in parts), strict=True) if row[0]]
+    agree = (isclose(total or 0, sum(own or 0 for own in rest), rel_tol=0.002) for total, *rest in rows)
+    return sum(agree) > max(1, len(rows) / 2)
 
 
 def _paired(one: Measure, other: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
@@ -118,13 +140,12 @@ def _combined(kind: Combined, measures: Sequence[Measure], combine: Callable[...
     return Measure(kind, measures[0].column, rounded, tuple(m.column for m in measures[1:] if m.column))
 
 
-def _stepwise(table: Table, measure: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
+def _stepwise(table: QueryTable, measure: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
     """Each value against the one before it in its series, in the order of time."""
-    clock = next((c.measures[0] for c in table.columns if c.kind in ("date", "year")), table.position)
     changes: dict[int, tuple[float, float]] = {}
     for strand in table.strands:
         known = [(row, v) for row in members(strand & table.body) if (v := measure.values[row]) is not None]
-        for (_, before), (row, value) in pairwise(known[::-1] if clock.trend == "falls" else known):
+        for (_, before), (row, value) in pairwise(known[::-1] if table.clock.trend == "falls" else known):
             changes[row] = round(value - before, 9), before
     ways: dict[Stepwise, Callable[[float, float], float | None]] = {
         "rise": lambda rise, _: rise,
@@ -137,7 +158,7 @@ def _stepwise(table: Table, measure: Measure, cues: frozenset[Cue]) -> Iterator[
         yield Measure(kind, measure.column, values)
 
 
-def _between_series(table: Table, measure: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
+def _between_series(table: QueryTable, measure: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
     """Each value against the highest other one of its category."""
     if len(table.strands) < 2 or not cues & {"difference", "comparison", "same"}:
         return
@@ -150,3 +171,12 @@ def _between_series(table: Table, measure: Measure, cues: frozenset[Cue]) -> Ite
         leads.append(None if value is None or len(own) < 2 else round(value - own[-2 if value == own[-1] else -1], 9))
     yield Measure("lead", measure.column, leads)
     yield Measure("gap", measure.column, [lead and abs(lead) for lead in leads])
+
+
+def _stack(table: QueryTable, measure: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
+    """The sum of each category's values. It stands on the first of them, so that a category is counted once."""
+    if len(table.strands) > 1 and "sum" in cues:
+        values: list[float | None] = [None] * len(table.origins)
+        for first, *others in map(members, (rows for _, rows in table.position.ladder)):
+            values[first] = round(sum(measure.values[row] or 0 for row in (first, *others)), 9)
+        yield Measure("stack", measure.column, values)

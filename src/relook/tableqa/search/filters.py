@@ -6,7 +6,7 @@ from itertools import combinations
 from statistics import fmean
 
 from relook.tableqa.columns import Column, Measure, members
-from relook.tableqa.language import Op, Rows, Step
+from relook.tableqa.language import Op, ProgramStep, Rows
 from relook.tableqa.links import Mention
 from relook.tableqa.question import Stated
 from relook.tableqa.search.scope import Scope, measuring, size_of
@@ -80,7 +80,7 @@ def _match(scope: Scope, mention: Mention) -> Rows:
         _extent(scope, mention.rows),
     )
     said = cell if is_whole else " ".join(scope.question.words[place] for place in members(mention.words))
-    return scope.node(mention.rows, Step(Op.MATCH, mention.column, None, mention.words, said, traits))
+    return scope.node(mention.rows, ProgramStep(Op.MATCH, mention.column, None, mention.words, said, traits))
 
 
 def _extent(scope: Scope, rows: int) -> str:
@@ -110,7 +110,7 @@ def bounds_of(stated: Stated, measure: Measure) -> tuple[float, float] | None:
 def _measured(scope: Scope, stated: Stated) -> Iterator[tuple[Measure, float, float, str]]:
     """The measures that a stated number may be about: named ones, then those whose range holds it."""
     found: list[tuple[int, int, Measure, float, float, str]] = []
-    for measure in scope.measures + scope.minor_measures:
+    for measure in scope.measures + scope.minor_measures + scope.totals:
         if measure.column and (bounds := bounds_of(stated, measure)):
             is_inside = measure.ladder[0][0] <= bounds[1] and bounds[0] <= measure.ladder[-1][0]
             is_named = measure.column in scope.named or measure.column.role == "value"
@@ -118,6 +118,7 @@ def _measured(scope: Scope, stated: Stated) -> Iterator[tuple[Measure, float, fl
             is_beside = bool(heading & (stated.words * 0b111111111 >> 5)) if stated.words.bit_count() == 1 else False
             if is_inside or (is_named and not (stated.kind == "year" and measure.column.role == "value")):
                 merit = 2 * is_inside + is_named + is_beside + (not measure.is_amount) - (measure.kind == "margin")
+                merit += 3 * (measure in scope.totals)
                 found.append((-merit, len(found), measure, *bounds, "inside" if is_inside else "outside"))
     return (own[2:] for own in sorted(found)[:MEASURES_A_NUMBER])
 
@@ -178,7 +179,7 @@ def _ranges(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
     if {"between", "from", "through"}.intersection(scope.question.words):
         for first, last in list(rival_pairs(matches))[:1]:
             places = members(first.value | last.value)
-            yield scope.node((2 << places[-1]) - (1 << places[0]), Step(Op.THROUGH), first, last)
+            yield scope.node((2 << places[-1]) - (1 << places[0]), ProgramStep(Op.THROUGH), first, last)
 
 
 def rival_pairs(matches: Sequence[Rows]) -> Iterator[tuple[Rows, Rows]]:
@@ -191,7 +192,7 @@ def rival_pairs(matches: Sequence[Rows]) -> Iterator[tuple[Rows, Rows]]:
 
 def _unions(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
     for one, other in list(rival_pairs(matches))[:3]:
-        yield scope.node(one.value | other.value, Step(Op.EITHER), one, other)
+        yield scope.node(one.value | other.value, ProgramStep(Op.EITHER), one, other)
     lists: dict[Column | None, list[Rows]] = {}
     for match in matches:
         own = lists.setdefault(match.step.column, [])
@@ -199,7 +200,7 @@ def _unions(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
             own.append(match)
     for own in lists.values():
         if len(own) > 2:
-            yield scope.node(sum(match.value for match in own), Step(Op.EITHER, traits=("list",)), *own)
+            yield scope.node(sum(match.value for match in own), ProgramStep(Op.EITHER, traits=("list",)), *own)
 
 
 def _exclusions(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
@@ -207,11 +208,11 @@ def _exclusions(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
     if "negation" in scope.cues:
         for match in [*matches[:MAX_ANCHORS], *matches[MAX_ANCHORS:][-1:]]:
             if match.value:
-                yield scope.node(body & ~match.value, Step(Op.EXCEPT, match.step.column), match)
+                yield scope.node(body & ~match.value, ProgramStep(Op.EXCEPT, match.step.column), match)
     for column in scope.named[:2]:
         if body & ~column.filled:
-            yield scope.node(body & ~column.filled, Step(Op.BLANK, column))
-            yield scope.node(body & column.filled, Step(Op.FILLED, column))
+            yield scope.node(body & ~column.filled, ProgramStep(Op.BLANK, column))
+            yield scope.node(body & column.filled, ProgramStep(Op.FILLED, column))
 
 
 def _relatives(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
@@ -223,7 +224,7 @@ def _relatives(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
         if measures:
             for op, rows in ((Op.NEXT, anchor.value << 1), (Op.PREVIOUS, anchor.value >> 1)):
                 if rows & others:
-                    yield scope.node(rows & others, Step(op), anchor)
+                    yield scope.node(rows & others, ProgramStep(op), anchor)
         if rank == MAX_ANCHORS - 1:
             return
         if scope.cues & {"comparison", "order"}:
@@ -236,4 +237,4 @@ def _relatives(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
         for column in scope.likely_columns if "same" in scope.cues else []:
             rows = column.groups.get(column.cells[members(anchor.value)[0]], 0) & others
             if rows and column is not anchor.step.column:
-                yield scope.node(rows, Step(Op.SAME, column), anchor)
+                yield scope.node(rows, ProgramStep(Op.SAME, column), anchor)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from statistics import fmean
 
 from relook.tableqa.columns import Column, Measure, mask_of, members
-from relook.tableqa.language import Op, Rows, Step
+from relook.tableqa.language import Op, ProgramStep, Rows
 from relook.tableqa.search.filters import Filters
 from relook.tableqa.search.scope import Scope, measuring
 
@@ -42,7 +42,7 @@ def find_picks(scope: Scope, filters: Filters) -> tuple[list[Rows], list[Rows]]:
             rows for m in scope.likely_measures if m is not source.step.measure for rows in _extremes(scope, source, m)
         )
     if table.totals:
-        main.append(scope.node(table.counted(table.totals), Step(Op.TOTALS)))
+        main.append(scope.node(table.counted(table.totals), ProgramStep(Op.TOTALS)))
     return main, others
 
 
@@ -95,7 +95,7 @@ def find_groups(scope: Scope, filters: Filters) -> Iterator[Rows]:
             yield from _best(scope, source, groups, int.bit_count, (Op.COMMONEST, Op.RAREST), column, None)
             if not rank:
                 repeated = sum(rows for rows in groups if rows.bit_count() > 1)
-                yield scope.node(repeated, Step(Op.REPEATED, column), source)
+                yield scope.node(repeated, ProgramStep(Op.REPEATED, column), source)
             for measure in (
                 amounts
                 if (rank < 5 and column.kind in ("text", "year", "embedded", "date")) or column.role == "category"
@@ -126,4 +126,4 @@ def _best(
     scores = list(map(score, groups))
     for op, best in zip(ops, (max(scores), min(scores)), strict=True):
         rows = sum(own for own, value in zip(groups, scores, strict=True) if value == best)
-        yield scope.node(rows, Step(op, column, measure), source)
+        yield scope.node(rows, ProgramStep(op, column, measure), source)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, median
 
 from relook.tableqa.columns import Column, Measure, members
-from relook.tableqa.language import Node, Number, Op, Rows, Step, Text
+from relook.tableqa.language import Node, Number, Op, ProgramStep, Rows, Text
 from relook.tableqa.search.derived import like_amounts, named_amounts
 from relook.tableqa.search.scope import Scope, measuring, size_of
 
@@ -14,7 +14,7 @@ SHORT_LIST, MAX_LIST = 4, 100
 
 def cells(scope: Scope, sets: Iterable[Rows], columns: Sequence[Column]) -> Iterator[Text]:
     """This makes most of the programs, so it builds its nodes directly."""
-    steps = [(column, step, scope.number(step)) for column in columns for step in [Step(Op.CELLS, column)]]
+    steps = [(column, step, scope.number(step)) for column in columns for step in [ProgramStep(Op.CELLS, column)]]
     listable = {*scope.named[:2], scope.table.key}
     for rows in sets:
         places, last = members(rows.value), rows.step
@@ -38,7 +38,7 @@ def cells(scope: Scope, sets: Iterable[Rows], columns: Sequence[Column]) -> Iter
 
 def count(scope: Scope, rows: Rows) -> Number:
     found = (rows.value & scope.table.body or rows.value).bit_count()
-    return scope.node(float(found), Step(Op.COUNT), rows, remarks=[scope.remark(f"count of {size_of(found)}")])
+    return scope.node(float(found), ProgramStep(Op.COUNT), rows, remarks=[scope.remark(f"count of {size_of(found)}")])
 
 
 def tallies(scope: Scope, rows: Rows, columns: Sequence[Column]) -> Iterator[Number]:
@@ -49,11 +49,11 @@ def tallies(scope: Scope, rows: Rows, columns: Sequence[Column]) -> Iterator[Num
     for column in columns:
         different = len(set(map(column.cells.__getitem__, members(within & column.filled))))
         if 0 < different < within.bit_count():
-            yield scope.node(float(different), Step(Op.DISTINCT, column), rows)
+            yield scope.node(float(different), ProgramStep(Op.DISTINCT, column), rows)
     if "streak" in scope.cues:
-        yield scope.node(float(max(map(len, bin(within)[2:].split("0")))), Step(Op.STREAK), rows)
+        yield scope.node(float(max(map(len, bin(within)[2:].split("0")))), ProgramStep(Op.STREAK), rows)
     if "percent" in scope.cues and within != scope.table.body:
-        yield scope.node(100 * within.bit_count() / scope.table.body.bit_count(), Step(Op.SHARE), rows)
+        yield scope.node(100 * within.bit_count() / scope.table.body.bit_count(), ProgramStep(Op.SHARE), rows)
 
 
 def value(scope: Scope, rows: Rows, measure: Measure) -> Number | None:
@@ -102,7 +102,7 @@ def headers(scope: Scope, sets: Sequence[Rows], matches: Sequence[Rows]) -> Iter
         return
     for match in matches[:2]:
         if match.step.column and match.step.column.name and match.value:
-            yield scope.node((match.step.column.name,), Step(Op.COLUMN_OF), match)
+            yield scope.node((match.step.column.name,), ProgramStep(Op.COLUMN_OF), match)
     groups = {"named": named_amounts(scope.headings, scope.measures), "alike": like_amounts(scope.table)}
     for how, group in groups.items() if scope.cues & {"extreme", "comparison"} else []:
         columns = {measure: measure.column for measure in group if measure.column and measure.column.name}

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from relook.tableqa.columns import Column, Measure
-from relook.tableqa.language import Node, Op, Rows, Step
+from relook.tableqa.language import Node, Op, ProgramStep, Rows
 from relook.tableqa.links import find_headings, find_mentions
 from relook.tableqa.question import TableQuestion
 from relook.tableqa.search.derived import derived_measures
-from relook.tableqa.table import Table
+from relook.tableqa.table import QueryTable
 from relook.tableqa.vectors import Vectors
 
 T = TypeVar("T")
@@ -22,15 +22,20 @@ MIN_NAMED_SHARE = 0.15
 
 
 class Scope:
-    def __init__(self, question: TableQuestion, table: Table, vectors: Vectors) -> None:
+    def __init__(self, question: TableQuestion, table: QueryTable, vectors: Vectors) -> None:
         self.question, self.table, self.cues = question, table, question.cues
         self.headings = find_headings(question, table, vectors)
         self.thrift = 2 if len(table.origins) > LONG_TABLE else 1
         self.mentions = find_mentions(question, table, vectors, self.headings)[: MAX_MENTIONS // self.thrift]
-        self.steps: dict[Step, int] = {}
+        self.steps: dict[ProgramStep, int] = {}
         self._remarks: dict[tuple[str, ...], int] = {}
 
-        usable = [c for c in table.columns if c.groups and (c.role != "month" or self.headings[c].share == 1)]
+        printed = {c.name.lower() for c in table.columns if c.is_printed}
+        usable = [
+            c
+            for c in table.columns
+            if c.groups and (c.is_printed or (self.headings[c].share == 1 and c.name not in printed))
+        ]
         ranked = sorted(usable, key=lambda column: -self.headings[column].strength)
         self.named = [column for column in ranked if self.headings[column].share >= MIN_NAMED_SHARE]
         self.columns = _distinct([*ranked[: MAX_COLUMNS - 2], table.key, table.columns[0]])
@@ -44,17 +49,18 @@ class Scope:
         self.likely_measures = self.measures[:LIKELY_MEASURES]
         self.minor_measures = [measure for column in kept for measure in column.measures[1:]][:MAX_MINOR_MEASURES]
         self.derived = derived_measures(table, question, self.headings, self.measures)
-        self.everything = self.node(table.body, Step(Op.ALL))
+        self.totals = [own for own in self.derived if own.kind in ("stack", "sum across")][:1]
+        self.everything = self.node(table.body, ProgramStep(Op.ALL))
 
-    def number(self, step: Step) -> int:
+    def number(self, step: ProgramStep) -> int:
         return self.steps.setdefault(step, len(self.steps))
 
     def remark(self, *traits: str) -> int:
         if (known := self._remarks.get(traits)) is None:
-            known = self._remarks[traits] = self.number(Step(Op.REMARK, traits=traits))
+            known = self._remarks[traits] = self.number(ProgramStep(Op.REMARK, traits=traits))
         return known
 
-    def node(self, value: T, step: Step, *inputs: Node[object], remarks: Sequence[int] = ()) -> Node[T]:
+    def node(self, value: T, step: ProgramStep, *inputs: Node[object], remarks: Sequence[int] = ()) -> Node[T]:
         trail, words = (self.steps.setdefault(step, len(self.steps)), *remarks), step.words
         for own in inputs:
             trail += own.trail
@@ -65,11 +71,11 @@ class Scope:
         rows = one.value & other.value
         effect = "empty" if not rows else "redundant" if rows in (one.value, other.value) else "narrower"
         columns = "one column" if one.step.column is other.step.column else "two columns"
-        return self.node(rows, Step(Op.BOTH, traits=(effect, columns)), one, other)
+        return self.node(rows, ProgramStep(Op.BOTH, traits=(effect, columns)), one, other)
 
 
-def measuring(op: Op, measure: Measure, words: int = 0, stated: str = "", *traits: str) -> Step:
-    return Step(op, measure.column, measure, words, stated, traits)
+def measuring(op: Op, measure: Measure, words: int = 0, stated: str = "", *traits: str) -> ProgramStep:
+    return ProgramStep(op, measure.column, measure, words, stated, traits)
 
 
 def size_of(count: int) -> str:

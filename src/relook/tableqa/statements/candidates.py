@@ -8,7 +8,7 @@ from statistics import fmean
 from relook.loglinear import Traits
 from relook.tableqa.columns import mask_of, members
 from relook.tableqa.operations import FALL, OPERATIONS, RISE, Operands, Operation, Result
-from relook.tableqa.statements.figures import Figure
+from relook.tableqa.statements.figures import LineFigure
 from relook.tableqa.statements.reading import Reading
 from relook.tableqa.statements.selections import Selection, find_selections
 from relook.text.words import stems_of
@@ -155,7 +155,7 @@ def _selection_traits(reading: Reading, selection: Selection, covered: int, best
     return {name: value for name, value in (traits | _year_traits(reading, selection)).items() if value}
 
 
-def _is_total(figures: tuple[Figure, ...], side: str) -> bool:
+def _is_total(figures: tuple[LineFigure, ...], side: str) -> bool:
     return all(getattr(figure, side).is_total for figure in figures)
 
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 from relook.document.layout import Data
 from relook.text.cells import Value, read_values
+from relook.text.dates import with_month_named
 from relook.text.numbers import read_quantity
 from relook.text.periods import without_years, years_in
 from relook.text.rows import row_roles
@@ -70,7 +71,7 @@ class Label:
 
     @cached_property
     def _bare(self) -> str:
-        text = re.sub(r"\bq([1-4])", r"quarter \1 q\1", _FOOTNOTE.sub(" ", self.text.lower()))
+        text = re.sub(r"\bq([1-4])", r"quarter \1 q\1", _FOOTNOTE.sub(" ", with_month_named(self.text).lower()))
         return without_years(text)
 
 
@@ -78,7 +79,7 @@ NO_LABEL = Label("", -1)
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class LineFigure:
     text: str
     value: float | None
     is_percent: bool
@@ -118,13 +119,13 @@ class Figure:
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    figures: tuple[Figure, ...]
+    figures: tuple[LineFigure, ...]
     heading: Label
     """Its title, and what stands over the rows' labels."""
     scale: float | None
     sections: tuple[Label, ...] = ()
-    rows: dict[Label, list[Figure]] = field(default_factory=dict)
-    columns: dict[int, list[Figure]] = field(default_factory=dict)
+    rows: dict[Label, list[LineFigure]] = field(default_factory=dict)
+    columns: dict[int, list[LineFigure]] = field(default_factory=dict)
 
     @cached_property
     def labels(self) -> list[Label]:
@@ -168,7 +169,7 @@ def scale_of(data: Data) -> float | None:
     return scale_in(" | ".join([data.unit, *data.columns, *above, data.title]))
 
 
-def _figures(data: Data, rows: list[list[str]], values: list[list[Value | None]]) -> Iterator[Figure]:
+def _figures(data: Data, rows: list[list[str]], values: list[list[Value | None]]) -> Iterator[LineFigure]:
     roles = row_roles(rows, read_values(rows, data.convention))
     first = _first_figures(rows, values)
     header, columns = [list(data.columns)], list[Label]()
@@ -195,7 +196,7 @@ def _figures(data: Data, rows: list[list[str]], values: list[list[Value | None]]
                 if (cell := row[column.place]) and cell not in "$€£%)":
                     value = values[place][column.place]
                     number = value.number if value else 0.0 if _NIL.fullmatch(cell) else None
-                    yield Figure(cell, number, "%" in cell, label, column, section, chapter)
+                    yield LineFigure(cell, number, "%" in cell, label, column, section, chapter)
             after_section = False
             if is_total and (not text or set(section.stems) <= set(label.stems)):
                 section = NO_LABEL

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Prefix
 from relook.tableqa.columns import mask_of, members
 from relook.tableqa.links import MIN_SIBLING_COSINE
 from relook.tableqa.question import Stated, read_question
-from relook.tableqa.statements.figures import MINOR, Figure, Label, Statement
+from relook.tableqa.statements.figures import MINOR, Label, LineFigure, Statement
 from relook.tableqa.vectors import Vectors
 from relook.text.periods import spans_years, year_matches, years_in
 from relook.text.words import FILLER, ORDINALS, plain, stem, stems_of, word_matches, words_of
@@ -25,6 +25,17 @@ _GENERAL = frozenset(
         "respectively respective both each compared reported recorded shown provide information our we you all fy"
     )
 )
+# A statement heads its columns "Three months ended" and "Twelve months ended".
+_MONTHS_IN = {
+    stem(word): stems_of(count)
+    for word, count in {
+        "quarter": "three",
+        "quarterly": "three",
+        "half": "six",
+        "full": "twelve",
+        "annual": "twelve",
+    }.items()
+}
 _THRESHOLD = re.compile(r"than|exceed\w*|above|below|over|under|least|most|surpass\w*|[<>]")
 
 
@@ -80,12 +91,12 @@ class Reading:
     def weight_of(self, words: int) -> float:
         return sum(self.weights[at] for at in members(words))
 
-    def words_of(self, figure: Figure) -> int:
+    def words_of(self, figure: LineFigure) -> int:
         links = self.links
         own = links[figure.row].words | links[figure.column].words
         return own | links[figure.section].words | links[figure.chapter].words
 
-    def fit(self, figure: Figure) -> float:
+    def fit(self, figure: LineFigure) -> float:
         """A first guess at how well the question names it, by which the search is bounded."""
         row, column = self.links[figure.row], self.links[figure.column]
         dated = 0.0 if not self.years else 1.0 if set(figure.years) & set(self.years) else -0.5 * bool(figure.years)
@@ -102,7 +113,7 @@ class Reading:
         """For each word of the labels, how surely the question has it, and where."""
         asked: dict[str, int] = {}
         for at in members(self.content):
-            for word in {self.stems[at], self.question.stems[at]}:
+            for word in {self.stems[at], self.question.stems[at], *_MONTHS_IN.get(self.stems[at], ())}:
                 asked[word] = asked.get(word, 0) | 1 << at
         own = {*self._holders, *self.statement.heading.words}
         places = {word: (1.0, asked[word]) for word in own if word in asked}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
-from relook.tableqa.statements.figures import Figure, Label
+from relook.tableqa.statements.figures import Label, LineFigure
 from relook.tableqa.statements.reading import Reading
 
 Axis = Literal["cell", "periods", "columns", "rows"]
@@ -16,7 +16,7 @@ MIN_NAMED_SHARE = 0.45
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    figures: tuple[Figure, ...]
+    figures: tuple[LineFigure, ...]
     """Periods are in the order of time, and other things in that of the question."""
     axis: Axis
     """What they differ in."""
@@ -56,11 +56,11 @@ def find_selections(reading: Reading) -> list[Selection]:
     return list({(own.figures, own.series, own.how == "named"): own for own in reversed(found)}.values())[::-1]
 
 
-def _are_in_line(one: Figure, other: Figure) -> bool:
+def _are_in_line(one: LineFigure, other: LineFigure) -> bool:
     return one.row is other.row or one.column.place == other.column.place
 
 
-def _ordered(reading: Reading, figures: Sequence[Figure], how: str) -> Selection:
+def _ordered(reading: Reading, figures: Sequence[LineFigure], how: str) -> Selection:
     years = [figure.year for figure in figures]
     if all(years) and len(set(years)) == len(years):
         return Selection(tuple(sorted(figures, key=lambda figure: figure.year or 0)), "periods", how)
@@ -71,7 +71,7 @@ def _ordered(reading: Reading, figures: Sequence[Figure], how: str) -> Selection
     for figure in figures:
         shared &= reading.words_of(figure)
 
-    def first_word(figure: Figure) -> int:
+    def first_word(figure: LineFigure) -> int:
         own = reading.words_of(figure) & ~shared
         return (own & -own).bit_length() or len(reading.stems) + 1
 
@@ -80,7 +80,7 @@ def _ordered(reading: Reading, figures: Sequence[Figure], how: str) -> Selection
     return Selection(tuple(sorted(in_place, key=first_word) if how == "named" else in_place), axis, how)
 
 
-def _with_partners(reading: Reading, figure: Figure) -> Iterator[Selection]:
+def _with_partners(reading: Reading, figure: LineFigure) -> Iterator[Selection]:
     """What a question need not name: the year before, and the total."""
     statement = reading.statement
     across = [own for own in statement.rows[figure.row] if own.value is not None]
@@ -102,9 +102,9 @@ def _with_partners(reading: Reading, figure: Figure) -> Iterator[Selection]:
     )
 
 
-def _along(reading: Reading, row: Sequence[Figure]) -> Iterator[Selection]:
+def _along(reading: Reading, row: Sequence[LineFigure]) -> Iterator[Selection]:
     numbers = [figure for figure in row if figure.value is not None]
-    kinds: dict[object, list[Figure]] = {}
+    kinds: dict[object, list[LineFigure]] = {}
     for figure in numbers:
         kinds.setdefault(
             (
@@ -122,7 +122,7 @@ def _along(reading: Reading, row: Sequence[Figure]) -> Iterator[Selection]:
         yield _ordered(reading, named, "named")
 
 
-def _runs(reading: Reading, figures: Sequence[Figure]) -> Iterator[Selection]:
+def _runs(reading: Reading, figures: Sequence[LineFigure]) -> Iterator[Selection]:
     if len(figures) < 2:
         return
     years = reading.years
@@ -134,14 +134,14 @@ def _runs(reading: Reading, figures: Sequence[Figure]) -> Iterator[Selection]:
     yield _ordered(reading, figures, "all")
 
 
-def _down(reading: Reading, column: Sequence[Figure], anchors: Sequence[Figure]) -> Iterator[Selection]:
+def _down(reading: Reading, column: Sequence[LineFigure], anchors: Sequence[LineFigure]) -> Iterator[Selection]:
     numbers = [figure for figure in column if figure.value is not None]
     items = [figure for figure in numbers if not figure.row.is_total]
     if len(named := _named(reading, numbers)) > 2:
         yield _ordered(reading, named, "named")
     for anchor in [figure for figure in anchors if figure in numbers][:2]:
         yield from _runs(reading, [figure for figure in numbers if figure.row.kind == anchor.row.kind])
-    sections: dict[Label, list[Figure]] = {}
+    sections: dict[Label, list[LineFigure]] = {}
     for figure in items:
         sections.setdefault(figure.section, []).append(figure)
     for section in sorted(sections, key=lambda own: -reading.links[own].weight)[:2] if len(sections) > 1 else ():
@@ -156,7 +156,7 @@ def _down(reading: Reading, column: Sequence[Figure], anchors: Sequence[Figure])
             yield _ordered(reading, above[start:], "parts")
 
 
-def _named(reading: Reading, figures: Sequence[Figure], *, by_column: bool = False) -> list[Figure]:
+def _named(reading: Reading, figures: Sequence[LineFigure], *, by_column: bool = False) -> list[LineFigure]:
     """Those that each have words of their own in the question."""
     links = {figure: reading.links[figure.column if by_column else figure.row] for figure in figures}
     named, used = [], 0

@@ -14,7 +14,7 @@ from relook.tableqa.cues import cues_in
 from relook.text.words import FILLER, stems_of, words_of
 
 # For each real example: so many of charts, of business tables, and of questions put to the wrong table.
-CHARTS, TABLES, MISPLACED = 0.36, 0.36, 0.04
+CHARTS, TABLES, MISPLACED = 0.5, 0.42, 0.04
 MIN_FOREIGN_WORDS = 3
 MAX_PHRASE_LENGTH = 30
 SUBJECT_USES = range(3, 150)

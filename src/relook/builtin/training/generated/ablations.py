@@ -9,7 +9,7 @@ from relook.document.layout import Data
 from relook.tableqa.columns import members
 from relook.tableqa.engine import Engine, Solution
 from relook.tableqa.language import Op
-from relook.tableqa.table import Table, table_of
+from relook.tableqa.table import QueryTable, table_of
 
 SHARE = 0.5
 MIN_ROWS_LEFT = 2
@@ -30,7 +30,7 @@ def ablated(examples: Sequence[Example], engine: Engine, seed: int = 0) -> Itera
                 yield replace(example, source="ablated", data=data, answer=None, series=())
 
 
-def _without_a_part(data: Data, table: Table, solution: Solution) -> Iterator[Data]:
+def _without_a_part(data: Data, table: QueryTable, solution: Solution) -> Iterator[Data]:
     scope, program = solution.scope, solution.program
     for mention in scope.mentions[:1]:
         gone = {table.origins[row] for row in members(mention.rows)}

@@ -1,5 +1,6 @@
 """A generated table or chart, seen as one run of labelled values that a question is about."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,9 +13,11 @@ from typing import Any
 from relook.document.layout import Data, Series
 from relook.text.words import MONTHS, ORDINALS
 
+_CHOICE = re.compile(r"\(([^()]*)\)")
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Scene:
+class QuestionScene:
     data: Data
     kind: str = "table"
     series: tuple[Series, ...] = ()
@@ -25,7 +28,7 @@ class Scene:
     others: Sequence[float] = ()
     """Those of a second measure."""
     sums: Sequence[float] = ()
-    """Of each row, across its periods."""
+    """Of each row, across its periods or its series."""
     groups: Sequence[str] = ()
     dates: Sequence[date] = ()
     date_cells: Sequence[str] = ()
@@ -53,8 +56,21 @@ def listed(name: str) -> list[str]:
     return items(written("subjects")["words"][name])
 
 
+def chosen(text: str, chance: Random) -> str:
+    """With one of each `(a|b)`."""
+    while (simpler := _CHOICE.sub(lambda choice: chance.choice(choice[1].split("|")), text)) != text:
+        text = simpler
+    return text
+
+
 def items(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def graded(measure: dict[str, Any]) -> dict[str, str]:
+    """Slots for a measure's own superlatives and comparatives, such as "cheapest"."""
+    names = ("adjest up", "adjest down", "adjer up", "adjer down")
+    return dict(zip(names, (f"({own})" for own in items(measure.get("graded", ""))), strict=False))
 
 
 def plural(noun: str) -> str:
@@ -94,6 +110,15 @@ def draw_periods(chance: Random, count: int) -> tuple[str, list[str], list[str]]
     shape = chance.choice(["{0:.3} {1}", "{0:.3} '{2:02}", *(["{0}", "{0:.3}"] * 2 if count <= 12 else [])])
     printed = [shape.format(month, year, year % 100) for month, year in months]
     return "month", printed, [f"{month} {year}" if " " in shape else month for month, year in months]
+
+
+def draw_steps(chance: Random, count: int) -> tuple[str, list[str], list[str]]:
+    """The same for an axis of numbers."""
+    noun, step = chance.choice(listed("steps")), chance.choice([1, 1, 2, 5, 10, 25, 100, 500, 0])
+    start = chance.choice([0, 1])
+    labels = [str(step * (start + place) or (0 if step else 2 ** (place + 3))) for place in range(count)]
+    shape = chance.choice(["{0} {1}", "{0} {1}", "a {0} of {1}", "{1} {0}s", "{1}"])
+    return noun, labels, [shape.format(noun, label) for label in labels]
 
 
 def draw_values(chance: Random, count: int, size: float, decimals: int) -> list[float]:

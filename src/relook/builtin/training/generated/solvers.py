@@ -7,7 +7,7 @@ from datetime import date
 from statistics import fmean, median
 from typing import TypeVar
 
-from relook.builtin.training.generated.scene import Scene
+from relook.builtin.training.generated.scene import QuestionScene
 from relook.tableqa.colours import colour_name
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ class Verdict:
 class Case:
     """A scene, with everything that was drawn for one question about it."""
 
-    scene: Scene
+    scene: QuestionScene
     rows: Sequence[int]
     """Those named `a`, `b` and `c`."""
     sign: int
@@ -274,6 +274,17 @@ SOLVERS: dict[str, Callable[[Case], str | float | Verdict | None]] = {
     "any_in_group": lambda c: Verdict(bool(c.members()), ()),
     "rest_sum": lambda c: sum(c.values) - c.at(0)[0],
     "outside_members": lambda c: c.named(row for row in range(len(c.values)) if row not in c.members()),
+    "series_ratio": lambda c: c.at(0)[0] / c.scene.others[c.rows[0]],
+    "series_ahead": lambda c: c.compared(c.at(0)[0], c.scene.others[c.rows[0]]),
+    "series_end": lambda c: c.best_label(c.scene.others),
+    "first_beyond": lambda c: c.named(c.beyond(c.t)[:1]),
+    "first_ahead": lambda c: c.named(c.beyond(c.scene.others)[:1]),
+    "overall_change": lambda c: c.values[-1] - c.values[0],
+    "overall_growth": lambda c: 100 * (c.values[-1] / c.values[0] - 1),
+    "earliest": lambda c: c.values[0],
+    "placed_value": lambda c: c.values[c.k - 1],
+    "runner_up": lambda c: c.named([c.best(c.values, 1, 1)] * (c.best(c.values, 0, 1) == c.maybe)),
+    "is_over_half": lambda c: Verdict(c.at(0)[0] > 50, (c.at(0)[0],)),
     "nothing": lambda c: None,
 }
 # These are worded with the measure left unsaid, or in some other way that needs lessons of its own.
@@ -290,5 +301,11 @@ SOLVERS |= {
         "kindred_count": "group_count",
         "kindred_extreme": "group_extreme_label",
         "missing": "nothing",
+        "series_value": "value",
+        "series_gap": "pair_gap",
+        "series_total": "extreme_label",
+        "series_mean": "extreme_label",
+        "graded_there": "extreme_label",
+        "row_total": "total",
     }.items()
 }

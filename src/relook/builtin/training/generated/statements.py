@@ -10,7 +10,7 @@ from relook.builtin.training.filings import Filing
 from relook.builtin.training.generated.scene import written
 from relook.document.layout import Data
 from relook.tableqa.answers import SEPARATOR
-from relook.tableqa.statements.figures import Figure, Statement, statement_of
+from relook.tableqa.statements.figures import LineFigure, Statement, statement_of
 from relook.text.numbers import format_number
 from relook.text.search import terms
 
@@ -22,7 +22,7 @@ WEIGHT = 0.5
 MAX_LABEL_WORDS = 7
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
-Item = list[Figure]
+Item = list[LineFigure]
 
 
 def reworded(filings: Sequence[Filing], seed: int = 0) -> Iterator[Filing]:

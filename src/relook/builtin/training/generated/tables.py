@@ -9,9 +9,10 @@ from typing import Any
 
 from relook.builtin.training.generated.scene import (
     Borrowed,
-    Scene,
+    QuestionScene,
     draw_periods,
     draw_values,
+    graded,
     items,
     listed,
     plural,
@@ -25,7 +26,7 @@ DATE_FORMATS = ("%Y-%m-%d", "%m/%d/%Y", "%d %b %Y", "%b %d, %Y")
 Subject = dict[str, Any]
 
 
-def draw_table(chance: Random, borrowed: Borrowed) -> Scene:
+def draw_table(chance: Random, borrowed: Borrowed) -> QuestionScene:
     subject = chance.choice(written("subjects")["tables"])
     count, noun = chance.randint(4, 14), chance.choice(items(subject["nouns"]))
     slots = {"picture": "table", "istable": "", "place": chance.choice(listed("countries"))}
@@ -43,7 +44,7 @@ def draw_table(chance: Random, borrowed: Borrowed) -> Scene:
         spoken = [short(label, chance) for label in labels]
     slots |= {"n": noun, "ns": plural(noun), "isperiod" if subject["labels"] == "periods" else "isnamed": ""}
     header = "Name" if subject["labels"] == "people" and chance.random() < 0.5 else noun.title()
-    scene = Scene(
+    scene = QuestionScene(
         data=Data((header,), tuple((label,) for label in labels)), labels=labels, spoken=spoken, values=(), slots=slots
     )
     measures = [
@@ -64,7 +65,7 @@ def _beside(data: Data, header: str, cells: Sequence[str]) -> Data:
     return Data((*data.columns, header), tuple((*row, cell) for row, cell in zip(data.rows, cells, strict=True)))
 
 
-def _with_groups(scene: Scene, chance: Random, subject: Subject) -> Scene:
+def _with_groups(scene: QuestionScene, chance: Random, subject: Subject) -> QuestionScene:
     for group in some(chance, items(subject["groups"]), chance.choice([0, 1, 1, 1, 2])):
         noun, source = group.split(": ")
         cells = chance.choices(some(chance, listed(source), chance.randint(2, 4)), k=len(scene.labels))
@@ -73,7 +74,7 @@ def _with_groups(scene: Scene, chance: Random, subject: Subject) -> Scene:
     return scene
 
 
-def _with_dates(scene: Scene, chance: Random, subject: Subject) -> Scene:
+def _with_dates(scene: QuestionScene, chance: Random, subject: Subject) -> QuestionScene:
     if "dated" not in subject or chance.random() < 0.3:
         return scene
     header, verb = chance.choice(items(subject["dated"])).split(": ")
@@ -96,7 +97,8 @@ def _format(chance: Random, measure: Subject) -> tuple[int, Callable[[float], st
 
 def _called(chance: Random, measure: Subject, header: str) -> str:
     own = header.partition(" (")[0].removesuffix(" %").lower()
-    return chance.choice(items(measure["called"])) if "called" in measure and chance.random() < 0.25 else own
+    is_otherwise = "called" in measure and chance.random() < (0.85 if len(own) <= 4 else 0.25)
+    return chance.choice(items(measure["called"])) if is_otherwise else own
 
 
 def _with_totals(data: Data, chance: Random, totals: Sequence[str]) -> Data:
@@ -105,12 +107,13 @@ def _with_totals(data: Data, chance: Random, totals: Sequence[str]) -> Data:
     return Data(data.columns, (*data.rows, ("Total", *[""] * (len(data.columns) - len(totals) - 1), *totals)))
 
 
-def _records(scene: Scene, chance: Random, measures: Sequence[Subject]) -> Scene:
+def _records(scene: QuestionScene, chance: Random, measures: Sequence[Subject]) -> QuestionScene:
     data, grid, names, totals = scene.data, [], [], []
+    heading = f"{chance.choice(listed('headings'))} " * (len(measures) > 1 and chance.random() < 0.12)
     for measure in measures:
         header, (decimals, show) = chance.choice(items(measure["headers"])), _format(chance, measure)
         values = draw_values(chance, len(scene.labels), measure["size"], decimals)
-        data = _beside(data, header, list(map(show, values)))
+        data = _beside(data, heading + header, list(map(show, values)))
         grid.append(values)
         names.append(_called(chance, measure, header))
         totals.append("" if "each" in measure else show(sum(values)))
@@ -130,17 +133,15 @@ def _records(scene: Scene, chance: Random, measures: Sequence[Subject]) -> Scene
     if "money" in measure and not any("money" in other for other in rest):
         slots["ismoney"] = ""
     if "graded" in measure and not any(measure["graded"][:7] == other.get("graded", "")[:7] for other in rest):
-        slots |= zip(
-            ("adjest up", "adjest down", "adjer up", "adjer down"),
-            (f"({own})" for own in items(measure["graded"])),
-            strict=True,
-        )
+        slots |= graded(measure)
+    if "lower" in measure:
+        slots["islowergood"] = ""
     if "each" not in measure:
         slots["isadditive"] = ""
     return replace(scene, data=_with_totals(data, chance, totals), values=grid[focus], others=grid[second], slots=slots)
 
 
-def _across_periods(scene: Scene, chance: Random, measure: Subject) -> Scene:
+def _across_periods(scene: QuestionScene, chance: Random, measure: Subject) -> QuestionScene:
     noun, headers, said = draw_periods(chance, chance.randint(2, 6))
     whole, (decimals, show) = chance.choice(items(measure["headers"])).partition(" (")[0], _format(chance, measure)
     grid = [draw_values(chance, len(scene.labels), measure["size"], decimals) for _ in headers]
@@ -149,14 +150,27 @@ def _across_periods(scene: Scene, chance: Random, measure: Subject) -> Scene:
         data = _beside(data, header + suffix, list(map(show, values)))
     sums, totals = [sum(row) for row in zip(*grid, strict=True)], [show(sum(values)) for values in grid]
     if chance.random() < 0.25:
-        data, totals = _beside(data, "Total", list(map(show, sums))), [*totals, show(sum(sums))]
+        name = chance.choice(["Total", "Total", "Total", "Sum", "All", "Overall"])
+        data, totals = _beside(data, name, list(map(show, sums))), [*totals, show(sum(sums))]
     data = _with_totals(data, chance, totals)
+    if chance.random() < 0.1:  # the periods are compared by their totals
+        slots = {
+            "picture": "table",
+            "n": noun,
+            "ns": plural(noun),
+            "m": f"total( {whole}|)",
+            "isperiod": "",
+            "across": "",
+        }
+        return QuestionScene(
+            data=data, labels=[h + suffix for h in headers], spoken=said, values=list(map(sum, grid)), slots=slots
+        )
     if chance.random() < 0.45:  # one row is the subject, and its periods are the things compared
         row = chance.randrange(len(scene.labels))
         called = f"({whole} (for|of|in) {scene.spoken[row]}|{scene.spoken[row]} {whole}|{scene.spoken[row]})"
         slots = {"picture": "table", "n": noun, "ns": plural(noun), "m": called, "isperiod": "", "across": ""}
         slots["subject"] = scene.spoken[row]
-        return Scene(
+        return QuestionScene(
             data=data, labels=[h + suffix for h in headers], spoken=said, values=[own[row] for own in grid], slots=slots
         )
     first, last = sorted(chance.sample(range(len(headers)), 2))

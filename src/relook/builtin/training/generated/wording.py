@@ -5,7 +5,7 @@ from functools import cache
 from random import Random
 
 from relook.builtin.training.examples import Example
-from relook.builtin.training.generated.scene import Scene, listed, written
+from relook.builtin.training.generated.scene import QuestionScene, chosen, listed, written
 from relook.builtin.training.generated.solvers import SOLVERS, Case, UnfitError, Verdict
 from relook.text.numbers import format_number
 from relook.text.words import CARDINALS, ORDINALS
@@ -23,9 +23,13 @@ WEIGHTS = {
 WEIGHTS |= dict.fromkeys(["label_of_value", "nth_label", "total", "ratio", "pair_sum", "count_over"], 2)
 WEIGHTS |= dict.fromkeys(["series", "best_group", "is_beyond", "spread", "growth", "grew_most", "count"], 2)
 WEIGHTS |= dict.fromkeys(["graded_label", "implied_value", "implied_sum", "leader", "kindred_extreme"], 6)
+WEIGHTS |= dict.fromkeys(["series_gap", "series_ratio", "series_ahead", "series_value", "graded_there"], 8)
+WEIGHTS |= dict.fromkeys(["first_beyond", "first_ahead", "overall_change", "overall_growth", "earliest", "latest"], 5)
+WEIGHTS |= dict.fromkeys(["is_over_half", "row_total", "best_overall", "grew_fastest", "labels_ahead"], 5)
+WEIGHTS |= dict.fromkeys(["percent_of", "other_at_extreme", "group_at_extreme", "extreme_value"], 4)
 WEIGHTS |= {"products_sum": 2, "worth_sum": 30, "worth": 15, "worth_label": 10}
 WEIGHTS |= dict.fromkeys(
-    ["labels_ahead", "mean", "steepest", "graded_top", "graded_group", "across_extremes", "group_extreme_label"], 3
+    ["runner_up", "mean", "steepest", "graded_top", "graded_group", "across_extremes", "group_extreme_label"], 3
 )
 # With no series named, only these have one meaning.
 EVERY_MARK = frozenset(
@@ -35,8 +39,12 @@ EVERY_MARK = frozenset(
 # Of a row of a table whose columns are periods, the engine can work out only these.
 ACROSS = frozenset(
     "value extreme_label total mean difference change movement growth ratio pair_sum triple_sum pair_mean "
-    "better_of_two is_beyond which_way did_move moved_which_way is_over missing did_move_at step_change".split()
+    "better_of_two is_beyond which_way did_move moved_which_way is_over missing did_move_at step_change "
+    "row_total".split()
 )
+# Of the totals of a chart's stacks, and of its series over all categories.
+STACKED = frozenset("value extreme_label extreme_value count_over labels_over latest first_over is_over".split())
+ENTIRE = frozenset("series_total series_mean series_end".split())
 # Each slot's words for a question that looks upward, then for one that looks downward.
 DIRECTED = {
     "most": (
@@ -54,19 +62,21 @@ DIRECTED = {
     "above": ("over|above|ahead of", "under|below|short of"),
     "up": ("up", "down"),
     "after": ("after", "before"),
+    "pass": ("exceed|go above|rise above|climb past|cross|pass|top", "drop below|fall below|go under|dip below"),
 }
 LOWER_CASE = 0.3
 OPPOSITES = {"down": "up", "least": "most", "less": "more", "fall": "rise"}
-_SLOT, _PHRASE, _CHOICE = re.compile(r"\{(\w+)\}"), re.compile(r"<(\w+)>"), re.compile(r"\(([^()]*)\)")
+_SLOT, _PHRASE = re.compile(r"\{(\w+)\}"), re.compile(r"<(\w+)>")
 
 
-def ask(scene: Scene, chance: Random) -> Example:
-    allowed = ACROSS if "across" in scene.slots else EVERY_MARK if "every" in scene.slots else SOLVERS
+def ask(scene: QuestionScene, chance: Random) -> Example:
+    views = {"across": ACROSS, "every": EVERY_MARK, "stacked": STACKED, "entire": ENTIRE}
+    allowed = next((kinds for view, kinds in views.items() if view in scene.slots), SOLVERS.keys() - ENTIRE)
     kinds = [kind for kind in SOLVERS if kind in allowed]
     weights = [WEIGHTS.get(kind, 1) for kind in kinds]
     while True:
         case, kind = _draw_case(scene, chance), chance.choices(kinds, weights)[0]
-        drafts = (_chosen(wording, chance) for wording in chance.choices(_wordings(kind), k=4))
+        drafts = (chosen(wording, chance) for wording in chance.choices(_wordings(kind), k=4))
         fitting = next((draft for draft in drafts if set(_SLOT.findall(draft)) <= case.slots.keys()), None)
         if fitting is None:
             continue
@@ -74,7 +84,7 @@ def ask(scene: Scene, chance: Random) -> Example:
             answer = SOLVERS[kind](case)
         except (UnfitError, IndexError, ZeroDivisionError, ValueError):
             continue
-        question = _chosen(_SLOT.sub(lambda slot: case.slots[slot[1]], fitting), chance)  # noqa: B023
+        question = chosen(_SLOT.sub(lambda slot: case.slots[slot[1]], fitting), chance)  # noqa: B023
         question = " ".join(question.split()) + "?" * (chance.random() < 0.85)
         question = question.lower() if chance.random() < LOWER_CASE else question
         operands = answer.operands if isinstance(answer, Verdict) else ()
@@ -94,13 +104,7 @@ def _wordings(kind: str) -> list[str]:
     return [_PHRASE.sub(lambda name: phrases[name[1]], wording) for wording in written("wordings")["questions"][kind]]
 
 
-def _chosen(text: str, chance: Random) -> str:
-    while (simpler := _CHOICE.sub(lambda choice: chance.choice(choice[1].split("|")), text)) != text:
-        text = simpler
-    return text
-
-
-def _draw_case(scene: Scene, chance: Random) -> Case:
+def _draw_case(scene: QuestionScene, chance: Random) -> Case:
     values, is_up = scene.values, chance.random() < 0.62
     rows = chance.sample(range(len(values)), min(3, len(values)))
     k = chance.choice([2, 2, 2, 3, 3, 4, 5])
@@ -116,8 +120,12 @@ def _draw_case(scene: Scene, chance: Random) -> Case:
     slots |= zip("gh", groups, strict=False)
     if groups and (adjective := written("subjects")["adjectives"].get(groups[0])):
         slots["gish"] = adjective
+    if scene.others:
+        slots["isahead" if values[rows[0]] > scene.others[rows[0]] else "isbehind"] = ""
     if u > t:
         slots["u"] = _spoken(u, chance)
+    if k == 2:
+        slots["issecond"] = ""
     if k < len(values):
         slots |= {
             "k": f"({k}|{CARDINALS[k]})",
@@ -136,7 +144,7 @@ def _draw_case(scene: Scene, chance: Random) -> Case:
     )  # fmt: skip
 
 
-def _directed(scene: Scene, chance: Random, is_up: bool) -> dict[str, str]:
+def _directed(scene: QuestionScene, chance: Random, is_up: bool) -> dict[str, str]:
     slots = {name: chance.choice(words[not is_up].split("|")) for name, words in DIRECTED.items()}
     slots |= {name: chance.choice(DIRECTED[other][is_up].split("|")) for name, other in OPPOSITES.items()}
     for name in ("adjest", "adjer"):
@@ -144,6 +152,8 @@ def _directed(scene: Scene, chance: Random, is_up: bool) -> dict[str, str]:
             slots[name] = own
     if scene.kind.endswith("bar") and chance.random() < 0.2:
         slots["most"] = "(tallest|longest)" if is_up else "shortest"
+    if "islowergood" in scene.slots:
+        slots["best"] = "(worst|weakest)" if is_up else "best"
     if slots["most"] in ("most", "least"):
         slots["issimple"] = ""
     ends = ("bottom", "topmost") if scene.kind == "hbar" else ("rightmost", "leftmost")
@@ -151,7 +161,7 @@ def _directed(scene: Scene, chance: Random, is_up: bool) -> dict[str, str]:
     return slots | {"isup" if is_up else "isdown": ""}
 
 
-def _labelled(scene: Scene, chance: Random, rows: list[int], maybe: int, is_up: bool) -> dict[str, str]:
+def _labelled(scene: QuestionScene, chance: Random, rows: list[int], maybe: int, is_up: bool) -> dict[str, str]:
     spoken, values = scene.spoken, scene.values
     low, high = (spoken[row] for row in sorted(rows[:2], key=values.__getitem__))
     slots = dict(zip("abc", (spoken[row] for row in rows), strict=False))
@@ -162,6 +172,7 @@ def _labelled(scene: Scene, chance: Random, rows: list[int], maybe: int, is_up: 
         early, late = sorted(rows[:2])
         moved = DIRECTED["rise"][values[late] < values[early]]
         slots |= {"period": slots["a"], "early": spoken[early], "late": spoken[late], "moved": f"({moved})"}
+        slots |= {"isrising": ""} if values[late] > values[early] else {}
         absent = str(chance.randint(1985, 2030)) if spoken[0].isdigit() else spoken[0]
     printed = str(scene.data) + " ".join(spoken)
     if not any(word in printed for word in absent.split()):

@@ -13,20 +13,20 @@ from relook.readers.charts.bars.headings import read_headings
 from relook.readers.charts.bars.plot import Plot, are_stripes, are_table_cells, find_plot, group_bars
 from relook.readers.charts.bars.stacks import restacked
 from relook.readers.charts.bars.values import NO_COLOUR, Segment, best_scale, read_values, segments_of
-from relook.readers.charts.legend import Entry, as_series, read_patch_legend
+from relook.readers.charts.legend import LegendEntry, as_series, read_patch_legend
 from relook.readers.charts.lettering import pieces
 from relook.readers.charts.numerals import value_of
 from relook.readers.charts.scale import read_axis
-from relook.readers.charts.scene import Scene
+from relook.readers.charts.scene import ChartScene
 from relook.readers.charts.slants import with_slanted_labels
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import Ink, Pixels, commonest_colour
 
 # Of the width that the bars spread over. The level stretches of thick lines take less.
 MIN_BARRED_SHARE = 0.15
 
 
-def read_bars(scene: Scene) -> Layout | None:
+def read_bars(scene: ChartScene) -> Layout | None:
     ink, rules = scene.ink, scene.rules
     palette = find_palette(ink)
     plot = find_plot(find_blocks(palette, ink.text_height), ink.text_height)
@@ -80,7 +80,7 @@ def _plotted(plot: Plot, ink: Ink) -> Pixels:
     return plotted
 
 
-def _series_names(segments: list[list[Segment]], legend: dict[int, Entry]) -> dict[int, str]:
+def _series_names(segments: list[list[Segment]], legend: dict[int, LegendEntry]) -> dict[int, str]:
     """By colour, in the order of the bars."""
     colours = Counter(segment.colour for own in sorted(segments, key=len, reverse=True) for segment in own)
     del colours[NO_COLOUR]
@@ -109,7 +109,12 @@ def _marks(segments: list[list[Segment]], colours: list[int], values: dict[Segme
 
 
 def _regions(
-    categories: list[Category], plot: Plot, pitch: float, texts: list[Text], ticks: list[Text], legend: dict[int, Entry]
+    categories: list[Category],
+    plot: Plot,
+    pitch: float,
+    texts: list[TextLine],
+    ticks: list[TextLine],
+    legend: dict[int, LegendEntry],
 ) -> list[Region]:
     """Equal bands, from the labels to the furthest bar or printed value."""
     area = plot.box

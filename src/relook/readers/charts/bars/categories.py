@@ -8,7 +8,7 @@ import numpy as np
 from relook.geometry import Box
 from relook.readers.charts.bars.plot import Group, Plot
 from relook.readers.charts.lettering import cut_short, in_reading_order, joined, without_axis_name
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import Ink, runs
 from relook.readers.transcribe import read_boxes
 
@@ -20,7 +20,7 @@ MAX_LINE_GAP_IN_TEXT_HEIGHTS = 0.45
 @dataclass(frozen=True, slots=True)
 class Category:
     group: Group
-    lines: tuple[Text, ...]
+    lines: tuple[TextLine, ...]
 
     @property
     def label(self) -> str:
@@ -33,7 +33,9 @@ def spacing(groups: list[Group]) -> float:
     return float(np.mean(steps[steps < 1.4 * steps.min()]))
 
 
-def label_groups(plot: Plot, groups: list[Group], texts: list[Text], ticks: list[Text], ink: Ink) -> list[Category]:
+def label_groups(
+    plot: Plot, groups: list[Group], texts: list[TextLine], ticks: list[TextLine], ink: Ink
+) -> list[Category]:
     pitch = spacing(groups)
     slots = _every_slot(groups, pitch, plot.turned(ink.frame).width)
     if plot.horizontal:
@@ -62,7 +64,7 @@ def _every_slot(groups: list[Group], pitch: float, extent: int) -> list[Group]:
     return [*slots, groups[-1], *(Group(groups[-1].centre + step * pitch, ()) for step in after)]
 
 
-def _carries_on(category: Category, labelled: list[Text], plot: Plot, pitch: float) -> bool:
+def _carries_on(category: Category, labelled: list[TextLine], plot: Plot, pitch: float) -> bool:
     """Past the last bar, text is a label only if it sits as the others do: not a title, nor the axis's own zero."""
     if not category.lines or not labelled:
         return False
@@ -78,9 +80,11 @@ def _nearest(slots: list[Group], place: float) -> int:
     return min(range(len(slots)), key=lambda index: abs(slots[index].centre - place))
 
 
-def _beside(plot: Plot, slots: list[Group], pitch: float, texts: list[Text], text_height: float) -> list[list[Text]]:
+def _beside(
+    plot: Plot, slots: list[Group], pitch: float, texts: list[TextLine], text_height: float
+) -> list[list[TextLine]]:
     """Labels of horizontal bars: in each band, the text nearest to the left of the bars."""
-    lines: list[list[Text]] = [[] for _ in slots]
+    lines: list[list[TextLine]] = [[] for _ in slots]
     area = plot.turned(plot.box)
     diverging = area.x1 < plot.baseline - text_height
     for text in (text for text in texts if text.is_level):
@@ -94,12 +98,12 @@ def _beside(plot: Plot, slots: list[Group], pitch: float, texts: list[Text], tex
     return [_around_centre(own, slot.centre) for own, slot in zip(lines, slots, strict=True)]
 
 
-def _leftmost(lines: list[Text]) -> list[Text]:
+def _leftmost(lines: list[TextLine]) -> list[TextLine]:
     first = min(lines, key=lambda line: line.box.x1, default=None)
     return [line for line in lines if first and line.box.x_overlap(first.box) > 0]
 
 
-def _around_centre(lines: list[Text], centre: float) -> list[Text]:
+def _around_centre(lines: list[TextLine], centre: float) -> list[TextLine]:
     """The line at the bar's middle and those that adjoin it, in reading order."""
     if not lines:
         return []
@@ -116,8 +120,8 @@ def _around_centre(lines: list[Text], centre: float) -> list[Text]:
 
 
 def _under(
-    plot: Plot, slots: list[Group], pitch: float, texts: list[Text], axis_end: float, ink: Ink
-) -> list[list[Text]]:
+    plot: Plot, slots: list[Group], pitch: float, texts: list[TextLine], axis_end: float, ink: Ink
+) -> list[list[TextLine]]:
     """Labels of vertical bars: the first rank of text under them that serves many, and what wraps from it."""
     floor, reach = plot.box.y2, MAX_LABEL_GAP_IN_TEXT_HEIGHTS * ink.text_height
     below = [text for text in texts if text.box.cy > floor and text.box.x2 > plot.box.x1 - 3 * pitch]
@@ -127,7 +131,7 @@ def _under(
         reach = max(2 * reach, 0.5 * plot.box.height)
     reach = max(reach, axis_end - floor + MAX_LABEL_GAP_IN_TEXT_HEIGHTS * ink.text_height)
     near = [text for text in below if text.box.y1 - floor <= reach]
-    lines: list[list[Text]] = [[] for _ in slots]
+    lines: list[list[TextLine]] = [[] for _ in slots]
     near = near or [text for text in below if not text.is_level and text.box.y1 - floor <= 2 * reach]
     turned = [text for text in near if not text.is_level]
     if len(turned) > len(near) / 2:
@@ -153,7 +157,7 @@ def _under(
     return without_axis_name([in_reading_order(own) for own in lines], ink.text_height)
 
 
-def _anchors(texts: list[Text], slots: list[Group], pitch: float) -> list[float]:
+def _anchors(texts: list[TextLine], slots: list[Group], pitch: float) -> list[float]:
     """Where each slanted label points. Some programs hang it by its upper end, and others by its middle."""
     ends = [min(text.start, text.end, key=lambda point: point[1])[0] for text in texts]
     middles = [text.box.cx for text in texts]
@@ -166,7 +170,7 @@ def _anchors(texts: list[Text], slots: list[Group], pitch: float) -> list[float]
     return min(ends, middles, key=misfit)
 
 
-def _split_between(text: Text, slots: list[Group], pitch: float, ink: Ink, lowest: float) -> list[Text]:
+def _split_between(text: TextLine, slots: list[Group], pitch: float, ink: Ink, lowest: float) -> list[TextLine]:
     """Labels that nearly touch are detected as one line: cut it at the widest blank between each two bars."""
     box = text.box.clip(ink.frame)
     centres = [slot.centre for slot in slots if box.x1 < slot.centre < box.x2]

@@ -11,7 +11,7 @@ from relook.readers.charts.bars.categories import Category
 from relook.readers.charts.bars.plot import JOINT_SLACK, Bar, Plot
 from relook.readers.charts.numerals import rounded, rounding_of, value_of
 from relook.readers.charts.scale import Scale
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 
 MAX_VALUE_GAP_IN_LINE_HEIGHTS = 1.3
 # Printed values are rounded, and edges are blurred: they may disagree by this much.
@@ -32,7 +32,7 @@ class Segment:
     box: Box
 
 
-def segments_of(category: Category, plot: Plot, texts: list[Text]) -> list[Segment]:
+def segments_of(category: Category, plot: Plot, texts: list[TextLine]) -> list[Segment]:
     numbers = [(plot.turned(text.box), text) for text in texts if value_of(text.text) is not None]
     bars = category.group.bars
     if not bars:  # it is too short to see, but may have its value printed
@@ -51,12 +51,12 @@ def segments_of(category: Category, plot: Plot, texts: list[Text]) -> list[Segme
     return [_segment(block, bar, plot, numbers) for bar in bars for block in bar.blocks[:: plot.up]]
 
 
-def _segment(block: Block, bar: Bar, plot: Plot, numbers: list[tuple[Box, Text]]) -> Segment:
+def _segment(block: Block, bar: Bar, plot: Plot, numbers: list[tuple[Box, TextLine]]) -> Segment:
     box = block.box
     foot, head = sorted((box.y1, box.y2), key=lambda y: abs(y - plot.baseline))
     is_last = head in (bar.box.y1, bar.box.y2)
 
-    def distance(text_box: Box, text: Text) -> float:
+    def distance(text_box: Box, text: TextLine) -> float:
         if abs(text_box.cx - box.cx) > max(0.45 * box.width, 0.3 * text.height):
             return math.inf
         if box.y1 <= text_box.cy <= box.y2:

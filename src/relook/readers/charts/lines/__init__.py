@@ -6,18 +6,18 @@ import numpy as np
 
 from relook.document.layout import Data, Layout, Mark
 from relook.geometry import Box, Region
-from relook.readers.charts.legend import Entry, as_series
+from relook.readers.charts.legend import LegendEntry, as_series
 from relook.readers.charts.lettering import pieces
 from relook.readers.charts.lines.names import name_lines
-from relook.readers.charts.lines.positions import Position, aligned, find_labels, with_years_between
+from relook.readers.charts.lines.positions import LinePosition, aligned, find_labels, with_years_between
 from relook.readers.charts.lines.strokes import MAX_GREY_SPREAD, around_curves, find_strokes, without_text
 from relook.readers.charts.lines.traces import Trace, corners, find_traces, height_at
 from relook.readers.charts.lines.values import Point, printed_near, read_values, scale_from_printed
 from relook.readers.charts.numerals import value_of
 from relook.readers.charts.scale import Axis, read_axis
-from relook.readers.charts.scene import Scene
+from relook.readers.charts.scene import ChartScene
 from relook.readers.charts.slants import with_slanted_labels
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 
 # Fewer numbers in a column than this may be the first values of the lines, and not an axis.
 MIN_SURE_TICKS = 4
@@ -27,7 +27,7 @@ MIN_DOUBTFUL_SHARE = 0.35
 NAME_REACH_IN_TEXT_HEIGHTS = 5
 
 
-def read_lines(scene: Scene) -> Layout | None:
+def read_lines(scene: ChartScene) -> Layout | None:
     ink, height = scene.ink, scene.ink.text_height
     strokes = find_strokes(ink)
     if around_curves(strokes.mask, strokes.is_grey, height) is None:
@@ -95,7 +95,7 @@ def _is_sure(axis: Axis) -> bool:
     return len(axis.ticks) >= MIN_SURE_TICKS or bool(len(steps) > 1 and np.ptp(steps) < 0.05 * steps.max() + 2)
 
 
-def _plot_area(curves: Box, labels: list[Position], ticks: tuple[Text, ...], text_height: float) -> Box:
+def _plot_area(curves: Box, labels: list[LinePosition], ticks: tuple[TextLine, ...], text_height: float) -> Box:
     tops = sorted(tick.box.y1 for tick in ticks)
     top = min(curves.y1, 1.5 * tops[0] - 0.5 * tops[1]) if tops else curves.y1
     left, right = min(curves.x1, labels[0].x), max(curves.x2, labels[-1].x)
@@ -108,7 +108,7 @@ def _is_scrap(trace: Trace, curves: Box) -> bool:
     return bool(np.ptp(trace.paint) <= MAX_GREY_SPREAD and len(trace.xs) < MIN_DOUBTFUL_SHARE * curves.width)
 
 
-def _series_order(traces: list[Trace], names: dict[int, Entry]) -> list[int]:
+def _series_order(traces: list[Trace], names: dict[int, LegendEntry]) -> list[int]:
     """As their names are read. A nameless level stroke is a rule, and a short one an icon."""
     longest = max((trace.box.width for trace in traces), default=0)
 
@@ -122,7 +122,9 @@ def _series_order(traces: list[Trace], names: dict[int, Entry]) -> list[int]:
     return named + sorted(nameless, key=lambda series: traces[series].ys.mean())
 
 
-def _positions(labels: list[Position], traces: list[Trace], texts: list[Text], text_height: float) -> list[Position]:
+def _positions(
+    labels: list[LinePosition], traces: list[Trace], texts: list[TextLine], text_height: float
+) -> list[LinePosition]:
     span = Box.around(trace.box for trace in traces)
     bends = [float(x) for trace in traces for x in corners(trace, text_height)]
     inner = span.grown(0, round(3 * text_height))
@@ -133,8 +135,8 @@ def _positions(labels: list[Position], traces: list[Trace], texts: list[Text], t
 
 
 def _points(
-    traces: list[Trace], order: list[int], positions: list[Position], text_height: float
-) -> dict[tuple[int, Position], Point]:
+    traces: list[Trace], order: list[int], positions: list[LinePosition], text_height: float
+) -> dict[tuple[int, LinePosition], Point]:
     reach = min(0.8 * float(np.median([b.x - a.x for a, b in pairwise(positions)])), 3 * text_height)
     return {
         (series, position): Point(series, position.x, y)
@@ -145,7 +147,7 @@ def _points(
 
 
 def _regions(
-    positions: list[Position], area: Box, printed: list[Text], axis: Axis | None, names: dict[int, Entry]
+    positions: list[LinePosition], area: Box, printed: list[TextLine], axis: Axis | None, names: dict[int, LegendEntry]
 ) -> list[Region]:
     """Bands that meet halfway between positions, from the top of the plot through the labels."""
     span = Box.around([area, *(text.box for text in printed), *(line.box for p in positions for line in p.lines)])

@@ -3,13 +3,13 @@
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.charts.legend import MAX_KEY_IN_TEXT_HEIGHTS, Entry, Key, read_legend, read_patch_legend
+from relook.readers.charts.legend import MAX_KEY_IN_TEXT_HEIGHTS, Key, LegendEntry, read_legend, read_patch_legend
 from relook.readers.charts.lettering import joined, wraps_to
 from relook.readers.charts.lines.paints import misfits
 from relook.readers.charts.lines.strokes import MAX_GREY_SPREAD, MIN_STROKE_CONTRAST, Strokes
 from relook.readers.charts.lines.traces import Trace
 from relook.readers.charts.numerals import value_of
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import Ink, Pixels, closed, components
 
 # Small print is paler and more stained than the line that it names. In levels of 255.
@@ -60,7 +60,9 @@ def _is_sample(shape: Pixels, text_height: float) -> bool:
     return bool(shape.shape[1] >= 1.1 * text_height and is_plain)
 
 
-def name_lines(traces: list[Trace], texts: list[Text], area: Box, strokes: Strokes, ink: Ink) -> dict[int, Entry]:
+def name_lines(
+    traces: list[Trace], texts: list[TextLine], area: Box, strokes: Strokes, ink: Ink
+) -> dict[int, LegendEntry]:
     """By each line's place in `traces`. Names written by the lines lie in `area`."""
     words = [text for text in texts if text.is_level and area.holds_centre_of(text.box) and value_of(text.text) is None]
     words = [text for text in words if sum(map(str.isalpha, text.text)) > 1]
@@ -77,11 +79,11 @@ def name_lines(traces: list[Trace], texts: list[Text], area: Box, strokes: Strok
     return direct if len(direct) > len(legend) else legend
 
 
-def _ends_with(text: Text, box: Box) -> bool:
+def _ends_with(text: TextLine, box: Box) -> bool:
     return text.box.holds_centre_of(box) and text.box.x2 - box.x2 < text.height < box.x1 - text.box.x1
 
 
-def _keys_before(texts: list[Text], traces: list[Trace], plotted: Pixels, strokes: Strokes, ink: Ink) -> list[Key]:
+def _keys_before(texts: list[TextLine], traces: list[Trace], plotted: Pixels, strokes: Strokes, ink: Ink) -> list[Key]:
     """A dashed or JPEG-stained key has no clear shape, so take whatever is drawn just before a name, by its colour."""
     height, keys = ink.text_height, []
     free = (strokes.strength >= MIN_STROKE_CONTRAST) & ~plotted
@@ -100,7 +102,7 @@ def _keys_before(texts: list[Text], traces: list[Trace], plotted: Pixels, stroke
     return keys
 
 
-def _written_by(traces: list[Trace], words: list[Text], strokes: Strokes, ink: Ink) -> dict[int, Entry]:
+def _written_by(traces: list[Trace], words: list[TextLine], strokes: Strokes, ink: Ink) -> dict[int, LegendEntry]:
     paints = {text: _paint_of(text, strokes, ink) for text in words}
     costs = sorted(
         (cost, series, place)
@@ -108,24 +110,24 @@ def _written_by(traces: list[Trace], words: list[Text], strokes: Strokes, ink: I
         for place, text in enumerate(words)
         if (cost := _cost(text, paints[text], trace, strokes.backdrop, ink.text_height)) is not None
     )
-    names: dict[int, Entry] = {}
+    names: dict[int, LegendEntry] = {}
     free = set(words)
     for _, series, place in costs:
         if series not in names and words[place] in free:
             alike = [t for t in free if misfits(paints[t][None], paints[words[place]], strokes.backdrop)[0] < 25]
             lines = _paragraph(words[place], alike if np.ptp(paints[words[place]]) > MAX_GREY_SPREAD else [])
             free -= set(lines)
-            names[series] = Entry(joined(lines).lstrip("-–—·•.'\"→ "), Box.around(line.box for line in lines))
+            names[series] = LegendEntry(joined(lines).lstrip("-–—·•.'\"→ "), Box.around(line.box for line in lines))
     return names
 
 
-def _paint_of(text: Text, strokes: Strokes, ink: Ink) -> Pixels:
+def _paint_of(text: TextLine, strokes: Strokes, ink: Ink) -> Pixels:
     """That of its strokes, or the backdrop if it is off the picture."""
     contrast, pixels = ink.contrast[text.box.slices], ink.pixels[text.box.slices]
     return np.median(pixels[contrast >= 0.7 * contrast.max()], axis=0) if contrast.size else strokes.backdrop
 
 
-def _cost(text: Text, paint: Pixels, trace: Trace, backdrop: Pixels, text_height: float) -> float | None:
+def _cost(text: TextLine, paint: Pixels, trace: Trace, backdrop: Pixels, text_height: float) -> float | None:
     """In text heights from the line, and more for a worse colour. None if the text cannot be its name."""
     box = text.box
     across, up = np.abs(trace.xs - box.cx) - box.width / 2, np.abs(trace.ys - box.cy)
@@ -140,7 +142,7 @@ def _cost(text: Text, paint: Pixels, trace: Trace, backdrop: Pixels, text_height
     return None
 
 
-def _paragraph(line: Text, others: list[Text]) -> list[Text]:
+def _paragraph(line: TextLine, others: list[TextLine]) -> list[TextLine]:
     lines = [line]
     for other in sorted(others, key=lambda text: abs(text.box.cy - line.box.cy)):
         if wraps_to(lines[-1], other):

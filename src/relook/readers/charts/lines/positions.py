@@ -9,7 +9,7 @@ import numpy as np
 from relook.geometry import Box
 from relook.readers.charts.lettering import joined, parts_of, without_axis_name, wraps_to
 from relook.readers.charts.numerals import value_of
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import Ink
 
 # The labels spread over at least this much of the lines' width.
@@ -20,13 +20,13 @@ MIN_EXPLAINED_SHARE = 0.8
 
 
 @dataclass(frozen=True, slots=True)
-class Position:
+class LinePosition:
     label: str
     x: float
-    lines: tuple[Text, ...] = ()
+    lines: tuple[TextLine, ...] = ()
 
 
-def find_labels(texts: list[Text], curves: Box, floor: float, ink: Ink) -> list[Position]:
+def find_labels(texts: list[TextLine], curves: Box, floor: float, ink: Ink) -> list[LinePosition]:
     """The first rank of text under `floor` that runs along the lines, as an axis does."""
     margin = 0.15 * curves.width + 3 * ink.text_height
     below = [t for t in texts if t.box.cy > floor and t.box.x2 > curves.x1 - margin and t.box.x1 < curves.x2 + margin]
@@ -43,14 +43,14 @@ def find_labels(texts: list[Text], curves: Box, floor: float, ink: Ink) -> list[
     middle = np.median([text.box.y1 for text in rank])
     rank = [text for text in rank if abs(text.box.y1 - middle) < 0.4 * text.height or not text.is_level] or rank
     if not rank[0].is_level:
-        return [Position(text.text, x, (text,)) for text, x in zip(rank, _anchors(rank), strict=True)]
+        return [LinePosition(text.text, x, (text,)) for text, x in zip(rank, _anchors(rank), strict=True)]
     parts = [part for text in rank for part in parts_of(text, ink, is_axis=True)]
     pitch = min((b.box.cx - a.box.cx for a, b in pairwise(parts)), default=0)
     wrapped = without_axis_name([_with_next_lines(part, below, pitch) for part in parts], ink.text_height)
-    return [Position(joined(lines), lines[0].box.cx, tuple(lines)) for lines in wrapped]
+    return [LinePosition(joined(lines), lines[0].box.cx, tuple(lines)) for lines in wrapped]
 
 
-def _are_values(rank: list[Text], curves: Box) -> bool:
+def _are_values(rank: list[TextLine], curves: Box) -> bool:
     """Numbers printed under the lowest line form a rank too, but not one that counts up."""
     values = [value_of(text.text) for text in rank]
     numbers = [value for value in values if value is not None]
@@ -60,14 +60,14 @@ def _are_values(rank: list[Text], curves: Box) -> bool:
     return len(numbers) >= len(values) / 2 and not counts_up and min(t.box.y1 - t.height for t in rank) < curves.y2
 
 
-def _anchors(rank: list[Text]) -> list[float]:
+def _anchors(rank: list[TextLine]) -> list[float]:
     """Some programs hang a slanted label by its upper end, and others by its middle: whichever are evenly spaced."""
     ends = [min(text.start, text.end, key=lambda point: point[1])[0] for text in rank]
     middles = [text.box.cx for text in rank]
     return middles if len(rank) > 2 and np.diff(middles).std() < 0.5 * np.diff(ends).std() - 1 else ends
 
 
-def _with_next_lines(first: Text, below: list[Text], pitch: float) -> list[Text]:
+def _with_next_lines(first: TextLine, below: list[TextLine], pitch: float) -> list[TextLine]:
     lines = [first]
     for text in sorted(below, key=lambda text: text.box.y1):
         is_close = text.box.y1 - lines[-1].box.y2 < 0.1 * text.height
@@ -76,7 +76,7 @@ def _with_next_lines(first: Text, below: list[Text], pitch: float) -> list[Text]
     return lines
 
 
-def aligned(labels: list[Position], bends: list[float], text_height: float) -> list[Position]:
+def aligned(labels: list[LinePosition], bends: list[float], text_height: float) -> list[LinePosition]:
     """A label is set only roughly under its point, a slanted one least of all: move them onto the lines' bends."""
     xs = np.array([label.x for label in labels])
     steps = np.round((xs - xs[0]) / max(float(np.median(np.diff(xs))), 1))
@@ -90,7 +90,9 @@ def aligned(labels: list[Position], bends: list[float], text_height: float) -> l
     return [replace(label, x=x) for label, x in zip(labels, xs.tolist(), strict=True)]
 
 
-def with_years_between(labels: list[Position], points: list[float], span: Box, text_height: float) -> list[Position]:
+def with_years_between(
+    labels: list[LinePosition], points: list[float], span: Box, text_height: float
+) -> list[LinePosition]:
     """An axis of years may name only some. `points` are the x of bends and printed values, which tell the real step."""
     years = {
         label: float(found[1])
@@ -105,7 +107,7 @@ def with_years_between(labels: list[Position], points: list[float], span: Box, t
     if pitch <= 0 or np.percentile(np.abs(origin + pitch * numbers - xs), 70) > max(0.3 * text_height, 0.1 * pitch):
         return labels
 
-    def explained(places: list[Position]) -> float:
+    def explained(places: list[LinePosition]) -> float:
         slack = min(0.6 * text_height, 0.3 * min((b.x - a.x for a, b in pairwise(places)), default=pitch))
         misses = np.abs(np.subtract.outer(points, [place.x for place in places])).min(axis=1)
         return float(np.mean(misses <= max(slack, 2)))
@@ -118,7 +120,7 @@ def with_years_between(labels: list[Position], points: list[float], span: Box, t
     for step in (step for step in (10, 5, 2, 1) if step * pitch >= MIN_PITCH_IN_TEXT_HEIGHTS * text_height):
         every = [year for year in range(first, last + 1) if (year - int(numbers[0])) % step == 0 or year in named]
         places = [
-            Position(
+            LinePosition(
                 re.sub(r"\.0$", "", named[year].label) if year in named else str(year),
                 origin + pitch * year,
                 named[year].lines if year in named else (),

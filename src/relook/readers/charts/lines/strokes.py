@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import Ink, Pixels, closed, commonest_colour, components, difference, dilate, opened
 
 # Stripes and most gridlines are paler than this, in levels of 255.
@@ -94,7 +94,7 @@ def _has_bumps(stroke: Pixels) -> bool:
     return bool(np.count_nonzero(np.diff(stroke.argmax(axis=0))) >= 4)
 
 
-def without_text(strokes: Strokes, texts: list[Text], text_height: float) -> Pixels:
+def without_text(strokes: Strokes, texts: list[TextLine], text_height: float) -> Pixels:
     """Less the parts that lie wholly in a line of text. A coloured line that runs through its label stays."""
     mask = strokes.mask
     lettered = np.zeros(mask.shape, np.uint8)

@@ -5,7 +5,7 @@ import numpy as np
 
 from relook.document.layout import Data, Layout, Mark
 from relook.geometry import Box, Region
-from relook.readers.charts.legend import Entry, as_series, read_patch_legend
+from relook.readers.charts.legend import LegendEntry, as_series, read_patch_legend
 from relook.readers.charts.lettering import joined, stands_alone
 from relook.readers.charts.numerals import rounding_of, value_of
 from relook.readers.charts.pies.captions import (
@@ -18,15 +18,15 @@ from relook.readers.charts.pies.captions import (
 )
 from relook.readers.charts.pies.disc import Disc, find_disc
 from relook.readers.charts.pies.slices import Slice, find_slices
-from relook.readers.charts.scene import Scene
-from relook.readers.detection import Text
+from relook.readers.charts.scene import ChartScene
+from relook.readers.detection import TextLine
 from relook.text.numbers import format_number
 
 # More than this is a shaded ball or a colour wheel.
 MAX_SLICES = 40
 
 
-def read_pie(scene: Scene) -> Layout | None:
+def read_pie(scene: ChartScene) -> Layout | None:
     disc = find_disc(scene.ink)
     slices = find_slices(disc, scene.ink) if disc else []
     if disc is None or not 2 <= len(slices) <= MAX_SLICES or not scene.marks.words:
@@ -59,7 +59,7 @@ def read_pie(scene: Scene) -> Layout | None:
     )
 
 
-def _read_legend(disc: Disc, slices: list[Slice], scene: Scene) -> dict[int, Entry]:
+def _read_legend(disc: Disc, slices: list[Slice], scene: ChartScene) -> dict[int, LegendEntry]:
     plotted = np.zeros(scene.ink.mask.shape, np.uint8)
     cv2.circle(plotted, (round(disc.x), round(disc.y)), round(1.05 * disc.radius), 1, cv2.FILLED)
     paints = {index: piece.paint for index, piece in enumerate(slices)}
@@ -67,7 +67,9 @@ def _read_legend(disc: Disc, slices: list[Slice], scene: Scene) -> dict[int, Ent
     return legend if len(legend) >= max(2, len(slices) / 2) else {}
 
 
-def _lines_by_slice(disc: Disc, slices: list[Slice], legend: dict[int, Entry], texts: list[Text]) -> list[list[Text]]:
+def _lines_by_slice(
+    disc: Disc, slices: list[Slice], legend: dict[int, LegendEntry], texts: list[TextLine]
+) -> list[list[TextLine]]:
     keyed = [entry.box for entry in legend.values()]
     texts = [text for text in texts if not any(text.box.overlaps(box, 0.3) for box in keyed)]
     inside = captions_on(disc, slices, texts)

@@ -11,7 +11,7 @@ from relook.readers.charts.lettering import in_reading_order, joined, wraps_to
 from relook.readers.charts.numerals import rounding_of, value_of
 from relook.readers.charts.pies.disc import Disc
 from relook.readers.charts.pies.slices import Slice
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 
 # A leader line may carry a caption this far out, and this far round from its slice.
 MAX_GAP_IN_RADII, MAX_TURN_ASIDE = 1.1, 0.14
@@ -28,7 +28,7 @@ _TRIMMINGS = " •·.,:;-–—_●■"
 
 @dataclass(frozen=True, slots=True)
 class Caption:
-    lines: tuple[Text, ...]
+    lines: tuple[TextLine, ...]
 
     @property
     def box(self) -> Box:
@@ -63,14 +63,14 @@ def name_in(text: str, value: str | None) -> str:
     return " ".join(re.sub(r"\(\s*\)", "", f"{before} {after}").split()).strip(_TRIMMINGS)
 
 
-def captions_on(disc: Disc, slices: list[Slice], texts: list[Text]) -> list[list[Text]]:
+def captions_on(disc: Disc, slices: list[Slice], texts: list[TextLine]) -> list[list[TextLine]]:
     """For each slice, the lines written on it."""
     places = [(text, *disc.turn_and_radius(text.box.cx, text.box.cy)) for text in texts]
     on_disc = [(text, turn) for text, turn, radius in places if disc.hole <= radius <= disc.radius]
     return [in_reading_order(text for text, turn in on_disc if piece.holds(turn)) for piece in slices]
 
 
-def captions_around(disc: Disc, slices: list[Slice], texts: list[Text]) -> list[list[Text]]:
+def captions_around(disc: Disc, slices: list[Slice], texts: list[TextLine]) -> list[list[TextLine]]:
     """For each slice, the lines beside it: the pairing with the least cost in all."""
     outside = [text for text in texts if disc.turn_and_radius(text.box.cx, text.box.cy)[1] > disc.radius]
     captions = _paragraphs([text for text in outside if any(map(str.isalnum, text.text))])
@@ -88,7 +88,7 @@ def captions_around(disc: Disc, slices: list[Slice], texts: list[Text]) -> list[
     return [list(captions[owners[row]].lines) if owners[row] < len(captions) else [] for row in range(len(slices))]
 
 
-def _paragraphs(texts: list[Text]) -> list[Caption]:
+def _paragraphs(texts: list[TextLine]) -> list[Caption]:
     """Lines that run on or wrap are one caption, which has no more than one percentage."""
     captions: list[Caption] = []
     for text in sorted(texts, key=lambda text: text.box.cy):

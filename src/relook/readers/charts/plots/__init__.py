@@ -12,7 +12,7 @@ import numpy as np
 from relook.document.elements import Chart
 from relook.document.layout import Data, Mark
 from relook.geometry import Box, Region
-from relook.readers.charts.frames import Frame, Label
+from relook.readers.charts.frames import AxisLabel, Frame
 from relook.readers.charts.legend import as_series
 from relook.readers.charts.numerals import rounded, value_of
 from relook.readers.charts.plots.boxes import read_boxes
@@ -25,7 +25,7 @@ from relook.readers.charts.plots.rows import rows_of
 from relook.readers.charts.plots.series import Drawn, Spot
 from relook.readers.charts.plots.values import axes_of, values_of
 from relook.readers.charts.scale import Axis, on_gridlines
-from relook.readers.charts.scene import Scene
+from relook.readers.charts.scene import ChartScene
 from relook.readers.charts.swatches import Swatch, name_paints
 from relook.readers.charts.titles import Titles, said
 
@@ -33,7 +33,7 @@ MAX_SERIES = 12
 MIN_SIDE = 12  # pixels
 
 
-def read_plot(frame: Frame, swatches: list[Swatch], titles: Titles, scene: Scene) -> Chart | None:
+def read_plot(frame: Frame, swatches: list[Swatch], titles: Titles, scene: ChartScene) -> Chart | None:
     ink, texts, area = scene.ink, scene.texts, frame.area.clip(scene.ink.frame)
     turned = area.transposed() if frame.is_horizontal else area
     unruled, scale = (
@@ -179,7 +179,7 @@ def _right_name(axis: Axis) -> str:
     return "Percentage (right axis)" if axis.ticks[0].text.endswith("%") else "Right axis"
 
 
-def _by_row(own: Drawn, rows: Sequence[Label]) -> dict[int, Spot]:
+def _by_row(own: Drawn, rows: Sequence[AxisLabel]) -> dict[int, Spot]:
     if own.at:
         return {at: spot for at, row in enumerate(rows) if (spot := own.at(row.at))}
     places, reach = np.array([row.at for row in rows]), 0.55 * float(np.median(np.diff([row.at for row in rows])))
@@ -187,7 +187,7 @@ def _by_row(own: Drawn, rows: Sequence[Label]) -> dict[int, Spot]:
     return {int(gaps.argmin()): spot for spot in nearest if (gaps := np.abs(places - spot.x)).min() <= reach}
 
 
-def _bands(rows: Sequence[Label], canvas: Canvas) -> tuple[Region, ...]:
+def _bands(rows: Sequence[AxisLabel], canvas: Canvas) -> tuple[Region, ...]:
     xs, span = [row.at for row in rows], canvas.local(canvas.frame.box)
     edges = [(a + b) / 2 for a, b in pairwise([2 * xs[0] - xs[1], *xs, 2 * xs[-1] - xs[-2]])]
     shared = (*(tick.box for tick in canvas.frame.axis.ticks), *(swatch.box for swatch in canvas.swatches))

@@ -10,7 +10,7 @@ from relook.geometry import Box
 from relook.readers.charts.frames import Frame
 from relook.readers.charts.lines.strokes import MAX_GREY_SPREAD, MIN_STROKE_CONTRAST, Strokes, gridlines_in
 from relook.readers.charts.swatches import Swatch
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import (
     FLAT_TOLERANCE,
     Ink,
@@ -42,7 +42,7 @@ class Canvas:
 
     frame: Frame
     whole: Pixels
-    texts: list[Text]
+    texts: list[TextLine]
     """Those within the area."""
     swatches: list[Swatch]
     is_rough: bool

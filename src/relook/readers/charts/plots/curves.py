@@ -86,5 +86,8 @@ def _dots(markers: Fill, canvas: Canvas) -> tuple[Spot, ...]:
         for t in canvas.texts
         if t.is_level and len(t.text) > 3
     ]
+    words += [
+        canvas.local(t.box) for t in canvas.texts if t.height > 1.2 * canvas.frame.line_height and len(t.text) > 3
+    ]
     boxes = [box for box in boxes if not any(word.holds_centre_of(box) for word in words)]
     return tuple(sorted((Spot(box.cx, box.cy, box.grown(radius, radius)) for box in boxes), key=lambda spot: spot.x))

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from relook.readers.charts.frames import Label
+from relook.readers.charts.frames import AxisLabel
 from relook.readers.charts.numerals import rounded, value_of
 from relook.readers.charts.plots.canvas import Canvas
 from relook.readers.charts.plots.series import Drawn, Spot
@@ -19,9 +19,9 @@ MAX_SAMPLES = 45
 _DATE = re.compile(rf"(?:({'|'.join(m[:3] for m in MONTHS)})[a-z]*\.?[ '-]*)?((?:19|20)\d\d)?(?:[-/](\d\d?))?", re.I)
 
 
-def rows_of(drawn: Sequence[Drawn], canvas: Canvas) -> tuple[list[Label], bool]:
+def rows_of(drawn: Sequence[Drawn], canvas: Canvas) -> tuple[list[AxisLabel], bool]:
     """With their places on the canvas; and whether they are the bins of a histogram."""
-    labels = [Label(label.text, label.at - canvas.origin.x1, label.lines) for label in canvas.frame.labels]
+    labels = [AxisLabel(label.text, label.at - canvas.origin.x1, label.lines) for label in canvas.frame.labels]
     bars = [own.spots for own in drawn if own.kind in ("bars", "floating")]
     if bars:
         owners = [[int(np.argmin([abs(label.at - spot.x) for label in labels])) for spot in own] for own in bars]
@@ -34,7 +34,7 @@ def rows_of(drawn: Sequence[Drawn], canvas: Canvas) -> tuple[list[Label], bool]:
     return labels, False
 
 
-def _are_bins(bars: Sequence[Sequence[Spot]], labels: Sequence[Label], canvas: Canvas) -> bool:
+def _are_bins(bars: Sequence[Sequence[Spot]], labels: Sequence[AxisLabel], canvas: Canvas) -> bool:
     """Its numbers stand between the bars, not under them."""
     spots = [spot for own in bars for spot in own]
     is_under = [any(abs(spot.x - label.at) < 0.25 * spot.box.width for spot in spots) for label in labels]
@@ -48,7 +48,7 @@ def _are_bins(bars: Sequence[Sequence[Spot]], labels: Sequence[Label], canvas: C
     )
 
 
-def _of_bars(spots: Sequence[Spot], labels: Sequence[Label], canvas: Canvas) -> tuple[list[Label], bool]:
+def _of_bars(spots: Sequence[Spot], labels: Sequence[AxisLabel], canvas: Canvas) -> tuple[list[AxisLabel], bool]:
     """Where there are more bars than labels."""
     width, places = float(np.median([spot.box.width for spot in spots])), [spots[0].x]
     places += [after.x for before, after in pairwise(spots) if after.x - before.x > 0.5 * width]
@@ -56,16 +56,17 @@ def _of_bars(spots: Sequence[Spot], labels: Sequence[Label], canvas: Canvas) -> 
     named = {at: label for at, x in enumerate(places) for label in labels if abs(label.at - x) < 0.5 * pitch}
     if dates := _dates(named, places, pitch):
         return [
-            Label(name, x, named[at].lines if at in named else ())
+            AxisLabel(name, x, named[at].lines if at in named else ())
             for at, (x, name) in enumerate(zip(places, dates, strict=True))
         ], False
     if not (scale := canvas.frame.along):
         return [
-            Label(named[at].text, x, named[at].lines) if at in named else Label("", x) for at, x in enumerate(places)
+            AxisLabel(named[at].text, x, named[at].lines) if at in named else AxisLabel("", x)
+            for at, x in enumerate(places)
         ], False
 
     if all(_DATE.fullmatch(label.text) for label in labels) and pitch < 0.9 / abs(scale.slope):  # parts of a year
-        return [Label(str(math.floor(scale.value(x + canvas.origin.x1 + pitch / 2))), x) for x in places], False
+        return [AxisLabel(str(math.floor(scale.value(x + canvas.origin.x1 + pitch / 2))), x) for x in places], False
 
     def names(shift: float) -> list[str]:
         xs = [x + shift + canvas.origin.x1 for x in places]
@@ -73,13 +74,13 @@ def _of_bars(spots: Sequence[Spot], labels: Sequence[Label], canvas: Canvas) -> 
 
     is_centred = sum(abs(label.at - places[at]) < 0.2 * pitch for at, label in named.items()) > 0.7 * max(len(named), 1)
     if is_centred or width < 0.75 * pitch:
-        return list(map(Label, names(0), places)), False
+        return list(map(AxisLabel, names(0), places)), False
     return [
-        Label(f"{low}–{high}", x) for low, high, x in zip(names(-pitch / 2), names(pitch / 2), places, strict=True)
+        AxisLabel(f"{low}–{high}", x) for low, high, x in zip(names(-pitch / 2), names(pitch / 2), places, strict=True)
     ], True
 
 
-def _dates(named: dict[int, Label], places: Sequence[float], pitch: float) -> list[str]:
+def _dates(named: dict[int, AxisLabel], places: Sequence[float], pitch: float) -> list[str]:
     """An axis of time may name only some of its years, quarters or months."""
     known = {}
     for at, label in named.items():
@@ -95,7 +96,7 @@ def _dates(named: dict[int, Label], places: Sequence[float], pitch: float) -> li
     return [form.format(year=n // 12, quarter=n % 12 // 3 + 1, month=MONTHS[n % 12][:3].title()) for n in months]
 
 
-def _samples(drawn: Sequence[Drawn], labels: Sequence[Label], canvas: Canvas) -> list[Label]:
+def _samples(drawn: Sequence[Drawn], labels: Sequence[AxisLabel], canvas: Canvas) -> list[AxisLabel]:
     """A curve over a numbered axis is read at round numbers, at its ends, and at its highest and lowest."""
     scale, left = canvas.frame.along, canvas.origin.x1
     assert scale
@@ -116,16 +117,16 @@ def _samples(drawn: Sequence[Drawn], labels: Sequence[Label], canvas: Canvas) ->
         ):
             x = (value - scale.offset) / scale.slope - left
             if all(abs(label.at - x) > 0.4 * step / abs(scale.slope) for label in labels):
-                rows.append(Label(format_number(round(value, 10)), x))
+                rows.append(AxisLabel(format_number(round(value, 10)), x))
     rows = [row for row in rows if min(ends) - slack <= row.at <= max(ends) + slack]
     is_dated = 1800 < low < high < 2200
     for x in (min(ends), max(ends), *(() if is_dated else _turns(drawn, rows, slack))):
         if all(abs(row.at - x) > (slack if x in ends else 2) for row in rows):
-            rows.append(Label(rounded([(scale.value(x + left), 2 * scale.per_pixel(x + left))])[0], x))
+            rows.append(AxisLabel(rounded([(scale.value(x + left), 2 * scale.per_pixel(x + left))])[0], x))
     return sorted(rows, key=lambda row: row.at)
 
 
-def _turns(drawn: Sequence[Drawn], rows: Sequence[Label], slack: float) -> Iterator[float]:
+def _turns(drawn: Sequence[Drawn], rows: Sequence[AxisLabel], slack: float) -> Iterator[float]:
     """Where a line goes clearly further up or down than it does at any of the rows."""
     for own in (own for own in drawn if own.kind == "line" and own.at and own.spots):
         assert own.at

@@ -11,7 +11,7 @@ from relook.readers.charts.plots.series import Drawn, Spot
 from relook.readers.charts.scale import Axis
 from relook.readers.charts.swatches import Swatch, name_paints
 from relook.readers.charts.titles import Titles, said
-from relook.readers.detection import Text
+from relook.readers.detection import TextLine
 from relook.readers.ink import Pixels, difference
 from relook.text.search import terms
 
@@ -54,7 +54,7 @@ def axes_of(drawn: Sequence[Drawn], names: Sequence[str], titles: Titles, canvas
     return axes, has_fills or all(leanings)
 
 
-def _ink_of(texts: Sequence[Text], canvas: Canvas) -> Pixels:
+def _ink_of(texts: Sequence[TextLine], canvas: Canvas) -> Pixels:
     """The most coloured of these texts."""
     inks = []
     for part in (canvas.whole[text.box.slices] for text in texts if canvas.whole[text.box.slices].size):
