@@ -106,6 +106,7 @@ CARS = table(
     "Details make|Details model|Details hp|Details wt",
     *("Orion|Vega|210|1450", "Orion|Lyra|340|1620", "Tern|Swift|155|1180", "Tern|Skua|280|1390"),
 )
+SPANNED = (*(f"Cars by make and model {own}" for own in ("maker", "model")), "Power", "Weight")
 GROUPS = table(
     "Group|Item|Units",
     "Tools||1,530",
@@ -127,6 +128,7 @@ VENUES = table("Year|Venue", "2019|Aspen, USA[2]", "2020|Lyon, France", "2021|Ni
     [
         (CARS, "Which model has the most horsepower?", "Lyra"),
         (CARS, "What is the weight of the Skua?", "1390"),
+        (replace(CARS, data=replace(CARS.data, columns=SPANNED)), "Which model is the heaviest?", "Lyra"),
         (GROUPS, "Which item sold the most units?", "Drill"),
         (GROUPS, "What are the total units?", "2517"),
         (QUARTERS, "Which quarter had the highest total?", "Q2"),

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -25,12 +26,14 @@ _HANGS = re.compile(r"[gjpqy,;()\[\]/$Q|@_]")
 _RISES = re.compile(r"[^acegmnopqrsuvwxyz.,:;~+=<>×*•·_ −–—-]")
 
 
-def ink_print(sheet: Sheet) -> Print:
+def ink_print(sheet: Sheet, known_down: Segments | None = None) -> Print:
+    """`known_down` takes the place of the upright rules that are seen."""
     height, mask = sheet.text_height, sheet.marks.mask
     across, down = _segments(sheet.rules.across), _segments(np.ascontiguousarray(sheet.rules.down.T))
-    boxes = _with_their_marks(
-        [line for box in _mended(sheet.marks.words, height) for line in _unstacked(box, mask, height)], height
-    )
+    marks = _mended(sheet.marks.words, height)
+    if known_down is not None:
+        down, marks = known_down, [part for box in marks for part in _cut_at(known_down, box, mask)]
+    boxes = _with_their_marks([line for box in marks for line in _unstacked(box, mask, height)], height)
     words = [_measured(box, mask, height) for box in boxes]
     words = [words[at] for line in lines_of(words) for at in line]
     groups = [[words[at] for at in run] for run in phrase_runs(words, down)]
@@ -82,6 +85,14 @@ def _mended(words: Sequence[Box], height: float) -> list[Box]:
             word = Box.around([left, word])
         by_end[word.x2].append(word)
     return [box for boxes in by_end.values() for box in boxes]
+
+
+def _cut_at(down: Segments, box: Box, mask: Pixels) -> list[Box]:
+    """Where a rule runs through a blank in it."""
+    cuts = [round(x) for x, top, bottom in down.tolist() if box.x1 + 1 < x < box.x2 - 1 and top < box.cy < bottom]
+    cuts = [x for x in cuts if not mask[box.y1 : box.y2, x - 1 : x + 2].any(axis=0).all()]
+    parts = (tightened(box._replace(x1=left, x2=right), mask) for left, right in pairwise([box.x1, *cuts, box.x2]))
+    return list(filter(None, parts))
 
 
 def _unstacked(box: Box, mask: Pixels, height: float) -> Iterator[Box]:

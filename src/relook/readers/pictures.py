@@ -196,7 +196,7 @@ def _read_print(
     """`lines` are what the detector found, if it has looked."""
     page = without_icons(ink_print(sheet), sheet)
     if cells := find_cells(page):
-        page = cells.of(page)
+        page = cells.read(page, sheet)
     blocks = find_blocks(page)
     in_tables = [at for grid in blocks.tables for slot in grid.slots for at in slot.phrases]
     phrases = read_phrases(sheet, page.phrases, in_tables if only_tables else range(len(page.phrases)))

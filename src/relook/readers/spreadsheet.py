@@ -9,7 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.printed import Print, Word
+from relook.readers.phrases import ink_print
+from relook.readers.printed import Print, Word, lines_of
+from relook.readers.proofreading import without_icons
+from relook.readers.sheet import Sheet
 
 # Lone letters and digits are misread now and then, and a filter hides rows.
 MIN_COUNTED_SHARE = 0.6
@@ -22,11 +25,17 @@ class SheetCells(NamedTuple):
     edges: list[float]
     """Between the columns, where the frame shows them."""
 
-    def of(self, page: Print) -> Print:
+    def read(self, page: Print, sheet: Sheet) -> Print:
         """Its words, with the edges drawn all the way down: a coloured table hides them."""
-        edges = np.array([(x, self.area.y1, self.area.y2) for x in self.edges], np.float32).reshape(-1, 3)
-        words = [word for word in page.phrases if self.area.holds_centre_of(word.box)]
-        return replace(page, phrases=words, down=edges if len(edges) else page.down)
+        if self.edges:
+            # A title stands alone on its row, and may run on over the edges.
+            words = [word for word in page.phrases if self.area.holds_centre_of(word.box)]
+            top = min((words[line[0]].box.y1 for line in lines_of(words) if len(line) > 1), default=self.area.y1)
+            down = np.array([(x, top, self.area.y2) for x in self.edges], np.float32)
+            # A filter's button fills the gap between two headers, so that they run together.
+            is_crossed = any(w.box.x1 < x < w.box.x2 and w.box.cy > top for w in words for x in self.edges)
+            page = without_icons(ink_print(sheet, down), sheet) if is_crossed else replace(page, down=down)
+        return replace(page, phrases=[word for word in page.phrases if self.area.holds_centre_of(word.box)])
 
 
 def find_cells(page: Print) -> SheetCells | None:

@@ -75,12 +75,9 @@ class _Profile:
 def find_headings(question: TableQuestion, table: QueryTable, vectors: Vectors) -> dict[Column, Heading]:
     asked = vectors.of(question.words)
     headings, spelt, spelt_out = {}, _other_spellings(question), _spelt_out(question, set())
-    # Under "Make and model", the word "model" means the column that is called so.
-    leaves = {word for c in table.columns if c.heading for word in stems_of(c.name.removeprefix(c.heading))}
     for column in table.columns:
         profile = _profile(column, vectors)
-        taken = set(stems_of(column.heading)) & leaves - {*stems_of(column.name.removeprefix(column.heading))}
-        header, likeness = [word for word in profile.header if word not in taken], np.zeros((len(asked), 3), np.float32)
+        header, likeness = profile.header, np.zeros((len(asked), 3), np.float32)
         found: dict[str, float] = {}
         for place, word in enumerate(question.stems):
             for own in header:

@@ -57,6 +57,10 @@ def propose(question: str, data: Data, table: QueryTable, engine: Engine, weight
         solution = None
     found = [_of_program(solution, table)] if solution else []
     shape = _shape(table, statement)
+    # "How many wins" asks for the figures in that column, and not for how many figures there are.
+    is_headed = solution and (at := solution.scope.question.focus) is not None and reading and reading.known >> at & 1
+    if choice and shape == "matrix" and is_headed and choice.candidate.operation.name == "count":
+        choice = None
     if choice and reading and choice.candidate.operation.is_special and shape != "list":
         return [_beside(_of_figures(choice, reading), [], "statement")]
     if choice and reading and not opposites_in(reading.question.words):
@@ -146,6 +150,7 @@ def _of_program(solution: Solution, table: QueryTable) -> Proposal:
         exact=program.value if isinstance(program.value, float) else None,
         is_amount=is_amount,
     )
+    is_plain = bool(program.words and read) and not (strange or unused) and all(scope.headings[c].words for c in read)
     traits: Traits = {
         f"gives {step.op}": 1.0,
         "unknown words": min(len(unknown), 5),
@@ -153,6 +158,8 @@ def _of_program(solution: Solution, table: QueryTable) -> Proposal:
         "leaves a named cell out": bool(unused),
         "leaves a number out": any(not own.words & (program.words | named & ~linked) for own in scope.question.stated),
         "an unknown word is like some cells": max((like[at, 2] for like in likenesses for at in strange), default=0.0),
+        "names its rows and its measure, and no word is unknown": is_plain,
+        f"the same, and gives {step.op}": is_plain,
         "strange words": min(len(strange), 3),
         "has a strange name": any(scope.question.words[at] in scope.question.names for at in strange),
         "reads a measure that is not named": any(not scope.headings[own].words for own in read if own.name),

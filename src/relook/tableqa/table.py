@@ -16,6 +16,7 @@ from relook.text.words import stems_of
 
 # Longer text is a note; its start is enough to find it by.
 MAX_CELL_LENGTH = 1000
+MIN_WORDS_OF_A_TITLE = 5
 # What the layout reader calls the one series of a chart that has no legend.
 UNNAMED_SERIES = "Value"
 
@@ -94,16 +95,28 @@ def table_of(data: Data, kind: str = "table", series: tuple[Series, ...] = ()) -
     convention = convention_of(chain.from_iterable(rows), data.convention)
     if kind != "table" and width > 1:
         return _unfolded(data, rows, kind, series, convention)
-    cells = zip(data.columns, zip(*rows, strict=True), _shared_starts(data.columns), strict=True)
+    headings = _shared_starts(data.columns)
+    leaves = [name.removeprefix(heading).strip() for name, heading in zip(data.columns, headings, strict=True)]
+    # Where the columns' own names tell them apart, a long heading over them is more like a title.
+    are_enough = len(set(leaves)) == width and all(leaf[:1].isalpha() for leaf in leaves[1:])
+    titles = [own for own in dict.fromkeys(headings) if are_enough and len(own.split()) >= MIN_WORDS_OF_A_TITLE]
+    names = [
+        (leaf, "") if own in titles else (name, own)
+        for name, own, leaf in zip(data.columns, headings, leaves, strict=True)
+    ]
     columns = tuple(
         Column(name, own, place, inherited=convention, heading=heading)
-        for place, (name, own, heading) in enumerate(cells)
+        for place, ((name, heading), own) in enumerate(zip(names, zip(*rows, strict=True), strict=True))
     )
     months = next(filter(None, (column.months() for column in columns)), None)
     places = next(filter(None, (column.places() for column in columns)), ())
     every = (*columns, *filter(None, [months]), *places)
     return QueryTable(
-        "table", every, tuple(range(len(rows))), row_roles(rows, read_values(rows, convention)), data.title
+        "table",
+        every,
+        tuple(range(len(rows))),
+        row_roles(rows, read_values(rows, convention)),
+        " ".join([data.title, *titles]).strip(),
     )
 
 
