@@ -56,7 +56,6 @@ def test_a_sentence_is_the_evidence_of_its_span(report):
         ("What was the gross margin in 2024? Round to three decimals.", "0.350", {2}),
         ("What is the ratio of net income to sales in 2024, in percent?", "11.25%", {2}),
         ("What is the 2023 - 2024 2 year average gross margin?", "32.5%", {2}),
-        ("What was the total inventory at the end of fiscal 2023?", "1,200", {3}),
         ("What was the change in the current ratio from 2023 to 2024?", "1", {3}),
     ],
 )
@@ -108,3 +107,11 @@ def test_a_bad_formula_is_named(report, formula):
 def test_what_the_document_lacks_is_named(report, question, said):
     answer = relook.ask(report, question)
     assert answer.status == "unanswered" and said in answer.reason
+
+
+def test_in_a_long_report_an_item_is_the_statements_own():
+    pdf = Pdf()
+    for number in range(20):
+        pdf.text(f"Note {number}: the total amount of inventories at fiscal year end is reviewed").turn()
+    answer = relook.ask(pdf.table(BALANCE, step=130).bytes(), "What is the fiscal year end 2023 amount of inventories?")
+    assert (answer.text, answer.page, answer.explanation) == ("1,200", 21, "Inventories (2023) is 1,200.")

@@ -134,6 +134,8 @@ VENUES = table("Year|Venue", "2019|Aspen, USA[2]", "2020|Lyon, France", "2021|Ni
         (QUARTERS, "Which quarter had the highest total?", "Q2"),
         (QUARTERS, "What is the total for plums over the quarters?", "53"),
         (table("|2020-08|2020-09|2020-10", "Income|41|57|63", "Costs|30|28|35"), "Income in September 2020?", "57"),
+        (STACKS, "Which is higher in 2021, Web or Shop?", "Shop"),
+        (STACKS, "Was Web or Shop lower in 2022?", "Shop"),
         (STACKS, "In how many years did total sales exceed 100?", "2"),
         (STACKS, "How much did Web change over the period?", "60"),
         (STACKS, "When did Web overtake Shop?", "2022"),

@@ -169,13 +169,14 @@ def best_of(findings: Sequence[Finding], hits: Sequence[Hit]) -> Finding:
     if not (outcome.answer and worth(best)):
         return findings[0]
     rivals = [f for f in findings if f.outcome.answer and not _agree(f.outcome.answer, outcome.answer)]
-    rival, working = max(rivals, key=worth, default=None), outcome.working
+    rival = max(rivals, key=worth, default=None)
     if rival and worth(rival) >= MIN_RIVAL_SHARE * worth(best) and not (rival.is_composed or best.is_composed):
-        working += f" Two places disagree: this is from {best.where}, but {rival.where} gives {rival.outcome.answer}."
+        said = f"Two places disagree: this is from {best.where}, but {rival.where} gives {rival.outcome.answer}."
+        outcome = replace(outcome, working=f"{outcome.working} {said}", hint=said)
     # A rival counts as far as it would itself be believed.
     share = worth(best) / (worth(best) + (worth(rival) * rival.outcome.confidence if rival else 0))
     confidence = outcome.confidence * share * relevance(best) ** 0.5
-    return replace(best, outcome=replace(outcome, confidence=confidence, working=working))
+    return replace(best, outcome=replace(outcome, confidence=confidence))
 
 
 def _agree(one: str, other: str) -> bool:

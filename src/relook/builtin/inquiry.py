@@ -7,7 +7,7 @@ from relook.builtin.fields import in_fields
 from relook.builtin.figures import counts_panels, needs_a_look
 from relook.builtin.findings import Finding, across, best_of, from_entries, in_cells, in_prose, with_names_checked
 from relook.builtin.marking import Script, box_edit, cell_edits
-from relook.builtin.panels import across_panels, named_panel
+from relook.builtin.panels import across_panels, named_panel, with_titles_whole
 from relook.builtin.ratios import by_formula
 from relook.builtin.subjects import without_subject
 from relook.document.elements import Figure, Picture, Structured, Table, words_in
@@ -56,7 +56,7 @@ class Inquiry:
         query, hits = self.found.query, self.found.hits
         findings = [in_cells(self.question, query, hit, layout) for hit, layout in candidates if layout.data]
         if figure and isinstance(figure.element, Figure) and (together := across_panels(self.question, figure.element)):
-            findings = [in_cells(self.question, query, figure, together)]
+            findings = [in_cells(with_titles_whole(self.question, figure.element.panels), query, figure, together)]
         fields = [finding for hit in hits for finding in in_fields(query, hit)]
         # "What is the total?" of a receipt is its total, not the sum of a column.
         is_of_a_bill = any(getattr(f.hit.element, "role", "") and f.outcome.coverage == 1 for f in fields)

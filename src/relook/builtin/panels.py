@@ -102,6 +102,16 @@ def _offers_a_choice(question: str, panels: Sequence[Region]) -> bool:
     return len({at for own in offered for at, title in enumerate(titles) if own and own <= title}) == 2
 
 
+def with_titles_whole(question: str, panels: Sequence[Region]) -> str:
+    """Each word of a choice that is in just one panel's title gives way to that title."""
+
+    def whole(word: re.Match[str]) -> str:
+        titles = [panel.label for panel in panels if (own := set(terms(word[0]))) and own <= set(terms(panel.label))]
+        return titles[0] if len(titles) == 1 and titles[0].lower() not in question.lower() else word[0]
+
+    return _CHOICE.sub(lambda found: re.sub(r"\w+", whole, found[0]), question)
+
+
 def _mentions(question: str, panel: Region) -> Iterator[re.Match[str]]:
     tag = _TAG.match(panel.label)
     words = re.findall(r"\w+", panel.label[tag.end() if tag else 0 :])

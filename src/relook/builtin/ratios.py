@@ -24,7 +24,7 @@ from relook.text.words import MONTHS
 FORMULA_CONFIDENCE = 0.85
 # For each item that is printed with different values, or under a label that only starts as the known one does.
 DOUBT_OF_AN_ITEM, DOUBT_OF_A_PART = 0.8, 0.4
-MIN_DECIMALS_OF_A_FRACTION = 3
+MIN_DECIMALS_OF_A_FRACTION, MIN_PAGES_OF_A_LONG_REPORT = 3, 20
 
 _ACROSS_YEARS = re.compile(
     r"\b(?:chang|increas|decreas|differ|averag|mean\b|high|low|improv|trend|which year|grow)", re.I
@@ -161,7 +161,8 @@ def _as_printed(
     formulas, (asked, form) = load_formulas(), split_instructions(question)
     asked = asked.partition("?")[0].rpartition(":")[2]
     if (
-        len({hit.place for hit in hits}) < 2
+        not hits
+        or len(hits[0].place.document.numbers) < MIN_PAGES_OF_A_LONG_REPORT
         or len(years := years_in(asked)) != 1
         or not (named := formulas.item_in(asked))
     ):
@@ -180,7 +181,7 @@ def _as_printed(
     working, exact = f"{entry.label} ({entry.year}) is {entry.evidence.text}.", value / entry.scale
     confidence = FORMULA_CONFIDENCE * DOUBT_OF_AN_ITEM ** len(items.doubts)
     return in_form(
-        Outcome(entry.evidence.text.strip("()" * (value > 0)), confidence, working, exact=exact, is_amount=True),
+        Outcome(entry.evidence.text, confidence, working, exact=exact, is_amount=True),
         form,
         entry.scale,
     ), used

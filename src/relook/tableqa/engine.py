@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 
 from relook.tableqa.answers import answer_of, number_answers
-from relook.tableqa.columns import Column
+from relook.tableqa.columns import Column, members
 from relook.tableqa.confidence import Calibration, vote
 from relook.tableqa.features import describe
 from relook.tableqa.language import Op, Program
@@ -58,6 +59,7 @@ class Engine:
         programs = [own for own in programs if not _adds_up(own, prices)]
         if _is_a_fragment(text, question):
             programs = [own for own in programs if not isinstance(own.value, bool)]
+        programs = _of_those_offered(scope, programs) or programs
         if not programs:
             return None
         chances = self.ranker.chances(describe(scope, programs, self.ranker.vectors))
@@ -65,6 +67,22 @@ class Engine:
         program = programs[choice.program]
         confidence = self.calibration.confidence(choice, is_verdict=isinstance(program.value, bool))
         return Solution(answer_of(program, question), confidence, program, scope)
+
+
+def _of_those_offered(scope: Scope, programs: Sequence[Program]) -> list[Program]:
+    """A question that compares `A or B` is answered by one of the two. On a chart, any other label narrows it."""
+    question = scope.question
+    if question.asks.startswith("how") or not scope.cues & {"comparison", "extreme"} or not question.may_be_query:
+        return []
+    named = [own for own in scope.mentions if own.share > 0.9]
+    for one, other in permutations(named, 2):
+        between = question.words[one.words.bit_length() : members(other.words)[0]]
+        if one.column is other.column and between[:1] == ("or",) and len(between) < 3 and one.rows != other.rows:
+            offered = {(one.column.cells[row],) for row in members(one.rows | other.rows)}
+            chosen = [own for own in programs if own.value in offered]
+            rest = [m.words for m in named if scope.table.is_chart and not m.words & (one.words | other.words)]
+            return [own for own in chosen if all(own.words & words for words in rest)] or chosen
+    return []
 
 
 def _adds_up(program: Program, columns: Sequence[Column | None]) -> bool:

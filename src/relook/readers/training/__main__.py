@@ -24,13 +24,14 @@ def train(
     rate: float = 3e-3,
     seed: int = 0,
     resume: Annotated[bool, typer.Option(help="Start from the shipped weights.")] = False,
+    kept: Annotated[float, typer.Option(help="Average the result with this share of the starting weights.")] = 0.0,
 ) -> None:
     """Train the network that finds tables, fields and paragraphs."""
     corpus, examples = Corpus.load(folder), []
     for number in range(seed * pages, (seed + 1) * pages):
         if len((canvas := random_page(corpus, number)).words) > 1:
             examples.append(as_example(*as_print(canvas, Random(number))))
-    fit(examples, steps, rate, out, from_shipped=resume)
+    fit(examples, steps, rate, out, from_shipped=resume, kept=kept)
     calibrate((as_print(page, Random(n)) for n in UNSEEN_PAGES if len((page := random_page(corpus, n)).words) > 1), out)
 
 

@@ -15,11 +15,15 @@ from relook.readers.training.examples import UNKNOWN, PageExample
 PAGES_A_STEP = 6
 
 
-def fit(examples: Sequence[PageExample], steps: int, rate: float, out: Path, *, from_shipped: bool) -> None:
+def fit(
+    examples: Sequence[PageExample], steps: int, rate: float, out: Path, *, from_shipped: bool, kept: float
+) -> None:
+    """`kept` is the share of the starting weights in those that are saved. It keeps what the new pages do not teach."""
     torch.manual_seed(0)
     weights = _new_weights(examples[0].features.shape[1])
     if from_shipped:
         weights = {name: torch.tensor(load_weights()[name]) for name in weights}
+    start = {name: own.clone() for name, own in weights.items()}
     optimiser = torch.optim.AdamW([w.requires_grad_() for w in weights.values()], rate, weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.05)
     chance, usual = Random(0), 0.0
@@ -33,7 +37,9 @@ def fit(examples: Sequence[PageExample], steps: int, rate: float, out: Path, *, 
         usual += (loss.item() - usual) / min(step, 200)
         if step % 500 == 0 or step == steps:
             print(f"step {step} of {steps}: loss {usual:.4f}", file=sys.stderr, flush=True)
-            np.savez_compressed(out, **{name: w.detach().half().numpy() for name, w in weights.items()})  # type: ignore[arg-type]
+            np.savez_compressed(
+                out, **{name: w.detach().lerp(start[name], kept).half().numpy() for name, w in weights.items()}
+            )  # type: ignore[arg-type]
 
 
 def _new_weights(inputs: int) -> dict[str, torch.Tensor]:
