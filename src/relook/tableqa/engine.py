@@ -79,7 +79,10 @@ def _of_those_offered(scope: Scope, programs: Sequence[Program]) -> list[Program
         between = question.words[one.words.bit_length() : members(other.words)[0]]
         if one.column is other.column and between[:1] == ("or",) and len(between) < 3 and one.rows != other.rows:
             offered = {(one.column.cells[row],) for row in members(one.rows | other.rows)}
-            chosen = [own for own in programs if own.value in offered]
+            # A program that names only one of them has compared nothing.
+            chosen = [
+                p for p in programs if p.value in offered and bool(p.words & one.words) == bool(p.words & other.words)
+            ]
             rest = [m.words for m in named if scope.table.is_chart and not m.words & (one.words | other.words)]
             return [own for own in chosen if all(own.words & words for words in rest)] or chosen
     return []
