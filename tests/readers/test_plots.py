@@ -267,3 +267,14 @@ def test_panels_of_one_series_can_be_offered_as_a_choice():
 
     answer = relook.ask(picture(draw, size=(9, 4)), "Which is higher in Apr, northern or coastal?", min_confidence=0)
     assert answer.text == "Coastal mills"
+
+
+def test_the_gap_between_two_bars_with_error_bars_is_no_interval():
+    def draw(axes):
+        for shift, name, values in ((-0.2, "Rain", RAIN), (0.2, "Snow", SUN)):
+            axes.bar(np.arange(6) + shift, values, 0.36, yerr=4, capsize=4, label=name, edgecolor="black")
+        axes.set_xticks(range(6), MONTHS)
+        axes.legend()
+
+    chart = chart_of(draw)
+    assert chart.chart == "vbar" and column(chart, "Snow", 100) == SUN

@@ -14,7 +14,7 @@ SEPARATOR = " || "
 DECIMALS, SMALL_DIGITS = 2, 3
 _QUOTIENTS = frozenset([Op.MEAN, Op.RATIO, Op.SHARE, Op.GROWTH, Op.PERCENT])
 _PERCENTAGES = frozenset([Op.SHARE, Op.GROWTH, Op.PERCENT])
-_FOOTNOTES = re.compile(r"(?<=[^\s†‡])(?: ?(?:\*?\[\w{1,3}\]|[†‡]))+$")
+_MARKS = re.compile(r"^[•●] ?(?=\w)|(?<=[^\s†‡])(?: ?(?:\*?\[\w{1,3}\]|[†‡]))+$")
 _TRUTHS = {"yes": "true", "no": "false"}
 
 Key = frozenset[str | float]
@@ -24,7 +24,7 @@ def answer_of(program: Program, question: TableQuestion) -> str:
     if isinstance(program.value, bool):
         return (("False", "True"), ("No", "Yes"))[question.opens_with_verb][program.value]
     if isinstance(program.value, tuple):
-        return SEPARATOR.join(dict.fromkeys(_FOOTNOTES.sub("", text) for text in program.value))
+        return SEPARATOR.join(dict.fromkeys(_MARKS.sub("", text) for text in program.value))
     return printed(program)
 
 

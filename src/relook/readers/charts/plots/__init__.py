@@ -82,11 +82,14 @@ def read_plot(frame: Frame, swatches: list[Swatch], titles: Titles, scene: Chart
 
 
 def _marks(canvas: Canvas) -> list[Drawn]:
-    if spreads := read_boxes(canvas) or read_intervals(canvas):
-        return spreads
+    if boxes := read_boxes(canvas):
+        return boxes
     markers = [fill for fill in canvas.solids if is_markers(fill, canvas)]
     fills = [fill for fill in canvas.solids if fill not in markers]
     filled = read_fills(fills, canvas)
+    # On bars, such strokes are error bars.
+    if not filled and (intervals := read_intervals(canvas)):
+        return intervals
     curves = read_curves(fills, markers, canvas)
 
     def is_edge(line: Drawn) -> bool:
