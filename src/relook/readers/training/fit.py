@@ -37,9 +37,8 @@ def fit(
         usual += (loss.item() - usual) / min(step, 200)
         if step % 500 == 0 or step == steps:
             print(f"step {step} of {steps}: loss {usual:.4f}", file=sys.stderr, flush=True)
-            np.savez_compressed(
-                out, **{name: w.detach().lerp(start[name], kept).half().numpy() for name, w in weights.items()}
-            )  # type: ignore[arg-type]
+            saved = {name: own.detach().lerp(start[name], kept).half().numpy() for name, own in weights.items()}
+            np.savez_compressed(out, allow_pickle=False, **saved)
 
 
 def _new_weights(inputs: int) -> dict[str, torch.Tensor]:
