@@ -44,7 +44,7 @@ RESPONSE = Reply(
     ],
 )
 def test_the_documented_settings_reach_the_clouds_own_path(server, monkeypatch, service, path, header):
-    line = re.search(rf"^\| {service} \| `((\w+):.+?)` \| `(\w+)=https://[^/]+(.+?)` \| `(\w+)`", DOCS, re.M)
+    line = re.search(rf"^\| {service} \| `((\w+):.+?)` \| `(\w+)=https://[^/]+(.+?)` \| [\w ]*`(\w+)`", DOCS, re.M)
     model, provider, url_variable, address, key_variable = line.groups()
     monkeypatch.setenv(url_variable, server.url + address)
     monkeypatch.setenv(key_variable, KEY)
