@@ -87,9 +87,9 @@ def test_a_killed_add_leaves_a_base_that_opens_and_a_rerun_finishes_it(tmp_path)
     )
     dying = (
         "import os, sys; from pathlib import Path; from relook.knowledge.base import editing, store\n"
-        "editing.WORK_A_BATCH, write, writes = 48, store.Table.replace, []\n"
+        "editing.WORK_A_BATCH, write, writes = 48, store.LanceTable.replace, []\n"
         "def die(*given):\n    write(*given); writes.append(1)\n    if len(writes) == 3: os.kill(os.getpid(), 9)\n"
-        "store.Table.replace = die; editing.add_sources(Path(sys.argv[1]), [Path(sys.argv[2])])"
+        "store.LanceTable.replace = die; editing.add_sources(Path(sys.argv[1]), [Path(sys.argv[2])])"
     )
     assert subprocess.run([sys.executable, "-c", dying, tmp_path / "kb", source]).returncode == -9
     assert (
