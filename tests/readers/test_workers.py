@@ -89,6 +89,18 @@ def test_two_files_are_read_at_once():
 
 def test_a_worker_that_has_grown_large_is_let_go(monkeypatch):
     monkeypatch.setattr(workers, "_idle", idle := [])
+    monkeypatch.setattr(workers, "_started", set())
     assert relook.read(Pdf().text("Kept").bytes()).elements and idle
     monkeypatch.setattr(workers, "MEGABYTES_A_WORKER", 10)
     assert relook.read(Pdf().text("Let go").bytes()).elements and not idle
+
+
+def test_many_callers_share_a_few_workers(monkeypatch):
+    monkeypatch.setattr(workers, "_idle", [])
+    monkeypatch.setattr(workers, "_started", started := set())
+    monkeypatch.setattr(workers, "SECONDS_WAITED_FOR_A_WORKER", 60)
+    files = [Pdf().text(f"Crate {number}").bytes() for number in range(24)]
+    with ThreadPoolExecutor(len(files)) as threads:
+        texts = list(threads.map(lambda file: relook.read(file).elements[0].text, files))
+    assert texts == [f"Crate {number}" for number in range(24)]
+    assert len(started) <= 2 * (workers.cores() + 1)

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from relook.errors import RelookError
 from relook.readers.threads import cores
@@ -21,13 +22,16 @@ if TYPE_CHECKING:
 
 SECONDS_A_TASK = 120.0
 POLL_SECONDS = 0.2
+# When no worker has come free for this long, they are on slow pages, and one more is started.
+SECONDS_WAITED_FOR_A_WORKER = 2.0
 # PDFium and the allocator keep some of what each page used, so a worker is replaced past either of these.
 TASKS_A_WORKER, MEGABYTES_A_WORKER = 500, 700
 
 Task = tuple[str, tuple[Any, ...]]
 
 _idle: list["_Worker"] = []
-_lock = threading.Lock()
+_started: "WeakSet[_Worker]" = WeakSet()
+_lock = threading.Condition()
 
 
 class _Worker:
@@ -39,6 +43,7 @@ class _Worker:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | settings
         )
         self.holds, self.tasks_done, self.megabytes = ("", ""), 0, 0.0
+        _started.add(self)
 
     def run(self, file: "File", task: Task) -> Any:
         """What the task gives, or the error that it met."""
@@ -84,8 +89,8 @@ def run_tasks(file: "File", tasks: Iterable[Task], on_wait: Callable[[], object]
 
     try:
         while waiting or busy:
-            while waiting and len(busy) < cores():
-                start(_take(file), waiting.popleft())
+            while waiting and len(busy) < cores() and (free := _take(file, must=not busy)):
+                start(free, waiting.popleft())
             on_wait()
             for late in [worker for worker, (_, deadline) in busy.items() if time.monotonic() > deadline]:
                 late.kill()
@@ -107,14 +112,21 @@ def start_early(count: int = 1) -> None:
         _idle.extend(_Worker() for _ in range(min(count, cores()) - len(_idle)))
 
 
-def _take(file: "File") -> _Worker:
-    """No caller waits for another's page: with none idle, a new one is started."""
+def _take(file: "File", *, must: bool) -> _Worker | None:
+    """Many callers share a few workers, but none waits long behind another's slow page."""
     with _lock:
-        for worker in sorted(_idle, key=lambda worker: (worker.holds != (file.name, file.digest), -worker.tasks_done)):
-            _idle.remove(worker)
-            if worker.is_alive:
-                return worker
-    return _Worker()
+        while True:
+            for worker in sorted(_idle, key=lambda own: (own.holds != (file.name, file.digest), -own.tasks_done)):
+                _idle.remove(worker)
+                if worker.is_alive:
+                    return worker
+            if sum(worker.is_alive for worker in _started) <= cores():
+                return _Worker()
+            if not must:
+                return None
+            if not _lock.wait(SECONDS_WAITED_FOR_A_WORKER):
+                _lock.notify_all()  # so that the others wait afresh, and do not each start one
+                return _Worker()
 
 
 def _give_back(worker: _Worker) -> None:
@@ -122,6 +134,7 @@ def _give_back(worker: _Worker) -> None:
         is_fresh = worker.tasks_done < TASKS_A_WORKER and worker.megabytes < MEGABYTES_A_WORKER
         if is_kept := worker.is_alive and is_fresh and len(_idle) < max(cores(), 4):
             _idle.append(worker)
+            _lock.notify_all()
     if not is_kept:
         worker.close()
 
@@ -134,3 +147,4 @@ def _close_all() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)
+    os.register_at_fork(after_in_child=_started.clear)
