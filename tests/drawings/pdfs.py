@@ -49,6 +49,15 @@ class Pdf:
         self.canvas.drawImage(ImageReader(image), x, HEIGHT - y - height, width, height)
         return self
 
+    def tangle(self):
+        for depth in range(9):
+            self.canvas.beginForm(f"form{depth}")
+            for number in range(10):
+                self.canvas.doForm(f"form{depth - 1}") if depth else self.canvas.line(0, number, 500, 800 - number)
+            self.canvas.endForm()
+        self.canvas.doForm("form8")
+        return self
+
     def turn(self):
         self.canvas.showPage()
         return self

@@ -19,14 +19,7 @@ PORTS = [["Port", "Ships"], ["Hull", "12"], ["Cork", "7"], ["Oslo", "31"]]
 @pytest.fixture(scope="module")
 def tangle():
     """Its second page is forms within forms, which come to billions of lines."""
-    pdf = Pdf().table(PORTS).turn()
-    for depth in range(9):
-        pdf.canvas.beginForm(f"form{depth}")
-        for number in range(10):
-            pdf.canvas.doForm(f"form{depth - 1}") if depth else pdf.canvas.line(0, number, 500, 800 - number)
-        pdf.canvas.endForm()
-    pdf.canvas.doForm("form8")
-    return pdf.bytes()
+    return Pdf().table(PORTS).turn().tangle().bytes()
 
 
 def test_a_huge_page_is_drawn_smaller():

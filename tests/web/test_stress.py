@@ -22,14 +22,7 @@ QUESTION = {"question": "How many ships has Cork?"}
 @pytest.fixture(scope="module")
 def tangle():
     """One page of forms within forms, which come to a billion lines."""
-    pdf = Pdf()
-    for depth in range(9):
-        pdf.canvas.beginForm(f"form{depth}")
-        for number in range(10):
-            pdf.canvas.doForm(f"form{depth - 1}") if depth else pdf.canvas.line(0, number, 500, 800 - number)
-        pdf.canvas.endForm()
-    pdf.canvas.doForm("form8")
-    return pdf.bytes()
+    return Pdf().tangle().bytes()
 
 
 @pytest.fixture

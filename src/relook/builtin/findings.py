@@ -137,11 +137,13 @@ def from_entries(outcome: Outcome, used: Sequence[Entry]) -> Finding:
 
 def with_names_checked(finding: Finding, question: str) -> Finding:
     """For a field or a sentence, which share words with the question but may lack the one that matters."""
+    if finding.layout or finding.is_composed:
+        return finding
     hit, outcome = finding.hit, finding.outcome
     pages = [words_in(own) for own in hit.place.document.elements_on(hit.place.page)]
     reason = absent_in_text(_bare(question, hit), "\n".join([*pages, _context(question, hit)]))
     doubted = replace(outcome, reason=reason, confidence=min(outcome.confidence, MAX_DOUBTED_CONFIDENCE))
-    return replace(finding, outcome=doubted) if reason and not finding.layout and not finding.is_composed else finding
+    return replace(finding, outcome=doubted) if reason else finding
 
 
 def best_of(findings: Sequence[Finding], hits: Sequence[Hit]) -> Finding:

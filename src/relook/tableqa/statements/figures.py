@@ -170,7 +170,7 @@ def scale_of(data: Data) -> float | None:
 
 
 def _figures(data: Data, rows: list[list[str]], values: list[list[Value | None]]) -> Iterator[LineFigure]:
-    roles = row_roles(rows, read_values(rows, data.convention))
+    roles = row_roles(rows, values)
     first = _first_figures(rows, values)
     header, columns = [list(data.columns)], list[Label]()
     section = chapter = NO_LABEL
