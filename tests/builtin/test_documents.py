@@ -56,6 +56,7 @@ def test_a_sentence_is_the_evidence_of_its_span(report):
         ("What was the gross margin in 2024? Round to three decimals.", "0.350", {2}),
         ("What is the ratio of net income to sales in 2024, in percent?", "11.25%", {2}),
         ("What is the 2023 - 2024 2 year average gross margin?", "32.5%", {2}),
+        ("What was the percentage change in the current ratio from 2023 to 2024?", "66.67%", {3}),
         ("What was the change in the current ratio from 2023 to 2024?", "1", {3}),
     ],
 )

@@ -137,9 +137,9 @@ def by_formula(
         outcome = replace(over, confidence=confidence * over.confidence, working=f"{working} {over.working}", cells=())
     else:
         outcome = Outcome(texts[years[0]], confidence, working, exact=exact[years[0]])
-    return in_form(
-        replace(_in_its_unit(outcome, formula, question), is_amount=formula.unit == "amount"), form, scale
-    ), used
+    if is_averaged or not is_across:  # a change over the years has a unit of its own
+        outcome = _in_its_unit(outcome, formula, question)
+    return in_form(replace(outcome, is_amount=formula.unit == "amount"), form, scale), used
 
 
 def _in_its_unit(outcome: Outcome, formula: Formula, question: str) -> Outcome:
