@@ -9,9 +9,13 @@ from typer.testing import CliRunner
 
 import relook
 from relook.cli import app
+from relook.document.elements import Field, Text
+from relook.export.markup import markdown_of
+from relook.geometry import Box
 
 from drawings.pdfs import HEIGHT, Pdf
 
+BOX = Box(0, 0, 10, 10)
 HOSTILE = [["Name", "Code"], ["=1+1", "007"], ["<b>x</b>", "3-1"], ["a|*b*", "1234567890123456789"], ["Zoë", "@A1"]]
 
 
@@ -80,3 +84,28 @@ def test_an_unknown_format_and_the_input_itself_are_refused(tmp_path):
     before = (path := Pdf().table(HOSTILE).save(tmp_path / "a.json")).read_bytes()
     assert "not overwritten" in str(CliRunner().invoke(app, ["read", str(path), "--to", str(path)]).exception)
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("element", "markdown"),
+    [
+        (Text(box=BOX, text="Fees", role="heading", level=3), "### Fees"),
+        (Text(box=BOX, text="• Berths", role="item", level=2), "    - Berths"),
+        (Text(box=BOX, text="2. Cranes", role="item", level=1), "2. Cranes"),
+        (Text(box=BOX, text="if a:\n    b(*c)", role="code"), "```\nif a:\n    b(*c)\n```"),
+        (
+            Text(box=BOX, text="See the map", links=(("map", "https://a.test/b c"),)),
+            "See the [map](https://a.test/b%20c)",
+        ),
+        (Text(box=BOX, text="See the map", links=(("map", "javascript:go()"),)), "See the map"),
+        (Field(box=BOX, label="Cheque", text="☑", is_ticked=True, group="Payment"), "- [x] Cheque"),
+        (Field(box=BOX, label="Orders", text="316", change="-4%"), "**Orders:** 316 -4%"),
+    ],
+)
+def test_each_kind_of_text_and_field_has_its_markdown(element, markdown):
+    assert markdown_of(element) == markdown
+
+
+def test_an_html_title_has_no_folders(tmp_path):
+    page = saved(Pdf().prose().save(tmp_path / "letter.pdf"), tmp_path / "a.html").read_text()
+    assert "<title>letter.pdf</title>" in page

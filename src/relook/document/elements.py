@@ -20,8 +20,8 @@ DOUBTFUL = 0.9
 
 _LAYOUT_KINDS: dict[str, Kind] = {"hbar": "hbar", "vbar": "vbar", "pie": "pie", "line": "line", "area": "line"}
 
-TextRole = Literal["paragraph", "heading", "caption", "note", "running"]
-"""`running` is a header or footer that the pages repeat, or a page's number."""
+TextRole = Literal["paragraph", "heading", "item", "code", "formula", "caption", "note", "running"]
+"""`item` is one entry of a list. `running` is a header or footer that the pages repeat, or a page's number."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +39,10 @@ class Text(_Placed):
     kind: Literal["text"] = "text"
     text: str
     role: TextRole = "paragraph"
+    level: int = 0
+    """A heading's level or a list item's depth, from 1. It is 0 for other text, and where it is not known."""
+    links: tuple[tuple[str, str], ...] = ()
+    """The words of each link, and its address."""
     lines: tuple[tuple[int, Box], ...] = field(default=(), repr=False)
     """Where each printed line starts in the text, and its box."""
 
@@ -52,7 +56,10 @@ class Text(_Placed):
         return Box.around(own) if own and start >= 0 else self.box
 
     def to_dict(self) -> dict[str, Any]:
-        return self._json(self.kind, text=self.text, role=self.role)
+        more: dict[str, object] = {"level": self.level} if self.level else {}
+        if self.links:
+            more["links"] = [{"text": text, "address": address} for text, address in self.links]
+        return self._json(self.kind, text=self.text, role=self.role, **more)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,9 +73,15 @@ class Field(_Placed):
     """On a dashboard's tile: "▲ 4%"."""
     role: str = ""
     """On a receipt or an invoice: `seller`, `date`, `tax` or `total`."""
+    is_ticked: bool | None = None
+    """The state of a check box or a radio button. Its `label` is then its option, and its `text` is ☑ or ☐."""
+    group: str = ""
+    """The question that a check box or a radio button answers, if the page prints one."""
 
     def to_dict(self) -> dict[str, Any]:
-        more = {name: value for name in ("change", "role") if (value := getattr(self, name))}
+        more = {name: value for name in ("change", "role", "group") if (value := getattr(self, name))}
+        if self.is_ticked is not None:
+            more["is_ticked"] = self.is_ticked
         return self._json(self.kind, label=self.label, text=self.text, **more)
 
 
@@ -137,6 +150,8 @@ class Table(_Titled):
     score: float = 1.0
     """How sure the reader is that it is a table, and legible."""
     convention: Convention = field(default_factory=Convention)
+    gaps: tuple[int, ...] = ()
+    """The pages that it may run on to, but that were not read, or not wholly. It may lack their rows."""
 
     @property
     def width(self) -> int:
@@ -220,6 +235,7 @@ class Table(_Titled):
         return self._json(
             self.kind,
             pages=[part.page for part in self.parts],
+            **({"gaps": list(self.gaps)} if self.gaps else {}),
             data=self.data.to_dict(),
             header_rows=self.header_rows,
             row_roles=list(self.row_roles),
@@ -341,6 +357,8 @@ def words_in(element: Element) -> str:
     match element:
         case Text():
             return element.text
+        case Field(is_ticked=bool()):
+            return f"{element.text} {element.label}"
         case Field():
             return f"{element.label}: {element.text} {element.change}".strip()
         case Picture():

@@ -1,16 +1,22 @@
 """Documents as Markdown and as HTML, without their running headers and footers."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
+from pathlib import PurePath
+from urllib.parse import quote
 
 from relook.document.document import Document
 from relook.document.elements import Chart, Element, Field, Figure, Picture, Table, Text
 from relook.document.layout import Data
+from relook.geometry import Box
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)")
 _OPENS_A_BLOCK = re.compile(r"^(?:[#>]|[-=+]+(?= |$))")
-_BULLET = re.compile(r"^[•●▪■○◦] ?")
+_BULLET = re.compile(r"^(?:[•●▪■○◦‣⁃∙·➢➤►▶❖◆♦✓✔\ue000-\uf8ff] ?|[-–—*o] )")
+_ITEM_NUMBER = re.compile(r"\d{1,9}[.)] ")
+_SAFE_ADDRESS = re.compile(r"(?:https?://|mailto:)", re.I)
+MAX_HEADING_LEVEL = 6
 _PAGE = """<!doctype html>
 <html>
 <head>
@@ -36,31 +42,39 @@ th, td {{ border: 1px solid #8884; padding: .2rem .6rem; }}
 def as_markdown(documents: Sequence[Document], *, names_files: bool = False) -> str:
     blocks = []
     for document in documents:
-        blocks += [f"# {_escaped(document.name)}"] * (names_files or len(documents) > 1)
+        if names_files or len(documents) > 1:
+            blocks.append(f"# {_escaped(document.name)}")
         for item in _with_page_breaks(document):
             blocks.append(f"<!-- page {item} -->" if isinstance(item, int) else markdown_of(item))
     return "".join(f"{block}\n\n" for block in blocks if block).removesuffix("\n")
 
 
 def as_html(documents: Sequence[Document]) -> str:
-    blocks = []
-    for document in documents:
-        blocks += [f"<h1>{escape(document.name)}</h1>"] * (len(documents) > 1)
+    names, blocks = [PurePath(document.name).name for document in documents], []
+    for name, document in zip(names, documents, strict=True):
+        if len(documents) > 1:
+            blocks.append(f"<h1>{escape(name)}</h1>")
         for item in _with_page_breaks(document):
             blocks.append(f'<p class="page">Page {item}</p>' if isinstance(item, int) else _html(item))
-    return _PAGE.format(title=escape(", ".join(document.name for document in documents)), body="\n".join(blocks))
+    return _PAGE.format(title=escape(", ".join(names)), body="\n".join(blocks))
 
 
 def _with_page_breaks(document: Document) -> Iterator[Element | int]:
-    """A table's title is usually a text of its own, but not when only tables were read."""
-    page, said = 0, " ".join(element.text for element in document.elements if isinstance(element, Text))
+    """Yield the elements, each page's number before its first, and a note for each page that was not wholly read."""
+    texts = " ".join(element.text for element in document.elements if isinstance(element, Text))
+    by_page: dict[int, list[Element]] = {page.number: [] for page in document.pages}
     for element in document.elements:
+        # A table's title is usually a separate text, but not when only tables were read.
+        if isinstance(element, Table) and element.title and element.title[-20:] not in texts:
+            by_page[element.page].append(Text(box=element.box, text=element.title, role="caption"))
         if not (isinstance(element, Text) and element.role == "running"):
-            if element.page != page and document.page_count > 1:
-                yield (page := element.page)
-            if isinstance(element, Table) and element.title and element.title[-20:] not in said:
-                yield Text(box=element.box, text=element.title, role="caption")
-            yield element
+            by_page[element.page].append(element)
+    for page in document.pages:
+        if page.warning:
+            by_page[page.number].insert(0, Text(box=Box(0, 0, 0, 0), text=f"Warning: {page.warning}", role="note"))
+        if by_page[page.number] and document.page_count > 1:
+            yield page.number
+        yield from by_page[page.number]
 
 
 def _escaped(text: str) -> str:
@@ -79,16 +93,40 @@ def _about(element: Chart | Figure | Picture) -> str:
 
 def markdown_of(element: Element) -> str:
     match element:
+        case Text(role="heading"):
+            return f"{'#' * _heading_level(element)} {_escaped(element.text)}"
+        case Text(role="code"):
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", element.text))])
+            return f"{fence}\n{element.text}\n{fence}"
+        case Text(role="item"):
+            text = _linked(_escaped(_BULLET.sub("", element.text)), element, _escaped, "[{text}]({address})")
+            return "    " * max(element.level - 1, 0) + (text if _ITEM_NUMBER.match(text) else f"- {text}")
         case Text():
-            return "## " * (element.role == "heading") + _BULLET.sub("- ", _escaped(element.text))
+            return _linked(_BULLET.sub("- ", _escaped(element.text)), element, _escaped, "[{text}]({address})")
+        case Field(is_ticked=bool()):
+            return f"- [{'x' if element.is_ticked else ' '}] {_escaped(element.label)}"
         case Field():
-            return f"**{_escaped(element.label)}:** {_escaped(element.text)}"
+            return f"**{_escaped(element.label)}:** {_escaped(f'{element.text} {element.change}')}".rstrip()
         case Table():
             return _markdown_table(element.data)
         case Chart():
             return f"*{_escaped(_about(element))}*\n\n{_markdown_table(element.as_shown)}"
         case _:
             return f"*{_escaped(_about(element))}*"
+
+
+def _heading_level(heading: Text) -> int:
+    return min(heading.level or 2, MAX_HEADING_LEVEL)
+
+
+def _linked(escaped: str, element: Text, as_escaped: Callable[[str], str], form: str) -> str:
+    """Put each link round its words. Only web and mail addresses are kept, since others could run a script."""
+    done = ""
+    for words, address in element.links:
+        before, found, after = escaped.partition(as_escaped(words))
+        if found and _SAFE_ADDRESS.match(address):
+            done, escaped = done + before + form.format(text=found, address=quote(address, ":/?#@&=+,;%~")), after
+    return done + escaped
 
 
 def _markdown_table(data: Data) -> str:
@@ -100,11 +138,17 @@ def _markdown_table(data: Data) -> str:
 def _html(element: Element) -> str:
     match element:
         case Text(role="heading"):
-            return f"<h2>{escape(element.text)}</h2>"
+            return f"<h{_heading_level(element)}>{escape(element.text)}</h{_heading_level(element)}>"
+        case Text(role="code"):
+            return f"<pre><code>{escape(element.text)}</code></pre>"
         case Text():
-            return f'<p class="{element.role}">{escape(element.text)}</p>'
+            text = _linked(escape(element.text), element, escape, '<a href="{address}">{text}</a>')
+            indent = f' style="margin-left: {2 * element.level}rem"' if element.role == "item" else ""
+            return f'<p class="{element.role}"{indent}>{text}</p>'
+        case Field(is_ticked=bool()):
+            return f"<p>{element.text} {escape(element.label)}</p>"
         case Field():
-            return f"<p><b>{escape(element.label)}:</b> {escape(element.text)}</p>"
+            return f"<p><b>{escape(element.label)}:</b> {escape(f'{element.text} {element.change}'.strip())}</p>"
         case Table():
             return _html_table(element)
         case Chart():
