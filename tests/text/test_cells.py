@@ -85,3 +85,60 @@ def test_rows_of_unequal_length_keep_their_shape():
 )
 def test_prose_settles_a_convention(prose, convention):
     assert convention_of([prose]) == convention
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (("12.400 €", "1.200 €"), [12_400, 1200]),
+        (("Rp 150.000", "Rp 75.500", "Rp 900"), [150_000, 75_500, 900]),
+        (("1.085 €", "0.925 €"), [1.085, 0.925]),
+        (("12,400 €", "950 €"), [12_400, 950]),
+        (("€1.234 billion", "€2.100 billion"), [1.234e9, 2.1e9]),
+        (("10⁶", "9.1 × 10²", "2 x 10^3", "5 × 10⁻³", "1.5E+04", "1.25e3"), [1e6, 910, 2000, 0.005, 15_000, 1250]),
+        (("38000¹", "41000"), [38_000, 41_000]),
+        (("2⁸", "2⁴"), [None, None]),
+        (("300 K", "273.15 K"), [300, 273.15]),
+        (("2700K", "4000K"), [2700, 4000]),
+        (("300K", "45K"), [300_000, 45_000]),
+        (("1.2M", "3M"), [1.2e6, 3e6]),
+        (("850 K", "2 M"), [850_000, 2e6]),
+        (("1W", "3M", "6M", "1Y"), [None] * 4),
+        (("12A", "12B", "14C"), [None] * 3),
+        (("100 Mb", "1 GB", "2 GB"), [0.0125, 1, 2]),
+        (("▼ 9%", "▲ 4%", "↓ -2%"), [-9, 4, -2]),
+        (("75.50 CR", "900.00 DR"), [75.5, -900]),
+        (("120.00", "75.50 CR", "30.00"), [120, -75.5, 30]),
+        (("(1)", "(2)", "(3)"), [None] * 3),
+        (("(1)", "(7)", "3"), [-1, -7, 3]),
+        (("+4930123456", "+44 207 946 000", "+12"), [None, None, 12]),
+        (("12,345,678,901,234,567", "0.30000000000000004"), [None, 0.30000000000000004]),
+    ],
+)
+def test_print_that_looks_like_another_number_is_read_as_it_is_meant(cells, values):
+    read = read_column(cells)
+    assert [value and value.number for value in read] == values
+    assert not any(value.why_text for value in read if value)
+
+
+@pytest.mark.parametrize(
+    ("cells", "why"),
+    [
+        (("12.400", "1.200"), "thousands or decimals"),
+        (("$150.000", "$75.500"), "thousands or decimals"),
+        (("3M", "6M"), "a multiple, a unit or part of a code"),
+        (("12B", "14B"), "a multiple, a unit or part of a code"),
+        (("10²", "14", "9"), "a power or a footnote"),
+        (("9% ▼", "4% ▲"), "its sign or its trend"),
+        (("12 (40%)", "18 (60%)"), "more than one number"),
+        (("12 (3)", "18 (4)"), "more than one number"),
+    ],
+)
+def test_print_that_one_number_cannot_stand_for_says_why(cells, why):
+    assert why in read_column(cells)[0].why_text
+
+
+def test_a_currency_settles_the_order_of_dates_only_if_no_date_does():
+    assert convention_of(["03/02/2024", "£12.00"]).day_first is True
+    assert convention_of(["03/02/2024", "$12.00"]).day_first is None
+    assert convention_of(["03/02/2024", "£12.00"], Convention(day_first=False)).day_first is False

@@ -1,7 +1,7 @@
 """An element's named regions and its cells: what the focus loop edits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,8 +11,10 @@ from PIL.Image import Image
 from relook.document.drawing import BLUE, RED, Colour, with_outlines
 from relook.errors import InputError
 from relook.geometry import Box, Region
-from relook.text.cells import read_values
+from relook.text.cells import Value, read_values
 from relook.text.conventions import Convention
+from relook.text.dates import is_year
+from relook.text.units import scale_in, scale_name
 from relook.trace.report import as_png
 
 if TYPE_CHECKING:
@@ -134,25 +136,46 @@ class Layout:
         return found
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """The cells. A column of amounts is numeric, and `attrs["units"]` has its currency, unit or `%`."""
+        """Return the cells, with each column of amounts as numbers.
+
+        `attrs["units"]` has such a column's currency, unit or `%`, with its scale, as in "$ thousands".
+        `attrs["estimates"]` lists the row and column of each value that was measured on a chart.
+        `attrs["kept_as_text"]` says why a column of amounts is not numeric.
+        """
         import pandas
 
         if self.data is None:
             raise InputError(f"This picture was read as '{self.kind}', which has no cells. Give a table or chart.")
-        frame = pandas.DataFrame(list(self.data.rows), columns=unique_labels(self.data.columns))
-        columns, frame.attrs["units"] = zip(*read_values(self.data.rows, self.data.convention), strict=True), {}
-        for name, values in zip(list(frame), columns, strict=False):
+        names = unique_labels(self.data.columns)
+        frame = pandas.DataFrame(list(self.data.rows), columns=names)
+        estimates = sorted((mark.row, names[mark.column]) for mark in self.marks if mark.is_estimate)
+        frame.attrs = {"units": {}, "estimates": estimates, "kept_as_text": {}}
+        columns = zip(*read_values(self.data.rows, self.data.convention), strict=True)
+        for name, values in zip(names, columns, strict=False):
             filled = [value for cell, value in zip(frame[name], values, strict=True) if cell not in _BLANKS]
-            amounts = [value for value in filled if value and not value.is_doubtful]
+            amounts = [value for value in filled if value]
+            if not amounts or len(amounts) < len(filled):
+                continue
             units = {"%" if value.is_percent else value.currency or value.unit for value in amounts}
             # A statement prints its currency only on some rows.
             units -= {""} if any(value.currency for value in amounts) else set()
-            if amounts and len(amounts) == len(filled) and len(units) == 1:
-                numbers = pandas.Series([value and value.number for value in values], dtype=float)
-                is_whole = all(value and not value.decimals and float(value.number).is_integer() for value in values)
-                frame[name] = numbers.astype("int64") if is_whole and numbers.abs().max() < 2**53 else numbers
-                frame.attrs["units"] |= dict.fromkeys([name] * any(units), units.pop())
+            reasons = [value.why_text for value in amounts if value.why_text]
+            if reasons or len(units) > 1:
+                frame.attrs["kept_as_text"][name] = reasons[0] if reasons else "its units differ"
+                continue
+            numbers = pandas.Series([value and value.number for value in values], dtype=float)
+            is_whole = all(value and not value.decimals and float(value.number).is_integer() for value in values)
+            frame[name] = numbers.astype("int64") if is_whole and numbers.abs().max() < 2**53 else numbers
+            if unit := self._with_scale(units.pop(), name, amounts):
+                frame.attrs["units"][name] = unit
         return frame
+
+    def _with_scale(self, unit: str, column: str, amounts: Sequence[Value]) -> str:
+        """The table's scale holds for its money and its bare amounts, but not for percentages or years."""
+        assert self.data is not None
+        is_scaled = any(value.currency for value in amounts) or not (unit or all(is_year(v.number) for v in amounts))
+        scale = scale_in(column) or scale_in(self.data.unit)
+        return f"{unit} {scale_name(scale)}".strip() if scale and is_scaled else unit
 
 
 def region_json(region: Region) -> dict[str, Any]:

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, zip_longest
+from itertools import chain, pairwise, zip_longest
+from math import log10
 from statistics import median
 
 from relook.text.conventions import UNSETTLED, Convention, convention_of
-from relook.text.numbers import DecimalMark, Quantity, format_number, read_quantity
+from relook.text.numbers import DOWN_ARROWS, UP_ARROWS, DecimalMark, Quantity, format_number, read_quantity
 from relook.text.units import unit_named
 
 # All that a float holds. A longer number is a code.
@@ -19,6 +20,16 @@ MIN_SIZE_BESIDE_THOUSANDS = 100
 _VERSION = re.compile(r"(\d+)\.(\d+)((?:\.\d+)*)")
 _ORDINAL_OR_DECADE = re.compile(r"\d(?:st|nd|rd|th)\b|\b(?:1[89]|20)\d0'?s\b", re.I)
 _YEAR_IN_BRACKETS = re.compile(r"\((?:1[89]|20)\d\d\)")
+_ITEM_NUMBER = re.compile(r"\((\d{1,3})\)")
+_LETTERED = re.compile(r"[\d.,]+( ?)([A-Z])")
+_RAISED = re.compile(r"(\d+)⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_BRACKET = re.compile(r"\(([^()]*)\)")
+
+_MARK_UNSETTLED = "nothing shows whether the point parts thousands or decimals"
+_LETTER_UNSETTLED = "nothing shows whether the letter is a multiple, a unit or part of a code"
+_POWER_UNSETTLED = "nothing shows whether the raised digit is a power or a footnote"
+_ARROW_UNSETTLED = "nothing shows whether the arrow is its sign or its trend"
+_CREDIT_UNSETTLED = "nothing shows whether Cr is a credit or a crore"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +42,19 @@ class Value:
     """In a column of `900 g` and `2 kg`, all values are given in the commonest unit."""
     decimals: int = 0
     """As printed."""
-    is_doubtful: bool = False
-    """Nothing settles whether its mark parts thousands or decimals, so the number is a guess."""
+    doubt: str = ""
+    """Why the number is only a guess, if the print can be read in two ways."""
+    aside: str = ""
+    """What the cell says besides the number, as in `12 (40%)`."""
+
+    @property
+    def is_doubtful(self) -> bool:
+        return bool(self.doubt)
+
+    @property
+    def why_text(self) -> str:
+        """Why an export must keep the cell as printed. It is empty if the number says all that the cell does."""
+        return self.doubt or ("it holds more than one number can" if self.aside else "")
 
 
 def read_values(rows: Sequence[Sequence[str]], convention: Convention = UNSETTLED) -> list[list[Value | None]]:
@@ -44,34 +66,40 @@ def read_values(rows: Sequence[Sequence[str]], convention: Convention = UNSETTLE
 
 def read_column(cells: Sequence[str], convention: Convention = UNSETTLED) -> list[Value | None]:
     """`convention` is that of the table, and holds where the column does not settle its own."""
-    quantities = _quantities([cell.strip() for cell in dict.fromkeys(cells)])
-    mark = convention_of(quantities, convention).decimal_mark
-    values = {cell: _value(quantity, mark) for cell, quantity in quantities.items()}
-    if mark is None:
-        values |= _guesses(quantities)
+    cells = [cell.strip() for cell in cells]
+    quantities = _quantities([cell for cell in dict.fromkeys(cells) if cell])
+    if mark := convention_of(quantities).decimal_mark:
+        values = {cell: _value(quantity, mark) for cell, quantity in quantities.items()}
+    else:
+        values = _with_mark_guessed(quantities, convention.decimal_mark)
+    for settle in (_letters, _powers, _arrows, _credits, _asides):
+        values |= settle(values, quantities)
     values = _in_one_unit(values)
-    return [values.get(cell.strip()) for cell in cells]
+    return [values.get(cell) for cell in cells]
 
 
 def _quantities(cells: Sequence[str]) -> dict[str, Quantity]:
-    """Without the cells that only look like numbers."""
-    filled = list(filter(None, cells))
-    if _are_versions(filled) or all(map(_YEAR_IN_BRACKETS.fullmatch, filled)):
+    """The cells that only look like numbers are left out."""
+    if _are_versions(cells) or _are_item_numbers(cells) or all(map(_YEAR_IN_BRACKETS.fullmatch, cells)):
         return {}
-    found = {cell: own for cell in filled if (own := read_quantity(cell)) and not _ORDINAL_OR_DECADE.search(cell)}
+    found = {cell: read for cell in cells if (read := read_quantity(cell)) and not _ORDINAL_OR_DECADE.search(cell)}
     units = Counter(quantity.unit.removesuffix("s") for quantity in found.values())
 
     def is_unit(unit: str) -> bool:
         """A word after a number is a unit if it is a known one, or recurs. `12A` is a seat."""
         is_letter = len(unit) == 1 and unit.isupper() and unit not in "WL"
-        return not unit or (not is_letter and bool(unit_named(unit))) or 2 * units[unit.removesuffix("s")] > len(filled)
+        is_known = (not is_letter and bool(unit_named(unit))) or unit.upper() in ("CR", "DR") or _is_arrow(unit)
+        return not unit or is_known or 2 * units[unit.removesuffix("s")] > len(cells)
 
-    return {cell: own for cell, own in found.items() if is_unit(own.unit) and not _is_code(own.digits)}
+    codes = _lettered_codes(found) | _powers_of_one_base(cells)
+    return {cell: read for cell, read in found.items() if is_unit(read.unit) and not (_is_code(read) or cell in codes)}
 
 
-def _is_code(digits: str) -> bool:
+def _is_code(quantity: Quantity) -> bool:
+    digits, decimals = quantity.digits, quantity.reading().decimals
     is_padded = digits[0] == "0" and digits[1:2].isdigit()
-    return is_padded or (digits.isdigit() and len(digits) > MAX_DIGITS)
+    # Decimals past the cents are a float's own noise, and may be rounded away.
+    return is_padded or sum(map(str.isdigit, digits)) - max(decimals - 2, 0) > MAX_DIGITS
 
 
 def _are_versions(cells: Sequence[str]) -> bool:
@@ -86,19 +114,122 @@ def _are_versions(cells: Sequence[str]) -> bool:
     )
 
 
-def _value(quantity: Quantity, mark: DecimalMark | None) -> Value:
-    decimals = quantity.reading(mark).decimals
-    return Value(quantity.value(mark), quantity.is_percent, quantity.currency, quantity.unit, decimals)
+def _are_item_numbers(cells: Sequence[str]) -> bool:
+    """Losses in brackets do not count up one by one."""
+    figures = [cell for cell in cells if any(map(str.isdigit, cell))]
+    numbers = [int(found[1]) for cell in figures if (found := _ITEM_NUMBER.fullmatch(cell))]
+    return len(numbers) == len(figures) > 1 and all(after == before + 1 for before, after in pairwise(numbers))
 
 
-def _guesses(quantities: dict[str, Quantity]) -> dict[str, Value]:
-    """For cells such as `12.400` among whole numbers. Where every cell has three decimals, they are decimals."""
-    unclear = {cell: own for cell, own in quantities.items() if own.is_ambiguous and "." in own.digits}
-    wholes = [own.reading().size for own in quantities.values() if not own.reading().decimals and own.reading().size]
-    if not unclear or not wholes:
+def _lettered_codes(quantities: dict[str, Quantity]) -> set[str]:
+    """Beside `12A` or `1Y`, whose letters multiply nothing, `12B` and `3M` are codes too."""
+    lettered = {cell: read for cell, read in quantities.items() if _LETTERED.fullmatch(cell) and read.digits.isdigit()}
+    is_mixed = any(read.multiple for read in lettered.values()) and any(read.unit for read in lettered.values())
+    return set(lettered) if is_mixed else set()
+
+
+def _powers_of_one_base(cells: Sequence[str]) -> set[str]:
+    """In `2⁸` beside `2¹⁰`, the raised digits are no footnotes. Only powers of ten are worked out."""
+    bases = {cell: found[1] for cell in cells if (found := _RAISED.fullmatch(cell)) and found[1] != "10"}
+    counts = Counter(bases.values())
+    return {cell for cell, base in bases.items() if 2 * counts[base] > len(cells) > 1}
+
+
+def _value(quantity: Quantity, mark: DecimalMark | None, doubt: str = "") -> Value:
+    number, decimals = quantity.value(mark), quantity.reading(mark).decimals
+    if abs(quantity.factor) < 1:
+        decimals += round(-log10(abs(quantity.factor)))
+    return Value(number, quantity.is_percent, quantity.currency, quantity.unit, decimals, doubt)
+
+
+def _is_unclear(quantity: Quantity) -> bool:
+    return quantity.is_ambiguous and "." in quantity.digits and abs(quantity.factor) == 1
+
+
+def _with_mark_guessed(quantities: dict[str, Quantity], inherited: DecimalMark | None) -> dict[str, Value]:
+    """Read a column whose own digits do not show its decimal mark, as with `12.400` among whole numbers."""
+    unclear = [read for read in quantities.values() if _is_unclear(read)]
+    wholes = [size for size, decimals in (read.reading(".") for read in quantities.values()) if size and not decimals]
+    mark, is_guess = inherited, False
+    if any(read.usual_mark == "," for read in unclear):
+        mark, is_guess = ",", inherited == "." and unclear[0].currency == "€"
+    elif unclear and not inherited:
+        # Three decimals are printed where they are needed, so they do not all end in a zero.
+        is_round = all(read.digits.endswith("0") for read in unclear)
+        is_guess = bool(wholes) or (is_round and len(unclear) > 1) or any(read.currency for read in unclear)
+        mark = "," if is_guess and (median(wholes) >= MIN_SIZE_BESIDE_THOUSANDS if wholes else is_round) else "."
+    return {
+        cell: _value(read, mark, _MARK_UNSETTLED if is_guess else "") if _is_unclear(read) else _value(read, inherited)
+        for cell, read in quantities.items()
+    }
+
+
+def _letters(values: dict[str, Value], quantities: dict[str, Quantity]) -> dict[str, Value]:
+    """A lone K, M or B multiplies only if the column shows it. It may be kelvins, months or a seat."""
+    lettered = {cell: found for cell in values if quantities[cell].multiple and (found := _LETTERED.fullmatch(cell))}
+    multiples = {quantity.multiple for quantity in quantities.values() if quantity.multiple}
+    if not lettered or len(multiples) > 1 or any(value.currency for value in values.values()):
         return {}
-    mark: DecimalMark = "," if median(wholes) >= MIN_SIZE_BESIDE_THOUSANDS else "."
-    return {cell: replace(_value(own, mark), is_doubtful=True) for cell, own in unclear.items()}
+    (letter,), is_spaced = multiples, all(found[1] for found in lettered.values())
+    has_decimals = any(values[cell].decimals for cell in lettered)
+    # Nobody writes `2700K` for 2.7 million, or `300 K` beside a bare 950 for kelvins.
+    is_thousands = letter == "K" and all(values[cell].number < 1e6 for cell in lettered)
+    has_bare = len(lettered) < len(values)
+    if (is_thousands and (has_bare or not is_spaced)) or (has_decimals and (has_bare or not is_spaced)):
+        return {}
+    doubt = "" if (is_spaced or letter == "K") and not has_bare else _LETTER_UNSETTLED
+    return {
+        cell: replace(values[cell], number=values[cell].number / quantities[cell].factor, unit=letter, doubt=doubt)
+        for cell in lettered
+    }
+
+
+def _powers(values: dict[str, Value], quantities: dict[str, Quantity]) -> dict[str, Value]:
+    """Among plain numbers, one `10²` may be ten with a footnote."""
+    raised = [cell for cell in values if cell.startswith("10") and _RAISED.fullmatch(cell) and len(cell) == 3]
+    if len(raised) != 1 or len(values) == 1 or any(abs(quantities[c].factor) != 1 for c in values if c not in raised):
+        return {}
+    return {raised[0]: replace(values[raised[0]], doubt=_POWER_UNSETTLED)}
+
+
+def _is_arrow(unit: str) -> bool:
+    return len(unit) == 1 and unit in UP_ARROWS + DOWN_ARROWS
+
+
+def _arrows(values: dict[str, Value], quantities: dict[str, Quantity]) -> dict[str, Value]:
+    """An arrow after a number is no unit. `9% ▼` may be a fall of 9%, or a level of 9% that has fallen."""
+    return {
+        cell: replace(value, unit="", number=-value.number, doubt=_ARROW_UNSETTLED)
+        if value.unit in DOWN_ARROWS and value.is_percent and value.number > 0
+        else replace(value, unit="", aside=value.unit if value.number > 0 and value.unit in DOWN_ARROWS else "")
+        for cell, value in values.items()
+        if _is_arrow(value.unit)
+    }
+
+
+def _credits(values: dict[str, Value], quantities: dict[str, Quantity]) -> dict[str, Value]:
+    """A debit is negative, as on a bank statement. Among unmarked charges, as on a bill, a credit is negative."""
+    marked = {cell: value.unit.upper() for cell, value in values.items() if value.unit.upper() in ("CR", "DR")}
+    sides = set(marked.values())
+    if len(sides) == 1 and len(marked) == len(values):
+        return {}
+    negative = "DR" if "DR" in sides else "CR"
+    return {
+        cell: replace(
+            values[cell],
+            number=abs(values[cell].number) * (-1 if side == negative else 1) + 0.0,
+            unit="",
+            doubt=_CREDIT_UNSETTLED if negative == "CR" and values[cell].unit != "CR" else values[cell].doubt,
+        )
+        for cell, side in marked.items()
+    }
+
+
+def _asides(values: dict[str, Value], quantities: dict[str, Quantity]) -> dict[str, Value]:
+    """A bracket with one character is a footnote's mark, unless most of the column has a figure there."""
+    brackets = {cell: found[1] for cell in values if (found := _BRACKET.search(quantities[cell].note))}
+    is_usual = 2 * sum(map(str.isdigit, brackets.values())) > len(values) > 1
+    return {cell: replace(values[cell], aside=f"({text})") for cell, text in brackets.items() if text[1:] or is_usual}
 
 
 def _in_one_unit(values: dict[str, Value]) -> dict[str, Value]:
@@ -109,11 +240,11 @@ def _in_one_unit(values: dict[str, Value]) -> dict[str, Value]:
     usual = max(units, key=lambda name: (names[name], -units[name].size))
 
     def converted(value: Value) -> Value:
-        own = units.get(value.unit)
-        if not own or own.dimension != units[usual].dimension:
+        unit = units.get(value.unit)
+        if not unit or unit.dimension != units[usual].dimension:
             return value
-        number = float(f"{value.number * own.size / units[usual].size:.12g}")
-        decimals = value.decimals if own == units[usual] else len(format_number(number).partition(".")[2])
+        number = float(f"{value.number * unit.size / units[usual].size:.12g}")
+        decimals = value.decimals if unit == units[usual] else len(format_number(number).partition(".")[2])
         return replace(value, number=number, unit=usual, decimals=decimals)
 
     return {cell: converted(value) for cell, value in values.items()}

@@ -32,10 +32,9 @@ UNSETTLED = Convention()
 def convention_of(texts: Iterable[str], fallback: Convention = UNSETTLED) -> Convention:
     """What these cells, or passages of prose, settle. The fallback gives what they leave open."""
     text = "\n".join(texts)
-    day_first = _day_first(text)
-    return Convention(
-        _decimal_mark(text) or fallback.decimal_mark, fallback.day_first if day_first is None else day_first
-    )
+    mark = _decimal_mark(text) or fallback.decimal_mark
+    orders = (_day_first(text), fallback.day_first, _day_first_by_currency(text))
+    return Convention(mark, next((order for order in orders if order is not None), None))
 
 
 def _decimal_mark(text: str) -> DecimalMark | None:
@@ -62,3 +61,8 @@ def _day_first(text: str) -> bool | None:
     if days_first > MIN_LEAD * months_first:
         return True
     return False if months_first > MIN_LEAD * days_first else None
+
+
+def _day_first_by_currency(text: str) -> bool | None:
+    """The countries that use these currencies all put the day first. The dollar settles nothing."""
+    return True if sum(map(text.count, "£€₹₽₺")) > MIN_LEAD * text.count("$") else None

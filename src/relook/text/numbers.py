@@ -17,16 +17,28 @@ MAX_LENGTH = 40
 
 CURRENCY = (
     r"(?:[A-Z]{1,3} ?)?\$|[€£¥₹₩₽₺₪₫฿]|(?<![A-Za-z])"
-    r"(?:USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|KRW|MYR|RM|Rs\.?|Rp|kr\.?|zł)"
+    r"(?:USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|KRW|MYR|RM|Rs\.?|Rp|kr\.?|zł|"
+    r"IDR|VND|CZK|Kč|HUF|Ft|CLP|COP|ARS)"
     r"(?![A-Za-z])"
 )
 DIGITS = r"(?a:[1-9]\d{0,2}(?:[ ']\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)"
+# No price in these is printed with a point before three decimals, so that point parts thousands.
+_GROUPS_WITH_POINTS = re.compile(r"Rp|IDR|₫|VND|₩|KRW|₺|₽|kr\.?|SEK|NOK|DKK|zł|PLN|R ?\$|BRL|Kč|CZK|Ft|HUF|CLP|COP|ARS")
+_POWER = (
+    r"(?: ?[×x·*] ?10(?P<power>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}| ?\^[-+]?\d\d?)"
+    r"|[eE](?P<exponent>[-+]\d\d?|(?:(?<=\.\d[eE])|(?<=\.\d\d[eE]))\d\d?))"  # with no sign or point, `12E3` is a code
+)
+_BARE_POWER = re.compile(r"^(?=10(?:⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]|\^))")
+UP_ARROWS, DOWN_ARROWS = "▲▴↑⬆↗", "▼▾↓⬇↘"
+# The shortest international telephone numbers have this many digits.
+_TELEPHONE = re.compile(r"\+ ?(?:\d ?){9,}")
 _MULTIPLE = rf"(?i:{'|'.join([*MULTIPLES, *SHORT_MULTIPLES])})(?:(?<=ion|and|akh|ore)s)?(?![^\W\d_]|[/²³])"
 _UNIT = r"[^\d\s.,:/()\[\]*†‡§¹²³⁴⁵⁶⁷⁸⁹-][^\d\s.,:()\[\]*†‡§-]*+"
 _NOTE = r"(?: ?(?:\[\w+\]|\([^()]*\)|[*†‡§¹²³⁴⁵⁶⁷⁸⁹]),?)*"
 _QUANTITY = re.compile(
+    rf"(?:(?P<arrow>[{UP_ARROWS}{DOWN_ARROWS}]) ?)?"
     rf"(?P<open>\( ?)?(?P<sign>[-+] ?)?(?:(?P<currency>{CURRENCY}) ?)?(?P<late_open>\( ?)?(?P<late_sign>-)?"
-    rf"(?P<digits>{DIGITS})(?P<last_sign>-)?(?P<close> ?\))?"
+    rf"(?P<digits>{DIGITS}){_POWER}?(?P<last_sign>-)?(?P<close> ?\))?"
     rf"(?: ?(?P<multiple>{_MULTIPLE}))?(?: ?(?P<percent>%|per ?cent\b)| ?(?P<late_currency>{CURRENCY}))?"
     rf"(?(close)|(?P<late_close> ?\))?)(?: ?(?P<unit>{_UNIT})\.?)??(?P<note>{_NOTE})"
 )
@@ -35,6 +47,7 @@ _WELL_FORMED = re.compile(r"(?:(?!0\D)\d{1,3}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,
 _SWAPPED_MARKS = str.maketrans(".,", ",.")
 _NO_GROUPS = str.maketrans("", "", ", '")
 _PLAIN_SIGNS = str.maketrans("−–—‐\u00a0\u202f\u2009\n’（）％", "----    '()%")
+_PLAIN_POWER = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789", "^ ")
 _DIGIT = re.compile("[0-9]")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 
@@ -50,19 +63,23 @@ class Quantity(NamedTuple):
     digits: str
     readings: dict[DecimalMark, Magnitude]
     factor: float
-    """Its sign times its multiple."""
+    """Its sign times its multiple or its power of ten."""
     is_percent: bool
     currency: str
     unit: str
     note: str
+    multiple: str = ""
+    """The multiple as it is printed, such as `M` or `billion`."""
+    usual_mark: DecimalMark = "."
+    """The decimal mark to assume if nothing settles it. The currency may show that it is a comma."""
 
     @property
     def is_ambiguous(self) -> bool:
         return len(set(self.readings.values())) > 1
 
     def reading(self, mark: DecimalMark | None = None) -> Magnitude:
-        """Digits that can be read in only one way are, whatever the mark. The point is the default."""
-        return self.readings.get(mark or ".") or next(iter(self.readings.values()))
+        """Digits that can be read in only one way are read in that way, whatever the mark."""
+        return self.readings.get(mark or self.usual_mark) or next(iter(self.readings.values()))
 
     def value(self, mark: DecimalMark | None = None) -> float:
         size = self.reading(mark).size * self.factor
@@ -99,8 +116,9 @@ def multiple_of(word: str, *, is_money: bool) -> float | None:
 @lru_cache(maxsize=1 << 14)
 def read_quantity(text: str) -> Quantity | None:
     """The parts of text that is one number, perhaps with a unit or a footnote."""
-    found = _QUANTITY.fullmatch(plain_signs(text)) if _DIGIT.search(text) else None
-    if not found or not (readings := readings_of(found["digits"])):
+    text = _BARE_POWER.sub("1×", plain_signs(text))
+    found = _QUANTITY.fullmatch(text) if _DIGIT.search(text) else None
+    if not found or _TELEPHONE.fullmatch(text) or not (readings := readings_of(found["digits"])):
         return None
     in_brackets = bool(found["open"] or found["late_open"])
     is_open_range = found["last_sign"] and _YEAR.fullmatch(found["digits"])
@@ -112,8 +130,21 @@ def read_quantity(text: str) -> Quantity | None:
         unit = f"{found['multiple']} {unit}".strip()
     signs = found["sign"] or "", found["late_sign"] or "", found["last_sign"] or ""
     is_negative = "-" in "".join(signs) or (in_brackets and "+" not in signs[0])
-    factor = (multiple or 1.0) * (-1 if is_negative else 1)
-    return Quantity(found["digits"], readings, factor, bool(found["percent"]), currency, unit, found["note"].strip())
+    is_falling = bool(found["arrow"]) and found["arrow"] in DOWN_ARROWS
+    power = int((found["power"] or found["exponent"] or "0").translate(_PLAIN_POWER))
+    # Only countries with a decimal comma put the euro sign after the amount.
+    is_continental = _GROUPS_WITH_POINTS.fullmatch(currency) or found["late_currency"] == "€"
+    return Quantity(
+        found["digits"],
+        readings,
+        (multiple or 1.0) * 10.0**power * (-1 if is_negative or is_falling else 1),
+        bool(found["percent"]),
+        currency,
+        unit,
+        found["note"].strip(),
+        found["multiple"] if multiple else "",
+        "," if is_continental and not multiple and "." in found["digits"] else ".",
+    )
 
 
 def parse_number(text: str, mark: DecimalMark | None = None) -> float | None:

@@ -40,8 +40,12 @@ _UNITS = {
     for names, size in sizes.items()
     for name in names.split()
 }
-# Only the case tells a milliwatt from a megawatt.
-_CASED = {"mW": Unit("power", 1e-3), "mWh": Unit("energy", 1e-3)}
+# Only the case tells a milliwatt from a megawatt, or a bit from a byte.
+_CASED = {
+    "mW": Unit("power", 1e-3), "mWh": Unit("energy", 1e-3), "mHz": Unit("frequency", 1e-3),
+    "Kb": Unit("data", 1e3 / 8), "Mb": Unit("data", 1e6 / 8), "Gb": Unit("data", 1e9 / 8), "Tb": Unit("data", 1e12 / 8),
+    "KBps": Unit("data rate", 8e3), "MBps": Unit("data rate", 8e6), "GBps": Unit("data rate", 8e9),
+}  # fmt: skip
 _SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SCALE = re.compile(
     r"(?P<thousand>thousands?\b|(?<![\d,.])['’]?000'?s?\b|[$€£] ?k\b)|"
@@ -53,6 +57,11 @@ _SCALE = re.compile(
 def unit_named(name: str) -> Unit | None:
     lower = name.lower().replace("μ", "µ")
     return _CASED.get(name) or _UNITS.get(lower) or _UNITS.get(lower.removesuffix("s"))
+
+
+def scale_name(scale: float) -> str:
+    """Return the word for a scale that `scale_in` gives, such as `thousands`."""
+    return next(f"{name}s" for name, size in _SCALES.items() if size == scale)
 
 
 def scale_in(text: str) -> float | None:
