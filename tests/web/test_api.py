@@ -21,6 +21,7 @@ from relook.errors import ModelError
 from relook.models import Completion
 from relook.web import guard
 
+from drawings.pdfs import Pdf
 from scripted import Scripted
 
 QUESTION = {"question": "Who has the most wins?"}
@@ -198,6 +199,21 @@ def test_the_responses_api_asks_streams_and_follows_up(serve, teams):
     broken = [{"role": "user", "content": [parts[0], {"type": "input_file", "file_data": "data:;base64,AAAA"}]}]
     *_, last = client.responses.create(model="relook", input=broken, stream=True)
     assert last.type == "response.failed" and "picture" in last.response.error.message
+
+
+def test_each_way_of_sending_a_file_is_read_or_refused_and_never_passed_over(serve):
+    def sent(name, *rows):
+        data = base64.b64encode(Pdf().table([["Port", "Ships"], *rows]).bytes()).decode()
+        return {"role": "user", "content": [{"type": "input_file", "filename": name, "file_data": data}]}
+
+    create, asked = official(serve()).responses.create, {"role": "user", "content": "How many ships has Cork?"}
+    north, south = sent("north.pdf", ["Cork", 7], ["Oslo", 3], ["Hull", 9]), sent("south.pdf", ["Bari", 2], ["Nice", 5])
+    reply = create(model="relook", input=[north, south, asked])
+    assert (reply.output_text, reply.relook["file"]) == ("7", "north.pdf")
+    for part, cause in (({"file_id": "file-1"}, "no file_id"), ({"file_url": "north.pdf"}, "Paths are never read")):
+        later = {"role": "user", "content": [{"type": "input_file", **part}]}
+        with pytest.raises(openai.BadRequestError, match=cause):
+            create(model="relook", input=[north, asked, *reply.output, later, asked])
 
 
 @pytest.mark.parametrize("stream", [False, True])

@@ -3,6 +3,7 @@
 import base64
 import binascii
 from collections.abc import Sequence
+from itertools import groupby
 
 from pydantic import BaseModel, Field
 
@@ -10,7 +11,7 @@ from relook.answering.followups import Exchange
 from relook.answering.sources import library_of
 from relook.cache import keeping_nothing
 from relook.errors import InputError
-from relook.picture import is_url
+from relook.picture import File, is_url
 from relook.trace.answer import Answer
 from relook.web.guard import MAX_UPLOAD_BYTES
 from relook.web.jobs import Emit, Job, Jobs
@@ -27,16 +28,18 @@ class ImageUrl(BaseModel):
     url: str = Field(description="A data URL, or a public http(s) address.")
 
 
-class FileData(BaseModel):
-    file_data: str = Field(description="A PDF, as a data URL.")
-
-
-class ContentPart(BaseModel):
-    type: str
-    file: FileData | None = None
-    file_data: str | None = None
-    text: str | None = None
+class Attachment(BaseModel):
+    file_data: str | None = Field(default=None, description="The file in base64, bare or as a data URL.")
+    file_url: str | None = Field(default=None, description="A public http(s) address.")
+    file_id: str | None = Field(default=None, description="It is refused, since relook stores no files.")
+    filename: str | None = None
     image_url: ImageUrl | str | None = None
+
+
+class ContentPart(Attachment):
+    type: str
+    file: Attachment | None = None
+    text: str | None = None
 
 
 class ChatMessage(BaseModel):
@@ -49,22 +52,22 @@ class ChatMessage(BaseModel):
         return "\n".join(part.text for part in parts if part.text)
 
     @property
-    def pictures(self) -> list[str]:
-        parts = self.content if isinstance(self.content, list) else []
-        urls = (part.file.file_data if part.file else part.file_data or part.image_url for part in parts)
-        return [url if isinstance(url, str) else url.url for url in urls if url]
+    def attachments(self) -> list[Attachment]:
+        """Every part that is not text. One that cannot be read is refused later, never passed over."""
+        parts = self.content if isinstance(self.content, list) and self.role == "user" else []
+        return [part.file or part for part in parts if part.text is None]
 
 
 def start_answering(messages: Sequence[ChatMessage], request: Choice, service: Service, jobs: Jobs) -> Job[Answer]:
-    urls, question, earlier = _conversation(messages)
+    attachments, question, earlier = _conversation(messages)
 
     def work(emit: Emit) -> Answer:
-        if not urls:
+        if not attachments:
             return Answer(
                 question=question, text=None, status="unanswered", reason=NO_FILE, strategy="auto", model=DEFAULT_NAME
             )
         with keeping_nothing():
-            library = library_of(list(map(_picture_at, urls)), watch=lambda _: emit(None))
+            library = library_of(list(map(_file_of, attachments)), watch=lambda _: emit(None))
             return service.answer(
                 library, question, _chosen(request, service), earlier, lambda s: emit(s.to_dict(None))
             )[0]
@@ -83,36 +86,36 @@ def _chosen(request: Choice, service: Service) -> Choice:
     return Choice(model=known[0] if known else None, strategy=request.strategy, kb=request.kb, web=request.web)
 
 
-def _conversation(messages: Sequence[ChatMessage]) -> tuple[list[str], str, list[Exchange]]:
-    """The latest message's files, the question, and what was asked about those files before."""
+def _conversation(messages: Sequence[ChatMessage]) -> tuple[list[Attachment], str, list[Exchange]]:
+    """The files of the latest turn that has any, the question, and what was asked about those files before."""
     talk = [message for message in messages if message.role in ("user", "assistant")]
-    pictured = [place for place, message in enumerate(talk) if message.pictures]
-    if not pictured:
+    turns = [list(turn) for _, turn in groupby(talk, key=lambda message: message.role)]
+    attached = [[each for message in turn for each in message.attachments] for turn in turns]
+    start = max((place for place, files in enumerate(attached) if files), default=None)
+    if start is None:
         return [], talk[-1].text if talk else "", []
-    if len(talk[pictured[-1]].pictures) > MAX_FILES:
+    if len(attached[start]) > MAX_FILES:
         raise InputError(f"A message can hold {MAX_FILES} files. Send fewer, or join them into one PDF.")
-    start = pictured[-1]
-    while start and talk[start - 1].role == "user":  # the question may come just before its picture
-        start -= 1
-    earlier, asked = list[Exchange](), list[str]()
-    for message in talk[start:]:
-        if message.role == "user":
-            asked += filter(None, [message.text])
-        elif message is not talk[-1]:
-            answer = None if message.text.startswith("Unanswered.") else message.text
-            earlier, asked = [*earlier, Exchange("\n".join(asked), answer)], []
-    return talk[pictured[-1]].pictures, "\n".join(asked), earlier
+    texts = ["\n".join(message.text for message in turn if message.text) for turn in turns[start:]]
+    questions = texts[::2]
+    answers = [None if text.startswith("Unanswered.") else text for text in texts[1::2]]
+    return attached[start], questions[-1], list(map(Exchange, questions[:-1], answers))
 
 
-def _picture_at(url: str) -> bytes:
-    if is_url(url):
+def _file_of(attachment: Attachment) -> File:
+    image = attachment.image_url.url if isinstance(attachment.image_url, ImageUrl) else attachment.image_url
+    if not (given := attachment.file_data or attachment.file_url or image):
+        cause = "relook stores no files, so it knows no file_id" if attachment.file_id else "A part holds no file"
+        raise InputError(f"{cause}. Send the file as file_data, file_url or image_url.")
+    name = attachment.filename or "The picture"
+    if is_url(given):
         from relook.knowledge.web.pages import public_file
 
-        return public_file(url, MAX_UPLOAD_BYTES)
-    header, _, data = url.partition(",")
-    if not (header.startswith("data:") and header.endswith(";base64")):
-        raise InputError("image_url must be a base64 data URL, or a public http(s) address. Paths are never read.")
+        return File(name, public_file(given, MAX_UPLOAD_BYTES))
+    header, _, data = given.rpartition(",")
+    if not (header.startswith("data:") and header.endswith(";base64")) and (header or not attachment.file_data):
+        raise InputError("A file's URL must be a base64 data URL, or a public http(s) address. Paths are never read.")
     try:
-        return base64.b64decode(data + "==")
+        return File(name, base64.b64decode(data + "=="))
     except (binascii.Error, ValueError):
-        raise InputError("The picture's data URL is not valid base64. Encode it again.") from None
+        raise InputError(f"{name} is not valid base64. Encode it again.") from None
