@@ -106,3 +106,11 @@ def test_a_query_that_googles_sdk_would_mangle_is_refused(connect, server, monke
 
     with pytest.raises(InputError, match="cannot hold a query"):
         connect("google")
+
+
+@pytest.mark.parametrize("ending", ["/v1/messages", "/v1/", ""])
+def test_the_whole_address_of_a_messages_request_gets_its_path_once(connect, server, monkeypatch, ending):
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", f"{server.url}/anthropic{ending}")
+    connect("anthropic").complete(question())
+
+    assert server.requests[0].path.removesuffix("?beta=true") == "/anthropic/v1/messages"

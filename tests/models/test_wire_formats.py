@@ -2,7 +2,6 @@ import pytest
 from PIL import Image
 
 from relook.models import Message, open_model
-from relook.models.remote.clients import client_for
 
 from models.stand_ins import KEYS, MODELS, Reply, failure, question, reply
 
@@ -79,12 +78,6 @@ def test_anthropic_gets_a_messages_request_in_the_version_that_takes_a_temperatu
     }
 
 
-def test_an_anthropic_gateway_also_finds_the_key_in_the_older_header(connect, server):
-    connect("anthropic").complete(question())
-
-    assert server.requests[0].headers["x-api-key"] == KEYS["anthropic"]
-
-
 def test_google_gets_a_generate_content_request(connect, server):
     connect("google", official=True).complete(CONVERSATION)
 
@@ -102,11 +95,19 @@ def test_google_gets_a_generate_content_request(connect, server):
     assert request.body["generationConfig"]["maxOutputTokens"] == 16384
 
 
-def test_google_is_asked_for_a_temperature_of_0(connect):
-    # Whether that is sent on is for pydantic-ai to say, which knows the models that ignore it.
-    model = connect("google", official=True)
+@pytest.mark.parametrize(
+    ("provider", "name", "temperature"),
+    [
+        ("google", "gemini-2.5-flash", 0),
+        ("google", "gemini-3-pro-preview", None),
+        ("openai", "google/gemini-3.5", None),
+    ],
+)
+def test_gemini_3_keeps_its_own_temperature(connect, server, provider, name, temperature):
+    connect(provider, model=name).complete(question())
 
-    assert client_for(model.endpoint, model.timeout).settings["temperature"] == 0
+    body = server.requests[0].body
+    assert body.get("generationConfig", body).get("temperature") == temperature
 
 
 @every_provider

@@ -5,6 +5,7 @@ Keys and addresses are always passed in, so that no SDK looks for its own, and e
 """
 
 import os
+import re
 import threading
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -32,6 +33,10 @@ PLACEHOLDER_KEY = "none"
 
 _PLAIN_HEADERS = {"accept", "accept-encoding", "authorization", "content-length", "content-type", "host", "user-agent"}
 
+# Google's guide says that Gemini, from version 3 on, may loop or reason worse below its default temperature.
+# The "latest" names lead to those versions too, and gateways put their own prefix before a name.
+_KEEPS_ITS_TEMPERATURE = re.compile(r"\bgemini-(?![12]\b)", re.IGNORECASE)
+
 _building = threading.Lock()
 
 
@@ -56,7 +61,10 @@ def _build(endpoint: Endpoint, timeout: float) -> Client:
         trust_env=not endpoint.is_loopback,
     )
     build = {"openai": _openai, "anthropic": _anthropic, "google": _google, "ollama": _ollama}[endpoint.provider]
-    return build(endpoint, http)
+    client = build(endpoint, http)
+    if _KEEPS_ITS_TEMPERATURE.search(endpoint.model):
+        client.settings.pop("temperature", None)
+    return client
 
 
 if hasattr(os, "register_at_fork"):
@@ -127,14 +135,11 @@ def _anthropic(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
     from pydantic_ai.models.anthropic import AnthropicModel, AnthropicModelSettings
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
-    # The SDK sends the key as a bearer token; gateways written for its earlier versions look in this header.
-    headers = None if endpoint.is_official or endpoint.is_cloud else {"X-Api-Key": endpoint.key}
     sdk = AsyncAnthropic(
         base_url=endpoint.url,
         api_key=endpoint.key,
         http_client=http,
         max_retries=0,
-        default_headers=headers,
         default_query=dict(endpoint.query),
     )
     model = AnthropicModel(endpoint.model, provider=AnthropicProvider(anthropic_client=sdk))

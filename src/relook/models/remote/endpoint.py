@@ -95,7 +95,8 @@ def find_endpoint(provider: str, model: str) -> Endpoint:
     known = PROVIDERS[provider]
     given, _, query = _url(provider).partition("?")
     # A cloud's console shows the whole address of a request, to which the SDK would add its own path.
-    url = re.sub(r"(/chat/completions|/responses)?/*$", "", given, count=1)
+    added = "/v1(/messages)?" if provider == "anthropic" else "/chat/completions|/responses"
+    url = re.sub(rf"({added})?/*$", "", given, count=1)
     # OpenAI's regions are hosts such as eu.api.openai.com.
     is_official = provider != "ollama" and _is_under(url, (f".{urlsplit(known.default_url).hostname}",))
     if query and provider == "google":
