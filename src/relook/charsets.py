@@ -1,8 +1,12 @@
 """Text as it comes in: the encoding of a file, and characters that no encoding can hold."""
 
+import re
+
 # Windows code pages for other languages are left out. Short texts fit them equally well, so with them in the list
 # a Western file is often misread: "£12" as "Ł12", and "Piña" as "Pińa".
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def encoding_of(data: bytes) -> str:
@@ -16,3 +20,8 @@ def encoding_of(data: bytes) -> str:
 def storable(text: str) -> str:
     """With ? for each lone surrogate, which JSON, a terminal and a file's name can all bring in."""
     return text.encode(errors="replace").decode()
+
+
+def without_controls(text: str) -> str:
+    """Put a space for each character that would steer a terminal, or that XML cannot hold. Tabs and breaks stay."""
+    return _CONTROL.sub(" ", text)

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median_high
 from typing import Any
 
-from relook.charsets import encoding_of, storable
+from relook.charsets import encoding_of, storable, without_controls
 from relook.errors import InputError
 from relook.text.numbers import parse_number
 
@@ -61,10 +61,11 @@ def plain_name(name: str) -> str:
 
 def inert(cell: str) -> str:
     """For a CSV file. A spreadsheet runs or alters some cells, unless an apostrophe comes first."""
+    cell = without_controls(cell)
     start = cell.lstrip()
     is_formula = len(start) > 1 and start[0] in "=+-@" and parse_number(cell) is None
     # It drops leading zeros and digits past the fifteenth, and makes dates and powers of ten.
-    is_altered = re.fullmatch(r"0\d+|\d{16,}|\d{1,2}[-/]\d{1,2}|\d+[eE]\d+", cell)
+    is_altered = re.fullmatch(r"0\d+|(?:\d,?){16,}|\d{1,2}[-/]\d{1,2}|\d+[eE]\d+", cell)
     return f"'{cell}" if is_formula or is_altered else cell
 
 

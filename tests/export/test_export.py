@@ -9,7 +9,9 @@ from typer.testing import CliRunner
 
 import relook
 from relook.cli import app
+from relook.document.document import Document
 from relook.document.elements import Field, Text
+from relook.document.page import Page
 from relook.export.markup import markdown_of
 from relook.geometry import Box
 
@@ -109,3 +111,53 @@ def test_each_kind_of_text_and_field_has_its_markdown(element, markdown):
 def test_an_html_title_has_no_folders(tmp_path):
     page = saved(Pdf().prose().save(tmp_path / "letter.pdf"), tmp_path / "a.html").read_text()
     assert "<title>letter.pdf</title>" in page
+
+
+class Given:
+    """Pages that have been read already."""
+
+    only_tables = False
+
+    def __init__(self, *pages):
+        self.given, self.count = pages, len(pages)
+
+    def pages(self, numbers):
+        return [self.given[number - 1] for number in numbers]
+
+    def texts(self, numbers):
+        return [page.printed for page in self.pages(numbers)]
+
+
+def test_fields_and_warnings_are_in_every_format_and_terminal_escapes_in_none(tmp_path):
+    pairs = {"Total": "$1,204.50", "Invoice": "20240017", "Street": "12 Main", "Note": "\x1b[2Jpaid"}
+    fields = tuple(Field(box=BOX, label=label, text=text) for label, text in pairs.items())
+    document = Document(
+        "bills/a.pdf", Given(Page(number=1, elements=fields), Page(number=2, warning="Page 2 is torn."))
+    )
+    for suffix in ("csv", "md", "html", "json"):
+        document.save(path := tmp_path / f"a.{suffix}")
+        assert all(text in path.read_text() for text in ("$1,204.50", "20240017", "Page 2 is torn."))
+        assert "\x1b" not in path.read_text()
+    document.save(tmp_path / "a.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    assert [cell.value for cell in book["Contents"]["A"]] == ["Sheet", "Fields", "Warnings"]
+    assert [cell.value for cell in book["Fields"]["B"]] == ["Value", 1204.5, "20240017", "12 Main", " [2Jpaid"]
+    assert book["Warnings"]["A1"].value == "Page 2 is torn."
+
+
+def test_a_cell_that_says_more_than_its_number_stays_text_and_the_contents_say_why(tmp_path):
+    rows = [["Item", "Replies", "Balance"], ["(1)", "12 (40%)", "75.50 CR"], ["(2)", "18 (60%)", "900.00 DR"]]
+    contents, sheet = openpyxl.load_workbook(saved(Pdf().table(rows).bytes(), tmp_path / "a.xlsx"))
+    assert list(sheet.values)[1:] == [("(1)", "12 (40%)", 75.5), ("(2)", "18 (60%)", -900)]
+    assert "stays text" in contents["H2"].value
+
+
+@pytest.mark.parametrize("command", ["layout {} --csv {}", "read {} --to {}"])
+def test_only_a_workbook_that_is_as_relook_wrote_it_is_replaced(tmp_path, command):
+    words = command.format(Pdf().table(HOSTILE, step=130).save(tmp_path / "a.pdf"), out := tmp_path / "a.xlsx").split()
+    assert [CliRunner().invoke(app, words).exit_code for _ in range(2)] == [0, 0]
+    book = openpyxl.load_workbook(out)
+    book.active["J1"] = "My note"
+    book.save(out)
+    assert "edited since" in str(CliRunner().invoke(app, words).exception)
+    assert openpyxl.load_workbook(out).active["J1"].value == "My note"

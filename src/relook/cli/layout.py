@@ -34,6 +34,7 @@ def layout(
 
     start_early()
     from relook.api import read_layout
+    from relook.export import check_replaceable
     from relook.readers.source import open_document
 
     if len(images) > 1 and (csv_file or draw):
@@ -41,6 +42,8 @@ def layout(
     for target in filter(None, (csv_file, draw)):
         if target.exists() and Path(images[0]).exists() and target.samefile(images[0]):
             raise InputError(f"{target} is the picture itself. Choose another name, so that it is not overwritten.")
+    if csv_file:
+        check_replaceable(csv_file)
     failed = False
     for image in images:
         try:
@@ -86,7 +89,8 @@ def _write_drawing(picture: "Image", found: "Layout", path: Path) -> None:
 def _write_cells(document: "Document", page: int | None, panel: "Layout | None", path: Path) -> None:
     from relook.document.elements import Chart
     from relook.export import write
-    from relook.export.sheets import OutputSheet, as_csv, as_workbook, main_sheet
+    from relook.export.sheets import SheetGrid, Sheets, as_csv, as_workbook, main_grid
 
-    sheet = OutputSheet(document.name, Chart.of(panel)) if panel and panel.data else main_sheet(document, page)
-    write(path, as_workbook([sheet], has_contents=False) if path.suffix.lower() == ".xlsx" else as_csv([sheet]))
+    grid = SheetGrid(document.name, Chart.of(panel)) if panel and panel.data else main_grid(document, page)
+    sheets = Sheets([grid], warnings=document.warnings)
+    write(path, as_workbook(sheets, has_contents=False) if path.suffix.lower() == ".xlsx" else as_csv(sheets))

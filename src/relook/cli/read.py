@@ -39,10 +39,10 @@ def read(
         raise InputError(f"--only takes 'tables', not '{only}'.")
     names = list(with_folders_opened(files))
     if to:
-        export.check_name(to)
         if to.exists() and any(Path(name).is_file() and to.samefile(name) for name in names if len(name) < 250):
             raise InputError(f"{to} is one of the files to read. Choose another name, so that it is not overwritten.")
-    kept, has_failed = [], False
+        export.check_name(to)
+    kept, skipped = [], []
     with page_progress() as shown:
 
         def whole(name: str) -> "Document":
@@ -55,7 +55,7 @@ def read(
             print("\r\x1b[K" * sys.stderr.isatty(), end="", file=sys.stderr)
             if isinstance(document, InputError):
                 complain(document)
-                has_failed = True
+                skipped.append(str(document))
                 continue
             for warning in document.warnings:
                 warn(warning)
@@ -67,8 +67,8 @@ def read(
                 _draw(document, draw, f"{number}-" * (len(names) > 1))
             kept += [document] * bool(to)
     if to and kept:
-        export.save(kept, to)
-    if has_failed:
+        export.save(kept, to, skipped)
+    if skipped:
         raise Exit(2)
 
 

@@ -3,35 +3,53 @@
 import json
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from relook.disk import write_whole
 from relook.document.document import Document
 from relook.errors import InputError
 from relook.export.markup import as_html, as_markdown
-from relook.export.sheets import as_csv, as_workbook, sheets_of
+from relook.export.sheets import as_csv, as_workbook, is_signed, sheets_of
 
-__all__ = ["FORMATS", "as_markdown", "check_name", "save", "write"]
+__all__ = ["FORMATS", "as_markdown", "check_name", "check_replaceable", "exported", "save", "write"]
 
 Documents = Sequence[Document]
 
-FORMATS: dict[str, Callable[[Documents], str | bytes]] = {
-    ".xlsx": lambda documents: as_workbook(sheets_of(documents)),
-    ".csv": lambda documents: as_csv(sheets_of(documents)),
+FORMATS: dict[str, Callable[[Documents, Sequence[str]], str | bytes]] = {
+    ".xlsx": lambda documents, skipped: as_workbook(sheets_of(documents, skipped)),
+    ".csv": lambda documents, skipped: as_csv(sheets_of(documents, skipped)),
     ".md": as_markdown,
     ".html": as_html,
-    ".json": lambda documents: "".join(json.dumps(document.to_dict()) + "\n" for document in documents),
+    ".json": lambda documents, _: "".join(json.dumps(document.to_dict()) + "\n" for document in documents),
 }
+
+
+def exported(documents: Documents, suffix: str, skipped: Sequence[str] = ()) -> str | bytes:
+    """`skipped` has a message for each file that could not be read at all."""
+    return FORMATS[suffix.lower()](documents, skipped)
 
 
 def check_name(path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"The name {path} does not say which format to write. End it in {', '.join(FORMATS)}.")
+    check_replaceable(path)
 
 
-def save(documents: Documents, path: str | os.PathLike[str]) -> None:
+def check_replaceable(path: Path) -> None:
+    """A workbook, or any other file that is not text, is replaced only if it is still as relook wrote it."""
+    start = b""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                start = file.read(1024)
+    if start and (b"\0" in start or path.suffix.lower() == ".xlsx") and not is_signed(path):
+        raise InputError(f"{path} was not written by relook, or has been edited since. Choose another name.")
+
+
+def save(documents: Documents, path: str | os.PathLike[str], skipped: Sequence[str] = ()) -> None:
     check_name(path := Path(path))
-    write(path, FORMATS[path.suffix.lower()](documents))
+    write(path, exported(documents, path.suffix, skipped))
 
 
 def write(path: Path, content: str | bytes) -> None:

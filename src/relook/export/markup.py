@@ -6,6 +6,7 @@ from html import escape
 from pathlib import PurePath
 from urllib.parse import quote
 
+from relook.charsets import without_controls
 from relook.document.document import Document
 from relook.document.elements import Chart, Element, Field, Figure, Picture, Table, Text
 from relook.document.layout import Data
@@ -39,24 +40,25 @@ th, td {{ border: 1px solid #8884; padding: .2rem .6rem; }}
 """
 
 
-def as_markdown(documents: Sequence[Document], *, names_files: bool = False) -> str:
-    blocks = []
+def as_markdown(documents: Sequence[Document], skipped: Sequence[str] = (), *, names_files: bool = False) -> str:
+    blocks = [markdown_of(_warning(message)) for message in skipped]
     for document in documents:
         if names_files or len(documents) > 1:
             blocks.append(f"# {_escaped(document.name)}")
         for item in _with_page_breaks(document):
             blocks.append(f"<!-- page {item} -->" if isinstance(item, int) else markdown_of(item))
-    return "".join(f"{block}\n\n" for block in blocks if block).removesuffix("\n")
+    return without_controls("".join(f"{block}\n\n" for block in blocks if block).removesuffix("\n"))
 
 
-def as_html(documents: Sequence[Document]) -> str:
-    names, blocks = [PurePath(document.name).name for document in documents], []
+def as_html(documents: Sequence[Document], skipped: Sequence[str] = ()) -> str:
+    names = [PurePath(document.name).name for document in documents]
+    blocks = [_html(_warning(message)) for message in skipped]
     for name, document in zip(names, documents, strict=True):
         if len(documents) > 1:
             blocks.append(f"<h1>{escape(name)}</h1>")
         for item in _with_page_breaks(document):
             blocks.append(f'<p class="page">Page {item}</p>' if isinstance(item, int) else _html(item))
-    return _PAGE.format(title=escape(", ".join(names)), body="\n".join(blocks))
+    return without_controls(_PAGE.format(title=escape(", ".join(names)), body="\n".join(blocks)))
 
 
 def _with_page_breaks(document: Document) -> Iterator[Element | int]:
@@ -71,10 +73,14 @@ def _with_page_breaks(document: Document) -> Iterator[Element | int]:
             by_page[element.page].append(element)
     for page in document.pages:
         if page.warning:
-            by_page[page.number].insert(0, Text(box=Box(0, 0, 0, 0), text=f"Warning: {page.warning}", role="note"))
+            by_page[page.number].insert(0, _warning(page.warning))
         if by_page[page.number] and document.page_count > 1:
             yield page.number
         yield from by_page[page.number]
+
+
+def _warning(message: str) -> Text:
+    return Text(box=Box(0, 0, 0, 0), text=f"Warning: {message}", role="note")
 
 
 def _escaped(text: str) -> str:

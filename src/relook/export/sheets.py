@@ -1,138 +1,239 @@
-"""Tables and charts for a spreadsheet: CSV, or a workbook with real numbers."""
+"""Tables, charts and fields for a spreadsheet: CSV, or a workbook with real numbers."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
+import zipfile
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
+from relook.charsets import without_controls
 from relook.document.document import Document
-from relook.document.elements import Chart, Table
+from relook.document.elements import Chart, Field, Table
 from relook.errors import InputError
 from relook.records import inert
-from relook.text.cells import Value, read_values
+from relook.text.cells import Value, read_column, read_values
+from relook.text.conventions import convention_of
 
 MAX_NAME_LENGTH, MAX_CELL_LENGTH = 31, 32_767  # Excel's own limits
 MAX_COLUMN_WIDTH = 60
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# The archive's comment. A spreadsheet program drops it on saving, so a workbook that was edited is the user's own.
+SIGNATURE = b"Written by relook"
+CONTENTS = ("Sheet", "Kind", "Title", "Unit", "File", "Pages", "Confidence", "Notes")
+FIELDS = ("Label", "Value", "Change", "Group", "Role", "File", "Page", "Confidence")
 
 
 @dataclass(frozen=True, slots=True)
-class OutputSheet:
+class SheetGrid:
+    """A table or a chart, with the name of its file."""
+
     file: str
     element: Table | Chart
+
+    @property
+    def name(self) -> str:
+        return self.element.title or self.element.kind.title()
 
     @property
     def pages(self) -> str:
         last = self.element.parts[-1].page if isinstance(self.element, Table) else self.element.page
         return str(last) if last == self.element.page else f"{self.element.page} to {last}"
 
-
-def sheets_of(documents: Sequence[Document]) -> list[OutputSheet]:
-    sheets = [OutputSheet(d.name, e) for d in documents for e in d.elements if isinstance(e, Table | Chart)]
-    if not sheets:
-        raise InputError("No table or chart was found, so there are no cells to write. Save the text as .md instead.")
-    return sheets
+    @property
+    def values(self) -> list[list[Value | None]]:
+        data = self.element.data
+        return self.element.values if isinstance(self.element, Table) else read_values(data.rows, data.convention)
 
 
-def main_sheet(document: Document, page: int | None) -> OutputSheet:
+@dataclass(frozen=True, slots=True)
+class FieldRow:
+    file: str
+    field: Field
+    value: Value | None
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        field = self.field
+        return field.label, field.text, field.change, field.group, field.role, PurePath(self.file).name
+
+
+@dataclass(frozen=True, slots=True)
+class Sheets:
+    """All that goes into one spreadsheet."""
+
+    grids: Sequence[SheetGrid] = ()
+    fields: Sequence[FieldRow] = ()
+    warnings: Sequence[str] = ()
+
+
+def sheets_of(documents: Sequence[Document], skipped: Sequence[str] = ()) -> Sheets:
+    """`skipped` has a message for each file that could not be read at all."""
+    grids = [SheetGrid(d.name, e) for d in documents for e in d.elements if isinstance(e, Table | Chart)]
+    fields = [row for document in documents for row in field_rows(document)]
+    if not grids and not fields:
+        raise InputError("No table, chart or field was found, so there are no cells to write. Save the text as .md.")
+    return Sheets(grids, fields, [*skipped, *(warning for document in documents for warning in document.warnings)])
+
+
+def field_rows(document: Document) -> list[FieldRow]:
+    convention = convention_of(page.printed.text for page in document.pages)
+
+    def value_of(text: str) -> Value | None:
+        """A field has no column to show what it is, and bare digits or `12 Main` are as often a code or a name."""
+        (value,) = read_column([text], convention)
+        is_amount = value and (value.currency or value.is_percent or re.fullmatch(r"\W?\d+([.,]\d+)+\W?", text))
+        return value if value and is_amount and not value.unit else None
+
+    return [FieldRow(document.name, field, value_of(field.text)) for field in document.fields]
+
+
+def main_grid(document: Document, page: int | None) -> SheetGrid:
     """The table or chart that `Document.layout` gives."""
     element = next(iter(document.main_elements(page)[1]), None)
     if not isinstance(element, Table | Chart):
         kind = "subplots" if element else "other"
         raise InputError(f"The picture was read as '{kind}', which has no cells. Give a table or a chart.")
-    return OutputSheet(document.name, element)
+    return SheetGrid(document.name, element)
 
 
-def as_csv(sheets: Sequence[OutputSheet], *, is_tabbed: bool = False) -> bytes:
-    """Several are parted by an empty row, each under a row that names it."""
+def as_csv(sheets: Sheets, *, is_tabbed: bool = False) -> bytes:
+    """Several grids are parted by an empty row, each under a row that names it. Fields and warnings follow."""
+    parts = [(f"{grid.name} ({PurePath(grid.file).name}, page {grid.pages})", _rows(grid)) for grid in sheets.grids]
+    if sheets.fields:
+        rows = [(*row.texts, str(row.field.page), f"{row.field.confidence:.2f}") for row in sheets.fields]
+        parts.append(("Fields", [FIELDS, *rows]))
+    blocks = [[(name,), *rows] if len(parts) > 1 else rows for name, rows in parts]
+    if sheets.warnings:
+        blocks.append([(f"Warning: {warning}",) for warning in sheets.warnings])
     file = io.StringIO()
     writer = csv.writer(file, "excel-tab" if is_tabbed else "excel")
-    for number, sheet in enumerate(sheets):
-        data, name = sheet.element.data, sheet.element.title or sheet.element.kind.title()
+    for number, block in enumerate(blocks):
         if number:
             writer.writerow([])
-        if len(sheets) > 1:
-            writer.writerow([inert(f"{name} ({PurePath(sheet.file).name}, page {sheet.pages})")])
-        rows = [data.columns, *data.rows]
-        if estimates := getattr(sheet.element, "estimates", ()):  # so that the values stay numbers
-            marked = (
-                "; ".join(name for at, name in enumerate(data.columns) if (row, at) in estimates)
-                for row in range(len(data.rows))
-            )
-            rows = [(*row, note) for row, note in zip(rows, ("Estimated", *marked), strict=True)]
-        writer.writerows(map(inert, row) for row in rows)
+        writer.writerows(map(inert, row) for row in block)
     # Without the byte order mark, Excel garbles accents.
     return file.getvalue().encode("utf-8" if file.getvalue().isascii() else "utf-8-sig", errors="replace")
 
 
-def as_workbook(sheets: Sequence[OutputSheet], *, has_contents: bool = True) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.worksheet.hyperlink import Hyperlink
+def _rows(grid: SheetGrid) -> list[tuple[str, ...]]:
+    """A chart's estimates are named in a column of their own, so that the values stay numbers."""
+    data = grid.element.data
+    if not (estimates := getattr(grid.element, "estimates", ())):
+        return [data.columns, *data.rows]
+    return [(*data.columns, "Estimated")] + [
+        (*texts, "; ".join(name for at, name in enumerate(data.columns) if (row, at) in estimates))
+        for row, texts in enumerate(data.rows)
+    ]
 
-    book, file = Workbook(), io.BytesIO()
+
+def as_workbook(sheets: Sheets, *, has_contents: bool = True) -> bytes:
+    from openpyxl import Workbook
+
+    book = Workbook()
     contents = book.worksheets[0]
     contents.title = "Contents"
-    for column, text in enumerate(("OutputSheet", "Kind", "Title", "Unit", "File", "Pages", "Confidence", "Notes"), 1):
-        _put(contents.cell(1, column), text, is_bold=True)
-    for number, sheet in enumerate(sheets, 1):
-        element = sheet.element
-        name = " ".join(
-            re.sub(r"[\\/*?:\[\]'\x00-\x1f]", " ", f"{number} {element.title or element.kind.title()}").split()
-        )
-        page = book.create_sheet(_CONTROL.sub(" ", name)[:MAX_NAME_LENGTH].strip())
-        _fill(page, element)
-        about = (page.title, element.kind, element.title, element.unit, PurePath(sheet.file).name, sheet.pages)
-        for column, text in enumerate((*about, "", " ".join(element.notes)), 1):
-            _put(contents.cell(number + 1, column), text)
-        contents.cell(number + 1, 6).value = int(sheet.pages) if sheet.pages.isdecimal() else sheet.pages
-        contents.cell(number + 1, 7, round(element.confidence, 2)).number_format = "0%"
-        contents.cell(number + 1, 1).hyperlink = Hyperlink(f"A{number + 1}", location=f"'{page.title}'!A1")
-    _fit_columns(contents)
+    _put_header(contents, CONTENTS)
+    for number, grid in enumerate(sheets.grids, 1):
+        element = grid.element
+        name = " ".join(re.sub(r"[\\/*?:\[\]']", " ", without_controls(f"{number} {grid.name}")).split())
+        _fill(page := book.create_sheet(name[:MAX_NAME_LENGTH].strip()), grid)
+        about = (element.kind, element.title, element.unit, PurePath(grid.file).name, grid.pages, "", _notes(grid))
+        row = _list_sheet(contents, page, about)
+        contents.cell(row, 6).value = int(grid.pages) if grid.pages.isdecimal() else grid.pages
+        contents.cell(row, 7, round(element.confidence, 2)).number_format = "0%"
+    if sheets.fields:
+        _fill_fields(page := book.create_sheet("Fields"), sheets.fields)
+        _list_sheet(contents, page, ["fields"])
+    if sheets.warnings:
+        page = book.create_sheet("Warnings")
+        for row, warning in enumerate(sheets.warnings, 1):
+            put_cell(page.cell(row, 1), warning)
+        _list_sheet(contents, page, ["warnings", f"Not everything could be read. {sheets.warnings[0]}"])
     if not has_contents:
         book.remove(contents)
-    book.save(file)
+    return signed_bytes(book)
+
+
+def signed_bytes(book: Any) -> bytes:
+    """Save an openpyxl workbook, with its columns fitted, so that `is_signed` knows it."""
+    for page in book.worksheets:
+        _fit_columns(page)
+    book.properties.creator = "relook"
+    book.save(file := io.BytesIO())
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.comment = SIGNATURE
     return file.getvalue()
 
 
-def _fill(page: Any, element: Table | Chart) -> None:
+def is_signed(path: Path) -> bool:
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return archive.comment == SIGNATURE
+    return False
+
+
+def _notes(grid: SheetGrid) -> str:
+    reasons = dict.fromkeys(value.why_text for row in grid.values for value in row if value and value.why_text)
+    gaps = [f"It may lack rows from page {page}, which was not read." for page in getattr(grid.element, "gaps", ())]
+    return " ".join([*gaps, *grid.element.notes, *(f"A cell stays text where {reason}." for reason in reasons)])
+
+
+def _list_sheet(contents: Any, page: Any, about: Iterable[str]) -> int:
+    from openpyxl.worksheet.hyperlink import Hyperlink
+
+    row: int = contents.max_row + 1
+    for column, text in enumerate((page.title, *about), 1):
+        put_cell(contents.cell(row, column), text)
+    contents.cell(row, 1).hyperlink = Hyperlink(f"A{row}", location=f"'{page.title}'!A1")
+    return row
+
+
+def _put_header(page: Any, names: Iterable[str]) -> None:
+    for column, name in enumerate(names, 1):
+        put_cell(page.cell(1, column), name, is_bold=True)
+    page.freeze_panes = "A2"
+
+
+def _fill(page: Any, grid: SheetGrid) -> None:
+    element, values = grid.element, grid.values
     if isinstance(element, Table):
-        top = element.header_rows
         for cell in element.cells:
-            row, column = cell.row + top + 1, cell.column + 1
+            row, column = cell.row + element.header_rows + 1, cell.column + 1
             is_bold = cell.row < 0 or element.row_roles[cell.row] != "body"
-            _put(
-                page.cell(row, column),
-                cell.text,
-                element.values[cell.row][cell.column] if cell.row >= 0 else None,
-                is_bold,
-            )
+            value = values[cell.row][cell.column] if cell.row >= 0 else None
+            put_cell(page.cell(row, column), cell.text, value, is_bold)
             if cell.row_span * cell.column_span > 1:
                 page.merge_cells(None, row, column, row + cell.row_span - 1, column + cell.column_span - 1)
-    else:
-        top, data = 1, element.data
-        values = read_values(data.rows, data.convention)
-        for row, texts in enumerate((data.columns, *data.rows)):
-            for column, text in enumerate(texts):
-                _put(page.cell(row + 1, column + 1), text, values[row - 1][column] if row else None, not row)
-        for cell in (page.cell(row + 2, column + 1) for row, column in element.estimates):
-            cell.number_format = ";".join(f'"≈"{form}' for form in (cell.number_format, f"-{cell.number_format}"))
-    page.freeze_panes = f"A{top + 1}"
-    _fit_columns(page)
+        page.freeze_panes = f"A{element.header_rows + 1}"
+        return
+    _put_header(page, element.data.columns)
+    for row, texts in enumerate(element.data.rows):
+        for column, text in enumerate(texts):
+            put_cell(page.cell(row + 2, column + 1), text, values[row][column])
+    for cell in (page.cell(row + 2, column + 1) for row, column in element.estimates):
+        cell.number_format = ";".join(f'"≈"{form}' for form in (cell.number_format, f"-{cell.number_format}"))
 
 
-def _put(cell: Any, text: str, value: Value | None = None, is_bold: bool = False) -> None:
-    """A number that could be read two ways stays as printed."""
+def _fill_fields(page: Any, rows: Sequence[FieldRow]) -> None:
+    _put_header(page, FIELDS)
+    for number, row in enumerate(rows, 2):
+        for column, (name, text) in enumerate(zip(FIELDS, row.texts, strict=False), 1):
+            put_cell(page.cell(number, column), text, row.value if name == "Value" else None)
+        page.cell(number, len(FIELDS) - 1, row.field.page)
+        page.cell(number, len(FIELDS), round(row.field.confidence, 2)).number_format = "0%"
+
+
+def put_cell(cell: Any, text: str, value: Value | None = None, is_bold: bool = False) -> None:
+    """A number that could be read two ways, or that is not all that its cell says, stays as printed."""
     from openpyxl.styles import Font
 
-    if value and not value.is_doubtful:
+    if value and not value.why_text:
         cell.value = round(value.number / 100, value.decimals + 8) if value.is_percent else value.number
         cell.number_format = _number_format(text, value)
     elif text:
-        cell.value, cell.data_type = _CONTROL.sub(" ", text)[:MAX_CELL_LENGTH], "s"  # or one with = is a formula
+        cell.value, cell.data_type = without_controls(text)[:MAX_CELL_LENGTH], "s"  # or one with = is a formula
     if is_bold:
         cell.font = Font(bold=True)
 
@@ -140,7 +241,7 @@ def _put(cell: Any, text: str, value: Value | None = None, is_bold: bool = False
 def _number_format(text: str, value: Value) -> str:
     is_grouped = abs(value.number) >= 1000 and not re.search(r"\d{4}", text.partition(".")[0])
     digits = ("#,##0" if is_grouped else "0") + ("." + "0" * value.decimals if value.decimals else "")
-    before, after = (re.sub(r'["\\]', "", mark) for mark in (value.currency, value.unit))
+    before, after = (re.sub(r'["\\]', "", without_controls(mark)) for mark in (value.currency, value.unit))
     shown = (f'"{before}"' if before else "") + digits + ("%" if value.is_percent else f'" {after}"' if after else "")
     return f"{shown};({shown})" if value.number < 0 and "(" in text else shown
 

@@ -13,7 +13,7 @@ from relook.cache import keeping_nothing
 from relook.document.corrections import Correction
 from relook.document.document import Document
 from relook.document.layout import unique_labels
-from relook.export import FORMATS
+from relook.export import exported
 from relook.geometry import Box
 from relook.picture import File, read_file
 from relook.readers.source import open_document
@@ -118,7 +118,7 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
             with keeping_nothing():
                 document = _opened(_file(form.image), form.pages, form, emit, only_tables=bool(form.only))
                 if form.format:
-                    return download(FORMATS[f".{form.format}"]([document]), [document.name], form.format)
+                    return download(exported([document], f".{form.format}"), [document.name], form.format)
                 return document.to_dict()
 
         return await jobs.start(work).outcome(request)
@@ -142,7 +142,6 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
         return service.offered()
 
     @router.get("/api/health")
-    @router.get("/health", include_in_schema=False)
     async def health() -> schemas.Health:
         """Answers at once, however busy the server is. It needs no token."""
         return schemas.Health(version=__version__, jobs=jobs.count, capacity=jobs.capacity)

@@ -12,7 +12,7 @@ from relook.document.document import Document
 from relook.document.elements import DOUBTFUL, Chart, Element, Table
 from relook.errors import InputError
 from relook.export.markup import markdown_of
-from relook.export.sheets import OutputSheet, as_csv, as_workbook, sheets_of
+from relook.export.sheets import SheetGrid, Sheets, as_csv, as_workbook, sheets_of
 from relook.geometry import Box
 from relook.readers.source import draw_page
 from relook.retrieval.library import Library
@@ -94,10 +94,9 @@ def content_routes(jobs: Jobs, history: History) -> APIRouter:
         def work() -> Response:
             document = opened(id, file, page)
             element = gridded(document, page, place)
-            sheets, name = (
-                [OutputSheet(document.name, element)],
-                element.title or f"{element.kind} on page {element.page}",
-            )
+            gaps = [document.page(number).warning for number in getattr(element, "gaps", ())]
+            sheets = Sheets([SheetGrid(document.name, element)], warnings=list(filter(None, gaps)))
+            name = element.title or f"{element.kind} on page {element.page}"
             if kind in ("csv", "tsv"):
                 return download(as_csv(sheets, is_tabbed=kind == "tsv"), [document.name, name], kind)
             content = markdown_of(element) + "\n" if kind == "md" else as_workbook(sheets, has_contents=False)
@@ -111,7 +110,7 @@ def content_routes(jobs: Jobs, history: History) -> APIRouter:
             documents = [history.open(id, place) for place in range(len(history.file_set(id).files))]
             content = as_csv(sheets_of(documents), is_tabbed=True) if kind == "tsv" else None
             more = f"and {len(documents) - 1} more" * (len(documents) > 1)
-            return download(content or export.FORMATS[f".{kind}"](documents), [documents[0].name, more], kind)
+            return download(content or export.exported(documents, f".{kind}"), [documents[0].name, more], kind)
 
         return await jobs.run(work)
 

@@ -15,7 +15,7 @@ from relook.web.failures import as_response
 from relook.web.jobs import Jobs
 
 MAX_UPLOAD_BYTES = 50 * 1024 * 1024
-OPEN_PATHS = ("/", "/docs", "/openapi.json", "/health", "/api/health")
+OPEN_PATHS = ("/", "/docs", "/openapi.json", "/api/health")
 # These keep pictures and recordings, so other users of the machine must not reach them.
 PAGE_ROUTES = "/app/"
 HEADERS = {
