@@ -73,3 +73,22 @@ class Pdf:
 
 def cells(table):
     return [list(table.data.columns), *map(list, table.data.rows)]
+
+
+def written(content, page="", resources="", catalog="", objects=(), inherits=False):
+    """A file of one page. `objects` are numbered from 5, and a pair is a dictionary and its stream."""
+
+    def stream(entries, data):
+        return f"<< {entries} /Length {len(data)} >>\nstream\n{data}\nendstream"
+
+    font = "/Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>"
+    common = f"/MediaBox [0 0 {HEIGHT} {HEIGHT}] /Resources << {font} {resources} >>"
+    parts = [
+        f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
+        f"<< /Type /Pages /Count 1 /Kids [3 0 R] {common if inherits else ''} >>",
+        f"<< /Type /Page /Parent 2 0 R /Contents 4 0 R {'' if inherits else common} {page} >>",
+        stream("", content),
+        *(own if isinstance(own, str) else stream(f"{own[0]} /Resources << {font} >>", own[1]) for own in objects),
+    ]
+    body = "".join(f"{number} 0 obj\n{part}\nendobj\n" for number, part in enumerate(parts, 1))
+    return f"%PDF-1.7\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF".encode("latin-1")

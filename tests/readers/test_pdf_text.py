@@ -24,7 +24,7 @@ def only_table(pdf):
 
 def test_a_born_digital_page_is_neither_drawn_nor_given_to_ocr(monkeypatch):
     monkeypatch.setattr(ocr, "run_network", None)
-    monkeypatch.delattr("relook.readers.pdf.sheet.PdfSheet.draw")
+    monkeypatch.setattr("pypdfium2.raw.FPDF_RenderPageBitmap", None)
     page = OpenFile(read_file(Pdf().prose().table(PAY, y=200).bytes())).page(1, False)
     assert cells(page.elements[-1]) == PAY
 

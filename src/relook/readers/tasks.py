@@ -33,9 +33,11 @@ class OpenFile:
         return len(self._pdf)
 
     def texts(self, numbers: Sequence[int]) -> list[PageText]:
+        from relook.readers.pdf.shown import ShownPage
+
         def text(number: int) -> PageText:
             try:
-                return self._on_sheet(number, lambda sheet: sheet.text())  # type: ignore[no-any-return]
+                return self._on_sheet(number, lambda sheet: ShownPage.of(sheet).text())  # type: ignore[no-any-return]
             except InputError:
                 return PageText()
 
@@ -73,15 +75,15 @@ class OpenFile:
 
     @cached_property
     def _pdf(self) -> Any:
-        from relook.readers.pdf.sheet import explained, open_pdf
+        from relook.readers.pdf.sheet import PdfFile, explained
 
         with explained(self._file.name):
-            return open_pdf(self._file.data)
+            return PdfFile(self._file.data)
 
     def _on_sheet(self, number: int, work: Callable[[Any], Any]) -> Any:
-        from relook.readers.pdf.sheet import explained, open_sheet
+        from relook.readers.pdf.sheet import explained
 
-        with explained("It"), open_sheet(self._pdf, number) as sheet:
+        with explained("It"), self._pdf.sheet(number) as sheet:
             return work(sheet)
 
     def close(self) -> None:

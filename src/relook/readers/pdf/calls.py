@@ -26,6 +26,7 @@ char_object = _plain("FPDFText_GetTextObject", _P, _P, c_int)
 char_matrix = _plain("FPDFText_GetMatrix", c_int, _P, c_int, _P)
 char_size = _plain("FPDFText_GetFontSize", c_double, _P, c_int)
 text_font = _plain("FPDFTextObj_GetFont", _P, _P)
+text_size = _plain("FPDFTextObj_GetFontSize", c_int, _P, _P)
 text_mode = _plain("FPDFTextObj_GetTextRenderMode", c_int, _P)
 _font_name = _plain("FPDFFont_GetBaseFontName", ctypes.c_size_t, _P, _P, ctypes.c_size_t)
 page_object = _plain("FPDFPage_GetObject", _P, _P, c_int)
@@ -35,6 +36,16 @@ object_kind = _plain("FPDFPageObj_GetType", c_int, _P)
 object_bounds = _plain("FPDFPageObj_GetBounds", c_int, _P, _P, _P, _P, _P)
 object_matrix = _plain("FPDFPageObj_GetMatrix", c_int, _P, _P)
 fill_colour = _plain("FPDFPageObj_GetFillColor", c_int, _P, _P, _P, _P, _P)
+stroke_width = _plain("FPDFPageObj_GetStrokeWidth", c_int, _P, _P)
+has_transparency = _plain("FPDFPageObj_HasTransparency", c_int, _P)
+object_clip = _plain("FPDFPageObj_GetClipPath", _P, _P)
+clip_paths = _plain("FPDFClipPath_CountPaths", c_int, _P)
+object_marks = _plain("FPDFPageObj_CountMarks", c_int, _P)
+object_mark = _plain("FPDFPageObj_GetMark", _P, _P, ctypes.c_ulong)
+mark_name = _plain("FPDFPageObjMark_GetName", c_int, _P, _P, ctypes.c_ulong, _P)
+mark_has = _plain("FPDFPageObjMark_GetParamValueType", c_int, _P, ctypes.c_char_p)
+mark_text = _plain("FPDFPageObjMark_GetParamBlobValue", c_int, _P, ctypes.c_char_p, _P, ctypes.c_ulong, _P)
+mark_remove = _plain("FPDFPageObjMark_RemoveParam", c_int, _P, _P, ctypes.c_char_p)
 set_active = _plain("FPDFPageObj_SetIsActive", c_int, _P, c_int)
 path_mode = _plain("FPDFPath_GetDrawMode", c_int, _P, _P, _P)
 path_length = _plain("FPDFPath_CountSegments", c_int, _P)
@@ -56,3 +67,10 @@ class Slots:
     def __init__(self, kind: Any, count: int) -> None:
         self.values = (kind * count)()
         self.at = [ctypes.addressof(self.values) + place * ctypes.sizeof(kind) for place in range(count)]
+
+
+def bounds_of(thing: int) -> list[float]:
+    """Left, bottom, right and top, in the points of the page or the form that holds it."""
+    bounds = Slots(ctypes.c_float, 4)
+    object_bounds(thing, *bounds.at)
+    return list(bounds.values)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
@@ -15,10 +14,11 @@ from relook.readers.bills import read_bill
 from relook.readers.composing import composed
 from relook.readers.fields import without_tiles
 from relook.readers.graphics import MIN_SIDE_IN_TEXT_HEIGHTS, drawing_areas, is_clear_of
-from relook.readers.pdf.paths import WHITE, Artwork, read_artwork
-from relook.readers.pdf.sheet import MIN_LETTERS_OF_A_LAYER, PdfSheet
-from relook.readers.pdf.trust import Draw, is_garbled, visible
-from relook.readers.pdf.words import Layer, Piece, words_of
+from relook.readers.pdf.paths import WHITE, Artwork
+from relook.readers.pdf.sheet import PdfSheet
+from relook.readers.pdf.shown import ShownPage
+from relook.readers.pdf.trust import Draw, is_garbled
+from relook.readers.pdf.words import MAX_LETTERS, words_of
 from relook.readers.printed import Print, Word
 from relook.readers.structure.blocks import as_one_table, find_blocks
 from relook.readers.warping import Warp
@@ -31,61 +31,41 @@ _TYPED_RULE = re.compile(r"[-_=─━]{4,}")
 
 
 def read_pdf_page(sheet: PdfSheet, number: int, verdicts: dict[bytes, bool], *, only_tables: bool) -> Page:
-    layer = Layer(sheet.layer, sheet.to_pixels)
-    turn, frame = _levelling(quarters := layer.usual_quarters(), sheet.frame)
-    to_pixels = turn @ sheet.to_pixels
-    layer, artwork = Layer(sheet.layer, to_pixels) if quarters else layer, read_artwork(sheet.page, to_pixels)
-
-    def draw_afresh() -> np.ndarray:
-        return np.ascontiguousarray(np.rot90(sheet.draw(), quarters))
-
-    draw = cache(draw_afresh)
-    on_page = [piece for piece in layer.pieces() if frame.holds_centre_of(piece.word.box)]
-    pieces = visible(on_page, artwork, draw_afresh)
-    if needs_ocr := _is_a_scan(pieces, artwork, frame) or is_garbled(pieces, draw, verdicts):
+    shown = ShownPage.of(sheet)
+    if is_picture := shown.is_scan or is_garbled(shown.pieces, lambda: shown.pixels, verdicts):
         from relook.readers.pictures import read_picture
 
-        elements = read_picture(draw(), only_tables=only_tables, is_page=True)
+        elements = read_picture(shown.pixels, only_tables=only_tables, is_page=True)
     else:
-        elements = _elements(words_of(pieces), artwork, frame, draw, only_tables=only_tables)
-    back = Warp(np.linalg.inv(turn).round() if quarters else turn, sheet.frame)
-    elements, printed = [back.element(element, number) for element in elements], sheet.text()
-    if needs_ocr or printed.is_scan or len(pieces) < len(on_page):
+        words = words_of(shown.pieces)
+        elements = _elements(words, shown.artwork, shown.frame, lambda: shown.pixels, only_tables=only_tables)
+    back = Warp(np.linalg.inv(shown.turn).round(), sheet.frame)
+    elements, printed = [back.element(element, number) for element in elements], shown.text()
+    if is_picture or printed.is_scan:
         printed = replace(printed, text="\n".join(map(words_in, elements)), is_scan=False)
-    return Page(
-        number=number, width=sheet.frame.width, height=sheet.frame.height, elements=tuple(elements), printed=printed
-    )
+    width, height, warning = sheet.frame.width, sheet.frame.height, _loss(shown, number)
+    return Page(number=number, width=width, height=height, elements=tuple(elements), printed=printed, warning=warning)
 
 
 def read_pdf_table(sheet: PdfSheet, box: Box) -> Table | None:
     """From the words of the text layer that lie in the box."""
-    turn, frame = _levelling(quarters := Layer(sheet.layer, sheet.to_pixels).usual_quarters(), sheet.frame)
-    layer, artwork = Layer(sheet.layer, turn @ sheet.to_pixels), read_artwork(sheet.page, turn @ sheet.to_pixels)
-
-    def draw() -> np.ndarray:
-        return np.ascontiguousarray(np.rot90(sheet.draw(), quarters))
-
-    area = Warp(turn, frame).box(box)
-    pieces = visible([piece for piece in layer.pieces() if area.holds_centre_of(piece.word.box)], artwork, draw)
-    page = Print.of([] if is_garbled(pieces, draw, {}) else words_of(pieces), *artwork.rules())
+    shown = ShownPage.of(sheet)
+    area = Warp(shown.turn, shown.frame).box(box)
+    pieces = [piece for piece in shown.pieces if area.holds_centre_of(piece.word.box)]
+    page = Print.of([] if is_garbled(pieces, lambda: shown.pixels, {}) else words_of(pieces), *shown.artwork.rules())
     tables = [e for e in elements_of(as_one_table(page), page.phrases) if isinstance(e, Table)]
-    return Warp(np.linalg.inv(turn).round(), sheet.frame).element(tables[0]) if tables else None
+    return Warp(np.linalg.inv(shown.turn).round(), sheet.frame).element(tables[0]) if tables else None
 
 
-def _levelling(quarters: int, frame: Box) -> tuple[np.ndarray, Box]:
-    """The turn that makes the text level, and the page after it."""
-    turn = np.eye(3)
-    for _ in range(quarters):
-        turn, frame = np.array([[0, 1, 0], [-1, 0, frame.width], [0, 0, 1]]) @ turn, frame.transposed()
-    return turn, frame
-
-
-def _is_a_scan(pieces: Sequence[Piece], artwork: Artwork, frame: Box) -> bool:
-    """Or its letters are drawn as outlines."""
-    if not pieces:
-        return bool(artwork.pictures or artwork.shapes)
-    pictured = sum(Box.rounded(*picture).clip(frame).area for picture in artwork.pictures)
-    return pictured > 0.7 * frame.area and sum(len(piece.word.text) for piece in pieces) < MIN_LETTERS_OF_A_LAYER
+def _loss(shown: ShownPage, number: int) -> str:
+    if shown.sheet.is_placeholder:
+        return (
+            f"Page {number} stands in for a dynamic XFA form, whose contents were not read. "
+            "Open the form in Adobe Reader and print it to a PDF."
+        )
+    if shown.is_cut_short:
+        return f"Page {number} has over {MAX_LETTERS:,} characters, and the rest were not read. Split it into pages."
+    return ""
 
 
 def _elements(words: list[Word], artwork: Artwork, frame: Box, draw: Draw, *, only_tables: bool) -> list[Element]:

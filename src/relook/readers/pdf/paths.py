@@ -11,10 +11,11 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from relook.readers.pdf import calls
+from relook.readers.pdf.textobjects import TextObjects
 from relook.readers.printed import Segments, joined_rules
 
 # Past these it is a map or a plot, and the rest is taken as one drawing.
-MAX_OBJECTS, MAX_SEGMENTS, MAX_NESTING = 30_000, 2000, 12
+MAX_OBJECTS, MAX_SEGMENTS = 30_000, 2000
 # In pixels: a fill this thin is a line, a stroke that slants less than this is level, and a rule is at least so long.
 MAX_THICKNESS, MAX_SLANT, MIN_RULE = 5, 1, 12
 MIN_CONTRAST = 4  # levels of 255
@@ -28,7 +29,7 @@ Affine = tuple[float, float, float, float, float, float]
 class PdfFill(NamedTuple):
     box: Corners
     colour: Colour | None
-    """None for a picture or a shading."""
+    """None for a picture, a shading or a thick stroke."""
     order: int
 
 
@@ -45,8 +46,10 @@ class Artwork:
     pictures: list[Corners] = field(default_factory=list)
     corners: list[tuple[float, float]] = field(default_factory=list)
     """Of the straight paths that are not rules."""
-    text_order: dict[int, int] = field(default_factory=dict)
-    """When each text object is painted, by its address."""
+    texts: list[int] = field(default_factory=list)
+    """The address of each text object."""
+    plain_texts: dict[int, int] = field(default_factory=dict)
+    """When each is painted, for those that are painted in the ordinary way. Empty if some paths were passed over."""
 
     def every_corner(self) -> NDArray[Any]:
         ends = [(x, y) for y, *xs in self.across for x in xs] + [(x, y) for x, *ys in self.down for y in ys]
@@ -63,12 +66,14 @@ def read_artwork(page: Any, to_pixels: NDArray[Any]) -> Artwork:
     (a, c, e), (b, d, f) = to_pixels[:2].tolist()
     count = raw.FPDFPage_CountObjects(page)
     reader.read((calls.page_object(handle, at) for at in range(count)), (a, b, c, d, e, f), 0)
+    if reader.is_overrun:
+        reader.found.plain_texts.clear()
     return reader.found
 
 
 class _Reader:
     def __init__(self) -> None:
-        self.found, self._order = Artwork(), 0
+        self.found, self.is_overrun, self._order, self._texts = Artwork(), False, 0, TextObjects()
         self._floats, self._modes, self._colour = calls.Slots(c_float, 6), calls.Slots(c_int, 2), calls.Slots(c_uint, 4)
 
     def read(self, objects: Iterator[int], outer: Affine, depth: int) -> None:
@@ -76,14 +81,17 @@ class _Reader:
             self._order += 1
             kind = calls.object_kind(thing)
             if kind == raw.FPDF_PAGEOBJ_TEXT:
-                self.found.text_order[thing] = self._order
-            elif self._order > MAX_OBJECTS:
-                return
-            elif kind == raw.FPDF_PAGEOBJ_PATH:
-                self._path(thing, outer)
-            elif kind == raw.FPDF_PAGEOBJ_FORM and depth < MAX_NESTING:
+                self.found.texts.append(thing)
+                # PDFium does not say whether a form is in a layer that is off.
+                if self._texts.prepare(thing) and not depth:
+                    self.found.plain_texts[thing] = self._order
+            elif kind == raw.FPDF_PAGEOBJ_FORM:
                 inner = (calls.form_object(thing, at) for at in range(calls.form_objects(thing)))
                 self.read(inner, self._matrix(thing, outer), depth + 1)
+            elif self._order - len(self.found.texts) > MAX_OBJECTS:
+                self.is_overrun = True
+            elif kind == raw.FPDF_PAGEOBJ_PATH:
+                self._path(thing, outer)
             else:
                 box = self._bounds(thing, outer)
                 self.found.fills.append(PdfFill(box, None, self._order))
@@ -120,8 +128,12 @@ class _Reader:
         box, length = self._bounds(thing, outer), calls.path_length(thing)
         if length <= 5 and self._as_rule(box):
             return
-        is_plain = length <= MAX_SEGMENTS
-        for points, is_curved in self._outlines(thing, length, self._matrix(thing, outer)) if is_plain else ():
+        is_plain, matrix = length <= MAX_SEGMENTS, self._matrix(thing, outer)
+        if is_stroked:
+            calls.stroke_width(thing, self._floats.at[0])
+            if self._floats.values[0] * max(map(abs, matrix[:4])) > MAX_THICKNESS:
+                self.found.fills.append(PdfFill(box, None, self._order))
+        for points, is_curved in self._outlines(thing, length, matrix) if is_plain else ():
             self.found.corners += () if is_curved else points
             xs, ys = [x for x, _ in points], [y for _, y in points]
             own, is_square = (min(xs), min(ys), max(xs), max(ys)), not is_curved

@@ -1,11 +1,12 @@
-"""An open page of a PDF: its size in pixels, its text and its picture."""
+"""An open page of a PDF: its size in pixels and its picture."""
 
 import ctypes
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -13,20 +14,29 @@ import pypdfium2
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from relook.document.furniture import printed_number
-from relook.document.page import MARGIN_SHARE, PageText
 from relook.errors import InputError
 from relook.geometry import Box
+from relook.readers.pdf import calls
+from relook.readers.pdf.annotations import (
+    Button,
+    Link,
+    buttons_of,
+    has_printed_annotations,
+    links_of,
+    print_annotations,
+)
 
 # Ten-point print is 20 pixels tall at this resolution, which OCR reads well.
 DPI = 144
 # A0 at that resolution is twice this. A larger page is drawn smaller.
 MAX_PIXELS = 16_000_000
-# A text layer shorter than this may be only a stamp or a page number on a scan.
-MIN_LETTERS_OF_A_LAYER = 100
+# In points. PDFium ignores a page's own unit of length, so a page with smaller print than this is drawn larger.
+MIN_TEXT_SIZE, USUAL_TEXT_SIZE = 3.5, 10
+# The same for the longer side of a page that has no text.
+MIN_PAGE_SIDE, USUAL_PAGE_SIDE = 200, 842
+OBJECTS_SAMPLED = 30
 # Words are measured on a device this large, since PDFium gives its places in whole pixels.
 FINE = 1 << 20
-_UNPRINTED = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
 
 
 @contextmanager
@@ -38,42 +48,66 @@ def explained(name: str) -> Iterator[None]:
         raise InputError(f"{name} {cause}. Open it in a viewer and save a plain copy.") from None
 
 
-def open_pdf(data: bytes) -> Any:
-    document = pypdfium2.PdfDocument(data)
-    document.init_forms()  # so that a field with no stored appearance is given one
-    return document
+class PdfFile:
+    def __init__(self, data: bytes) -> None:
+        self._data, self._document = data, pypdfium2.PdfDocument(data)
 
+    def __len__(self) -> int:
+        return len(self._document)
 
-@contextmanager
-def open_sheet(document: Any, number: int) -> Iterator["PdfSheet"]:
-    """What was typed into forms or laid over the page becomes part of it, as in print."""
-    page = document[number - 1]
-    if _has_printed_annotations(page) and raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
-        page.close()
-        page = document[number - 1]
-    with closing(page):
-        yield PdfSheet(page, document.get_page_label(number - 1))
+    def close(self) -> None:
+        self._document.close()
 
-
-def _has_printed_annotations(page: Any) -> bool:
-    for place in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, place)
-        kind = raw.FPDFAnnot_GetSubtype(annotation)
-        raw.FPDFPage_CloseAnnot(annotation)
-        if kind not in _UNPRINTED:
-            return True
-    return False
+    @contextmanager
+    def sheet(self, number: int) -> Iterator["PdfSheet"]:
+        """What was typed into forms or laid over the page becomes part of it, as in print."""
+        label = self._document.get_page_label(number - 1)
+        with closing(self._document[number - 1]) as page:
+            links = links_of(page)
+            if not has_printed_annotations(page):
+                yield PdfSheet(page, label, links)
+                return
+        with closing(pypdfium2.PdfDocument(self._data)) as spare:
+            if spare.get_formtype() != raw.FORMTYPE_XFA_FULL:
+                spare.init_forms()  # so that a field with no stored appearance is given one
+            with closing(spare[number - 1]) as page:
+                buttons = buttons_of(page)
+                print_annotations(page, number)
+                yield PdfSheet(page, label, links, buttons)
 
 
 @dataclass(frozen=True)
 class PdfSheet:
     page: Any
     label: str
+    links: Sequence[Link] = ()
+    buttons: Sequence[Button] = ()
+
+    @property
+    def is_placeholder(self) -> bool:
+        """The file is a dynamic XFA form. Only Adobe's viewer lays that out, and its pages here just say so."""
+        return bool(self.page.pdf.get_formtype() == raw.FORMTYPE_XFA_FULL)
 
     @cached_property
     def scale(self) -> float:
         width, height = self.page.get_size()
-        return min(DPI / 72, math.sqrt(MAX_PIXELS / max(width * height, 1)))
+        if sizes := self._text_sizes():
+            zoom = USUAL_TEXT_SIZE / median(sizes) if median(sizes) < MIN_TEXT_SIZE else 1
+        else:
+            zoom = USUAL_PAGE_SIDE / max(width, height, 1) if max(width, height) < MIN_PAGE_SIDE else 1
+        return min(zoom * DPI / 72, math.sqrt(MAX_PIXELS / max(width * height, 1)))
+
+    def _text_sizes(self) -> list[float]:
+        """Of a sample of the text objects, in points."""
+        count, handle, sizes = raw.FPDFPage_CountObjects(self.page), calls.address(self.page.raw), []
+        floats = calls.Slots(ctypes.c_float, 7)
+        for thing in (calls.page_object(handle, at) for at in range(0, count, count // OBJECTS_SAMPLED + 1)):
+            if calls.text_size(thing, floats.at[6]) and calls.object_matrix(thing, floats.at[0]):
+                sizes.append(abs(floats.values[6]) * math.hypot(*floats.values[2:4]))
+                calls.object_bounds(thing, *floats.at[:4])  # a bitmap font's size may be in any unit
+                left, bottom, right, top = floats.values[:4]
+                sizes[-1] = max(sizes[-1], min(right - left, top - bottom))
+        return [size for size in sizes if size > 0]
 
     @cached_property
     def frame(self) -> Box:
@@ -90,24 +124,12 @@ class PdfSheet:
         across, up, origin = places
         return np.vstack([np.column_stack([(across - origin) / 100, (up - origin) / 100, origin]), [0, 0, 1]])
 
-    @cached_property
-    def layer(self) -> Any:
-        return self.page.get_textpage()
-
-    def draw(self) -> NDArray[Any]:
-        with closing(self.page.render(scale=self.scale, rev_byteorder=True, may_draw_forms=False)) as bitmap:
-            return np.array(bitmap.to_numpy()[..., :3])
-
-    def text(self) -> PageText:
-        """For searching. It may hold text that is covered, which reading the page leaves out."""
-        text = _plain(self.layer.get_text_range())
-        left, bottom, right, top = self.page.get_bbox()
-        edge = MARGIN_SHARE * (top - bottom)
-        margins = "\n".join(_plain(self.layer.get_text_bounded(left, y, right, y + edge)) for y in (top - edge, bottom))
-        is_scan = len(text.strip()) < MIN_LETTERS_OF_A_LAYER and raw.FPDFPage_CountObjects(self.page) > 0
-        return PageText(text=text, margins=margins, label=printed_number(margins) or self.label, is_scan=is_scan)
-
-
-def _plain(text: str) -> str:
-    """PDFium marks a hyphen that ends a line with one of two codes."""
-    return text.replace("\r\n", "\n").replace("\x02", "").replace("\ufffe", "")
+    def draw(self, area: Box | None = None, quarters: int = 0) -> NDArray[Any]:
+        """The page, or an area of it, after it is turned anticlockwise by so many quarters."""
+        frame = self.frame.transposed() if quarters % 2 else self.frame
+        area = area or frame
+        place = -area.x1, -area.y1, frame.width, frame.height
+        with closing(pypdfium2.PdfBitmap.new_native(area.width, area.height, raw.FPDFBitmap_BGR, True)) as bitmap:
+            bitmap.fill_rect((255, 255, 255, 255), 0, 0, area.width, area.height)
+            raw.FPDF_RenderPageBitmap(bitmap, self.page, *place, -quarters % 4, raw.FPDF_REVERSE_BYTE_ORDER)
+            return np.array(bitmap.to_numpy())

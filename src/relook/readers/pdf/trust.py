@@ -1,4 +1,4 @@
-"""Keep only the text that a page shows, and find out when its layer does not say what is printed."""
+"""Find out when a page's text layer does not say what is printed."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from relook.readers.pdf import calls
-from relook.readers.pdf.paths import MIN_CONTRAST, WHITE, Artwork
 from relook.readers.pdf.words import Piece
 
 Draw = Callable[[], NDArray[Any]]
@@ -19,47 +18,6 @@ MAX_MISFIT_SHARE, MAX_UNPRINTABLE_SHARE = 0.25, 0.3
 MIN_WORDS_OF_A_FONT, WORDS_CHECKED, MIN_AGREEMENT = 3, 8, 0.6
 # A stray symbol in a broken font does not send its whole page to OCR.
 MAX_GARBLED_SHARE = 0.1
-
-
-def visible(pieces: Sequence[Piece], artwork: Artwork, draw: Draw) -> list[Piece]:
-    """Text that may be covered, or of its background's colour, counts only if leaving it out changes the page."""
-    pieces = [piece for piece in pieces if not piece.style.is_invisible]
-    if not (suspects := _suspects(pieces, artwork)):
-        return pieces
-    things, whole = {pieces[at].style.thing for at in suspects}, draw()
-    for thing in things:
-        calls.set_active(thing, False)
-    without = draw()
-    for thing in things:
-        calls.set_active(thing, True)
-
-    def shows(piece: Piece) -> bool:
-        # A cover seldom fits exactly, so the word's rim does not count.
-        box, inset = piece.word.box, round(0.25 * piece.word.size)
-        inner = box.grown(-min(inset, (box.width - 1) // 3), -inset).slices
-        changes = np.abs(whole[inner].astype(int) - without[inner]).max(axis=2, initial=0) > 2 * MIN_CONTRAST
-        return bool(changes.size and changes.any(axis=0).mean() > 0.2) or not any(map(str.isalnum, piece.word.text))
-
-    return [piece for at, piece in enumerate(pieces) if at not in suspects or shows(piece)]
-
-
-def _suspects(pieces: Sequence[Piece], artwork: Artwork) -> set[int]:
-    fills = artwork.fills
-    boxes = np.array([fill.box for fill in fills] + [(-1e9, -1e9, 1e9, 1e9)], np.float32)
-    orders = np.array([fill.order for fill in fills] + [0])
-    colours = np.array([fill.colour or (-999,) * 3 for fill in fills] + [WHITE])
-    suspects: set[int] = set()
-    for start in range(0, len(pieces), 256):
-        some = pieces[start : start + 256]
-        known = [
-            (p.word.box.cx, p.word.middle, artwork.text_order.get(p.style.thing, 1e9), *p.style.colour) for p in some
-        ]
-        x, y, order, *colour, opacity = np.array(known, np.float32).T[..., None]
-        holds = (boxes[:, 0] <= x) & (x <= boxes[:, 2]) & (boxes[:, 1] <= y) & (y <= boxes[:, 3])
-        under = colours[np.where(holds & (orders < order), orders, -1).argmax(axis=1)]
-        is_unseen = (np.abs(under - np.hstack(colour)).max(axis=1) < MIN_CONTRAST) | (opacity[:, 0] == 0)
-        suspects.update((start + np.flatnonzero(is_unseen | (holds & (orders > order)).any(axis=1))).tolist())
-    return suspects
 
 
 def is_garbled(pieces: Sequence[Piece], draw: Draw, verdicts: dict[bytes, bool]) -> bool:

@@ -11,7 +11,6 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
-import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from relook.geometry import Box
@@ -42,7 +41,6 @@ class Style(NamedTuple):
     size: float
     quarters: int | None
     """How far it is turned clockwise from level; None if it slants, as a watermark does."""
-    is_invisible: bool
     colour: tuple[int, ...]
 
 
@@ -63,6 +61,11 @@ class Piece(NamedTuple):
     """How many of its end letters have not the height that their codes should give them."""
     is_attached: bool
     """No space parts it from the piece before."""
+    is_blank: bool
+    """Its font has no ink for its first letter."""
+    start: int
+    stop: int
+    """Its letters' places in the layer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +83,7 @@ class Layer:
         self._floats, self._colour = calls.Slots(ctypes.c_float, 6), calls.Slots(ctypes.c_uint, 4)
         self._linear = to_pixels[:2, :2].ravel().tolist()
         count = min(layer.count_chars(), MAX_LETTERS)
+        self.is_cut_short = layer.count_chars() > MAX_LETTERS
         text = layer.get_text_range(0, count, errors="replace") if count else ""
         if len(text) != count:
             codes = (calls.char_code(self._handle, at) for at in range(count))
@@ -101,6 +105,15 @@ class Layer:
             [own for run, p in measured for own in (self._by_gaps(run, p) if _is_loose(p) else [run])]
         )
 
+    def letters(self, piece: Piece) -> list[tuple[str, Box]]:
+        """Each of its letters, with the box of that letter's ink."""
+        boxes = self._ends(range(piece.start, piece.stop)).boxes
+        return [(self._text[at], Box.rounded(*box)) for at, box in enumerate(boxes, piece.start)]
+
+    def part(self, piece: Piece, start: int, stop: int) -> Piece:
+        """Some of its letters, counted from its first."""
+        return self._measured([LetterRun(piece.start + start, piece.start + stop, piece.style)])[0]
+
     def _style(self, at: int) -> Style:
         thing = calls.char_object(self._handle, at) or 0
         if (style := self._styles.get(thing)) is None:
@@ -111,9 +124,8 @@ class Layer:
             quarters = round(turns) % 4 if 90 * abs(turns - round(turns)) < MAX_SKEW_DEGREES else None
             size = abs(size) * math.hypot(g * c + h * d, i * c + j * d) * CAPITAL_IN_EMS
             calls.fill_colour(thing, *self._colour.at)
-            is_invisible = calls.text_mode(thing) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
             font, colour = calls.text_font(thing) or 0, tuple(self._colour.values)
-            style = self._styles[thing] = Style(thing, font, round(size, 1), quarters, is_invisible, colour)
+            style = self._styles[thing] = Style(thing, font, round(size, 1), quarters, colour)
         return style
 
     def _by_style(self, start: int, stop: int) -> Iterator[LetterRun]:
@@ -162,7 +174,8 @@ class Layer:
                 text = text.translate(_HYPHENS).translate(_LIGATURES)
             box = Box(round(x1), round(y1), max(round(x2), round(x1) + 1), round(y2))
             is_attached = at > 0 and runs[at - 1].stop == start
-            pieces.append(Piece(Word(text, box, baseline, size, is_bold[style.font]), style, misfits, is_attached))
+            word = Word(text, box, baseline, size, is_bold[style.font])
+            pieces.append(Piece(word, style, misfits, is_attached, first[3] - first[1] < 0.1, start, stop))
         return pieces
 
     def _sizes(self, letters: list[int], ends: _Ends, styles: list[Style]) -> dict[tuple[int, float], float]:

@@ -1,0 +1,123 @@
+"""What is laid over a PDF page: notes, stamps, form fields and links."""
+
+import ctypes
+import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as raw
+
+from relook.readers.pdf.paths import Corners
+
+_UNPRINTED = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
+_WORDED = (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WATERMARK, raw.FPDF_ANNOT_WIDGET)
+_TICKABLE = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
+_UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+# Of a typed note that does not say how it looks: its size in points, and Helvetica's mean letter and line in ems.
+NOTE_SIZE, LETTER_WIDTH, LINE_PITCH = 10.0, 0.5, 1.15
+
+
+class Link(NamedTuple):
+    corners: Corners
+    """In the page's points."""
+    address: str
+
+
+class Button(NamedTuple):
+    """A check box or a radio button."""
+
+    corners: Corners
+    is_ticked: bool
+
+
+def has_printed_annotations(page: Any) -> bool:
+    return any(raw.FPDFAnnot_GetSubtype(annotation) not in _UNPRINTED for annotation in _annotations(page))
+
+
+def links_of(page: Any) -> list[Link]:
+    links = []
+    for annotation in _annotations(page):
+        if (link := raw.FPDFAnnot_GetLink(annotation)) and (action := raw.FPDFLink_GetAction(link)):
+            address = ctypes.create_string_buffer(2048)
+            if 1 < raw.FPDFAction_GetURIPath(page.pdf, action, address, len(address)) <= len(address):
+                links.append(Link(_corners(annotation), address.value.decode(errors="replace")))
+    return links
+
+
+def buttons_of(page: Any) -> list[Button]:
+    if not (form := page.pdf.formenv):
+        return []
+    return [
+        Button(_corners(annotation), _string(annotation, b"AS") not in ("", "Off"))
+        for annotation in _annotations(page)
+        if raw.FPDFAnnot_GetFormFieldType(form, annotation) in _TICKABLE
+        and not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN
+    ]
+
+
+def print_annotations(page: Any, number: int) -> None:
+    """Make the annotations that a viewer shows into objects of this open page. The document is spoilt for reuse.
+
+    PDFium's flattening drops the size and the fonts that a page inherits. So the flattened page is opened a second
+    time, and only the annotations are taken from it.
+    """
+    # Drawing gives an appearance to the shapes that have none.
+    page.render(scale=8 / max(*page.get_size(), 1), may_draw_forms=False).close()
+    notes = []
+    for annotation in _annotations(page):
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        # PDFium cannot say if an annotation's layer is on. So its words stay out, and what it covers stays covered.
+        if raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN or (
+            kind in _WORDED and raw.FPDFAnnot_HasKey(annotation, b"OC")
+        ):
+            raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+            continue
+        raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_PRINT)
+        if kind == raw.FPDF_ANNOT_FREETEXT and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
+            notes += _typed(page, annotation)
+    raw.FPDFPage_SetMediaBox(page, *(area := page.get_bbox()))
+    raw.FPDFPage_SetCropBox(page, *area)
+    if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
+        with closing(page.pdf[number - 1]) as flat:
+            last = raw.FPDFPage_GetObject(flat, raw.FPDFPage_CountObjects(flat) - 1)
+            if raw.FPDFPageObj_GetType(last) == raw.FPDF_PAGEOBJ_FORM and raw.FPDFPage_RemoveObject(flat, last):
+                raw.FPDFPage_InsertObject(page, last)
+    for line in notes:
+        raw.FPDFPage_InsertObject(page, line)
+
+
+def _typed(page: Any, note: Any) -> Iterator[Any]:
+    """Yield a text object for each line of a typed note that has no stored appearance."""
+    left, _, right, top = _corners(note)
+    found = re.search(r"(\d+\.?\d*)\s+Tf", _string(note, b"DA"))
+    size = (float(found[1]) if found else 0) or NOTE_SIZE
+    width = max(1, int((right - left) / (LETTER_WIDTH * size)))
+    typed = _string(note, b"Contents").splitlines()
+    for place, line in enumerate(part for own in typed for part in textwrap.wrap(own, width, break_long_words=False)):
+        thing, letters = raw.FPDFPageObj_NewTextObj(page.pdf, b"Helvetica", size), f"{line}\0".encode("utf-16-le")
+        raw.FPDFText_SetText(thing, ctypes.cast(letters, raw.FPDF_WIDESTRING))
+        raw.FPDFPageObj_Transform(thing, 1, 0, 0, 1, left + 2, top - LINE_PITCH * size * (place + 1))
+        yield thing
+
+
+def _annotations(page: Any) -> Iterator[Any]:
+    for place in range(raw.FPDFPage_GetAnnotCount(page)):
+        if annotation := raw.FPDFPage_GetAnnot(page, place):
+            try:
+                yield annotation
+            finally:
+                raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _corners(annotation: Any) -> Corners:
+    raw.FPDFAnnot_GetRect(annotation, area := raw.FS_RECTF())
+    (left, right), (bottom, top) = sorted((area.left, area.right)), sorted((area.bottom, area.top))
+    return left, bottom, right, top
+
+
+def _string(annotation: Any, key: bytes) -> str:
+    text = ctypes.create_string_buffer(length := raw.FPDFAnnot_GetStringValue(annotation, key, None, 0))
+    raw.FPDFAnnot_GetStringValue(annotation, key, ctypes.cast(text, ctypes.POINTER(raw.FPDF_WCHAR)), length)
+    return text.raw[:-2].decode("utf-16-le", "replace")

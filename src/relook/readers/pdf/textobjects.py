@@ -1,0 +1,48 @@
+"""Tell the text objects that are painted in the ordinary way from all others, and make each give its own letters."""
+
+import ctypes
+
+import pypdfium2.raw as raw
+
+from relook.readers.pdf import calls
+
+# A ligature or a syllable is one glyph that stands for a few letters, and is about this wide at most.
+MAX_LETTERS_OF_A_LIGATURE, MAX_LETTERS_OF_A_GLYPH, MAX_GLYPH_WIDTH_IN_HEIGHTS = 3, 6, 2
+
+_LAYER = "OC\0".encode("utf-16-le")
+
+
+class TextObjects:
+    def __init__(self) -> None:
+        self._buffer, self._length = ctypes.create_string_buffer(64), calls.Slots(ctypes.c_ulong, 1)
+
+    def prepare(self, thing: int) -> bool:
+        """Drop the object's replacement text, and say whether it is filled, opaque, unclipped and in no layer.
+
+        This must come before the page's text layer is loaded. PDFium has already dropped a clip that cuts nothing.
+        """
+        is_in_a_layer = False
+        for place in range(calls.object_marks(thing)):
+            mark = calls.object_mark(thing, place)
+            calls.mark_name(mark, self._buffer, len(self._buffer), self._length.at[0])
+            is_in_a_layer |= self._buffer.raw.startswith(_LAYER)
+            if calls.mark_has(mark, b"ActualText") and not self._spells_one_glyph(thing, mark):
+                calls.mark_remove(thing, mark, b"ActualText")
+        return not (
+            is_in_a_layer
+            or calls.text_mode(thing) != raw.FPDF_TEXTRENDERMODE_FILL
+            or calls.has_transparency(thing)
+            or calls.clip_paths(calls.object_clip(thing)) >= 0
+        )
+
+    def _spells_one_glyph(self, thing: int, mark: int) -> bool:
+        """Replacement text can say anything. It is needed only where a font has no code for a ligature."""
+        calls.mark_text(mark, b"ActualText", self._buffer, len(self._buffer), self._length.at[0])
+        if (length := self._length.values[0]) > len(self._buffer):
+            return False
+        stored = self._buffer.raw[:length]
+        text = stored.decode("utf-16" if stored.startswith((b"\xfe\xff", b"\xff\xfe")) else "latin-1", "replace")
+        left, bottom, right, top = calls.bounds_of(thing)
+        is_narrow = right - left <= MAX_GLYPH_WIDTH_IN_HEIGHTS * (top - bottom)
+        is_spelling = not text.isascii() or (text.isalpha() and len(text) <= MAX_LETTERS_OF_A_LIGATURE)
+        return is_narrow and is_spelling and len(text) <= MAX_LETTERS_OF_A_GLYPH and not any(map(str.isdigit, text))
