@@ -180,3 +180,13 @@ def test_letters_that_ocr_does_not_know_are_not_dropped_in_silence():
 def test_a_lone_question_mark_is_not_a_two():
     rows = [["1934", "6th", "?"], ["1935", "2nd", "2"], ["1936", "4th", "?"], ["1937", "1st", "7"]]
     assert cells(relook.read_layout(draw_table(["Year", "Place", "Cup"], rows, size=13).image)) == rows
+
+
+def test_a_cell_whose_mark_was_not_read_is_doubtful():
+    rows = [["1934", "6th", "4"], ["1935", "2nd", ""], ["1936", "4th", "9"], ["1937", "1st", "7"]]
+    image = draw_table(["Year", "Place", "Cup"], rows, size=18).image
+    (part,) = relook.read(image).tables[0].parts
+    place = part.rows[1].box.clip(part.columns[2].box)
+    ImageDraw.Draw(image).regular_polygon((place.cx, place.cy, 7), 3, 180, fill="black")
+    (table,) = relook.read(image).tables
+    assert table.cell_at(1, 2).confidence < 0.9 and table.confidence < 0.9

@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 from PIL.Image import Image
@@ -107,7 +106,7 @@ class Document:
         """Read these pages now, several at a time."""
         with self._lock:
             missing = [number for number in dict.fromkeys(numbers) if number not in self._read]
-            self._read.update((page.number, page) for page in self._source.pages(missing))
+            self._read.update((page.number, page.with_warning()) for page in self._source.pages(missing))
 
     def texts(self, numbers: Sequence[int]) -> list[PageText]:
         """Without reading any page. A scan has text only once it has been loaded."""
@@ -120,8 +119,9 @@ class Document:
         with self._lock:
             if number not in self._pages:
                 self.load([number])
-                near = [number + step for step in NEIGHBOURS if 0 < number + step <= self.page_count]
-                self._pages[number] = self._with_regions(with_furniture(self._read[number], self.texts(near)))
+                steps = [step for step in NEIGHBOURS if 0 < number + step <= self.page_count]
+                near = dict(zip(steps, self.texts([number + step for step in steps]), strict=True))
+                self._pages[number] = self._with_regions(with_furniture(self._read[number], near))
             return self._pages[number]
 
     def elements_on(self, number: int) -> list[Element]:
@@ -205,8 +205,8 @@ class Document:
         if not isinstance(element, Table):
             return element
         if id(element) not in self._tables:
-            pieces = self._pieces(element)
-            table = stitching.joined(pieces)
+            pieces, gaps = stitching.pieces_of(element, self.page, self._chosen)
+            table = stitching.joined(pieces, gaps, self.page(pieces[0].page))
             for piece in pieces:
                 table = corrected_table(table, piece.page, self._corrections_of(piece))
             convention = convention_of([self.page(table.page).printed.text], self._convention)
@@ -214,6 +214,8 @@ class Document:
         return self._tables[id(element)]
 
     def _corrected(self, chart: Chart) -> Chart:
+        convention = convention_of([self.page(chart.page).printed.text], self._convention)
+        chart = replace(chart, data=replace(chart.data, convention=convention))
         return corrected_chart(chart, self._corrections_of(chart))
 
     def _corrections_of(self, element: Table | Chart) -> list[Correction]:
@@ -235,26 +237,9 @@ class Document:
             elements.insert(sum(element.box.y1 < table.box.y1 for element in elements), table)
         return replace(page, elements=tuple(elements))
 
-    def _pieces(self, table: Table) -> list[Table]:
-        pieces = [table]
-        while pieces[0] is stitching.first_table(self.page(pieces[0].page)) and (seam := self._seam(pieces[0].page)):
-            pieces.insert(0, seam[0])
-        while pieces[-1] is stitching.last_table(self.page(pieces[-1].page)) and (
-            seam := self._seam(pieces[-1].page + 1)
-        ):
-            pieces.append(seam[1])
-        return pieces
-
-    def _seam(self, number: int) -> tuple[Table, Table] | None:
-        """The two pieces of a table that runs on to this page from the one before."""
-        if number not in self._followers:
-            return None
-        before, after = stitching.last_table(self.page(number - 1)), stitching.first_table(self.page(number))
-        return (before, after) if before and after and stitching.continues(before, after, self.page(number)) else None
-
     @lazy
-    def _followers(self) -> set[int]:
-        return {after for before, after in pairwise(self.numbers) if after == before + 1}
+    def _chosen(self) -> set[int]:
+        return set(self.numbers)
 
     @lazy
     def _convention(self) -> Convention:

@@ -9,7 +9,6 @@ from relook.document.layout import Data, Kind, Layout, Mark, Series, region_json
 from relook.geometry import Box, Region
 from relook.text.cells import Value, read_values
 from relook.text.conventions import Convention
-from relook.text.numbers import parse_quantity
 from relook.text.rows import row_roles
 
 if TYPE_CHECKING:
@@ -77,6 +76,7 @@ class Field(_Placed):
     """The state of a check box or a radio button. Its `label` is then its option, and its `text` is ☑ or ☐."""
     group: str = ""
     """The question that a check box or a radio button answers, if the page prints one."""
+    is_corrected: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         more = {name: value for name in ("change", "role", "group") if (value := getattr(self, name))}
@@ -145,7 +145,7 @@ class Table(_Titled):
 
     kind: Literal["table"] = "table"
     cells: tuple[Cell, ...] = field(repr=False)
-    """Those that hold text, in reading order."""
+    """Those that hold text or ink, in reading order."""
     parts: tuple[Part, ...] = field(repr=False)
     score: float = 1.0
     """How sure the reader is that it is a table, and legible."""
@@ -195,7 +195,7 @@ class Table(_Titled):
     def with_values(self) -> "Table":
         def valued(cell: Cell) -> Cell:
             value = self.values[cell.row][cell.column] if cell.row >= 0 else None
-            return replace(cell, value=float(value.number)) if value else cell
+            return replace(cell, value=float(value.number)) if value and not value.why_text else cell
 
         table = replace(self, cells=tuple(map(valued, self.cells)))
         vars(table).update(data=self.data, values=self.values)
@@ -314,9 +314,11 @@ class Chart(_Titled):
 
     def to_dict(self) -> dict[str, Any]:
         series, categories = list(map(asdict, self.series)), list(map(region_json, self.categories))
+        values = read_values(self.data.rows, self.data.convention)
+        numbers = [[value.number if value else None for value in row] for row in values]
         cells = [
             {"row": mark.row, "column": mark.column, "page": self.page, "box": list(mark.box)}
-            | {"text": (text := self.data.rows[mark.row][mark.column]), "value": parse_quantity(text)}
+            | {"text": self.data.rows[mark.row][mark.column], "value": numbers[mark.row][mark.column]}
             | {"estimate": (mark.row, mark.column) in self.estimates}
             for mark in self.marks
         ]

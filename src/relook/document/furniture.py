@@ -1,16 +1,19 @@
 """Set running headers and footers apart, and find the number that a page prints."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from relook.document.elements import Element, Text
+from relook.document.elements import Element, Field, Text, words_in
 from relook.document.page import MARGIN_SHARE, Page, PageText
 
 MAX_RUNNING_LENGTH = 200
+# Front matter puts a page's printed number at most this far from its place in the file.
+MAX_NUMBER_OFFSET = 60
 
-_NUMBER = r"(?:[A-Z]{1,3}[-–])?\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
+_NUMBER = r"(?:[A-Z]{1,3}[-–])?(?!(?:19|20)\d\d)\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _PAGE_NUMBER = re.compile(rf"[-–— ]*(?:(?:Page|PAGE|page|p\.) ?)?({_NUMBER})(?: ?(?:of|/) ?\d+)?[-–— ]*")
+_COUNT = re.compile(r"(?<![\d.,])\d{1,4}(?![.,]?\d)")
 
 
 def printed_number(margins: str) -> str:
@@ -19,28 +22,54 @@ def printed_number(margins: str) -> str:
     return next((found[1] for found in numbers if found), "")
 
 
-def with_furniture(page: Page, neighbours: Sequence[PageText]) -> Page:
-    """Text in the margins is running if it is a page number, or if the pages nearby have it there too."""
-    others = [_letters(other.margins) for other in neighbours]
+def is_in_margin(element: Element, page: Page) -> bool:
+    return min(element.box.cy, page.height - element.box.cy) < MARGIN_SHARE * page.height
 
-    def is_in_margin(element: Element) -> bool:
-        return min(element.box.cy, page.height - element.box.cy) < MARGIN_SHARE * page.height
 
-    def is_running(text: Text) -> bool:
-        if not is_in_margin(text) or len(text.text) > MAX_RUNNING_LENGTH:
-            return False
-        own = _letters(text.text)
-        is_repeated = bool(own) and sum(own in other for other in others) >= max(1, len(others) // 2)
-        # A page's heading may be the same but for a year or a month's number, so its figures must not differ.
-        is_numbered = text.role != "paragraph" and text.text != re.sub(r"\d", "", text.text)
-        is_verbatim = any("".join(text.text.split()) in "".join(other.margins.split()) for other in neighbours)
-        return bool(_PAGE_NUMBER.fullmatch(text.text)) or (is_repeated and (is_verbatim or not is_numbered))
+def with_furniture(page: Page, neighbours: Mapping[int, PageText]) -> Page:
+    """Text in the margins is running if it is a page number, or if the pages nearby print just the same there.
 
-    elements = [replace(e, role="running") if isinstance(e, Text) and is_running(e) else e for e in page.elements]
-    running = "\n".join(e.text for e in elements if isinstance(e, Text) and e.role == "running")
-    printed = replace(page.printed, label=page.label or printed_number(running))
+    `neighbours` are by their distance in pages. Only the page's own number may differ, so no amount or date is lost.
+    """
+    margins = {step: _squeezed(other.margins) for step, other in neighbours.items()}
+
+    def is_repeated(text: str) -> bool:
+        count = sum(any(_holds(other, own) for own in _as_on(step, text, page)) for step, other in margins.items())
+        return count >= max(1, len(margins) // 2)
+
+    def marked(element: Element) -> Element:
+        if not isinstance(element, Text | Field) or not is_in_margin(element, page):
+            return element
+        if isinstance(element, Field):
+            # Its first appearance stays a field, so that it can be asked about.
+            is_seen = any(step < 0 and _holds(other, words_in(element)) for step, other in margins.items())
+            running = Text(page=element.page, box=element.box, text=words_in(element), role="running")
+            return running if is_seen and element.is_ticked is None and not element.role else element
+        is_short = len(element.text) <= MAX_RUNNING_LENGTH
+        is_running = is_short and (_PAGE_NUMBER.fullmatch(element.text) or is_repeated(element.text))
+        return replace(element, role="running", level=0) if is_running else element
+
+    elements = list(map(marked, page.elements))
+    running = [e.text for e in elements if isinstance(e, Text) and e.role == "running"]
+    printed = replace(page.printed, label=page.label or printed_number("\n".join(running)))
     return replace(page, elements=tuple(elements), printed=printed)
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text.casefold()))
+def _as_on(step: int, text: str, page: Page) -> Iterator[str]:
+    """Yield how the text may read on the page that is so many further on: the same, or with that page's number."""
+    yield text
+    for found in _COUNT.finditer(text):
+        is_a_label = found[0] == page.label or text[: found.start()].rstrip().lower().endswith("page")
+        is_at_an_end = not found.start() or found.end() == len(text) or text[found.end() :].startswith(("/", " of"))
+        if is_a_label or (is_at_an_end and abs(int(found[0]) - page.number) <= MAX_NUMBER_OFFSET):
+            yield f"{text[: found.start()]}{int(found[0]) + step}{text[found.end() :]}"
+
+
+def _holds(margins: str, text: str) -> bool:
+    return _squeezed(text) in margins and any(map(str.isalnum, text))
+
+
+def _squeezed(text: str) -> str:
+    """Its words and figures, each with a space on both sides."""
+    tokens = re.findall(r"[^\W\d_]+|\d+", text.casefold())
+    return f" {' '.join(tokens)} "

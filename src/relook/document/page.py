@@ -1,12 +1,13 @@
 """A page as it was read, and what a document needs of whatever reads it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from PIL.Image import Image
 
-from relook.document.elements import Element, Table
+from relook.document.elements import Element, Table, words_in
+from relook.document.layout import UNREADABLE
 from relook.geometry import Box
 
 # A running header or footer lies within this share of the page's height from its edge.
@@ -35,6 +36,22 @@ class Page:
     printed: PageText = PageText()
     warning: str = ""
     """Why it could not be read, or not whole."""
+    is_cut_short: bool = False
+    """It holds more than its elements."""
+
+    @property
+    def is_incomplete(self) -> bool:
+        """All of it or a part of it was not read. A few illegible words do not count."""
+        return self.is_cut_short or bool(self.warning and not self.elements)
+
+    def with_warning(self) -> "Page":
+        """With a warning if some of its words could not be read."""
+        if self.warning or not any(UNREADABLE in words_in(element) for element in self.elements):
+            return self
+        cause = "They may be blurred, or in a script that OCR does not know."
+        return replace(
+            self, warning=f"Some words on page {self.number} could not be read, and are given as {UNREADABLE}. {cause}"
+        )
 
     @property
     def label(self) -> str:

@@ -1,7 +1,7 @@
 """Join the pieces of a table that runs over pages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from math import prod
 
@@ -11,23 +11,61 @@ from relook.geometry import Box, Region
 from relook.text.numbers import parse_quantity
 
 MAX_LOGO_SHARE = 0.02
+# In letters. A remark or two may stand between the pieces of a table. More text than this ends it.
+MAX_ASIDE_LENGTH = 300
+# The most blank or unread pages in a row that a table is followed across.
+MAX_PAGES_SKIPPED = 5
 
 _CONTINUED = re.compile(r"\bcont(?:inued|inuation|'d|\.)|\bcarried forward|\bbrought forward", re.I)
+_INTERIM = re.compile(r"sub|page|forward|so far|running", re.I)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
-def last_table(page: Page) -> Table | None:
+def pieces_of(table: Table, page: Callable[[int], Page], numbers: Collection[int]) -> tuple[list[Table], list[int]]:
+    """Find all the pieces of the table that this is a piece of, and the unread pages that may hold more of it."""
+    pieces, gaps = [table], []
+    for way, end, own_edge, other_edge in ((-1, 0, _first_table, _last_table), (1, -1, _last_table, _first_table)):
+        while (piece := pieces[end]) is own_edge(page(piece.page)):
+            skipped, beyond = _pages_beyond(piece.page, way, page, numbers)
+            other = other_edge(beyond) if beyond else None
+            before, after = (other, piece) if way < 0 else (piece, other)
+            goes_on = before and after and _continues(before, after, page(before.page), page(after.page))
+            if goes_on or not (_ends_in_a_total(piece) if way > 0 else _is_named(piece, page(piece.page))):
+                gaps += [own.number for own in skipped if own.is_incomplete]
+            if not (goes_on and other):
+                break
+            pieces.insert(len(pieces) if way > 0 else 0, other)
+    gaps += [piece.page for piece in pieces if page(piece.page).is_incomplete]
+    return pieces, sorted(set(gaps))
+
+
+def _pages_beyond(
+    number: int, way: int, page: Callable[[int], Page], numbers: Collection[int]
+) -> tuple[list[Page], Page | None]:
+    """The pages that follow or precede with nothing of substance on them, and the first that has something."""
+    skipped: list[Page] = []
+    while (number := number + way) in numbers and len(skipped) <= MAX_PAGES_SKIPPED:
+        if not _are_asides(_content(page(number))):
+            return skipped, page(number)
+        skipped.append(page(number))
+    return skipped, None
+
+
+def _last_table(page: Page) -> Table | None:
     """The table that nothing of substance follows."""
     content = [e for e in _content(page) if not (isinstance(e, Text) and e.role == "note")]
-    return content[-1] if content and isinstance(content[-1], Table) else None
+    places = [at for at, element in enumerate(content) if isinstance(element, Table)]
+    table = content[places[-1]] if places and _are_asides(content[places[-1] + 1 :]) else None
+    return table if isinstance(table, Table) else None
 
 
-def first_table(page: Page) -> Table | None:
-    """The table that nothing but its own title comes before."""
+def _first_table(page: Page) -> Table | None:
+    """The table that nothing of substance comes before, other than its own title."""
     content = _content(page)
-    table = next((element for element in content if isinstance(element, Table)), None)
-    before = content[: content.index(table)] if table else []
-    return table if table and all(isinstance(e, Text) and e.text in table.title for e in before) else None
+    if (table := next((element for element in content if isinstance(element, Table)), None)) is None:
+        return None
+    before = [e for e in content[: content.index(table)] if not (isinstance(e, Text) and e.text in table.title)]
+    return table if _are_asides(before) and all(_is_a_sentence(e.text) for e in before if isinstance(e, Text)) else None
 
 
 def _content(page: Page) -> list[Element]:
@@ -39,18 +77,48 @@ def _content(page: Page) -> list[Element]:
     return [element for element in page.elements if not is_furniture(element)]
 
 
-def continues(before: Table, after: Table, page: Page) -> bool:
-    """`after` is the first table of `page`, and `before` the last of the page before it."""
+def _are_asides(elements: Sequence[Element]) -> bool:
+    texts = [e.text for e in elements if isinstance(e, Text) and (e.role != "heading" or _is_a_sentence(e.text))]
+    return len(texts) == len(elements) and sum(map(len, texts)) <= MAX_ASIDE_LENGTH
+
+
+def _is_a_sentence(text: str) -> bool:
+    return text.endswith((".", "!", "。"))
+
+
+def _own_title(table: Table, page: Page) -> str:
+    """Its title without the running header, which may stand just over it."""
+    title = table.title
+    for element in page.elements:
+        if isinstance(element, Text) and element.role == "running":
+            title = title.replace(element.text, "")
+    return title.strip()
+
+
+def _is_named(table: Table, page: Page) -> bool:
+    """It has a title that does not say that it is continued."""
+    return bool(title := _own_title(table, page)) and not _CONTINUED.search(title)
+
+
+def _ends_in_a_total(table: Table) -> bool:
+    return table.row_roles[-1:] == ("total",) and not _INTERIM.search(" ".join(table.data.rows[-1]))
+
+
+def _continues(before: Table, after: Table, earlier: Page, page: Page) -> bool:
+    """`before` is the last table of the earlier page, and `after` the first of `page`."""
     if before.width != after.width:
         return False
-    running = [e.text for e in page.elements if isinstance(e, Text) and e.role == "running"]
-    says_so = bool(_CONTINUED.search(after.title))
-    if after.title and not says_so and after.title not in (before.title, *running):
+    says_so = any(isinstance(e, Text) and e.box.y1 < after.box.y1 and _CONTINUED.search(e.text) for e in page.elements)
+    says_so |= bool(_CONTINUED.search(after.title))
+    if not says_so and _is_named(after, page) and _own_title(after, page) != _own_title(before, earlier):
         return False
     labels = [[row[0] for row in table.data.rows] for table in (before, after)]
     if labels[0] == labels[1] and len(set(labels[0])) > 1:  # the same items again, for another month or branch
         return False
     if after.header_rows and not _is_headed_by_data(after):
+        # A total in the middle of a long table closes one group of rows, and the other groups have theirs too.
+        if _ends_in_a_total(before) and before.row_roles.count("total") == 1 and not says_so:
+            return False
         return before.data.columns == after.data.columns or (says_so and not before.header_rows)
     return _are_aligned(before, after) and _numeric_columns(before) == _numeric_columns(after)
 
@@ -74,7 +142,8 @@ def _is_headed_by_data(table: Table) -> bool:
     return table.header_rows == 1 and bool(over) and all(is_figure)
 
 
-def joined(pieces: Sequence[Table]) -> Table:
+def joined(pieces: Sequence[Table], gaps: Sequence[int], page: Page) -> Table:
+    """`page` is that of the first piece."""
     first, *rest = pieces
     cells, parts = list(first.cells), list(first.parts)
     for piece in rest:
@@ -87,6 +156,8 @@ def joined(pieces: Sequence[Table]) -> Table:
         parts.append(part)
     return replace(
         first,
+        title=_own_title(first, page) or first.title,
+        gaps=tuple(gaps),
         cells=tuple(cells),
         parts=tuple(parts),
         notes=tuple(dict.fromkeys(note for piece in pieces for note in piece.notes)),

@@ -22,7 +22,7 @@ from relook.readers.graphics import drawing_areas, is_clear_of
 from relook.readers.ink import FLAT_TOLERANCE, Pixels, height_of_large_text
 from relook.readers.phrases import ink_print, read_phrases
 from relook.readers.printed import Print, Word
-from relook.readers.proofreading import proofread, without_icons
+from relook.readers.proofreading import proofread, with_stray_ink, without_icons
 from relook.readers.sheet import Sheet
 from relook.readers.sightings import CAPITAL_SHARE, as_word, with_detected
 from relook.readers.spreadsheet import find_cells
@@ -194,7 +194,7 @@ def _read_print(
     sheet: Sheet, only_tables: bool, charts: Sequence[Element] = (), lines: Sequence[TextLine] | None = None
 ) -> list[Element]:
     """`lines` are what the detector found, if it has looked."""
-    page = without_icons(ink_print(sheet), sheet)
+    page = without_icons(inked := ink_print(sheet), sheet)
     if cells := find_cells(page):
         page = cells.read(page, sheet)
     blocks = find_blocks(page)
@@ -216,6 +216,7 @@ def _read_print(
     printed = [
         e for e in elements_of(blocks, phrases) if (e.score if isinstance(e, Table) else e.confidence) > MIN_SCORE
     ]
+    printed = [with_stray_ink(e, inked.phrases, sheet) if isinstance(e, Table) else e for e in printed]
     lettering, drawn = [phrases[at] for at in blocks.lettering], list(charts)
     for area in () if only_tables or cells else _drawings(sheet, page, printed, lettering):
         if not any(area.overlaps(other.box, 0.3) for other in (*charts, *tiles)):

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from relook.document.elements import Cell, Table
 from relook.document.layout import UNREADABLE
 from relook.geometry import Box
 from relook.readers.legibility import is_illegible, is_lookalike, is_plainly_read, is_vietnamese, is_wordy
@@ -17,6 +18,7 @@ from relook.readers.transcribe import read_boxes
 # A currency sign further than this from its figure is read by itself.
 MAX_GAP_IN_TEXT_HEIGHTS = 2.5
 MAX_ICON_SCORE, MAX_SQUAT_ICON_SCORE = 0.6, 0.9
+STRAY_INK = 0.5  # a confidence
 SYMBOLS = frozenset("✓✗×•†-–—:$%*+")
 
 _ICONS = re.compile("[▼▾▽∨⌄›»«‹く、]")
@@ -67,6 +69,26 @@ def without_icons(page: Print, sheet: Sheet) -> Print:
         icons = [w for w in icons if w.box.width > w.box.height and shapes[w.box.y1, w.box.height] > 2]
     dropped = set(icons)
     return replace(page, phrases=[word for word in page.phrases if word not in dropped])
+
+
+def with_stray_ink(table: Table, read: Sequence[Word], sheet: Sheet) -> Table:
+    """A cell that has ink is never plainly empty. It gets what OCR made of the mark, if anything, as doubtful."""
+    (part,), cells = table.parts, {(cell.row, cell.column): cell for cell in table.cells}
+    empty = (
+        (row, column, across.box.clip(down.box))
+        for row, across in enumerate(part.rows)
+        for column, down in enumerate(part.columns)
+        if not table.cell_at(row, column)
+    )
+    marks = [box for box in sheet.marks.words if min(2 * box.width, box.height) > sheet.text_height / 2]
+    for row, column, area in empty:
+        inked = [box for box in marks if box.clip(area) == box]
+        if inked := [box for box in inked if not any(box.overlaps(cell.box, 0.2) for cell in table.cells)]:
+            text = " ".join(word.text for word in read if area.holds_centre_of(word.box) and word.text.isascii())
+            cells[row, column] = Cell(row=row, column=column, box=Box.around(inked), text=text, confidence=STRAY_INK)
+    if len(cells) == len(table.cells):
+        return table
+    return replace(table, cells=tuple(cells[at] for at in sorted(cells)), confidence=table.confidence * STRAY_INK)
 
 
 def _with_lines_reread(sheet: Sheet, words: list[Word], blocks: Blocks) -> list[Word]:

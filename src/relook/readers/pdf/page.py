@@ -43,8 +43,10 @@ def read_pdf_page(sheet: PdfSheet, number: int, verdicts: dict[bytes, bool], *, 
     elements, printed = [back.element(element, number) for element in elements], shown.text()
     if is_picture or printed.is_scan:
         printed = replace(printed, text="\n".join(map(words_in, elements)), is_scan=False)
-    width, height, warning = sheet.frame.width, sheet.frame.height, _loss(shown, number)
-    return Page(number=number, width=width, height=height, elements=tuple(elements), printed=printed, warning=warning)
+    page = Page(
+        number=number, width=sheet.frame.width, height=sheet.frame.height, elements=tuple(elements), printed=printed
+    )
+    return replace(page, warning=loss, is_cut_short=True) if (loss := _loss(shown, number)) else page
 
 
 def read_pdf_table(sheet: PdfSheet, box: Box) -> Table | None:
