@@ -114,7 +114,7 @@ def test_documents_and_their_answers_still_have_every_field(v2):
 def test_history_opens_with_its_files_its_correction_and_its_drawn_table(v2):
     history = History(Path("history"))
     (upload,) = history.file_sets()
-    assert [file.name for file in upload.files] == ["ships.pdf", "cranes.pdf"] and upload.more[0].regions
+    assert [file.name for file in upload.files] == ["ships.pdf", "cranes.pdf"] and upload.files[1].regions
     assert cells(history.open(upload.id).tables[0])[2] == ["Quenby", "70"]
     assert cells(history.open(upload.id, 1).tables[0]) == [["Port", "Cranes"], ["Hull", "4"], ["Cork", "2"]]
 

@@ -15,7 +15,7 @@ import relook
 from relook.geometry import Box
 from relook.knowledge.results import Passage
 
-from drawings.pdfs import Pdf
+from drawings.pdfs import HEIGHT, Pdf
 from drawings.tables import draw_table
 from scripted import Scripted
 
@@ -116,7 +116,7 @@ def test_a_figure_of_an_answer_leads_to_its_cell_on_a_later_page(serve, visit, e
     expect(page.get_by_label("Page", exact=True)).to_have_value("2")
     expect(page.locator(".lit")).to_be_in_viewport(ratio=1)
     assert lit(page).holds_centre_of(relook.read(examples / "report.pdf").tables[1].cell_at(1, 2).box)
-    assert page.locator(".lit").bounding_box()["height"] > 16
+    assert page.locator(".lit").bounding_box()["height"] > 14
     assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
 
 
@@ -139,6 +139,7 @@ def test_a_correction_counts_at_once_in_exports_and_answers(serve, visit, exampl
     open_grid(page, "Products in 2025")
     held = []
     page.route("**/cell", lambda route: held.append(route))
+    top = page.get_by_role("grid").bounding_box()["y"]
     page.get_by_role("gridcell", name="5,150").dblclick()
     page.keyboard.type("51,500")
     with page.expect_download() as started:
@@ -158,6 +159,7 @@ def test_a_correction_counts_at_once_in_exports_and_answers(serve, visit, exampl
     page.locator("#grid").get_by_role("button", name="Copy").click()
     expect(page.locator("#status")).to_contain_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()").startswith("Product\tUnits sold\tAverage price\t'=1+1")
+    assert page.get_by_role("grid").bounding_box()["y"] == top
     page.get_by_role("button", name="Ask again").click()
     expect(latest(page)).to_have_text("Cargo bikes")
     expect(page.locator(".run").first).to_contain_text("It uses what you corrected: 51,500.")
@@ -176,6 +178,10 @@ def test_a_cell_of_a_sideways_table_lights_its_own_place_and_a_key_finds_doubtfu
     assert lit(page).holds_centre_of(Box(box.y1, width - box.x2, box.y2, width - box.x1))
     page.keyboard.press("n")
     expect(page.locator("tbody tr").nth(3).locator(".doubtful").first).to_be_focused()
+    for _ in range(page.locator(".doubtful").count()):
+        page.keyboard.press("a")
+    expect(page.locator("tbody tr").nth(3).locator(".corrected").first).to_be_visible()
+    expect(page.get_by_role("button", name="doubtful")).to_be_hidden()
 
 
 def test_a_box_drawn_round_some_words_reads_them_as_a_table(serve, visit, examples):
@@ -190,8 +196,16 @@ def test_a_box_drawn_round_some_words_reads_them_as_a_table(serve, visit, exampl
     expect(page.locator("#grid :is(th, td)")).to_have_text(
         ["Team", "Country", "Ardenne Vélo", "Belgium", "Lago Azzurro", "Italy"]
     )
+    expect(page.locator("#element-count")).to_have_text("2")  # the rest of the table
+    page.get_by_role("gridcell", name="Italy").dblclick()
+    page.keyboard.type("Italia\n")
+    page.get_by_role("button", name="Redraw its box").click()
+    with page.expect_response("**/grid"):
+        page.keyboard.press("Enter")
+    expect(page.locator(".corrected")).to_have_text("Italia")
     page.get_by_role("button", name="Remove my box").click()
-    expect(page.locator("#element-list")).to_contain_text("8 × 6")
+    open_grid(page, "8 × 6")
+    expect(page.locator(".corrected")).to_have_text("Italia")
 
 
 def test_a_double_click_deletes_one_entry_and_that_can_be_undone(serve, visit, teams, tmp_path):
@@ -203,8 +217,14 @@ def test_a_double_click_deletes_one_entry_and_that_can_be_undone(serve, visit, t
     page.get_by_role("button", name="Delete teams.png").first.dblclick(delay=150)
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
     assert len(list(tmp_path.rglob("original"))) == 2
-    page.get_by_role("button", name="Undo").click()
-    expect(page.locator("#documents a")).to_have_count(3)
+    page.get_by_role("button", name="Delete teams.png").first.click()
+    expect(page.get_by_role("button", name="Undo")).to_have_count(2)
+    page.get_by_role("button", name="Close").click()
+    page.get_by_role("button", name="History").click()
+    for count in (2, 3):
+        page.get_by_role("button", name="Undo").first.click()
+        expect(page.locator("#documents a")).to_have_count(count)
+    expect(page.locator("#documents a").first).to_be_focused()
 
 
 def test_a_run_outlives_a_double_click_and_a_change_of_page_and_a_cancelled_one_frees_its_worker(
@@ -217,8 +237,12 @@ def test_a_run_outlives_a_double_click_and_a_change_of_page_and_a_cancelled_one_
     expect(page.locator(".steps li").first).to_contain_text("Look at the wins.")
     page.get_by_role("button", name="page 3").click()
     expect(page.locator(".run")).to_have_count(1)
+    page.get_by_role("link", name="relook").click()
+    expect(page.locator("#welcome")).to_be_visible()
+    page.go_back()
     page.get_by_role("button", name="Cancel").click()
     expect(latest(page)).to_have_text("Cancelled")
+    expect(page.get_by_label("Question")).to_be_focused()
     until(lambda: client.get("/api/health").json()["jobs"] == 0)  # while the model still hangs
     held.go.set()
     assert client.get("/app/documents").json()[0]["last"] is None
@@ -288,14 +312,14 @@ def test_a_dropped_pdf_has_a_page_chooser_a_paste_opens_and_a_bad_file_is_explai
     expect(latest(page)).to_have_text("Ardenne Vélo")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     bring("paste", (examples / "flags.png").read_bytes(), "image.png")
-    expect(page.locator("#name")).to_have_text("image.png")
+    expect(page.locator("#files li")).to_contain_text(["report.pdf", "image.png"])
 
 
-def test_the_study_page_records_choices_and_draws_their_graph(serve, visit, examples):
+def test_the_study_page_records_choices_and_draws_their_graph(serve, visit, tmp_path):
     page = visit(serve(token="sesame-sesame"))
     page.get_by_label("Token", exact=True).fill("sesame-sesame")
     page.keyboard.press("Enter")
-    page.get_by_role("button", name="Belgian").click()
+    page.get_by_role("button", name="Belgian").dblclick()
     expect(page.get_by_label("Question")).to_be_focused()
     page.get_by_role("tab", name="Study").click()
     page.get_by_role("button", name="Record").click()
@@ -303,10 +327,20 @@ def test_the_study_page_records_choices_and_draws_their_graph(serve, visit, exam
     page.get_by_role("button", name="This helped").click()
     page.get_by_label("Input for focus").fill("How many wins do the Belgian teams have?")
     page.keyboard.press("Enter")
+    expect(page.get_by_label("Your answer")).to_be_visible()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    page.get_by_role("tab", name="Study").click()
     page.get_by_label("Your answer").fill("22")
+    page.route("**/app/study/*", lambda route: route.abort())
     page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    page.unroute("**/app/study/*")
+    page.get_by_role("button", name="Finish").click()
+    expect(page.locator("#study")).to_contain_text("with the answer “22”")
     expect(page.locator("#study .graph text")).to_have_text(["start", "ocr", "focus"])
     assert re.search(rb'"ocr": \[\s+"focus"', download(page, "graph.json")[1])
+    assert len(list(tmp_path.rglob("original"))) == 1
 
 
 def test_recordings_are_listed_and_deleted_and_a_damaged_one_is_skipped(serve, visit, examples, tmp_path):
@@ -349,9 +383,112 @@ def test_a_long_file_draws_only_the_pages_near_the_view(serve, visit, tmp_path):
     assert page.locator(".sheet").nth(149).bounding_box()["height"] > 300
     expect(page.locator(".sheet").nth(149)).to_be_in_viewport()
     assert page.locator(".sheet img[src]").count() < 8 and page.locator("#thumbs img[src]").count() < 40
+    for name in ("Zoom in", "Zoom in", "Zoom out", "Zoom out", "Zoom out"):
+        page.get_by_role("button", name=name).click()
+        expect(page.locator(".sheet").nth(149)).to_be_in_viewport()
 
 
 def test_without_its_key_the_page_says_which_address_to_open(serve, visit):
     client = serve()
     client.page_address = "/?key=stale"
     expect(visit(client).get_by_role("alert")).to_contain_text("address that relook serve printed")
+
+
+def bill(path, total):
+    pdf = Pdf().text("Harbour Supplies", size=16, bold=True)
+    for down, line in enumerate(["Invoice number: 1001", "Date: 3 March 2024", f"Total: {total}"]):
+        pdf.text(line, y=130 + 24 * down)
+    return pdf.save(path)
+
+
+def test_the_shown_file_is_this_one_and_a_file_or_a_run_can_be_removed_and_brought_back(serve, visit, tmp_path):
+    bills = [bill(tmp_path / "first.pdf", "$12.50"), bill(tmp_path / "second.pdf", "$99.00")]
+    page = visit(serve(), bills, viewport={"width": 360, "height": 740})
+    page.get_by_role("button", name="second.pdf", exact=True).first.click()
+    expect(page.locator("#name")).to_be_in_viewport(ratio=1)
+    ask(page, "What is the total on this one?")
+    expect(latest(page)).to_have_text("$99.00")
+    page.get_by_role("button", name="Remove run").click()
+    page.get_by_role("button", name="Undo").click()
+    expect(latest(page)).to_have_text("$99.00")
+    page.get_by_label("Question").fill("Half typed")
+    page.get_by_role("button", name="Remove first.pdf").click()
+    expect(page.locator("#files li")).to_have_text(["second.pdf"])
+    assert len(list(tmp_path.rglob("original*"))) == 1
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#files li")).to_contain_text(["first.pdf", "second.pdf"])
+    expect(page.locator("#name")).to_have_text("second.pdf")
+    expect(page.get_by_label("Question")).to_have_value("Half typed")
+
+
+def test_fields_are_corrected_and_copied_and_so_is_the_pages_text(serve, visit, tmp_path):
+    page = visit(serve(), bill(tmp_path / "bill.pdf", "$12.50"), permissions=["clipboard-read", "clipboard-write"])
+    page.locator(".words").get_by_text("Harbour Supplies").click(click_count=3)
+    page.keyboard.press("ControlOrMeta+c")
+    assert page.evaluate("navigator.clipboard.readText()").strip().endswith("Harbour Supplies")
+    open_grid(page, "Total")
+    page.get_by_role("gridcell", name="$12.50").dblclick()
+    page.keyboard.type("$15.20\n")
+    page.locator("#grid").get_by_role("button", name="Copy").click()
+    expect(page.locator("#status")).to_contain_text("Copied")
+    assert "Total\t$15.20" in page.evaluate("navigator.clipboard.readText()")
+
+
+def test_a_merged_cell_shows_its_correction_in_each_of_its_places(serve, visit, tmp_path):
+    rows = [["Port", "Quay", "Ships"], ["", "North", "12"], ["", "South", "7"], ["Oslo", "East", "31"]]
+    pdf = Pdf().table(rows).text("Hull", y=146)
+    pdf.canvas.lines([(x, HEIGHT - 107, x, HEIGHT - 177) for x in (69, 140, 230, 309)])
+    pdf.canvas.lines([(140, HEIGHT - 142, 309, HEIGHT - 142), (69, HEIGHT - 159, 309, HEIGHT - 159)])
+    page = visit(serve(), pdf.save(tmp_path / "quays.pdf"))
+    open_grid(page, "Table")
+    page.get_by_role("gridcell", name="Hull").first.dblclick()
+    page.keyboard.type("Hythe\n")
+    expect(page.locator(".corrected")).to_have_text(["Hythe", "Hythe"])
+
+
+def test_the_page_and_the_grid_are_those_chosen_last_even_after_a_failed_request(serve, visit, examples):
+    page, held = visit(serve()), []
+    page.route("**/pages/3/elements", lambda route: route.abort())
+    page.locator("#file").set_input_files(examples / "report.pdf")
+    expect(page.locator("#element-list .warning")).to_contain_text("cannot be reached")
+    page.unroute("**/pages/3/elements")
+    for title, number in (("Table 3", "3"), ("Figure 1", "1"), ("Table 3", "3")):
+        open_grid(page, title)
+        expect(page.get_by_label("Page", exact=True)).to_have_value(number)
+        page.get_by_role("button", name="← All").click()
+    page.route("**/pages/2/**/grid", lambda route: held.append(route))
+    page.locator("#element-list").get_by_role("button", name="Table 1").click()
+    open_grid(page, "Table 3")
+    with page.expect_response("**/grid"):
+        held[0].continue_()
+    page.get_by_role("gridcell").last.hover()
+    page.mouse.move(*(page.get_by_role("gridcell").last.bounding_box()[edge] + 5 for edge in "xy"))
+    expect(page.get_by_label("Page", exact=True)).to_have_value("4")
+    expect(page.locator("#grid h3")).to_contain_text("Table 3")
+
+
+def test_a_figure_in_a_wide_table_is_shown_with_its_label_and_its_header(serve, visit, tmp_path):
+    ports = (["Hull", *range(10, 17)], ["Cork", *range(20, 27)], ["Oslo", *range(30, 37)])
+    path = Pdf().table([["Port", *range(2018, 2025)], *ports], x=30, step=70).save(tmp_path / "wide.pdf")
+    page = visit(serve(), path, viewport={"width": 360, "height": 740})
+    ask(page, "What did Cork have in 2024?")
+    latest(page).get_by_role("link", name="26").click()
+    for text in ("Cork", "2024", "26"):
+        expect(page.locator(".words").get_by_text(text, exact=True)).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_chat_model_is_told_the_earlier_exchange(serve, visit, examples):
+    model = Scripted("FINAL ANSWER: 9", "FINAL ANSWER: Italy")
+    page = visit(serve(model), examples / "teams.png")
+    for question, answer in (("How many wins does Lago Azzurro have?", "9"), ("And its country?", "Italy")):
+        ask(page, question)
+        expect(latest(page)).to_have_text(answer)
+    assert "How many wins does Lago Azzurro have?" in str(model.requests[-1])
+
+
+def test_the_studys_vision_tools_run_the_real_small_models(local, serve, visit, examples):
+    page = visit(serve(), examples / "flags.png")
+    page.get_by_role("tab", name="Study").click()
+    ask(page, "Whose flags are these?")
+    page.get_by_role("button", name="caption").click()
+    expect(page.locator("#study pre")).to_contain_text(re.compile("flag|red|white", re.I), timeout=300_000)

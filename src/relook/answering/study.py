@@ -1,11 +1,14 @@
 """A person as planner and reasoner: the same loop and tools, with every action allowed and each choice recorded."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 from relook.answering.answerer import tools_for
 from relook.answering.asker import Asker
+from relook.errors import InputError
+from relook.models.names import has_local
 from relook.retrieval.library import Library
 from relook.seek.budget import Budget
 from relook.seek.graph import TransitionGraph
@@ -29,19 +32,38 @@ class _Untimed(Budget):
 
 
 def study(
-    person: Person, asker: Asker, library: Library, image: str, question: str, folder: Path, *, keeps_empty: bool = True
+    person: Person,
+    asker: Asker,
+    library: Library,
+    image: str,
+    question: str,
+    folder: Path,
+    *,
+    keeps_empty: bool = True,
+    on_unsaved: Callable[[InputError, Memory], None] | None = None,
 ) -> Ending:
     """The recording is saved after every step, so an interruption loses nothing. `image` names the picture in it.
 
     A recording with no decisions marks its question as done, for a run through a file of questions.
+    If saving fails, it is tried again once `on_unsaved` has returned.
     """
     run = replace(asker.context(library, question), options=replace(asker.options, min_confidence=0))
     tools, memory = tools_for(asker.answerers[0], run), Memory(run.question, run.picture)
+    if not has_local():
+        lacking = {"detect_objects"} if asker.answerers[0].models else {"detect_objects", "caption", "vqa", "ask_model"}
+        tools = {name: tool for name, tool in tools.items() if name not in lacking}
     path = new_recording_path(folder)
 
     def save(is_finished: bool) -> None:
-        if (recording := Recording.of(image, memory, is_finished=is_finished)).decisions or keeps_empty:
-            recording.save(path)
+        recording = Recording.of(image, memory, is_finished=is_finished)
+        try:
+            if recording.decisions or keeps_empty:
+                recording.save(path)
+        except InputError as problem:
+            if not on_unsaved:
+                raise
+            on_unsaved(problem, memory)
+            save(is_finished)
 
     budget = _Untimed(MAX_STEPS, asker.options.max_seconds, asker.options.max_tokens)
     ending = seek(person, person, TransitionGraph.complete(tools), tools, memory, budget, lambda _: save(False))

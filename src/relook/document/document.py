@@ -9,11 +9,19 @@ from typing import Any
 from PIL.Image import Image
 
 from relook.document import stitching
-from relook.document.corrections import Correction, corrected_chart, corrected_table
+from relook.document.corrections import (
+    Correction,
+    Position,
+    corrected_chart,
+    corrected_field,
+    corrected_table,
+    position_of,
+)
 from relook.document.elements import Chart, Element, Field, Figure, Structured, Table
 from relook.document.furniture import with_furniture
 from relook.document.layout import Layout
 from relook.document.page import Page, PageSource, PageText
+from relook.document.regions import with_drawn_table
 from relook.errors import InputError
 from relook.geometry import Box, Region
 from relook.lazy import lazy
@@ -154,18 +162,27 @@ class Document:
         return self._source.table_within(number, box)
 
     def is_corrected(self, number: int, box: Box) -> bool:
-        """Whether the cell or the mark that has this box was corrected by a person."""
-        for element in self.with_panels(self.elements_on(number)) if self.corrections.get(number) else ():
-            boxes = (
-                [c.box for c in element.cells if c.is_corrected and c.page == number]
-                if isinstance(element, Table)
-                else []
-            )
-            if box in boxes or (
-                isinstance(element, Chart) and box in (element.box_of(*at) for at in element.corrected)
-            ):
-                return True
-        return False
+        """Whether the cell, the mark or the field that has this box was corrected by a person."""
+
+        def corrected_boxes(element: Element) -> list[Box]:
+            if isinstance(element, Table):
+                return [cell.box for cell in element.cells if cell.is_corrected and cell.page == number]
+            if isinstance(element, Chart):
+                return [element.box_of(*at) for at in element.corrected]
+            return [element.box] if isinstance(element, Field) and element.is_corrected else []
+
+        elements = self.with_panels(self.elements_on(number)) if self.corrections.get(number) else ()
+        return any(box in corrected_boxes(element) for element in elements)
+
+    def position_of(self, number: int, correction: Correction) -> Position | None:
+        """The cell or the field that a correction on this page has changed. None if it fits nothing that was read."""
+        for element in self.with_panels(self.elements_on(number)):
+            part = element.on_page(number) if isinstance(element, Table) else element
+            if not isinstance(part, Table | Chart | Field):
+                continue
+            if (at := position_of(correction, part, number)) and (correction.place or self._is_for(correction, part)):
+                return at
+        return None
 
     def structured_on(self, number: int) -> list[Structured]:
         """The page's tables, charts and figures, the largest first."""
@@ -202,6 +219,8 @@ class Document:
             return self._corrected(element)
         if isinstance(element, Figure):
             return replace(element, charts=tuple(chart and self._corrected(chart) for chart in element.charts))
+        if isinstance(element, Field):
+            return corrected_field(element, [each for each in self.corrections.get(element.page, ()) if each.place])
         if not isinstance(element, Table):
             return element
         if id(element) not in self._tables:
@@ -219,23 +238,18 @@ class Document:
         return corrected_chart(chart, self._corrections_of(chart))
 
     def _corrections_of(self, element: Table | Chart) -> list[Correction]:
-        def is_meant(box: Box | None) -> bool:
-            if box is None:
-                return element is max(self.page(element.page).elements, key=_size)
-            return box.holds_centre_of(element.box) and element.box.holds_centre_of(box)
+        return [each for each in self.corrections.get(element.page, ()) if each.place or self._is_for(each, element)]
 
-        return [correction for correction in self.corrections.get(element.page, ()) if is_meant(correction.box)]
+    def _is_for(self, correction: Correction, element: Element) -> bool:
+        """Whether a correction that gives only a row and a column is meant for this table or chart."""
+        box = correction.box or max(self.page(element.page).elements, key=_size).box
+        return not isinstance(element, Field) and box.holds_centre_of(element.box) and element.box.holds_centre_of(box)
 
     def _with_regions(self, page: Page) -> Page:
-        """A table that the person outlined takes the place of what was read there, and keeps its title."""
-        elements = list(page.elements)
-        for table in filter(None, (self.table_within(page.number, box) for box in self.regions.get(page.number, ()))):
-            covered = [e for e in elements if e.box.overlaps(table.box, 0.2 if isinstance(e, Table) else 0.5)]
-            if old := next((element for element in covered if isinstance(element, Table)), None):
-                table = replace(table, title=old.title, unit=old.unit, notes=old.notes)
-            elements = [element for element in elements if element not in covered]
-            elements.insert(sum(element.box.y1 < table.box.y1 for element in elements), table)
-        return replace(page, elements=tuple(elements))
+        for box in self.regions.get(page.number, ()):
+            if table := self.table_within(page.number, box):
+                page = with_drawn_table(page, table, box)
+        return page
 
     @lazy
     def _chosen(self) -> set[int]:

@@ -19,6 +19,7 @@ Documents = Sequence[Document]
 FORMATS: dict[str, Callable[[Documents, Sequence[str]], str | bytes]] = {
     ".xlsx": lambda documents, skipped: as_workbook(sheets_of(documents, skipped)),
     ".csv": lambda documents, skipped: as_csv(sheets_of(documents, skipped)),
+    ".tsv": lambda documents, skipped: as_csv(sheets_of(documents, skipped), is_tabbed=True),
     ".md": as_markdown,
     ".html": as_html,
     ".json": lambda documents, _: "".join(json.dumps(document.to_dict()) + "\n" for document in documents),

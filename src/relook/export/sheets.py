@@ -43,6 +43,10 @@ class SheetGrid:
         return str(last) if last == self.element.page else f"{self.element.page} to {last}"
 
     @property
+    def warnings(self) -> list[str]:
+        return [f"It may lack rows from page {page}, which was not read." for page in getattr(self.element, "gaps", ())]
+
+    @property
     def values(self) -> list[list[Value | None]]:
         data = self.element.data
         return self.element.values if isinstance(self.element, Table) else read_values(data.rows, data.convention)
@@ -72,14 +76,14 @@ class Sheets:
 def sheets_of(documents: Sequence[Document], skipped: Sequence[str] = ()) -> Sheets:
     """`skipped` has a message for each file that could not be read at all."""
     grids = [SheetGrid(d.name, e) for d in documents for e in d.elements if isinstance(e, Table | Chart)]
-    fields = [row for document in documents for row in field_rows(document)]
+    fields = [row for document in documents for row in field_rows(document, document.fields)]
     if not grids and not fields:
         raise InputError("No table, chart or field was found, so there are no cells to write. Save the text as .md.")
     return Sheets(grids, fields, [*skipped, *(warning for document in documents for warning in document.warnings)])
 
 
-def field_rows(document: Document) -> list[FieldRow]:
-    convention = convention_of(page.printed.text for page in document.pages)
+def field_rows(document: Document, fields: Sequence[Field]) -> list[FieldRow]:
+    convention = convention_of(document.page(page).printed.text for page in {field.page for field in fields})
 
     def value_of(text: str) -> Value | None:
         """A field has no column to show what it is, and bare digits or `12 Main` are as often a code or a name."""
@@ -87,7 +91,7 @@ def field_rows(document: Document) -> list[FieldRow]:
         is_amount = value and (value.currency or value.is_percent or re.fullmatch(r"\W?\d+([.,]\d+)+\W?", text))
         return value if value and is_amount and not value.unit else None
 
-    return [FieldRow(document.name, field, value_of(field.text)) for field in document.fields]
+    return [FieldRow(document.name, field, value_of(field.text)) for field in fields]
 
 
 def main_grid(document: Document, page: int | None) -> SheetGrid:
@@ -176,8 +180,9 @@ def is_signed(path: Path) -> bool:
 
 def _notes(grid: SheetGrid) -> str:
     reasons = dict.fromkeys(value.why_text for row in grid.values for value in row if value and value.why_text)
-    gaps = [f"It may lack rows from page {page}, which was not read." for page in getattr(grid.element, "gaps", ())]
-    return " ".join([*gaps, *grid.element.notes, *(f"A cell stays text where {reason}." for reason in reasons)])
+    return " ".join(
+        [*grid.warnings, *grid.element.notes, *(f"A cell stays text where {reason}." for reason in reasons)]
+    )
 
 
 def _list_sheet(contents: Any, page: Any, about: Iterable[str]) -> int:

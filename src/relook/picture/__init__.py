@@ -7,6 +7,7 @@ from functools import cached_property
 
 from PIL.Image import Image
 
+from relook.errors import InputError
 from relook.picture import raster
 from relook.picture.files import is_url, read_bytes, with_folders_opened
 from relook.picture.raster import check_picture
@@ -44,7 +45,10 @@ def read_file(source: Source) -> File:
     if isinstance(source, Image):
         shown = raster.as_shown(source, "The picture")
         return File("The picture", shown.tobytes(), shown.size)
-    return source if isinstance(source, File) else File(*read_bytes(source))
+    file = source if isinstance(source, File) else File(*read_bytes(source))
+    if not file.data:
+        raise InputError(f"{file.name} is empty. Save or export it again.")
+    return file
 
 
 def load_picture(source: Source) -> Image:

@@ -46,8 +46,6 @@ def is_url(text: str) -> bool:
 def read_bytes(source: str | os.PathLike[str] | bytes) -> tuple[str, bytes]:
     """With a name for it, to use in messages."""
     name, data = _read(source)
-    if not data:
-        raise InputError(f"{name} is empty. Save or export the picture again.")
     _check_length(name, len(data))
     return name, data
 

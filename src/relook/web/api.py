@@ -13,6 +13,7 @@ from relook.cache import keeping_nothing
 from relook.document.corrections import Correction
 from relook.document.document import Document
 from relook.document.layout import unique_labels
+from relook.errors import InputError
 from relook.export import exported
 from relook.geometry import Box
 from relook.picture import File, read_file
@@ -67,11 +68,11 @@ class LayoutForm(Upload):
 
 
 def _file(upload: UploadFile) -> File:
-    return replace(read_file(upload.file.read()), name=upload.filename or "The picture")
+    return read_file(File(upload.filename or "The picture", upload.file.read()))
 
 
 def _opened(file: File, pages: str | list[int] | None, edits: Edits, emit: Emit, only_tables: bool = False) -> Document:
-    return open_document(
+    document = open_document(
         file,
         pages,
         only_tables=only_tables,
@@ -79,6 +80,17 @@ def _opened(file: File, pages: str | list[int] | None, edits: Edits, emit: Emit,
         corrections=edits.corrections,
         regions=edits.tables,
     )
+    for page in {*document.corrections, *document.regions}:
+        if not 1 <= page <= document.page_count:
+            raise InputError(f"{file.name} has no page {page} to correct. Pages count from 1.")
+    for page in set(document.corrections).intersection(document.numbers):
+        for correction in document.corrections[page]:
+            if not document.position_of(page, correction):
+                raise InputError(
+                    f"Page {page} has no table or chart with a row {correction.row} and a column {correction.column} "
+                    "at that place. Read the file first, and take the row, column and box from the reply."
+                )
+    return document
 
 
 def api_routes(service: Service, jobs: Jobs) -> APIRouter:

@@ -1,27 +1,24 @@
 """The page's routes for one file: its pages, their elements, the grid of each, corrections and exports."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from relook import export
-from relook.document.corrections import correction_at
+from relook.document.corrections import FIELD_VALUE, correction_at
 from relook.document.document import Document
-from relook.document.elements import DOUBTFUL, Chart, Element, Table
+from relook.document.elements import Chart, Element, Table, Text
 from relook.errors import InputError
-from relook.export.markup import markdown_of
-from relook.export.sheets import SheetGrid, Sheets, as_csv, as_workbook, sheets_of
 from relook.geometry import Box
 from relook.readers.source import draw_page
 from relook.retrieval.library import Library
 from relook.trace.report import as_png
 from relook.web.downloads import Format, download
+from relook.web.grids import Gridded, GridFormat, exported_grid, grid_of
 from relook.web.history import History
-from relook.web.jobs import Jobs
-
-GridFormat = Literal["xlsx", "csv", "md", "tsv"]
+from relook.web.jobs import Emit, Jobs
 
 
 class CellEdit(BaseModel):
@@ -41,11 +38,15 @@ def content_routes(jobs: Jobs, history: History) -> APIRouter:
     def opened(id: str, file: int, page: int) -> Document:
         return Library([history.shown(id, file)], page).documents[0]  # which refuses a page that is not there
 
-    def gridded(document: Document, page: int, place: int) -> Table | Chart:
+    def gridded(document: Document, page: int, place: int) -> Gridded:
+        """A field stands for all the fields of its page."""
         elements = document.with_panels(document.elements_on(page))
-        if not 0 <= place < len(elements) or not isinstance(element := elements[place], Table | Chart):
-            raise InputError("That table is no longer on the page. Reload the page.")
-        return element
+        element = elements[place] if 0 <= place < len(elements) else None
+        if isinstance(element, Table | Chart):
+            return element
+        if element and element.kind == "field":
+            return [each for each in elements if each.kind == "field"]
+        raise InputError("That table is no longer on the page. Reload the page.")
 
     @router.get(f"{at}/picture.png")
     async def picture(id: str, file: int, page: int, width: Annotated[int | None, Query(ge=16)] = None) -> Response:
@@ -59,14 +60,7 @@ def content_routes(jobs: Jobs, history: History) -> APIRouter:
 
     @router.get(f"{at}/elements")
     async def elements(id: str, file: int, page: int) -> dict[str, Any]:
-        def work() -> dict[str, Any]:
-            document = opened(id, file, page)
-            own, found = document.page(page), enumerate(document.with_panels(document.elements_on(page)))
-            drawn = document.regions.get(page, ())
-            listed = [_listed(e, page, place, drawn) for place, e in found if e.kind not in ("text", "picture")]
-            return {"size": (own.width, own.height), "label": own.label, "warning": own.warning, "elements": listed}
-
-        return await jobs.run(work)
+        return await jobs.run(lambda: _contents(opened(id, file, page), page))
 
     @router.put(f"{at}/outline", status_code=204)
     async def outline(id: str, file: int, page: int, asked: Outline) -> None:
@@ -79,48 +73,71 @@ def content_routes(jobs: Jobs, history: History) -> APIRouter:
 
     @router.get(f"{at}/elements/{{place}}/grid")
     async def grid(id: str, file: int, page: int, place: int) -> dict[str, Any]:
-        return await jobs.run(lambda: _grid(gridded(opened(id, file, page), page, place)))
+        return await jobs.run(lambda: grid_of(gridded(opened(id, file, page), page, place)))
 
-    @router.put(f"{at}/elements/{{place}}/cell", status_code=204)
-    async def correct(id: str, file: int, page: int, place: int, edit: CellEdit) -> None:
-        def work() -> None:
-            element = gridded(opened(id, file, page), page, place)
-            history.correct(id, file, *correction_at(element, edit.row, edit.column, " ".join(edit.text.split())))
+    @router.put(f"{at}/elements/{{place}}/cell")
+    async def correct(id: str, file: int, page: int, place: int, edit: CellEdit) -> dict[str, Any]:
+        """It returns the grid, since correcting a merged cell changes several of its places."""
 
-        await jobs.run(work)
+        def work() -> dict[str, Any]:
+            found, text = gridded(opened(id, file, page), page, place), " ".join(edit.text.split())
+            if not isinstance(found, list):
+                history.correct(id, file, *correction_at(found, edit.row, edit.column, text))
+            elif 0 <= edit.row < len(found) and edit.column == FIELD_VALUE[1]:
+                history.correct(id, file, *correction_at(found[edit.row], *FIELD_VALUE, text))
+            else:
+                raise InputError("Only the value of a field can be corrected.")
+            return grid_of(gridded(opened(id, file, page), page, place))
+
+        return await jobs.run(work)
 
     @router.get(f"{at}/elements/{{place}}/export.{{kind}}")
     async def export_one(id: str, file: int, page: int, place: int, kind: GridFormat) -> Response:
         def work() -> Response:
             document = opened(id, file, page)
-            element = gridded(document, page, place)
-            gaps = [document.page(number).warning for number in getattr(element, "gaps", ())]
-            sheets = Sheets([SheetGrid(document.name, element)], warnings=list(filter(None, gaps)))
-            name = element.title or f"{element.kind} on page {element.page}"
-            if kind in ("csv", "tsv"):
-                return download(as_csv(sheets, is_tabbed=kind == "tsv"), [document.name, name], kind)
-            content = markdown_of(element) + "\n" if kind == "md" else as_workbook(sheets, has_contents=False)
-            return download(content, [document.name, name], kind)
+            return exported_grid(document, gridded(document, page, place), kind)
 
         return await jobs.run(work)
 
     @router.get("/export.{kind}")
-    async def export_all(id: str, kind: Format | Literal["tsv"]) -> Response:
-        def work() -> Response:
-            documents = [history.open(id, place) for place in range(len(history.file_set(id).files))]
-            content = as_csv(sheets_of(documents), is_tabbed=True) if kind == "tsv" else None
-            more = f"and {len(documents) - 1} more" * (len(documents) > 1)
-            return download(content or export.exported(documents, f".{kind}"), [documents[0].name, more], kind)
+    async def export_all(id: str, kind: Format | Literal["tsv"], request: Request) -> Response:
+        def work(emit: Emit) -> Response:
+            documents = history.open_all(id, lambda _: emit(None))
+            more = f"and {len(documents) - 1} more" if len(documents) > 1 else ""
+            return download(export.exported(documents, f".{kind}"), [documents[0].name, more], kind)
 
-        return await jobs.run(work)
+        return await jobs.start(work).outcome(request)
 
     return router
 
 
-def _listed(element: Element, page: int, place: int, drawn: Sequence[Box]) -> dict[str, Any]:
-    box = element.on_page(page).box if isinstance(element, Table) else element.box
-    item: dict[str, Any] = {"kind": element.kind, "box": box, "first_page": element.page, "place": place}
-    item["is_drawn"] = any(box.overlaps(own, 0.5) for own in drawn)
+def _contents(document: Document, number: int) -> dict[str, Any]:
+    page, whole = document.page(number), document.with_panels(document.elements_on(number))
+    parts = [element.on_page(number) if isinstance(element, Table) else element for element in whole]
+    tables = [part.box for part in parts if isinstance(part, Table)]
+    # For each box that the person drew, the table that it became.
+    drawn = {
+        max(tables, key=lambda table: table.clip(box).area / Box.around([table, box]).area): box
+        for box in (document.regions.get(number, ()) if tables else ())
+    }
+    listed = [
+        _listed(element) | {"box": part.box, "place": place, "drawn": drawn.get(part.box)}
+        for place, (element, part) in enumerate(zip(whole, parts, strict=True))
+        if element.kind not in ("text", "picture")
+    ]
+    lost = [each.text for each in document.corrections.get(number, ()) if not document.position_of(number, each)]
+    about_lost = f"These corrections are kept, but fit no cell as the page is now read: {', '.join(lost)}."
+    return {
+        "size": (page.width, page.height),
+        "label": page.label,
+        "warning": f"{page.warning} {about_lost if lost else ''}".strip(),
+        "elements": listed,
+        "lines": [line for part in parts for line in _lines(part, number)],
+    }
+
+
+def _listed(element: Element) -> dict[str, Any]:
+    item: dict[str, Any] = {"kind": element.kind, "first_page": element.page}
     if isinstance(element, Table | Chart):
         item["shape"] = len(element.data.rows), len(element.data.columns)
     if element.kind == "field":
@@ -128,28 +145,15 @@ def _listed(element: Element, page: int, place: int, drawn: Sequence[Box]) -> di
     return item | {"title": getattr(element, "title", "")}
 
 
-def _grid(element: Table | Chart) -> dict[str, Any]:
-    """The header is its first row."""
-    data = element.data
-
-    def cell(row: int, column: int, text: str) -> dict[str, Any]:
-        if isinstance(element, Chart):
-            box = element.box_of(row, column) if row >= 0 else element.box
-            flags = {"estimate": (row, column) in element.estimates, "corrected": (row, column) in element.corrected}
-            return {"text": text, "page": element.page, "box": box, **flags}
-        if own := element.cell_at(row, column):
-            flags = {"doubtful": own.confidence < DOUBTFUL, "corrected": own.is_corrected}
-            return {"text": text, "page": own.page, "box": own.box, **flags}
-        part = next((part for part in element.parts if row in element.rows_on(part.page)), element.parts[0])
-        band = part.rows[row - element.rows_on(part.page).start].box if row >= 0 else part.columns[column].box
-        return {"text": text, "page": part.page, "box": part.columns[column].box.clip(band)}
-
-    rows = enumerate((data.columns, *data.rows), -1)
-    return {
-        "title": element.title,
-        "unit": element.unit,
-        "notes": element.notes,
-        "confidence": element.confidence,
-        "warning": element.layout().warning,
-        "cells": [[cell(row, column, text) for column, text in enumerate(texts)] for row, texts in rows],
-    }
+def _lines(element: Element, page: int) -> Iterator[tuple[str, Box, str]]:
+    """The text that can be selected on the page: each piece with its box, and what follows it when it is copied."""
+    if isinstance(element, Table):
+        cells = [cell for cell in element.cells if cell.page == page]
+        for cell, after in zip(cells, [*cells[1:], None], strict=False):
+            yield cell.text, cell.box, "\t" * (after.column - cell.column) if after and after.row == cell.row else "\n"
+    elif isinstance(element, Text):
+        lines = element.lines or ((0, element.box),)
+        for (start, box), stop in zip(lines, [*(at for at, _ in lines[1:]), None], strict=True):
+            yield element.text[start:stop], box, "\n" if stop is None else ""
+    elif element.kind == "field":
+        yield f"{element.label} {element.text}", element.box, "\n"

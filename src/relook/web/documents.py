@@ -1,7 +1,7 @@
 """The page's routes for its history: files that are kept, and conversations about them."""
 
 import re
-import uuid
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,9 +9,11 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import FileResponse
 
 from relook.answering.followups import Exchange
+from relook.document.document import Document
 from relook.errors import RelookError
 from relook.retrieval.library import Library
 from relook.seek.study.recording import PATTERN
+from relook.trace.answer import Answer, Step
 from relook.trace.report import render_report
 from relook.web.downloads import download
 from relook.web.history import FileSet, History
@@ -22,12 +24,15 @@ from relook.web.streaming import step_json, steps_then_answer
 
 # The page offers its own next steps, so a reason's advice for the command line is left out.
 _ADVICE = re.compile(r"(?:(?<=[.?] )|^)(?:[^.?]|\.(?! ))*(?:(?<!\S)--[a-z]|pip install)(?:[^.?]|\.(?! ))*\.? ?")
+_THIS = re.compile(r"\bthis\b", re.IGNORECASE)
+_ONLY_SHOWN = "Only {} was asked. To ask all the files, leave out the word “this”."
 
 
 class AskRequest(Choice):
     question: str
+    file: int = 0
     page: int = 1
-    """The one that is shown."""
+    """The file and the page that are shown."""
 
 
 def document_routes(service: Service, jobs: Jobs, history: History, recordings: Path) -> APIRouter:
@@ -40,31 +45,38 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
     @router.get("/documents")
     def documents() -> list[dict[str, Any]]:
         return [
-            file_set.model_dump(include={"id", "name", "created"})
-            | {"more": len(file_set.more), "last": file_set.runs[-1].question if file_set.runs else None}
+            {"id": file_set.id, "name": file_set.name, "created": file_set.created, "more": len(file_set.files) - 1}
+            | {"last": file_set.runs[-1].question if file_set.runs else None}
             for file_set in history.file_sets()
         ]
-
-    @router.delete("/documents", status_code=204)
-    def delete_all(response: Response) -> None:
-        deletion = uuid.uuid4().hex
-        for file_set in history.file_sets():
-            history.delete(file_set.id, deletion)
-        for path in list(recordings.rglob(PATTERN)):
-            history.trash.keep(deletion, path)
-            path.unlink()
-        response.headers["X-Undo"] = deletion * history.trash.can_undo(deletion)
 
     @router.get("/documents/{id}")
     def document(id: str) -> dict[str, Any]:
         found = history.file_set(id)
         runs = [_for_the_page(trace) for run in found.runs if (trace := history.trace(id, run))]
-        return {"id": id, "files": [file.model_dump(include={"name", "pages"}) for file in found.files], "runs": runs}
+        files = [{"name": file.name, "pages": file.pages, "key": file.stored_as} for file in found.files]
+        return {"id": id, "files": files, "runs": runs}
+
+    @router.delete("/documents", status_code=204)
+    def delete_all() -> None:
+        history.delete([file_set.id for file_set in history.file_sets()], "everything", [*recordings.rglob(PATTERN)])
 
     @router.delete("/documents/{id}", status_code=204)
-    def delete(id: str, response: Response) -> None:
-        history.delete(id, deletion := uuid.uuid4().hex)
-        response.headers["X-Undo"] = deletion * history.trash.can_undo(deletion)
+    def delete(id: str) -> None:
+        history.delete([id], history.file_set(id).name)
+
+    @router.delete("/documents/{id}/files/{file}", status_code=204)
+    def delete_file(id: str, file: int) -> None:
+        history.delete_file(id, file)
+
+    @router.delete("/documents/{id}/runs/{run}", status_code=204)
+    def delete_run(id: str, run: str) -> None:
+        history.delete_run(id, run)
+
+    @router.get("/deletions")
+    def deletions(within: str) -> list[dict[str, str]]:
+        """Those that can still be undone, the oldest first."""
+        return [{"id": id, "name": each.name} for id, each in history.trash.deletions.items() if each.within == within]
 
     @router.post("/undo/{deletion}", status_code=204)
     def undo(deletion: str) -> None:
@@ -75,10 +87,21 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
         def work(emit: Emit) -> dict[str, Any]:
             file_set = history.file_set(id)
             earlier = [Exchange(run.understood, run.answer) for run in file_set.runs]
-            library = Library([history.open(id, at, lambda _: emit(None)) for at in range(len(file_set.files))])
-            answer, understood = service.answer(
-                library, asked.question, asked, earlier, lambda s: emit(step_json(s, with_picture=True)), asked.page
-            )
+            documents = history.open_all(id, lambda _: emit(None))
+
+            def answer_from(chosen: list[Document]) -> tuple[Answer, str]:
+                return service.answer(Library(chosen), asked.question, asked, earlier, on_step, asked.page)
+
+            def on_step(step: Step) -> None:
+                emit(step_json(step, with_picture=True))
+
+            # "This" points at the file that is shown, so no other file may answer in its place.
+            shown = documents[asked.file : asked.file + 1] if _THIS.search(asked.question) else []
+            answer, understood = answer_from(shown or documents)
+            if shown and len(documents) > 1:
+                answer = replace(answer, file=shown[0].name)
+                if not answer.text:
+                    answer = replace(answer, reason=f"{answer.reason} {_ONLY_SHOWN.format(shown[0].name)}")
             emit(None)  # a run that was cancelled is not kept
             page = answer.page or 1
             try:

@@ -2,16 +2,16 @@
 
 import json
 import re
-import shutil
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
+from filelock import FileLock
+from pydantic import BaseModel, Field, model_validator
 from starlette.exceptions import HTTPException
 
 from relook import cache
@@ -26,10 +26,11 @@ from relook.readers.source import Watch, open_document
 from relook.trace.answer import TRACE_FILE, Answer
 from relook.web.trash import Trash
 
-FORMAT_VERSION = 1
-INDEX_FILE, ORIGINAL_FILE = "document.json", "original"
-MAX_NAME_LENGTH, MAX_FILES = 200, 50
+FORMAT_VERSION = 2
+INDEX_FILE, ORIGINAL_FILE, LOCK_FILE = "document.json", "original", ".lock"
+MAX_NAME_LENGTH, MAX_FILES = 200, 1000
 DOCUMENTS_KEPT_OPEN = 4
+NOWHERE = Box(0, 0, 0, 0)
 
 _ID = re.compile(r"[0-9a-f]{32}")
 
@@ -45,23 +46,33 @@ class Run(BaseModel):
 class StoredFile(BaseModel):
     name: str
     pages: int
+    stored_as: str = Field(default=ORIGINAL_FILE, pattern=rf"^{ORIGINAL_FILE}(-\w+)?$")
     corrections: dict[int, list[Correction]] = {}
     regions: dict[int, list[Box]] = {}
     """Both by page. A region is a box that the person drew round a table."""
 
 
-class FileSet(StoredFile):
-    """The first file, with the others that are asked about together with it."""
+class FileSet(BaseModel):
+    """Files that are asked about together."""
 
     version: int = FORMAT_VERSION
     id: str
     created: datetime
+    files: list[StoredFile] = Field(min_length=1)
     runs: list[Run] = []
-    more: list[StoredFile] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_version_1(cls, stored: Any) -> Any:
+        """That version held the first file's fields at the top, and named the other files by their places."""
+        if not isinstance(stored, dict) or stored.get("version") != 1:
+            return stored
+        more = [file | {"stored_as": f"{ORIGINAL_FILE}-{n}"} for n, file in enumerate(stored.get("more", []), 2)]
+        return stored | {"version": FORMAT_VERSION, "files": [stored, *more]}
 
     @property
-    def files(self) -> list[StoredFile]:
-        return [self, *self.more]
+    def name(self) -> str:
+        return self.files[0].name
 
     def file(self, place: int) -> StoredFile:
         if not 0 <= place < len(self.files):
@@ -70,27 +81,30 @@ class FileSet(StoredFile):
 
 
 class History:
+    """Several servers may share one folder."""
+
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock, self.trash = folder, threading.Lock(), Trash()
-        self._open: dict[tuple[str, int], Document] = {}
+        self._open: dict[tuple[str, str], Document] = {}
 
     def add(self, name: str, data: bytes, to: str | None = None) -> FileSet:
         name = name[:MAX_NAME_LENGTH]
         with cache.keeping_nothing():  # what cannot be read is refused before anything is kept
             (opened := open_document(File(name, data), 1)).picture(1)
+        file = StoredFile(name=name, pages=opened.page_count)
         if to:
             with self._changing(to) as file_set:
                 if len(file_set.files) >= MAX_FILES:
-                    raise InputError(f"At most {MAX_FILES} files are asked about together. Start a new set.")
-                self._original(to, len(file_set.files)).write_bytes(data)
-                name = unique_labels([*(file.name for file in file_set.files), name])[-1]
-                file_set.more.append(StoredFile(name=name, pages=opened.page_count))
+                    raise InputError(f"At most {MAX_FILES} files are open together. Start a new set.")
+                file.stored_as = f"{ORIGINAL_FILE}-{uuid.uuid4().hex}"
+                (self._place(to) / file.stored_as).write_bytes(data)
+                _insert(file_set, len(file_set.files), file)
             return file_set
-        file_set = FileSet(id=uuid.uuid4().hex, name=name, created=datetime.now(UTC), pages=opened.page_count)
+        file_set = FileSet(id=uuid.uuid4().hex, created=datetime.now(UTC), files=[file])
         with _saving():
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (self._folder / file_set.id).mkdir()
-            self._original(file_set.id, 0).write_bytes(data)
+            self._place(file_set.id).mkdir()
+            (self._place(file_set.id) / file.stored_as).write_bytes(data)
             self._write(file_set)
         return file_set
 
@@ -103,46 +117,50 @@ class History:
         return sorted(found, key=lambda file_set: file_set.created, reverse=True)
 
     def file_set(self, id: str) -> FileSet:
-        with suppress(OSError, ValueError):
-            file_set = FileSet.model_validate_json((self._place(id) / INDEX_FILE).read_bytes())
+        with suppress(OSError, ValueError, TypeError):
+            file_set = FileSet.model_validate(json.loads((self._place(id) / INDEX_FILE).read_bytes()))
             if file_set.version <= FORMAT_VERSION and file_set.id == id:
                 return file_set
         raise _gone()
 
     def open(self, id: str, place: int = 0, watch: Watch | None = None) -> Document:
-        stored, file = self.file_set(id).file(place), self.original(id, place)
-        return open_document(file, watch=watch, corrections=stored.corrections, regions=stored.regions)
+        return self._opened(id, self.file_set(id).file(place), watch)
+
+    def open_all(self, id: str, watch: Watch | None = None) -> list[Document]:
+        return [self._opened(id, stored, watch) for stored in self.file_set(id).files]
 
     def shown(self, id: str, place: int) -> Document:
-        """The same object while it is being looked through, since a page asks for it once for each page."""
+        """The same object until the file is corrected, since a page asks for it once for each page."""
+        stored = self.file_set(id).file(place)
+        key = (id, stored.model_dump_json())
+        document = self._open.get(key) or self._opened(id, stored)
         with self._lock:
-            document = self._open.pop((id, place), None) or self.open(id, place)
-            self._open = dict([*self._open.items(), ((id, place), document)][-DOCUMENTS_KEPT_OPEN:])
-            return document
+            document = self._open.pop(key, document)
+            self._open = dict([*self._open.items(), (key, document)][-DOCUMENTS_KEPT_OPEN:])
+        return document
 
     def original(self, id: str, place: int) -> File:
-        try:
-            return File(self.file_set(id).file(place).name, self._original(id, place).read_bytes())
-        except OSError:
-            raise _gone() from None
+        return self._original(id, self.file_set(id).file(place))
 
     def correct(self, id: str, place: int, page: int, correction: Correction) -> None:
         with self._changing(id) as file_set:
-            own = file_set.file(place).corrections.setdefault(page, [])
-            own[:] = [*(old for old in own if old._replace(text=correction.text) != correction), correction]
+            corrections = file_set.file(place).corrections.setdefault(page, [])
+            for earlier in [old for old in corrections if (old[:2], old.place) == (correction[:2], correction.place)]:
+                corrections.remove(earlier)
+                correction = correction._replace(was=earlier.was)
+            corrections.append(correction)
 
     def outline_table(self, id: str, place: int, page: int, box: Box, *, is_kept: bool = True) -> None:
-        """It replaces any box that it meets. Corrections within it go, since its rows are counted afresh."""
+        """It replaces any box that it meets."""
+        self.open(id, place)  # so that old corrections get their places before the rows are counted afresh
         with self._changing(id) as file_set:
-            file = file_set.file(place)
-            file.regions[page] = [old for old in file.regions.get(page, []) if not old.overlaps(box, 0.2)]
-            file.regions[page] += [box] * is_kept
-            corrections = file.corrections.get(page, [])
-            file.corrections[page] = [old for old in corrections if not (old.box and old.box.overlaps(box, 0.2))]
+            regions = file_set.file(place).regions
+            others = [old for old in regions.get(page, []) if not old.overlaps(box, 0.2)]
+            regions[page] = [*others, box] if is_kept else others
 
     def add_run(self, id: str, page: int, answer: Answer, understood: str) -> Run:
         run = Run(id=uuid.uuid4().hex, page=page, question=answer.question, understood=understood, answer=answer.text)
-        with self._changing(id, reopens=False) as file_set:
+        with self._changing(id) as file_set:
             answer.save(self._place(id, run.id))
             file_set.runs.append(run)
         return run
@@ -157,18 +175,70 @@ class History:
             return path
         raise _gone()
 
-    def delete(self, id: str, deletion: str) -> None:
-        """At once from the disk. `deletion` names it in the trash."""
-        for place in range(len(self.file_set(id).files)):
-            with suppress(HTTPException):
-                cache.forget(self.original(id, place).digest)
-        with self._lock, _saving():
-            self._open.clear()
-            self.trash.keep(deletion, self._place(id))
-            shutil.rmtree(self._place(id))
+    def delete(self, ids: Sequence[str], name: str, others: Sequence[Path] = ()) -> None:
+        """Delete whole sets, and any other paths with them."""
+        for id in ids:
+            self._forget(id, self.file_set(id).files)
+        with self._locked():
+            self.trash.discard([*map(self._place, ids), *others], name, "history")
 
-    def _original(self, id: str, place: int) -> Path:
-        return self._place(id) / (f"{ORIGINAL_FILE}-{place + 1}" if place else ORIGINAL_FILE)
+    def delete_file(self, id: str, place: int) -> None:
+        def relist() -> None:
+            with self._changing(id) as file_set:
+                _insert(file_set, place, file)
+
+        with self._changing(id) as file_set:
+            if len(file_set.files) == 1:
+                raise InputError("That is the only file. Delete its entry in History instead.")
+            self._forget(id, [file := file_set.file(place)])
+            del file_set.files[place]
+        with _saving():
+            self.trash.discard([self._place(id) / file.stored_as], file.name, id, relist)
+
+    def delete_run(self, id: str, run_id: str) -> None:
+        def relist() -> None:
+            with self._changing(id) as file_set:
+                file_set.runs.insert(place, run)
+
+        with self._changing(id) as file_set:
+            if run_id not in (ids := [run.id for run in file_set.runs]):
+                raise _gone()
+            run = file_set.runs.pop(place := ids.index(run_id))
+        with _saving():
+            self.trash.discard([self._place(id, run.id)], run.question, id, relist)
+
+    def _forget(self, id: str, files: Sequence[StoredFile]) -> None:
+        self._open = {}
+        for stored in files:
+            with suppress(HTTPException):
+                cache.forget(self._original(id, stored).digest)
+
+    def _opened(self, id: str, stored: StoredFile, watch: Watch | None = None) -> Document:
+        file = self._original(id, stored)
+        if any(correction.place is None for corrections in stored.corrections.values() for correction in corrections):
+            stored = self._with_places(id, stored, open_document(file, watch=watch, regions=stored.regions))
+        return open_document(file, watch=watch, corrections=stored.corrections, regions=stored.regions)
+
+    def _with_places(self, id: str, stored: StoredFile, as_read: Document) -> StoredFile:
+        """Version 1 stored a correction by its row and column alone. It gets its cell's box and text, once."""
+
+        def placed(page: int, correction: Correction) -> Correction:
+            if correction.place or as_read.page(page).warning:
+                return correction
+            at = as_read.position_of(page, correction)
+            return correction._replace(box=None, place=at.box if at else NOWHERE, was=at.text if at else "")
+
+        corrections = {page: [placed(page, each) for each in listed] for page, listed in stored.corrections.items()}
+        migrated = stored.model_copy(update={"corrections": corrections})
+        with suppress(RelookError), self._changing(id) as file_set:  # a full disk must not keep the file closed
+            file_set.files = [migrated if file == stored else file for file in file_set.files]
+        return migrated
+
+    def _original(self, id: str, stored: StoredFile) -> File:
+        try:
+            return File(stored.name, (self._place(id) / stored.stored_as).read_bytes())
+        except OSError:
+            raise _gone() from None
 
     def _place(self, *ids: str) -> Path:
         if not all(map(_ID.fullmatch, ids)):
@@ -176,15 +246,25 @@ class History:
         return self._folder.joinpath(*ids)
 
     @contextmanager
-    def _changing(self, id: str, *, reopens: bool = True) -> Iterator[FileSet]:
-        with self._lock, _saving():
+    def _locked(self) -> Iterator[None]:
+        with _saving():
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(self._folder / LOCK_FILE):
+                yield
+
+    @contextmanager
+    def _changing(self, id: str) -> Iterator[FileSet]:
+        with self._locked():
             yield (file_set := self.file_set(id))
             self._write(file_set)
-            if reopens:
-                self._open.clear()
 
     def _write(self, file_set: FileSet) -> None:
         write_whole(self._place(file_set.id) / INDEX_FILE, file_set.model_dump_json(indent=2))
+
+
+def _insert(file_set: FileSet, place: int, file: StoredFile) -> None:
+    file.name = unique_labels([*(other.name for other in file_set.files), file.name])[-1]
+    file_set.files.insert(place, file)
 
 
 def _gone() -> HTTPException:

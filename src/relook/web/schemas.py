@@ -17,6 +17,7 @@ class Choice(BaseModel):
 class OfferedModel(BaseModel):
     name: str
     sends_to: str | None = Field(description="The host that gets the picture; null if it stays on this machine.")
+    strategies: list[str] = Field(description="Those that it can run on this server.")
 
 
 class Offered(BaseModel):

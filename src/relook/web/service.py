@@ -11,6 +11,7 @@ from relook.answering.followups import Exchange
 from relook.answering.options import Options
 from relook.errors import InputError
 from relook.models import Model
+from relook.models.names import has_local
 from relook.models.remote.endpoint import PROVIDERS, find_endpoint
 from relook.retrieval.library import Library
 from relook.settings import BUILTIN, STRATEGIES, default_model
@@ -46,13 +47,22 @@ class Service:
     def offered(self) -> Offered:
         fallback = self.options.fallback
         return Offered(
-            models=list(map(_offer, self.models)),
+            models=list(map(self._offer, self.models)),
             strategy=self.options.strategy,
-            strategies=list(STRATEGIES),
+            strategies=[name for name in STRATEGIES if any(name in self._strategies(model) for model in self.models)],
             knowledge_bases=list(self.bases),
             web=list(self.options.web_services),
-            fallback=_offer(fallback) if isinstance(fallback, str) else None,
+            fallback=self._offer(fallback) if isinstance(fallback, str) else None,
         )
+
+    def _offer(self, model: str) -> OfferedModel:
+        return OfferedModel(name=model, sends_to=_destination(model), strategies=self._strategies(model))
+
+    def _strategies(self, model: str) -> list[str]:
+        """Those that this install and these sources can run."""
+        can_seek = model != BUILTIN or has_local()
+        runs = {"seek": can_seek, "pipeline": can_seek and bool(self.bases or self.options.web)}
+        return [name for name in STRATEGIES if runs.get(name, True)]
 
     def asker(self, choice: Choice) -> Asker:
         model = choice.model or next(iter(self.models))
@@ -89,10 +99,6 @@ class Service:
         answer = asker.ask(library, asked, None, on_step, given)
         sources = (replace(s, id=without_folders(s.id), url=without_folders(s.url)) for s in answer.sources)
         return replace(answer, question=question, sources=tuple(sources)), understood
-
-
-def _offer(model: str) -> OfferedModel:
-    return OfferedModel(name=model, sends_to=_destination(model))
 
 
 def _destination(model: str) -> str | None:

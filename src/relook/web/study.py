@@ -35,10 +35,11 @@ IDLE_SECONDS = 3600
 
 class Start(AskRequest):
     document: str
-    file: int = 0
 
 
 class Move(BaseModel):
+    turn: int | None = None
+    """The turn that it answers. A move that is sent twice, or late, only fetches the current turn."""
     tool: str = ""
     input: str = Field("", max_length=1000)
     verdict: Literal["informative", "uninformative", "final"] | None = None
@@ -52,7 +53,8 @@ class Session:
     def __init__(self) -> None:
         self._decisions: queue.SimpleQueue[Move | None] = queue.SimpleQueue()
         self._prompts: queue.SimpleQueue[dict[str, Any] | Exception] = queue.SimpleQueue()
-        self._in_turn, self._is_over, self._has_judged = threading.Lock(), False, False
+        self._in_turn, self.is_over, self._has_judged = threading.Lock(), False, False
+        self._prompt: dict[str, Any] = {"turn": 0}
 
     def begin(self, run: Callable[["Session"], Ending]) -> dict[str, Any]:
         def work() -> None:
@@ -70,15 +72,18 @@ class Session:
 
     def turn(self, decision: Move | None) -> dict[str, Any]:
         with self._in_turn:
-            if self._is_over:
+            if decision and decision.turn not in (None, self._prompt["turn"]):
+                return self._prompt
+            if self.is_over:
                 raise _over()
             if decision:
                 self._decisions.put(decision)
             prompt = self._prompts.get()
-            self._is_over = isinstance(prompt, Exception) or prompt["awaiting"] == "nothing"
-        if isinstance(prompt, Exception):
-            raise prompt
-        return prompt
+            self.is_over = isinstance(prompt, Exception) or prompt["awaiting"] == "nothing"
+            if isinstance(prompt, Exception):
+                raise prompt
+            self._prompt = prompt | {"turn": self._prompt["turn"] + 1}
+            return self._prompt
 
     def abandon(self) -> None:
         self._decisions.put(None)
@@ -111,11 +116,15 @@ class Session:
             if decision.verdict in ("informative", "uninformative"):
                 return Judgement(decision.verdict, decision.note)
 
+    def wait_to_save(self, problem: InputError, memory: Memory) -> None:
+        self._ask(memory, awaiting="saving", problem=str(problem))
+
     def _ask(self, memory: Memory, **prompt: object) -> Move:
         steps = [
             {"tool": e.action.tool, "input": e.action.input, "state": e.place.state, "verdict": e.finding.verdict}
             | {"observation": e.result.text, "finding": e.finding.note}
             for e in memory.events
+            if not e.result.failed
         ]
         self._prompts.put({**prompt, "steps": steps, "region": memory.place.region and memory.frame})
         try:
@@ -165,12 +174,11 @@ def study_routes(service: Service, jobs: Jobs, history: History, folder: Path) -
         }
 
     @router.delete("/recordings/{name}", status_code=204)
-    def delete(name: str, response: Response) -> None:
+    def delete(name: str) -> None:
         if not (path := next((path for path in folder.rglob(PATTERN) if path.name == name), None)):
             raise HTTPException(404, "That recording has been deleted.")
-        history.trash.keep(deletion := uuid.uuid4().hex, path)
-        path.unlink()
-        response.headers["X-Undo"] = deletion * history.trash.can_undo(deletion)
+        recording = readable().get(path)
+        history.trash.discard([path], recording.question if recording else name, "recordings")
 
     @router.get("/study/{name}")
     def built(name: str) -> Response:
@@ -188,22 +196,21 @@ def study_routes(service: Service, jobs: Jobs, history: History, folder: Path) -
             library = Library([history.open(asked.document, asked.file)], asked.page)
             name = library.documents[0].name
             return session.begin(
-                lambda person: study(person, asker, library, name, question, folder, keeps_empty=False)
+                lambda person: study(
+                    person, asker, library, name, question, folder, keeps_empty=False, on_unsaved=person.wait_to_save
+                )
             )
 
         prompt = await jobs.run(begin)
         sessions[id] = session
         if len(sessions) > MAX_SESSIONS:
-            sessions.pop(next(iter(sessions))).abandon()
+            sessions.pop(max(sessions, key=lambda id: sessions[id].is_over)).abandon()
         return {"session": id, **prompt}
 
     @router.post("/study/{id}")
     async def decide(id: str, decision: Move) -> dict[str, Any]:
         if not (session := sessions.get(id)):
             raise _over()
-        prompt = await jobs.run(lambda: session.turn(decision))
-        if prompt["awaiting"] == "nothing":
-            sessions.pop(id, None)
-        return {"session": id, **prompt}
+        return {"session": id, **await jobs.run(lambda: session.turn(decision))}
 
     return router

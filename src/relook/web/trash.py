@@ -1,6 +1,10 @@
 """What was deleted is gone from the disk at once. A copy stays in memory for a short time, so that it can be undone."""
 
+import shutil
 import threading
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -9,35 +13,50 @@ SECONDS_KEPT = 300
 MAX_BYTES = 500 << 20
 
 
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    name: str
+    within: str
+    """The list that it was deleted from: `history`, `recordings`, or the id of a set of files."""
+    files: dict[Path, bytes]
+    relist: Callable[[], None] | None
+    """Puts it back in its list, if restoring its files does not."""
+
+
 class Trash:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._files: dict[str, dict[Path, bytes] | None] = {}
-        """By deletion. None if it was too large to keep."""
+        self._lock, self._deletions = threading.Lock(), dict[str, Deletion]()
 
-    def keep(self, deletion: str, place: Path) -> None:
-        """`place` is a file or a folder that is about to go."""
-        paths = [path for path in (place, *place.rglob("*")) if path.is_file()]
+    def discard(self, places: Sequence[Path], name: str, within: str, relist: Callable[[], None] | None = None) -> None:
+        """Delete these files and folders. It cannot be undone if they are too large to hold."""
+        paths = [path for place in places for path in (place, *place.rglob("*")) if path.is_file()]
         with self._lock:
-            if deletion not in self._files:
-                timer = threading.Timer(SECONDS_KEPT, self._files.pop, [deletion, None])
+            held = sum(len(data) for deletion in self.deletions.values() for data in deletion.files.values())
+            if held + sum(path.stat().st_size for path in paths) <= MAX_BYTES:
+                id, files = uuid.uuid4().hex, {path: path.read_bytes() for path in paths}
+                self._deletions[id] = Deletion(name, within, files, relist)
+                timer = threading.Timer(SECONDS_KEPT, self._deletions.pop, [id, None])
                 timer.daemon = True
                 timer.start()
-            held = sum(len(data) for own in list(self._files.values()) for data in (own or {}).values())
-            files = self._files.get(deletion, {})
-            if files is not None and held + sum(path.stat().st_size for path in paths) <= MAX_BYTES:
-                self._files[deletion] = files | {path: path.read_bytes() for path in paths}
+        for place in places:
+            if place.is_dir():
+                shutil.rmtree(place)
             else:
-                self._files[deletion] = None
+                place.unlink(missing_ok=True)
 
-    def can_undo(self, deletion: str) -> bool:
-        return bool(self._files.get(deletion))
+    @property
+    def deletions(self) -> dict[str, Deletion]:
+        """Those that can be undone, by id, the oldest first."""
+        return self._deletions.copy()
 
-    def undo(self, deletion: str) -> None:
-        if not (files := self._files.get(deletion)):
-            raise HTTPException(404, "That was deleted too long ago to be brought back.")
-        for path, data in files.items():
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path.touch(mode=0o600)
-            path.write_bytes(data)
-        self._files.pop(deletion, None)
+    def undo(self, id: str) -> None:
+        with self._lock:
+            if not (deletion := self._deletions.get(id)):
+                raise HTTPException(404, "That was deleted too long ago to be brought back.")
+            if deletion.relist:
+                deletion.relist()
+            for path, data in deletion.files.items():
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                path.touch(mode=0o600)
+                path.write_bytes(data)
+            self._deletions.pop(id, None)

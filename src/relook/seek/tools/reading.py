@@ -43,7 +43,8 @@ def printed_on(picture: Image) -> list[TextLine]:
     pixels, found = np.asarray(picture), list[TextLine]()
     for shrinking in dict.fromkeys([max(1, max(pixels.shape) / SIDE_FOR_LARGE_LETTERING), 1]):
         lines = [line for line in find_text(pixels, DETECTOR_TEXT_HEIGHT * shrinking) if line.score >= MIN_SCORE]
-        found += [line for line in lines if sum(map(str.isalnum, line.text)) >= MIN_LETTERS]
+        words = [line for line in lines if sum(map(str.isalnum, line.text)) >= MIN_LETTERS]
+        found += [line for line in lines if line in words or any(_is_in_line(line, word) for word in words)]
     kept: list[TextLine] = []
     for line in sorted(found, key=lambda line: -line.score * len(line.text)):
         if not any(line.box.overlaps(other.box, 0.5) for other in kept):
@@ -59,6 +60,12 @@ def printed_on(picture: Image) -> list[TextLine]:
         kept.append(TextLine(f"Barcode: {code.text}", 1.0, box, (box.x1, box.cy), (box.x2, box.cy), box.height))
     tops = {line: min(o.box.y1 for o in kept if o.box.y1 <= line.box.cy <= o.box.y2) for line in kept}
     return sorted(kept, key=lambda line: (tops[line], line.box.x1))
+
+
+def _is_in_line(character: TextLine, word: TextLine) -> bool:
+    """A lone character is print if it stands in the row of a word of its own size, as in a table."""
+    heights = character.box.height, word.box.height
+    return character.text.isalnum() and character.box.y_overlap(word.box) > 0.5 * max(heights)
 
 
 def _read(_: Action, memory: Memory) -> ToolResult:

@@ -1,9 +1,10 @@
 // Open an entry of the history, and pass questions to the tab that is shown.
 
-import { ask, showRuns, useGraph } from "./asking.js";
+import { ask, questionToRepeat, showRuns, useGraph } from "./asking.js";
 import { chosen, offerChoices } from "./choices.js";
 import "./contents.js";
 import { $, guarded, warn } from "./dom.js";
+import "./files.js";
 import "./history.js";
 import "./intake.js";
 import "./reading.js";
@@ -12,24 +13,35 @@ import { on, state, tell } from "./state.js";
 import { showStudy, startStudy } from "./study.js";
 
 const TABS = ["answers", "contents", "study"];
-let tab = "answers", opening = null;
+let tab = "answers", opening = null, lastQuestion = null;
 
 async function open() {
   const id = encodeURIComponent(location.hash.slice(1)), own = (opening = {}), isSame = id === state.id;
   const found = id && await call("GET", `/app/documents/${id}`).catch((error) => warn(error.message));
   if (opening !== own) return;
   if (!isSame) tell("closed");
-  Object.assign(state, { id: found ? id : null, files: found?.files ?? [], shown: { file: 0, page: 1 }, pages: isSame ? state.pages : new Map() });
+  // If files were only added, the others keep their places, and all that is shown of them stays.
+  const files = found?.files ?? [], placeOf = (key) => (isSame ? files.findIndex((file) => file.key === key) : -1);
+  const isKept = isSame && state.files.every(({ key }, place) => placeOf(key) === place), file = placeOf(state.files[state.shown.file]?.key);
+  Object.assign(state, { id: found ? id : null, files, shown: file < 0 ? { file: 0, page: 1 } : { ...state.shown, file }, pages: isKept ? state.pages : new Map() });
   $("welcome").hidden = Boolean(found);
   $("work").hidden = $("new").hidden = $("add").hidden = !found;
   document.title = found ? `${found.files[0].name} · relook` : "relook";
   if (!found) return;
-  tell("opened");
+  tell("opened", { isKept });
   for (const key of state.pages.keys()) tell("read", { file: +key.split("/")[0], page: +key.split("/")[1] });
-  if (isSame) return;
-  showRuns(found.runs);
-  choose("answers");
-  $("question").focus({ preventScroll: true });
+  if (!isSame) {
+    choose("answers");
+    $("question").focus({ preventScroll: true });
+  }
+  await showRuns(found.runs, { isNew: !isSame });
+}
+
+// The offer to ask again takes no room of its own, so that nothing moves under the pointer.
+function nameButton() {
+  const again = tab !== "study" && questionToRepeat();
+  $("send").textContent = tab === "study" ? "Record" : again && !$("question").value ? "Ask again" : "Ask";
+  $("question").placeholder = again || (lastQuestion ? "Ask a follow-up" : "What do you want to know?");
 }
 
 function choose(name) {
@@ -40,7 +52,7 @@ function choose(name) {
     $(`${other}-tab`).setAttribute("aria-selected", other === name);
     $(`${other}-tab`).tabIndex = other === name ? 0 : -1;
   }
-  $("send").textContent = name === "study" ? "Record" : "Ask";
+  nameButton();
 }
 
 TABS.forEach((name, place) => {
@@ -54,12 +66,17 @@ TABS.forEach((name, place) => {
 });
 on("asked", () => choose("answers"));
 on("chosen", () => choose("contents"));
-on("added", guarded(open));
+on("changed", () => open().catch((error) => warn(error.message)));
+on("remembered", (question) => {
+  lastQuestion = question;
+  nameButton();
+});
+$("question").addEventListener("input", nameButton);
 addEventListener("hashchange", guarded(open));
 
 $("ask").addEventListener("submit", guarded(async (event) => {
   event.preventDefault();
-  const question = $("question").value.trim();
+  const question = $("question").value.trim() || (tab !== "study" && questionToRepeat());
   $("question").focus({ preventScroll: true });
   if (question) await (tab === "study" ? startStudy({ ...chosen(), question, ...state.shown, document: state.id }) : ask(question));
 }));

@@ -1,60 +1,77 @@
 // The conversation about what is open.
 
 import { chosen } from "./choices.js";
-import { $ } from "./dom.js";
+import { $, once } from "./dom.js";
+import { deleteItem, undoRows } from "./history.js";
 import { marksOf, runCard, runningCard, stoppedCard } from "./runs.js";
 import { stream } from "./server.js";
 import { base, on, saved, state, tell } from "./state.js";
 import { reveal, showEvidence } from "./viewer.js";
 
-let graph = {}, running = null, last = null;
+// A run that is left behind goes on. These are the runs under way, by the history's entry.
+const running = new Map();
+let graph = {}, last = null, isCorrected = false;
 
 export const useGraph = (states) => (graph = states);
+// After a correction, an empty question asks the last one again.
+export const questionToRepeat = () => (isCorrected ? last : null);
 
-export function showRuns(runs) {
-  $("runs").replaceChildren(...runs.map((run) => runCard(run, graph)).reverse());
-  remember(runs.at(-1));
+const refresh = () => tell("changed");
+
+function cardOf(run) {
+  const card = runCard(run, graph, once(() => deleteItem(card, `${base()}/runs/${run.id}`, state.id, refresh)));
+  return card;
 }
 
-function remember(run) {
-  last = run?.understood;
-  $("again").hidden = true;
-  $("question").placeholder = last ? "Ask a follow-up" : "What do you want to know?";
-  const marks = run ? marksOf(run) : [];
+export async function showRuns(runs, { isNew }) {
+  const { id } = state, own = running.get(id);
+  $("runs").replaceChildren(...[own?.card, ...runs.map(cardOf).reverse()].filter(Boolean));
+  $("send").setAttribute("aria-disabled", Boolean(own));
+  remember(runs.at(-1), { reveals: isNew });
+  $("undo").replaceChildren();
+  const rows = await undoRows(id, refresh);
+  if (id === state.id) $("undo").replaceChildren(...rows);
+}
+
+function remember(run, { reveals = true } = {}) {
+  [last, isCorrected] = [run?.understood, false];
+  tell("remembered", last);
+  const marks = run ? marksOf(run.evidence) : [];
   showEvidence(marks);
-  if (marks.length) reveal(marks[0], { zooms: matchMedia("(max-width: 56rem)").matches });
+  if (marks.length && reveals) reveal(marks[0], { zooms: matchMedia("(max-width: 56rem)").matches });
 }
 
 export async function ask(question) {
-  if (running) return;
-  const own = (running = new AbortController()), { id } = state, { card, addStep } = runningCard(question, () => own.abort());
+  const { id } = state, url = `${base()}/ask`, asked = { ...chosen(), question, ...state.shown };
+  if (running.has(id)) return;
+  const stopper = new AbortController(), { card, addStep } = runningCard(question, () => stopper.abort());
+  running.set(id, { card, stopper });
   tell("asked");
   $("runs").prepend(card);
   $("send").setAttribute("aria-disabled", true);
   $("question").value = "";
   try {
     await saved();
-    const run = await stream(`${base()}/ask`, { ...chosen(), question, page: state.shown.page }, own.signal, addStep);
+    const run = await stream(url, asked, stopper.signal, addStep);
     if (id !== state.id) return;
-    const answered = runCard(run, graph);
+    $("runs").querySelector(`[data-run="${run.id}"]`)?.remove();
+    const answered = cardOf(run);
     card.replaceWith(answered);
     answered.querySelector(".answer").scrollIntoView({ block: "nearest" });
     remember(run);
   } catch (error) {
+    if (id !== state.id) return;
+    if (card.contains(document.activeElement)) $("question").focus({ preventScroll: true });
     card.replaceWith(error.name === "AbortError" ? stoppedCard(question, "Cancelled") : stoppedCard(question, "That failed", error.message));
-    if (id === state.id) $("question").value ||= question;
+    $("question").value ||= question;
   } finally {
-    if (running === own) finished();
+    running.delete(id);
+    if (id === state.id) $("send").setAttribute("aria-disabled", false);
   }
 }
 
-function finished() {
-  running = null;
-  $("send").removeAttribute("aria-disabled");
-}
-
-// A run that is left behind goes on, and is in the history when it ends.
-on("closed", finished);
-on("corrected", () => ($("again").hidden = !last));
-$("again").addEventListener("click", () => ask(last));
-addEventListener("keydown", ({ key }) => key === "Escape" && !document.querySelector("dialog[open]") && running?.abort());
+on("corrected", () => {
+  isCorrected = true;
+  tell("remembered", last);
+});
+addEventListener("keydown", ({ key }) => key === "Escape" && !document.querySelector("dialog[open]") && running.get(state.id)?.stopper.abort());

@@ -4,17 +4,23 @@ import { $, h } from "./dom.js";
 
 let offered = null;
 
+const options = (names) => names.map((name) => h("option", { value: name }, name));
+
 export function offerChoices(given) {
   offered = given;
-  const options = (names) => names.map((name) => h("option", { value: name }, name));
   $("model").replaceChildren(...options(offered.models.map((model) => model.name)));
-  $("strategy").replaceChildren(...options(offered.strategies));
-  $("strategy").value = offered.strategy;
+  offerStrategies();
   $("kb").replaceChildren(...options(offered.knowledge_bases), h("option", { value: "" }, "none"));
   $("kb").title = "Offer a knowledge base with: relook serve --kb DIR";
   $("model").title = "Offer more with: relook serve --model NAME --model NAME";
   $("web-switch").hidden = !offered.web.length;
   tellPrivacy();
+}
+
+function offerStrategies() {
+  const { strategies } = offered.models.find(({ name }) => name === $("model").value), wanted = $("strategy").value || offered.strategy;
+  $("strategy").replaceChildren(...options(strategies));
+  if (strategies.includes(wanted)) $("strategy").value = wanted;
 }
 
 export const chosen = () => ({
@@ -35,4 +41,5 @@ function tellPrivacy() {
   $("privacy").className = picture.length || queries.length || fallback ? "leaves" : "";
 }
 
+$("model").addEventListener("change", offerStrategies);
 for (const id of ["model", "web"]) $(id).addEventListener("change", tellPrivacy);

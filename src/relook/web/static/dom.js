@@ -22,6 +22,8 @@ export function warn(message) {
   $("alert").hidden = !message;
 }
 
+$("alert").addEventListener("click", () => getSelection().isCollapsed && warn(null));
+
 // For a handler that calls the server: its failure is shown, not lost.
 export const guarded = (action) => async (...given) => {
   warn(null);

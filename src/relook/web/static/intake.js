@@ -1,6 +1,6 @@
 // Getting files in: dropped, pasted, picked, or one of the examples.
 
-import { $, guarded, h, say, warn } from "./dom.js";
+import { $, h, once, say, warn } from "./dom.js";
 import { call } from "./server.js";
 import { state, tell } from "./state.js";
 
@@ -22,7 +22,7 @@ async function add(files, { to = null, question = "" } = {}) {
     try {
       const { id } = await call("POST", "/app/documents", form);
       if (!to) [location.hash, $("question").value] = [id, question];
-      else if (location.hash === `#${to}`) tell("added");
+      else if (location.hash === `#${to}`) tell("changed");
       to = id;
     } catch (error) {
       faults.push(error.message.includes(file.name) ? error.message : `${file.name}: ${error.message}`);
@@ -34,7 +34,7 @@ async function add(files, { to = null, question = "" } = {}) {
 }
 
 $("examples").append(...EXAMPLES.map(([name, picture, question]) => {
-  const onclick = guarded(async () => add([new File([await (await fetch(`/static/examples/${name}`)).blob()], name)], { question }));
+  const onclick = once(async () => add([new File([await (await fetch(`/static/examples/${name}`)).blob()], name)], { question }));
   return h("button", { onclick }, h("img", { src: `/static/examples/${picture}`, alt: "" }), question);
 }));
 
@@ -52,13 +52,25 @@ $("file").addEventListener("change", () => {
 addEventListener("paste", ({ clipboardData, target }) => {
   // Copied cells come as text and as a picture. In a text field, the text is meant.
   const isForTheField = target.matches?.("input") && clipboardData.types.includes("text/plain");
-  if (clipboardData.files.length && !isForTheField) add([...clipboardData.files]);
+  if (clipboardData.files.length && !isForTheField) add([...clipboardData.files], { to: state.id });
 });
 for (const name of ["dragover", "dragleave", "drop"]) {
-  addEventListener(name, (event) => {
+  addEventListener(name, async (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dragging", name === "dragover");
-    if (name === "drop") add([...event.dataTransfer.files]);
+    if (name !== "drop") return;
+    const dropped = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry() ?? item.getAsFile()).filter(Boolean), to = state.id;
+    add((await Promise.all(dropped.map(filesIn))).flat(), { to });
   });
+}
+
+// A dropped folder gives its files in the order of their names, without the hidden ones.
+async function filesIn(entry) {
+  if (entry instanceof File) return [entry];
+  if (entry.isFile) return [await new Promise((done, failed) => entry.file(done, failed))];
+  const reader = entry.createReader(), entries = [];
+  for (let some; (some = await new Promise((done, failed) => reader.readEntries(done, failed))).length; ) entries.push(...some);
+  const shown = entries.filter(({ name }) => !name.startsWith(".")).sort((one, other) => one.name.localeCompare(other.name));
+  return (await Promise.all(shown.map(filesIn))).flat();
 }

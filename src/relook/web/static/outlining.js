@@ -34,8 +34,7 @@ export const setOutline = guarded(async (mark, isKept = true) => {
   // A table that runs over pages may now start or stop elsewhere.
   const around = [0, -1, 1].map((step) => ({ file: mark.file, page: mark.page + step }));
   for (const place of around.filter((place) => state.pages.has(keyOf(place)) || place.page === mark.page)) await readPage(place);
-  const [x, y] = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
-  const table = state.pages.get(keyOf(mark)).elements.find(({ is_drawn, box: [x1, y1, x2, y2] }) => is_drawn && x1 < x && x < x2 && y1 < y && y < y2);
+  const table = state.pages.get(keyOf(mark)).elements.find(({ drawn }) => String(drawn) === String(box));
   tell("chosen", table && { file: mark.file, page: mark.page, ...table });
 });
 
@@ -71,4 +70,4 @@ $("pages").addEventListener("keydown", (event) => {
   event.preventDefault();
   event.stopPropagation();
 });
-on("opened", () => setActive(false));
+on("opened", ({ isKept }) => isKept || setActive(false));

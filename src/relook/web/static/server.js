@@ -16,12 +16,6 @@ export async function call(method, path, body, options) {
   return reply.status === 204 ? null : reply.json();
 }
 
-// Returns a function that undoes it, if it can be undone.
-export async function remove(path) {
-  const deletion = (await send("DELETE", path)).headers.get("X-Undo");
-  return deletion ? () => call("POST", `/app/undo/${deletion}`) : null;
-}
-
 // Passes each step to onStep, and returns the answer. Aborting the signal cancels the run.
 export async function stream(path, body, signal, onStep) {
   const reader = (await send("POST", path, body, { signal })).body.pipeThrough(new TextDecoderStream()).getReader();

@@ -1,6 +1,6 @@
 // What is open, and the events by which the parts of the page tell each other of changes.
 
-// id: the history's entry. files: [{ name, pages }]. shown: { file, page }. pages: what was read, by keyOf.
+// id: the history's entry. files: [{ name, pages, key }]. shown: { file, page }. pages: what was read, by keyOf.
 export const state = { id: null, files: [], shown: { file: 0, page: 1 }, pages: new Map() };
 
 const events = new EventTarget();
@@ -11,7 +11,7 @@ export const keyOf = ({ file, page }) => `${file}/${page}`;
 export const base = () => `/app/documents/${state.id}`;
 export const urlOf = ({ file, page }) => `${base()}/files/${file}/pages/${page}`;
 export const places = () => state.files.flatMap(({ pages }, file) => Array.from({ length: pages }, (_, at) => ({ file, page: at + 1 })));
-export const fileNamed = (name) => Math.max(state.files.findIndex((file) => file.name === name), 0);
+export const fileNamed = (name) => state.files.findIndex((file) => file.name === name);
 export const whereIs = ({ file, page }) =>
   [state.files.length > 1 && state.files[file].name, state.files[file].pages > 1 && `page ${page}`].filter(Boolean).join(", ");
 

@@ -2,62 +2,76 @@
 
 import { $, guarded, h, once, when } from "./dom.js";
 import { drawGraph } from "./graph.js";
-import { leaveUndo } from "./history.js";
+import { deleteItem, undoRows } from "./history.js";
 import { showPicture, stepItem } from "./runs.js";
-import { call, remove } from "./server.js";
-import { on } from "./state.js";
+import { call } from "./server.js";
+import { on, state } from "./state.js";
 import { light } from "./viewer.js";
 
 const card = (...children) => h("section", { class: "card stack" }, ...children);
 const show = (...cards) => $("study").replaceChildren(h("div", { class: "stack" }, cards));
-// The recording that is under way: where it is made, and its session once it has one.
+// The recording that is under way: where it is made, and its session once it has one. It is resumed after a reload.
 let recording = null;
 
 export async function showStudy(said) {
-  const { recordings, skipped, states } = await call("GET", "/app/study");
+  const left = !recording && JSON.parse(sessionStorage.getItem(`study ${state.id}`));
+  if (left) return take((recording = left), { turn: -1 });
+  const [{ recordings, skipped, states }, deleted] = await Promise.all([call("GET", "/app/study"), undoRows("recordings", showStudy)]);
   if (recording) return;
   const built = (name) => h("a", { class: "button", href: `/app/study/${name}`, download: name }, name);
   show(
     card(said && h("strong", {}, said), h("p", {}, "Answer a question yourself, with the agent's tools. Your choices, and whether each helped, teach it how to go about such questions. Type the question above, and press Record. Each choice is saved once you have judged it.")),
     Object.keys(states).length > 0 && card(
       h("strong", {}, "The graph from these recordings"), drawGraph(states), h("div", { class: "row" }, built("graph.json"), built("examples.json"))),
-    recordings.length + skipped.length > 0 && card(h("strong", {}, "Recordings"), h("ul", { class: "entries" }, [...recordings, ...skipped].map(entry))));
+    recordings.length + skipped.length + deleted.length > 0 && card(h("strong", {}, "Recordings"), h("ul", { class: "entries" }, deleted, [...recordings, ...skipped].map(entry))));
 }
 
 function entry({ name, question, answer, is_finished, created }) {
   const about = question ? answer ?? (is_finished ? "No answer" : "Not finished") : "This file is damaged, so it is skipped.";
   const item = h("li", {}, h("div", {}, h("span", {}, question ?? name), h("span", { class: question ? "quiet" : "warning" }, about), when(created)),
-    h("button", { class: "danger", "aria-label": `Delete ${question ?? name}`, onclick: once(async () => {
-      leaveUndo(item, question ?? name, await remove(`/app/recordings/${encodeURIComponent(name)}`), showStudy);
-    }) }, "Delete"));
+    h("button", { class: "danger", "aria-label": `Delete ${question ?? name}`, onclick: once(() =>
+      deleteItem(item, `/app/recordings/${encodeURIComponent(name)}`, "recordings", showStudy)) }, "Delete"));
   return item;
 }
 
 export function startStudy(asked) {
   if (recording) throw new Error("A recording is under way. Finish it, or give up, first.");
-  recording = { file: asked.file, page: asked.page };
-  return take(call("POST", "/app/study", asked));
+  return take((recording = { id: state.id, file: asked.file, page: asked.page }), asked);
 }
 
-async function take(request) {
-  const own = recording;
+// If the request fails, the turn is shown again as it was, with all that had been typed.
+async function take(own, move) {
+  const before = [...$("study").children], focused = document.activeElement;
+  const end = () => {
+    sessionStorage.removeItem(`study ${own.id}`);
+    if (own === recording) recording = null;
+  };
   show(card(h("p", { class: "working quiet" }, "Working…")));
-  const turn = await request.catch(async (error) => {
-    recording = null;
-    await showStudy();
+  const turn = await call("POST", own.session ? `/app/study/${own.session}` : "/app/study", move).catch(async (error) => {
+    if (own.session && error.status !== 404) {
+      $("study").replaceChildren(...before);
+      focused.focus();
+      if (move.turn < 0) recording = null;
+    } else {
+      end();
+      await showStudy();
+    }
     throw error;
   });
+  sessionStorage.setItem(`study ${own.id}`, JSON.stringify(Object.assign(own, { session: turn.session })));
   if (own !== recording) return;
   light(turn.region && turn.awaiting === "action" ? { ...recording, box: turn.region } : null);
   if (turn.awaiting === "nothing") {
-    recording = null;
+    end();
     return showStudy(turn.answer ? `Saved, with the answer “${turn.answer}”.` : turn.is_saved ? "Saved, with no answer." : "You judged no choice, so nothing was saved.");
   }
-  const decide = guarded((decision) => take(call("POST", `/app/study/${turn.session}`, decision)));
-  show(turn.awaiting === "action" ? choosing(turn, decide) : judging(turn, decide),
-    turn.steps.length > 0 && card(h("strong", {}, "Saved so far"), h("ol", { class: "steps" }, turn.steps.map(stepItem))));
+  const decide = guarded((decision) => take(own, { ...decision, turn: turn.turn }));
+  show({ action: choosing, verdict: judging, saving }[turn.awaiting](turn, decide),
+    turn.awaiting !== "saving" && turn.steps.length > 0 && card(h("strong", {}, "Saved so far"), h("ol", { class: "steps" }, turn.steps.map(stepItem))));
   $("study").querySelector("input, button").focus();
 }
+
+const saving = (turn, decide) => card(h("p", { role: "alert" }, turn.problem), h("button", { onclick: () => decide({}) }, "Try to save again"));
 
 on("closed", () => (recording = null));
 addEventListener("beforeunload", (event) => recording && event.preventDefault());
