@@ -85,3 +85,11 @@ def test_what_is_forgotten_is_gone_from_the_disk():
     assert secret in file().read_bytes()
     cache.forget("one")
     assert secret not in file().read_bytes() and cache.get("other", ["page"]) == {"page": b"kept"}
+
+
+def test_another_version_of_a_library_reads_the_file_again(reads, monkeypatch):
+    relook.read_layout(data := Pdf().table(PORTS).bytes())
+    monkeypatch.setattr(source.metadata, "version", lambda _: "0")
+    monkeypatch.setattr(source, "_reader_version", source._reader_version.__wrapped__)
+    relook.read_layout(data)
+    assert len(reads) == 2

@@ -11,11 +11,14 @@ import pytest
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from PIL import Image, ImageOps
+from reportlab.pdfgen.canvas import Canvas
 
 import relook
 from relook.document.layout import UNREADABLE
+from relook.trace.report import as_png
 
 from drawings.charts import draw_bars
+from drawings.pdfs import Pdf
 from drawings.tables import draw_table
 
 COLUMNS, ROWS = (
@@ -126,3 +129,14 @@ def test_a_chart_in_a_script_that_ocr_lacks_is_reported():
     chart = draw_bars(["Пермь", "Воронеж", "Люберцы", "Ярославль", "Душанбе"], {"": [12, 30, 22, 41, 17]})
     layout = relook.read_layout(chart.image)
     assert layout.warning and {row[0] for row in layout.data.rows} <= {UNREADABLE, ""}
+
+
+def test_a_locked_damaged_or_unknown_file_in_a_folder_is_named_and_the_rest_are_asked(tmp_path):
+    Pdf().table([["Port", "Ships"], ["Hull", "12"], ["Cork", "7"], ["Oslo", "31"]]).save(tmp_path / "ports.pdf")
+    Canvas(str(tmp_path / "locked.pdf"), encrypt="secret").save()
+    (tmp_path / "cut.png").write_bytes(as_png(Image.effect_noise((99, 99), 50))[:3000])
+    (tmp_path / "notes.odt").write_text("Notes")
+    with pytest.warns() as caught:
+        answer = relook.ask(tmp_path, "How many ships has Cork?")
+    assert answer.text == "7"
+    assert all(name in " ".join(str(w.message) for w in caught) for name in ("locked.pdf", "cut.png", "notes.odt"))

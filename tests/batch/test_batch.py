@@ -18,10 +18,13 @@ from relook.batch.limits import Limits
 from relook.batch.questions import read_questions
 from relook.batch.run import run_batch
 from relook.cli import app
+from relook.document.page import Page
 from relook.readers.source import FileReader
 from relook.seek.files import shipped
 
+from drawings.pdfs import Pdf
 from drawings.tables import draw_table
+from models.stand_ins import reply
 from scripted import Scripted
 
 LINES = [
@@ -285,3 +288,24 @@ def test_the_csv_gives_the_page_of_an_answer_and_its_check(folder, examples):
     write_csv(folder / "r.jsonl", folder / "r.csv")
     (written,) = csv.DictReader((folder / "r.csv").read_text(encoding="utf-8-sig").splitlines())
     assert (written["page"], written["check"]) == ("2", "confirmed")
+
+
+def test_a_rerun_asks_again_where_a_page_could_not_be_read(tmp_path, monkeypatch):
+    def without_page_2(reader, numbers):
+        return (Page(number=2, warning="It was lost.") if p.number == 2 else p for p in pages(reader, numbers))
+
+    rows = [["Port", "Ships"], ["Hull", "12"], ["Cork", "7"], ["Oslo", "31"]]
+    Pdf().prose().turn().table(rows).save(tmp_path / "ports.pdf")
+    asked, pages = {"model": "builtin", "strategy": "auto", "for_each": "How many ships has Cork?"}, FileReader.pages
+    with monkeypatch.context() as patch:
+        patch.setattr(FileReader, "pages", without_page_2)
+        assert run(tmp_path, "", ".r.jsonl", **asked)[0]["unread_pages"] == [2]
+    assert [result["answer"] for result in run(tmp_path, "", ".r.jsonl", **asked)] == ["7"]
+
+
+def test_a_rerun_against_another_server_is_refused(folder, server, monkeypatch):
+    server.replies = [reply("openai", "FINAL ANSWER: 1")] * 2
+    assert run(folder, model="openai:m")[0]["answer"] == "1"
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/other/v1")
+    with pytest.raises(InputError, match="change to the model's address"):
+        run(folder, model="openai:m")

@@ -1,5 +1,7 @@
 """A page costs a bounded time and a bounded number of pixels, and holds up no other."""
 
+import pickle
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,7 +9,7 @@ import pytest
 from PIL import Image
 
 import relook
-from relook.readers import workers
+from relook.readers import threads, workers
 from relook.readers.pdf.sheet import MAX_PIXELS
 from relook.readers.source import open_document
 
@@ -76,24 +78,62 @@ def test_two_files_are_read_at_once():
         document.load = lambda numbers: (vars(document).pop("load"), both.wait(), load(numbers))
         return document.elements[0].text
 
-    with ThreadPoolExecutor(2) as threads:
-        assert list(threads.map(read, documents)) == ["Hull", "Oslo"]
+    with ThreadPoolExecutor(2) as callers:
+        assert list(callers.map(read, documents)) == ["Hull", "Oslo"]
 
 
-def test_a_worker_that_has_grown_large_is_let_go(monkeypatch):
-    monkeypatch.setattr(workers, "_idle", idle := [])
-    monkeypatch.setattr(workers, "_started", set())
-    assert relook.read(Pdf().text("Kept").bytes()).elements and idle
+@pytest.fixture
+def pool(monkeypatch):
+    monkeypatch.setattr(workers, "_pool", fresh := workers._Pool())
+    yield fresh
+    for worker in fresh.all:
+        worker.close()
+
+
+def test_a_worker_that_has_grown_large_is_let_go(pool, monkeypatch):
+    assert relook.read(Pdf().text("Kept").bytes()).elements and pool.idle
     monkeypatch.setattr(workers, "MEGABYTES_A_WORKER", 10)
-    assert relook.read(Pdf().text("Let go").bytes()).elements and not idle
+    assert relook.read(Pdf().text("Let go").bytes()).elements and not pool.idle
 
 
-def test_many_callers_share_a_few_workers(monkeypatch):
-    monkeypatch.setattr(workers, "_idle", [])
-    monkeypatch.setattr(workers, "_started", started := set())
+def test_many_callers_share_a_few_workers(pool, monkeypatch):
     monkeypatch.setattr(workers, "SECONDS_WAITED_FOR_A_WORKER", 60)
     files = [Pdf().text(f"Crate {number}").bytes() for number in range(24)]
-    with ThreadPoolExecutor(len(files)) as threads:
-        texts = list(threads.map(lambda file: relook.read(file).elements[0].text, files))
+    with ThreadPoolExecutor(len(files)) as callers:
+        texts = list(callers.map(lambda file: relook.read(file).elements[0].text, files))
     assert texts == [f"Crate {number}" for number in range(24)]
-    assert len(started) <= 2 * (workers.cores() + 1)
+    assert len(pool.all) <= workers.cores() + 1
+
+
+def test_a_page_outlives_its_workers_death_and_a_wait_for_the_processor(pool, monkeypatch):
+    def disturbed(word, disturb):
+        document = relook.read(Pdf().text(word).bytes(), on_progress=lambda _: todo and todo.pop()())
+        (worker,) = pool.idle
+        worker.process.suspend()
+        todo.append(lambda: disturb(worker.process))
+        return document.elements[0].text
+
+    todo = []
+    assert disturbed("Killed", lambda process: process.kill()) == "Killed"
+    monkeypatch.setattr(workers, "SECONDS_A_TASK", 1)
+    assert disturbed("Starved", lambda process: threading.Timer(1.5, process.resume).start()) == "Starved"
+
+
+def test_a_path_in_sys_path_and_a_print_at_start_up_do_no_harm(pool, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome', end='', flush=True)")
+    monkeypatch.setattr(sys, "path", [tmp_path, *sys.path])
+    assert relook.read(Pdf().text("Heard").bytes()).elements[0].text == "Heard"
+
+
+def test_a_document_can_be_pickled_before_and_after_it_is_read():
+    document = relook.read(Pdf().table(PORTS).bytes(), on_progress=lambda _: None)
+    for _ in range(2):
+        assert cells(pickle.loads(pickle.dumps(document)).tables[0]) == cells(document.tables[0]) == PORTS
+
+
+@pytest.mark.parametrize(("limit", "expected"), [("50000 100000", 1), ("250000 100000", 3), ("max 100000", 8)])
+def test_a_containers_quota_bounds_the_workers(limit, expected, tmp_path, monkeypatch):
+    (tmp_path / "cpu.max").write_text(limit)
+    monkeypatch.setattr(threads, "CGROUP", tmp_path)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
+    assert threads.cores() == expected

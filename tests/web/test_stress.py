@@ -3,7 +3,7 @@
 import gc
 import io
 import weakref
-from contextlib import closing
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
 import pytest
@@ -30,11 +30,11 @@ def reading(monkeypatch):
     """The worker processes that are on a page just now, each with its file's name."""
     busy, run = {}, workers._Worker.run
 
-    def watched(worker, file, task):
+    def watched(worker, file, task, cancelled):
         if task[0] == "page":
             busy[worker] = file.name
         try:
-            return run(worker, file, task)
+            return run(worker, file, task, cancelled)
         finally:
             busy.pop(worker, None)
 
@@ -53,7 +53,23 @@ def test_a_slow_page_holds_up_no_other_request_and_hanging_up_stops_it(serve, ta
         reply = client.post(route, files={"image": small}, data=QUESTION, timeout=30)
         assert "Cork" in reply.text and reader in reading
     until(lambda: client.get("/api/health").json()["jobs"] == 0)
-    assert not reader.is_alive
+    until(lambda: not reader.is_alive)
+
+
+def test_a_small_question_does_not_wait_behind_long_reads(serve, reading, until):
+    pdf = Pdf().tangle()
+    for _ in range(11):
+        pdf.turn().canvas.doForm("form8")
+    client = serve(workers=1)
+    request = client.build_request("POST", "/api/read", files={"image": ("long.pdf", pdf.bytes())})
+    with ExitStack() as connections:
+        for _ in range(2):
+            slow = connections.enter_context(closing(HTTPConnection(request.url.host, request.url.port)))
+            slow.request("POST", "/api/read", request.read(), dict(request.headers))
+        until(lambda: reading and client.get("/api/health").json()["jobs"] == 2)
+        reply = client.post("/api/ask", files={"image": Pdf().table(PORTS).bytes()}, data=QUESTION, timeout=40)
+        assert reply.json()["answer"] == "7" and "long.pdf" in reading.values()
+    until(lambda: client.get("/api/health").json()["jobs"] == 0)
 
 
 def test_a_hundred_huge_blank_pages_are_passed_over_without_being_drawn(serve):

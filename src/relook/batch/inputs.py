@@ -46,6 +46,9 @@ def shared_inputs(asker: Asker) -> dict[str, str]:
     names = [model.name for answerer in asker.answerers for model in answerer.models]
     if weights := [_weights(name.partition(":")[2].strip()) for name in names if name.startswith("local:")]:
         inputs["weights"] = " ".join(weights)
+    endpoints = (getattr(model, "endpoint", None) for answerer in asker.answerers for model in answerer.models)
+    if addresses := [endpoint.address for endpoint in endpoints if endpoint]:
+        inputs["model's address"] = digest(ascii(addresses).encode())
     return inputs
 
 

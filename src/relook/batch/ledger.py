@@ -58,7 +58,7 @@ class Ledger:
         self.tally = Tally(self._index.executemany("insert into asked values (null, ?, ?, ?)", rows).rowcount)
 
     def resume(self, settings: Mapping[str, object], inputs: Mapping[str, str]) -> None:
-        """Keeps the finished results. Errors, and a last line cut off by a crash, are taken out of the file."""
+        """Keeps the finished results. Provisional ones, and a last line cut off by a crash, are taken out."""
         if not self._path.is_file():
             return
         with self._path.open("rb") as file:
@@ -137,6 +137,8 @@ class Ledger:
             raise InputError(
                 f"{self._path} answers another question under the id '{result['id']}'. Choose another --out."
             )
+        if row and is_provisional(result):
+            return None
         if row and used:
             use = [ascii(question.image), used.get("file"), used.get("address"), row[0]]
             self._index.execute("insert or ignore into used values (?, ?, ?, ?)", use)
@@ -152,6 +154,12 @@ class Ledger:
                             f"{self._path} holds answers about another file named {question.shown_image}. "
                             "Choose another --out, or delete that file's lines to ask them again."
                         )
+
+
+def is_provisional(result: Result) -> bool:
+    """A rerun asks it again: it failed, or it may be different once all its pages can be read."""
+    is_held_back = result["status"] == "unanswered" and result.get("warnings")
+    return bool(result["status"] == "error" or result.get("unread_pages") or is_held_back)
 
 
 def read_results(path: Path) -> Iterator[Result]:

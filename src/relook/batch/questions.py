@@ -10,7 +10,8 @@ from typing import Any
 from relook import workbooks
 from relook.charsets import storable
 from relook.errors import InputError
-from relook.picture.files import UNPAGED_SUFFIXES, files_in, is_url
+from relook.picture.files import files_in, is_url
+from relook.picture.formats import UNPAGED_SUFFIXES
 from relook.records import Record, csv_records, first_line, grid_records, json_records, plain_name
 from relook.urls import without_secrets
 

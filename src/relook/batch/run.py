@@ -13,7 +13,7 @@ from relook.answering.asker import Asker
 from relook.answering.options import Options
 from relook.batch import journal
 from relook.batch.inputs import digest_of_files, shared_inputs
-from relook.batch.ledger import Ledger, Result, Tally
+from relook.batch.ledger import Ledger, Result, Tally, is_provisional
 from relook.batch.limits import Gate, Limits
 from relook.batch.questions import Question
 from relook.batch.worker import IS_LASTING, BatchJob, JustAsk, Worker
@@ -35,7 +35,7 @@ def run_batch(
     watch: Watcher = lambda *_: None,
     given: Sequence[Path] = (),
 ) -> Tally:
-    """Earlier errors are tried again. Questions are left over only if the limit on cost was reached.
+    """Provisional results are tried again. Questions are left over only if the limit on cost was reached.
 
     `given` holds other files that the job reads, which must not change between runs.
     """
@@ -53,7 +53,7 @@ def run_batch(
             with closing(_results(asker, job, limits, ledger, paid, work)) as results:
                 for result in _until_hopeless(result for result in results if ledger.is_pending(result["id"])):
                     ledger.add({**result, "settings": settings, "inputs": result.get("inputs", {}) | inputs})
-                    if result["status"] != "error":
+                    if not is_provisional(result):
                         journal.path_of(work, result["id"]).unlink(missing_ok=True)
                     watch(ledger.tally, result)
             ledger.tidy()

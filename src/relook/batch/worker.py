@@ -100,6 +100,8 @@ class Worker:
                 raise InputError(question.fault)
             journal = Journal(self.journals, question.id)
             result = self.job(self.asker.through(partial(self._journalled, journal)), question, file.library())
+            if unread := file.library().documents[0].unread_pages:
+                result["unread_pages"] = unread
             result["inputs"] = {"file": file.digest, "address": digest_of_address(question.source)}
         except BaseException as error:  # a fault of ours on one picture must not cost the rest
             unexpected = f"relook failed unexpectedly: {type(error).__name__}: {error}"

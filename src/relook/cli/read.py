@@ -37,7 +37,10 @@ def read(
 
     if only not in (None, "tables"):
         raise InputError(f"--only takes 'tables', not '{only}'.")
-    names = list(with_folders_opened(files))
+    left_out: list[str] = []
+    names = list(with_folders_opened(files, left_out.append))
+    for warning in left_out:
+        warn(warning)
     if to:
         if to.exists() and any(Path(name).is_file() and to.samefile(name) for name in names if len(name) < 250):
             raise InputError(f"{to} is one of the files to read. Choose another name, so that it is not overwritten.")
@@ -67,7 +70,7 @@ def read(
                 _draw(document, draw, f"{number}-" * (len(names) > 1))
             kept += [document] * bool(to)
     if to and kept:
-        export.save(kept, to, skipped)
+        export.save(kept, to, [*left_out, *skipped])
     if skipped:
         raise Exit(2)
 

@@ -57,6 +57,15 @@ class Document:
         self._tables: dict[int, Table] = {}
         self._latest_picture: tuple[int, Image] | None = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The pages that were read travel with it. What is worked out from them is worked out again."""
+        given = (self.name, self._source, self.numbers, self.corrections, self.regions)
+        return {"given": given, "read": dict(self._read)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Document.__init__(self, *state["given"])
+        self._read = state["read"]
+
     def __repr__(self) -> str:
         return f"<Document {self.name!r}, {len(self.numbers)} page{'s' * (len(self.numbers) != 1)}>"
 
@@ -88,6 +97,11 @@ class Document:
     def warnings(self) -> list[str]:
         """About the pages that have been read."""
         return [page.warning for _, page in sorted(self._read.items()) if page.warning]
+
+    @property
+    def unread_pages(self) -> list[int]:
+        """Those that have been tried, and gave nothing but a warning."""
+        return [number for number, page in sorted(self._read.items()) if page.warning and not page.elements]
 
     def to_markdown(self) -> str:
         from relook.export import as_markdown

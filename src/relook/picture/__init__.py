@@ -10,6 +10,7 @@ from PIL.Image import Image
 from relook.errors import InputError
 from relook.picture import raster
 from relook.picture.files import is_url, read_bytes, with_folders_opened
+from relook.picture.formats import FORMATS, RASTER, FileFormat
 from relook.picture.raster import check_picture
 
 __all__ = ["File", "Source", "check_picture", "is_url", "load_picture", "read_file", "with_folders_opened"]
@@ -23,8 +24,8 @@ class File:
     """If given, the data is bare RGB pixels."""
 
     @property
-    def is_pdf(self) -> bool:
-        return not self.size and b"%PDF-" in self.data[:1024]
+    def format(self) -> FileFormat:
+        return RASTER if self.size else next(each for each in FORMATS if each.matches(self.data))
 
     @cached_property
     def digest(self) -> str:

@@ -2,12 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from relook.errors import InputError
+from relook.picture.formats import SUFFIXES
 from relook.urls import without_secrets
 
 T = TypeVar("T")
@@ -15,26 +17,44 @@ T = TypeVar("T")
 STDIN = "-"
 MAX_BYTES = 200 * 1024 * 1024
 DOWNLOAD_SECONDS = 60
-UNPAGED_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".avif", ".heic", ".heif")
-PICTURE_SUFFIXES = (*UNPAGED_SUFFIXES, ".tif", ".tiff")
+MAX_NAMES_LISTED = 5
+# What a file manager or an open Office program leaves in a folder.
+_LEFTOVERS = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+
+Warn = Callable[[str], object]
 
 
-def files_in(folder: Path) -> Iterator[Path]:
-    """The pictures and PDFs in it, and in the folders within it."""
-    found, suffixes = False, (*PICTURE_SUFFIXES, ".pdf")
-    for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        for name in sorted(name for name in files if not name.startswith(".") and name.lower().endswith(suffixes)):
-            found = True
-            yield Path(parent, name)
+def files_in(folder: Path, warn: Warn = warnings.warn) -> Iterator[Path]:
+    """The documents and pictures in it, and in the folders within it. `warn` is told of all that is left out."""
+    found, skipped = False, []
+
+    def on_error(error: OSError) -> None:
+        warn(f"The folder {error.filename} was skipped: {error.strerror}.")
+
+    for parent, folders, files in os.walk(folder, onerror=on_error):
+        folders[:] = sorted(name for name in folders if not name.startswith(_LEFTOVERS))
+        for path in (Path(parent, name) for name in sorted(files) if not name.startswith(_LEFTOVERS)):
+            if path.suffix.lower() in SUFFIXES:
+                found = True
+                yield path
+            else:
+                skipped.append(path.relative_to(folder).as_posix())
     if not found:
-        raise InputError(f"{folder} holds no pictures. Their names must end in {', '.join(suffixes)}.")
+        raise InputError(f"{folder} holds no pictures or documents. Their names must end in {', '.join(SUFFIXES)}.")
+    if skipped:
+        more = f" and {len(skipped) - MAX_NAMES_LISTED} more" if len(skipped) > MAX_NAMES_LISTED else ""
+        names = ", ".join(skipped[:MAX_NAMES_LISTED]) + more
+        warn(f"Skipped in {folder}, since relook does not read that kind of file: {names}.")
 
 
-def with_folders_opened(sources: Iterable[T]) -> Iterator[T | str]:
+def is_folder(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and os.path.isdir(source)  # noqa: PTH112 (pathlib's can raise)
+
+
+def with_folders_opened(sources: Iterable[T], warn: Warn = warnings.warn) -> Iterator[T | str]:
     for source in sources:
-        if isinstance(source, str | os.PathLike) and os.path.isdir(source):  # noqa: PTH112 (pathlib's can raise)
-            yield from map(str, files_in(Path(source)))
+        if isinstance(source, str | os.PathLike) and is_folder(source):
+            yield from map(str, files_in(Path(source), warn))
         else:
             yield source
 

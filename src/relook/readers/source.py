@@ -5,8 +5,10 @@ import io
 import pickle
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache as remembered
+from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,10 +23,14 @@ from relook.errors import InputError, RelookError
 from relook.geometry import Box
 from relook.lazy import lazy
 from relook.picture import File, Source, read_file
+from relook.readers.formats import open_file
 from relook.readers.workers import Task, run_tasks
 
 PAGES_A_TASK = 25
 MAX_PAGES = 5000
+_QUICK_ON_RASTERS = ("count", "texts", "pixels")
+# What a page is read as depends on these too. The OCR weights come with rapidocr.
+_READING_PACKAGES = ("pypdfium2", "rapidocr", "onnxruntime", "opencv-python-headless", "pillow")
 
 
 class Progress(NamedTuple):
@@ -85,17 +91,16 @@ class FileReader:
     only_tables: bool = False
     watch: Watch | None = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"watch": None}
+
     @lazy
     def count(self) -> int:
-        if not self.file.is_pdf:
-            return self.file.count_frames()
         if not (count := int(self._one(("count", ())))):
             raise InputError(f"{self.file.name} has no pages. Save or export it again.")
         return count
 
     def texts(self, numbers: Sequence[int]) -> list[PageText]:
-        if not self.file.is_pdf:
-            return [PageText(is_scan=True)] * len(numbers)
         tasks = [("texts", (tuple(numbers[at : at + PAGES_A_TASK]),)) for at in range(0, len(numbers), PAGES_A_TASK)]
         found: dict[int, PageText] = {}
         for (_, (own,)), texts in self._results(tasks):
@@ -107,7 +112,7 @@ class FileReader:
 
     def pages(self, numbers: Sequence[int]) -> Iterator[Page]:
         for (_, (number, _)), page in self._results([("page", (n, self.only_tables)) for n in numbers], counts=True):
-            if isinstance(page, InputError) and not self.file.is_pdf and self.count == 1:
+            if isinstance(page, InputError) and self.file.format.is_raster and self.count == 1:
                 raise page
             if isinstance(page, RelookError):
                 cause = str(page).partition(". ")[0].removesuffix(".")
@@ -116,9 +121,7 @@ class FileReader:
             yield page
 
     def picture(self, number: int) -> Image.Image:
-        if not self.file.is_pdf:
-            return self.file.frame(number)
-        ((_, pixels),) = run_tasks(self.file, [("pixels", (number,))], lambda: self._report(0, 0))
+        ((_, pixels),) = self._results([("pixels", (number,))], is_cached=False)
         if isinstance(pixels, RelookError):
             raise InputError(f"Page {number} of {self.file.name} could not be drawn: {pixels}")
         return Image.fromarray(pixels)
@@ -135,9 +138,14 @@ class FileReader:
             )
         return result
 
-    def _results(self, tasks: Sequence[Task], *, counts: bool = False) -> Iterator[tuple[Task, Any]]:
+    def _results(
+        self, tasks: Sequence[Task], *, counts: bool = False, is_cached: bool = True
+    ) -> Iterator[tuple[Task, Any]]:
+        if self.file.format.is_raster and all(name in _QUICK_ON_RASTERS for name, _ in tasks):
+            yield from ((task, getattr(open_file(self.file), task[0])(*task[1])) for task in tasks)
+            return
         keys = {task: f"{_reader_version()} {task}" for task in tasks}
-        kept = cache.get(self.file.digest, list(keys.values())) if tasks else {}
+        kept = cache.get(self.file.digest, list(keys.values())) if tasks and is_cached else {}
         yield from ((task, _unpacked(kept[key])) for task, key in keys.items() if key in kept)
         missing, done = [task for task in tasks if keys[task] not in kept], len(kept)
 
@@ -146,7 +154,7 @@ class FileReader:
 
         for task, result in run_tasks(self.file, missing, report):
             done += 1
-            if not isinstance(result, RelookError):
+            if is_cached and not isinstance(result, RelookError):
                 cache.put(self.file.digest, {keys[task]: pickle.dumps(result, pickle.HIGHEST_PROTOCOL)})
             yield task, result
 
@@ -177,8 +185,13 @@ def _unpacked(entry: bytes) -> Any:
 
 @remembered
 def _reader_version() -> str:
-    """Any change to the reader's code or weights, with no number to remember to raise."""
-    package = Path(__file__).parent.parent
+    """Any change to the reader's code, weights or libraries, with no number to remember to raise."""
+    package, digest = Path(__file__).parent.parent, hashlib.sha256()
     parts = (path for name in ("readers", "document", "text", "picture") for path in (package / name).rglob("*.*"))
-    sources = sorted(path for path in (*parts, package / "geometry.py") if path.suffix in (".py", ".npz"))
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
+    for path in sorted((*parts, package / "geometry.py", package / "workbooks.py")):
+        if "__pycache__" not in path.parts and path.is_file():
+            digest.update(path.read_bytes())
+    for name in _READING_PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            digest.update(f"{name} {metadata.version(name)}".encode())
+    return digest.hexdigest()[:16]

@@ -76,7 +76,7 @@ def _opened(file: File, pages: str | list[int] | None, edits: Edits, emit: Emit,
         file,
         pages,
         only_tables=only_tables,
-        watch=lambda _: emit(None),
+        watch=emit,
         corrections=edits.corrections,
         regions=edits.tables,
     )
@@ -114,7 +114,7 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
                 names = unique_labels(file.name for file in files)
                 files = [replace(file, name=name) for file, name in zip(files, names, strict=True)]
                 first = _opened(files[0], pages, form, emit) if form.corrections or form.tables else files[0]
-                library = library_of([first, *files[1:]], form.page, lambda _: emit(None))
+                library = library_of([first, *files[1:]], form.page, emit)
                 return service.answer(library, form.question, form, (), on_step)[0].to_dict() | {"steps": sent}
 
         job = jobs.start(work)
@@ -143,7 +143,7 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
 
         def work(emit: Emit) -> dict[str, Any]:
             with keeping_nothing():
-                document = open_document(_file(form.image), form.page, watch=lambda _: emit(None))
+                document = open_document(_file(form.image), form.page, watch=emit)
                 return read_layout(document, page=form.page, panel=form.panel).to_dict()
 
         return await jobs.start(work).outcome(request)

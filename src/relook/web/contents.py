@@ -102,7 +102,7 @@ def content_routes(jobs: Jobs, history: History) -> APIRouter:
     @router.get("/export.{kind}")
     async def export_all(id: str, kind: Format | Literal["tsv"], request: Request) -> Response:
         def work(emit: Emit) -> Response:
-            documents = history.open_all(id, lambda _: emit(None))
+            documents = history.open_all(id, emit)
             more = f"and {len(documents) - 1} more" if len(documents) > 1 else ""
             return download(export.exported(documents, f".{kind}"), [documents[0].name, more], kind)
 

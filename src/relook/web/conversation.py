@@ -67,7 +67,7 @@ def start_answering(messages: Sequence[ChatMessage], request: Choice, service: S
                 question=question, text=None, status="unanswered", reason=NO_FILE, strategy="auto", model=DEFAULT_NAME
             )
         with keeping_nothing():
-            library = library_of(list(map(_file_of, attachments)), watch=lambda _: emit(None))
+            library = library_of(list(map(_file_of, attachments)), watch=emit)
             return service.answer(
                 library, question, _chosen(request, service), earlier, lambda s: emit(s.to_dict(None))
             )[0]

@@ -87,7 +87,7 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
         def work(emit: Emit) -> dict[str, Any]:
             file_set = history.file_set(id)
             earlier = [Exchange(run.understood, run.answer) for run in file_set.runs]
-            documents = history.open_all(id, lambda _: emit(None))
+            documents = history.open_all(id, emit)
 
             def answer_from(chosen: list[Document]) -> tuple[Answer, str]:
                 return service.answer(Library(chosen), asked.question, asked, earlier, on_step, asked.page)

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from relook.errors import InputError
 from relook.lazy import lazy
-from relook.picture.files import PICTURE_SUFFIXES
+from relook.picture.formats import PICTURE_SUFFIXES
 from relook.records import json_records
 
 

@@ -9,7 +9,7 @@ from relook.knowledge.sources import documents, listings, pictures
 from relook.knowledge.sources.entry import KnowledgeEntry, Skipped, unreadable
 from relook.knowledge.sources.pdfs import read_pdf
 from relook.knowledge.sources.zim import read_zim
-from relook.picture.files import PICTURE_SUFFIXES
+from relook.picture.formats import PICTURE_SUFFIXES
 
 _READERS: dict[str, Callable[[Path], Iterator[KnowledgeEntry | Skipped]]] = {
     **dict.fromkeys(listings.SUFFIXES, listings.read_listing),

@@ -10,7 +10,7 @@ from relook.knowledge.sources import documents, listings, pictures
 from relook.knowledge.sources.counter import KeyCounter
 from relook.knowledge.sources.entry import KnowledgeEntry, Skipped, unreadable
 from relook.knowledge.sources.files import file_entries
-from relook.picture.files import PICTURE_SUFFIXES
+from relook.picture.formats import PICTURE_SUFFIXES
 
 # What Windows, macOS and Office leave behind without a leading dot.
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "~$")

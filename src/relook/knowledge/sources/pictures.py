@@ -12,7 +12,7 @@ from relook.knowledge.sources.documents import NOTE_SUFFIXES, load_document
 from relook.knowledge.sources.entry import KnowledgeEntry, Skipped, unreadable
 from relook.knowledge.sources.names import adds_nothing, name_in, names_of_files
 from relook.picture import check_picture
-from relook.picture.files import PICTURE_SUFFIXES
+from relook.picture.formats import PICTURE_SUFFIXES
 
 
 @dataclass(frozen=True, slots=True)
