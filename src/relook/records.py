@@ -5,7 +5,7 @@ import json
 import re
 import warnings
 from collections import deque
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
@@ -30,7 +30,10 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 _SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _NOT_UTF8 = "is not UTF-8 text. Save it again as UTF-8."
-_GUESSED = "is not UTF-8, so it is read as Windows-1252. If its letters come out wrong, save it again as UTF-8."
+_GUESSED = (
+    "is not UTF-8, so it is read as Windows-1252. If its letters come out wrong, save it again as UTF-8, "
+    "or name its code page, as in RELOOK_ENCODING=cp1250."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +72,9 @@ def inert(cell: str) -> str:
     return f"'{cell}" if is_formula or is_altered else cell
 
 
-def json_records(path: Path) -> Iterator[Record]:
+def json_records(path: Path, parse_float: Callable[[str], object] = float) -> Iterator[Record]:
     """From one object a line, an array of objects, or objects spread over several lines."""
-    if not isinstance(_parse(first_line(path)), dict) and (values := _whole_json(path)):
+    if not isinstance(_parse(first_line(path)), dict) and (values := _whole_json(path, parse_float)):
         for number, value in enumerate(values, 1):
             place = f"item {number}"
             yield Record(place, value) if isinstance(value, dict) else Record(place, fault="It is not a JSON object.")
@@ -80,7 +83,7 @@ def json_records(path: Path) -> Iterator[Record]:
         place = f"line {number}"
         if _UNDECODED.search(line):
             yield Record(place, fault=f"It {_NOT_UTF8}")
-        elif isinstance(value := _parse(line), dict):
+        elif isinstance(value := _parse(line, parse_float), dict):
             yield Record(place, value)
         elif line.strip():
             yield Record(place, fault="It is not a JSON object. Put one on each line.")
@@ -110,7 +113,18 @@ def _checked_header(path: Path | str, rows: Sequence[Sequence[str]], expected: C
         raise InputError(f"{path} {_NOT_UTF8}")
     if sum(plain_name(cell) in expected for cell in cells) < 2 and (value := _value_among(cells, body)):
         raise InputError(f"{path} has no header: its first row holds '{value}'. Add a row that names the columns.")
+    if body and not _shows_it_is_a_header(cells, body, expected):
+        first = ", ".join(filter(None, cells))[:100]
+        warnings.warn(f"{path}: the first row ({first}) is taken as the header. If it is not, add one.", stacklevel=1)
     return distinct_names(cells)
+
+
+def _shows_it_is_a_header(cells: Sequence[str], body: Sequence[Sequence[str]], expected: Collection[str]) -> bool:
+    """It has a familiar name, stands over figures or codes, or comes again. A row of words over words may be data."""
+    is_unlike = any(
+        _shape(below) != _shape(cell) for row in body for cell, below in zip(cells, row, strict=False) if below
+    )
+    return any(plain_name(cell) in expected for cell in cells) or is_unlike or list(cells) in body
 
 
 def distinct_names(cells: Sequence[str]) -> list[str]:
@@ -142,9 +156,9 @@ def _lines(path: Path) -> Iterator[str]:
         raise InputError(f"{path} {_NOT_UTF8}") from None
 
 
-def _parse(line: str) -> object:
+def _parse(line: str, parse_float: Callable[[str], object] = float) -> object:
     try:
-        return _storable(json.loads(line.strip().rstrip(","), strict=False), line)
+        return _storable(json.loads(line.strip().rstrip(","), strict=False, parse_float=parse_float), line)
     except (ValueError, RecursionError):
         return None
 
@@ -154,13 +168,13 @@ def _storable(value: object, source: str) -> Any:
     return json.loads(storable(json.dumps(value, ensure_ascii=False))) if _SURROGATE.search(source) else value
 
 
-def _whole_json(path: Path) -> list[object]:
+def _whole_json(path: Path, parse_float: Callable[[str], object]) -> list[object]:
     """Empty unless the whole file is JSON."""
     if path.stat().st_size > MAX_WHOLE_JSON_BYTES:
         if first_line(path).startswith("["):
             raise InputError(f"{path} is a JSON array of over {MAX_WHOLE_JSON_BYTES >> 20} MB. Save it as JSONL.")
         return []
-    decoder, something, end = json.JSONDecoder(strict=False), re.compile(r"[^\s,]"), 0
+    decoder, something, end = json.JSONDecoder(strict=False, parse_float=parse_float), re.compile(r"[^\s,]"), 0
     values: list[object] = []
     try:
         text = read_text(path)

@@ -20,7 +20,7 @@ MAX_FILES_AHEAD = 64
 
 
 def read(
-    files: Annotated[list[str], Argument(help="PDFs or pictures: paths, folders, URLs, or - for stdin.")],
+    files: Annotated[list[str], Argument(help="PDFs, Office files or pictures: paths, folders, URLs, or - for stdin.")],
     pages: Annotated[str | None, Option(metavar="1-3,7", help="Read only these pages.")] = None,
     only: Annotated[str | None, Option(metavar="tables", help="Skip charts and photos, and print only tables.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print one line of JSON for each file.")] = False,

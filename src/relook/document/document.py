@@ -141,9 +141,11 @@ class Document:
         with self._lock:
             if number not in self._pages:
                 self.load([number])
-                steps = [step for step in NEIGHBOURS if 0 < number + step <= self.page_count]
-                near = dict(zip(steps, self.texts([number + step for step in steps]), strict=True))
-                self._pages[number] = self._with_regions(with_furniture(self._read[number], near))
+                if not (page := self._read[number]).is_typeset:
+                    steps = [step for step in NEIGHBOURS if 0 < number + step <= self.page_count]
+                    near = dict(zip(steps, self.texts([number + step for step in steps]), strict=True))
+                    page = with_furniture(page, near)
+                self._pages[number] = self._with_regions(page)
             return self._pages[number]
 
     def elements_on(self, number: int) -> list[Element]:

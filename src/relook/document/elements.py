@@ -152,6 +152,8 @@ class Table(_Titled):
     convention: Convention = field(default_factory=Convention)
     gaps: tuple[int, ...] = ()
     """The pages that it may run on to, but that were not read, or not wholly. It may lack their rows."""
+    is_continued: bool = False
+    """On a typeset page, it is the next piece of the table that ends the page before."""
 
     @property
     def width(self) -> int:

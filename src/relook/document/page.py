@@ -38,6 +38,8 @@ class Page:
     """Why it could not be read, or not whole."""
     is_cut_short: bool = False
     """It holds more than its elements."""
+    is_typeset: bool = False
+    """relook laid it out from a file's own structure, so its roles and its tables' pieces need no guessing."""
 
     @property
     def is_incomplete(self) -> bool:

@@ -23,6 +23,8 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 
 def pieces_of(table: Table, page: Callable[[int], Page], numbers: Collection[int]) -> tuple[list[Table], list[int]]:
     """Find all the pieces of the table that this is a piece of, and the unread pages that may hold more of it."""
+    if page(table.page).is_typeset:
+        return _typeset_pieces(table, page, numbers)
     pieces, gaps = [table], []
     for way, end, own_edge, other_edge in ((-1, 0, _first_table, _last_table), (1, -1, _last_table, _first_table)):
         while (piece := pieces[end]) is own_edge(page(piece.page)):
@@ -37,6 +39,23 @@ def pieces_of(table: Table, page: Callable[[int], Page], numbers: Collection[int
             pieces.insert(len(pieces) if way > 0 else 0, other)
     gaps += [piece.page for piece in pieces if page(piece.page).is_incomplete]
     return pieces, sorted(set(gaps))
+
+
+def _typeset_pieces(
+    table: Table, page: Callable[[int], Page], numbers: Collection[int]
+) -> tuple[list[Table], list[int]]:
+    def tables_on(number: int) -> list[Table]:
+        return [e for e in page(number).elements if isinstance(e, Table)] if number in numbers else []
+
+    pieces = [table]
+    while pieces[0].is_continued and (before := tables_on(pieces[0].page - 1)):
+        pieces.insert(0, before[-1])
+    while pieces[-1] is page(pieces[-1].page).elements[-1] and (after := tables_on(pieces[-1].page + 1)):
+        if not after[0].is_continued:
+            break
+        pieces.append(after[0])
+    ends = [n for n in (pieces[0].page - 1, pieces[-1].page + 1) if n in numbers and not page(n).is_typeset]
+    return pieces, sorted(n for n in (*ends, *(piece.page for piece in pieces)) if page(n).is_incomplete)
 
 
 def _pages_beyond(

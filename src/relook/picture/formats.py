@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from relook.archives import names_in
+
 UNPAGED_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".avif", ".heic", ".heif")
 PICTURE_SUFFIXES = (*UNPAGED_SUFFIXES, ".tif", ".tiff")
 
@@ -18,8 +20,18 @@ class FileFormat:
     """Its pages are pixels already, so they are counted and drawn with no worker."""
 
 
+def _holding(folder: str) -> Callable[[bytes], bool]:
+    return lambda data: any(name.startswith(folder) for name in names_in(data))
+
+
 RASTER = FileFormat(PICTURE_SUFFIXES, lambda _: True, "relook.readers.formats.raster:OpenRaster", is_raster=True)
 FORMATS = (
+    FileFormat((".docx", ".docm"), _holding("word/"), "relook.readers.formats.office:OpenWord"),
+    FileFormat((".xlsx", ".xlsm"), _holding("xl/"), "relook.readers.formats.office:OpenExcel"),
+    FileFormat((".pptx", ".pptm", ".ppsx"), _holding("ppt/"), "relook.readers.formats.office:OpenSlides"),
+    FileFormat(
+        (), lambda data: data.startswith(b"\xd0\xcf\x11\xe0"), "relook.readers.formats.office:refuse_old_or_locked"
+    ),
     FileFormat((".pdf",), lambda data: b"%PDF-" in data[:1024], "relook.readers.formats.pdf:OpenPdf"),
     RASTER,
 )

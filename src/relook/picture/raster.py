@@ -35,6 +35,11 @@ def count_pages(data: bytes, name: str) -> int:
         return int(getattr(image, "n_frames", 1)) if image.format == "TIFF" else 1
 
 
+def size_of(data: bytes) -> tuple[int, int]:
+    with _opened(io.BytesIO(data), "The picture") as image:
+        return image.size
+
+
 def check_picture(path: Path) -> tuple[int, int]:
     """Its size. Raises if the file's header shows that it cannot be loaded. No pixels are decoded."""
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
@@ -72,7 +77,9 @@ def _opened(file: Path | io.BytesIO, name: str) -> Iterator[Image.Image]:
         raise InputError(f"{name} cannot be read. Check its permissions.") from None
     except UnidentifiedImageError:
         formats = ", ".join(FORMATS).replace("HEIF", "HEIC")
-        raise InputError(f"{name} is not a picture that relook reads. Use {formats} or PDF.") from None
+        raise InputError(
+            f"{name} is not a picture or document that relook reads. Use PDF, DOCX, XLSX, PPTX, {formats}."
+        ) from None
     except Image.DecompressionBombError:
         raise too_large(name) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError) as error:

@@ -188,7 +188,7 @@ def _reader_version() -> str:
     """Any change to the reader's code, weights or libraries, with no number to remember to raise."""
     package, digest = Path(__file__).parent.parent, hashlib.sha256()
     parts = (path for name in ("readers", "document", "text", "picture") for path in (package / name).rglob("*.*"))
-    for path in sorted((*parts, package / "geometry.py", package / "workbooks.py")):
+    for path in sorted((*parts, package / "geometry.py", package / "workbooks.py", package / "archives.py")):
         if "__pycache__" not in path.parts and path.is_file():
             digest.update(path.read_bytes())
     for name in _READING_PACKAGES:

@@ -31,8 +31,11 @@ FAILURES: dict[int | str, dict[str, Any]] = {
 }
 
 
+FILE = "A picture, a PDF or an Office file."
+
+
 class Upload(BaseModel):
-    image: UploadFile = Field(description="A picture or a PDF.")
+    image: UploadFile = Field(description=FILE)
     page: int | None = Field(default=None, description="Of a PDF or TIFF, from 1. It is found by default.")
 
 
@@ -57,7 +60,7 @@ class AskForm(schemas.Choice, Upload, Edits):
 
 
 class ReadForm(Edits):
-    image: UploadFile = Field(description="A picture or a PDF.")
+    image: UploadFile = Field(description=FILE)
     pages: str | None = Field(default=None, description="Such as 1-3,7. All by default.")
     only: Literal["tables"] | None = Field(default=None, description="Skip charts and photos.")
     format: Format | None = Field(default=None, description="Send a file of this kind instead of JSON.")

@@ -186,3 +186,16 @@ def test_a_workbook_gives_each_sheets_rows_as_they_show_with_the_pictures_on_the
     assert mug.text == "SKU: 0007.\nPrice: £4.50.\nVAT: 20%.\nBarcode: 4006381333931.\nDue: 2024-05-01."
     assert (mug.pictures, jug.pictures, skipped) == ((), (picture.read_bytes(),), [])
     assert (jug.kind, firm.title, firm.text) == ("product", "Firms Ltd", "Phone: 020 7946 0000.")
+
+
+def test_another_code_page_is_read_when_it_is_named(write, read, monkeypatch):
+    monkeypatch.setenv("RELOOK_ENCODING", "windows-1250")
+    entries, _ = read(write("shop.csv", "name,price\nPříbor,3\nŁyżka,4\n".encode("cp1250")))
+    assert [entry.title for entry in entries] == ["Příbor", "Łyżka"]
+
+
+def test_a_first_row_that_may_be_data_is_named_and_a_json_number_stays_as_written(write, read):
+    with pytest.warns(UserWarning, match=r"first row \(Robin, tic\) is taken as the header"):
+        read(write("a.csv", "Robin,tic\nWren,churr\nTit,teacher\n"))
+    (entry,), _ = read(write("a.jsonl", '{"title": "Python", "version": 3.10}\n'))
+    assert entry.text == "Version: 3.10."

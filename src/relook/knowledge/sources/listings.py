@@ -66,7 +66,7 @@ def _rows(path: Path) -> Iterator[ListingRow | Skipped]:
         yield from _workbook_rows(path)
         return
     if path.suffix.lower() in JSON_SUFFIXES:
-        columns, records = None, json_records(path)
+        columns, records = None, json_records(path, parse_float=str)  # so that 3.10 stays as it is written
     else:
         header, records = csv_records(path, KNOWN_NAMES)
         columns = csv_columns(header)
@@ -82,7 +82,7 @@ def _workbook_rows(path: Path) -> Iterator[ListingRow | Skipped]:
     for sheet in workbooks.read_sheets(path):
         where = f"{path}, sheet {sheet.name}"
         try:
-            header, records = grid_records("It", sheet.rows, KNOWN_NAMES)
+            header, records = grid_records(f"Sheet {sheet.name}", sheet.rows, KNOWN_NAMES)
         except InputError as error:
             yield Skipped(where, str(error))
             continue
