@@ -1,21 +1,22 @@
-"""The Python interface."""
+"""The Python interface. All that answers is imported late, so that a program which only reads does not load it."""
 
-import asyncio
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from relook.answering.asker import Asker
-from relook.answering.options import FilePath, Options
-from relook.answering.sources import Sources
 from relook.document.document import Document
 from relook.document.layout import Layout
 from relook.errors import InputError
-from relook.focus.targets import choose, targets_in
-from relook.models import Model
 from relook.picture import Source
 from relook.readers.source import Watch, open_document
 from relook.settings import DEFAULT_MAX_SECONDS, DEFAULT_MAX_STEPS, DEFAULT_MAX_TOKENS, DEFAULT_MAX_TURNS
-from relook.trace.answer import Answer, Step
+
+if TYPE_CHECKING:
+    from relook.answering.options import FilePath
+    from relook.answering.sources import Sources
+    from relook.models import Model
+    from relook.trace.answer import Answer, Step
 
 
 def read(
@@ -23,16 +24,19 @@ def read(
     *,
     pages: str | int | Sequence[int] | None = None,
     only: Literal["tables"] | None = None,
+    tables: str | Sequence[str] = (),
     on_progress: Watch | None = None,
 ) -> Document:
-    """Open a PDF or a picture as a document. Each page is read when it is first needed.
+    """Open a PDF, a picture or an Office file as a document. Each page is read when it is first needed.
 
     `pages` is like "1-3,7". With `only="tables"`, charts, photos and the prose of scans are skipped.
+    `tables` keeps only the tables whose titles have these words, as in ["balance sheet", "cash flows"].
     `on_progress` is called while pages are read; if it raises, the reading stops.
     """
     if only not in (None, "tables"):
         raise InputError(f"Only 'tables' can be read alone, not '{only}'.")
-    return open_document(source, pages, only_tables=only == "tables", watch=on_progress)
+    titles = [tables] if isinstance(tables, str) else tables
+    return open_document(source, pages, only_tables=only == "tables", watch=on_progress, titles=titles)
 
 
 def read_layout(image: Source | Document, *, page: int | None = None, panel: str | None = None) -> Layout:
@@ -47,6 +51,8 @@ def read_layout(image: Source | Document, *, page: int | None = None, panel: str
         return whole
     if not whole.panels:
         raise InputError(f"This picture was read as '{whole.kind}', which has no panels. Read it without naming one.")
+    from relook.focus.targets import choose, targets_in
+
     panels, number = targets_in(whole)["subplots"], whole.page or 1
     places = {f"#{place}": region for place, region in enumerate(panels, 1)}
     chart = document.panel(number, places.get(panel) or choose(panel, panels)[0])
@@ -87,6 +93,9 @@ def ask(
 
     `on_step` is called with each step as it is made. Raises `InputError` or `ModelError`.
     """
+    from relook.answering.asker import Asker
+    from relook.answering.options import Options
+
     options = Options(
         model=model,
         strategy=strategy,
@@ -108,4 +117,6 @@ def ask(
 
 async def ask_async(image: Sources, question: str, **options: Any) -> Answer:
     """`ask`, with the same options, in a worker thread, so that the event loop stays free."""
+    import asyncio
+
     return await asyncio.to_thread(ask, image, question, **options)

@@ -23,6 +23,12 @@ def read(
     files: Annotated[list[str], Argument(help="PDFs, Office files or pictures: paths, folders, URLs, or - for stdin.")],
     pages: Annotated[str | None, Option(metavar="1-3,7", help="Read only these pages.")] = None,
     only: Annotated[str | None, Option(metavar="tables", help="Skip charts and photos, and print only tables.")] = None,
+    titles: Annotated[
+        list[str] | None,
+        Option("--table", metavar="WORDS", help="Only tables with these words in the title. Repeat it."),
+    ] = None,
+    chunks: Annotated[bool, Option("--chunks", help="Print one line of JSON for each chunk, for retrieval.")] = False,
+    max_characters: Annotated[int, Option(metavar="N", help="The longest chunk.")] = 1500,
     as_json: Annotated[bool, Option("--json", help="Print one line of JSON for each file.")] = False,
     to: Annotated[Path | None, Option(metavar="FILE", help="Write .xlsx, .csv, .md, .html or .json.")] = None,
     draw: Annotated[Path | None, Option(metavar="DIR", help="Write each page with its elements outlined.")] = None,
@@ -37,6 +43,8 @@ def read(
 
     if only not in (None, "tables"):
         raise InputError(f"--only takes 'tables', not '{only}'.")
+    if chunks and as_json:
+        raise InputError("--chunks and --json both print JSON lines. Choose one.")
     left_out: list[str] = []
     names = list(with_folders_opened(files, left_out.append))
     for warning in left_out:
@@ -49,9 +57,11 @@ def read(
     with page_progress() as shown:
 
         def whole(name: str) -> "Document":
-            document = open_document(name, pages, only_tables=bool(only), watch=shown)
+            document = open_document(name, pages, only_tables=bool(only), watch=shown, titles=titles or ())
             if not document.elements and len(document.warnings) == len(document.numbers):
                 raise InputError(document.warnings[0])
+            if titles and not document.elements:
+                raise InputError(f"{_lacking(document, titles)} See the titles with --only tables.")
             return document
 
         for number, document in enumerate(_in_order(whole, names), 1):
@@ -62,7 +72,13 @@ def read(
                 continue
             for warning in document.warnings:
                 warn(warning)
-            if as_json:
+            if titles and (lacking := _lacking(document, titles)):
+                warn(lacking)
+            if chunks:
+                print(
+                    *(json.dumps(chunk.to_dict()) + "\n" for chunk in document.chunks(max_characters)), sep="", end=""
+                )
+            elif as_json:
                 print(json.dumps(document.to_dict()), flush=True)
             elif not to:
                 print(printable(export.as_markdown([document], names_files=len(names) > 1)), flush=True)
@@ -73,6 +89,13 @@ def read(
         export.save(kept, to, [*left_out, *skipped])
     if skipped:
         raise Exit(2)
+
+
+def _lacking(document: "Document", titles: Iterable[str]) -> str:
+    from relook.text.search import has_words
+
+    lacking = [f"'{words}'" for words in titles if not any(has_words(table.title, words) for table in document.tables)]
+    return f"No table of {document.name} has {' or '.join(lacking)} in its title." if lacking else ""
 
 
 def _in_order(work: Callable[[str], "Document"], names: Iterable[str]) -> Iterator["Document | InputError"]:

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PIL.Image import Image
 
@@ -26,8 +26,13 @@ from relook.errors import InputError
 from relook.geometry import Box, Region
 from relook.lazy import lazy
 from relook.text.conventions import Convention, convention_of
+from relook.text.search import has_words
+
+if TYPE_CHECKING:
+    from relook.export.chunks import Chunk
 
 FORMAT_VERSION = 1
+DEFAULT_CHUNK_LENGTH = 1500
 # Headers alternate between left and right pages, so two on each side are compared.
 NEIGHBOURS = (-2, -1, 1, 2)
 PAGES_SAMPLED_FOR_CONVENTION = 12
@@ -43,12 +48,15 @@ class Document:
         numbers: Sequence[int] | None = None,
         corrections: Mapping[int, Sequence[Correction]] | None = None,
         regions: Mapping[int, Sequence[Box]] | None = None,
+        titles: Sequence[str] = (),
     ) -> None:
         self.name, self.page_count = name, source.count
         self.numbers = list(numbers or range(1, source.count + 1))
         """Of the pages that were chosen."""
         self.corrections, self.regions = corrections or {}, regions or {}
         """By page: what a person says that cells hold, and the boxes that they drew round tables."""
+        self.titles = titles
+        """If there are any, its only elements are the tables whose titles have all the words of one of them."""
         self._source, self._lock = source, threading.RLock()
         self._read: dict[int, Page] = {}
         self._pages: dict[int, Page] = {}
@@ -59,7 +67,7 @@ class Document:
 
     def __getstate__(self) -> dict[str, Any]:
         """The pages that were read travel with it. What is worked out from them is worked out again."""
-        given = (self.name, self._source, self.numbers, self.corrections, self.regions)
+        given = (self.name, self._source, self.numbers, self.corrections, self.regions, self.titles)
         return {"given": given, "read": dict(self._read)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -71,14 +79,16 @@ class Document:
 
     @property
     def pages(self) -> list[Page]:
-        self.load(self.numbers)
-        return list(map(self.page, self.numbers))
+        self.load(self._wanted)
+        return list(map(self.page, self._wanted))
 
     @lazy
     def elements(self) -> list[Element]:
         """In reading order. A table that runs over pages stands once, where it starts."""
-        self.load(self.numbers)
-        found = self.with_panels(e for number in self.numbers for e in self.elements_on(number) if e.page == number)
+        self.load(self._wanted)
+        found = self.with_panels(e for number in self._wanted for e in self.elements_on(number) if e.page == number)
+        if self.titles:
+            return [e for e in found if isinstance(e, Table) and any(has_words(e.title, t) for t in self.titles)]
         return [e for e in found if isinstance(e, Table)] if self._source.only_tables else found
 
     @property
@@ -107,6 +117,12 @@ class Document:
         from relook.export import as_markdown
 
         return as_markdown([self])
+
+    def chunks(self, max_characters: int = DEFAULT_CHUNK_LENGTH) -> "list[Chunk]":
+        """Pieces of Markdown for a retrieval pipeline. A long table is cut between rows, and keeps its header."""
+        from relook.export.chunks import chunks_of
+
+        return chunks_of(self.elements, self.name, max_characters)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """In the format that the name ends in: `.xlsx`, `.md`, `.html`, `.json` or `.csv`."""
@@ -266,6 +282,14 @@ class Document:
             if table := self.table_within(page.number, box):
                 page = with_drawn_table(page, table, box)
         return page
+
+    @lazy
+    def _wanted(self) -> list[int]:
+        """The chosen pages, less those whose text shows that they have none of the titles."""
+        if not self.titles:
+            return self.numbers
+        texts = zip(self.numbers, self.texts(self.numbers), strict=True)
+        return [n for n, page in texts if page.is_scan or any(has_words(page.text, title) for title in self.titles)]
 
     @lazy
     def _chosen(self) -> set[int]:

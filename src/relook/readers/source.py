@@ -53,10 +53,12 @@ def open_document(
     watch: Watch | None = None,
     corrections: Mapping[int, Sequence[Correction]] | None = None,
     regions: Mapping[int, Sequence[Box]] | None = None,
+    titles: Sequence[str] = (),
 ) -> Document:
     """No page is read yet."""
-    reader = FileReader(read_file(source), only_tables, watch)
-    return Document(reader.file.name, reader, _chosen(pages, reader.file.name, reader.count), corrections, regions)
+    reader = FileReader(read_file(source), only_tables or bool(titles), watch)
+    numbers = _chosen(pages, reader.file.name, reader.count)
+    return Document(reader.file.name, reader, numbers, corrections, regions, titles)
 
 
 def draw_page(source: Source, page: int | None = None) -> Image.Image:

@@ -18,6 +18,11 @@ def terms(text: str) -> list[str]:
     return [stem(_MEASURES.get(word, word)) for word in words_of(text) if word not in STOP_WORDS and word not in "<>+"]
 
 
+def has_words(text: str, words: str) -> bool:
+    """Whether the text has all these words, in any order and with any ending."""
+    return set(terms(words) or words_of(words)) <= {*terms(text), *words_of(text)}
+
+
 class Index:
     """BM25 over documents that are given as their terms."""
 

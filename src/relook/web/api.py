@@ -1,5 +1,6 @@
 """The routes for programs. They keep nothing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -63,6 +64,7 @@ class ReadForm(Edits):
     image: UploadFile = Field(description=FILE)
     pages: str | None = Field(default=None, description="Such as 1-3,7. All by default.")
     only: Literal["tables"] | None = Field(default=None, description="Skip charts and photos.")
+    table: list[str] = Field(default=[], description="Keep only the tables with these words in the title.")
     format: Format | None = Field(default=None, description="Send a file of this kind instead of JSON.")
 
 
@@ -74,7 +76,14 @@ def _file(upload: UploadFile) -> File:
     return read_file(File(upload.filename or "The picture", upload.file.read()))
 
 
-def _opened(file: File, pages: str | list[int] | None, edits: Edits, emit: Emit, only_tables: bool = False) -> Document:
+def _opened(
+    file: File,
+    pages: str | list[int] | None,
+    edits: Edits,
+    emit: Emit,
+    only_tables: bool = False,
+    titles: Sequence[str] = (),
+) -> Document:
     document = open_document(
         file,
         pages,
@@ -82,6 +91,7 @@ def _opened(file: File, pages: str | list[int] | None, edits: Edits, emit: Emit,
         watch=emit,
         corrections=edits.corrections,
         regions=edits.tables,
+        titles=titles,
     )
     for page in {*document.corrections, *document.regions}:
         if not 1 <= page <= document.page_count:
@@ -131,7 +141,7 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
 
         def work(emit: Emit) -> dict[str, Any] | Response:
             with keeping_nothing():
-                document = _opened(_file(form.image), form.pages, form, emit, only_tables=bool(form.only))
+                document = _opened(_file(form.image), form.pages, form, emit, bool(form.only), form.table)
                 if form.format:
                     return download(exported([document], f".{form.format}"), [document.name], form.format)
                 return document.to_dict()

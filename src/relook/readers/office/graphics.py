@@ -7,6 +7,7 @@ from contextlib import suppress
 from relook.readers.office.blocks import Omission, SourceBlock, SourceChart, SourcePicture, text_blocks
 from relook.readers.office.package import Node, PackagePart, attribute, find, find_all, is_on, tag, whole_number
 from relook.text.number_formats import formatted
+from relook.text.numbers import read_quantity
 
 # Office measures in English Metric Units, and a page is drawn at 144 pixels an inch.
 UNITS_A_PIXEL = 6350
@@ -127,5 +128,11 @@ def _shown(text: str, code: str) -> str:
     from openpyxl.utils.datetime import from_excel
 
     with suppress(ValueError, OverflowError):
-        return formatted(from_excel(float(text)) if is_date_format(code) else float(f"{float(text):.10g}"), code)
+        if is_date_format(code):
+            return formatted(from_excel(float(text)), code)
+        shown = formatted(number := float(f"{float(text):.10g}"), code)
+        # A label such as $510K is rounded to fit. A figure that was typed to the cent is given whole.
+        if (read := read_quantity(shown)) and not read.is_percent and read.value() != number == round(number, 2):
+            return formatted(number, f'"{read.currency}"#,##0.##')
+        return shown
     return text.strip()

@@ -74,11 +74,14 @@ def _stacked(rows: Sequence[Row]) -> Iterator[list[Row]]:
 
 def _blocks(rows: Sequence[Row]) -> Iterator[SourceBlock]:
     cells = [cell for row in rows for cell in row]
-    # One cell over a whole header, such as a period set flush right, is about the whole table.
-    is_lone = len(rows) > 2 and len(rows[0]) == cells[0].column_span == 1
-    is_over_all = is_lone and rows[1][0].column == min(cell.column for cell in cells)
-    if is_over_all and not any(cell.is_amount for cell in (*rows[0], *rows[1])):
-        yield from text_blocks(cells.pop(0).text, "caption")
+    # One cell at the right end of a line over the header, such as a period, is about the whole table.
+    first, last = min(cell.column for cell in cells), max(cell.column for cell in cells)
+    over = [cell for cell in rows[0] if cell.column != first]
+    if len(rows) > 2 and len(over) == 1 and over[0].column_span == 1:
+        is_at_the_end = over[0].column == rows[1][-1].column == last and len(rows[1]) > 2
+        if is_at_the_end and not any(cell.is_amount for cell in rows[1]):
+            cells.remove(over[0])
+            yield from text_blocks(over[0].text, "caption")
     if len(cells) > 1:
         yield from table_blocks(cells)
     else:

@@ -1,0 +1,104 @@
+"""A document in pieces for a retrieval pipeline, each with its headings and its place."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from relook.charsets import without_controls
+from relook.document.elements import Chart, Element, Picture, Table, Text
+from relook.errors import InputError
+from relook.export.markup import markdown_of
+from relook.geometry import Box
+
+MIN_CHARACTERS = 50
+
+_AFTER_A_SENTENCE = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    text: str
+    """As Markdown."""
+    headings: tuple[str, ...]
+    """Those that it stands under, the outermost first."""
+    file: str
+    page: int
+    boxes: tuple[Box, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        place = {"file": self.file, "page": self.page, "boxes": [list(box) for box in self.boxes]}
+        return {"text": self.text, "headings": list(self.headings), **place}
+
+
+class _Piece(NamedTuple):
+    text: str
+    page: int
+    box: Box
+
+
+def chunks_of(elements: Sequence[Element], file: str, max_characters: int) -> list[Chunk]:
+    """A chunk stays on one page and under one heading. Only a table's row, with its header, can be over the limit."""
+    if max_characters < MIN_CHARACTERS:
+        raise InputError(f"A chunk needs room for at least {MIN_CHARACTERS} characters, not {max_characters}.")
+    chunks: list[Chunk] = []
+    headings: dict[int, str] = {}
+    is_after_heading = False
+    for element in elements:
+        is_heading = isinstance(element, Text) and element.role == "heading"
+        if isinstance(element, Text) and is_heading:
+            level = element.level or 2
+            headings = {at: text for at, text in headings.items() if at < level} | {level: element.text}
+        for piece in _pieces(element, max_characters):
+            chunk = Chunk(without_controls(piece.text), tuple(headings.values()), file, piece.page, (piece.box,))
+            joined = f"{chunks[-1].text}\n\n{chunk.text}" if chunks and chunks[-1].page == chunk.page else ""
+            if 0 < len(joined) <= max_characters and (is_after_heading or not is_heading):
+                chunk = replace(chunk, text=joined, boxes=(*chunks.pop().boxes, piece.box))
+            chunks.append(chunk)
+            is_after_heading = is_heading
+    return sorted(chunks, key=lambda chunk: chunk.page)
+
+
+def _pieces(element: Element, limit: int) -> Iterator[_Piece]:
+    if isinstance(element, Table):
+        title = markdown_of(Text(box=element.box, text=element.title))
+        for part in element.parts:
+            lines = markdown_of(element.on_page(part.page)).splitlines()
+            yield from _rows([title, ""] if title else [], lines, [row.box for row in part.rows], part.page, limit)
+    elif isinstance(element, Chart):
+        about, blank, *lines = markdown_of(element).splitlines()
+        yield from _rows([about, blank], lines, [element.box] * len(element.data.rows), element.page, limit)
+    elif (isinstance(element, Text) and element.role == "running") or (
+        isinstance(element, Picture) and not element.text
+    ):
+        return
+    elif len(whole := markdown_of(element)) <= limit:
+        yield _Piece(whole, element.page, element.box)
+    else:
+        yield from _cut(element, whole, limit)
+
+
+def _rows(title: list[str], lines: list[str], boxes: Sequence[Box], page: int, limit: int) -> Iterator[_Piece]:
+    """Each piece has the title and the header."""
+    head, rows, start = "\n".join([*title, *lines[:2]]), lines[2:], 0
+    while start < len(rows):
+        stop, length = start + 1, len(head) + len(rows[start]) + 1
+        while stop < len(rows) and (length := length + len(rows[stop]) + 1) <= limit:
+            stop += 1
+        yield _Piece("\n".join([head, *rows[start:stop]]), page, Box.around(boxes[start:stop]))
+        start = stop
+
+
+def _cut(element: Element, markdown: str, limit: int) -> Iterator[_Piece]:
+    """Between sentences or lines of code, or else between words."""
+    is_code = isinstance(element, Text) and element.role == "code"
+    units = markdown.splitlines() if is_code else _AFTER_A_SENTENCE.split(markdown)
+    texts = [""]
+    for unit in (part for each in units for part in (textwrap.wrap(each, limit) if len(each) > limit else [each])):
+        if len(joined := ("\n" if is_code else " ").join(filter(None, (texts[-1], unit)))) <= limit:
+            texts[-1] = joined
+        else:
+            texts.append(unit)
+    for text in texts:
+        yield _Piece(text, element.page, element.box_of(text) if isinstance(element, Text) else element.box)
