@@ -290,7 +290,7 @@ def test_the_api_does_what_the_page_can(serve, examples):
     boxed = client.post(
         "/api/read", files={"image": report}, data={"pages": "2", "tables": '{"2": [[100, 880, 700, 1100]]}'}
     )
-    assert [len(e["data"]["columns"]) for e in boxed.json()["elements"] if e["kind"] == "table"] == [4, 2]
+    assert [len(e["data"]["columns"]) for e in boxed.json()["elements"] if e["kind"] == "table"] == [4, 2, 2]
     files = [("image", report), ("more", ("teams.png", (examples / "teams.png").read_bytes()))]
     answer = client.post("/api/ask", files=files, data=QUESTION).json()
     assert (answer["answer"], answer["file"]) == ("Ardenne Vélo", "teams.png")
@@ -309,3 +309,13 @@ def test_the_examples_of_the_api_page_run(serve, tmp_path, token):
         for example in lxml.html.fromstring(client.get("/docs").text).iter("pre")
     ]
     assert json.loads(said[1])["answer"] == "$ 43,100" and (tmp_path / "report.xlsx").read_bytes().startswith(b"PK")
+
+
+def test_a_document_is_sent_as_python_gives_it_and_its_cells_are_described(serve, examples, monkeypatch):
+    monkeypatch.chdir(examples)
+    client, files = serve(), {"image": ("report.pdf", (examples / "report.pdf").read_bytes())}
+    sent = client.post("/api/read", files=files, data={"pages": "1-2"}).json()
+    assert sent == relook.read("report.pdf", pages="1-2").to_dict()
+    described = client.get("/openapi.json").json()["components"]["schemas"]["Cell"]["properties"]
+    assert {name for element in sent["elements"] for cell in element.get("cells", ()) for name in cell} <= {*described}
+    assert "count back from -1" in client.get("/docs").text

@@ -103,3 +103,13 @@ def test_no_document_outlives_its_request(serve, until, monkeypatch):
     until(lambda: client.get("/api/health").json()["jobs"] == 0)
     gc.collect()
     assert [document() for document in opened] == [None] * 3
+
+
+def test_hanging_up_stops_an_export(serve, reading, until):
+    client, pdf = serve(), Pdf().table(PORTS).turn().tangle().bytes()
+    id = client.post("/app/documents", files={"image": ("slow.pdf", pdf)}).json()["id"]
+    request = client.build_request("GET", f"/app/documents/{id}/export.xlsx")
+    with closing(HTTPConnection(request.url.host, request.url.port)) as slow:
+        slow.request("GET", request.url.path, headers=dict(request.headers))
+        until(lambda: reading)
+    until(lambda: not reading and client.get("/api/health").json()["jobs"] == 0)

@@ -1,10 +1,16 @@
 """The shapes of requests and replies."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-Box = tuple[int, int, int, int]
+from relook.document.layout import Kind, Series
+from relook.trace.answer import Basis, Check
+from relook.trace.usage import Usage
+
+Box = Annotated[
+    tuple[int, int, int, int], Field(description="[x1, y1, x2, y2] in pixels of the page, from its top left.")
+]
 
 
 class Choice(BaseModel):
@@ -73,14 +79,7 @@ class Source(BaseModel):
     quote: str
 
 
-class Usage(BaseModel):
-    model_calls: int
-    input_tokens: int
-    output_tokens: int
-    cost: float | None
-
-
-class Answer(BaseModel):
+class Answer(BaseModel, extra="allow"):
     version: int
     question: str
     answer: str | None
@@ -88,12 +87,14 @@ class Answer(BaseModel):
     reason: str | None = None
     best_guess: str | None = None
     confidence: float | None
-    basis: Literal["picture", "sources", "memory"] | None
+    basis: Basis | None
     explanation: str
     evidence: list[Evidence]
+    passages: list[Evidence] = Field(default=[], description="The likeliest few, also if it is unanswered.")
+    scale: str | None = Field(default=None, description="Such as thousands, where the document states one.")
     is_estimate: bool = False
     file: str | None = None
-    check: Literal["confirmed", "contradicted", "unchecked"] | None = None
+    check: Check | None = None
     page: int | None = None
     warnings: list[str] = []
     strategy: str
@@ -117,14 +118,9 @@ class Cells(BaseModel):
     rows: list[list[str]]
 
 
-class Series(BaseModel):
-    name: str
-    colour: str
-
-
 class Layout(BaseModel):
     version: int
-    kind: Literal["table", "hbar", "vbar", "line", "pie", "subplots", "other"]
+    kind: Kind
     confidence: float
     page: int | None = None
     warning: str | None = None
@@ -144,13 +140,42 @@ class Page(BaseModel):
     label: str | None = None
 
 
-class Element(BaseModel, extra="allow"):
-    """Each kind has further fields of its own."""
+class Cell(BaseModel, extra="allow"):
+    row: int = Field(description="In the body, from 0. The header's rows count back from -1.")
+    column: int
+    page: int
+    box: Box
+    text: str = Field(description="As printed.")
+    value: int | float | None = Field(description="Its number, if it is one. A percentage is in points.")
+    row_span: int = 1
+    column_span: int = 1
+    confidence: float | None = Field(default=None, description="In a table.")
+    estimate: bool | None = Field(default=None, description="In a chart: the value was measured, not printed.")
 
+
+class Element(BaseModel, extra="allow"):
     kind: Literal["table", "chart", "figure", "field", "text", "picture"]
     page: int
     box: Box
     confidence: float
+    text: str = Field(default="", description="Of a text or a picture; or a field's value.")
+    role: str = Field(default="", description="Of a text, as in heading or item; or of a field, as in total.")
+    level: int = Field(default=0, description="Of a heading or a list item, from 1.")
+    label: str = Field(default="", description="Of a field.")
+    is_ticked: bool | None = Field(default=None, description="Of a field that is a check box.")
+    title: str = Field(default="", description="Of a table, a chart, a figure or a picture, as are unit and notes.")
+    unit: str = ""
+    notes: list[str] = []
+    data: Cells | None = Field(default=None, description="Of a table or a chart: its text, row by row.")
+    cells: list[Cell] = Field(default=[], description="Of a table or a chart: each cell with its place.")
+    pages: list[int] = Field(default=[], description="Those that a table is on.")
+    gaps: list[int] = Field(default=[], description="Unread pages that may hold more rows of a table.")
+    header_rows: int = 0
+    row_roles: list[str] = Field(default=[], description="For each row of a table's body: body, section or total.")
+    chart: str = Field(default="", description="A chart's kind, as in vbar, line or pie.")
+    series: list[Series] = []
+    categories: list[Region] = []
+    panels: list[Region] = Field(default=[], description="Of a figure.")
 
 
 class Document(BaseModel):
