@@ -10,8 +10,9 @@ from typer.testing import CliRunner
 import relook
 from relook.cli import app
 from relook.document.document import Document
-from relook.document.elements import Field, Text
-from relook.document.page import Page
+from relook.document.elements import Chart, Field, Text
+from relook.document.layout import Data
+from relook.document.page import Page, PageText
 from relook.export.markup import markdown_of
 from relook.geometry import Box
 
@@ -161,3 +162,10 @@ def test_only_a_workbook_that_is_as_relook_wrote_it_is_replaced(tmp_path, comman
     book.save(out)
     assert "edited since" in str(CliRunner().invoke(app, words).exception)
     assert openpyxl.load_workbook(out).active["J1"].value == "My note"
+
+
+def test_a_charts_values_are_read_as_its_page_writes_numbers(tmp_path):
+    chart = Chart(box=BOX, chart="vbar", data=Data(("Jahr", "Umsatz"), (("2023", "12.405"),)), categories=())
+    page = Page(number=1, elements=(chart,), printed=PageText(text="Summe 1.234,50"))
+    Document("a.pdf", Given(page)).save(tmp_path / "a.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[1]["B2"].value == 12405

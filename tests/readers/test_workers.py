@@ -1,10 +1,14 @@
 """A page costs a bounded time and a bounded number of pixels, and holds up no other."""
 
 import pickle
+import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
+import psutil
 import pytest
 from PIL import Image
 
@@ -137,3 +141,17 @@ def test_a_containers_quota_bounds_the_workers(limit, expected, tmp_path, monkey
     monkeypatch.setattr(threads, "CGROUP", tmp_path)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
     assert threads.cores() == expected
+
+
+def test_a_busy_worker_ends_with_a_parent_that_is_killed(tangle, tmp_path):
+    (tmp_path / "slow.pdf").write_bytes(tangle)
+    script = "import relook; relook.read('slow.pdf', on_progress=lambda p: p.total and print(flush=True)).page(2)"
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stdout=subprocess.PIPE) as parent:
+        parent.stdout.read(2)
+        (worker, *_) = psutil.Process(parent.pid).children()
+        parent.kill()
+    deadline = time.monotonic() + 30
+    with suppress(psutil.NoSuchProcess):
+        while worker.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.1)

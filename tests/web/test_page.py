@@ -492,3 +492,18 @@ def test_the_studys_vision_tools_run_the_real_small_models(local, serve, visit, 
     ask(page, "Whose flags are these?")
     page.get_by_role("button", name="caption").click()
     expect(page.locator("#study pre")).to_contain_text(re.compile("flag|red|white", re.I), timeout=300_000)
+
+
+def test_a_dropped_folder_adds_its_files_and_the_place_and_the_question_stay(serve, visit, examples, tmp_path):
+    (folder := tmp_path / "bills").mkdir()
+    for name in ("b.pdf", "a.pdf"):
+        bill(folder / name, "$1.00")
+    page = visit(serve(), examples / "report.pdf")
+    page.get_by_role("button", name="page 3").click()
+    page.get_by_label("Question").fill("Half typed")
+    session, data = page.context.new_cdp_session(page), {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 400, "y": 300, "data": data})
+    expect(page.locator("#files li")).to_contain_text(["report.pdf", "a.pdf", "b.pdf"])
+    expect(page.locator(".sheet").nth(2)).to_be_in_viewport()
+    expect(page.get_by_label("Question")).to_have_value("Half typed")

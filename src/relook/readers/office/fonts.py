@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -40,7 +41,7 @@ def width_of(text: str, style: TypeStyle) -> int:
 def wrapped(text: str, style: TypeStyle, width: int) -> list[tuple[int, str]]:
     """Each line, after the place in the text at which it starts. A word that is too long for a line is cut."""
     lines, start, used, space = [], 0, 0, style.size // 3
-    for found in re.finditer(rf"\n|\S{{1,{max(width // style.size, 1)}}}", text):
+    for found in _words(text, style, width):
         is_joined = bool(found.start()) and not text[found.start() - 1].isspace()
         word = 0 if found[0] == "\n" else width_of(found[0], style)
         if found[0] == "\n" or (used and used + space + word > width):
@@ -48,6 +49,13 @@ def wrapped(text: str, style: TypeStyle, width: int) -> list[tuple[int, str]]:
             start, used = found.end() if found[0] == "\n" else found.start(), 0
         used += word + (space if used and not is_joined else 0)
     return [*lines, (start, text[start:].rstrip())]
+
+
+def _words(text: str, style: TypeStyle, width: int) -> Iterator[re.Match[str]]:
+    piece = re.compile(rf".{{1,{max(width // style.size, 1)}}}")
+    for found in re.finditer(r"\n|\S+", text):
+        fits = found[0] == "\n" or (len(found[0]) < width and width_of(found[0], style) <= width)
+        yield from [found] if fits else piece.finditer(text, *found.span())
 
 
 def draw_line(pixels: np.ndarray, text: str, box: Box, style: TypeStyle) -> None:
