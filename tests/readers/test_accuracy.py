@@ -11,9 +11,9 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 import relook
+from recipes.reading.contents import Corpus
+from recipes.reading.pages import random_page
 from relook.readers.structure.network import Role
-from relook.readers.training.contents import Corpus
-from relook.readers.training.pages import random_page
 
 from drawings.pdfs import PROSE
 from drawings.tables import WORDS, random_table

@@ -143,3 +143,24 @@ def test_a_figure_keeps_a_title_that_stands_far_off():
     pen.text((30, 390), "Updated every ten minutes", "grey", font("DejaVuSans", 14))
     fields = {field.label: field.text for field in relook.read(screen).fields}
     assert fields == {"Disk load": "68%", "Memory load": "41%", "Network load": "7%", "Liabilities": "$3,555"}
+
+
+def test_a_field_is_its_whole_label_and_its_whole_value():
+    pdf = Pdf().text("Tél : 01 23 45 67 89").text("Printed: 06/17/16 13:54", y=88).text("Bill to:", 350, bold=True)
+    pdf.text("Anna Peeters", 350, 86).text("12 Quay Street", 350, 99).prose(y=160)
+    assert {field.label: field.text for field in relook.read(pdf.bytes()).fields} == {
+        "Tél": "01 23 45 67 89",
+        "Printed": "06/17/16 13:54",
+        "Bill to": "Anna Peeters 12 Quay Street",
+    }
+
+
+def test_a_bills_subtotal_tax_and_total_each_have_their_own_amount():
+    sums = {"Subtotal": "145.00", "Tax": "9.06", "Total": "154.06"}
+    rows = [["Item", "Qty", "Price", "Amount"], ["Cables", "1", "100.00", "100.00"], ["Pedals", "3", "15.00", "45.00"]]
+    pdf = Pdf().table(rows, step=110)
+    for number, (label, amount) in enumerate(sums.items()):
+        pdf.text(label, 358, 175 + 14 * number, right=True).text(amount, 468, 175 + 14 * number, right=True)
+    document = relook.read(pdf.bytes())
+    pairs = [tuple(filter(None, row)) for row in document.tables[0].data.rows]
+    assert set(sums.items()) <= {*pairs, *((field.label, field.text) for field in document.fields)}

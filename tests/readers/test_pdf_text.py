@@ -9,7 +9,7 @@ from reportlab.pdfbase import pdfmetrics, ttfonts
 import relook
 from relook.picture import read_file
 from relook.readers import ocr
-from relook.readers.tasks import OpenFile
+from relook.readers.formats import open_file
 
 from drawings.pdfs import HEIGHT, Pdf, cells
 from drawings.tables import COLUMNS, ROWS, draw_table
@@ -25,7 +25,7 @@ def only_table(pdf):
 def test_a_born_digital_page_is_neither_drawn_nor_given_to_ocr(monkeypatch):
     monkeypatch.setattr(ocr, "run_network", None)
     monkeypatch.setattr("pypdfium2.raw.FPDF_RenderPageBitmap", None)
-    page = OpenFile(read_file(Pdf().prose().table(PAY, y=200).bytes())).page(1, False)
+    page = open_file(read_file(Pdf().prose().table(PAY, y=200).bytes())).page(1, False)
     assert cells(page.elements[-1]) == PAY
 
 
@@ -85,17 +85,6 @@ def test_a_scans_own_wrong_text_layer_is_ignored():
     assert only_table(pdf) == [COLUMNS, *ROWS]
 
 
-def test_a_font_whose_codes_are_nonsense_is_read_by_ocr(monkeypatch):
-    true_map = ttfonts.makeToUnicodeCMap
-    shifted = lambda name, codes: true_map(name, [code + 3 * (code > 32) for code in codes])  # noqa: E731
-    monkeypatch.setattr(ttfonts, "makeToUnicodeCMap", shifted)
-    pdfmetrics.registerFont(ttfonts.TTFont("Broken", Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf")))
-    pdf = Pdf()
-    set_font = pdf.canvas.setFont
-    pdf.canvas.setFont = lambda _, size: set_font("Broken", size)
-    assert only_table(pdf.table([COLUMNS, *ROWS])) == [COLUMNS, *ROWS]
-
-
 def test_a_picture_of_a_table_within_a_page_is_read_beside_its_text():
     pdf = Pdf().prose().picture(draw_table(size=24).image, y=160).table(PAY, y=480)
     assert list(map(cells, relook.read(pdf.bytes()).tables)) == [[COLUMNS, *ROWS], PAY]
@@ -106,3 +95,50 @@ def test_a_list_is_not_a_table():
     for number, item in enumerate(["Berths were dredged", "A crane was bought", "Fees were held", "Staff grew"]):
         pdf.text("•", 80, 150 + 15 * number).text(item, 100, 150 + 15 * number)
     assert relook.read(pdf.bytes()).tables == []
+
+
+def with_font(name, monkeypatch, codes=list):
+    """A PDF set in DejaVu Sans, whose map of codes is changed by `codes`."""
+    true_map = ttfonts.makeToUnicodeCMap
+    monkeypatch.setattr(ttfonts, "makeToUnicodeCMap", lambda font, own: true_map(font, codes(own)))
+    pdfmetrics.registerFont(ttfonts.TTFont(name, Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf")))
+    pdf = Pdf()
+    set_font = pdf.canvas.setFont
+    pdf.canvas.setFont = lambda _, size: set_font(name, size)
+    return pdf
+
+
+def test_a_font_whose_codes_are_nonsense_is_read_by_ocr(monkeypatch):
+    pdf = with_font("Broken", monkeypatch, lambda codes: [code + 3 * (code > 32) for code in codes])
+    assert only_table(pdf.table([COLUMNS, *ROWS])) == [COLUMNS, *ROWS]
+
+
+def test_a_ligature_that_has_no_code_is_read_from_the_print(monkeypatch):
+    pdf = with_font("Holed", monkeypatch, lambda codes: [0 if code > 0xFB00 else code for code in codes])
+    rows = [["Item", "Stock", "Sold"], ["Corn ﬂakes", "651", "81"], ["Dried ﬁgs", "953", "97"], ["Rye", "96", "70"]]
+    assert [row[0] for row in only_table(pdf.table(rows))] == ["Item", "Corn flakes", "Dried figs", "Rye"]
+
+
+def test_text_that_runs_from_right_to_left_comes_in_the_order_of_writing(monkeypatch):
+    names = ["תה ירוק", "שמן זית", "סוכר לבן"]
+    rows = [["Item", "Stock", "Sold"], *([name[::-1], "625", "60"] for name in names)]
+    assert [row[0] for row in only_table(with_font("Whole", monkeypatch).table(rows))[1:]] == names
+
+
+def test_an_upright_page_number_stays_out_of_a_sideways_table():
+    pdf = Pdf().text("14", 290, 810)
+    pdf.canvas.translate(HEIGHT + 150, 0)
+    pdf.canvas.rotate(90)
+    assert only_table(pdf.table(PAY, x=100, step=200)) == PAY
+
+
+def test_a_statement_whose_totals_are_boxed_keeps_its_labels_apart_from_its_figures():
+    labels = ["Net sales", "Cost of sales", "Gross profit", "Wages", "Rent", "Interest", "Taxes", "Net income"]
+    rows = [
+        ["", "2025", "2024", "2023"],
+        *([label, *(f"{n},{at}50" for at in "123")] for n, label in enumerate(labels, 1)),
+    ]
+    pdf = Pdf().table(rows, step=120)
+    for top, x in ((top, x) for top in (158, 243) for x in (290, 410)):
+        pdf.canvas.line(x, HEIGHT - top, x, HEIGHT - top - 17)
+    assert only_table(pdf) == rows

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 import relook
 from relook.document.elements import DOUBTFUL
@@ -190,3 +190,20 @@ def test_a_cell_whose_mark_was_not_read_is_doubtful():
     ImageDraw.Draw(image).regular_polygon((place.cx, place.cy, 7), 3, 180, fill="black")
     (table,) = relook.read(image).tables
     assert table.cell_at(1, 2).confidence < 0.9 and table.confidence < 0.9
+
+
+def test_a_raised_digit_in_a_picture_does_not_join_its_number():
+    rows = [["Anna", "3", "41000"], ["Marco", "5", "98765"], ["Lotte", "2", "38000¹"]]
+    (table,) = relook.read(draw_table(["Name", "Grade", "Salary"], rows, size=20).image).tables
+    assert (table.cell_at(2, 2).text, table.cell_at(2, 2).value) == ("38000¹", 38000)
+
+
+def test_a_stamp_over_a_table_stays_out_of_its_cells():
+    image = draw_table(size=22).image
+    stamp = Image.new("RGB", (220, 220), "white")
+    pen = ImageDraw.Draw(stamp)
+    pen.ellipse((6, 6, 214, 214), outline="#d05050", width=5)
+    pen.text((110, 110), "RECEIVED", "#d05050", font("DejaVuSans", 36), anchor="mm")
+    place = (image.width - 240, 10, image.width - 20, 230)
+    image.paste(ImageChops.multiply(image.crop(place), stamp.rotate(15, fillcolor="white")), place)
+    assert cells(relook.read(image).tables[0]) == ROWS

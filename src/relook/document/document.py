@@ -21,6 +21,7 @@ from relook.document.elements import Chart, Element, Field, Figure, Structured, 
 from relook.document.furniture import with_furniture
 from relook.document.layout import Layout
 from relook.document.page import Page, PageSource, PageText
+from relook.document.prose import with_levels
 from relook.document.regions import with_drawn_table
 from relook.errors import InputError
 from relook.geometry import Box, Region
@@ -89,7 +90,7 @@ class Document:
         found = self.with_panels(e for number in self._wanted for e in self.elements_on(number) if e.page == number)
         if self.titles:
             return [e for e in found if isinstance(e, Table) and any(has_words(e.title, t) for t in self.titles)]
-        return [e for e in found if isinstance(e, Table)] if self._source.only_tables else found
+        return [e for e in found if isinstance(e, Table)] if self._source.only_tables else with_levels(found)
 
     @property
     def tables(self) -> list[Table]:

@@ -42,6 +42,11 @@ class Text(_Placed):
     """A heading's level or a list item's depth, from 1. It is 0 for other text, and where it is not known."""
     links: tuple[tuple[str, str], ...] = ()
     """The words of each link, and its address."""
+    struck: tuple[tuple[int, str], ...] = ()
+    """Struck-out words, each run with its place in the text. They are no part of the text."""
+    prominence: float = field(default=0.0, repr=False)
+    """How much a heading's type stands out. Headings are ranked by it."""
+    is_bookmarked: bool = field(default=False, repr=False)
     lines: tuple[tuple[int, Box], ...] = field(default=(), repr=False)
     """Where each printed line starts in the text, and its box."""
 
@@ -58,6 +63,8 @@ class Text(_Placed):
         more: dict[str, object] = {"level": self.level} if self.level else {}
         if self.links:
             more["links"] = [{"text": text, "address": address} for text, address in self.links]
+        if self.struck:
+            more["struck"] = [words for _, words in self.struck]
         return self._json(self.kind, text=self.text, role=self.role, **more)
 
 
@@ -76,7 +83,10 @@ class Field(_Placed):
     """The state of a check box or a radio button. Its `label` is then its option, and its `text` is ☑ or ☐."""
     group: str = ""
     """The question that a check box or a radio button answers, if the page prints one."""
+    is_repeat: bool = False
+    """It names a part of a bill whose words are also in a table or a text, such as the seller. Markdown omits it."""
     is_corrected: bool = False
+    struck: tuple[tuple[int, str], ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         more = {name: value for name in ("change", "role", "group") if (value := getattr(self, name))}
@@ -122,11 +132,13 @@ class Cell:
     confidence: float = 1.0
     value: float | None = None
     is_corrected: bool = False
+    struck: tuple[tuple[int, str], ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         value = int(self.value) if self.value is not None and self.value.is_integer() else self.value
         names = ("row", "column", "page", "text", "row_span", "column_span")
         own = {name: getattr(self, name) for name in names}
+        own |= {"struck": [words for _, words in self.struck]} if self.struck else {}
         return {**own, "box": list(self.box), "value": value, "confidence": round(self.confidence, 2)}
 
 

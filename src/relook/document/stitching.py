@@ -110,8 +110,9 @@ def _own_title(table: Table, page: Page) -> str:
     title = table.title
     for element in page.elements:
         if isinstance(element, Text) and element.role == "running":
-            title = title.replace(element.text, "")
-    return title.strip()
+            is_over = element.box.y1 < table.box.y1
+            title = f"{title} ".removeprefix(f"{element.text} ").strip() if is_over else title
+    return title
 
 
 def _is_named(table: Table, page: Page) -> bool:

@@ -1,15 +1,15 @@
 """Documents as Markdown and as HTML, without their running headers and footers."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
 from pathlib import PurePath
 from urllib.parse import quote
 
 from relook.charsets import without_controls
 from relook.document.document import Document
-from relook.document.elements import Chart, Element, Field, Figure, Picture, Table, Text
-from relook.document.layout import Data
+from relook.document.elements import Cell, Chart, Element, Field, Figure, Picture, Table, Text
+from relook.document.prose import with_whole_paragraphs
 from relook.geometry import Box
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)")
@@ -17,6 +17,9 @@ _OPENS_A_BLOCK = re.compile(r"^(?:[#>]|[-=+]+(?= |$))")
 _BULLET = re.compile(r"^(?:[•●▪■○◦‣⁃∙·➢➤►▶❖◆♦✓✔\ue000-\uf8ff] ?|[-–—*o] )")
 _ITEM_NUMBER = re.compile(r"\d{1,9}[.)] ")
 _SAFE_ADDRESS = re.compile(r"(?:https?://|mailto:)", re.I)
+_STRUCK, _UNSTRUCK = "\ufdd0", "\ufdd1"  # codes that Unicode keeps for a program's own use
+_MARKDOWN_SIGNS = str.maketrans({_STRUCK: "~~", _UNSTRUCK: "~~", "☐": "[ ]", "☑": "[x]"})
+_HTML_SIGNS = str.maketrans({_STRUCK: "<s>", _UNSTRUCK: "</s>"})
 MAX_HEADING_LEVEL = 6
 _PAGE = """<!doctype html>
 <html>
@@ -65,11 +68,12 @@ def _with_page_breaks(document: Document) -> Iterator[Element | int]:
     """Yield the elements, each page's number before its first, and a note for each page that was not wholly read."""
     texts = " ".join(element.text for element in document.elements if isinstance(element, Text))
     by_page: dict[int, list[Element]] = {page.number: [] for page in document.pages}
-    for element in document.elements:
+    for element in with_whole_paragraphs(document.elements):
         # A table's title is usually a separate text, but not when only tables were read.
         if isinstance(element, Table) and element.title and element.title[-20:] not in texts:
             by_page[element.page].append(Text(box=element.box, text=element.title, role="caption"))
-        if not (isinstance(element, Text) and element.role == "running"):
+        is_running = isinstance(element, Text) and element.role == "running"
+        if not is_running and not (isinstance(element, Field) and element.is_repeat):
             by_page[element.page].append(element)
     for page in document.pages:
         if page.warning:
@@ -84,7 +88,23 @@ def _warning(message: str) -> Text:
 
 
 def _escaped(text: str) -> str:
-    return _OPENS_A_BLOCK.sub(r"\\\g<0>", _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split())))
+    return _OPENS_A_BLOCK.sub(r"\\\g<0>", _in_markdown(text))
+
+
+def _in_markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split())).translate(_MARKDOWN_SIGNS)
+
+
+def _in_html(text: str) -> str:
+    return escape(text).translate(_HTML_SIGNS)
+
+
+def _whole(element: Text | Field | Cell) -> str:
+    """Its text with the struck-out words put back, between two marks."""
+    text = element.text
+    for at, words in reversed(element.struck):
+        text = f"{text[:at].rstrip()} {_STRUCK}{words}{_UNSTRUCK} {text[at:]}".strip()
+    return text
 
 
 def _about(element: Chart | Figure | Picture) -> str:
@@ -100,23 +120,23 @@ def _about(element: Chart | Figure | Picture) -> str:
 def markdown_of(element: Element) -> str:
     match element:
         case Text(role="heading"):
-            return f"{'#' * _heading_level(element)} {_escaped(element.text)}"
+            return f"{'#' * _heading_level(element)} {_escaped(_whole(element))}"
         case Text(role="code"):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", element.text))])
             return f"{fence}\n{element.text}\n{fence}"
         case Text(role="item"):
-            text = _linked(_escaped(_BULLET.sub("", element.text)), element, _escaped, "[{text}]({address})")
+            text = _linked(_escaped(_BULLET.sub("", _whole(element))), element, _escaped, "[{text}]({address})")
             return "    " * max(element.level - 1, 0) + (text if _ITEM_NUMBER.match(text) else f"- {text}")
         case Text():
-            return _linked(_BULLET.sub("- ", _escaped(element.text)), element, _escaped, "[{text}]({address})")
+            return _linked(_BULLET.sub("- ", _escaped(_whole(element))), element, _escaped, "[{text}]({address})")
         case Field(is_ticked=bool()):
             return f"- [{'x' if element.is_ticked else ' '}] {_escaped(element.label)}"
         case Field():
-            return f"**{_escaped(element.label)}:** {_escaped(f'{element.text} {element.change}')}".rstrip()
+            return f"**{_escaped(element.label)}:** {_escaped(f'{_whole(element)} {element.change}')}".rstrip()
         case Table():
-            return _markdown_table(element.data)
+            return _markdown_table(element.data.columns, _body(element))
         case Chart():
-            return f"*{_escaped(_about(element))}*\n\n{_markdown_table(element.as_shown)}"
+            return f"*{_escaped(_about(element))}*\n\n{_markdown_table(element.data.columns, element.as_shown.rows)}"
         case _:
             return f"*{_escaped(_about(element))}*"
 
@@ -135,9 +155,17 @@ def _linked(escaped: str, element: Text, as_escaped: Callable[[str], str], form:
     return done + escaped
 
 
-def _markdown_table(data: Data) -> str:
-    rows = [[_MARKDOWN.sub(r"\\\g<0>", cell) for cell in row] for row in (data.columns, *data.rows)]
-    rows.insert(1, ["---"] * len(data.columns))
+def _body(table: Table) -> Iterator[list[str]]:
+    """Yield each row's texts. A merged cell is repeated, unless it is alone in its row, as a section's label is."""
+    for row in range(len(table.data.rows)):
+        cells = [table.cell_at(row, column) for column in range(table.width)]
+        is_alone = len({id(cell) for cell in cells if cell}) == 1
+        yield [_whole(c) if c and (c.column == at or not is_alone) else "" for at, c in enumerate(cells)]
+
+
+def _markdown_table(columns: Sequence[str], body: Iterable[Sequence[str]]) -> str:
+    rows = [list(map(_in_markdown, row)) for row in (columns, *body)]
+    rows.insert(1, ["---"] * len(columns))
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
@@ -148,13 +176,13 @@ def _html(element: Element) -> str:
         case Text(role="code"):
             return f"<pre><code>{escape(element.text)}</code></pre>"
         case Text():
-            text = _linked(escape(element.text), element, escape, '<a href="{address}">{text}</a>')
+            text = _linked(_in_html(_whole(element)), element, escape, '<a href="{address}">{text}</a>')
             indent = f' style="margin-left: {2 * element.level}rem"' if element.role == "item" else ""
             return f'<p class="{element.role}"{indent}>{text}</p>'
         case Field(is_ticked=bool()):
             return f"<p>{element.text} {escape(element.label)}</p>"
         case Field():
-            return f"<p><b>{escape(element.label)}:</b> {escape(f'{element.text} {element.change}'.strip())}</p>"
+            return f"<p><b>{escape(element.label)}:</b> {_in_html(f'{_whole(element)} {element.change}'.strip())}</p>"
         case Table():
             return _html_table(element)
         case Chart():
@@ -176,6 +204,6 @@ def _html_table(table: Table) -> str:
                 spans = {"rowspan": cell.row_span, "colspan": cell.column_span}
                 marks = "".join(f' {name}="{span}"' for name, span in spans.items() if span > 1)
                 marks += ' class="number"' * (cell.value is not None)
-                cells.append(f"<{tag}{marks}>{escape(cell.text)}</{tag}>")
+                cells.append(f"<{tag}{marks}>{_in_html(_whole(cell))}</{tag}>")
         lines.append(f'<tr class="{"header" if row < 0 else table.row_roles[row]}">{"".join(cells)}</tr>')
     return "\n".join([*lines, "</table>"])

@@ -2,27 +2,33 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean
 
 from relook.document.elements import Cell, Element, Field, Part, Table, Text, TextRole
 from relook.document.layout import UNREADABLE
 from relook.geometry import Box, Region
-from relook.readers.bills import read_bill
-from relook.readers.fields import find_fields
-from relook.readers.printed import Word, lines_of
+from relook.readers.bills import with_bill
+from relook.readers.fields import entries_in, option
+from relook.readers.printed import BULLETS, Word, in_writing_order, lines_of
+from relook.readers.struck import without_struck
 from relook.readers.structure.blocks import Blocks
 from relook.readers.structure.grid import Grid
-from relook.readers.structure.network import chance_of_whole
+from relook.readers.structure.network import Role, chance_of_whole
+from relook.readers.ticks import is_option
 
 CERTAIN_READING, CERTAIN_CELL = 0.8, 0.95
 # OCR is right more often than it says: of letters that it scores 0.6, about four in five are right.
 WEAKEST_LETTER_POWER = 0.4
-# A block with a longer line than this is prose, whatever colons it has.
-MAX_FIELD_LENGTH = 60
+# A heading in capitals, or in bold, ranks as if it were this much larger. One in italics ranks as smaller.
+CAPITALS_WORTH, BOLD_WORTH = 1.06, 1.03
 
+_TEXT_ROLES: dict[Role, TextRole] = {Role.HEADING: "heading", Role.ITEM: "item", Role.FORMULA: "formula"}
 _IDEOGRAPHS_APART = re.compile(r"(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
+_BROKEN_WORD = re.compile(r"([^\W\d]*[^\W\d])-\n([^\W\d]+)")
+_ITEM_MARKER = re.compile(r"[^\w\s(\[\"“‘$]|o |[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]+)[.)\]]")
 
 
 def elements_of(blocks: Blocks, phrases: Sequence[Word]) -> list[Element]:
@@ -31,35 +37,78 @@ def elements_of(blocks: Blocks, phrases: Sequence[Word]) -> list[Element]:
     def own(places: Sequence[int]) -> list[Word]:
         return [phrases[at] for at in places]
 
-    elements: list[Element] = [_table(grid, phrases) for grid in blocks.tables]
-    prose = [(own(places), True) for places in blocks.headings] + [(own(places), False) for places in blocks.paragraphs]
-    prose += [(own(label + value), False) for label, value in blocks.fields]
-    loose = [word for words, _ in prose if all(len(word.text) < MAX_FIELD_LENGTH for word in words) for word in words]
-    fields = find_fields(loose)
-    taken = {word for _, words in fields for word in words}
-    for label, value in (pair for pair in blocks.fields if taken.isdisjoint(own(pair[0] + pair[1]))):
-        words, name = own(label + value), text_of(own(label)).rstrip(": ")
-        fields.append(
-            (Field(box=_box(words), confidence=_confidence(words), label=name, text=text_of(own(value))), words)
-        )
-        taken.update(words)
-    bill = read_bill(phrases)
-    elements += bill + [
-        f for f, _ in fields if not any(f.text in own.text and f.box.overlaps(own.box, 0.5) for own in bill)
-    ]
-    for words, is_heading in prose:
-        rest = [word for word in words if word not in taken]
-        if any(letter.isalnum() or letter == UNREADABLE for word in rest for letter in word.text):  # or it is a speck
-            elements.append(_text(rest, is_heading=is_heading))
-    return [element for element in elements if getattr(element, "text", "a table")]
+    elements: list[Element] = [element for grid in blocks.tables for element in _table(grid, phrases)]
+    for label, value, change in blocks.fields:
+        words, name = own(label + value + change), text_of(own(label)).rstrip(": ")
+        text, struck = without_struck(text_of(own(value)).lstrip(": "))
+        field = Field(box=_box(words), confidence=_confidence(words), label=name, text=text, struck=struck)
+        elements += [replace(field, change=text_of(own(change)))] if name and text else _prose(words, Role.TEXT, "")
+    printed = " ".join(phrase.text for phrase in phrases).lower()
+    elements += [element for role, places in blocks.texts for element in _prose(own(places), role, printed)]
+    return with_bill(elements, phrases)
 
 
-def text_of(words: Sequence[Word], *, mends_hyphens: bool = False) -> str:
+def text_of(words: Sequence[Word], printed: str = "") -> str:
+    """Given all that is `printed` on the page, words that a line's end breaks are mended."""
     if len(words) == 1:
         return words[0].text
-    text = "\n".join(" ".join(words[at].text for at in line) for line in lines_of(words))
-    text = re.sub(r"(?<=[a-z]{2})-\n(?=[a-z]{2})", "", text) if mends_hyphens else text
+    text = "\n".join(" ".join(in_writing_order([words[at].text for at in line])) for line in lines_of(words))
+    if printed and "-\n" in text:
+        text = _BROKEN_WORD.sub(lambda found: _mended(found[1], found[2], printed), text)
     return _IDEOGRAPHS_APART.sub("", re.sub(f"{UNREADABLE}(?: {UNREADABLE})+", UNREADABLE, " ".join(text.split())))
+
+
+def _mended(start: str, end: str, printed: str) -> str:
+    """The hyphen stays in a name, and where the page shows that the halves are words of their own."""
+    if (start + end).lower() in printed and f"{start}-{end}".lower() not in printed:
+        return start + end
+    is_compound = f"{start}-{end}".lower() in printed or (len(end) > 4 and printed.count(f" {end} ") > 1)
+    return f"{start}-{end}" if is_compound or not (start[-1].islower() and end[0].islower()) else start + end
+
+
+def _prose(words: Sequence[Word], role: Role, printed: str) -> list[Element]:
+    text, box, confidence = text_of(words, printed or " "), _box(words), _confidence(words)
+    if not any(letter.isalnum() or letter == UNREADABLE for letter in text) and not words[0].look:
+        return []  # it is a speck in a picture
+    if is_option(text):
+        return [option(text, box, confidence)]
+    if role == Role.ENTRY and (entries := entries_in(text)):
+        parted = ((label, *without_struck(value)) for label, value in entries)
+        return [Field(box=box, confidence=confidence, label=a, text=b, struck=c) for a, b, c in parted]
+    rows = [[words[at] for at in line] for line in lines_of(words)]
+    lines, start = [], 0
+    for row in rows:
+        lines.append((start, _box(row)))
+        start += sum(len(word.text) + 1 for word in row) - 2 * row[-1].text.endswith("-")
+    text, struck = without_struck(text)
+    name = "item" if text[:1] in BULLETS else _TEXT_ROLES.get(role, "paragraph")
+    # The first is the rest of an item that began in another column, and the second is a remark on a heading.
+    if (name == "item" and not _ITEM_MARKER.match(text)) or (name == "heading" and re.fullmatch(r"\([^()]*\)", text)):
+        name = "paragraph"
+    element = Text(box=box, confidence=confidence, text=text, role=name, struck=struck, lines=tuple(lines))
+    if role == Role.CODE:
+        return [replace(element, role="code", text="\n".join(_as_typed(rows)), lines=())]
+    return (
+        [replace(element, prominence=_prominence(words, text)) if name == "heading" else element]
+        if text or struck
+        else []
+    )
+
+
+def _as_typed(rows: Sequence[Sequence[Word]]) -> Iterator[str]:
+    """Yield each line of code with its indent and its spaces."""
+    words = [word for row in rows for word in row]
+    left, widest = min(word.box.x1 for word in words), max(words, key=lambda word: len(word.text))
+    step = max(widest.box.width / max(len(widest.text) - 0.25, 0.75), 1)
+    for row in rows:
+        gaps = (max(1, round((after.box.x1 - before.box.x2) / step - 0.4)) for before, after in pairwise(row))
+        spaces = round((row[0].box.x1 - left) / step), *gaps
+        yield "".join(" " * count + word.text for count, word in zip(spaces, row, strict=True))
+
+
+def _prominence(words: Sequence[Word], text: str) -> float:
+    main = max(words, key=lambda word: word.box.width)
+    return main.size * (CAPITALS_WORTH if text.isupper() else 1) * BOLD_WORTH ** (main.is_bold - main.is_italic)
 
 
 def _box(words: Sequence[Word]) -> Box:
@@ -70,34 +119,30 @@ def _confidence(words: Sequence[Word]) -> float:
     return min(word.confidence for word in words)
 
 
-def _text(words: Sequence[Word], *, is_heading: bool) -> Text:
-    text, box, confidence = text_of(words, mends_hyphens=True), _box(words), _confidence(words)
-    lines, start = [], 0
-    for line in ([words[at] for at in own] for own in lines_of(words)):
-        lines.append((start, _box(line)))
-        start += sum(len(word.text) + 1 for word in line) - 2 * line[-1].text.endswith("-")
-    role: TextRole = "heading" if is_heading else "paragraph"
-    return Text(box=box, confidence=confidence, text=text, role=role, lines=tuple(lines))
-
-
-def _table(grid: Grid, phrases: Sequence[Word]) -> Table:
+def _table(grid: Grid, phrases: Sequence[Word]) -> list[Element]:
+    """The table, after any rows at its top that are really its caption."""
     xs, ys, cells = list(map(round, grid.xs)), list(map(round, grid.ys)), []
     for slot in grid.slots:
         (top, bottom), (left, right) = slot.reach
         words = [phrases[at] for at in slot.phrases]
+        text, struck = without_struck(text_of(words))
         cell = Cell(
             row=top - grid.header_rows,
             column=left,
             box=_box(words),
-            text=text_of(words),
+            text=text,
+            struck=struck,
             row_span=bottom - top + 1,
             column_span=right - left + 1,
             confidence=min(_confidence(words), min(word.weakest for word in words) ** WEAKEST_LETTER_POWER),
         )
-        cells += [cell] * bool(cell.text)
-    title, first_row = "", 0
+        cells += [cell] if text or struck else []
+    captions: list[Element] = []
+    first_row = 0
     while cells and cells[0].column_span == len(xs) - 1 and first_row + cells[0].row_span < grid.header_rows:
-        title, first_row = f"{title} {cells[0].text}".strip(), first_row + cells.pop(0).row_span
+        cell = cells.pop(0)
+        captions.append(Text(box=cell.box, confidence=cell.confidence, text=cell.text))
+        first_row += cell.row_span
     merged = [cell for cell in cells if cell.row_span * cell.column_span > 1]
 
     def kept(at: int, way: str) -> tuple[Box, ...]:
@@ -109,12 +154,12 @@ def _table(grid: Grid, phrases: Sequence[Word]) -> Table:
     rows = [Region("", box._replace(y1=a, y2=b), kept(at, "row")) for at, (a, b) in enumerate(pairwise(body))]
     legible = fmean(_confidence([phrases[at] for at in slot.phrases]) > CERTAIN_READING for slot in grid.slots)
     sizes = sorted(phrases[slot.phrases[0]].size for slot in grid.slots)
-    return Table(
+    table = Table(
         box=box,
         confidence=chance_of_whole(grid.doubts) * math.prod(c.confidence for c in cells if c.confidence < CERTAIN_CELL),
         score=grid.score * legible,
-        title=title,
         cells=tuple(cells),
         parts=(Part(1, tuple(columns), tuple(rows)),),
         text_height=sizes[len(sizes) // 2],
     )
+    return [*captions, table]

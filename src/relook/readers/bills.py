@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-from relook.document.elements import Field
+from relook.document.elements import Element, Field
 from relook.geometry import Box
-from relook.readers.fields import rows_of
 from relook.readers.printed import Word
 from relook.text.numbers import CURRENCY, parse_quantity
 from relook.text.words import MONTHS
@@ -83,12 +82,46 @@ class Line:
         )
 
 
+def with_bill(elements: Sequence[Element], words: Sequence[Word]) -> list[Element]:
+    """Give a bill's fields their roles. A part with no label of its own, such as the seller, is added."""
+    elements = list(elements)
+    for part in read_bill(words):
+        same = (
+            at
+            for at, own in enumerate(elements)
+            if isinstance(own, Field) and part.text in own.text and own.box.overlaps(part.box, 0.5)
+        )
+        if (at := next(same, None)) is None:
+            elements.append(replace(part, is_repeat=True))
+        else:
+            elements[at] = replace(elements[at], role=part.role, confidence=part.confidence)  # type: ignore[arg-type]
+    return elements
+
+
+def _rows(words: Sequence[Word]) -> list[list[Word]]:
+    """Words that overlap in height, left to right. Unlike baselines, this holds on crumpled paper and across sizes."""
+    rows: list[list[Word]] = []
+    ends: list[tuple[float, float, int]] = []  # of each row's last word: its middle, size and right edge
+    for word in sorted(words, key=lambda word: word.box.x1):
+        middle, size, centre = word.middle, word.size, word.box.cx
+        beside = [
+            (gap, at)
+            for at, (level, own, right) in enumerate(ends)
+            if ((gap := abs(level - middle)) < 0.75 * size or gap < 0.75 * own) and right < centre
+        ]
+        at = min(beside)[1] if beside else len(rows)
+        rows += [] if beside else [[]]
+        rows[at].append(word)
+        ends[at : at + 1] = [(middle, size, word.box.x2)]
+    return sorted(rows, key=lambda row: row[0].middle)
+
+
 def read_bill(words: Sequence[Word]) -> list[Field]:
     """Nothing if the page is not one."""
     is_prose = sum(len(word.text) > 70 for word in words) > 4
     if is_prose or not _BILL.search(" ".join(word.text for word in words)):
         return []
-    lines = [Line.of(row) for row in rows_of([word for word in words if word.text])]
+    lines = [Line.of(row) for row in _rows([word for word in words if word.text])]
     amounts = [line for line in lines if line.amount]
     if len(lines) > MAX_LINES or len(amounts) < 2 or not (total := _total(lines)):
         return []
@@ -162,6 +195,7 @@ def _seller(lines: Sequence[Line]) -> list[Field]:
     ]
     names = [(line, _REGISTRATION.sub("", line.text).strip(" *-")) for line in head]
     names = [(line, name) for line, name in names if sum(map(str.isalpha, name)) > 2 and not _NOT_A_NAME.search(name)]
+    names = [(line, name) for line, name in names if " " in name or not _BILL.search(name)]
     names = [(line, name) for line, name in names if not name.islower()] or names
     for at, (line, name) in enumerate(names):
         if found := _COMPANY.search(name):

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from relook.document.elements import Element, Field, Table, Text, TextRole
 
-MAX_GAP_IN_TEXT_HEIGHTS = 6
-MAX_TITLE_LENGTH, MAX_TITLE_LINES = 250, 3
+MAX_GAP_IN_TEXT_HEIGHTS, MAX_TITLE_GAP_IN_TEXT_HEIGHTS = 6, 2.5
+MAX_TITLE_LENGTH, MAX_TITLE_LINES = 250, 4
 
 _TABLE_TAG = re.compile(r"(?:table|tab\.|exhibit|schedule)\s*(?:[A-Z]{0,2}[-.]?\d|[IVX]+\b)", re.I)
 _FIGURE_TAG = re.compile(r"(?:figure|fig\.?|chart|exhibit|graph)\s*(?:[A-Z]{0,2}[-.]?\d|[IVX]+\b)", re.I)
@@ -30,13 +30,14 @@ def with_captions(elements: Sequence[Element], text_height: float) -> list[Eleme
         tag, reach = _TABLE_TAG if isinstance(element, Table) else _FIGURE_TAG, MAX_GAP_IN_TEXT_HEIGHTS * text_height
         above = [text for text in _stack(element, elements, -1, reach) if roles.get(id(text)) is None]
         below = list(_stack(element, elements, 1, reach))
-        title = _title(above, tag)
+        title = _title(above, tag, text_height)
         if not (title and tag.match(title[0].text)) and below and tag.match(below[0].text):
             title = [below.pop(0)] if not _heads_another(below[0], element, elements) else title
         notes = _notes(below)
         roles |= {id(text): "caption" for text in title if text.role == "paragraph"}
         roles |= {id(text): "note" for text in notes}
         name = " ".join(dict.fromkeys(filter(None, [*(text.text for text in title), element.title])))
+        name = name or (_section_of(element, elements) if isinstance(element, Table) else "")
         header = (
             " ".join(element.data.columns)
             if isinstance(element, Table)
@@ -59,7 +60,7 @@ def _stack(element: Element, elements: Sequence[Element], way: int, reach: float
         last = other
 
 
-def _title(above: Sequence[Text], tag: re.Pattern[str]) -> list[Text]:
+def _title(above: Sequence[Text], tag: re.Pattern[str], text_height: float) -> list[Text]:
     """A numbered caption with what lies under it; or the short lines over it; or the sentence that introduces it."""
     near = [text for text in above[:MAX_TITLE_LINES] if re.search(r"[^\W\d]{2}|^\d{4}$", text.text)]
     for count, text in enumerate(near, 1):
@@ -70,10 +71,29 @@ def _title(above: Sequence[Text], tag: re.Pattern[str]) -> list[Text]:
         is_sentence = text.text.endswith((".", ":")) and len(text.text) > 60
         if len(text.text) > MAX_TITLE_LENGTH or (is_sentence and (title or text.text.endswith("."))):
             break
+        if text.role in ("item", "code") or (title and not _belongs_over(text, title[0], text_height)):
+            break
         title.insert(0, text)
         if is_sentence:
             break
     return title
+
+
+def _belongs_over(text: Text, title: Text, text_height: float) -> bool:
+    """The lines of one title stand close, and nothing but a heading stands over a heading."""
+    is_close = title.box.y1 - text.box.y2 < MAX_TITLE_GAP_IN_TEXT_HEIGHTS * text_height
+    return is_close and text.box.x_overlap(title.box) > 0 and (text.role == "heading" or title.role != "heading")
+
+
+def _section_of(table: Table, elements: Sequence[Element]) -> str:
+    """The nearest heading over it, if only prose lies between; or else the one short line that the page has over it."""
+    above = [e for e in elements if e.box.cy < table.box.y1 and e.box.x_overlap(table.box) > 0]
+    if len(above) == 1 and isinstance(only := above[0], Text) and len(only.lines) < 2 and not only.text.endswith("."):
+        return only.text if any(map(str.isalpha, only.text)) else ""
+    nearest = max(
+        (e for e in above if not isinstance(e, Text) or e.role == "heading"), key=lambda e: e.box.y2, default=None
+    )
+    return nearest.text if isinstance(nearest, Text) else ""
 
 
 def _heads_another(caption: Text, element: Element, elements: Sequence[Element]) -> bool:

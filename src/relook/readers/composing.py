@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from relook.document.elements import Chart, Element, Field, Figure, Picture, Table, Text
+from relook.document.prose import with_levels, with_whole_paragraphs
 from relook.geometry import Box
 from relook.readers.assembly import text_of
 from relook.readers.captions import with_captions
+from relook.readers.fields import with_groups
 from relook.readers.order import in_reading_order
 from relook.readers.printed import Word, lines_of
 
@@ -46,4 +48,20 @@ def composed(
     for words in ([loose[at] for at in line] for line in lines_of(loose)):
         confidence = min(word.confidence for word in words)
         elements.append(Text(box=Box.around(word.box for word in words), text=text_of(words), confidence=confidence))
-    return in_reading_order(with_captions(elements, text_height))
+    ordered = with_groups(in_reading_order(with_captions(elements, text_height)), text_height)
+    return with_levels(_with_depths(with_whole_paragraphs(ordered), text_height))
+
+
+def _with_depths(elements: Sequence[Element], text_height: float) -> list[Element]:
+    """An item that is indented further than the one before it lies within that one."""
+    found: list[Element] = []
+    indents: list[int] = []
+    for element in elements:
+        if isinstance(element, Text) and element.role == "item":
+            is_next = bool(found) and found[-1].box.y1 < element.box.y1
+            indents = [*(x for x in indents if is_next and x < element.box.x1 - text_height), element.box.x1]
+            element = replace(element, level=len(indents))
+        else:
+            indents = []
+        found.append(element)
+    return found

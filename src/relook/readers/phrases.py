@@ -19,6 +19,7 @@ from relook.readers.words import tightened
 MIN_LETTER_IN_TEXT_HEIGHTS, MAX_LINE_IN_TEXT_HEIGHTS = 0.55, 1.9
 MAX_FILL_EDGE = 9  # pixels
 MAX_STEM_IN_TEXT_HEIGHTS = 0.2
+MIN_BOLD_RATIO = 1.2
 UNREAD = -1.0
 """The confidence of a phrase that OCR has not been shown."""
 
@@ -60,6 +61,19 @@ def read_phrases(sheet: Sheet, phrases: Sequence[Word], wanted: Collection[int])
     for at, reading in zip(places, readings, strict=True):
         read[at] = phrases[at]._replace(text=reading.text, confidence=reading.score, weakest=reading.weakest)
     return read
+
+
+def with_weights(phrases: Sequence[Word], sheet: Sheet) -> list[Word]:
+    """Mark as bold the phrases whose strokes are clearly thicker, for their size, than those of most of the text."""
+
+    def thickness(word: Word) -> float:
+        strokes = sheet.ink.contrast[word.box.grown(1, 1).slices].astype(np.float32)
+        outline = np.abs(np.diff(strokes, axis=0)).sum() + np.abs(np.diff(strokes, axis=1)).sum()
+        return float(strokes.sum() / max(outline, 1) / max(word.size / sheet.text_height, 1) ** 0.5)
+
+    weights = [thickness(word) for word in phrases]
+    usual = np.median(np.repeat(weights, [len(word.text) + 1 for word in phrases])) if phrases else 0
+    return [w._replace(is_bold=bool(own > MIN_BOLD_RATIO * usual)) for w, own in zip(phrases, weights, strict=True)]
 
 
 def _segments(mask: Pixels) -> Segments:

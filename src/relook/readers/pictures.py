@@ -7,27 +7,30 @@ from statistics import median
 import cv2
 import numpy as np
 
-from relook.document.elements import Chart, Element, Field, Figure, Picture, Table
+from relook.document.elements import Chart, Element, Figure, Picture, Table, words_in
 from relook.document.layout import TRUSTED
 from relook.geometry import Box
 from relook.readers.assembly import CERTAIN_READING, elements_of
 from relook.readers.bills import read_bill
+from relook.readers.boxes import find_ticks, without_ticks
 from relook.readers.charts import read_charts
 from relook.readers.charts.glance import has_graphics, is_plain
 from relook.readers.charts.scene import MARGIN, ChartScene, cut_out
 from relook.readers.composing import composed
 from relook.readers.detection import DETECTOR_TEXT_HEIGHT, TextLine, find_text
-from relook.readers.fields import without_tiles
 from relook.readers.graphics import drawing_areas, is_clear_of
 from relook.readers.ink import FLAT_TOLERANCE, Pixels, height_of_large_text
-from relook.readers.phrases import ink_print, read_phrases
+from relook.readers.patterns import without_pattern
+from relook.readers.phrases import ink_print, read_phrases, with_weights
 from relook.readers.printed import Print, Word
 from relook.readers.proofreading import proofread, with_stray_ink, without_icons
 from relook.readers.sheet import Sheet
 from relook.readers.sightings import CAPITAL_SHARE, as_word, with_detected
 from relook.readers.spreadsheet import find_cells
+from relook.readers.stamps import without_stamps
 from relook.readers.straighten import straightened
 from relook.readers.structure.blocks import as_one_table, find_blocks
+from relook.readers.ticks import with_labels, with_ticks
 from relook.readers.turns import is_legible, is_sideways, is_upside_down, turned
 from relook.readers.warping import Warp
 
@@ -41,7 +44,8 @@ HANDY_TEXT_HEIGHT = 20
 MAX_DOUBTFUL_SHARE, SURE_READING = 0.08, 0.97
 MIN_DRAWN_PAPER_SHARE, MIN_LETTERED_SHARE_OF_A_TABLE = 0.55, 0.05
 MAX_WORDS_WITHOUT_A_GRID = 200
-SURE_CHART, MIN_TILES_OF_A_DASHBOARD = 0.7, 3
+SURE_CHART = 0.7
+MIN_LETTERS_OF_A_PAGE, MIN_GAIN_OF_THE_DETECTOR = 400, 1.25
 
 _NO_RULES = np.zeros((0, 3), np.float32)
 
@@ -56,8 +60,10 @@ def read_picture(pixels: Pixels, *, only_tables: bool = False, is_page: bool = F
     # The large text may be only a heading, over small print that needs every pixel.
     if height and not any(_trust(e) > 0.85 and getattr(e, "text_height", 0) > 0.6 * height for e in found):
         found = max(_read_at(1, pixels, only_tables), found, key=lambda own: max(map(_trust, own), default=0))
-    if is_page and not only_tables and not any(_trust(element) >= TRUSTED for element in found):
-        found = max(found, _read_by_detector(pixels), key=_letters)
+    is_sparse = _letters(found) < MIN_LETTERS_OF_A_PAGE and not any(_trust(element) >= TRUSTED for element in found)
+    if is_page and is_sparse and not only_tables:
+        detected = _read_by_detector(pixels)
+        found = detected if _letters(detected) > MIN_GAIN_OF_THE_DETECTOR * _letters(found) else found
     return found or [Picture(box=frame)]
 
 
@@ -135,7 +141,7 @@ def _trust(element: Element) -> float:
 
 
 def _letters(elements: Sequence[Element]) -> int:
-    return sum(len(getattr(e, "text", "")) for e in elements if e.confidence > CERTAIN_READING)
+    return sum(len(words_in(e)) for e in elements if e.confidence > CERTAIN_READING)
 
 
 def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
@@ -161,12 +167,15 @@ def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
         rest = sheet.keeping(list(filter(is_free, sheet.marks.words)))
         elements = _read_print(rest, False, charts, [line for line in lines or () if is_free(line.box)])
     else:
-        upright = _upright(sheet)
+        unstamped, stamps = without_stamps(sheet)
+        upright = _upright(unstamped)
         is_print = is_plain(upright.ink) or is_legible(upright.ink, upright.marks.words) or len(lines or ()) > 8
         elements = _read_print(upright, only_tables, (), lines if upright is sheet else None) if is_print else []
         if found and found[0].confidence > max([MIN_SCORE, *(min(_trust(e), TRUSTED) * 2 for e in elements)]):
             elements = [*found]
         else:
+            into_upright = Warp(upright.warp @ np.linalg.inv(sheet.warp), upright.ink.frame)
+            elements += [] if only_tables else [Picture(box=into_upright.box(box)) for box in stamps]
             sheet = upright
     return list(map(_way_back(sheet, original).element, elements))
 
@@ -194,24 +203,25 @@ def _read_print(
     sheet: Sheet, only_tables: bool, charts: Sequence[Element] = (), lines: Sequence[TextLine] | None = None
 ) -> list[Element]:
     """`lines` are what the detector found, if it has looked."""
+    sheet = without_pattern(sheet)
+    ticks = [] if only_tables else find_ticks(sheet)
+    sheet = without_ticks(sheet, ticks)
     page = without_icons(inked := ink_print(sheet), sheet)
     if cells := find_cells(page):
         page = cells.read(page, sheet)
     blocks = find_blocks(page)
     in_tables = [at for grid in blocks.tables for slot in grid.slots for at in slot.phrases]
     phrases = read_phrases(sheet, page.phrases, in_tables if only_tables else range(len(page.phrases)))
-    tiles: list[Field] = []
-    if not only_tables:
+    is_a_table = cells or (len(in_tables) > 0.85 * len(phrases) and not read_bill(phrases))
+    if not only_tables and (ticks or not is_a_table):
         doubtful = sum(word.confidence < SURE_READING for word in phrases) / max(len(phrases), 1)
-        is_a_table = cells or (len(in_tables) > 0.85 * len(phrases) and not read_bill(phrases))
         if not is_a_table and (lines is not None or doubtful > MAX_DOUBTFUL_SHARE or sheet.marks.drawings):
             phrases = with_detected(phrases, find_text(sheet.pixels, sheet.text_height) if lines is None else lines)
-        rest = replace(page, phrases=phrases)
-        tiles, others = without_tiles(rest)
-        # A bill may print its total large, and a dashboard has several tiles.
-        tiles, rest = ([], rest) if len(tiles) < MIN_TILES_OF_A_DASHBOARD and read_bill(phrases) else (tiles, others)
-        if [word.box for word in rest.phrases] != [word.box for word in page.phrases]:
-            page, blocks, phrases = rest, find_blocks(rest), list(rest.phrases)
+        # With the long lines read too, the network can tell prose, lists and fields apart.
+        page = with_labels(
+            replace(page, phrases=sorted(with_ticks(with_weights(phrases, sheet), ticks), key=lambda word: word.middle))
+        )
+        blocks, phrases = find_blocks(page), list(page.phrases)
     phrases = proofread(sheet, phrases, blocks)
     printed = [
         e for e in elements_of(blocks, phrases) if (e.score if isinstance(e, Table) else e.confidence) > MIN_SCORE
@@ -219,10 +229,10 @@ def _read_print(
     printed = [with_stray_ink(e, inked.phrases, sheet) if isinstance(e, Table) else e for e in printed]
     lettering, drawn = [phrases[at] for at in blocks.lettering], list(charts)
     for area in () if only_tables or cells else _drawings(sheet, page, printed, lettering):
-        if not any(area.overlaps(other.box, 0.3) for other in (*charts, *tiles)):
+        if not any(area.overlaps(other.box, 0.3) for other in charts):
             drawn += read_charts_in(sheet.pixels, area, lines) or [Picture(box=area)]
     legible = [word for word in lettering if word.confidence > CERTAIN_READING]
-    return composed([*printed, *tiles], drawn, legible, sheet.text_height)
+    return composed(printed, drawn, legible, sheet.text_height)
 
 
 def _drawings(sheet: Sheet, page: Print, printed: Sequence[Element], lettering: Sequence[Word]) -> list[Box]:

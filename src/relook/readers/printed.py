@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,8 +20,11 @@ BASELINE_SLACK_IN_TEXT_HEIGHTS = 0.45
 MAX_HANG_IN_TEXT_HEIGHTS = 3
 RULE_SLACK = 2.5  # pixels
 
-_BULLETS = frozenset("•●▪■◦○")
-_LEFTWARDS = re.compile("[\u0590-\u08ff]")
+TICKED, UNTICKED = "☑", "☐"
+BULLETS = frozenset("•●▪■◦○‣⁃∙➢➤►▶❖◆♦❑")
+
+LEFTWARDS = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_RIGHTWARDS = re.compile(r"[A-Za-z]|^[\d.,]$")
 _FIGURE = re.compile(r"[-−–+(]?[$€£]?\d[\d.,]*[%)*]*")
 
 Segments = NDArray[Any]
@@ -39,6 +43,12 @@ class Word(NamedTuple):
     confidence: float = 1.0
     weakest: float = 1.0
     """OCR's scores: the mean, which says if it is legible, and that of the most doubtful letter."""
+    is_italic: bool = False
+    is_mono: bool = False
+    look: int = 0
+    """The same for words of one font, size and colour. It is 0 where those are not known."""
+    has_lead: bool = False
+    """A phrase starts in another look than it ends in, as a bold label before its value does."""
 
     @property
     def middle(self) -> float:
@@ -98,7 +108,9 @@ def _follows(left: Word, right: Word) -> bool:
     size = max(left.size, right.size)
     if abs(left.baseline - right.baseline) > BASELINE_SLACK_IN_TEXT_HEIGHTS * size:
         return False
-    if left.text in _BULLETS and right.text not in _BULLETS and (any(map(str.isalpha, right.text)) or not right.text):
+    if left.text in (TICKED, UNTICKED) or right.text in (TICKED, UNTICKED):
+        return False  # which label a check box has is decided later
+    if left.text in BULLETS and right.text not in BULLETS and (any(map(str.isalpha, right.text)) or not right.text):
         return 0 < right.box.x1 - left.box.x2 < MAX_HANG_IN_TEXT_HEIGHTS * size
     # In a dense table, figures stand only a space apart. The network decides if they are one.
     is_near = -size < right.box.x1 - left.box.x2 < MAX_SPACE_IN_TEXT_HEIGHTS * size
@@ -113,12 +125,27 @@ def _is_ruled_off(left: Word, right: Word, rules: list[list[float]]) -> bool:
 def as_phrase(words: Sequence[Word]) -> Word:
     if len(words) == 1:
         return words[0]
-    main = max(words, key=lambda word: word.box.width)
-    text, box = " ".join(word.text for word in words), Box.around(word.box for word in words)
-    if _LEFTWARDS.search(text):
-        text = " ".join(word.text for word in reversed(words))
-    scores = min(word.confidence for word in words), min(word.weakest for word in words)
-    return Word(text, box, main.baseline, main.size, main.is_bold, *scores)
+    widths: dict[int, int] = {}
+    for word in words:
+        widths[word.look] = widths.get(word.look, 0) + word.box.width
+    main = max(words, key=lambda word: (widths[word.look], word.box.width))
+    first = words[words[0].text in BULLETS]
+    texts = [word.text for word in words]
+    return main._replace(
+        text=" ".join(in_writing_order(texts)),
+        box=Box.around(word.box for word in words),
+        confidence=min(word.confidence for word in words),
+        weakest=min(word.weakest for word in words),
+        has_lead=first.look != words[-1].look,
+    )
+
+
+def in_writing_order(texts: Sequence[str]) -> Sequence[str]:
+    """The texts lie from left to right. Arabic and Hebrew run the other way, but not the Latin words among them."""
+    if not LEFTWARDS.search("".join(texts)):
+        return texts
+    runs = [list(run) for _, run in groupby(texts, lambda text: bool(_RIGHTWARDS.search(text)))]
+    return [text for run in reversed(runs) for text in (run if _RIGHTWARDS.search(run[0]) else reversed(run))]
 
 
 def joined_rules(pieces: Iterable[Sequence[float]]) -> Segments:

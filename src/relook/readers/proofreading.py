@@ -42,7 +42,7 @@ def proofread(sheet: Sheet, phrases: Sequence[Word], blocks: Blocks) -> list[Wor
         _mend_crosses(words, [at for column in columns.values() for at in column])
         _mend_separators(words, list(columns.values()))
         _mend_alike(words, [at for column in columns.values() for at in column])
-    _mark_unreadable(words, [*blocks.paragraphs, *blocks.headings], sheet.text_height, are_names=False)
+    _mark_unreadable(words, [block.places for block in blocks.texts], sheet.text_height, are_names=False)
     if is_vietnamese(word.text for word in words):
         return [w._replace(text=f"{w.text}{UNREADABLE}", confidence=0.5) if _has_letters(w) else w for w in words]
     return words

@@ -37,7 +37,9 @@ def with_detected(words: Sequence[Word], lines: Sequence[TextLine]) -> list[Word
         is_sure = is_same or all(word.confidence >= line.score for word in own if word.text)
         is_scattered = len(own) > len(line.text.split())
         if not (known and abs(known - letters) <= letters // 12 and is_sure) or is_scattered:
-            kept.append(as_word(line))
+            word = as_word(line)
+            has_lost_bullet = any(part.text.startswith("•") for part in own) and word.text[0].isalnum()
+            kept.append(word._replace(text=f"• {word.text}") if has_lost_bullet else word)
             covered.update(own)
     rest = (word for word in words if word not in covered and word.confidence > MIN_SCORE)
     return sorted([*kept, *rest], key=lambda word: word.middle)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import cv2
 import numpy as np
@@ -28,7 +29,9 @@ SMALL_PRINT = Look(ocr.LINE_HEIGHT, 28, blackness=180)
 CERTAIN_LETTER = 0.9
 # Less gives the recogniser too little context.
 MIN_STRETCH_IN_TEXT_HEIGHTS = 4
-MARGIN = 5  # pixels
+MARGIN, MIN_HEIGHT_FOR_MARKS = 5, 9  # pixels
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def read_boxes(ink: Ink, boxes: Sequence[Box], is_small_print: bool = False) -> list[Transcript]:
@@ -108,9 +111,28 @@ def _pointed(reading: Transcript, box: Box, ink: Ink) -> Transcript:
     return replace(reading, text=f".{reading.text}") if is_near else reading
 
 
+def _raised(reading: Transcript, box: Box, ink: Ink) -> Transcript:
+    """The recogniser reads a raised digit as an ordinary one, which makes 38000¹ ten times too large."""
+    figure = reading.text.rpartition(" ")[2]
+    if not figure[-2:].isdecimal() or len(figure) < 2 or ink.text_height < MIN_HEIGHT_FOR_MARKS:
+        return reading
+    shape = ink.mask[box.slices]
+    glyphs = runs(shape.any(axis=0))
+    spans = [np.flatnonzero(shape[:, start:stop].any(axis=1))[[0, -1]].tolist() for start, stop in glyphs[-4:]]
+    top, foot = max(spans, key=lambda span: span[1] - span[0], default=(0, 0))
+    is_raised = (b < foot - 0.25 * (foot - top) and a <= top and b - a > 0.4 * (foot - top) for a, b in spans[::-1])
+    if not 0 < (count := len(list(takewhile(bool, is_raised)))) < len(figure):
+        return reading
+    letters = len(reading.text.replace(" ", ""))
+    if len(glyphs) == letters and reading.text[-count:].isdecimal():
+        return replace(reading, text=reading.text[:-count] + reading.text[-count:].translate(_RAISED))
+    # It was left out, or else some letters touch and it cannot be told whether it was.
+    return reading if len(glyphs) == letters + count else replace(reading, weakest=min(reading.weakest, 0.3))
+
+
 def _as_shaped(reading: Transcript, box: Box, ink: Ink) -> Transcript:
     symbol = symbol_of(ink.mask[box.slices], reading.text, reading.score, ink.text_height)
-    return Transcript(symbol, 1.0) if symbol else _pointed(_signed(reading, box, ink), box, ink)
+    return Transcript(symbol, 1.0) if symbol else _raised(_pointed(_signed(reading, box, ink), box, ink), box, ink)
 
 
 def _zoom(ink: Ink, box: Box, look: Look) -> float:

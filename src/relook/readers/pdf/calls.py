@@ -20,6 +20,7 @@ def address(pointer: Any) -> int:
 
 _P = c_void_p
 char_code = _plain("FPDFText_GetUnicode", c_int, _P, c_int)
+is_hyphen = _plain("FPDFText_IsHyphen", c_int, _P, c_int)
 char_box = _plain("FPDFText_GetCharBox", c_int, _P, c_int, _P, _P, _P, _P)
 char_origin = _plain("FPDFText_GetCharOrigin", c_int, _P, c_int, _P, _P)
 char_object = _plain("FPDFText_GetTextObject", _P, _P, c_int)

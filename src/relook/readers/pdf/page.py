@@ -6,21 +6,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from relook.document.elements import Element, Picture, Table, words_in
+from relook.document.elements import Element, Picture, Table, Text, words_in
 from relook.document.page import Page
 from relook.geometry import Box
 from relook.readers.assembly import elements_of
-from relook.readers.bills import read_bill
 from relook.readers.composing import composed
-from relook.readers.fields import without_tiles
 from relook.readers.graphics import MIN_SIDE_IN_TEXT_HEIGHTS, drawing_areas, is_clear_of
+from relook.readers.pdf.navigation import with_bookmarks, with_links
 from relook.readers.pdf.paths import WHITE, Artwork
 from relook.readers.pdf.sheet import PdfSheet
-from relook.readers.pdf.shown import ShownPage
-from relook.readers.pdf.trust import Draw, is_garbled
+from relook.readers.pdf.shown import MIN_UNLISTED_LETTERS, ShownPage
+from relook.readers.pdf.signs import with_signs
+from relook.readers.pdf.trust import Draw, is_garbled, with_lost_letters
 from relook.readers.pdf.words import MAX_LETTERS, words_of
 from relook.readers.printed import Print, Word
 from relook.readers.structure.blocks import as_one_table, find_blocks
+from relook.readers.ticks import with_labels
 from relook.readers.warping import Warp
 
 # A picture with this many of the page's own words on it is their background.
@@ -32,13 +33,22 @@ _TYPED_RULE = re.compile(r"[-_=─━]{4,}")
 
 def read_pdf_page(sheet: PdfSheet, number: int, verdicts: dict[bytes, bool], *, only_tables: bool) -> Page:
     shown = ShownPage.of(sheet)
-    if is_picture := shown.is_scan or is_garbled(shown.pieces, lambda: shown.pixels, verdicts):
+    elements: list[Element] = []
+    if is_picture := (is_nonsense := is_garbled(shown.pieces, lambda: shown.pixels, verdicts)) or shown.is_scan:
         from relook.readers.pictures import read_picture
 
         elements = read_picture(shown.pixels, only_tables=only_tables, is_page=True)
-    else:
-        words = words_of(shown.pieces)
+        # If OCR finds little more than the text layer has, the picture was only a background, and the layer is exact.
+        gain = sum(len(words_in(e)) for e in elements) - len(shown.text().text)
+        if shown.pieces and not is_nonsense and not only_tables and gain < MIN_UNLISTED_LETTERS:
+            is_picture = False
+            shown.artwork.pictures.clear()
+    if not is_picture:
+        body, margins = shown.body_and_margins()
+        words = with_signs(with_lost_letters(words_of(body), lambda: shown.pixels), shown)
         elements = _elements(words, shown.artwork, shown.frame, lambda: shown.pixels, only_tables=only_tables)
+        elements += [Text(box=word.box, text=word.text) for word in words_of(margins)]
+        elements = with_bookmarks(with_links(elements, words, shown), sheet.bookmarks)
     back = Warp(np.linalg.inv(shown.turn).round(), sheet.frame)
     elements, printed = [back.element(element, number) for element in elements], shown.text()
     if is_picture or printed.is_scan:
@@ -73,8 +83,7 @@ def _loss(shown: ShownPage, number: int) -> str:
 def _elements(words: list[Word], artwork: Artwork, frame: Box, draw: Draw, *, only_tables: bool) -> list[Element]:
     artwork.across += [(w.middle, w.box.x1, w.box.x2) for w in words if _TYPED_RULE.fullmatch(w.text)]
     words = [word for word in words if not _TYPED_RULE.fullmatch(word.text)]
-    page = Print.of(words, *artwork.rules())
-    tiles, page = ([], page) if only_tables or read_bill(page.phrases) else without_tiles(page)
+    page = with_labels(Print.of(words, *artwork.rules()))
     blocks, height = find_blocks(page), page.text_height if page.phrases else USUAL_TEXT_HEIGHT
     printed, lettering = elements_of(blocks, page.phrases), [page.phrases[at] for at in blocks.lettering]
     pictures = _pictures(artwork, words, height, frame)
@@ -94,7 +103,7 @@ def _elements(words: list[Word], artwork: Artwork, frame: Box, draw: Draw, *, on
                 if is_labelled
                 else []
             ) or [Picture(box=area)]
-    return composed([*printed, *tiles], drawn, lettering, height)
+    return composed(printed, drawn, lettering, height)
 
 
 def _pictures(artwork: Artwork, words: Sequence[Word], height: float, frame: Box) -> list[Box]:

@@ -18,7 +18,8 @@ from relook.readers.printed import Segments, joined_rules
 MAX_OBJECTS, MAX_SEGMENTS = 30_000, 2000
 # In pixels: a fill this thin is a line, a stroke that slants less than this is level, and a rule is at least so long.
 MAX_THICKNESS, MAX_SLANT, MIN_RULE = 5, 1, 12
-MIN_CONTRAST = 4  # levels of 255
+MIN_TOKEN, MAX_TOKEN = 3, 50  # pixels
+MIN_CONTRAST, MAX_INK_LEVEL = 4, 200  # levels of 255
 WHITE = (255, 255, 255)
 
 Corners = tuple[float, float, float, float]
@@ -46,6 +47,8 @@ class Artwork:
     pictures: list[Corners] = field(default_factory=list)
     corners: list[tuple[float, float]] = field(default_factory=list)
     """Of the straight paths that are not rules."""
+    tokens: list[tuple[Corners, bool]] = field(default_factory=list)
+    """Small paths and pictures as wide as they are tall, such as bullets and check boxes, and if each is solid."""
     texts: list[int] = field(default_factory=list)
     """The address of each text object."""
     plain_texts: dict[int, int] = field(default_factory=dict)
@@ -97,6 +100,7 @@ class _Reader:
                 self.found.fills.append(PdfFill(box, None, self._order))
                 if kind == raw.FPDF_PAGEOBJ_IMAGE and not self._as_rule(box):
                     self.found.pictures.append(box)
+                    self._as_token(box, False)
 
     def _matrix(self, thing: int, outer: Affine) -> Affine:
         calls.object_matrix(thing, self._floats.at[0])
@@ -109,6 +113,11 @@ class _Reader:
         x1, x2 = a * left + c * bottom + e, a * right + c * top + e
         y1, y2 = b * left + d * bottom + f, b * right + d * top + f
         return min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)
+
+    def _as_token(self, box: Corners, is_solid: bool) -> None:
+        width, height = box[2] - box[0], box[3] - box[1]
+        if MIN_TOKEN < height < MAX_TOKEN and 0.55 < width / height < 1.6:
+            self.found.tokens.append((box, is_solid))
 
     def _as_rule(self, box: Corners) -> bool:
         x1, y1, x2, y2 = box
@@ -126,6 +135,8 @@ class _Reader:
         if not is_stroked and not (is_filled and opacity):
             return
         box, length = self._bounds(thing, outer), calls.path_length(thing)
+        if length >= 4:
+            self._as_token(box, bool(is_filled) and min(colour) < MAX_INK_LEVEL)
         if length <= 5 and self._as_rule(box):
             return
         is_plain, matrix = length <= MAX_SEGMENTS, self._matrix(thing, outer)

@@ -3,9 +3,10 @@
 import ctypes
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from statistics import median
 from typing import Any
 
@@ -34,7 +35,9 @@ MAX_PIXELS = 16_000_000
 MIN_TEXT_SIZE, USUAL_TEXT_SIZE = 3.5, 10
 # The same for the longer side of a page that has no text.
 MIN_PAGE_SIDE, USUAL_PAGE_SIDE = 200, 842
-OBJECTS_SAMPLED = 30
+# A larger page than A3 that holds just a photo was sized from its pixels. Drawn finer than those, it is only slower.
+MAX_PAPER_SIDE = 1200
+OBJECTS_SAMPLED, MAX_BOOKMARKS = 30, 5000
 # Words are measured on a device this large, since PDFium gives its places in whole pixels.
 FINE = 1 << 20
 
@@ -58,14 +61,23 @@ class PdfFile:
     def close(self) -> None:
         self._document.close()
 
+    @cached_property
+    def _bookmarks(self) -> dict[int, list[tuple[str, int]]]:
+        by_page: dict[int, list[tuple[str, int]]] = {}
+        for mark in islice(self._document.get_toc(), MAX_BOOKMARKS):
+            if (target := mark.get_dest()) and (place := target.get_index()) is not None:
+                with suppress(UnicodeError):
+                    by_page.setdefault(place + 1, []).append((mark.get_title(), mark.level + 1))
+        return by_page
+
     @contextmanager
     def sheet(self, number: int) -> Iterator["PdfSheet"]:
         """What was typed into forms or laid over the page becomes part of it, as in print."""
-        label = self._document.get_page_label(number - 1)
+        label, bookmarks = self._document.get_page_label(number - 1), self._bookmarks.get(number, [])
         with closing(self._document[number - 1]) as page:
             links = links_of(page)
             if not has_printed_annotations(page):
-                yield PdfSheet(page, label, links)
+                yield PdfSheet(page, label, links, bookmarks)
                 return
         with closing(pypdfium2.PdfDocument(self._data)) as spare:
             if spare.get_formtype() != raw.FORMTYPE_XFA_FULL:
@@ -73,7 +85,7 @@ class PdfFile:
             with closing(spare[number - 1]) as page:
                 buttons = buttons_of(page)
                 print_annotations(page, number)
-                yield PdfSheet(page, label, links, buttons)
+                yield PdfSheet(page, label, links, bookmarks, buttons)
 
 
 @dataclass(frozen=True)
@@ -81,6 +93,8 @@ class PdfSheet:
     page: Any
     label: str
     links: Sequence[Link] = ()
+    bookmarks: Sequence[tuple[str, int]] = ()
+    """The title and the level of each that points here."""
     buttons: Sequence[Button] = ()
 
     @property
@@ -95,7 +109,17 @@ class PdfSheet:
             zoom = USUAL_TEXT_SIZE / median(sizes) if median(sizes) < MIN_TEXT_SIZE else 1
         else:
             zoom = USUAL_PAGE_SIDE / max(width, height, 1) if max(width, height) < MIN_PAGE_SIDE else 1
+            if max(width, height) > MAX_PAPER_SIDE:
+                zoom = min(zoom, self._finest_picture() * 72 / DPI)
         return min(zoom * DPI / 72, math.sqrt(MAX_PIXELS / max(width * height, 1)))
+
+    def _finest_picture(self) -> float:
+        """In pixels to a point. It is infinite unless the page is made of a few pictures and nothing else."""
+        things = list(islice(self.page.get_objects(max_depth=1), OBJECTS_SAMPLED))
+        if not things or any(thing.type != raw.FPDF_PAGEOBJ_IMAGE for thing in things):
+            return math.inf
+        sides = ((max(thing.get_px_size()), thing.get_bounds()) for thing in things)
+        return float(max(pixels / max(right - left, top - bottom, 1) for pixels, (left, bottom, right, top) in sides))
 
     def _text_sizes(self) -> list[float]:
         """Of a sample of the text objects, in points."""

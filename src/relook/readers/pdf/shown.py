@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from relook.document.furniture import printed_number
 from relook.document.page import MARGIN_SHARE, PageText
 from relook.geometry import Box
-from relook.readers.pdf.paths import Artwork, read_artwork
+from relook.readers.pdf.paths import Artwork, Corners, read_artwork
 from relook.readers.pdf.sheet import PdfSheet
 from relook.readers.pdf.visibility import left_out, shown_pieces
 from relook.readers.pdf.words import Layer, Piece
@@ -51,6 +51,12 @@ class ShownPage:
         pieces = shown_pieces(layer, artwork, frame, partial(sheet.draw, quarters=quarters))
         return cls(sheet, quarters, turn, frame, artwork, pieces, layer.is_cut_short)
 
+    def box_of(self, corners: Corners) -> Box:
+        """From the page's own points."""
+        left, bottom, right, top = corners
+        xs, ys, _ = np.sort(self.turn @ self.sheet.to_pixels @ [[left, right], [bottom, top], [1, 1]]).tolist()
+        return Box.rounded(xs[0], ys[0], xs[1], ys[1])
+
     @cached_property
     def pixels(self) -> NDArray[Any]:
         return self.sheet.draw(quarters=self.quarters)
@@ -84,6 +90,15 @@ class ShownPage:
         with left_out(self.artwork.texts):
             unlisted = count_letters(self.sheet.draw(quarters=self.quarters))
         return unlisted / (unlisted + listed) if unlisted > MIN_UNLISTED_LETTERS else 0.0
+
+    def body_and_margins(self) -> tuple[list[Piece], list[Piece]]:
+        """A page that is turned for a wide table keeps its header and its number upright, which is now sideways."""
+        edge = 1.2 * MARGIN_SHARE * self.frame.width if self.quarters % 2 else 0
+        parts: tuple[list[Piece], list[Piece]] = [], []
+        for piece in self.pieces:
+            is_outside = edge and piece.style.quarters and not edge < piece.word.box.cx < self.frame.x2 - edge
+            parts[bool(is_outside)].append(piece)
+        return parts
 
     def text(self) -> PageText:
         """For searching. The lines are in the order in which the file has them."""

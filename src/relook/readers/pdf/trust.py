@@ -1,5 +1,6 @@
 """Find out when a page's text layer does not say what is printed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -10,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from relook.readers.pdf import calls
 from relook.readers.pdf.words import Piece
+from relook.readers.printed import Word
 
 Draw = Callable[[], NDArray[Any]]
 
@@ -18,6 +20,9 @@ MAX_MISFIT_SHARE, MAX_UNPRINTABLE_SHARE = 0.25, 0.3
 MIN_WORDS_OF_A_FONT, WORDS_CHECKED, MIN_AGREEMENT = 3, 8, 0.6
 # A stray symbol in a broken font does not send its whole page to OCR.
 MAX_GARBLED_SHARE = 0.1
+MAX_WORDS_MENDED = 100
+
+_LOST_IN_A_WORD = re.compile(r"(?<=[a-zA-Z])[\x00-\x1f\ue000-\uefff]|[\x00-\x1f\ue000-\uefff](?=[a-z])")
 
 
 def is_garbled(pieces: Sequence[Piece], draw: Draw, verdicts: dict[bytes, bool]) -> bool:
@@ -35,6 +40,22 @@ def is_garbled(pieces: Sequence[Piece], draw: Draw, verdicts: dict[bytes, bool])
                 verdicts[name] = _disagrees_with_print(own, draw())
             garbled += len(own) * verdicts[name]
     return garbled > MAX_GARBLED_SHARE * len(pieces)
+
+
+def with_lost_letters(words: Sequence[Word], draw: Draw) -> list[Word]:
+    """A font often has no code for a ligature such as "fi". OCR then supplies those letters, and no others."""
+    words = [w if w.text.isprintable() else w._replace(text=_LOST_IN_A_WORD.sub("\ufffd", w.text)) for w in words]
+    holed = {word.text: word for word in words if "\ufffd" in word.text and any(map(str.isalpha, word.text))}
+    shown = [(word, draw()[word.box.grown(3, 3).slices]) for word in list(holed.values())[:MAX_WORDS_MENDED]]
+    if not (shown := [(word, crop) for word, crop in shown if crop.size]):
+        return words
+    from relook.readers.ocr import recognise
+
+    mended = {}
+    for (word, _), reading in zip(shown, recognise([crop for _, crop in shown]), strict=True):
+        if re.fullmatch(re.escape(word.text).replace("\ufffd", ".{1,3}"), text := reading.text.replace(" ", "")):
+            mended[word.text] = text
+    return [word._replace(text=mended[word.text]) if word.text in mended else word for word in words]
 
 
 def _is_doubtful(pieces: Sequence[Piece]) -> bool:

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 
 from relook.geometry import Box
 from relook.readers.pdf import calls
-from relook.readers.printed import Word
+from relook.readers.printed import LEFTWARDS, Word, in_writing_order
 
 MAX_LETTERS, MAX_LATE_MARKS = 200_000, 300
 CAPITAL_IN_EMS = 0.7
@@ -25,12 +26,33 @@ MAX_SKEW_DEGREES = 12
 MAX_MARK_SIZE = 0.87  # of its line's
 
 _LEADERS = re.compile(r"(?:[.·…] ?){4,}|…{2,}")
-_WORD = re.compile(r"[-_=─━]{4,}|[^\s\x02\ufffe]+[\x02\ufffe]?")
-_HYPHENS = str.maketrans("\x02\ufffe\xad", "---")
+_WORD = re.compile(r"[-_=─━]{4,}|[☐☑☒◉⦿◯]|[^\s\x02☐☑☒◉⦿◯]+\x02?")
+_HYPHENS = str.maketrans("\x02\xad", "--")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\uf0b7": "•", "\uf0a7": "▪"})
-_RAISED = str.maketrans("0123456789abcde()", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉ⁽⁾")
-_BOLD = re.compile(rb"bold|black|heavy|demi|CMBX|-Medi", re.I)
+_RAISED = str.maketrans("0123456789abcde()−-", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉ⁽⁾⁻⁻")
+_BOLD = re.compile(rb"(?i:bold|black|heavy|demi|CMBX|SFBX|-Medi)|[-.](?:Bd|B|Sb|Blk)(?:It|I|Cn)?$")
+_ITALIC = re.compile(rb"(?i:ital|obli|CMTI|CMMI|SFTI)|[a-z-]It$|[-.]B?I$")
+_MONO = re.compile(rb"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|code|CMTT|SFTT|NimbusMon")
+# By their codes. Such a font has no Unicode for its boxes and bullets.
+_WINGDINGS = dict(zip(b"o\xa8prx\xfd\xfe\xa7lnq\xd8v\xfc", "☐☐☐☐☒☒☑▪●■❑➢❖✓", strict=True))
+_BOXES = frozenset("☐☑☒◉⦿◯")
 TALL, SHORT, HANGING = frozenset("ABDEFHIKLMNPRTUVWXYZ0123456789bdhkl"), frozenset("acemnorsuvwxz"), frozenset("gpqy")
+
+
+class Face(NamedTuple):
+    """What a font's name says of it."""
+
+    name: bytes
+    is_bold: bool
+    is_italic: bool
+    is_mono: bool
+    is_wingdings: bool
+
+    @classmethod
+    def of(cls, name: bytes) -> "Face":
+        name = name.rpartition(b"+")[2]
+        is_bold, is_italic, is_mono = (bool(kind.search(name)) for kind in (_BOLD, _ITALIC, _MONO))
+        return cls(name, is_bold, is_italic, is_mono, b"wingdings" in name.lower() and b"2" not in name)
 
 
 class Style(NamedTuple):
@@ -88,6 +110,8 @@ class Layer:
         if len(text) != count:
             codes = (calls.char_code(self._handle, at) for at in range(count))
             text = "".join(chr(code) if 0 < code < 0xD800 or 0xE000 <= code < 0x110000 else "\ufffd" for code in codes)
+        elif "\ufffe" in text:  # it stands both for a hyphen that ends a line and for a glyph that has no code
+            text = re.sub("\ufffe", lambda at: "\x02" if calls.is_hyphen(self._handle, at.start()) else "\ufffd", text)
         self._text = _LEADERS.sub(lambda found: " " * len(found[0]), text)
         self._spans = [found.span() for found in _WORD.finditer(self._text)]
 
@@ -131,7 +155,7 @@ class Layer:
     def _by_style(self, start: int, stop: int) -> Iterator[LetterRun]:
         """A word is parted where its size or look changes, as at a footnote mark or at text typed over it."""
         style = self._style(start)
-        if stop - start > 1 and style is not self._style(stop - 1):
+        if stop - start > 1 and style is not self._style(stop - 1) and not LEFTWARDS.search(self._text, start, stop):
             for at in range(start + 1, stop):
                 if (own := self._style(at)) is not style:
                     yield LetterRun(start, at, style)
@@ -160,7 +184,7 @@ class Layer:
         letters = [at for start, stop, _ in runs for at in (start, stop - 1)]
         ends, styles = self._ends(letters), [run.style for run in runs]
         sizes = self._sizes(letters, ends, styles)
-        is_bold = {font: bool(_BOLD.search(calls.name_of(font))) for font, _ in sizes}
+        faces = {font: Face.of(calls.name_of(font)) for font, _ in sizes}
         pieces = []
         for at, (start, stop, style) in enumerate(runs):
             first, last, baseline = ends.boxes[2 * at], ends.boxes[2 * at + 1], ends.baselines[2 * at]
@@ -170,13 +194,28 @@ class Layer:
             if not style.quarters:
                 y1, y2 = baseline - 1.05 * size, baseline + 0.25 * size
                 misfits = _misfits(text[0], first, baseline, size) + _misfits(text[-1], last, baseline, size)
-            if not text.isascii() or text[-1] == "\x02":
+            face = faces[style.font]
+            if face.is_wingdings:
+                text = "".join(_WINGDINGS.get(ord(c) & 0xFF, c) if ord(c) >> 8 in (0, 0xF0) else c for c in text)
+            elif not text.isascii() or text[-1] == "\x02":
+                if LEFTWARDS.search(text) and not style.quarters:
+                    text, x1, x2 = self._leftwards(start, stop)
                 text = text.translate(_HYPHENS).translate(_LIGATURES)
             box = Box(round(x1), round(y1), max(round(x2), round(x1) + 1), round(y2))
             is_attached = at > 0 and runs[at - 1].stop == start
-            word = Word(text, box, baseline, size, is_bold[style.font])
+            look = hash((face.name, style.size, style.colour))
+            word = Word(text, box, baseline, size, face.is_bold, 1.0, 1.0, face.is_italic, face.is_mono, look)
             pieces.append(Piece(word, style, misfits, is_attached, first[3] - first[1] < 0.1, start, stop))
         return pieces
+
+    def _leftwards(self, start: int, stop: int) -> tuple[str, float, float]:
+        """An Arabic or Hebrew word, with its left and right edges. Files store its letters in either order."""
+        boxes = self._ends(range(start, stop)).boxes
+        glyphs: dict[float, str] = defaultdict(str)  # the letters of a ligature share a box
+        for letter, box in zip(self._text[start:stop], boxes, strict=True):
+            glyphs[(box[0] + box[2]) / 2] += letter
+        text = unicodedata.normalize("NFKC", "".join(in_writing_order([glyphs[x] for x in sorted(glyphs)])))
+        return text, min(box[0] for box in boxes), max(box[2] for box in boxes)
 
     def _sizes(self, letters: list[int], ends: _Ends, styles: list[Style]) -> dict[tuple[int, float], float]:
         """The height of each font's capitals, as drawn: some fonts' own units have nothing to do with their size."""
@@ -260,7 +299,9 @@ def _joined(before: Word, word: Word, is_attached: bool) -> Word | None:
     rise = (before.baseline - word.baseline) / size
     if not -0.4 * size < gap < 0.6 * size or abs(rise) > 0.9:
         return None
-    if not is_attached and abs(rise) <= 0.12:
+    # Some programs put a space under the second half of a ligature.
+    is_attached |= gap < 0.15 * size and before.text.endswith(("ff", "fi", "fl")) and word.text[0].islower()
+    if (not is_attached and abs(rise) <= 0.12) or _BOXES & {before.text, word.text}:
         return None
     box = Box.around([before.box, word.box])
     if word.size < MAX_MARK_SIZE * before.size and abs(rise) > 0.12:

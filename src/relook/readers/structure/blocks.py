@@ -1,8 +1,10 @@
 """Sort a page's phrases into tables, fields, paragraphs and the lettering of figures."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,14 +12,15 @@ from relook.geometry import Box
 from relook.readers.printed import Print, lines_of
 from relook.readers.structure.features import Array, describe
 from relook.readers.structure.grid import Grid, fit_grid
-from relook.readers.structure.groups import groups_of
 from relook.readers.structure.network import Prediction, Role, Shared, judge
 from relook.readers.structure.ruling import closed_grids, under_the_top_rule
+from relook.readers.ticks import is_option
 
 MIN_CELLS = 4
 MIN_RULED_SHARE, MAX_BLANK_IN_TEXT_HEIGHTS = 0.8, 2
 # Parts of a page are joined by what most of their links say, in log odds, so that one wrong link joins nothing.
 SURE = 3.0
+_PAIRED = (Role.LABEL, Role.VALUE, Role.CHANGE)
 # What database shells, data frames and web pages put as close to a table as its own rows.
 _CONTROLS = re.compile(
     r"[(\[]\d+ ?rows?\b.*[)\]]|\d+ rows? (?:in set|selected|affected).*"
@@ -25,14 +28,27 @@ _CONTROLS = re.compile(
 )
 
 
+class Block(NamedTuple):
+    role: Role
+    places: list[int]
+    """Of its phrases."""
+
+
+class Pair(NamedTuple):
+    """The places of a field's phrases."""
+
+    label: list[int]
+    value: list[int]
+    change: list[int]
+
+
 @dataclass(frozen=True, slots=True)
 class Blocks:
-    """Each holds the places of its phrases."""
+    """Each phrase is in exactly one of them."""
 
     tables: list[Grid] = field(default_factory=list)
-    fields: list[tuple[list[int], list[int]]] = field(default_factory=list)
-    paragraphs: list[list[int]] = field(default_factory=list)
-    headings: list[list[int]] = field(default_factory=list)
+    fields: list[Pair] = field(default_factory=list)
+    texts: list[Block] = field(default_factory=list)
     lettering: list[int] = field(default_factory=list)
 
 
@@ -46,21 +62,60 @@ def find_blocks(page: Print, weights: Mapping[str, Array] | None = None) -> Bloc
         for members in _parted(page, together, judged, ruled)
         if (grid := fit_grid(page, members, judged)) and len(grid.slots) >= MIN_CELLS
     ]
-    taken = {at for grid in tables for slot in grid.slots for at in slot.phrases}
-    blocks, roles = Blocks(tables), judged.roles.argmax(axis=1).tolist()
-    free = [at for at in range(len(roles)) if at not in taken]
-    blocks.lettering.extend(at for at in free if roles[at] == Role.FIGURE)
-    paired = [at for at in free if roles[at] in (Role.LABEL, Role.VALUE)]
-    for group in groups_of(paired, judged.pairs[judged.shared[:, Shared.BLOCK] > 0].tolist()):
-        label, value = ([at for at in group if roles[at] == role] for role in (Role.LABEL, Role.VALUE))
-        if label and value:
-            blocks.fields.append((label, value))
-            taken.update(group)
-    prose = [at for at in free if at not in taken and roles[at] != Role.FIGURE]
-    for group in groups_of(prose, judged.pairs[judged.shared[:, Shared.CELL] > 0].tolist()):
-        is_heading = judged.roles[group, Role.HEADING].mean() > 0.5
-        (blocks.headings if is_heading else blocks.paragraphs).append(group)
-    return blocks
+    is_free = np.ones(len(page.phrases), bool)
+    is_free[[at for grid in tables for slot in grid.slots for at in slot.phrases]] = False
+    is_lettering = is_free & (judged.roles.argmax(axis=1) == Role.FIGURE) & ~_are_options(page)
+    fields, texts = _paired(page, list(_runs_of_text(page, judged, is_free & ~is_lettering)), judged)
+    if not (tables or texts) and _are_two_columns(page, fields) and (whole := as_one_table(page)).tables:
+        return whole
+    return Blocks(tables, fields, texts, np.flatnonzero(is_lettering).tolist())
+
+
+def _are_two_columns(page: Print, fields: list[Pair]) -> bool:
+    """Fields that have no colons, and stand one to a line with nothing else round them, are a table."""
+    is_bare = not any(phrase.text.endswith(":") for phrase in page.phrases)
+    return is_bare and len(fields) == len(lines_of(page.phrases)) >= MIN_CELLS
+
+
+def _are_options(page: Print) -> Array:
+    return np.array([is_option(phrase.text) for phrase in page.phrases])
+
+
+def _runs_of_text(page: Print, judged: Prediction, is_free: Array) -> Iterator[Block]:
+    """Yield each paragraph, heading, label or value, with the role that its phrases have on the whole."""
+    is_inner = is_free[judged.pairs].all(axis=1)
+    pairs, odds = judged.pairs[is_inner], judged.shared[is_inner, Shared.CELL]
+    odds[_are_options(page)[pairs.max(axis=1)]] = -SURE  # a check box starts a block of its own
+    widths = np.array([phrase.box.width for phrase in page.phrases])
+    for group in _agreed(np.flatnonzero(is_free).tolist(), pairs, odds):
+        likelihoods = widths[group] @ judged.roles[group]
+        likelihoods[[Role.HEADER, Role.BODY, Role.FIGURE]] = 0
+        yield Block(Role(likelihoods.argmax()), sorted(group))
+
+
+def _paired(page: Print, blocks: list[Block], judged: Prediction) -> tuple[list[Pair], list[Block]]:
+    """Match labels with values, and changes with either, the surest links first. The rest stay as they are."""
+    owners = {at: place for place, block in enumerate(blocks) if block.role in _PAIRED for at in block.places}
+    votes: dict[tuple[int, int], list[float]] = defaultdict(list)
+    for (one, other), odds in zip(judged.pairs.tolist(), judged.shared[:, Shared.BLOCK].tolist(), strict=True):
+        if one in owners and other in owners:
+            first, second = sorted((owners[one], owners[other]), key=lambda place: blocks[place].role)
+            votes[first, second].append(odds)
+    links = sorted(((max(odds), *pair) for pair, odds in votes.items() if max(odds) > 0), reverse=True)
+    pairs: dict[int, Pair] = {}
+    for _, label, value in links:
+        if (blocks[label].role, blocks[value].role) == (Role.LABEL, Role.VALUE) and value not in pairs:
+            first = pairs[label].value[0] if label in pairs else blocks[value].places[0]
+            if not 0.8 < page.phrases[first].size / page.phrases[blocks[value].places[0]].size < 1.25:
+                continue  # the further lines of a value are in its own size
+            pairs[value] = pairs.setdefault(label, Pair(blocks[label].places, [], []))
+            pairs[value].value.extend(blocks[value].places)
+    for _, part, change in links:
+        if part in pairs and change not in pairs and blocks[change].role == Role.CHANGE:
+            pairs[change] = pairs[part]
+            pairs[part].change.extend(blocks[change].places)
+    fields = [pair for place, pair in pairs.items() if blocks[place].role == Role.LABEL]
+    return fields, [block for place, block in enumerate(blocks) if place not in pairs]
 
 
 def as_one_table(page: Print) -> Blocks:
@@ -71,6 +126,7 @@ def as_one_table(page: Print) -> Blocks:
 
 def _table_members(page: Print, judged: Prediction, ruled: list[Box]) -> list[list[int]]:
     in_table = judged.roles[:, Role.HEADER] + judged.roles[:, Role.BODY] > 0.5
+    in_table &= ~_are_options(page)
     for line in lines_of(page.phrases) if any(re.search("[Rr]ow|entries", p.text) for p in page.phrases) else ():
         in_table[line] &= not _CONTROLS.fullmatch(" ".join(page.phrases[at].text for at in line))
     is_inner = in_table[judged.pairs].all(axis=1)

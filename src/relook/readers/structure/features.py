@@ -21,7 +21,7 @@ LINKS = 8
 NEIGHBOURS = LINKS + 4
 """And the one four steps away in each of the four directions, so that news travels quickly."""
 
-# The network is not told what a longer phrase says, so prose need not be read by OCR to find the tables.
+# The network does without the text of a longer phrase if it must, so prose need not be read by OCR to find the tables.
 LONG_IN_TEXT_HEIGHTS = 30
 # Phrases are compared in blocks, each with this many on either side, so that time grows evenly with their number.
 BLOCK = 192
@@ -51,9 +51,22 @@ _SHAPES = [
         r"(?i)^(?:table|fig(?:ure|\.)|exhibit|chart|notes?\b|sources?\b)",
         r"(?i)^total",
         r"^[±=+×]$",
+        r"^[☐☑]",
+        r"^[^:]{1,40}[^\d\s:] ?: ?[^\s/]",
+        r"^(?:\d{1,2}(?:\.\d{1,2})+\.?|[A-Z]\.|[IVX]+\.)(?: |$)",
+        r"^[-–—‣⁃∙➢➤►▶❖◆♦❑✓o](?: |$)",
+        r"[.?!][\"”’)¹²³⁰-⁹,]*$",
+        r"[a-z][.?] [A-Z]",
+        r"[{};_<>\\#]|\w\(|\w\.\w+\(",
+        r"[=≤≥∑∫∈α-ω\U0001d400-\U0001d7ff]",
+        r"\d[/.-]\d\d?[/.-]\d|\d:\d\d|[A-Za-z]{3}\.?,? (?:19|20)\d\d|\d, (?:19|20)\d\d",
+        r"[A-Z][-/]?\d{2}|\d{5}|@",
+        r"\d[.,]\d\d(?: ?[€A-Z]{1,3})?$",
+        r"^[▲▼↑↓+−-] ?[$€£]?\d|\d% [a-z]",
+        r"^[$€£]?\d[\d.,]* ?(?:[KMBkm%]|bn|[a-zA-Z]{1,3})$",
+        r"(?i)\b(?:date|no|nr|number|id|name|total|subtotal|tax|vat|due|amount|phone|tel|e-?mail|account|ref)\b|#$",
     )
 ]
-_UNREAD = (0.0,) * (len(_SHAPES) + 4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +86,9 @@ def describe(page: Print) -> Graph:
     across, down = page.across / unit, page.down / unit
     blocks = [_surroundings(x1, x2, y, start, across, down) for start in range(0, count, BLOCK)]
     links, room, ruled, fences = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
-    texts = [
-        _shape(phrase.text) if width < LONG_IN_TEXT_HEIGHTS else _UNREAD
-        for phrase, width in zip(page.phrases, (x2 - x1).tolist(), strict=True)
-    ]
+    texts = np.array([_shape(phrase.text) for phrase in page.phrases], np.float32)
     own = np.stack([_squashed(x2 - x1), 3 * np.log(size), bold], axis=1)
-    features = [own, np.array(texts, np.float32), room, ruled, _relations(x1, x2, y, size, links, fences)]
+    features = [own, texts, room, ruled, _relations(x1, x2, y, size, links, fences), _looks(page, x2 - x1, size, links)]
     return Graph(np.hstack(features).astype(np.float32), np.hstack([links, _further(links)]))
 
 
@@ -91,7 +101,23 @@ def _shape(text: str) -> tuple[float, ...]:
         *shares,
         min(len(words), 8) / 4,
         min(len(words[0]), 12) / 6,
+        sum(word[:1].isupper() for word in words) / len(words),
+        not text,
     )
+
+
+def _looks(page: Print, widths: Array, sizes: Array, links: Array) -> Array:
+    """How its type differs from that of the page's body text, and from that of each linked phrase."""
+    flags = np.array([(p.is_italic, p.is_mono, p.has_lead, p.look != 0, p.is_bold) for p in page.phrases], np.float32)
+    kinds = np.unique([phrase.look for phrase in page.phrases], return_inverse=True)[1]
+    shares = np.bincount(kinds, widths) / widths.sum()
+    order = sizes.argsort()
+    body = sizes[order[np.searchsorted(widths[order].cumsum(), widths.sum() / 2)]]
+    exists = links < len(kinds)
+    other = np.where(exists, links, 0)
+    is_unlike, is_bolder = (kinds[other] != kinds[:, None]) & exists, (flags[other, 4] - flags[:, 4:]) * exists
+    own = [1 - shares[kinds] ** 0.5, 2 * np.tanh(4 * np.log(sizes / body)), np.full(len(kinds), flags[:, 1].mean())]
+    return np.hstack([flags[:, :4], np.stack(own, axis=1), is_unlike, is_bolder[:, :4]])
 
 
 def _squashed(lengths: Array) -> Array:

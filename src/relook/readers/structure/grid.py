@@ -54,10 +54,12 @@ def fit_grid(page: Print, members: list[int], judged: Prediction) -> Grid | None
     weights[1, _are_ruled_off(middles[1][pairs], middles[0][pairs], rules[1])] = MAX_LOG_ODDS
     steps = [np.rint(4 * middles[way] / unit) for way in (0, 1)]
     places = [best_slots(steps[way], pairs, weights[way]) for way in (0, 1)]
-    bands = [bands_of(rules[way], middles[way], middles[1 - way], places[1 - way], is_plain[1 - way]) for way in (0, 1)]
+    bands = [
+        bands_of(rules[way], middles[way], middles[1 - way], places[1 - way], is_plain[1 - way], way) for way in (0, 1)
+    ]
     for way in (1, 0):
         is_grid = bands[1 - way].max() >= 0.5 * max(places[1 - way].max(), 1)
-        places[way] = as_ruled(places[way], bands[way], places[1 - way], is_plain[way], is_grid=is_grid)
+        places[way] = as_ruled(places[way], bands[way], places[1 - way], is_plain[way], way, is_grid=is_grid)
     is_header = judged.roles[members, Role.HEADER] > 0.5
     places[1] = _without_spaces(places, pairs, boxes, is_header, bands[1], unit)
     if not all(slots.any() for slots in places):
@@ -92,6 +94,9 @@ def fit_grid(page: Print, members: list[int], judged: Prediction) -> Grid | None
     header_rows = _header_rows(places[0], roles[:, Role.HEADER] - roles[:, Role.BODY])
     header_rows = header_rows or int(_has_words_over_figures(places, is_figure))
     header_rows += _runs_on(header_rows, axes, is_figure[places[0] == header_rows])
+    last = np.flatnonzero(places[0] == header_rows - 1)
+    if header_rows > 1 and not places[1][last].any() and not phrases[last[0]].text.startswith("("):
+        header_rows -= 1  # it is the label of the first section
     in_table = roles[:, Role.HEADER] + roles[:, Role.BODY]
     is_misplaced = np.where(places[0] < header_rows, roles[:, Role.BODY], roles[:, Role.HEADER])
     near = np.unique(judged.pairs[(own[judged.pairs] >= 0).any(axis=1) & ~is_inside])

@@ -19,7 +19,9 @@ LAYERS = 6
 
 
 class Role(IntEnum):
-    TEXT, HEADING, HEADER, BODY, LABEL, VALUE, FIGURE = range(7)
+    """`HEADER` and `BODY` are in a table. `ENTRY` is a label and its value in one phrase, and `CHANGE` is a tile's."""
+
+    TEXT, HEADING, HEADER, BODY, LABEL, VALUE, FIGURE, ITEM, CODE, FORMULA, ENTRY, CHANGE = range(12)
 
 
 class Shared(IntEnum):

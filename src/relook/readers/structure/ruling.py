@@ -8,31 +8,38 @@ from relook.geometry import Box
 from relook.readers.printed import RULE_SLACK, Segments
 from relook.readers.structure.features import Array
 from relook.readers.structure.groups import groups_of
+from relook.readers.structure.spans import COLUMNS
 
 MIN_BANDS = 3
 # Of the bands between rules, this share must hold just one row. It is less if the other way is ruled too.
 MIN_SINGLE_SHARE, MIN_SINGLE_SHARE_IN_A_GRID = 0.85, 0.55
-MIN_FULL_SHARE = 0.6
+MIN_FULL_SHARE, MIN_UPRIGHT_SHARE = 0.6, 0.4
 MAX_HEADING_IN_TEXT_HEIGHTS = 4
 MAX_CROSSINGS = 250_000
 
 
-def bands_of(rules: Segments, places: Array, sideways: Array, others: Array, is_plain: Array) -> Array:
-    """For each phrase, how many rules lie before it. One counts if it runs past two columns, as no underline does."""
+def bands_of(rules: Segments, places: Array, sideways: Array, others: Array, is_plain: Array, way: int) -> Array:
+    """For each phrase, how many rules lie before it.
+
+    A level rule counts if it runs past two columns, as no underline does. An upright one must run past a good part of
+    the rows, as the sides of a few shaded or boxed cells do not.
+    """
     middles = np.array([median(sideways[others == slot].tolist()) for slot in np.unique(others[is_plain])])
     own = ((rules[:, 1:2] < middles) & (middles < rules[:, 2:])).sum(axis=1)
     # Between tall cells, the rule that parts two rows comes in pieces.
     passed = (np.abs(rules[:, :1] - rules[:, 0]) < RULE_SLACK) @ own
-    bands: Array = np.unique(np.searchsorted(np.sort(rules[passed > 1, 0]), places), return_inverse=True)[1]
+    least = max(2, MIN_UPRIGHT_SHARE * len(middles)) if way == COLUMNS else 2
+    bands: Array = np.unique(np.searchsorted(np.sort(rules[passed >= least, 0]), places), return_inverse=True)[1]
     return bands
 
 
-def as_ruled(slots: Array, bands: Array, others: Array, is_plain: Array, *, is_grid: bool) -> Array:
+def as_ruled(slots: Array, bands: Array, others: Array, is_plain: Array, way: int, *, is_grid: bool) -> Array:
     """A band stays cut only if it holds two full rows, which is how a faint or missing rule shows."""
     width = others.max() + 1
     filled = np.zeros((slots.max() + 1, width), bool)
     filled[slots[is_plain], others[is_plain]] = True
-    is_full = filled[:, 0] & (filled.sum(axis=1) >= max(2, MIN_FULL_SHARE * width))
+    # A row needs its label, but a column of labels often has no heading.
+    is_full = (filled[:, 0] | (way == COLUMNS)) & (filled.sum(axis=1) >= max(2, MIN_FULL_SHARE * width))
     held = [np.unique(slots[(bands == band) & is_plain]) for band in range(bands.max() + 1)]
     singles = np.mean([len(own) <= 1 for own in held])
     if len(held) < MIN_BANDS or singles < (MIN_SINGLE_SHARE_IN_A_GRID if is_grid else MIN_SINGLE_SHARE):

@@ -9,18 +9,32 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from recipes.reading.examples import NOT_IN_A_TABLE, UNKNOWN, PageExample
 from relook.readers.structure.network import Role, forward, load_weights, shapes
-from relook.readers.training.examples import UNKNOWN, PageExample
 
-PAGES_A_STEP = 6
+GENERATED_A_STEP, REAL_A_STEP = 4, 2
+# A page has few headings among its many lines.
+HEADING_WEIGHT = 2
+# Steps are padded to a multiple of this many phrases, since a matrix product is compiled anew for each size.
+SIZE_STEP = 64
+
+_OUTSIDE_TABLES = [role for role in Role if role not in (Role.HEADER, Role.BODY, Role.FIGURE)]
 
 
 def fit(
-    examples: Sequence[PageExample], steps: int, rate: float, out: Path, *, from_shipped: bool, kept: float
+    generated: Sequence[PageExample],
+    real: Sequence[PageExample],
+    steps: int,
+    rate: float,
+    out: Path,
+    *,
+    from_shipped: bool,
+    kept: float,
 ) -> None:
     """`kept` is the share of the starting weights in those that are saved. It keeps what the new pages do not teach."""
     torch.manual_seed(0)
-    weights = _new_weights(examples[0].features.shape[1])
+    torch.set_flush_denormal(True)  # tiny gradients would make each step several times slower
+    weights = _new_weights(generated[0].features.shape[1])
     if from_shipped:
         weights = {name: torch.tensor(load_weights()[name]) for name in weights}
     start = {name: own.clone() for name, own in weights.items()}
@@ -28,7 +42,7 @@ def fit(
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.05)
     chance, usual = Random(0), 0.0
     for step in range(1, steps + 1):
-        loss = _loss(weights, chance.sample(examples, PAGES_A_STEP))
+        loss = _loss(weights, chance.sample(generated, GENERATED_A_STEP) + chance.sample(real, REAL_A_STEP))
         optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
@@ -51,12 +65,13 @@ def _new_weights(inputs: int) -> dict[str, torch.Tensor]:
 
 def _loss(weights: dict[str, torch.Tensor], pages: Sequence[PageExample]) -> torch.Tensor:
     counts = [len(page.roles) for page in pages]
-    starts, total = np.cumsum([0, *counts]), sum(counts)
+    starts, spare = np.cumsum([0, *counts]), -sum(counts) % SIZE_STEP
+    total = sum(counts) + spare
     links = [
         np.where(page.neighbours < count, page.neighbours.astype(np.int64) + start, total)
         for page, count, start in zip(pages, counts, starts, strict=False)
     ]
-    neighbours = torch.from_numpy(np.concatenate(links))
+    neighbours = functional.pad(torch.from_numpy(np.concatenate(links)), (0, 0, 0, spare))
     features, roles, flags = (
         torch.from_numpy(np.concatenate([getattr(page, name) for page in pages]))
         for name in ("features", "roles", "flags")
@@ -65,8 +80,13 @@ def _loss(weights: dict[str, torch.Tensor], pages: Sequence[PageExample]) -> tor
     def gather(said: torch.Tensor) -> torch.Tensor:
         return functional.pad(said, (0, 0, 0, 1)).index_select(0, neighbours.ravel()).view(*neighbours.shape, -1)
 
-    scores = forward(weights, features.float(), gather, torch.tanh)
-    of_roles = functional.cross_entropy(scores[:, : len(Role)], roles, reduction="none")
+    halved = {name: own.bfloat16() for name, own in weights.items()}
+    scores = forward(halved, functional.pad(features.bfloat16(), (0, 0, 0, spare)), gather, torch.tanh)
+    scores = scores[: len(roles)].float()
+    likelihoods = scores[:, : len(Role)].log_softmax(dim=1)
+    of_roles = -likelihoods.gather(1, roles.clamp(min=0)[:, None])[:, 0] * (roles >= 0)
+    of_roles = of_roles - likelihoods[:, _OUTSIDE_TABLES].logsumexp(dim=1) * (roles == NOT_IN_A_TABLE)
+    of_roles = of_roles * torch.where(roles == Role.HEADING, HEADING_WEIGHT, 1)
     of_flags = functional.binary_cross_entropy_with_logits(scores[:, len(Role) :], flags.float(), reduction="none")
     losses = of_roles + 0.5 * (of_flags * (flags != UNKNOWN)).sum(dim=1)
     # A small table has as many ways to go wrong as a large one, so its phrases count for more.

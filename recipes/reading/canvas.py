@@ -25,6 +25,14 @@ class Truth(NamedTuple):
     rows: tuple[int, int] = (0, 0)
     columns: tuple[int, int] = (0, 0)
     """The first and the last that its cell spans."""
+    spans: tuple[bool, bool] | None = None
+    """Whether it spans rows, and columns, where the markup's grid is finer than the one that is seen."""
+    is_role_known: bool = True
+    is_known: bool = True
+
+    @property
+    def spanning(self) -> tuple[bool, bool]:
+        return self.spans or (self.rows[0] < self.rows[1], self.columns[0] < self.columns[1])
 
 
 class SetWord(NamedTuple):
@@ -35,6 +43,7 @@ class SetWord(NamedTuple):
     size: float
     is_bold: bool
     truth: Truth
+    is_mono: bool = False
 
 
 def new_name() -> int:
@@ -104,7 +113,7 @@ class TypesetCanvas:
         space, baseline = font.width(" ") + spare / max(len(words) - 1, 1), top + font.pitch / 2 + 0.35 * font.size
         for word in words:
             width = font.width(word)
-            self.words.append(SetWord(word, x, x + width, baseline, font.size, font.is_bold, truth))
+            self.words.append(SetWord(word, x, x + width, baseline, font.size, font.is_bold, truth, font.is_mono))
             x += width + space
         self.height = max(self.height, top + font.pitch)
 

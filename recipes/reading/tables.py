@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from random import Random
 
+from recipes.reading.canvas import Font, Truth, TypesetCanvas, new_name
+from recipes.reading.contents import BULLETS, Contents, SetCell
 from relook.readers.structure.network import Role
-from relook.readers.training.canvas import Font, Truth, TypesetCanvas, new_name
-from relook.readers.training.contents import BULLETS, Contents, SetCell
 
 BULLET_HANG = 0.8
 _RULINGS = ("grid", "rows", "booktabs", "none", "header", "columns", "stripes", "tiles", "sums")
@@ -14,6 +14,7 @@ _LIKELIHOODS = {
     "listing": (6, 3, 2, 2, 1, 0.7, 3, 0.7, 0),
     "statistics": (5, 1.5, 6, 1, 1, 1.5, 1, 0.3, 0.2),
     "statement": (0.7, 1, 1.5, 1, 0.5, 0.2, 3, 0, 5),
+    "receipt": (0, 0, 1, 4, 1, 0, 0, 0, 0),
     "descriptions": (7, 3, 2, 0.5, 0.4, 0.4, 0.7, 0.3, 0),
 }
 
@@ -37,7 +38,7 @@ class TableLook:
         (ruling,) = chance.choices(_RULINGS, _LIKELIHOODS[table.kind])
         is_wordy, is_ruled = table.kind in ("listing", "descriptions"), ruling in ("grid", "rows", "tiles", "stripes")
         usual = chance.choice(["left", "left", "left", "centre"] if is_wordy else ["right", "right", "centre", "left"])
-        usual = "right" if table.kind == "statement" and chance.random() < 0.8 else usual
+        usual = "right" if table.kind in ("statement", "receipt") and chance.random() < 0.8 else usual
         aligns = [chance.choice(["left"] * 7 + [usual])] * table.stubs + [usual] * (table.width - table.stubs)
         if is_wordy and chance.random() < 0.4:
             wordy = {e.column for e in table.entries if e.row and e.text[:1].isalpha()}
@@ -58,9 +59,9 @@ class TableLook:
         )
 
 
-def set_table(table: Contents, room: float, font: Font, chance: Random) -> TypesetCanvas:
+def set_table(table: Contents, room: float, font: Font, chance: Random, *, is_stretched: bool = False) -> TypesetCanvas:
     look, canvas, block = TableLook.any(table, chance), TypesetCanvas(), new_name()
-    widths, insets = _widths(table, look, room, font, chance)
+    widths, insets = _widths(table, look, room, font, chance, is_stretched)
     xs = [0.0, *accumulate(width + look.gap for width in widths)]
 
     def lines_in(entry: SetCell) -> list[str]:
@@ -114,7 +115,7 @@ def _is_a_list(entry: SetCell) -> bool:
 
 
 def _widths(
-    table: Contents, look: TableLook, room: float, font: Font, chance: Random
+    table: Contents, look: TableLook, room: float, font: Font, chance: Random, is_stretched: bool
 ) -> tuple[list[float], list[float]]:
     """Of each column, and how far its figures stand in from its right edge."""
     least, most = [1.0] * table.width, [1.0] * table.width
@@ -130,7 +131,7 @@ def _widths(
     if sum(most) > room:
         share = max(room - sum(least), 0.15 * (sum(most) - sum(least))) / max(sum(most) - sum(least), 1e-6)
         return [a + (b - a) * min(share, 1) for a, b in zip(least, most, strict=True)], [0.0] * table.width
-    spare = (room - sum(most)) * chance.choice([0, 0, 0.3, 1, 1])
+    spare = (room - sum(most)) * (is_stretched or chance.choice([0, 0, 0.3, 1, 1]))
     weights = chance.choice([most, [1.0] * table.width, [3.0 * table.width, *[1.0] * (table.width - 1)]])
     extras, inset = [spare * weight / sum(weights) for weight in weights], chance.choice([0, 0, 0.4])
     insets = [inset * extra * (align == "right") for extra, align in zip(extras, look.aligns, strict=True)]

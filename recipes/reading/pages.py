@@ -3,19 +3,21 @@
 from dataclasses import dataclass, replace
 from random import Random
 
+from recipes.reading.business import Clerk
+from recipes.reading.canvas import Font, Truth, TypesetCanvas, alone, new_name
+from recipes.reading.contents import BULLETS, Corpus, Writer
+from recipes.reading.tables import set_table
 from relook.readers.structure.network import Role
-from relook.readers.training.canvas import Font, Truth, TypesetCanvas, alone, new_name
-from relook.readers.training.contents import BULLETS, Corpus, Writer
-from relook.readers.training.tables import set_table
 
 _COLUMN_SHARES = [[1.0], [0.5, 0.5], [0.35, 0.65], [0.6, 0.4], [1 / 3] * 3]
-_FIELDS = "Date,Invoice No.,Name,Phone,Account number,Due date,Total,Tax,Reference,Address,Cashier,Order ID".split(",")
 
 
 def random_page(corpus: Corpus, seed: int) -> TypesetCanvas:
     chance = Random(seed)
     setter = Typesetter(Writer(corpus, chance), chance, Font.any(chance), chance.choice(["left", "justify"]))
-    return chance.choices([setter.cutting, setter.page, setter.window], [4.5, 5.5, 1])[0]()
+    kinds = {setter.cutting: 4.5, setter.page: 4.5, setter.window: 1.3, setter.paperwork: 3.5, setter.slide: 0.6}
+    kinds |= {setter.clerk.receipt: 0.9, setter.clerk.tally: 0.4, setter.panel: 0.5}
+    return chance.choices(list(kinds), list(kinds.values()))[0]()
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +27,16 @@ class Typesetter:
     font: Font
     align: str
 
+    @property
+    def clerk(self) -> Clerk:
+        return Clerk(self.writer, self.chance, self.font)
+
     def cutting(self) -> TypesetCanvas:
         """One table, cut out or in a screenshot."""
         canvas, odds = TypesetCanvas(), self.writer.odds
-        table = self.table(self.chance.uniform(22, 85) * (1 + 0.6 * self.font.is_mono), self.chance.choice([0, 0, 0.6]))
+        table = self.table(
+            self.chance.uniform(22, 100) * (1 + 0.6 * self.font.is_mono), self.chance.choice([0, 0, 0.6])
+        )
         if odds(0.1):  # the end of a caption that the cut went through
             canvas.text(self.writer.phrase(9).lower(), 0, 0, table.width, self.font, alone(Role.TEXT))
         canvas.paste(table, 0, canvas.height and canvas.height + self.chance.uniform(0.2, 0.9))
@@ -42,7 +50,9 @@ class Typesetter:
             if is_captioned:
                 font, text = self.font.scaled(chance.uniform(0.75, 1.1), self.writer.odds(0.5)), self.writer.phrase(6)
                 text = chance.choice(["", "", f"Table {chance.randint(1, 9)}: ", "(a) "]) + text
-                top = canvas.text(text, 0, top, width, font, alone(Role.TEXT)) + chance.uniform(0.15, 0.8)
+                top = canvas.text(
+                    text, 0, top, width, font, alone(Role.TEXT)._replace(is_role_known=not font.is_bold)
+                ) + chance.uniform(0.15, 0.8)
             canvas.paste(self.table(width, 0), 0, top)
         return canvas
 
@@ -65,16 +75,38 @@ class Typesetter:
         canvas.down += [(side, top, canvas.height + 5)] * self.writer.odds(0.7)
         return canvas
 
+    def panel(self) -> TypesetCanvas:
+        """Just a few tiles, and perhaps a remark."""
+        canvas = TypesetCanvas()
+        for _ in range(self.chance.randint(1, 2)):
+            canvas.paste(self.clerk.tiles(self.chance.uniform(25, 70)), 0, canvas.height + self.chance.uniform(1, 6))
+        if self.writer.odds(0.5):
+            top = canvas.height + self.chance.uniform(1, 5)
+            canvas.line(self.writer.phrase(7), 0.8, top, self.font, alone(Role.TEXT))
+        return canvas
+
+    def slide(self) -> TypesetCanvas:
+        canvas, chance, width = TypesetCanvas(), self.chance, self.chance.uniform(26, 45)
+        font = self.font.scaled(chance.uniform(1.1, 2.2), self.writer.odds(0.5))
+        canvas.text(self.writer.phrase(7), 0, 0, width, font, alone(Role.HEADING), chance.choice(["left", "centre"]))
+        for block in chance.choices(
+            [self.items, self.paragraphs, self.chart, self.table], [5, 2, 1, 1], k=chance.randint(1, 2)
+        ):
+            canvas.paste(block(width), chance.choice([0, 1.5]), canvas.height + chance.uniform(0.5, 4))
+        return canvas
+
     def dashboard(self) -> TypesetCanvas:
         """Rows of cards, each with a title over a table, a chart or tiles."""
         canvas, chance, has_frames = TypesetCanvas(), self.chance, self.writer.odds(0.6)
         font, gutter = self.font.scaled(chance.uniform(1, 1.3), self.writer.odds(0.6)), chance.uniform(1.2, 3)
-        for _ in range(chance.randint(1, 3)):
+        if self.writer.odds(0.6):
+            canvas.paste(self.clerk.tiles(70), 0, 0)
+        for _ in range(chance.randint(1, 2)):
             top, x = canvas.height + chance.uniform(0.5, 1.5), 0.0
             for width in chance.choice([[70], [40, 30], [45, 20], [22, 22, 22]]):
                 card = TypesetCanvas()
                 card.line(self.writer.phrase(3)[:30], 0, 0, font, alone(Role.HEADING))
-                kind = chance.choices([lambda room: self.table(room, 0), self.chart, self.fields], [5, 2, 1])[0]
+                kind = chance.choices([lambda room: self.table(room, 0), self.chart, self.clerk.tiles], [4, 3, 3])[0]
                 card.paste(kind(width), 0, card.height + chance.uniform(0.3, 1.2))
                 if has_frames:
                     card.frame(-0.5, -0.3, max(width, card.width) + 0.5, card.height + 0.4)
@@ -105,8 +137,9 @@ class Typesetter:
 
     def column(self, width: float, depth: float) -> TypesetCanvas:
         canvas, chance = TypesetCanvas(), self.chance
-        blocks = [self.paragraphs, self.heading, self.items, self.chart, self.fields, self.oddments]
-        blocks, likelihoods = [*blocks, self.table, self.stack], [5, 2, 1.8, 1.4, 0.9, 0.8]
+        blocks = [self.paragraphs, self.heading, self.items, self.chart, self.oddments]
+        blocks += [self.clerk.fields, self.clerk.tiles, self.clerk.options, self.clerk.history, self.table, self.stack]
+        likelihoods = [5, 2.5, 2, 1.4, 0.8, 0.4, 0.3, 0.15, 0.3]
         while canvas.height < depth:
             block = chance.choices(blocks, likelihoods + ([4.2, 0.4] if width > 17 else [0, 0]))[0](width)
             if self.writer.odds(0.04):
@@ -137,7 +170,8 @@ class Typesetter:
 
     def heading(self, width: float) -> TypesetCanvas:
         canvas, chance, truth, x = TypesetCanvas(), self.chance, alone(Role.HEADING), 0.0
-        font, text = self.font.scaled(chance.choice([1, 1, 1.15, 1.4, 2]), True), self.writer.phrase(8)
+        scale, text = chance.choice([1, 1, 1.15, 1.4, 2, 3]), self.writer.phrase(8)
+        font = self.font.scaled(scale, scale < 1.2 or self.writer.odds(0.6))
         if self.writer.odds(0.3):
             number = chance.choice(["{}.", "{}.2", "Item {}.", "3.{}.1"]).format(chance.randint(1, 9))
             canvas.line(number, 0, 0, font, truth)
@@ -145,17 +179,23 @@ class Typesetter:
         align = "centre" if not x and self.writer.odds(0.25) else "left"
         canvas.text(text.upper() if self.writer.odds(0.2) else text, x, 0, width - x, font, truth, align)
         canvas.across += [(canvas.height + 0.2, 0, width)] * self.writer.odds(0.12)
+        if self.writer.odds(0.5):
+            canvas.paste(self.paragraphs(width), 0, canvas.height + chance.choice([0, 0, 0.3]))
         return canvas
 
     def items(self, width: float, scale: float = 1.0) -> TypesetCanvas:
         """A list, footnotes or references."""
         canvas, chance, font = TypesetCanvas(), self.chance, self.font.scaled(scale)
         form = chance.choice([*BULLETS, "{n}.", "{n}.", "({n})", "({a})", "{a}.", "[{n}]", "{n}", "{a})", "o"])
-        x, hang, space = chance.choice([0, 0, 1.5, 3]), chance.uniform(1.2, 3.2), chance.choice([0, 0, 0.4, 1])
+        left, hang, space = chance.choice([0, 0, 1.5, 3]), chance.uniform(1.2, 3.2), chance.choice([0, 0, 0.4, 1])
+        hang, is_nested = hang * chance.choice([1, 0.6]) if len(form) == 1 else hang, self.writer.odds(0.25)
+        font = font.scaled(1, self.writer.odds(0.1))
         is_short, top = self.writer.odds(0.45), 0.0
         for number in range(1, chance.randint(2, 7) + 1):
-            truth = alone(Role.TEXT)
-            canvas.line(form.format(n=number, a=chr(96 + number)), x, top, font, truth)
+            truth = alone(Role.TEXT if form == "{n}" else Role.ITEM)._replace(is_role_known=scale == 1)
+            is_inner = number > 1 and is_nested and self.writer.odds(0.4)
+            x = left + hang * is_inner
+            canvas.line("–" if is_inner else form.format(n=number, a=chr(96 + number)), x, top, font, truth)
             text = self.writer.phrase(8) if is_short else self.writer.prose()
             top = canvas.text(text, x + hang, top, width - x - hang, font, truth, self.align) + space
         return canvas
@@ -169,6 +209,7 @@ class Typesetter:
             canvas.line(tag, 0, 0, font, truth)
             x = font.width(tag) + chance.uniform(0.8, 3)
         text = [text, f"{tag} {text}", f"{tag}\n{text}", self.writer.phrase(6)][kind]
+        truth = truth._replace(is_role_known=kind < 3 or not font.is_bold)
         align = "centre" if not x and self.writer.odds(0.35) else "left"
         top = canvas.text(text, x, 0, max(width - x, 8), font, truth, align)
         if self.writer.odds(0.2):
@@ -248,33 +289,28 @@ class Typesetter:
             x += font.width(text) + 3
         return canvas
 
-    def fields(self, width: float) -> TypesetCanvas:
-        """Labels with their values: beside them after a colon, or in tiles above or below them."""
-        canvas, chance, writer = TypesetCanvas(), self.chance, self.writer
-        is_tiled, is_aligned, is_bold = writer.odds(0.35), writer.odds(0.7), writer.odds(0.5)
-        across = chance.randint(2, max(2, int(width / 11))) if is_tiled else chance.randint(1, 1 + (width > 42))
-        large, is_label_first = self.font.scaled(chance.uniform(1.5, 2.6), True), writer.odds(0.7)
-        has_frames, pitch = writer.odds(0.6), self.font.pitch + chance.choice([0, 0.3, 0.8])
-        for number in range(across if is_tiled else chance.randint(1, 6) * across):
-            label = chance.choice(_FIELDS) if writer.odds(0.6) else writer.phrase(2)[:16]
-            value = writer.figures()()[:9] or "12" if is_tiled or writer.odds(0.5) else writer.phrase(3)[:18]
-            block, x, y = new_name(), width / across * (number % across), pitch * (number // across)
-            named, valued = Truth(Role.LABEL, block, new_name()), Truth(Role.VALUE, block, new_name())
-            if is_tiled:
-                canvas.line(label, x + 0.8, 0.6 if is_label_first else 0.8 + large.pitch, self.font, named)
-                canvas.line(value[:6], x + 0.8, 0.8 + self.font.pitch if is_label_first else 0.6, large, valued)
-                if has_frames:
-                    canvas.frame(x, 0, x + width / across - 0.8, 1.6 + large.pitch + self.font.pitch)
-            else:
-                canvas.line(f"{label}:", x, y, self.font.scaled(1, is_bold), named)
-                canvas.line(value, x + max(self.font.width(label) + 1.1, 10 * is_aligned), y, self.font, valued)
+    def paperwork(self) -> TypesetCanvas:
+        """A bill, a form or a letter: bands of addresses and fields, among tables and a little prose."""
+        canvas, chance, clerk, width = TypesetCanvas(), self.chance, self.clerk, self.chance.uniform(40, 75)
+        is_bill = self.writer.odds(0.55)
+        bands = [[clerk.party, clerk.title, clerk.fields], *[[clerk.party, clerk.fields]] * chance.randint(0, 2)]
+        others = [[clerk.fields], [clerk.fields], [clerk.options], [self.heading], [self.paragraphs], [self.table]]
+        bands += [[clerk.line_items]] if is_bill else []
+        bands += chance.choices(others, k=chance.randint(0, 2) if is_bill else chance.randint(2, 6))
+        for band in bands:
+            count = chance.randint(1, 2 + (width > 60)) if len(band) > 1 else 1
+            top, x = canvas.height + chance.uniform(1, 3.5), 0.0
+            for _ in range(count):
+                part = chance.choice(band)(width / count - 2 * (count > 1))
+                canvas.paste(part, x, top + chance.choice([0, 0, chance.random()]))
+                x += max(width / count, part.width + 2)
         return canvas
 
     def oddments(self, width: float) -> TypesetCanvas:
         """A numbered formula, authors side by side, or the scattered labels of a diagram or map."""
         canvas, chance, kind = TypesetCanvas(), self.chance, self.chance.randrange(4)
         if kind == 0:
-            truth, x = alone(Role.TEXT), width * 0.2
+            truth, x = alone(Role.FORMULA), width * 0.2
             for text in chance.choices(["y", "=", "+", "f(x)", "1", "2", "α", "log", "(n − 1)", "i"], k=7):
                 canvas.line(text, x, chance.choice([0, 0.7, 0.7, 0.7, 1.4]), self.font, truth)
                 x += self.font.width(text) + chance.uniform(0.3, 1)

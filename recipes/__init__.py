@@ -1,0 +1,1 @@
+"""How the shipped models were trained. This is not part of the package."""

@@ -1,0 +1,1 @@
+"""Train the network that says what each phrase of a page is."""

@@ -1,1 +1,0 @@
-"""Train the network that finds a page's structure, on pages that are typeset at random."""
