@@ -161,3 +161,14 @@ def test_a_bomb_a_damaged_file_and_a_locked_one_are_refused_with_the_cause(minut
     for cause, data in files.items():
         with pytest.raises(relook.InputError, match=cause):
             relook.read(data)
+
+
+def test_struck_out_words_are_no_part_of_a_value_but_are_kept():
+    file = docx.Document()
+    fill(table := file.add_table(4, 3), [*PORTS[:3], ["Oslo", "31", ""]])
+    for paragraph in (file.add_paragraph("It costs "), table.cell(3, 2).paragraphs[0]):
+        paragraph.add_run("9,800").font.strike = True
+        paragraph.add_run(" 8,900")
+    document = relook.read(saved(file))
+    assert document.tables[0].cell_at(2, 2).value == 8900
+    assert "It costs ~~9,800~~ 8,900" in document.to_markdown() and "| ~~9,800~~ 8,900 |" in document.to_markdown()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from relook.document.elements import Field, Text, TextRole
 from relook.geometry import Box
+from relook.readers.struck import struck_out
 from relook.text.dates import is_year
 from relook.text.numbers import read_quantity
 
@@ -84,8 +85,8 @@ def raised(text: str) -> str:
 
 
 def struck_through(text: str) -> str:
-    """Struck-out words no longer hold, so no answer may rest on them."""
-    return " " if text else ""
+    """Each word carries a mark, until typesetting sets it apart from the text that stands."""
+    return f" {' '.join(map(struck_out, text.split()))} " if text else ""
 
 
 def text_blocks(

@@ -20,6 +20,7 @@ from relook.readers.office.blocks import (
     SourceTable,
 )
 from relook.readers.office.fonts import TypeStyle, width_of, wrapped
+from relook.readers.struck import without_struck
 from relook.text.units import scale_in, scale_name
 
 # A4, at two pixels a point. A page grows sideways to hold a wide table.
@@ -79,9 +80,11 @@ class _Typesetter:
             case Omission():
                 page.omissions.append(block.what)
             case Text():
-                self._text(replace(block, text=without_controls(block.text)))
+                text, struck = without_struck(without_controls(block.text))
+                self._text(replace(block, text=text, struck=struck))
             case Field():
-                block = replace(block, label=without_controls(block.label), text=without_controls(block.text))
+                (label, _), (text, struck) = (without_struck(without_controls(s)) for s in (block.label, block.text))
+                block = replace(block, label=label, text=text, struck=struck)
                 lines = [line for _, line in wrapped(words_in(block), BODY, TEXT_WIDTH)][:MAX_LINES_A_PARAGRAPH]
                 box = self._room(max(width_of(line, BODY) for line in lines), len(lines) * BODY.line_height)
                 self._put(replace(block, box=box))
@@ -116,7 +119,8 @@ class _Typesetter:
                 for row, (at, words) in enumerate(some)
             )
             box = Box.around(box for _, box in placed)
-            self._put(replace(text, text=text.text[start : last + len(ending)], box=box, lines=placed))
+            words, struck = text.text[start : last + len(ending)], () if first else text.struck
+            self._put(replace(text, text=words, struck=struck, box=box, lines=placed))
         if text.role == "heading":
             self._heading, self._lead = text.text, []
         else:
@@ -231,13 +235,15 @@ class _Measured:
             for cell in sorted((cell for cell in held if cell.text), key=lambda cell: cell.column):
                 down, across = min(cell.row_span, len(rows) - at), min(cell.column_span, count - cell.column)
                 place = Box(xs[cell.column], tops[at], xs[cell.column + across], tops[at + down])
+                text, struck = without_struck(cell.text)
                 cells.append(
                     Cell(
                         row=at - self._header_rows,
                         column=cell.column,
                         page=page,
                         box=place,
-                        text=cell.text,
+                        text=text,
+                        struck=struck,
                         row_span=down,
                         column_span=across,
                     )
