@@ -1,3 +1,5 @@
+import io
+
 import cv2
 import numpy as np
 import pytest
@@ -84,3 +86,9 @@ def test_the_slants_of_a_level_chart_are_not_taken_for_skew(drawing):
 def test_a_thin_strip_is_not_stretched_to_the_horizon(top):
     strip = np.asarray(random_lines(4).image.rotate(-7, fillcolor="white").resize((1100, 420)))[top : top + 60]
     assert max(straightened(strip)[0].shape) < 3 * 1100
+
+
+def test_a_photo_saved_as_a_huge_page_is_drawn_at_its_own_resolution():
+    image = draw_table().image
+    image.save(file := io.BytesIO(), "PDF", resolution=10)
+    assert abs(relook.read(file.getvalue()).pages[0].width - image.width) <= 1

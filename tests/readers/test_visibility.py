@@ -84,6 +84,7 @@ def test_the_search_text_of_a_page_that_was_not_read_leaves_out_hidden_text():
     ("content", "expected"),
     [
         (f"/Span << /ActualText (98765) >> BDC {text('62000')} EMC", "62000"),
+        (f"/Span << /ActualText (Yes) >> BDC {text('No')} EMC", "No"),
         (f"q 0 0 1 1 re W n {SECRET} Q {text('62000')}", "62000"),
         (f"{text('62000')} 1 g 60 590 90 30 re f 0 g {text('62000')}", "62000"),
         (f"q 60 590 47 30 re W n {text('Harbour office')} Q", "Harbour"),

@@ -12,7 +12,7 @@ from relook.readers.sheet import Sheet
 from relook.readers.ticks import MAX_LABEL_GAP, MAX_SIDE, Tick, state_of_ring, state_of_square
 
 # In text heights. A letter is no larger than the second, and has others closer beside it than the third.
-MIN_SIDE, MAX_LETTER, MIN_GAP = 0.55, 1.05, 0.35
+MIN_SIDE, MAX_LETTER, MIN_GAP = 0.55, 1.05, 0.25
 MAX_STRAY_SHARE = 0.6  # of the rows beside a ticked box
 MAX_STROKES = 6000
 
@@ -28,7 +28,7 @@ def find_ticks(sheet: Sheet) -> list[Tick]:
             if state is not None and not any(box.overlaps(tick.box, 0.5) for tick in found):
                 found.append(Tick(box, state))
     found = [tick for tick in found if _inked_beside(tick.box, mask, MAX_LABEL_GAP * height) > 0.3]
-    crowding = {box: _inked_beside(box, mask, MIN_GAP * min(height, box.height) + 1) for box, _ in found}
+    crowding = {box: _inked_beside(box, mask, MIN_GAP * height + 1) for box, _ in found}
     # Letters and icons are square or round too. But options come in lines, and one of them is empty and stands clear.
     empty = [box for box, is_ticked in found if not is_ticked and not crowding[box]]
     ticks = [

@@ -12,8 +12,8 @@ from relook.readers.printed import TICKED, UNTICKED, Print, Word, as_phrase, lin
 
 # In heights of the label's capitals.
 MIN_SIDE, MAX_SIDE, MAX_LABEL_GAP = 0.7, 3.5, 4
-MIN_PIXELS, MAX_LETTER = 9, 18  # pixels
-MIN_TICK_SHARE = 0.07
+MIN_PIXELS, MAX_LETTER = 10, 18  # pixels
+MIN_OUTLINE_SHARE, MIN_TICK_SHARE = 0.85, 0.07
 
 _GLYPHS = {"☐": UNTICKED, "☑": TICKED, "☒": TICKED, "◉": TICKED, "⦿": TICKED}
 # These are bullets too, unless the page has their counterpart.
@@ -30,11 +30,12 @@ def state_of_square(ink: NDArray[Any]) -> bool | None:
     height, width = ink.shape
     if min(height, width) < MIN_PIXELS or not 0.5 < width / height < 1.6 or ink.mean() > 0.8:
         return None
-    # An outline as small as a letter must be straight to its corners, or it may be an O or a D.
-    rim, least = (2, 0.97) if min(height, width) <= MAX_LETTER else (round(0.14 * min(height, width)), 0.85)
-    sides = ink[:rim].any(axis=0), ink[-rim:].any(axis=0), ink[:, :rim].any(axis=1), ink[:, -rim:].any(axis=1)
+    if min(height, width) <= MAX_LETTER:  # each side must be one straight line, or it may be an O or a D
+        sides = [edge[:2].mean(axis=1).max() for edge in (ink, ink[::-1], ink.T, ink.T[::-1])]
+    else:
+        sides = [edge[: round(0.14 * len(edge))].any(axis=0).mean() for edge in (ink, ink[::-1], ink.T, ink.T[::-1])]
     inside = ink[round(0.25 * height) : round(0.75 * height), round(0.25 * width) : round(0.75 * width)]
-    return bool(inside.mean() > MIN_TICK_SHARE) if min(side.mean() for side in sides) > least else None
+    return bool(inside.mean() > MIN_TICK_SHARE) if min(sides) > MIN_OUTLINE_SHARE else None
 
 
 def state_of_ring(ink: NDArray[Any]) -> bool | None:

@@ -18,6 +18,7 @@ from relook.readers.printed import Segments, joined_rules
 MAX_OBJECTS, MAX_SEGMENTS = 30_000, 2000
 # In pixels: a fill this thin is a line, a stroke that slants less than this is level, and a rule is at least so long.
 MAX_THICKNESS, MAX_SLANT, MIN_RULE = 5, 1, 12
+MAX_SEGMENTS_OF_A_DISC = 18  # a filled path with more may be hollow
 MIN_TOKEN, MAX_TOKEN = 3, 50  # pixels
 MIN_CONTRAST, MAX_INK_LEVEL = 4, 200  # levels of 255
 WHITE = (255, 255, 255)
@@ -135,8 +136,9 @@ class _Reader:
         if not is_stroked and not (is_filled and opacity):
             return
         box, length = self._bounds(thing, outer), calls.path_length(thing)
-        if length >= 4:
-            self._as_token(box, bool(is_filled) and min(colour) < MAX_INK_LEVEL)
+        is_solid = bool(is_filled) and min(colour) < MAX_INK_LEVEL
+        if length >= 4 and (is_stroked or is_solid):
+            self._as_token(box, is_solid and not is_stroked and length <= MAX_SEGMENTS_OF_A_DISC)
         if length <= 5 and self._as_rule(box):
             return
         is_plain, matrix = length <= MAX_SEGMENTS, self._matrix(thing, outer)

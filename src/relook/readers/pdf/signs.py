@@ -78,15 +78,20 @@ def _is_crossed(box: Box, y: float, shown: ShownPage) -> bool:
 def _drawn_ticks(words: Sequence[Word], shown: ShownPage) -> Iterator[Tick]:
     tokens = shown.artwork.tokens if len(shown.artwork.tokens) <= MAX_TOKENS else []
     boxes = [Box.rounded(*corners) for corners, is_solid in tokens if not is_solid] + _ruled_squares(shown.artwork)
-    chosen: list[Box] = []
-    for box in sorted((box for box in boxes if box.height >= MIN_BOX), key=lambda box: -box.area):
-        if not any(box.overlaps(other, 0.5) for other in chosen) and is_beside_a_label(box, words):
-            chosen.append(box)
-    for box in chosen:
-        inside = [word.text for word in words if word.box.overlaps(box, 0.3)]
-        is_one_of_a_row = any(box.grown(3, 3).overlaps(other, 0) for other in chosen if other is not box)
-        if is_one_of_a_row or not all(text in _CROSSES or not text.isprintable() for text in inside):
+    boxes = sorted({box for box in boxes if box.height >= MIN_BOX}, key=lambda box: (-box.area, box))
+    if not boxes or not words:
+        return
+    edges, chosen = np.array([word.box for word in words]).T, dict[Box, list[Word]]()
+    for box in boxes:
+        level = [words[at] for at in np.flatnonzero((edges[1] < box.y2) & (edges[3] > box.y1)).tolist()]
+        if is_beside_a_label(box, level) and not any(box.overlaps(other, 0.5) for other in chosen):
+            chosen[box] = level
+    for box, level in chosen.items():
+        inside = (word.text for word in level if word.box.overlaps(box, 0.3))
+        if not all(text in _CROSSES or not text.isprintable() for text in inside):
             continue
+        if any(box.grown(3, 1).overlaps(other, 0) for other in chosen if other is not box):
+            continue  # it is one of a row of boxes for letters, or a cell of a grid
         grey = shown.pixels[box.grown(2, 2).slices].min(axis=2).astype(int)
         ink = grey < grey.max(initial=0) - MIN_INK_CONTRAST
         rows, columns = np.flatnonzero(ink.mean(axis=1) > 0.15), np.flatnonzero(ink.mean(axis=0) > 0.15)

@@ -1,14 +1,16 @@
 """Tell the text objects that are painted in the ordinary way from all others, and make each give its own letters."""
 
 import ctypes
+import re
 
 import pypdfium2.raw as raw
 
 from relook.readers.pdf import calls
 
-# A ligature or a syllable is one glyph that stands for a few letters, and is about this wide at most.
-MAX_LETTERS_OF_A_LIGATURE, MAX_LETTERS_OF_A_GLYPH, MAX_GLYPH_WIDTH_IN_HEIGHTS = 3, 6, 2
+# A ligature, or a syllable of a script that joins its letters, is one glyph that stands for a few letters.
+MAX_GLYPH_WIDTH_IN_HEIGHTS = 2.5
 
+_ONE_GLYPH = re.compile(r"[ft][bfhijklt]{1,2}|[cs]t|Th|(?:(?!\d)[\u0590-\u1cff\u200c\u200d]){1,6}")
 _LAYER = "OC\0".encode("utf-16-le")
 
 
@@ -43,6 +45,4 @@ class TextObjects:
         stored = self._buffer.raw[:length]
         text = stored.decode("utf-16" if stored.startswith((b"\xfe\xff", b"\xff\xfe")) else "latin-1", "replace")
         left, bottom, right, top = calls.bounds_of(thing)
-        is_narrow = right - left <= MAX_GLYPH_WIDTH_IN_HEIGHTS * (top - bottom)
-        is_spelling = not text.isascii() or (text.isalpha() and len(text) <= MAX_LETTERS_OF_A_LIGATURE)
-        return is_narrow and is_spelling and len(text) <= MAX_LETTERS_OF_A_GLYPH and not any(map(str.isdigit, text))
+        return right - left <= MAX_GLYPH_WIDTH_IN_HEIGHTS * (top - bottom) and bool(_ONE_GLYPH.fullmatch(text))

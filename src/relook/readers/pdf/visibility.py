@@ -4,6 +4,7 @@ A word is taken on trust only if it is painted in the ordinary way, on a ground 
 Any other word counts only as far as leaving it out changes the drawn page.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -28,6 +29,8 @@ MIN_SHOWN_SHARE = 0.45
 MAX_LAYERS = 6
 # The confidence of a word of which some letters are hidden.
 PARTLY_SHOWN = 0.5
+# PDFium compares a text object with about so many before it.
+TWIN_REACH = 6
 CHUNK = 64
 
 Array = NDArray[Any]
@@ -133,15 +136,16 @@ def _in_turns(pieces: Sequence[Piece], suspects: Sequence[int], overlaps: Array)
 
 def _twins(artwork: Artwork, pieces: Sequence[Piece]) -> Callable[[int], list[int]]:
     """PDFium lists text that is painted twice in one place only once. Find the unlisted copies of an object."""
-    listed = {piece.style.thing for piece in pieces}
-    copies: dict[int, list[int]] = defaultdict(list)
-    for place, thing in enumerate(artwork.texts):
-        if thing not in listed:
-            earlier = (other for other in artwork.texts[max(place - 6, 0) : place] if other in listed)
-            for other in earlier:
-                if np.allclose(calls.bounds_of(thing), calls.bounds_of(other), atol=1):
-                    copies[other].append(thing)
-    return lambda thing: copies.get(thing, [])
+    listed, places = {piece.style.thing for piece in pieces}, {thing: at for at, thing in enumerate(artwork.texts)}
+
+    def copies(thing: int) -> list[int]:
+        start = places.get(thing, len(places)) + 1
+        if not (later := [other for other in artwork.texts[start : start + TWIN_REACH] if other not in listed]):
+            return []
+        own = calls.bounds_of(thing)
+        return [other for other in later if math.dist(own, calls.bounds_of(other)) < 2]
+
+    return copies
 
 
 def _shown_parts(piece: Piece, layer: Layer, changes_in: Callable[[Box], Array]) -> list[Piece]:

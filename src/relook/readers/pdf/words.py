@@ -185,27 +185,28 @@ class Layer:
         ends, styles = self._ends(letters), [run.style for run in runs]
         sizes = self._sizes(letters, ends, styles)
         faces = {font: Face.of(calls.name_of(font)) for font, _ in sizes}
-        pieces = []
-        for at, (start, stop, style) in enumerate(runs):
-            first, last, baseline = ends.boxes[2 * at], ends.boxes[2 * at + 1], ends.baselines[2 * at]
-            text, size = self._text[start:stop], sizes[style.font, style.size]
-            x1, x2 = min(first[0], last[0]), max(first[2], last[2])
-            y1, y2, misfits = min(first[1], last[1]), max(first[3], last[3]), 0
-            if not style.quarters:
+        looks = {style: hash((faces[style.font].name, style.size, style.colour)) for style in set(styles)}
+        pieces, stopped = [], -1
+        for (start, stop, style), first, last, baseline in zip(
+            runs, ends.boxes[::2], ends.boxes[1::2], ends.baselines[::2], strict=True
+        ):
+            text, size, face = self._text[start:stop], sizes[style.font, style.size], faces[style.font]
+            x1, x2 = first[0] if first[0] < last[0] else last[0], last[2] if last[2] > first[2] else first[2]
+            if style.quarters:
+                y1, y2, misfits = min(first[1], last[1]), max(first[3], last[3]), 0
+            else:
                 y1, y2 = baseline - 1.05 * size, baseline + 0.25 * size
                 misfits = _misfits(text[0], first, baseline, size) + _misfits(text[-1], last, baseline, size)
-            face = faces[style.font]
             if face.is_wingdings:
                 text = "".join(_WINGDINGS.get(ord(c) & 0xFF, c) if ord(c) >> 8 in (0, 0xF0) else c for c in text)
             elif not text.isascii() or text[-1] == "\x02":
                 if LEFTWARDS.search(text) and not style.quarters:
                     text, x1, x2 = self._leftwards(start, stop)
                 text = text.translate(_HYPHENS).translate(_LIGATURES)
-            box = Box(round(x1), round(y1), max(round(x2), round(x1) + 1), round(y2))
-            is_attached = at > 0 and runs[at - 1].stop == start
-            look = hash((face.name, style.size, style.colour))
-            word = Word(text, box, baseline, size, face.is_bold, 1.0, 1.0, face.is_italic, face.is_mono, look)
-            pieces.append(Piece(word, style, misfits, is_attached, first[3] - first[1] < 0.1, start, stop))
+            box = Box(left := round(x1), round(y1), max(round(x2), left + 1), round(y2))
+            word = Word(text, box, baseline, size, face.is_bold, 1.0, 1.0, face.is_italic, face.is_mono, looks[style])
+            pieces.append(Piece(word, style, misfits, stopped == start, first[3] - first[1] < 0.1, start, stop))
+            stopped = stop
         return pieces
 
     def _leftwards(self, start: int, stop: int) -> tuple[str, float, float]:
