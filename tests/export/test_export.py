@@ -1,10 +1,12 @@
 import csv
 import json
+from urllib.parse import unquote
 
 import lxml.html
 import openpyxl
 import pytest
 from markdown_it import MarkdownIt
+from PIL import Image
 from typer.testing import CliRunner
 
 import relook
@@ -169,3 +171,11 @@ def test_a_charts_values_are_read_as_its_page_writes_numbers(tmp_path):
     page = Page(number=1, elements=(chart,), printed=PageText(text="Summe 1.234,50"))
     Document("a.pdf", Given(page)).save(tmp_path / "a.xlsx")
     assert openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[1]["B2"].value == 12405
+
+
+def test_pictures_are_saved_beside_the_markdown_that_shows_them(examples, tmp_path):
+    report, out = examples / "report.pdf", tmp_path / "my notes.md"
+    assert CliRunner().invoke(app, ["read", str(report), "--pages", "1", "--to", str(out), "--pictures"]).exit_code == 0
+    (shown,) = lxml.html.fromstring(MarkdownIt().render(out.read_text())).iter("img")
+    box = relook.read(report, pages=1).charts[0].box
+    assert Image.open(tmp_path / unquote(shown.get("src"))).size == (box.width + 2, box.height + 2)

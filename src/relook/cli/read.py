@@ -31,6 +31,7 @@ def read(
     max_characters: Annotated[int, Option(metavar="N", help="The longest chunk.")] = 1500,
     as_json: Annotated[bool, Option("--json", help="Print one line of JSON for each file.")] = False,
     to: Annotated[Path | None, Option(metavar="FILE", help="Write .xlsx, .csv, .md, .html or .json.")] = None,
+    pictures: Annotated[bool, Option("--pictures", help="With --to FILE.md, save the pictures beside it.")] = False,
     draw: Annotated[Path | None, Option(metavar="DIR", help="Write each page with its elements outlined.")] = None,
 ) -> None:
     """Read every table, chart, field, paragraph and picture. It prints Markdown."""
@@ -43,6 +44,8 @@ def read(
 
     if only not in (None, "tables"):
         raise InputError(f"--only takes 'tables', not '{only}'.")
+    if pictures and not (to and to.suffix.lower() == ".md"):
+        raise InputError("--pictures saves them beside a Markdown file. Add --to FILE.md.")
     if chunks and as_json:
         raise InputError("--chunks and --json both print JSON lines. Choose one.")
     left_out: list[str] = []
@@ -86,7 +89,7 @@ def read(
                 _draw(document, draw, f"{number}-" * (len(names) > 1))
             kept += [document] * bool(to)
     if to and kept:
-        export.save(kept, to, [*left_out, *skipped])
+        (export.save_with_pictures if pictures else export.save)(kept, to, [*left_out, *skipped])
     if skipped:
         raise Exit(2)
 

@@ -1,5 +1,6 @@
 """Documents as files. Text stays text in each: it never becomes a formula or markup."""
 
+import hashlib
 import json
 import os
 from collections.abc import Callable, Sequence
@@ -8,11 +9,23 @@ from pathlib import Path
 
 from relook.disk import write_whole
 from relook.document.document import Document
+from relook.document.elements import Chart, Picture
 from relook.errors import InputError
 from relook.export.markup import as_html, as_markdown
 from relook.export.sheets import as_csv, as_workbook, is_signed, sheets_of
+from relook.geometry import Box
+from relook.trace.report import as_png
 
-__all__ = ["FORMATS", "as_markdown", "check_name", "check_replaceable", "exported", "save", "write"]
+__all__ = [
+    "FORMATS",
+    "as_markdown",
+    "check_name",
+    "check_replaceable",
+    "exported",
+    "save",
+    "save_with_pictures",
+    "write",
+]
 
 Documents = Sequence[Document]
 
@@ -51,6 +64,22 @@ def check_replaceable(path: Path) -> None:
 def save(documents: Documents, path: str | os.PathLike[str], skipped: Sequence[str] = ()) -> None:
     check_name(path := Path(path))
     write(path, exported(documents, path.suffix, skipped))
+
+
+def save_with_pictures(documents: Documents, path: Path, skipped: Sequence[str] = ()) -> None:
+    """Markdown, with each picture and chart as a file in a folder beside it.
+
+    A file is named by its content, so it never replaces a different one.
+    """
+
+    def save_picture(document: Document, element: Picture | Chart) -> str:
+        page = document.picture(element.page)
+        png = as_png(page.crop(element.box.grown(1, 1).clip(Box(0, 0, *page.size))))
+        name = f"{path.stem}-pictures/page-{element.page}-{hashlib.sha256(png).hexdigest()[:12]}.png"
+        write(path.parent / name, png)
+        return name
+
+    write(path, as_markdown(documents, skipped, save_picture=save_picture))
 
 
 def write(path: Path, content: str | bytes) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from relook.charsets import without_controls
-from relook.document.elements import Chart, Element, Picture, Table, Text
+from relook.document.elements import Chart, Element, Field, Picture, Table, Text
 from relook.errors import InputError
 from relook.export.markup import markdown_of
 from relook.geometry import Box
@@ -45,7 +45,7 @@ def chunks_of(elements: Sequence[Element], file: str, max_characters: int) -> li
     chunks: list[Chunk] = []
     headings: dict[int, str] = {}
     is_after_heading = False
-    for element in elements:
+    for element in (each for each in elements if not (isinstance(each, Field) and each.is_repeat)):
         is_heading = isinstance(element, Text) and element.role == "heading"
         if isinstance(element, Text) and is_heading:
             level = element.level or 2

@@ -43,12 +43,21 @@ th, td {{ border: 1px solid #8884; padding: .2rem .6rem; }}
 """
 
 
-def as_markdown(documents: Sequence[Document], skipped: Sequence[str] = (), *, names_files: bool = False) -> str:
+def as_markdown(
+    documents: Sequence[Document],
+    skipped: Sequence[str] = (),
+    *,
+    names_files: bool = False,
+    save_picture: Callable[[Document, Picture | Chart], str] | None = None,
+) -> str:
+    """`save_picture` returns the address by which a picture or a chart is then shown."""
     blocks = [markdown_of(_warning(message)) for message in skipped]
     for document in documents:
         if names_files or len(documents) > 1:
             blocks.append(f"# {_escaped(document.name)}")
         for item in _with_page_breaks(document):
+            if save_picture and isinstance(item, Picture | Chart):
+                blocks.append(f"![{_escaped(item.title)}]({quote(save_picture(document, item))})")
             blocks.append(f"<!-- page {item} -->" if isinstance(item, int) else markdown_of(item))
     return without_controls("".join(f"{block}\n\n" for block in blocks if block).removesuffix("\n"))
 
