@@ -72,6 +72,12 @@ def score(files, truths):
     return 100 * sum(marks) / len(marks)
 
 
+def load_scorer():
+    spec = importlib.util.spec_from_file_location("score", SHARED / "score.py")
+    spec.loader.exec_module(scorer := importlib.util.module_from_spec(spec))
+    return scorer
+
+
 def test_generated_pdf_pages():
     words = corpus()
     pages = [random_page(words, seed) for seed in range(UNSEEN, UNSEEN + 60)]
@@ -88,9 +94,16 @@ def test_generated_pictures():
 @pytest.mark.skipif(not (SHARED / "data/dev").is_dir(), reason="the real suites are not beside this checkout")
 @pytest.mark.parametrize(("suite", "step", "floor"), [("pdf_pages", 3, 98), ("real_tables", 12, 95)])
 def test_a_sample_of_real_pages(suite, step, floor):
-    spec = importlib.util.spec_from_file_location("score", SHARED / "score.py")
-    spec.loader.exec_module(scorer := importlib.util.module_from_spec(spec))
-    folder = SHARED / "data/dev" / suite
+    folder, scorer = SHARED / "data/dev" / suite, load_scorer()
     truths = scorer.read_lines(folder / "layouts.jsonl")[::step]
     results = [relook.read(folder / truth["image"]).to_dict() for truth in truths]
     assert scorer.score_tables(folder, results, truths)["pairs"] >= floor
+
+
+@pytest.mark.skipif(not (SHARED / "data/dev").is_dir(), reason="the real suites are not beside this checkout")
+@pytest.mark.parametrize(("suite", "floor"), [("statements", 98), ("pages", 92)])
+def test_the_markdown_of_real_pages(suite, floor):
+    folder, scorer = SHARED / "data/dev" / suite, load_scorer()
+    truths = [truth for truth in scorer.read_lines(folder / "checks.jsonl") if "scan" not in truth["tags"]][::2]
+    results = [{"file": t["image"], "markdown": relook.read(folder / t["image"]).to_markdown()} for t in truths]
+    assert scorer.score_pages(folder, results, truths)["checks"] >= floor

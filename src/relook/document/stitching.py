@@ -176,7 +176,7 @@ def joined(pieces: Sequence[Table], gaps: Sequence[int], page: Page) -> Table:
         parts.append(part)
     return replace(
         first,
-        title=_own_title(first, page) or first.title,
+        title=_own_title(first, page) or (first.title if rest else ""),  # a long table's title may be on each page
         gaps=tuple(gaps),
         cells=tuple(cells),
         parts=tuple(parts),

@@ -37,7 +37,8 @@ def with_captions(elements: Sequence[Element], text_height: float) -> list[Eleme
         roles |= {id(text): "caption" for text in title if text.role == "paragraph"}
         roles |= {id(text): "note" for text in notes}
         name = " ".join(dict.fromkeys(filter(None, [*(text.text for text in title), element.title])))
-        name = name or (_section_of(element, elements) if isinstance(element, Table) else "")
+        if isinstance(element, Table) and not name:
+            name = _section_of(element, elements) or (_introduction(above[0].text) if above else "")
         header = (
             " ".join(element.data.columns)
             if isinstance(element, Table)
@@ -94,6 +95,12 @@ def _section_of(table: Table, elements: Sequence[Element]) -> str:
         (e for e in above if not isinstance(e, Text) or e.role == "heading"), key=lambda e: e.box.y2, default=None
     )
     return nearest.text if isinstance(nearest, Text) else ""
+
+
+def _introduction(paragraph: str) -> str:
+    """Its last sentence, if that leads in to what follows."""
+    sentence = re.split(r"(?<=[a-z)]\.) (?=[A-Z])", paragraph)[-1]
+    return sentence if sentence.endswith(":") and len(sentence) <= MAX_TITLE_LENGTH else ""
 
 
 def _heads_another(caption: Text, element: Element, elements: Sequence[Element]) -> bool:
