@@ -10,6 +10,10 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import relook
+from relook.geometry import Box
+from relook.readers.charts.frames import find_axes
+from relook.readers.detection import TextLine
+from relook.readers.ink import find_ink
 
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun"]
 RAIN, SUN, HEAT = [42, 17, 65, 28, 51, 36], [12, 30, 22, 41, 15, 27], [2.5, 4, 7.5, 11, 15.5, 18]
@@ -278,3 +282,26 @@ def test_the_gap_between_two_bars_with_error_bars_is_no_interval():
 
     chart = chart_of(draw)
     assert chart.chart == "vbar" and column(chart, "Snow", 100) == SUN
+
+
+def test_a_curve_has_no_rows_past_its_ends_and_runs_on_under_another():
+    epochs = np.arange(1, 41)
+
+    def draw(figure):
+        axes = figure.subplots()
+        axes.plot(epochs, 90 - 60 / epochs**0.7, label="Wide")
+        axes.plot(epochs, 82 - 50 / epochs**0.9, label="Deep")
+        axes.legend(loc="lower right")
+
+    (chart,) = relook.read(picture(draw, size=(3.5, 2.5))).charts
+    assert (chart.data.rows[0][0], chart.data.rows[-1][0]) == ("1", "40")
+    assert chart.to_pandas()["Wide"].tolist()[0] == pytest.approx(30, abs=4)
+
+
+def test_a_label_and_the_values_in_line_with_it_are_no_log_axis():
+    def column_of(*texts):
+        return [TextLine.level(text, 1, Box(20, y, 50, y + 14)) for text, y in texts]
+
+    ink = find_ink(np.full((500, 100, 3), 255, np.uint8), 10)
+    assert not find_axes(column_of(("8k", 10), ("79", 410), ("59", 435)), ink, is_level=False)
+    assert find_axes(column_of(("1k", 10), ("100", 210), ("10", 410)), ink, is_level=False)

@@ -135,6 +135,6 @@ def _draw(document: "Document", folder: Path, prefix: str) -> None:
     from relook.export import write
     from relook.trace.report import as_png
 
-    for page in (page for page in document.pages if not page.warning):
+    for page in (page for page in document.pages if page.elements or not page.warning):
         drawn = with_outlines(document.picture(page.number), (o for e in page.elements for o in outlines_of(e)))
         write(folder / f"{prefix}{PurePath(document.name).stem[:100]}-page-{page.number}-read.png", as_png(drawn))

@@ -46,7 +46,8 @@ def with_captions(elements: Sequence[Element], text_height: float) -> list[Eleme
         )
         signs = " ".join(cell.text[:1] for cell in element.cells[:40]) if isinstance(element, Table) else ""
         unit = _unit(f"{header} {name} {above[0].text[-MAX_TITLE_LENGTH:] if above else ''}", signs)
-        titled.append(replace(element, title=name, unit=unit, notes=tuple(text.text for text in notes)))
+        remarks = (*element.notes, *(text.text for text in notes))
+        titled.append(replace(element, title=name, unit=unit, notes=remarks))
     return [replace(e, role=roles[id(e)]) if isinstance(e, Text) and id(e) in roles else e for e in titled]
 
 

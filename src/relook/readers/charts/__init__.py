@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,6 +28,8 @@ from relook.readers.ink import commonest_colour
 
 # A picture that is one chart or figure has no more lines of text than this outside it: a title, a legend and a source.
 MAX_LINES_ROUND_A_CHART, MAX_STRAY_LINES = 14, 6
+# The categories of one chart are evenly spaced, to within this share.
+PITCH_SLACK = 0.05
 
 
 def read_charts(scene: ChartScene, *, is_a_drawing: bool = True) -> list[Chart | Figure]:
@@ -43,6 +46,8 @@ def read_charts(scene: ChartScene, *, is_a_drawing: bool = True) -> list[Chart |
         if all(chart or not _is_wordy(panel.box, scene) for chart, panel in zip(charts, figure.panels, strict=True)):
             return [_figure(figure.panels, charts, figure.confidence, scene)]
     whole = _chart(scene, scene.ink.frame, frames, swatches) if len(frames) < 2 else None
+    if whole and not frames and len(parts := _side_by_side(whole, scene)) > 1:
+        return [*parts]
     if whole and whole.confidence >= TRUSTED and _is_alone(whole.box, scene):
         return [whole]
     areas = [_with_legend(frame.box, swatches, frames) for frame in frames]
@@ -59,6 +64,19 @@ def read_charts(scene: ChartScene, *, is_a_drawing: bool = True) -> list[Chart |
         ordered = [next(chart for chart in kept if chart.box == box) for box in in_reading_order(boxes)]
         return [_figure([Region(chart.title, chart.box) for chart in ordered], ordered, 0.8, scene)]
     return [*kept] or [replace(chart, confidence=min(chart.confidence, 0.9 * TRUSTED)) for chart in (whole,) if chart]
+
+
+def _side_by_side(chart: Chart, scene: ChartScene) -> list[Chart]:
+    """Bars with no axis are several charts if their labels start again out of step. Each has its own scale."""
+    bands, frame = chart.categories if chart.chart in ("vbar", "combo") else (), scene.ink.frame
+    starts = [at for at in range(2, len(bands) - 1) if bands[at].label == bands[0].label != bands[1].label]
+    gaps = [bands[at].box.cx - bands[at - 1].box.cx for at in starts]
+    if not starts or np.allclose(gaps, bands[1].box.cx - bands[0].box.cx, rtol=PITCH_SLACK):
+        return []
+    edges = [frame.x1, *(round((bands[at - 1].box.cx + bands[at].box.cx) / 2) for at in starts), frame.x2]
+    swatches = find_swatches(scene.texts, scene.ink.pixels)
+    parts = [_chart(scene, frame._replace(x1=left, x2=right), (), swatches) for left, right in pairwise(edges)]
+    return list(filter(None, parts)) if all(parts) else []
 
 
 def _figure(panels: Sequence[Region], charts: Sequence[Chart | None], confidence: float, scene: ChartScene) -> Figure:
@@ -123,7 +141,7 @@ def _chart(scene: ChartScene, area: Box, frames: Sequence[Frame], swatches: Sequ
     part, back = scene.within(area)
     plain = read_heat_map(part)
     if not plain and is_plain(part.ink):
-        plain = _plain(read_pie(part) or read_bars(part) or read_lines(part), part)
+        plain = _plain(read_pie(part), part) or read_bars(part) or _plain(read_lines(part), part)
     plain = plain and _named(back.element(plain), keys, scene)
     titles = find_titles(frame.box, free, others) if frame else None
     by_axes = read_plot(frame, keys, titles, scene) if frame and titles else None

@@ -112,9 +112,9 @@ def find_axes(texts: Sequence[TextLine], ink: Ink, *, is_level: bool) -> list[Ax
             scale, fits = max(fitted, key=lambda fit: len(fit[1]))
             ticks = tuple(run[at] for at in fits)
             steps = np.diff([turned(tick).cy for tick in ticks]).clip(1) if len(ticks) > 1 else np.ones(1)
-            is_even = scale and (
-                scale.logarithmic or np.abs(steps / steps.min() - (steps / steps.min()).round()).max() < 0.15
-            )
+            is_even = np.abs(steps / steps.min() - (steps / steps.min()).round()).max() < 0.15
+            if scale and scale.logarithmic:
+                is_even = _are_log_ticks([numbers[tick] for tick in ticks])
             # Three of the values that are printed on bars may line up by chance, but they are not round.
             is_round = len(ticks) > MIN_TICKS or _are_round([numbers[tick] for tick in ticks])
             if scale and is_even and is_round and len(ticks) >= max(MIN_TICKS, 0.6 * len(run)):
@@ -127,6 +127,13 @@ def _are_round(values: Sequence[float]) -> bool:
     steps = np.abs(np.diff(values))
     is_stepped = len(steps) > 0 and np.allclose(steps, float(f"{steps[0]:.2g}")) and values[0] % (steps[0] or 1) == 0
     return is_stepped or all(float(f"{value:.2g}") == value for value in values)
+
+
+def _are_log_ticks(values: Sequence[float]) -> bool:
+    """They are round, or each is the same multiple of the last. Any large number and two small ones fit a log scale."""
+    ratios = np.divide(values[:-1], values[1:])
+    is_round = [any(float(f"{times * value:.1g}") == times * value for times in (1, 2)) for value in values]
+    return all(is_round) or bool(np.allclose(ratios, ratios[0], rtol=0.05))
 
 
 def _number_of(text: TextLine) -> TextLine:

@@ -14,6 +14,17 @@ def value_of(text: str) -> float | None:
     return None if _NOT_A_SIGN.search(text) else parse_quantity(text)
 
 
+def with_minus(text: str) -> str:
+    """On a bar that hangs from the baseline, brackets round the whole number are a minus: `(16)%`, `($5)`."""
+    bracketed = re.fullmatch(r"([^\w(]?)\(([^()]+)\)(\S{0,3})", text)
+    return f"-{number}" if bracketed and value_of(number := "".join(bracketed.groups())) is not None else text
+
+
+def form_of(text: str) -> str:
+    """What a number is written with, besides its digits and its sign: `$` or `%`. One series keeps to one form."""
+    return re.sub(r"[\d\s.,()+\-−–]", "", text)
+
+
 def rounding_of(text: str) -> float:
     """How far the value may be from this print of it: 0.05 for `2.5`, and 50 for `2.5k`."""
     found = read_quantity(text)

@@ -54,6 +54,11 @@ class ChartScene:
         return read_lettering(self.ink, self.marks) if self.known is None else self.known
 
     @property
+    def is_text_exact(self) -> bool:
+        """Its text is a PDF's own, and was not read by OCR."""
+        return self.known is not None and all(text.score == 1 for text in self.known)
+
+    @property
     def paper(self) -> Pixels:
         return page_colour(self.ink.pixels)
 

@@ -10,6 +10,7 @@ from relook.document.elements import Element, Picture, Table, Text, words_in
 from relook.document.page import Page
 from relook.geometry import Box
 from relook.readers.assembly import elements_of
+from relook.readers.barred import labelled_bars
 from relook.readers.composing import composed
 from relook.readers.graphics import MIN_SIDE_IN_TEXT_HEIGHTS, drawing_areas, is_clear_of
 from relook.readers.pdf.navigation import with_bookmarks, with_links
@@ -27,6 +28,7 @@ from relook.readers.warping import Warp
 # A picture with this many of the page's own words on it is their background.
 MIN_WORDS_ON_A_BACKGROUND = 12
 USUAL_TEXT_HEIGHT = 14  # pixels
+UNREAD_CHART = "This is a chart whose values could not be read."
 
 _TYPED_RULE = re.compile(r"[-_=─━]{4,}")
 
@@ -56,6 +58,8 @@ def read_pdf_page(sheet: PdfSheet, number: int, verdicts: dict[bytes, bool], *, 
     page = Page(
         number=number, width=sheet.frame.width, height=sheet.frame.height, elements=tuple(elements), printed=printed
     )
+    if any(isinstance(element, Picture) and UNREAD_CHART in element.notes for element in elements):
+        page = replace(page, warning=f"Page {number} has a chart that could not be read. It is kept as a picture.")
     return replace(page, warning=loss, is_cut_short=True) if (loss := _loss(shown, number)) else page
 
 
@@ -87,7 +91,9 @@ def _elements(words: list[Word], artwork: Artwork, frame: Box, draw: Draw, *, on
     blocks, height = find_blocks(page), page.text_height if page.phrases else USUAL_TEXT_HEIGHT
     printed, lettering = elements_of(blocks, page.phrases), [page.phrases[at] for at in blocks.lettering]
     pictures = _pictures(artwork, words, height, frame)
-    drawings = [] if only_tables else _drawings(artwork, page, printed, lettering, height, frame)
+    fills = [] if only_tables else [Box.rounded(*panel.box) for panel in artwork.panels if panel.colour != WHITE]
+    bars = labelled_bars(fills, page.phrases, printed, height)
+    drawings = [] if only_tables else _drawings(artwork, bars, page, printed, lettering, height, frame)
     drawings = [area for area in drawings if not any(area.overlaps(picture, 0.5) for picture in pictures)]
     drawn: list[Element] = []
     if pictures or drawings:
@@ -102,7 +108,7 @@ def _elements(words: list[Word], artwork: Artwork, frame: Box, draw: Draw, *, on
                 read_charts_in(draw(), area, lines if len(lines) > 2 else None, artwork.every_corner())
                 if is_labelled
                 else []
-            ) or [Picture(box=area)]
+            ) or [Picture(box=area, notes=(UNREAD_CHART,) if any(map(area.holds_centre_of, bars)) else ())]
     return composed(printed, drawn, lettering, height)
 
 
@@ -117,17 +123,25 @@ def _pictures(artwork: Artwork, words: Sequence[Word], height: float, frame: Box
 
 
 def _drawings(
-    artwork: Artwork, page: Print, printed: Sequence[Element], lettering: Sequence[Word], height: float, frame: Box
+    artwork: Artwork,
+    bars: Sequence[Box],
+    page: Print,
+    printed: Sequence[Element],
+    lettering: Sequence[Word],
+    height: float,
+    frame: Box,
 ) -> list[Box]:
-    is_off_the_text = is_clear_of(printed)
+    """`bars` are the rows of labelled bars. A table that holds them is only their lettering."""
+    mistaken = [e for e in printed if isinstance(e, Table) and any(e.box.overlaps(bar, 0.3) for bar in bars)]
+    is_off_the_text = is_clear_of([element for element in printed if element not in mistaken])
 
     def is_clear(box: Box) -> bool:
         return 0 < box.clip(frame).area < 0.7 * frame.area and is_off_the_text(box)
 
-    bars = [panel.box for panel in artwork.panels if panel.colour != WHITE]
-    marks = [box for corners in (*artwork.shapes, *bars) if is_clear(box := Box.rounded(*corners))]
+    fills = [panel.box for panel in artwork.panels if panel.colour != WHITE]
+    marks = [*bars, *(box for corners in (*artwork.shapes, *fills) if is_clear(box := Box.rounded(*corners)))]
     rules = page.rule_boxes()
-    labels = [word.box for word in lettering]
+    labels = [*(word.box for word in lettering), *bars, *(table.box for table in mistaken)]
     areas = drawing_areas(marks, labels + [rule for rule in rules if labels and is_clear(rule)], height, frame)
     return [area for area in areas if any(area.holds_centre_of(box) for box in labels) or _is_busy(area, marks)]
 

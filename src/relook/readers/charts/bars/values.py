@@ -1,6 +1,7 @@
 """Each block's value: the number printed on it where that agrees with its length, or else its length."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from relook.geometry import Box
 from relook.readers.charts.bars.blocks import Block
 from relook.readers.charts.bars.categories import Category
 from relook.readers.charts.bars.plot import JOINT_SLACK, Bar, Plot
-from relook.readers.charts.numerals import rounded, rounding_of, value_of
+from relook.readers.charts.numerals import form_of, rounded, rounding_of, value_of
 from relook.readers.charts.scale import Scale
 from relook.readers.detection import TextLine
 
@@ -105,15 +106,27 @@ def _printed_value(segment: Segment, scale: Scale, plot: Plot, share: float = SL
     return None
 
 
-def read_values(segments: list[Segment], scale: Scale | None, plot: Plot, has_axis: bool) -> dict[Segment, str]:
+def read_values(
+    segments: list[Segment], scale: Scale | None, plot: Plot, *, has_axis: bool, is_text_exact: bool
+) -> dict[Segment, str]:
     """Bars on both sides of the baseline may be two shares, and not signed: only an axis, or a minus, says so."""
+    forms = Counter(form_of(text) for segment in segments for text in segment.printed)
+    labels = {s: max(s.printed, key=lambda text: forms[form_of(text)]) for s in segments if s.printed}
     if scale is None:
-        return {segment: segment.printed[0] if segment.printed else "" for segment in segments}
+        return {segment: labels.get(segment, "") for segment in segments}
     measured = rounded(
         [(_measure(s, scale, plot) * (s.colour != NO_COLOUR), scale.per_pixel(s.head)) for s in segments]
     )
-    shares = (SLACK_SHARE, *[SLACK_SHARE_WITH_NO_AXIS] * (not has_axis))
-    printed = {s: text for share in shares[::-1] for s in segments if (text := _printed_value(s, scale, plot, share))}
+    # With no axis, the scale is only a guess from the labels. It may overrule OCR, but not a PDF's own text.
+    # A stack's total stands where its top block's label would, so there the scale must still choose.
+    is_exact = is_text_exact and all(len(bar.blocks) == 1 for bar in plot.bars)
+    printed = {
+        segment: text
+        for segment, text in labels.items()
+        if not has_axis and (is_exact or segment.colour == NO_COLOUR) and forms[form_of(text)] == max(forms.values())
+    }
+    for share in [SLACK_SHARE] if has_axis else [SLACK_SHARE_WITH_NO_AXIS, SLACK_SHARE]:
+        printed |= {s: text for s in segments if (text := _printed_value(s, scale, plot, share))}
     is_signed = has_axis or any((value_of(text) or 0) < 0 for text in printed.values())
     for segment, text in printed.items():
         if is_signed and _measure(segment, scale, plot) < 0 < (value_of(text) or 0) and segment.colour != NO_COLOUR:

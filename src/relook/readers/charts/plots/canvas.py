@@ -155,7 +155,10 @@ class Canvas:
             own = (owners == at).view(np.uint8)
             own |= closed(own, 5, 5) & (1 - gaps)
             own = opened(own, min(side, 3), side) & (1 - (self._lettered & (1 - opened(own, side, side))))
-            own |= closed(own, 1, 2.2 * self.text_height) & (self._lettered | (1 - gaps))
+            # With no blank margin, closing would stretch a bar from its foot to the edge of the canvas.
+            reach = round(2.2 * self.text_height) + 1
+            bridged = closed(np.pad(own, ((reach, reach), (0, 0))), 1, 2.2 * self.text_height)[reach:-reach]
+            own |= bridged & (self._lettered | (1 - gaps))
             if opened(own, side, side).any():
                 solids.append(Fill(paint, own))
         return solids

@@ -20,7 +20,8 @@ def read_curves(fills: list[Fill], markers: list[Fill], canvas: Canvas) -> list[
     width, blobs = strokes.mask.shape[1], [dilate(own.mask, 3, 3) for own in markers]
     is_marker = np.maximum.reduce(blobs or [np.zeros_like(strokes.mask)])
     found = []
-    for trace in find_traces(ink, strokes, strokes.mask, width):
+    traces = find_traces(ink, strokes, strokes.mask, width)
+    for trace in traces:
         bare = ~is_marker[trace.ys.astype(int), trace.xs.astype(int)].astype(bool)
         is_grey, is_level = (
             np.ptp(trace.paint) <= MAX_GREY_SPREAD,
@@ -34,7 +35,7 @@ def read_curves(fills: list[Fill], markers: list[Fill], canvas: Canvas) -> list[
             and len(trace.xs) < 0.8 * trace.box.width
         )
         if is_whole and not (is_ruling or is_hatching) and trace.box.width > 0.15 * width:
-            found.append(_line(trace, canvas))
+            found.append(_line(trace, traces, canvas))
     for own in markers:
         spots = _dots(own, canvas)
         alike = [line for line in found if np.abs(line.paint.astype(int) - own.paint).max() <= 90]
@@ -57,18 +58,29 @@ def _is_in_steps(trace: Trace) -> bool:
     return bool((np.diff(trace.ys) == 0).mean() > 0.9 and (np.diff(trace.xs) > 1).sum() > 2)
 
 
-def _line(trace: Trace, canvas: Canvas) -> Drawn:
+def _line(trace: Trace, traces: list[Trace], canvas: Canvas) -> Drawn:
     reach = max(2, round(0.4 * canvas.text_height))
 
     def at(x: float) -> Spot | None:
         if max(trace.xs[0] - x, x - trace.xs[-1]) > canvas.text_height:
             return None
         marker = next((box for box in trace.markers if abs(box.cx - x) < 0.5 * box.width), None)
-        y = float(np.interp(x, trace.xs, trace.ys))
+        y = _height(trace, x, traces, canvas.text_height)
         y = marker.cy if marker and abs(marker.cy - y) < marker.height else y
         return Spot(x, y, Box.rounded(x - reach, y - reach, x + reach, y + reach))
 
     return Drawn("line", trace.paint, tuple(filter(None, map(at, trace.xs[[0, -1]].tolist()))), at)
+
+
+def _height(trace: Trace, x: float, traces: list[Trace], text_height: float) -> float:
+    """Past its visible end, a line that has met another one runs on under it."""
+    end = 0 if x < trace.xs[0] else -1
+    if not trace.xs[0] - 1 <= x <= trace.xs[-1] + 1:
+        for other in traces:
+            gap = np.hypot(other.xs - trace.xs[end], other.ys - trace.ys[end]).min()
+            if other is not trace and gap < 0.5 * text_height and other.xs[0] - 2 <= x <= other.xs[-1] + 2:
+                return float(np.interp(x, other.xs, other.ys))
+    return float(np.interp(x, trace.xs, trace.ys))
 
 
 def _dots(markers: Fill, canvas: Canvas) -> tuple[Spot, ...]:

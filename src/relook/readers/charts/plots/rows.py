@@ -118,7 +118,9 @@ def _samples(drawn: Sequence[Drawn], labels: Sequence[AxisLabel], canvas: Canvas
             x = (value - scale.offset) / scale.slope - left
             if all(abs(label.at - x) > 0.4 * step / abs(scale.slope) for label in labels):
                 rows.append(AxisLabel(format_number(round(value, 10)), x))
-    rows = [row for row in rows if min(ends) - slack <= row.at <= max(ends) + slack]
+    # A marker may hide a curve's end, but not the whole way to the next row.
+    overhang = min(slack, 0.5 * float(np.median(np.diff(sorted(row.at for row in rows)))))
+    rows = [row for row in rows if min(ends) - overhang <= row.at <= max(ends) + overhang]
     is_dated = 1800 < low < high < 2200
     for x in (min(ends), max(ends), *(() if is_dated else _turns(drawn, rows, slack))):
         if all(abs(row.at - x) > (slack if x in ends else 2) for row in rows):
