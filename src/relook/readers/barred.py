@@ -13,6 +13,7 @@ from relook.text.numbers import parse_quantity
 
 MIN_BAR_IN_TEXT_HEIGHTS, LABEL_REACH_IN_TEXT_HEIGHTS = 3, 3.5
 MIN_LABELLED_SHARE = 0.6
+MAX_PITCH_IN_THICKNESSES = 4
 # Of the pairs of bars, the share in which the longer one has the larger number. A line's label may be taken for one.
 MIN_ORDERED_SHARE = 0.7
 # More than this make a map or a heat map.
@@ -58,7 +59,7 @@ def _free_standing(fills: Sequence[Box]) -> list[Box]:
 
 
 def _rows(fills: Sequence[Box], text_height: float) -> Iterator[tuple[int, list[Box]]]:
-    """Yield each line with the fills of one thickness that stand on it or hang from it, if they differ in length."""
+    """Yield each line with the fills of one thickness that stand on it or hang from it, if most differ in length."""
     by_edge: defaultdict[int, set[Box]] = defaultdict(set)
     for fill in fills:
         by_edge[fill.y1].add(fill)
@@ -68,8 +69,9 @@ def _rows(fills: Sequence[Box], text_height: float) -> Iterator[tuple[int, list[
             longest = max(standing, key=lambda fill: (fill.height, fill))
             row = sorted(fill for fill in standing if abs(fill.width - longest.width) <= 1)
             standing.difference_update(row)
-            is_uneven = any(longest.height - fill.height > 1 for fill in row)
-            if is_uneven and longest.height >= MIN_BAR_IN_TEXT_HEIGHTS * text_height:
+            is_uneven = len({fill.height for fill in row}) > len(row) / 2
+            is_close = row[-1].x2 - row[0].x1 <= MAX_PITCH_IN_THICKNESSES * longest.width * len(row)
+            if is_uneven and is_close and longest.height >= MIN_BAR_IN_TEXT_HEIGHTS * text_height:
                 yield edge, row
 
 

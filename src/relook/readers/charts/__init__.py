@@ -8,10 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from relook.document.elements import Chart, Figure
-from relook.document.layout import TRUSTED, Layout
+from relook.document.layout import TRUSTED
 from relook.geometry import Box, Region
 from relook.readers.charts.areas import find_areas
 from relook.readers.charts.bars import read_bars
+from relook.readers.charts.check import CHECKED_KINDS, Check
 from relook.readers.charts.frames import Frame, find_frames
 from relook.readers.charts.glance import is_plain
 from relook.readers.charts.heat import read_heat_map
@@ -30,6 +31,8 @@ from relook.readers.ink import commonest_colour
 MAX_LINES_ROUND_A_CHART, MAX_STRAY_LINES = 14, 6
 # The categories of one chart are evenly spaced, to within this share.
 PITCH_SLACK = 0.05
+# The check cannot tell two readings apart by less than this.
+CONFIDENCE_SLACK = 0.03
 
 
 def read_charts(scene: ChartScene, *, is_a_drawing: bool = True) -> list[Chart | Figure]:
@@ -126,8 +129,28 @@ def _gap(one: Box, other: Box) -> int:
     return max(-one.x_overlap(other), -one.y_overlap(other), 0)
 
 
-def _chart(scene: ChartScene, area: Box, frames: Sequence[Frame], swatches: Sequence[Swatch]) -> Chart | None:
+def readings_of(
+    scene: ChartScene, area: Box, frame: Frame | None, keys: Sequence[Swatch], titles: Titles | None
+) -> tuple[list[Chart], Check]:
     """Pies, plain bars and plain lines have readers of their own, which need no axis. All else goes by its axes."""
+    part, back = scene.within(area)
+    plain = read_heat_map(part)
+    if not plain and is_plain(part.ink):
+        plain = read_pie(part) or read_bars(part) or read_lines(part)
+    plain = plain and _named(back.element(plain), keys, scene)
+    by_axes = read_plot(frame, list(keys), titles, scene) if frame and titles else None
+    if by_axes and frame and frame.second and plain and len(plain.series) > 1 and plain.estimates:
+        plain = None if plain.chart in CHECKED_KINDS else plain  # it has measured every series against one axis
+    # The first wins a tie. Only the reader of axes measures from a PDF's paths.
+    is_finer = scene.corners is not None and plain and plain.estimates
+    readings = [chart for chart in ((by_axes, plain) if is_finer else (plain, by_axes)) if chart]
+    marks = [mark.box for chart in readings for mark in chart.marks]
+    bands = [region.box for chart in readings for region in chart.categories]
+    plotted = Box.around([frame.area, *marks] if frame else bands or [area])
+    return readings, Check(scene, plotted.clip(scene.ink.frame), frame, keys)
+
+
+def _chart(scene: ChartScene, area: Box, frames: Sequence[Frame], swatches: Sequence[Swatch]) -> Chart | None:
     frame = max((f for f in frames if area.holds_centre_of(f.area)), key=lambda frame: frame.area.area, default=None)
     others = [other.box for other in frames if other is not frame]
     # The plot's own legend comes first, and then one that the panels share.
@@ -138,18 +161,8 @@ def _chart(scene: ChartScene, area: Box, frames: Sequence[Frame], swatches: Sequ
         for t in scene.texts
         if not any(s.box.holds_centre_of(t.box) for s in swatches) and not any(t in f.texts for f in frames)
     ]
-    part, back = scene.within(area)
-    plain = read_heat_map(part)
-    if not plain and is_plain(part.ink):
-        plain = _plain(read_pie(part), part) or read_bars(part) or _plain(read_lines(part), part)
-    plain = plain and _named(back.element(plain), keys, scene)
     titles = find_titles(frame.box, free, others) if frame else None
-    by_axes = read_plot(frame, keys, titles, scene) if frame and titles else None
-    chart = (
-        by_axes
-        if by_axes and frame and (not plain or _sees_more(by_axes, plain, frame, scene.corners is not None))
-        else plain
-    )
+    chart = _best(*readings_of(scene, area, frame, keys, titles))
     if not chart or sum(bool(cell) for row in chart.data.rows for cell in row[1:]) < min(2, len(chart.data.rows)):
         return None
     free = [text for text in free if not any(text.text in row[0] for row in chart.data.rows)]
@@ -172,29 +185,17 @@ def _chart(scene: ChartScene, area: Box, frames: Sequence[Frame], swatches: Sequ
     return _titled(chart, titles or find_titles(chart.box, free, others), keys)
 
 
-def _plain(layout: Layout | None, scene: ChartScene) -> Chart | None:
-    return Chart.of(replace(layout, text_height=scene.ink.text_height)) if layout and layout.categories else None
-
-
-def _sees_more(by_axes: Chart, plain: Chart, frame: Frame, is_exact: bool) -> bool:
-    if plain.chart in ("pie", "heatmap") or by_axes.confidence < TRUSTED:
-        return by_axes.confidence > plain.confidence + 0.2
-    names = [
-        sum(not name.startswith(("Series ", "Value")) for name in chart.data.columns[1:]) for chart in (by_axes, plain)
+def _best(readings: Sequence[Chart], check: Check) -> Chart | None:
+    """The reading that leaves the least of the picture unexplained; or, of two that do alike, the fuller."""
+    # The check has seen only charts, so it cannot vouch for what a reader doubts to be one.
+    checked = [
+        replace(chart, confidence=min(check.confidence(chart), 1 if chart.confidence >= TRUSTED else chart.confidence))
+        if chart.chart in CHECKED_KINDS
+        else chart
+        for chart in readings
     ]
-    estimated = len(plain.estimates) / max(len(plain.marks), 1)
-    # The markers of a dashed line pass for dots.
-    is_traced = plain.chart == "line" and names[1] >= max(names[0], 2) and len(by_axes.data.rows) <= len(plain.marks)
-    if is_traced and not frame.second and by_axes.chart in ("scatter", "dots", "combo"):
-        return False
-    if frame.second or by_axes.chart not in ("vbar", "hbar", "line"):
-        return estimated > 0.3 or by_axes.chart == "waterfall" or (by_axes.chart == "combo" and names[0] > names[1])
-    is_as_full = len(by_axes.marks) >= len(plain.marks) and len(by_axes.series) <= len(plain.series)
-    has_more = len(by_axes.data.rows) > len(plain.data.rows) or is_exact or (plain.chart == "line" and frame.along)
-    is_finer = bool(is_as_full and has_more and estimated > 0.5 and (names[0] >= names[1] or len(plain.series) == 1))
-    is_better_named = names[0] > max(names[1], 1) and len(by_axes.data.rows) == len(plain.data.rows)
-    has_scraps = names[0] == len(by_axes.series) >= max(names[1], 2) and len(plain.series) > names[1]
-    return is_finer or has_scraps or is_better_named or by_axes.confidence > plain.confidence + 0.15
+    least = max((chart.confidence for chart in checked), default=0) - CONFIDENCE_SLACK
+    return max((chart for chart in checked if chart.confidence >= least), key=lambda c: len(c.marks), default=None)
 
 
 def _named(chart: Chart, swatches: Sequence[Swatch], scene: ChartScene) -> Chart:

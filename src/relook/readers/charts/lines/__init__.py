@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from relook.document.layout import Data, Layout, Mark
+from relook.document.elements import Chart
+from relook.document.layout import Data, Mark
 from relook.geometry import Box, Region
 from relook.readers.charts.legend import LegendEntry, as_series
 from relook.readers.charts.lettering import pieces
@@ -27,7 +28,7 @@ MIN_DOUBTFUL_SHARE = 0.35
 NAME_REACH_IN_TEXT_HEIGHTS = 5
 
 
-def read_lines(scene: ChartScene) -> Layout | None:
+def read_lines(scene: ChartScene) -> Chart | None:
     ink, height = scene.ink, scene.ink.text_height
     strokes = find_strokes(ink)
     if around_curves(strokes.mask, strokes.is_grey, height) is None:
@@ -79,10 +80,13 @@ def read_lines(scene: ChartScene) -> Layout | None:
     columns = [
         names[s].name if s in names else f"Series {at}" if len(order) > 1 else "Value" for at, s in enumerate(order, 1)
     ]
-    return Layout(
-        kind="line",
+    regions = tuple(_regions(positions, area, [text for _, text in pairs], axis, names))
+    return Chart(
+        box=Box.around(box for region in regions for box in (region.box, *region.keep)),
+        chart="line",
+        text_height=height,
         confidence=(0.9 if ticks or support else 0.6) * (1 if len(order) == 1 or len(names) >= len(order) else 0.8),
-        categories=tuple(_regions(positions, area, [text for _, text in pairs], axis, names)),
+        categories=regions,
         data=Data(("", *columns), tuple((p.label, *(cells.get((s, p), "") for s in order)) for p in positions)),
         marks=tuple(marks),
         series=tuple(as_series(name, traces[series].paint) for name, series in zip(columns, order, strict=True)),

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from relook.document.layout import Data, Layout, Mark
+from relook.document.elements import Chart
+from relook.document.layout import Data, Mark
 from relook.geometry import Box, Region
 from relook.readers.charts.legend import LegendEntry, as_series, read_patch_legend
 from relook.readers.charts.lettering import joined, stands_alone
@@ -26,7 +27,7 @@ from relook.text.numbers import format_number
 MAX_SLICES = 40
 
 
-def read_pie(scene: ChartScene) -> Layout | None:
+def read_pie(scene: ChartScene) -> Chart | None:
     disc = find_disc(scene.ink)
     slices = find_slices(disc, scene.ink) if disc else []
     if disc is None or not 2 <= len(slices) <= MAX_SLICES or not scene.marks.words:
@@ -49,10 +50,13 @@ def read_pie(scene: ChartScene) -> Layout | None:
         Box.around([piece.box(disc), *(line.box for line in own)]) for piece, own in zip(slices, lines, strict=True)
     ]
     keeps = [(legend[index].box,) if index in legend else () for index in range(len(slices))]
-    return Layout(
-        kind="pie",
+    regions = tuple(map(Region, names, boxes, keeps))
+    return Chart(
+        box=Box.around(box for region in regions for box in (region.box, *region.keep)),
+        chart="pie",
+        text_height=scene.ink.text_height,
         confidence=0.55 + 0.4 * float(np.mean([bool(name) for name in names])),
-        categories=tuple(map(Region, names, boxes, keeps)),
+        categories=regions,
         data=Data(("", "Value"), tuple(zip(names, values, strict=True))),
         marks=tuple(Mark(row, 1, piece.box(disc), not printed[row]) for row, piece in enumerate(slices)),
         series=tuple(as_series(name, piece.paint) for name, piece in zip(names, slices, strict=True)),
