@@ -11,9 +11,12 @@ from PIL import Image
 
 import relook
 from relook.geometry import Box
+from relook.readers.charts.check import Check
 from relook.readers.charts.frames import find_axes
 from relook.readers.detection import TextLine
+from relook.readers.graphics import UNREAD_CHART
 from relook.readers.ink import find_ink
+from relook.readers.pictures import read_picture
 
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun"]
 RAIN, SUN, HEAT = [42, 17, 65, 28, 51, 36], [12, 30, 22, 41, 15, 27], [2.5, 4, 7.5, 11, 15.5, 18]
@@ -305,3 +308,16 @@ def test_a_label_and_the_values_in_line_with_it_are_no_log_axis():
     ink = find_ink(np.full((500, 100, 3), 255, np.uint8), 10)
     assert not find_axes(column_of(("8k", 10), ("79", 410), ("59", 435)), ink, is_level=False)
     assert find_axes(column_of(("1k", 10), ("100", 210), ("10", 410)), ink, is_level=False)
+
+
+def test_a_chart_in_doubt_stays_a_picture_beside_one_that_is_read(monkeypatch):
+    def draw(figure):
+        left, right = figure.subplots(1, 2)
+        left.bar(MONTHS, RAIN)
+        right.plot(MONTHS, SUN)
+        for axes in (left, right):
+            axes.spines[:].set_visible(False)
+
+    monkeypatch.setattr(Check, "confidence", lambda _, chart: 0.9 if chart.chart == "vbar" else 0.2)
+    chart, doubted = read_picture(np.asarray(Image.open(io.BytesIO(picture(draw))).convert("RGB")))
+    assert (chart.kind, doubted.kind, doubted.notes) == ("chart", "picture", (UNREAD_CHART,))

@@ -11,6 +11,7 @@ from relook.readers.composing import MAX_LETTERING_LENGTH
 # Marks this close belong to one drawing; and a chart is at least this wide and this tall.
 REACH_IN_TEXT_HEIGHTS, MIN_SIDE_IN_TEXT_HEIGHTS = 2, 6
 MAX_DRAWINGS = 12
+UNREAD_CHART = "This is a chart whose values could not be read."
 
 
 def is_clear_of(printed: Sequence[Element]) -> Callable[[Box], bool]:

@@ -18,7 +18,7 @@ from relook.readers.charts.glance import has_graphics, is_plain
 from relook.readers.charts.scene import MARGIN, ChartScene, cut_out
 from relook.readers.composing import composed
 from relook.readers.detection import DETECTOR_TEXT_HEIGHT, TextLine, find_text
-from relook.readers.graphics import drawing_areas, is_clear_of
+from relook.readers.graphics import UNREAD_CHART, drawing_areas, is_clear_of
 from relook.readers.ink import FLAT_TOLERANCE, Pixels, height_of_large_text
 from relook.readers.patterns import without_pattern
 from relook.readers.phrases import ink_print, read_phrases, with_weights
@@ -76,7 +76,7 @@ def read_picture_in(pixels: Pixels, area: Box, *, only_tables: bool) -> list[Ele
 
 def read_charts_in(
     pixels: Pixels, area: Box, lines: Sequence[TextLine] | None = None, corners: Pixels | None = None
-) -> list[Chart | Figure]:
+) -> list[Element]:
     """`lines` are the page's words, if they are known, and `corners` those of a PDF's paths."""
     if min(area.width, area.height) < MIN_SIDE:
         return []
@@ -87,7 +87,14 @@ def read_charts_in(
     if own and corners is not None:
         scene = replace(scene, corners=corners + np.array([MARGIN - area.x1, MARGIN - area.y1]))
     charts = read_charts(scene)
-    return [back.element(_way_back(sheet, part).element(chart)) for chart in charts if chart.confidence >= TRUSTED]
+    if not any(chart.confidence >= TRUSTED for chart in charts):
+        return []
+    return [back.element(_way_back(sheet, part).element(element)) for element in _or_pictures(charts)]
+
+
+def _or_pictures(charts: Sequence[Chart | Figure]) -> list[Element]:
+    """A chart whose reading is in doubt stays a picture."""
+    return [c if c.confidence >= TRUSTED else Picture(box=c.box, notes=(UNREAD_CHART,)) for c in charts]
 
 
 def read_table_in(pixels: Pixels, area: Box) -> Table | None:
@@ -165,7 +172,7 @@ def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
             return not any(chart.box.holds_centre_of(box) for chart in charts)
 
         rest = sheet.keeping(list(filter(is_free, sheet.marks.words)))
-        elements = _read_print(rest, False, charts, [line for line in lines or () if is_free(line.box)])
+        elements = _read_print(rest, False, _or_pictures(found), [line for line in lines or () if is_free(line.box)])
     else:
         unstamped, stamps = without_stamps(sheet)
         upright = _upright(unstamped)

@@ -63,10 +63,17 @@ def read_charts(scene: ChartScene, *, is_a_drawing: bool = True) -> list[Chart |
         if has_scale and chart.confidence >= TRUSTED and not any(chart.box.overlaps(other.box, 0.4) for other in kept):
             kept.append(chart)
     boxes = [chart.box for chart in kept]
+    doubted = [
+        chart
+        for chart in found[: len(frames)]
+        if chart and chart.confidence < TRUSTED and not any(chart.box.overlaps(box, 0.4) for box in boxes)
+    ]
     if len(kept) > 1 and (_is_alone(Box.around(boxes), scene, boxes) or captions_under(boxes, scene.texts)):
         ordered = [next(chart for chart in kept if chart.box == box) for box in in_reading_order(boxes)]
-        return [_figure([Region(chart.title, chart.box) for chart in ordered], ordered, 0.8, scene)]
-    return [*kept] or [replace(chart, confidence=min(chart.confidence, 0.9 * TRUSTED)) for chart in (whole,) if chart]
+        return [_figure([Region(chart.title, chart.box) for chart in ordered], ordered, 0.8, scene), *doubted]
+    if kept:
+        return [*kept, *doubted]
+    return [replace(chart, confidence=min(chart.confidence, 0.9 * TRUSTED)) for chart in (whole,) if chart]
 
 
 def _side_by_side(chart: Chart, scene: ChartScene) -> list[Chart]:

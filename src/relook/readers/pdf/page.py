@@ -12,7 +12,7 @@ from relook.geometry import Box
 from relook.readers.assembly import elements_of
 from relook.readers.barred import labelled_bars
 from relook.readers.composing import composed
-from relook.readers.graphics import MIN_SIDE_IN_TEXT_HEIGHTS, drawing_areas, is_clear_of
+from relook.readers.graphics import MIN_SIDE_IN_TEXT_HEIGHTS, UNREAD_CHART, drawing_areas, is_clear_of
 from relook.readers.pdf.navigation import with_bookmarks, with_links
 from relook.readers.pdf.paths import WHITE, Artwork
 from relook.readers.pdf.sheet import PdfSheet
@@ -28,7 +28,6 @@ from relook.readers.warping import Warp
 # A picture with this many of the page's own words on it is their background.
 MIN_WORDS_ON_A_BACKGROUND = 12
 USUAL_TEXT_HEIGHT = 14  # pixels
-UNREAD_CHART = "This is a chart whose values could not be read."
 
 _TYPED_RULE = re.compile(r"[-_=─━]{4,}")
 
