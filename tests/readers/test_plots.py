@@ -319,5 +319,6 @@ def test_a_chart_in_doubt_stays_a_picture_beside_one_that_is_read(monkeypatch):
             axes.spines[:].set_visible(False)
 
     monkeypatch.setattr(Check, "confidence", lambda _, chart: 0.9 if chart.chart == "vbar" else 0.2)
-    chart, doubted = read_picture(np.asarray(Image.open(io.BytesIO(picture(draw))).convert("RGB")))
+    elements = read_picture(np.asarray(Image.open(io.BytesIO(picture(draw))).convert("RGB")))
+    chart, doubted = (element for element in elements if element.kind != "text")
     assert (chart.kind, doubted.kind, doubted.notes) == ("chart", "picture", (UNREAD_CHART,))
