@@ -1,0 +1,85 @@
+"""One printed value, with the labels that say what it is."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from relook.geometry import Box
+from relook.text.conventions import Convention
+from relook.text.dates import day_in
+from relook.text.numbers import CURRENCY, Quantity, read_quantity
+from relook.text.words import CARDINALS, MONTHS, plain
+
+Span = tuple[int, int]
+
+TICKS, CROSSES = frozenset("✓✔☑✅√☒"), frozenset("✗✘✕×☐❌")
+
+_MONTH = rf"(?i:{'|'.join(MONTHS)}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?)"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_DATE = (
+    rf"{_DAY}[ -]{_MONTH},?(?:[ -]\d{{4}}|-\d\d)?|(?=[A-Z]){_MONTH} (?:{_DAY}\b(?:,? ?\d{{4}})?|\d{{4}})|"
+    r"\d\d?[/.-]\d\d?[/.-]\d\d(?:\d\d)?|\d{4}[/.-]\d\d[/.-]\d\d"
+)
+_TIME = r"\d\d?:\d\d(?::\d\d)?(?: ?(?i:[ap]\.?m\b))?"
+_AMOUNT = (
+    rf"(?:(?:{CURRENCY}) ?)?(?:\(\d+(?:[.,]\d+)*\)|-?\d+(?:[.,]\d+)*|(?i:{'|'.join(CARDINALS[2:])})\b)"
+    r"(?: ?(?:thousand|million|billion|trillion)\b|(?:k|m|M|bn|B)\b)?"
+    r"(?: ?%| ?€(?! ?\d)| per ?cent\b|[ -](?:year|month|week|day|hour|minute)s?\b)?"
+)
+_CODE = r"\w+(?:[-/]\w+)*\d\w*(?:[-/]\w+)*"
+_VALUE = re.compile(rf"(?<![\w.,/-])(?:{_DATE}|{_TIME}|{_AMOUNT}|{_CODE})(?![\w/]|-\w|[.,]\d)")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fact:
+    """A cell, a chart's mark, a field, a tick, a short line of text, or a figure in a sentence."""
+
+    text: str
+    """As printed."""
+    value: float | date | bool | None
+    span: Span
+    """Where its passage's text says it, with its label if that is next to it."""
+    labels: tuple[str, ...] = ()
+    """Its section, row and column, or its field's label."""
+    year: int | None = None
+    scale: float | None = None
+    """What the number is printed in, such as 1000, if its table says so."""
+    cell: tuple[int, int] | None = None
+    page: int
+    box: Box
+    confidence: float
+    is_estimate: bool = False
+
+    @property
+    def name(self) -> str:
+        return ", ".join(filter(None, self.labels[-2:]))
+
+    @property
+    def number(self) -> float | None:
+        return self.value if isinstance(self.value, float) else None
+
+    @property
+    def quantity(self) -> Quantity | None:
+        return read_quantity(self.text)
+
+    @property
+    def is_percent(self) -> bool:
+        return "%" in self.text or "percent" in self.text
+
+
+def value_of(text: str, convention: Convention) -> float | date | bool | None:
+    """The one tick, date or number that a text is."""
+    if text in TICKS | CROSSES:
+        return text in TICKS
+    if quantity := read_quantity(text):
+        return quantity.value(convention.decimal_mark)
+    day = day_in(plain(text), day_first=bool(convention.day_first))
+    if day and day.year and day.day:
+        return date.fromordinal(day.bounds()[0])
+    return float(CARDINALS.index(text.lower())) if text.lower() in CARDINALS else None
+
+
+def value_spans(text: str) -> Iterator[Span]:
+    """Where a text has dates, times, amounts and codes."""
+    return (found.span() for found in _VALUE.finditer(text))

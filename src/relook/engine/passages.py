@@ -1,0 +1,241 @@
+"""Put a page's elements into short passages, which the ranker reads beside the question."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from relook.document.elements import Chart, Element, Field, Picture, Table, Text
+from relook.engine.facts import Fact, Span, value_of, value_spans
+from relook.geometry import Box
+from relook.knowledge.sentences import sentence_spans
+from relook.tableqa.statements.figures import LineFigure, scale_of, statement_of
+from relook.text.cells import read_values
+from relook.text.conventions import Convention
+from relook.text.periods import year_matches, years_in
+from relook.text.words import words_of
+
+Kind = Literal["row", "field", "line", "prose"]
+
+# In characters. A passage of prose is about 70 tokens, and a block no longer than a line may be a value as a whole.
+MAX_PROSE, MAX_LINE, MAX_LEAD, MAX_LABEL, MAX_CELL = 320, 70, 70, 60, 240
+MAX_CELLS = 9
+# The first blocks of a document say whose it is, with no label.
+LETTERHEAD, LETTERHEAD_BLOCKS = "Letterhead", 3
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Passage:
+    """A row, a field, a short block, or a few sentences."""
+
+    kind: Kind
+    element: Element
+    page: int
+    box: Box
+    text: str
+    start: int
+    """Where its own words start. Before them come the title or heading that it stands under."""
+    facts: tuple[Fact, ...]
+
+    @property
+    def body(self) -> str:
+        return self.text[self.start :]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return list(dict.fromkeys(words_of(self.text)))
+
+    def box_of(self, span: Span) -> Box:
+        if isinstance(self.element, Text):
+            return self.element.box_of(self.text[slice(*span)])
+        return next((fact.box for fact in self.facts if fact.span[0] <= span[0] < fact.span[1]), self.box)
+
+
+def passages_of(elements: Iterable[Element], convention: Convention, *, is_first_page: bool = False) -> list[Passage]:
+    passages: list[Passage] = []
+    heading = line_before = ""
+    for at, element in enumerate(elements):
+        match element:
+            case Table() | Chart():
+                passages += rows_of(element, heading)
+            case Field():
+                passages.append(_field(element, element.group or heading, convention))
+            case Text() | Picture() if element.text.strip():
+                lead = LETTERHEAD if is_first_page and at < LETTERHEAD_BLOCKS else heading
+                lead = element.title or lead if isinstance(element, Picture) else lead
+                passages += _sentences(element, _joined(lead, line_before), convention)
+        is_line = isinstance(element, Text) and len(element.text) <= MAX_LINE
+        if isinstance(element, Text) and element.role == "heading":
+            heading, line_before = element.text[:MAX_LEAD], ""
+        else:
+            line_before = element.text if is_line and isinstance(element, Text) else ""
+    return passages
+
+
+def rows_of(element: Table | Chart, heading: str = "") -> Iterator[Passage]:
+    data = element.data
+    values = element.values if isinstance(element, Table) else read_values(data.rows, data.convention)
+    is_numeric = 2 * sum(bool(value) for row in values for value in row[1:]) > sum(
+        bool(cell) for row in data.rows for cell in row[1:]
+    )
+    statement = statement_of(data) if is_numeric else None
+    figures = {(own.row.place, own.column.place): own for own in statement.figures} if statement else {}
+    title = _joined((element.title or heading)[:MAX_LEAD], *getattr(element, "axis_titles", ())[1:])
+    scale, section = scale_of(data), ""
+    # A reader may take the first pair of a list of labels and values for its header.
+    first = -1 if isinstance(element, Table) and element.header_rows else 0
+    for row in range(first, len(data.rows)):
+        texts = data.rows[row] if row >= 0 else data.columns
+        filled = [at for at, text in enumerate(texts) if text.strip() and not (at and text == texts[at - 1] == texts[0])]
+        if line := next((figures[row, at] for at in filled if (row, at) in figures), None):
+            section = line.section.name
+        for start in range(1, max(len(filled), 2), MAX_CELLS - 1) if filled else ():
+            text = lead = _lead(_joined(title, section[:MAX_LABEL]))
+            facts = []
+            for column in (filled[0], *filled[start : start + MAX_CELLS - 1]):
+                figure, printed = figures.get((row, column)), " ".join(texts[column].split())
+                name = _column_name(figure, data.columns[column]) if row >= 0 else ""
+                said = f"{name[:MAX_LABEL]}: {printed[:MAX_CELL]}" if name else printed[:MAX_CELL]
+                value, number = value_of(printed, data.convention), values[row][column] if row >= 0 else None
+                page, box, confidence = _place_of(element, row, column)
+                key = "" if column == filled[0] else figure.row.name if figure else texts[filled[0]]
+                facts.append(
+                    Fact(
+                        text=printed,
+                        value=float(number.number) if number else figure.value if figure and not value else value,
+                        span=(len(text), len(text) + len(said)),
+                        labels=(section, key, name),
+                        year=figure.year if figure else max(years_in(name), default=None),
+                        scale=scale,
+                        cell=(row, column),
+                        page=page,
+                        box=box,
+                        confidence=confidence,
+                        is_estimate=isinstance(element, Chart) and (row, column) in element.estimates,
+                    )
+                )
+                text += f"{said}; "
+            box = Box.around(fact.box for fact in facts)
+            yield Passage(
+                kind="row",
+                element=element,
+                page=facts[0].page,
+                box=box,
+                text=text[:-2],
+                start=len(lead),
+                facts=tuple(facts),
+            )
+        if isinstance(element, Table) and row >= 0 and element.row_roles[row] == "section":
+            section = texts[0]
+
+
+def _column_name(figure: LineFigure | None, header: str) -> str:
+    """`2024` says as much as `Year ended December 31, 2024`, in fewer tokens."""
+    if figure is None:
+        return " ".join(header.split())
+    column = figure.column
+    is_only_a_year = len(column.years) == 1 and max(column.words.values(), default=0) < 1 and len(column.name) > 20
+    return str(column.years[0]) if is_only_a_year else column.name
+
+
+def _place_of(element: Table | Chart, row: int, column: int) -> tuple[int, Box, float]:
+    if isinstance(element, Chart):
+        return element.page, element.box_of(row, column), element.confidence
+    cell = element.cell_at(row, column)
+    return (cell.page, cell.box, cell.confidence) if cell else (element.page, element.box, element.score)
+
+
+def _field(field: Field, heading: str, convention: Convention) -> Passage:
+    lead, label = _lead(heading), field.label or field.role
+    printed = " ".join(field.text.split())
+    # The ranker's vocabulary has no ticks.
+    said = f"{label}: {printed if field.is_ticked is None else 'selected' if field.is_ticked else 'not selected'}"
+    text = f"{lead}{said}" + (f"; change: {field.change}" if field.change else "")
+    end = len(lead) + len(said)
+    parts = [(printed, (len(lead), end), (field.group, label)), (field.change, (end + 2, len(text)), (label, "change"))]
+    facts = tuple(
+        Fact(
+            text=part,
+            value=value_of(part, convention),
+            span=span,
+            labels=labels,
+            page=field.page,
+            box=field.box,
+            confidence=field.confidence,
+        )
+        for part, span, labels in parts
+        if part
+    )
+    return Passage(kind="field", element=field, page=field.page, box=field.box, text=text, start=len(lead), facts=facts)
+
+
+def _sentences(element: Text | Picture, heading: str, convention: Convention) -> Iterator[Passage]:
+    lead, is_line = _lead(heading), len(element.text) <= MAX_LINE
+    line_starts = [at for at, _ in element.lines] if isinstance(element, Text) else []
+    for start, stop in _windows(element.text):
+        body = element.text[start:stop]
+        spans = [*value_spans(body), *_short_lines(body, [at - start for at in line_starts if start < at < stop])]
+        facts = tuple(
+            Fact(
+                text=(printed := body[first:last]),
+                value=value_of(printed, convention),
+                span=(len(lead) + first, len(lead) + last),
+                year=_year_near(body, (first, last)),
+                page=element.page,
+                box=element.box_of(printed) if isinstance(element, Text) else element.box,
+                confidence=element.confidence,
+            )
+            for first, last in dict.fromkeys(spans)
+        )
+        yield Passage(
+            kind="line" if is_line else "prose",
+            element=element,
+            page=element.page,
+            box=element.box_of(body) if isinstance(element, Text) else element.box,
+            text=lead + body,
+            start=len(lead),
+            facts=facts,
+        )
+
+
+def _windows(text: str) -> list[Span]:
+    """Whole sentences, as many as fit. A sentence that is far too long is cut at a space."""
+    windows: list[Span] = []
+    for start, end in sentence_spans(text):
+        while start < end:
+            stop = end if end - start <= 2 * MAX_PROSE else text.rfind(" ", start + 1, start + MAX_PROSE) + 1
+            stop = stop or start + MAX_PROSE
+            if windows and stop - windows[-1][0] <= MAX_PROSE:
+                windows[-1] = (windows[-1][0], stop)
+            else:
+                windows.append((start, stop))
+            start = stop
+    return [_trimmed(text, span) for span in windows]
+
+
+def _short_lines(text: str, starts: Sequence[int]) -> list[Span]:
+    """A block of short lines, such as an address, may hold a value on each line or be one as a whole."""
+    lines = [_trimmed(text, span) for span in zip([0, *starts], [*starts, len(text)], strict=True)]
+    if any(stop - start > MAX_LINE for start, stop in lines):
+        return []
+    return [span for span in (*lines, *([(0, len(text))] if len(text) <= 2 * MAX_LINE else ())) if span[0] < span[1]]
+
+
+def _year_near(text: str, span: Span) -> int | None:
+    """The year that is printed closest to a figure. One that follows it counts as twice as close."""
+    years = [(year, at) for year, at in year_matches(text) if at[1] <= span[0] or span[1] <= at[0]]
+    nearest = min(years, key=lambda found: max(found[1][0] - span[1], 2 * (span[0] - found[1][1])), default=None)
+    return nearest[0] if nearest else None
+
+
+def _trimmed(text: str, span: Span) -> Span:
+    part = text[slice(*span)]
+    return span[0] + len(part) - len(part.lstrip()), span[0] + len(part.rstrip())
+
+
+def _joined(*parts: str) -> str:
+    return " / ".join(dict.fromkeys(" ".join(part.split()) for part in parts if part.strip()))
+
+
+def _lead(heading: str) -> str:
+    return f"{heading} | " if heading else ""
