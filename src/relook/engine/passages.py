@@ -95,8 +95,9 @@ def rows_of(element: Table | Chart, heading: str = "") -> Iterator[Passage]:
             for column in (filled[0], *filled[start : start + MAX_CELLS - 1]):
                 figure, printed = figures.get((row, column)), " ".join(texts[column].split())
                 name = _column_name(figure, data.columns[column]) if row >= 0 else ""
-                said = f"{name[:MAX_LABEL]}: {printed[:MAX_CELL]}" if name else printed[:MAX_CELL]
                 value, number = value_of(printed, data.convention), values[row][column] if row >= 0 else None
+                said = ("no", "yes")[value] if isinstance(value, bool) else printed[:MAX_CELL]
+                said = f"{name[:MAX_LABEL]}: {said}" if name else said
                 page, box, confidence = _place_of(element, row, column)
                 key = "" if column == filled[0] else figure.row.name if figure else texts[filled[0]]
                 facts.append(

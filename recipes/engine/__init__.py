@@ -1,0 +1,1 @@
+"""Train the engine's models. `docs/engine.md` has the commands."""

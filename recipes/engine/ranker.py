@@ -1,0 +1,235 @@
+"""Fine-tune the ranker, and export it in int8: `python -m recipes.engine.ranker DATA WORK`. It resumes."""
+
+import pickle
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from recipes.engine import everyday, public
+from recipes.engine.lessons import Lesson, Source
+from relook.builtin.training.corpora import read_corpus
+from relook.builtin.training.generated import generate
+from relook.engine.facts import Span
+from relook.engine.intents import INTENTS
+from relook.engine.passages import Passage, passages_of
+from relook.text.conventions import Convention
+from relook.text.search import terms
+
+BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"
+PASSAGES, QUESTIONS, MAX_TOKENS, RATE = 6, 8, 128, 5e-5
+COUNTS = {"everyday": 11000, "wtq": 1800, "tabfact": 300, "generated": 900}
+# One page, article or table in so many is kept for the calibrator.
+HELD_OUT = 5
+ORDERED = ("change", "percentage change", "ratio", "share")
+# The pretrained model gives a passage that answers about this score, and "none" has 0.
+OFFSET = 4.0
+
+
+@dataclass
+class Group:
+    """A question with a few passages. A slot is a passage's number and a span of it."""
+
+    question: str
+    texts: list[str]
+    slots: list[tuple[int, Span]]
+    right: list[int]
+    """The slots, with the base last."""
+    relevant: list[int]
+    intents: list[int]
+    corpus: str
+
+
+class Ranker(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        base = AutoModelForSequenceClassification.from_pretrained(BASE, attn_implementation="eager")
+        self.encoder, self.relevance, width = base.bert, base.classifier, base.config.hidden_size
+        self.intents, self.tokens = nn.Linear(width, len(INTENTS)), nn.Linear(width, 2)
+        self.encoder.embeddings.word_embeddings.requires_grad_(False)
+
+    def forward(self, ids: Tensor, types: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The passage's score, the intents', and for each token: is it asked for, and is it a base."""
+        states = self.encoder.embeddings(input_ids=ids, token_type_ids=types)
+        hidden = (1 - mask[:, None, None, :].to(states.dtype)) * -1e4
+        for layer in self.encoder.encoder.layer:
+            states = layer(states, hidden)
+        asked = (mask * (1 - types)).to(states.dtype)[..., None]
+        question = (states * asked).sum(1) / asked.sum(1)
+        relevance = self.relevance(self.encoder.pooler(states))[:, 0] + OFFSET
+        return relevance, self.intents(question), self.tokens(states)
+
+
+def split(data: Path, *, held_out: bool) -> dict[str, list[Lesson]]:
+    def own(groups: Iterator[list[Lesson]]) -> list[Lesson]:
+        return [lesson for at, group in enumerate(groups) if (at % HELD_OUT == 0) == held_out for lesson in group]
+
+    chance, found = Random(held_out), {}
+    real = {name: read_corpus(data / f"{name}.jsonl") for name in ("wtq", "tabfact")}
+    for name, examples in (*real.items(), ("generated", generate(real["wtq"][:2000], seed=7 + held_out))):
+        examples = [own for own in examples if (len(own.data.rows) % HELD_OUT == 0) == held_out]
+        found[name] = list(public.tables(chance.sample(examples, min(len(examples), COUNTS[name]))))
+    found["filings"] = own(public.filings(data / "tatqa.jsonl"))
+    found["articles"] = own(public.articles(data / "xquad.en.json"))
+    found["everyday"] = list(everyday.lessons(COUNTS["everyday"], held_out, held_out=held_out))
+    return found
+
+
+def _slot(source: Source, passages: Sequence[Passage]) -> tuple[Passage, Span] | None:
+    for passage in (own for own in passages if own.element is source.element):
+        if source.cell or not source.text:
+            if fact := next((own for own in passage.facts if own.cell == source.cell), None):
+                return passage, fact.span
+        elif (at := passage.body.find(source.text[:120])) >= 0:
+            span = (passage.start + at, min(passage.start + at + len(source.text), len(passage.text)))
+            near = (own.span for own in passage.facts if own.span[0] <= span[0] < span[1] <= own.span[1] < span[1] + 9)
+            return passage, span if any(own.span == span for own in passage.facts) else next(near, span)
+    return None
+
+
+def group_of(lesson: Lesson, passages: list[Passage], foreign: list[Passage], chance: Random) -> Group | None:
+    is_whole = bool(lesson.sources) and lesson.sources[0].element.kind == "table" and not lesson.sources[0].cell
+    sources = lesson.sources if len(lesson.sources) < 5 else chance.sample(lesson.sources, 3)
+    right = [] if is_whole else [_slot(source, passages) for source in sources]
+    if None in right:
+        return None
+    asked = set(terms(lesson.question))
+
+    def likest(among: list[Passage]) -> list[Passage]:
+        return sorted(among, key=lambda own: -len(asked.intersection(terms(own.text))) - 1.5 * chance.random())
+
+    relevant = list(dict.fromkeys(slot[0] for slot in right if slot))
+    if is_whole or len(lesson.sources) >= 5:
+        rows = [own for own in passages if own.element is lesson.sources[0].element]
+        relevant, passages = relevant or likest(rows)[:2], [own for own in passages if own not in rows]
+    others = likest([own for own in passages if own not in relevant])
+    size = 3 if is_whole else 4 if lesson.corpus in ("articles", "wtq") else PASSAGES
+    shown = [*relevant, *others, *foreign][: max(size, len(relevant) + 1)]
+    slots = [(shown.index(slot[0]), slot[1]) for slot in right if slot]
+    for at, passage in enumerate(shown * (not is_whole)):
+        spans = [fact.span for fact in passage.facts] + list(_phrases(passage, chance))
+        # Part of the answer is neither right nor wrong, but a line that holds more than the answer is wrong.
+        parts = [span for own, span in slots[: len(right)] if own == at]
+        slots += [(at, span) for span in spans if not any(a <= span[0] and span[1] <= b for a, b in parts)]
+    intents = [INTENTS.index(own) for own in lesson.intents] * bool(relevant)
+    texts = [own.text for own in shown]
+    return Group(lesson.question, texts, slots, list(range(len(right))), list(range(len(relevant))), intents, lesson.corpus)
+
+
+def _phrases(passage: Passage, chance: Random) -> Iterator[Span]:
+    gaps = [passage.start - 1, *(at for at, own in enumerate(passage.text) if own == " " and at > passage.start)]
+    for _ in range(6 if passage.kind == "prose" and len(gaps) > 6 else 0):
+        first = chance.randrange(len(gaps) - 4)
+        yield gaps[first] + 1, gaps[first + chance.randint(1, 4)]
+
+
+def groups_of(data: Path) -> list[Group]:
+    chance, found = Random(0), split(data, held_out=False)
+    lessons = [lesson for name, own in found.items() for lesson in own * (2 if name == "filings" else 1)]
+    cut: dict[tuple[int, ...], list[Passage]] = {}
+    for lesson in lessons:
+        if (key := tuple(map(id, lesson.elements))) not in cut:
+            cut[key] = passages_of(lesson.elements, Convention(), is_first_page=lesson.corpus == "everyday")
+    everything = [own for passages in cut.values() for own in passages[:12]]
+    groups = [group_of(own, cut[tuple(map(id, own.elements))], chance.sample(everything, 2), chance) for own in lessons]
+    return chance.sample(groups := [own for own in groups if own], len(groups))
+
+
+def loss_of(model: Ranker, tokenizer, groups: Sequence[Group]) -> Tensor:
+    pairs = [(group.question[:300], text) for group in groups for text in group.texts]
+    coded = tokenizer(pairs, truncation="longest_first", max_length=MAX_TOKENS, return_offsets_mapping=True)
+    order = sorted(range(len(pairs)), key=lambda at: len(coded["input_ids"][at]))
+    outputs = {}
+    # Passages of like length go together, so that little is padding.
+    for batch in (order[at : at + 12] for at in range(0, len(order), 12)):
+        names = ("input_ids", "token_type_ids", "attention_mask")
+        inputs = [nn.utils.rnn.pad_sequence([torch.tensor(coded[name][at]) for at in batch], True) for name in names]
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs.update(zip(batch, zip(*(own.float() for own in model(*inputs)), strict=True), strict=True))
+    losses, first, none = [], 0, torch.zeros(1)
+    for group in groups:
+        relevance, intents, tokens = zip(*(outputs[first + at] for at in range(len(group.texts))), strict=True)
+        losses.append(_chosen(torch.cat([torch.stack(relevance), none]), group.relevant))
+        if group.intents:
+            chances = torch.stack([intents[at] for at in group.relevant]).log_softmax(1)
+            losses.append(-0.5 * chances[:, group.intents].logsumexp(1).mean())
+        scores, kept = [], []
+        for number, (at, (start, stop)) in enumerate(group.slots):
+            places = zip(coded["offset_mapping"][first + at], coded["token_type_ids"][first + at], strict=True)
+            if inside := [token for token, ((a, b), side) in enumerate(places) if side and a < stop and start < b]:
+                mean = tokens[at][inside[0] : inside[-1] + 1].mean(0)
+                scores.append(torch.stack([relevance[at] + mean[0], mean[1]]))
+                kept.append(number)
+        if scores and kept[: len(group.right)] == group.right:
+            table = torch.stack(scores)
+            losses.append(_chosen(torch.cat([table[:, 0], none]), group.right))
+            if len(group.right) == 2 and INTENTS[group.intents[0]] in ORDERED:
+                losses.append(-0.5 * table[:2, 1].log_softmax(0)[1])
+        first += len(group.texts)
+    return torch.stack(losses).sum() / len(groups)
+
+
+def _chosen(scores: Tensor, right: list[int]) -> Tensor:
+    """Each right one must beat the wrong ones and "none", which comes last. "None" must beat the wrong ones too."""
+    wrong = scores[len(right) :].logsumexp(0)
+    if not right:
+        return wrong
+    return nn.functional.softplus(wrong - scores[: len(right)]).mean() + 0.15 * wrong
+
+
+def train(data: Path, work: Path) -> Ranker:
+    if not (work / "groups.pickle").exists():
+        (work / "groups.pickle").write_bytes(pickle.dumps([vars(own) for own in groups_of(data)]))
+    groups = [Group(**own) for own in pickle.loads((work / "groups.pickle").read_bytes())]  # noqa: S301
+    torch.manual_seed(0)
+    model, tokenizer, steps = Ranker(), AutoTokenizer.from_pretrained(BASE), len(groups) // QUESTIONS
+    heads = [*model.intents.parameters(), *model.tokens.parameters()]
+    body = [own for own in (*model.encoder.parameters(), *model.relevance.parameters()) if own.requires_grad]
+    optimizer, done = torch.optim.AdamW([{"params": body}, {"params": heads}], fused=True), 0
+    if (saved := work / "ranker.pt").exists():
+        state = torch.load(saved)
+        model.load_state_dict(state["model"])
+        optimizer.load_state_dict(state["optimizer"])
+        done = state["done"]
+    # Dropout costs a third of the time on a CPU, and one pass over the data needs none.
+    model.eval()
+    recent, start = [], time.process_time()
+    for step in range(done, steps):
+        for group, rate in zip(optimizer.param_groups, (RATE, 40 * RATE), strict=True):
+            group["lr"] = rate * min((step + 1) / 60, 1 - step / steps)
+        loss = loss_of(model, tokenizer, groups[step * QUESTIONS : (step + 1) * QUESTIONS])
+        loss.backward()
+        nn.utils.clip_grad_norm_(body, 3.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        recent.append(loss.item())
+        if step % 100 == 20 or step == steps - 1:
+            print(f"{step}/{steps}: loss {sum(recent) / len(recent):.3f}, {time.process_time() - start:.0f} s", flush=True)
+            torch.save({"model": model.state_dict(), "optimizer": optimizer.state_dict(), "done": step + 1}, work / "new")
+            (work / "new").replace(saved)
+            recent = []
+    return model
+
+
+def export(model: Ranker, work: Path) -> None:
+    inputs, outputs = ["ids", "types", "mask"], ["relevance", "intents", "tokens"]
+    axes = {name: {0: "passages", 1: "tokens"} for name in (*inputs, "tokens")}
+    axes |= {name: {0: "passages"} for name in outputs[:2]}
+    sample = (torch.ones(2, 9, dtype=torch.long), torch.zeros(2, 9, dtype=torch.long), torch.ones(2, 9, dtype=torch.long))
+    full = work / "full.onnx"
+    torch.onnx.export(model, sample, full, input_names=inputs, output_names=outputs, dynamic_axes=axes, dynamo=False)
+    # Seven bits keep the sums of older processors from overflowing, so that every machine gives the same scores.
+    quantize_dynamic(full, work / "passages.onnx", weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
+    vocabulary = AutoTokenizer.from_pretrained(BASE).get_vocab()
+    (work / "passages.txt").write_text("\n".join(sorted(vocabulary, key=vocabulary.get)) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    export(train(*map(Path, sys.argv[1:])), Path(sys.argv[2]))
