@@ -223,7 +223,9 @@ class _Column:
 
     def numbers(self, values: list[float], *, is_year: bool) -> None:
         chance, labels = self.page.chance, [cell.text for cell in self.cells]
-        for name in chance.sample(["sum", "sum", "difference", "difference", "mean", "ratio", "share", "higher", "lower"], 2):
+        for name in chance.sample(
+            ["sum", "sum", "difference", "difference", "mean", "ratio", "share", "higher", "lower"], 2
+        ):
             a, b = chance.sample(range(len(values)), 2)
             best = labels[a if (values[a] > values[b]) == (name == "higher") else b]
             answer = best if name.endswith("er") else _computed(_INTENTS.get(name, name), values[a], values[b])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from recipes.engine.lessons import NOWHERE, Lesson, Source, paragraphs_from, table_from
-from relook.builtin.training.examples import Example
+from recipes.tables.examples import Example
 from relook.document.elements import Element, Table, Text
 from relook.document.layout import Data
 from relook.tableqa.answers import SEPARATOR, key_of
@@ -48,7 +48,11 @@ def _filing(asked: dict, table: Table, texts: list[Text]) -> Lesson:
     places: tuple[Element, ...] = (*texts,) if asked["answer_from"] == "text" else (table, *texts)
     intents, wanted = ("value" if len(items) == 1 else "each",), items
     if asked["answer_type"] == "arithmetic":
-        formula = re.sub(r"[^n+*/-]|(?<![n)])-", "", re.sub(r"[^n+*/()-]", "", re.sub(_NUMBER, "N", asked["derivation"]).replace("n", "").replace("N", "n")))
+        formula = re.sub(
+            r"[^n+*/-]|(?<![n)])-",
+            "",
+            re.sub(r"[^n+*/()-]", "", re.sub(_NUMBER, "N", asked["derivation"]).replace("n", "").replace("N", "n")),
+        )
         name = next((name for name, form in _FORMULAS.items() if re.fullmatch(form, formula)), "program")
         wanted = list(dict.fromkeys(re.findall(_NUMBER, asked["derivation"])))
         wanted = {"average": wanted[:-1], "percentage change": wanted[:2], "program": []}.get(name, wanted)
@@ -89,9 +93,13 @@ def articles(path: Path) -> Iterator[list[Lesson]]:
                 answer = asked["answers"][0]["text"]
                 intents = ("sentence",) if asked["question"].startswith("Why") else ("value",)
                 if len(found) % 6:
-                    found.append(Lesson("articles", asked["question"], (title, *texts), answer, intents, (Source(text, answer),)))
+                    found.append(
+                        Lesson("articles", asked["question"], (title, *texts), answer, intents, (Source(text, answer),))
+                    )
                 else:
-                    found.append(Lesson("articles", asked["question"], (title, *(t for t in texts if t is not text)), None))
+                    found.append(
+                        Lesson("articles", asked["question"], (title, *(t for t in texts if t is not text)), None)
+                    )
         yield found
 
 

@@ -15,11 +15,11 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from recipes.engine import everyday, public
 from recipes.engine.lessons import Lesson, Source
-from relook.builtin.training.corpora import read_corpus
-from relook.builtin.training.generated import generate
+from recipes.tables.corpora import read_corpus
+from recipes.tables.generated import generate
 from relook.engine.facts import Span
-from relook.engine.intents import INTENTS
 from relook.engine.passages import Passage, passages_of
+from relook.retrieval.intents import INTENTS
 from relook.text.conventions import Convention
 from relook.text.search import terms
 
@@ -120,7 +120,9 @@ def group_of(lesson: Lesson, passages: list[Passage], foreign: list[Passage], ch
         slots += [(at, span) for span in spans if not any(a <= span[0] and span[1] <= b for a, b in parts)]
     intents = [INTENTS.index(own) for own in lesson.intents] * bool(relevant)
     texts = [own.text for own in shown]
-    return Group(lesson.question, texts, slots, list(range(len(right))), list(range(len(relevant))), intents, lesson.corpus)
+    return Group(
+        lesson.question, texts, slots, list(range(len(right))), list(range(len(relevant))), intents, lesson.corpus
+    )
 
 
 def _phrases(passage: Passage, chance: Random) -> Iterator[Span]:
@@ -211,8 +213,12 @@ def train(data: Path, work: Path) -> Ranker:
         optimizer.zero_grad()
         recent.append(loss.item())
         if step % 100 == 20 or step == steps - 1:
-            print(f"{step}/{steps}: loss {sum(recent) / len(recent):.3f}, {time.process_time() - start:.0f} s", flush=True)
-            torch.save({"model": model.state_dict(), "optimizer": optimizer.state_dict(), "done": step + 1}, work / "new")
+            print(
+                f"{step}/{steps}: loss {sum(recent) / len(recent):.3f}, {time.process_time() - start:.0f} s", flush=True
+            )
+            torch.save(
+                {"model": model.state_dict(), "optimizer": optimizer.state_dict(), "done": step + 1}, work / "new"
+            )
             (work / "new").replace(saved)
             recent = []
     return model
@@ -222,7 +228,11 @@ def export(model: Ranker, work: Path) -> None:
     inputs, outputs = ["ids", "types", "mask"], ["relevance", "intents", "tokens"]
     axes = {name: {0: "passages", 1: "tokens"} for name in (*inputs, "tokens")}
     axes |= {name: {0: "passages"} for name in outputs[:2]}
-    sample = (torch.ones(2, 9, dtype=torch.long), torch.zeros(2, 9, dtype=torch.long), torch.ones(2, 9, dtype=torch.long))
+    sample = (
+        torch.ones(2, 9, dtype=torch.long),
+        torch.zeros(2, 9, dtype=torch.long),
+        torch.ones(2, 9, dtype=torch.long),
+    )
     full = work / "full.onnx"
     torch.onnx.export(model, sample, full, input_names=inputs, output_names=outputs, dynamic_axes=axes, dynamo=False)
     # Seven bits keep the sums of older processors from overflowing, so that every machine gives the same scores.

@@ -70,7 +70,9 @@ class Values:
                     str(between(1000, 9999)) for _ in range(4)
                 )
             case "@phone":
-                return pick(["(555) {}-{}", "+44 20 {} {}", "0800 {} {}"]).format(between(100, 999), between(1000, 9999))
+                return pick(["(555) {}-{}", "+44 20 {} {}", "0800 {} {}"]).format(
+                    between(100, 999), between(1000, 9999)
+                )
             case "@email":
                 return f"{pick(['info', 'help', pick(_FIRST)])}@{pick(_STEMS)}.example".lower()
             case "@tick":

@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 
@@ -12,3 +13,10 @@ def onnx_runtime() -> Any:
 
     onnxruntime.disable_telemetry_events()
     return onnxruntime
+
+
+def session_of(network: Path | bytes) -> Any:
+    """On one thread: questions are answered side by side, and that uses the cores better."""
+    options = onnx_runtime().SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    return onnx_runtime().InferenceSession(network, options, providers=["CPUExecutionProvider"])

@@ -1,7 +1,7 @@
 import pytest
 
 import relook
-from relook.builtin.panels import named_panel
+from relook.engine.panels import named_panel
 from relook.geometry import Box, Region
 
 from drawings.charts import LOOKS, OTHER_LOOKS, draw_bars, draw_figure

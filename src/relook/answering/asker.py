@@ -112,6 +112,8 @@ class Asker:
             best_guess=ending.best_guess,
             basis=ending.basis,
             evidence=ending.evidence,
+            passages=ending.passages,
+            scale=ending.scale,
             check=ending.check,
             sources=ending.sources,
             steps=tuple(steps),
@@ -119,14 +121,14 @@ class Asker:
             seconds=time.perf_counter() - started,
             file=place.document.name if len(library.documents) > 1 else None,
             page=place.page if place.document.page_count > 1 else None,
-            warnings=tuple(warning for document in library.documents for warning in document.warnings),
+            warnings=(*library.warnings, *ending.warnings),
             original=place.document.picture(place.page),
         )
 
 
 def _place_of(ending: Ending, library: Library) -> Place | None:
-    """That of its first evidence."""
-    first = ending.evidence[:1]
+    """That of its first evidence, or else of its best passage."""
+    first = (ending.evidence or ending.passages)[:1]
     return next((Place(d, e.page) for e in first for d in library.documents if d.name == e.file), None)
 
 

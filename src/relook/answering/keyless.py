@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from relook.answering.context import RecordStep, RunContext
 from relook.answering.followups import Exchange, standalone
-from relook.builtin.inquiry import Inquiry
+from relook.engine.inquiry import Inquiry
 from relook.models import Model
 from relook.models.names import has_local, require_local
 from relook.photoqa.vision import Glance, look_once
-from relook.retrieval.library import Hit
 from relook.seek.budget import Metered
 from relook.seek.graph import TransitionGraph
 from relook.seek.loop import Planner, Reasoner
@@ -63,8 +62,4 @@ def _inquire(run: RunContext, question: str, max_turns: int, record: RecordStep)
     # The engine cannot read a hint. But an answer that will be checked need not be held back.
     floor = 0 if run.given.hint else run.options.min_confidence
     eyes, edit = Metered(Glance(), run.budget), run.options.ablation.only_edit
-
-    def search(item: str) -> list[Hit]:
-        return run.library.find(item).hits
-
-    return Inquiry(question, found, eyes, floor, max_turns, record, edit, run.given.layout, search).answer()
+    return Inquiry(question, run.library, found, eyes, floor, max_turns, record, edit, run.given.layout).answer()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from relook.geometry import Box
@@ -21,6 +21,7 @@ _DATE = (
     rf"{_DAY}[ -]{_MONTH},?(?:[ -]\d{{4}}|-\d\d)?|(?=[A-Z]){_MONTH} (?:{_DAY}\b(?:,? ?\d{{4}})?|\d{{4}})|"
     r"\d\d?[/.-]\d\d?[/.-]\d\d(?:\d\d)?|\d{4}[/.-]\d\d[/.-]\d\d"
 )
+_NUMERIC_DATE = re.compile(r"\d\d?[/.-]\d\d?[/.-]\d\d")
 _TIME = r"\d\d?:\d\d(?::\d\d)?(?: ?(?i:[ap]\.?m\b))?"
 _AMOUNT = (
     rf"(?:(?:{CURRENCY}) ?)?(?:\(\d+(?:[.,]\d+)*\)|-?\d+(?:[.,]\d+)*|(?i:{'|'.join(CARDINALS[2:])})\b)"
@@ -50,6 +51,8 @@ class Fact:
     box: Box
     confidence: float
     is_estimate: bool = False
+    doubt: str = ""
+    """Why its value may be read in two ways."""
 
     @property
     def name(self) -> str:
@@ -78,6 +81,13 @@ def value_of(text: str, convention: Convention) -> float | date | bool | None:
     if day and day.year and day.day:
         return date.fromordinal(day.bounds()[0])
     return float(CARDINALS.index(text.lower())) if text.lower() in CARDINALS else None
+
+
+def doubt_of(text: str, convention: Convention) -> str:
+    if convention.day_first is not None or not _NUMERIC_DATE.match(text):
+        return ""
+    readings = {value_of(text, replace(convention, day_first=order)) for order in (False, True)}
+    return f"Nothing shows whether {text} puts the day or the month first." if len(readings) > 1 else ""
 
 
 def value_spans(text: str) -> Iterator[Span]:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from relook.document.elements import Chart, Element, Field, Picture, Table, Text
-from relook.engine.facts import Fact, Span, value_of, value_spans
+from relook.engine.facts import Fact, Span, doubt_of, value_of, value_spans
 from relook.geometry import Box
 from relook.knowledge.sentences import sentence_spans
 from relook.tableqa.statements.figures import LineFigure, scale_of, statement_of
 from relook.text.cells import read_values
 from relook.text.conventions import Convention
+from relook.text.numbers import read_quantity
 from relook.text.periods import year_matches, years_in
 from relook.text.words import words_of
 
@@ -40,10 +40,6 @@ class Passage:
     @property
     def body(self) -> str:
         return self.text[self.start :]
-
-    @cached_property
-    def words(self) -> list[str]:
-        return list(dict.fromkeys(words_of(self.text)))
 
     def box_of(self, span: Span) -> Box:
         if isinstance(self.element, Text):
@@ -86,7 +82,9 @@ def rows_of(element: Table | Chart, heading: str = "") -> Iterator[Passage]:
     first = -1 if isinstance(element, Table) and element.header_rows else 0
     for row in range(first, len(data.rows)):
         texts = data.rows[row] if row >= 0 else data.columns
-        filled = [at for at, text in enumerate(texts) if text.strip() and not (at and text == texts[at - 1] == texts[0])]
+        filled = [
+            at for at, text in enumerate(texts) if text.strip() and not (at and text == texts[at - 1] == texts[0])
+        ]
         if line := next((figures[row, at] for at in filled if (row, at) in figures), None):
             section = line.section.name
         for start in range(1, max(len(filled), 2), MAX_CELLS - 1) if filled else ():
@@ -107,7 +105,8 @@ def rows_of(element: Table | Chart, heading: str = "") -> Iterator[Passage]:
                         span=(len(text), len(text) + len(said)),
                         labels=(section, key, name),
                         year=figure.year if figure else max(years_in(name), default=None),
-                        scale=scale,
+                        scale=scale if number and key and _is_scaled(printed, f"{section} {key} {name}") else None,
+                        doubt=doubt_of(printed, data.convention),
                         cell=(row, column),
                         page=page,
                         box=box,
@@ -128,6 +127,13 @@ def rows_of(element: Table | Chart, heading: str = "") -> Iterator[Passage]:
             )
         if isinstance(element, Table) and row >= 0 and element.row_roles[row] == "section":
             section = texts[0]
+
+
+def _is_scaled(printed: str, labels: str) -> bool:
+    """A table in thousands prints its rates, and its amounts per share, as they are."""
+    quantity = read_quantity(printed)
+    is_plain = quantity and not (quantity.is_percent or quantity.multiple or quantity.unit)
+    return bool(is_plain) and "per" not in words_of(labels) and "%" not in labels
 
 
 def _column_name(figure: LineFigure | None, header: str) -> str:
@@ -158,6 +164,7 @@ def _field(field: Field, heading: str, convention: Convention) -> Passage:
         Fact(
             text=part,
             value=value_of(part, convention),
+            doubt=doubt_of(part, convention),
             span=span,
             labels=labels,
             page=field.page,
@@ -180,6 +187,7 @@ def _sentences(element: Text | Picture, heading: str, convention: Convention) ->
             Fact(
                 text=(printed := body[first:last]),
                 value=value_of(printed, convention),
+                doubt=doubt_of(printed, convention),
                 span=(len(lead) + first, len(lead) + last),
                 year=_year_near(body, (first, last)),
                 page=element.page,

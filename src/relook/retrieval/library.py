@@ -1,5 +1,6 @@
 """The files that a question is asked of, and the ranking of their elements."""
 
+import textwrap
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +8,19 @@ from dataclasses import dataclass
 from relook.document.document import Document
 from relook.document.elements import Chart, Element, Field, Table, Text, words_in
 from relook.errors import InputError
+from relook.lazy import lazy
+from relook.retrieval import ranker
 from relook.retrieval.pages import PageIndex, label_terms, names_in
 from relook.retrieval.query import Query, read_query
+from relook.retrieval.shortlist import Shortlist
+from relook.retrieval.subjects import meant, subject_of
+from relook.text.periods import years_in
 from relook.text.search import terms
 
 MAX_SCANNED_PAGES = 100
-PAGES_READ = 4
+# So many pages are read for their words, and as many for their meaning.
+PAGES_READ, MAX_FILES_READ = 3, 12
+WINDOW_LENGTH, WINDOW_TOKENS = 300, 1800
 # A page that the question names, or that has the caption which it names, outranks all others.
 NAMED = 10.0
 
@@ -44,9 +52,9 @@ class Found:
 class Library:
     """Its pages' text is indexed once, however many questions are put. It may be shared between threads."""
 
-    def __init__(self, documents: Sequence[Document], page: int | None = None) -> None:
-        """With `page`, only that page of each is looked at."""
-        self.documents, self.page = documents, page
+    def __init__(self, documents: Sequence[Document], page: int | None = None, warnings: Sequence[str] = ()) -> None:
+        """With `page`, only that page of each is looked at. `warnings` are about files that could not be opened."""
+        self.documents, self.page, self._warnings = documents, page, list(warnings)
         for document in documents:
             if page is not None and page not in document.numbers:
                 count = f"{document.page_count} page{'s' * (document.page_count != 1)}"
@@ -59,11 +67,26 @@ class Library:
         self._lock = threading.Lock()
         self._index: PageIndex | None = None
         self._texts: list[str] = []
+        self._subjects: dict[Document, frozenset[str]] = {}
 
-    def find(self, question: str, shown: int | None = None) -> Found:
-        """`shown` is the page that the person is looking at, which wins a tie."""
+    @property
+    def warnings(self) -> list[str]:
+        """About what was not read, or not searched."""
+        return [*self._warnings, *(warning for document in self.documents for warning in document.warnings)]
+
+    def subject_of(self, document: Document) -> frozenset[str]:
+        if document not in self._subjects:
+            document.load(document.numbers[:1])
+            self._subjects[document] = subject_of(document)
+        return self._subjects[document]
+
+    def find(self, question: str, shown: int | None = None, *, printed_in: Document | None = None) -> Found:
+        """`shown` is the page that the person is looking at, which wins a tie.
+
+        With `printed_in`, the words are a label, which is looked for as it is, in that file alone.
+        """
         query = read_query(question)
-        ranked = self._best_pages(query, shown)
+        ranked = self._best_pages(query, shown, printed_in)
         for document in self.documents:
             document.load(place.page for place, _ in ranked if place.document is document)
         hits: dict[int, Hit] = {}
@@ -76,7 +99,7 @@ class Library:
         ordered = sorted(hits.values(), key=lambda hit: (-round(hit.score, 2), -hit.element.box.area))
         return Found(query, ordered[0].place if ordered else ranked[0][0], ordered)
 
-    def _best_pages(self, query: Query, shown: int | None) -> list[tuple[Place, float]]:
+    def _best_pages(self, query: Query, shown: int | None, only: Document | None) -> list[tuple[Place, float]]:
         if len(self.places) == 1:
             return [(self.places[0], 1.0)]
         scores = self._indexed().scores(query) + 0.01
@@ -84,9 +107,35 @@ class Library:
             scores[at] += 0.05 * (place.page == shown) + NAMED * any(tag.search(self._texts[at]) for tag in query.tags)
         for place in self._named(query):
             scores[self.places.index(place)] += NAMED
-        best = (-scores).argsort(kind="stable")[:PAGES_READ].tolist()
-        best = [at for at in best if scores[at] >= NAMED] or best
-        return [(self.places[at], float(scores[at])) for at in best]
+        files = [only] if only else self._files_meant(query)
+        order = [at for at in (-scores).argsort(kind="stable").tolist() if self.places[at].document in files]
+        if not (best := [at for at in order[: 2 * PAGES_READ] if scores[at] >= NAMED]):
+            best = order[:PAGES_READ]
+            if not only:
+                best += order if len(order) <= 2 * PAGES_READ else self._by_meaning(query, set(order))
+            if len(years_in(query.text)) > 1:  # a series may take a figure from each year's report
+                tops = {self.places[at].document: at for at in reversed(order)}
+                best += sorted(tops.values(), key=lambda at: -scores[at])[:MAX_FILES_READ]
+        return [(self.places[at], float(scores[at])) for at in dict.fromkeys(best)]
+
+    def _files_meant(self, query: Query) -> Sequence[Document]:
+        if len(self.documents) == 1:
+            return self.documents
+        return [self.documents[at] for at in meant(query.text, list(map(self.subject_of, self.documents)))]
+
+    def _by_meaning(self, query: Query, among: set[int]) -> list[int]:
+        owners, windows = self._windows
+        tokens = WINDOW_TOKENS * len(self.places) // len(among)
+        chosen = [at for at in windows.best(query.text, tokens) if owners[at] in among]
+        scored = zip(ranker.score(query.text, [windows.texts[at] for at in chosen]), chosen, strict=True)
+        pages = (owners[at] for _, at in sorted(scored, key=lambda own: -own[0].relevance))
+        return list(dict.fromkeys(pages))[:PAGES_READ]
+
+    @lazy
+    def _windows(self) -> tuple[list[int], Shortlist]:
+        """The pages' text in short pieces, and the place that each is from."""
+        found = [(at, own) for at, text in enumerate(self._texts) for own in textwrap.wrap(text, WINDOW_LENGTH)]
+        return [at for at, _ in found], Shortlist(text for _, text in found)
 
     def _named(self, query: Query) -> list[Place]:
         """ "Page 8" is the page that prints an 8, or else the eighth."""
@@ -114,6 +163,11 @@ class Library:
                 f"{document.name} has {len(scans)} scanned pages, and at most {MAX_SCANNED_PAGES} are searched. "
                 "Name one with --page."
             )
+        if unread := scans[MAX_SCANNED_PAGES:]:
+            self._warnings.append(
+                f"{len(unread)} scanned pages of {document.name}, from page {unread[0]} on, were not searched: "
+                f"the limit is {MAX_SCANNED_PAGES}. Name one with --page."
+            )
         document.load(scans[:MAX_SCANNED_PAGES])
         return [text.text for text in document.texts(numbers)]
 
@@ -122,9 +176,6 @@ class Library:
             element = element.on_page(place.page)
         title = "" if isinstance(element, Text | Field) else element.title
         said = set(terms(f"{title}\n{words_in(element)}"))
-        said |= {
-            term for phrase, names in query.others.items() if any({*terms(n)} <= said for n in names) for term in phrase
-        }
         labels = [row[0] for row in element.data.rows] + list(element.data.columns) if hasattr(element, "data") else []
         labels += [element.label] if isinstance(element, Field) else []
         named = {term for label in set(labels) for term in names_in(label_terms(label), query)}

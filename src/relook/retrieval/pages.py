@@ -15,8 +15,6 @@ from relook.text.search import Index, terms
 Scores = NDArray[Any]
 
 TERMS_A_PASSAGE = 30
-# What the other names of a thing count for, beside the question's own words.
-RELATED_WEIGHT = 0.5
 # A page's score is that of its whole text, plus these shares of its best passage's and of its rows'.
 PASSAGE_WEIGHT, ROW_WEIGHT = 1.0, 1.0
 
@@ -42,10 +40,8 @@ class PageIndex:
         return math.log(1 + (self._count + 0.5) / (self._holders[term] + 0.5))
 
     def scores(self, query: Query) -> Scores:
-        related = [term for phrase in query.related for term in with_pairs(phrase) if term not in query.terms]
-
         def matched(index: Index) -> Scores:
-            return index.scores(with_pairs(query.terms)) + RELATED_WEIGHT * index.scores(related)
+            return index.scores(with_pairs(query.terms))
 
         passages = np.zeros(self._count)
         np.maximum.at(passages, self._owners, matched(self._passages))
@@ -69,12 +65,7 @@ def label_terms(label: str) -> Phrase:
 def names_in(label: Phrase, query: Query) -> set[str]:
     """The question's terms that a row's label stands for, if all of the label is asked for."""
     own = set(label) - {"total"} or set(label)
-    if own and own <= set(query.terms):
-        return set(label) & set(query.terms)
-    for phrase, names in query.others.items():
-        if any(own == set(terms(name)) - {"total"} for name in names):
-            return set(phrase)
-    return set(label) if any(own == set(part) - {"total"} for part in query.parts) else set()
+    return set(label) & set(query.terms) if own <= set(query.terms) else set()
 
 
 def _scaled(scores: Scores) -> Scores:

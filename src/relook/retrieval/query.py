@@ -1,14 +1,10 @@
-"""What a question looks for: its own words, the other names of what it names, and the places that it points to."""
+"""What a question looks for: its words, and the places that it points to."""
 
 import re
-import tomllib
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 
-from relook.retrieval.formulas import load_formulas
-from relook.text.instructions import split_instructions
+from relook.text.instructions import MAX_LENGTH, split_instructions
 from relook.text.search import terms
 
 Phrase = tuple[str, ...]
@@ -35,10 +31,6 @@ class Query:
     text: str
     """The question without its instructions, and without the words that only point to a place."""
     terms: Phrase
-    others: dict[Phrase, list[str]]
-    """For each thing that it names, the other ways in which that is printed."""
-    parts: list[Phrase]
-    """The items from which what it asks for is worked out."""
     labels: list[str]
     """Of the pages that it names."""
     places: list[int]
@@ -46,27 +38,15 @@ class Query:
     tags: list[re.Pattern[str]]
     """Each matches the start of a caption that it names, such as "Table 3"."""
 
-    @property
-    def related(self) -> list[Phrase]:
-        return [*(tuple(terms(name)) for names in self.others.values() for name in names), *self.parts]
-
 
 def read_query(question: str) -> Query:
+    question = question[:MAX_LENGTH]
     labels = [label for found in _PAGES.finditer(question) for label in _labels(found)]
     nths = (found[1].lower() if found[1] else "first" for found in _NTH_PAGE.finditer(question))
     places = [_ORDINALS.index(nth) if nth in _ORDINALS else -1 for nth in nths]
     tags = [_caption(found["kind"], found["number"]) for found in _TAG.finditer(question)]
     text = without_places(split_instructions(question)[0])
-    own = tuple(terms(_YEAR_END.sub("", text)))
-    same, formulas = _wordings(), load_formulas()
-    made_of = {_phrase(name): formula for formula in formulas.formulas.values() for name in formula.names}
-    named = [phrase for phrase in (*same, *made_of) if _holds(own, phrase)]
-    # "Sales" within "cost of sales" names nothing of its own.
-    named = [phrase for phrase in named if not any(phrase != other and _holds(other, phrase) for other in named)]
-    keys = [key for phrase in named if phrase in made_of for key in formulas.items_of(made_of[phrase])]
-    items = [_phrase(label) for key in dict.fromkeys(keys) for label in formulas.items[key][:2]]
-    parts = [name for item in items for name in (item, *map(_phrase, same.get(item, ())))]
-    return Query(text, own, {phrase: same[phrase] for phrase in named if phrase in same}, parts, labels, places, tags)
+    return Query(text, tuple(terms(_YEAR_END.sub("", text))), labels, places, tags)
 
 
 def without_places(question: str) -> str:
@@ -98,17 +78,3 @@ def _labels(found: re.Match[str]) -> list[str]:
 def _caption(kind: str, number: str) -> re.Pattern[str]:
     word = {"t": r"tab(?:le|\.)", "f": r"fig(?:ure|\.)?"}.get(kind[0].lower(), kind)
     return re.compile(rf"^\s*(?i:{word})\s*{re.escape(number)}(?![-.]?\d)(?![A-Z]*[IVX]\b)(?! ?,| [a-z])", re.M)
-
-
-def _holds(whole: Phrase, part: Phrase) -> bool:
-    return any(whole[at : at + len(part)] == part for at in range(len(whole)))
-
-
-def _phrase(text: str) -> Phrase:
-    return tuple(terms(text))
-
-
-@cache
-def _wordings() -> dict[Phrase, list[str]]:
-    known = tomllib.loads(files(__package__).joinpath("wordings.toml").read_text(encoding="utf-8"))
-    return {_phrase(name): [n for n in names if n != name] for names in known["same"] for name in names}

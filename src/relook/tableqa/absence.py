@@ -94,16 +94,6 @@ def absent_label(scope: Scope, program: Program, data: Data, noun: str, context:
     return None
 
 
-def absent_in_text(question: str, text: str) -> str | None:
-    """A name that the question has, and the text around an answer has not."""
-    known = _terms(text)
-    for found in _NAME.finditer(question) if not question.istitle() and not question.isupper() else ():
-        own = [word for word in terms(found[0]) if word not in GENERAL_WORDS and len(word) > 1]
-        if own and not any(_is_among(word, known) for word in own):
-            return f'The text has no "{found[0]}".'
-    return None
-
-
 def absent_measure(question: str, scope: Scope, program: Program, data: Data) -> str | None:
     """The program reads a column of numbers that the question does not name, and the question names another."""
     read = [column for column in dict.fromkeys(measured_by(program)) if column.kind not in ("year", "date")]

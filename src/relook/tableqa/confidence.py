@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from relook.tableqa.vectors import Floats
+from relook.retrieval.vectors import Floats
 
 FILE_NAME = "calibration.json"
 SIGNS = ("constant", "share", "answerable", "weakest share")

@@ -9,11 +9,11 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from relook.retrieval.vectors import DIMENSIONS, Vectors
 from relook.tableqa.columns import Column, members
 from relook.tableqa.language import Op, Program, ProgramStep
 from relook.tableqa.links import Mention
 from relook.tableqa.search.scope import Scope, size_of
-from relook.tableqa.vectors import DIMENSIONS, Vectors
 from relook.text.words import FILLER, stems_of
 
 Hashes = NDArray[np.uint32]

@@ -8,10 +8,10 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
+from relook.retrieval.vectors import Floats, Vectors
 from relook.tableqa.columns import Column, mask_of, members
 from relook.tableqa.question import TableQuestion
 from relook.tableqa.table import QueryTable
-from relook.tableqa.vectors import Floats, Vectors
 from relook.text.dates import with_month_named
 from relook.text.words import FILLER, stem, stems_of, words_of
 

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from relook.text.numbers import format_number
 
-Takes = Literal["one", "two", "several", "two series"]
+Takes = Literal["one", "two", "several", "two series", "two moments", "one and a number"]
 Unit = Literal["same", "difference", "percent", "none"]
 
 
@@ -81,6 +81,15 @@ def operation(
     return register
 
 
+def named(name: str) -> Operation:
+    return next(own for own in OPERATIONS if own.name == name)
+
+
+def growth(before: float, after: float) -> float | None:
+    """In percent. A loss or a cost grows as its size does: from (100) to (150) is 50."""
+    return 100 * (after - before) / (before if after < 0 else abs(before)) if before else None
+
+
 def _term(value: float) -> str:
     return f"({format_number(value)})" if value < 0 else format_number(value)
 
@@ -142,12 +151,27 @@ def gap(own: Operands) -> Result:
 
 @operation("two", rf"{_PERCENT}|growth(?: rate)?|rate of|{_CHANGE}", "percent")
 def percentage_change(own: Operands) -> Result | None:
-    """A cost that is printed in brackets grows as its size does."""
     before, after = own.values
-    base = before if after < 0 else abs(before)
-    return (
-        Result(100 * (after - before) / base, f"({_term(after)} - {_term(before)}) / {_term(base)}") if base else None
-    )
+    percent = growth(before, after)
+    told = f"({_term(after)} - {_term(before)}) / {_term(before if after < 0 else abs(before))}"
+    return None if percent is None else Result(percent, told)
+
+
+@operation("two moments", unit="none")
+def days(own: Operands) -> Result:
+    (start, first), (end, last) = sorted(zip(own.values, own.cells, strict=True))
+    return Result(end - start, f"The days from {first} to {last}")
+
+
+@operation("two moments", unit="none")
+def hours(own: Operands) -> Result:
+    """An end that is before its start is on the next day."""
+    return Result((own.values[1] - own.values[0]) % 24, f"The hours from {own.cells[0]} to {own.cells[1]}")
+
+
+@operation("one and a number")
+def times(own: Operands) -> Result | None:
+    return Result(own.bound * own.values[0], f"{_term(own.bound)} × {_term(own.values[0])}") if own.bound else None
 
 
 @operation("two", r"ratio|divided|times|multiple|proportion|per|over|relative", "none")

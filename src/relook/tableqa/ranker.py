@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from relook.networks import onnx_runtime
+from relook.networks import session_of
+from relook.retrieval.vectors import Floats, Integers, Vectors, load_vectors
 from relook.tableqa.features import Features, Hashes
-from relook.tableqa.vectors import Floats, Integers, Vectors
 
 NETWORK_FILE, SYMBOLS_FILE = "ranker.onnx", "symbols.npy"
 
@@ -21,11 +21,8 @@ class Ranker:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        onnxruntime = onnx_runtime()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1  # too little work to share out
-        session = onnxruntime.InferenceSession(folder / NETWORK_FILE, options, providers=["CPUExecutionProvider"])
-        return cls(session, np.load(folder / SYMBOLS_FILE, allow_pickle=False), Vectors.load(folder))
+        session = session_of(folder / NETWORK_FILE)
+        return cls(session, np.load(folder / SYMBOLS_FILE, allow_pickle=False), load_vectors())
 
     def chances(self, features: Features) -> Floats:
         """A row for each network. The last column is the chance that no program is right."""

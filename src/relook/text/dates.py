@@ -75,5 +75,13 @@ def seconds_in(text: str) -> float | None:
     return int(found[1] or 0) * 3600 + int(found[2]) * 60 + float(found[3]) if found else None
 
 
+def hour_in(text: str) -> float | None:
+    """The hours since midnight, of a text that is a time of day."""
+    if not (found := re.fullmatch(r"(\d\d?)[:.h](\d\d)(?::\d\d)? ?(?:([ap])\.?m\.?)?", text.strip().lower())):
+        return None
+    hour = int(found[1]) % 12 + 12 * (found[3] == "p") if found[3] else int(found[1])
+    return hour + int(found[2]) / 60
+
+
 def is_year(value: float) -> bool:
     return FIRST_YEAR <= value <= LAST_YEAR and value == int(value)

@@ -21,6 +21,7 @@ from relook.trace.usage import Usage
 
 FORMAT_VERSION = 1
 TRACE_FILE, REPORT_FILE, INPUT_FILE = "trace.json", "report.html", "relook-input.png"
+_OPTIONAL = ("scale", "is_estimate", "check", "file", "page")
 
 Basis = Literal["picture", "sources", "memory"]
 """What an answer rests on. `memory` is a model's, with nothing to check it against."""
@@ -46,6 +47,9 @@ class Evidence:
     box: Box
     text: str
 
+    def to_dict(self) -> dict[str, Any]:
+        return {**asdict(self), "box": list(self.box)}
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Ending:
@@ -61,6 +65,9 @@ class Ending:
     is_estimate: bool = False
     check: Check | None = None
     sources: tuple[Quote, ...] = ()
+    passages: tuple[Evidence, ...] = ()
+    scale: str | None = None
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -115,6 +122,10 @@ class Answer:
     """What was found but not given as the answer, being too unsure."""
     basis: Basis | None = None
     evidence: tuple[Evidence, ...] = ()
+    passages: tuple[Evidence, ...] = ()
+    """The rows, fields and sentences that fit the question best, even if it is unanswered."""
+    scale: str | None = None
+    """What the document says that the figure is in, such as "thousands". The text stays as it is printed."""
     is_estimate: bool = False
     """It rests on a value that was measured on a chart, not printed."""
     check: Check | None = None
@@ -138,13 +149,18 @@ class Answer:
         own = (step for step in reversed(self.steps) if self.page is None or step.page in (None, self.page))
         return next((step.image for step in own if step.image), self.original)
 
+    @property
+    def shown(self) -> str | None:
+        """The text with its scale, for people to read: `$ 43,100 (in thousands)`."""
+        return f"{self.text} (in {self.scale})" if self.text and self.scale else self.text
+
     def _repr_png_(self) -> bytes | None:
         """For notebooks."""
         return as_png(self.image) if self.image else None
 
     def _repr_html_(self) -> str:
         """For notebooks: the answer, over its marked picture."""
-        lines = [f"<b>{escape(self.text or 'Unanswered')}</b>", escape(self.reason or self.error or self.explanation)]
+        lines = [f"<b>{escape(self.shown or 'Unanswered')}</b>", escape(self.reason or self.error or self.explanation)]
         lines += [f"“{escape(source.quote)}” ({escape(source.title)})" for source in self.sources]
         if png := self._repr_png_():
             lines.append(f'<img alt="The evidence" src="data:image/png;base64,{base64.b64encode(png).decode()}">')
@@ -162,8 +178,9 @@ class Answer:
             "confidence": None if self.confidence is None else round(self.confidence, 3),
             "basis": self.basis,
             "explanation": self.explanation,
-            "evidence": [{**asdict(each), "box": list(each.box)} for each in self.evidence],
-            **{name: value for name in ("is_estimate", "check", "file", "page") if (value := getattr(self, name))},
+            "evidence": [each.to_dict() for each in self.evidence],
+            "passages": [each.to_dict() for each in self.passages],
+            **{name: value for name in _OPTIONAL if (value := getattr(self, name))},
             **({"warnings": list(self.warnings)} if self.warnings else {}),
             "strategy": self.strategy,
             "model": self.model,

@@ -5,6 +5,7 @@ from itertools import combinations
 
 from relook.tableqa.columns import Measure
 from relook.tableqa.language import Node, Number, Op, ProgramStep, Rows
+from relook.tableqa.operations import growth
 from relook.tableqa.search import readings
 from relook.tableqa.search.derived import compared_amounts, named_amounts
 from relook.tableqa.search.filters import Filters, rival_pairs
@@ -131,7 +132,7 @@ def _ordered(scope: Scope, a: float, b: float, are_named: bool) -> Iterator[tupl
     if "change" in scope.cues and are_named:
         yield Op.CHANGE, b - a
     if "percent" in scope.cues and are_named:
-        if a and scope.cues & {"change", "difference"}:
-            yield Op.GROWTH, 100 * (b - a) / abs(a)
+        if scope.cues & {"change", "difference"} and (percent := growth(a, b)) is not None:
+            yield Op.GROWTH, percent
         if b and {"of", "as"}.intersection(scope.question.words):
             yield Op.PERCENT, 100 * a / b

@@ -7,6 +7,7 @@ from math import isclose
 from relook.tableqa.columns import Column, Combined, Measure, Stepwise, members
 from relook.tableqa.cues import Cue
 from relook.tableqa.links import Heading
+from relook.tableqa.operations import growth
 from relook.tableqa.question import TableQuestion
 from relook.tableqa.table import QueryTable
 from relook.text.amounts import amount_in
@@ -127,7 +128,7 @@ def _paired(one: Measure, other: Measure, cues: frozenset[Cue]) -> Iterator[Meas
         yield _combined("product", pair, lambda a, b: a * b)
     if one.is_amount and "percent" in cues and "change" in cues:
         for order in (pair, pair[::-1]):
-            yield _combined("growth", order, lambda a, b: 100 * (a - b) / abs(b) if b else None)
+            yield _combined("growth", order, lambda a, b: growth(b, a))
 
 
 def _combined(kind: Combined, measures: Sequence[Measure], combine: Callable[..., float | None]) -> Measure:
@@ -152,7 +153,7 @@ def _stepwise(table: QueryTable, measure: Measure, cues: frozenset[Cue]) -> Iter
         "swing": lambda rise, _: abs(rise),
     }
     if "percent" in cues:
-        ways["relative rise"] = lambda rise, before: 100 * rise / abs(before) if before else None
+        ways["relative rise"] = lambda rise, before: growth(before, before + rise)
     for kind, way in ways.items():
         values = [way(*changes[row]) if row in changes else None for row in range(len(table.origins))]
         yield Measure(kind, measure.column, values)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from relook.retrieval.vectors import Vectors
 from relook.tableqa.columns import Column, Measure
 from relook.tableqa.language import Node, Op, ProgramStep, Rows
 from relook.tableqa.links import find_headings, find_mentions
 from relook.tableqa.question import TableQuestion
 from relook.tableqa.search.derived import derived_measures
 from relook.tableqa.table import QueryTable
-from relook.tableqa.vectors import Vectors
 
 T = TypeVar("T")
 

@@ -9,11 +9,11 @@ from itertools import pairwise
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
+from relook.retrieval.vectors import Vectors
 from relook.tableqa.columns import mask_of, members
 from relook.tableqa.links import MIN_SIBLING_COSINE
 from relook.tableqa.question import Stated, read_question
 from relook.tableqa.statements.figures import MINOR, Label, LineFigure, Statement
-from relook.tableqa.vectors import Vectors
 from relook.text.periods import spans_years, year_matches, years_in
 from relook.text.words import FILLER, ORDINALS, plain, stem, stems_of, word_matches, words_of
 

@@ -1,0 +1,54 @@
+"""Train the parts that weigh named features: the rankers for statements and prose, and then the confidence."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from relook.textqa.solving import FILE_NAME as SPANS_FILE
+
+from recipes.tables import confidence, prose, statements
+from recipes.tables.choices import ChoiceLesson, fit_weights
+from recipes.tables.examples import Example
+from recipes.tables.filings import Filing
+from recipes.tables.generated.ablations import ablated
+from recipes.tables.generated.statements import reworded
+from relook.loglinear import Weights
+from relook.tableqa.engine import load_engine
+from relook.tableqa.solving import CONFIDENCE_FILE, DEFAULT_MIN_CONFIDENCE, STATEMENTS_FILE, Solver
+
+
+def fit_linear_parts(filings: Sequence[Filing], held: Sequence[Example], folder: Path) -> Iterator[str]:
+    """The confidence is fitted with one fold of the filings held out. The rankers that are saved then learn all."""
+    engine, every = load_engine(folder), [*filings, *reworded(filings)]
+    spans = [lesson for _, lesson in prose.prose_lessons(filings)]
+    fit_weights(spans, prose.RIDGE).save(folder / SPANS_FILE)
+    lessons = list(statements.statement_lessons(every, engine.ranker.vectors))
+    partly = fit_weights([lesson for filing, lesson in lessons if filing.fold], statements.RIDGE)
+    fit_weights([lesson for _, lesson in lessons], statements.RIDGE).save(folder / STATEMENTS_FILE)
+    yield "Saved the rankers for statements and prose."
+    del spans, lessons
+
+    asked: list[Example | Filing] = [*held, *ablated(held, engine), *(filing for filing in every if not filing.fold)]
+    marked = list(confidence.confidence_lessons(Solver(engine, partly, Weights({})), asked))
+    weights = fit_weights([lesson for own in marked for lesson in own], confidence.RIDGE)
+    weights.save(folder / CONFIDENCE_FILE)
+    for source in dict.fromkeys(map(_source, asked)):
+        own = [lessons for one, lessons in zip(asked, marked, strict=True) if _source(one) == source]
+        yield f"{source}: {_figures(own, weights)}"
+
+
+def _source(asked: Example | Filing) -> str:
+    if isinstance(asked, Example):
+        return asked.source
+    return "reworded filings" if asked.weight < 1 else "filings' prose" if asked.is_from_prose else "filings' tables"
+
+
+def _figures(marked: Sequence[Sequence[ChoiceLesson]], weights: Weights) -> str:
+    best = [
+        max(((weights.chance(own.candidates[0]), own.right[0]) for own in one), default=(0.0, False)) for one in marked
+    ]
+    given = [right for chance, right in best if chance >= DEFAULT_MIN_CONFIDENCE]
+    return (
+        f"{fmean(right for _, right in best):.1%} of {len(best)} right; {len(given) / len(best):.1%} given, "
+        f"and {sum(given) / max(len(given), 1):.1%} of those right."
+    )

@@ -1,0 +1,23 @@
+"""Train the ranker of answers from statements."""
+
+from collections.abc import Iterator, Sequence
+
+from recipes.tables.choices import ChoiceLesson
+from recipes.tables.filings import Filing, agrees
+from relook.retrieval.vectors import Vectors
+from relook.tableqa.statements.answers import printed
+from relook.tableqa.statements.candidates import find_candidates, no_answer_traits
+from relook.tableqa.statements.figures import statement_of
+from relook.tableqa.statements.reading import Reading
+
+RIDGE = 0.7
+
+
+def statement_lessons(filings: Sequence[Filing], vectors: Vectors) -> Iterator[tuple[Filing, ChoiceLesson]]:
+    for filing in filings:
+        if statement := statement_of(filing.data):
+            reading = Reading(filing.question, statement, vectors)
+            candidates = find_candidates(reading)
+            right = [agrees(printed(candidate), filing.answer) for candidate in candidates]
+            traits = [*(candidate.traits for candidate in candidates), no_answer_traits(reading)]
+            yield filing, ChoiceLesson(traits, [*right, not any(right)], filing.weight)

@@ -1,0 +1,181 @@
+"""Do what the question wants with the facts that it is about, wherever they are printed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import combinations
+
+from relook.document.elements import Table
+from relook.engine.candidates import Candidate, resting_on
+from relook.engine.facts import Fact
+from relook.engine.question import Question
+from relook.engine.retrieve import Ranking, Slot
+from relook.loglinear import Traits, log_odds
+from relook.tableqa.answers import SEPARATOR, rounded
+from relook.tableqa.operations import Operands, Operation, named
+from relook.tableqa.outcome import Outcome
+from relook.tableqa.phrases import listing
+from relook.text.dates import hour_in
+from relook.text.numbers import format_number
+
+MIN_INTENT, INTENTS_TRIED, OPERANDS_TRIED, MAX_OPERANDS = 0.02, 3, 3, 8
+# The facts of one list score about alike.
+SAME_LIST = 3.0
+_ON_COLUMNS = {"highest of all": "highest", "lowest of all": "lowest", "total of all": "total", "count of all": "count"}
+_ON_TICKS = {"ticked": True, "unticked": False, "count ticked": True, "count unticked": False, "both ticked": True}
+_BASE_FIRST, _BASE_LAST = ("change", "percentage change"), ("ratio", "share")
+
+
+def from_operations(question: Question, ranking: Ranking) -> Iterator[Candidate]:
+    wanted = {
+        name: own for name, own in ranking.intents.items() if name not in ("value", "sentence", "claim", "program")
+    }
+    for intent in sorted(wanted, key=lambda name: -wanted[name])[:INTENTS_TRIED]:
+        if wanted[intent] < MIN_INTENT:
+            return
+        slots = _distinct([slot for slot in ranking.slots[:40] if _value(slot.fact, intent) is not None])
+        if intent in _ON_COLUMNS or intent in _ON_TICKS:
+            selections = _columns(intent, slots, ranking)
+        else:
+            selections = _selections(question, intent, slots)
+        for chosen, traits in selections:
+            if outcome := worked_out(intent, [slot.fact for slot in chosen], question):
+                traits = traits | {"intent": log_odds(wanted[intent]), "is on a column": "weakest" not in traits}
+                yield resting_on(chosen, "operation", outcome, traits)
+
+
+def worked_out(intent: str, facts: Sequence[Fact], question: Question) -> Outcome | None:
+    """Figures in different scales are given in the smallest of them."""
+    name = _ON_COLUMNS.get(intent) or (intent if intent not in _ON_TICKS else "count" if "count" in intent else "names")
+    operation, scale = named(name), min(map(_scale, facts))
+    if intent in _ON_TICKS:
+        facts = [fact for fact in facts if fact.value is _ON_TICKS[intent]]
+    values = [(_value(fact, intent) or 0.0) * (fact.scale or 1) / scale for fact in facts]
+    labels, bound = _telling_labels(facts), next(iter(question.numbers), None)
+    result = operation.compute(Operands(values, labels, [fact.text for fact in facts], bound, 0, range(len(facts))))
+    if not result or result.value == ():
+        return None
+    is_amount = operation.unit in ("same", "difference") and name not in ("highest", "lowest", "names")
+    exact = None if isinstance(result.value, tuple) else result.value
+    answer = (
+        SEPARATOR.join(result.value)
+        if isinstance(result.value, tuple)
+        else _printed(result.value, operation, facts, scale)
+    )
+    read = listing(
+        [f"{fact.name or 'The text'} {'is' if fact.name else 'has'} {fact.text}" for fact in facts], "are read"
+    )
+    link = " =" if result.working[-1:] in "0123456789)" and not result.working.startswith("The") else ":"
+    working = f"{read}. {result.working}{link} {answer.replace(SEPARATOR, ', ')}." if result.working else f"{read}."
+    doubt = next((fact.doubt for fact in facts if fact.doubt and intent == "days"), None)
+    return Outcome(answer, working=working.removeprefix(". "), reason=doubt, exact=exact, is_amount=is_amount)
+
+
+def _value(fact: Fact, intent: str) -> float | None:
+    if intent == "days":
+        return fact.value.toordinal() if isinstance(fact.value, date) else None
+    if intent == "hours":
+        return hour_in(fact.text)
+    if intent in _ON_TICKS:
+        return fact.value if isinstance(fact.value, bool) else None
+    if fact.cell and fact.cell[0] < 0:
+        return None
+    return fact.number if fact.number is not None or intent not in ("each", "count of all") else 0.0
+
+
+def _scale(fact: Fact) -> float:
+    return fact.scale or (abs(own.factor) if (own := fact.quantity) and own.multiple else 1.0)
+
+
+def _distinct(slots: Sequence[Slot]) -> list[Slot]:
+    """A figure that another element repeats is one operand, and so is one that a line holds."""
+    kept: list[Slot] = []
+    for slot in slots:
+        element = slot.source.passage.element
+        if not any(
+            slot.fact.value == own.fact.value and (element is not own.source.passage.element or not slot.fact.cell)
+            for own in kept
+            if slot.fact.value is not None and slot.fact.year in (own.fact.year, None)
+        ):
+            kept.append(slot)
+    return kept
+
+
+def _selections(question: Question, intent: str, slots: Sequence[Slot]) -> Iterator[tuple[list[Slot], Traits]]:
+    takes = named(intent).takes
+    years = question.period if takes == "several" else question.years
+    by_year = [next((slot for slot in slots if slot.fact.year == year), None) for year in years]
+    options: list[Sequence[Slot]] = [slots[:1]] * bool(slots)
+    if takes != "one and a number":
+        options = [*combinations(slots[:OPERANDS_TRIED], 2)]
+        alike = [slot for slot in slots[:MAX_OPERANDS] if slot.score > slots[0].score - SAME_LIST]
+        options += [alike, slots[:3]] if takes == "several" and len(slots) > 2 else []
+        options += [list(filter(None, by_year))] if all(by_year) and (takes == "several" or len(years) == 2) else []
+    for option in {frozenset(own): own for own in options if len(own) > (takes != "one and a number")}.values():
+        facts, weakest = [slot.fact for slot in option], min(slot.score for slot in option)
+        rival = max((slot.score for slot in slots if slot not in option), default=-10.0)
+        dated = {fact.year for fact in facts}
+        is_dated = None not in dated and len(dated) == len(facts)
+        if intent in (*_BASE_FIRST, *_BASE_LAST, "hours") and not (is_dated and intent in _BASE_FIRST):
+            chosen = sorted(option, key=lambda slot: slot.base, reverse=intent not in _BASE_LAST)
+        else:
+            chosen = sorted(option, key=lambda slot: (slot.fact.year or 0, slot.fact.page, slot.fact.box.y1))
+        if intent == "hours":
+            chosen.sort(key=lambda slot: (slot.fact.page, slot.fact.box.y1, slot.fact.span))
+        elif intent == "each" and dated == set(years):
+            chosen.sort(key=lambda slot: years.index(slot.fact.year or 0))
+        yield (
+            chosen,
+            {
+                "weakest": weakest / 3,
+                "lead": max(-6.0, min(weakest - rival, 6.0)) / 3,
+                "has the years": len(years) > 1 and dated == set(years),
+                "lacks a year": len(years) > 1 and dated != set(years),
+                "is one element": len({id(slot.source.passage.element) for slot in option}) == 1,
+                "is one column": len({fact.labels[-1:] for fact in facts}) == 1,
+                "is one row": len({fact.labels[:-1] for fact in facts}) == 1 and bool(facts[0].cell),
+                "mixes units": len({(fact.is_percent, _scale(fact) > 1) for fact in facts}) > 1,
+            },
+        )
+
+
+def _columns(intent: str, slots: Sequence[Slot], ranking: Ranking) -> Iterator[tuple[list[Slot], Traits]]:
+    """The column of the best fact, less its totals."""
+    cells = [slot for slot in slots if slot.fact.cell]
+    if not cells or not (best := cells[0]).fact.cell:
+        return
+    element, column = best.source.passage.element, best.fact.cell[1]
+    facts = ranking.facts_of(element)
+    roles = element.row_roles if isinstance(element, Table) else None
+    rows = [row for row, at in facts if at == column and row >= 0 and (not roles or roles[row] == "body")]
+    others = [s for s in cells if s.source.passage.element is element and s.fact.cell and s.fact.cell[1] != column]
+    if intent == "both ticked" and others and (second := others[0].fact.cell):
+        rows = [row for row in rows if (own := facts.get((row, second[1]))) and own.value is True]
+    chosen = [replace(best, fact=facts[row, column]) for row in rows if _value(facts[row, column], intent) is not None]
+    lead = best.score - max((slot.score for slot in others), default=best.score - 6)
+    if len(chosen) > (intent != "both ticked"):
+        yield (
+            chosen,
+            {"column": best.score / 3, "column's lead": min(lead, 6.0) / 3, "is on ticks": intent in _ON_TICKS},
+        )
+
+
+def _telling_labels(facts: Sequence[Fact]) -> list[str]:
+    """Their rows' labels, or else their columns', whichever tell them apart."""
+    levels = [[fact.labels[at] if len(fact.labels) >= -at else "" for fact in facts] for at in (-2, -1)]
+    best = max(levels, key=lambda own: len(set(filter(None, own))))
+    return [label or str(fact.year or fact.text) for label, fact in zip(best, facts, strict=True)]
+
+
+def _printed(value: float, operation: Operation, facts: Sequence[Fact], scale: float) -> str:
+    """With the currency, the cents and the multiple that its operands have."""
+    if operation.unit in ("percent", "none"):
+        return format_number(rounded(value)) + "%" * (operation.unit == "percent")
+    quantities = [own for fact in facts if (own := fact.quantity)]
+    currency = next((own.currency for own in quantities if len(own.currency) == 1), "")
+    multiple = next((f" {own.multiple}" for own in quantities if own.multiple and abs(own.factor) == scale), "")
+    has_cents = all(own.digits[-3:-2] in (".", ",") for own in quantities) and bool(quantities)
+    value = value if abs(value - round(value, 4)) < 1e-9 else rounded(value)
+    digits = f"{abs(value):.2f}" if has_cents else format_number(abs(value))
+    is_percent = all(fact.is_percent for fact in facts) and operation.unit == "same"
+    return f"{'-' * (value < 0)}{currency}{digits}{multiple}{'%' * is_percent}"

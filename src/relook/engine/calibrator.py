@@ -1,0 +1,132 @@
+"""Weigh all the candidates against each other and against "none", and give each answer its chance of being right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relook.document.elements import Chart, Table
+from relook.engine.candidates import Candidate, Kind
+from relook.engine.question import Question
+from relook.engine.retrieve import Ranking
+from relook.loglinear import Traits, log_odds
+from relook.retrieval.shortlist import Shortlist, words_asked
+from relook.tableqa.answers import Key, key_of
+from relook.text.words import words_of
+
+WEIGHTS_FILE = Path(__file__).parent / "weights" / "calibrator.npz"
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """The candidates that give one answer."""
+
+    members: Sequence[Candidate]
+    traits: Traits
+
+    @property
+    def lead(self) -> Candidate:
+        """The one that explains it. A program that is doubted, or that only looks a value up, gives way."""
+
+        def place(own: Candidate) -> tuple[bool, int]:
+            is_weak = own.kind == "program" and own.outcome.confidence < 0.5
+            return is_weak or bool(own.outcome.reason), get_args(Kind).index(own.kind)
+
+        return min(self.members, key=place)
+
+
+def pools_of(question: Question, ranking: Ranking, candidates: Sequence[Candidate], *, was_read: bool) -> list[Pool]:
+    by_answer: dict[Key, list[Candidate]] = {}
+    for candidate in (own for own in candidates if own.answer):
+        by_answer.setdefault(key_of(candidate.answer), []).append(candidate)
+    shared, pools = _of_the_question(question, ranking, candidates) | {"was read": was_read}, []
+    for members in by_answer.values():
+        traits = dict(shared)
+        for own in reversed(members):
+            traits |= {own.kind: 1.0} | {f"{own.kind}: {name}": value for name, value in own.traits.items()}
+        traits |= _of_the_answer(question, ranking, Pool(members, {}).lead)
+        traits |= _of_its_place(members, candidates)
+        pools.append(Pool(members, traits))
+    return pools
+
+
+def chances(pools: Sequence[Pool]) -> list[float]:
+    """What they leave of one is the chance that none is right."""
+    weights = _weights()
+    inputs = np.array(
+        [[pool.traits.get(name, 0.0) for name in weights["names"].tolist()] for pool in pools], np.float32
+    )
+    hidden = np.tanh(inputs @ weights["hidden"] + weights["biases"])
+    odds = np.exp(inputs @ weights["linear"] + hidden @ weights["output"] + weights["bias"])
+    return list(map(float, odds / (1 + odds.sum())))
+
+
+def _of_the_question(question: Question, ranking: Ranking, candidates: Sequence[Candidate]) -> Traits:
+    intents, first = ranking.intents, ranking.ranked[0]
+    sizes: dict[int, int] = {}
+    for _, passage in ranking.every:
+        sizes[id(passage.element)] = sizes.get(id(passage.element), 0) + len(passage.text)
+    near = Shortlist(own.passage.text for own in ranking.ranked).likeness(words_asked(question.text))
+    programs = [own.outcome.confidence for own in candidates if own.kind == "program"]
+    return {
+        **{f"wants a {name}": log_odds(intents[name]) / 3 for name in ("value", "sentence", "claim", "program")},
+        "wants yes or no": question.wants_yes_or_no,
+        "best passage": first.scored.relevance / 3,
+        "best fact": max(-9.0, ranking.slots[0].score if ranking.slots else -9.0) / 3,
+        "best program": max(programs, default=0.0),
+        "best reading": max((own.traits.get("margin", -3.0) for own in candidates), default=-3.0) / 2,
+        "best is prose": first.passage.kind == "prose",
+        "is one table": first.passage.kind == "row" and max(sizes.values()) > 0.85 * sum(sizes.values()),
+        "least known word": float(near.max(axis=1).min(initial=1)),
+        "known words": float(near.max(axis=1).mean()) if len(near) else 1.0,
+        "is foreign": question.language != "English",
+    }
+
+
+def _of_the_answer(question: Question, ranking: Ranking, lead: Candidate) -> Traits:
+    words, element = words_of(lead.answer), lead.hit.element
+    texts = [own.passage.text for own in lead.sources[:8]] or [fact.name for fact in lead.facts]
+    near = Shortlist([" ".join(texts)]).likeness(words_asked(question.text))
+    relevance = max((own.scored.relevance for own in lead.sources), default=ranking.ranked[0].scored.relevance)
+    years = {fact.year for fact in lead.facts} - {None}
+    legible = min((fact.confidence for fact in lead.facts), default=element.confidence)
+    return {
+        "passage": relevance / 3,
+        "passage's lag": max(-9.0, relevance - ranking.ranked[0].scored.relevance) / 3,
+        "words covered": float(near.mean()) if len(near) else 1.0,
+        "least covered word": float(near.min(initial=1)),
+        "length": float(np.log1p(len(words))),
+        "repeats the question": len(set(words) & set(question.words)) / max(len(set(words)), 1),
+        "has a digit": any(map(str.isdigit, lead.answer)),
+        "is of another year": bool(years and question.years and years.isdisjoint(question.period)),
+        "is of the year": not years.isdisjoint(question.years),
+        "is in prose": bool(lead.sources) and lead.sources[0].passage.kind == "prose",
+        "is in a chart": isinstance(element, Chart),
+        "doubt of its words": 3 * (1 - legible),
+        "doubt of its table": 1 - element.confidence if isinstance(element, Table | Chart) else 0.0,
+        "is an estimate": any(fact.is_estimate for fact in lead.facts),
+    }
+
+
+def _of_its_place(members: Sequence[Candidate], candidates: Sequence[Candidate]) -> Traits:
+    """What the ranker and the reader make of its words, even where they would have cut them otherwise."""
+    placed = [(own.sources[0], own.span) for own in members if own.span]
+    if not placed:
+        return {}
+    traits = {"words": max(-12.0, *(source.scored.of(span)[0] for source, span in placed)) / 3}
+    for other in reversed([own for own in candidates if own.kind in ("fact", "span") and own.span]):
+        assert other.span
+        if any(s is other.sources[0] and span[0] < other.span[1] and other.span[0] < span[1] for s, span in placed):
+            traits |= {f"overlaps a {other.kind}": 1.0, f"chance of that {other.kind}": other.traits["chance"] / 2}
+            traits |= {"margin of that span": other.traits["margin"]} if other.kind == "span" else {}
+    return traits
+
+
+@cache
+def _weights() -> dict[str, NDArray[np.float32]]:
+    with np.load(WEIGHTS_FILE, allow_pickle=False) as stored:
+        return dict(stored)

@@ -1,0 +1,158 @@
+"""The answers that are printed: a fact, a span of a passage, or its whole sentence."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from relook.document.elements import Field, Table
+from relook.document.layout import Layout
+from relook.engine import reader
+from relook.engine.facts import Fact, Span
+from relook.engine.question import Question
+from relook.engine.retrieve import Ranked, Ranking, Slot
+from relook.knowledge.sentences import sentence_spans
+from relook.loglinear import Traits, log_odds
+from relook.retrieval.library import Hit
+from relook.tableqa.outcome import Outcome
+from relook.trace.answer import Evidence
+
+Kind = Literal["measure", "program", "operation", "fact", "span", "sentence"]
+"""Where several give one answer, it is explained by the first of these."""
+
+FACTS, PASSAGES_READ, SENTENCES = 6, 5, 2
+# A passage that scores this far below the best is not worth reading, nor a table searching.
+FAR_BELOW = 7.0
+# A cell of fewer words is an answer only as a whole.
+MIN_WORDS_READ = 4
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Candidate:
+    kind: Kind
+    outcome: Outcome
+    hit: Hit
+    evidence: tuple[Evidence, ...]
+    traits: Traits = field(default_factory=dict)
+    """What its own source thinks of it."""
+    facts: tuple[Fact, ...] = ()
+    sources: tuple[Ranked, ...] = ()
+    span: Span | None = None
+    """In its first source."""
+    layout: Layout | None = None
+    """Of the one table or chart that has the outcome's cells."""
+    scale: float | None = None
+
+    @property
+    def answer(self) -> str:
+        return self.outcome.answer or ""
+
+
+def from_facts(question: Question, ranking: Ranking) -> Iterator[Candidate]:
+    whole = math.log(1 + sum(math.exp(slot.score) for slot in ranking.slots))
+    for slot in ranking.slots[:FACTS]:
+        fact, passage = slot.fact, slot.source.passage
+        answer, name = _said(question, slot), fact.name
+        if passage.kind in ("row", "field"):
+            working = f"“{name}” reads {fact.text}." if name else f"The row reads: “{passage.body}”"
+        else:
+            working = f"The text says: “{passage.text[slice(*_sentence_at(slot.source, fact.span))]}”"
+        traits = {"chance": log_odds(math.exp(slot.score - whole)), "is first": slot is ranking.slots[0]}
+        traits |= {"is a header": bool(fact.cell and fact.cell[0] < 0), "is a tick": answer != fact.text}
+        yield resting_on([slot], "fact", Outcome(answer, working=working, is_amount=fact.number is not None), traits)
+
+
+def resting_on(slots: Sequence[Slot], kind: Kind, outcome: Outcome, traits: Traits) -> Candidate:
+    hit, facts = slots[0].source.hit, tuple(slot.fact for slot in slots)
+    layout, scales = None, {fact.scale for fact in facts}
+    if isinstance(hit.element, Table) or facts[0].cell:
+        cells = [
+            s.fact.cell for s in slots if s.source.hit.element is hit.element and s.fact.cell and s.fact.cell[0] >= 0
+        ]
+        if len(cells) == len(slots) and hasattr(hit.element, "layout"):
+            rows, columns = (tuple(sorted(set(own))) for own in zip(*cells, strict=True))
+            outcome = replace(outcome, rows=rows, columns=columns, cells=tuple(cells), selection=outcome.working)
+            layout = hit.element.layout(hit.place.page)
+    return Candidate(
+        kind=kind,
+        outcome=outcome,
+        hit=hit,
+        evidence=tuple(dict.fromkeys(_evidence_of(slot) for slot in slots)),
+        traits=traits,
+        facts=facts,
+        sources=tuple(dict.fromkeys(slot.source for slot in slots)),
+        span=facts[0].span if len(facts) == 1 else None,
+        layout=layout,
+        scale=scales.pop() if len(scales) == 1 and outcome.is_amount else None,
+    )
+
+
+def passages_to_read(ranking: Ranking) -> list[Ranked]:
+    """Tables of figures need no reader, and so no download."""
+
+    def has_words(own: Ranked) -> bool:
+        return own.passage.kind in ("prose", "line") or any(
+            len(fact.text.split()) >= MIN_WORDS_READ for fact in own.passage.facts[own.passage.kind == "row" :]
+        )
+
+    floor = ranking.ranked[0].scored.relevance - FAR_BELOW
+    return [own for own in ranking.ranked[:PASSAGES_READ] if own.scored.relevance > floor and has_words(own)]
+
+
+def from_reading(question: Question, passages: Sequence[Ranked]) -> Iterator[Candidate]:
+    texts, starts = [own.passage.text for own in passages], [own.passage.start for own in passages]
+    picks = reader.read(question.text, texts, starts) if passages else []
+    for pick in picks:
+        traits = {"chance": log_odds(pick.chance), "margin": pick.margin / 3, "is first": pick is picks[0]}
+        yield _quoted("span", passages[pick.text], pick.span, traits)
+    pointed = [(passages[pick.text], pick.span) for pick in picks[:1]]
+    for own in passages[:SENTENCES]:
+        first, last = own.scored.offsets[own.scored.tokens[:, 0].argmax()].tolist()
+        pointed.append((own, (max(first, own.passage.start), last)))
+    for own, span in dict.fromkeys((own, _sentence_at(own, span)) for own, span in pointed):
+        if own.passage.kind == "prose":
+            yield _quoted("sentence", own, span, {})
+
+
+def _quoted(kind: Kind, source: Ranked, span: Span, traits: Traits) -> Candidate:
+    passage = source.passage
+    answer, sentence = passage.text[slice(*span)].strip(" ,;:"), passage.text[slice(*_sentence_at(source, span))]
+    facts = tuple(fact for fact in passage.facts if fact.span[0] < span[1] and span[0] < fact.span[1])
+    evidence = replace(source.evidence, box=passage.box_of(span), text=sentence)
+    outcome = Outcome(answer, working=f"The text says: “{sentence}”", is_amount=True)
+    return Candidate(
+        kind=kind,
+        outcome=outcome,
+        hit=source.hit,
+        evidence=(evidence,),
+        traits=traits,
+        facts=facts,
+        sources=(source,),
+        span=span,
+    )
+
+
+def _evidence_of(slot: Slot) -> Evidence:
+    """A figure in prose is shown with its sentence."""
+    if slot.source.passage.kind in ("row", "field"):
+        return slot.evidence
+    return replace(slot.evidence, text=slot.source.passage.text[slice(*_sentence_at(slot.source, slot.fact.span))])
+
+
+def _sentence_at(source: Ranked, span: Span) -> Span:
+    start, body = source.passage.start, source.passage.body
+    own = [(start + a, start + b) for a, b in sentence_spans(body) if start + a < span[1] and span[0] < start + b]
+    first, last = (own[0][0], own[-1][1]) if own else (start, start + len(body))
+    return first, first + len(source.passage.text[first:last].rstrip())
+
+
+def _said(question: Question, slot: Slot) -> str:
+    """A tick is a yes or a no, or else stands for the option that it picks."""
+    fact, element = slot.fact, slot.source.passage.element
+    is_ticked = element.is_ticked if isinstance(element, Field) and element.is_ticked is not None else fact.value
+    if not isinstance(is_ticked, bool):
+        return fact.text
+    is_an_option = isinstance(element, Field) and (
+        not question.wants_yes_or_no or element.label.lower() in ("yes", "no")
+    )
+    return fact.labels[-1] if is_ticked and is_an_option else ("No", "Yes")[is_ticked]

@@ -1,0 +1,180 @@
+"""The formulas of measures such as a margin, from the shipped file and the user's own."""
+
+import ast
+import operator
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from relook.errors import InputError
+from relook.settings import config_path
+from relook.text.periods import without_years
+from relook.text.search import terms
+
+FILE_NAME = "formulas.toml"
+UNITS = ("ratio", "percent", "amount")
+
+_SIGNS: dict[type[ast.AST], Callable[[float, float], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+_START, _END = r"(?:^|\b(?:is|was|were|are|the)\b )", r"(?= (?:in|for|at|as of|of)\b|\s*[,.?]|$)"
+_QUOTIENTS = [
+    (re.compile(pattern), unit)
+    for pattern, unit in (
+        (rf"ratio of (?P<over>.+?) to (?P<under>.+?){_END}", "ratio"),
+        (rf".*{_START}(?P<over>.+?)[ -]to[ -](?P<under>.+?)(?: ratio|{_END})", "ratio"),
+        (rf".*{_START}(?P<over>.+?) divided by (?P<under>.+?){_END}", "ratio"),
+        (rf".*{_START}(?P<over>.+?) as a (?:percent(?:age)?|%|share) of (?P<under>.+?){_END}", "percent"),
+    )
+]
+_PERIOD = re.compile(r"\b(?:fy|cy|fiscal(?: year)?|year[ -]end)\b| - ")
+# Statements print these with either sign.
+_COSTS = ("cost_of_sales", "income_tax", "interest_expense", "depreciation", "capital_expenditure", "dividends")
+_FUNCTIONS = ("abs", "average", "previous")
+
+Lookup = Callable[[str, int], float | None]
+"""Gives an item's value so many years before the one that is asked about."""
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    key: str
+    names: tuple[str, ...]
+    expression: ast.expr
+    unit: str
+
+    @property
+    def told(self) -> str:
+        return ast.unparse(self.expression).replace("_", " ")
+
+
+@dataclass(frozen=True, slots=True)
+class Formulas:
+    items: dict[str, list[str]]
+    formulas: dict[str, Formula]
+
+    def named_in(self, question: str) -> tuple[Formula, str] | None:
+        """With the name that is used for it. The longest wins, so `gross profit margin` is not `profit margin`."""
+        if quotient := self._quotient_in(question):
+            return quotient, quotient.names[0]
+        asked = f" {' '.join(term for term in terms(question) if term != 'percent')} "
+        named = [(f, name) for f in self.formulas.values() for name in f.names if f" {' '.join(terms(name))} " in asked]
+        return max(named, key=lambda pair: len(terms(pair[1])), default=None)
+
+    def _quotient_in(self, question: str) -> Formula | None:
+        """One known thing over another, as in `the ratio of sales to working capital`."""
+        said = " ".join(_PERIOD.sub(" ", without_years(question)).split())
+        keys = {
+            tuple(terms(name)): key for key, names in self.items.items() for name in (*names, key.replace("_", " "))
+        }
+        keys |= {tuple(terms(name)): own.key for own in self.formulas.values() for name in own.names}
+        for pattern, unit in _QUOTIENTS:
+            if found := pattern.search(said):
+                over, under = (_operand(terms(found[side]), keys) for side in ("over", "under"))
+                name = f"{found['over']} to {found['under']}".removeprefix("the ")
+                if (
+                    over
+                    and under
+                    and not any(terms(name) == terms(own) for f in self.formulas.values() for own in f.names)
+                ):
+                    return Formula("", (name,), ast.parse(f"{over} / {under}", mode="eval").body, unit)
+        return None
+
+    def items_of(self, formula: Formula, within: tuple[str, ...] = ()) -> Iterator[str]:
+        for key in _keys_in(formula.expression):
+            yield from [key] if key in self.items else ()
+            if key in self.formulas and key not in within:
+                yield from self.items_of(self.formulas[key], (*within, key))
+
+    def value(self, formula: Formula, lookup: Lookup) -> float | None:
+        """None if an item is missing. A printed item is preferred to a formula of the same key."""
+
+        def of(node: ast.expr, back: int, within: tuple[str, ...]) -> float:
+            match node:
+                case ast.Constant(value=int(number) | float(number)):
+                    return number
+                case ast.Name(id=key) if key in self.items and (printed := lookup(key, back)) is not None:
+                    return printed
+                case ast.Name(id=key) if key in self.formulas and key not in within:
+                    return of(self.formulas[key].expression, back, (*within, key))
+                case ast.BinOp(left, sign, right):
+                    return _SIGNS[type(sign)](of(left, back, within), of(right, back, within))
+                case ast.UnaryOp(operand=own):
+                    return -of(own, back, within)
+                case ast.Call(ast.Name(id="abs"), [own]):
+                    return abs(of(own, back, within))
+                case ast.Call(ast.Name(id="previous"), [own]):
+                    return of(own, back + 1, within)
+                case ast.Call(ast.Name(id="average"), [own]):
+                    return (of(own, back, within) + of(own, back + 1, within)) / 2
+            raise LookupError
+
+        try:
+            return of(formula.expression, 0, (formula.key,))
+        except (LookupError, ZeroDivisionError):
+            return None
+
+
+def _operand(said: list[str], keys: dict[tuple[str, ...], str]) -> str | None:
+    """As a formula would have it."""
+    if said[:1] == terms("average") and (key := _operand(said[1:], keys)):
+        return f"average({key})"
+    key = keys.get(tuple(said)) or keys.get(tuple(word for word in said if word not in terms("total balance")))
+    return f"abs({key})" if key in _COSTS else key
+
+
+def load_formulas() -> Formulas:
+    """The user's file is beside the config file. Its entries are added, and replace those of the same key."""
+    path = config_path().with_name(FILE_NAME)
+    return _loaded(path, path.stat().st_mtime_ns if path.is_file() else None)
+
+
+@lru_cache(maxsize=2)
+def _loaded(path: Path, changed_at: int | None) -> Formulas:
+    known = tomllib.loads(files(__package__).joinpath(FILE_NAME).read_text(encoding="utf-8"))
+    try:
+        own = tomllib.loads(path.read_text(encoding="utf-8-sig")) if changed_at else {}
+        items = {key: _texts(key, labels) for key, labels in (known["items"] | own.get("items", {})).items()}
+        entries = known["formulas"] | own.get("formulas", {})
+        return Formulas(items, {key: _formula(key, entry, {*items, *entries}) for key, entry in entries.items()})
+    except (OSError, ValueError, TypeError, SyntaxError) as error:
+        raise InputError(f"{path} cannot be used: {error}.") from None
+
+
+def _texts(key: str, texts: object) -> list[str]:
+    if not isinstance(texts, list) or not all(isinstance(text, str) and terms(text) for text in texts):
+        raise ValueError(f'the names of {key} must be a list, like ["net sales", "revenue"]')
+    return texts
+
+
+def _formula(key: str, entry: Any, keys: set[str]) -> Formula:
+    if not isinstance(entry, dict) or not isinstance(entry.get("is"), str) or entry.get("unit", "ratio") not in UNITS:
+        raise ValueError(f'{key} must be like {{ is = "net_income / revenue", unit = "percent" }}')
+    expression = ast.parse(entry["is"].strip(), mode="eval").body
+    if unknown := next((own for own in _keys_in(expression) if own not in keys), None):
+        raise ValueError(f"{key} uses {unknown}, which is neither an item nor a formula")
+    names = (key.replace("_", " "), *_texts(key, entry.get("names", [])))
+    return Formula(key, names, expression, entry.get("unit", "ratio"))
+
+
+def _keys_in(node: ast.expr) -> list[str]:
+    match node:
+        case ast.Constant(value=int() | float()):
+            return []
+        case ast.Name(id=key):
+            return [key]
+        case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
+            return _keys_in(left) + _keys_in(right)
+        case ast.UnaryOp(ast.USub(), own):
+            return _keys_in(own)
+        case ast.Call(ast.Name(id=name), [own], []) if name in _FUNCTIONS:
+            return _keys_in(own)
+    raise ValueError(f"`{ast.unparse(node)}` is not arithmetic")

@@ -1,0 +1,154 @@
+"""Work out a measure that has a formula, from the items that a document's statements print."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from relook.engine.arithmetic import worked_out
+from relook.engine.candidates import Candidate
+from relook.engine.facts import Fact
+from relook.engine.formulas import Formula, Formulas, load_formulas
+from relook.engine.question import Question
+from relook.engine.retrieve import Ranking, passages_in
+from relook.retrieval.library import Hit
+from relook.retrieval.pages import label_terms
+from relook.retrieval.shortlist import words_asked
+from relook.tableqa.absence import GENERAL_WORDS
+from relook.tableqa.answers import rounded
+from relook.tableqa.outcome import Outcome
+from relook.text.numbers import format_number
+from relook.text.search import terms
+from relook.trace.answer import Evidence
+
+MIN_DECIMALS_OF_A_FRACTION = 3
+_OVER_YEARS = ("change", "percentage change", "average", "highest", "lowest", "each")
+
+Search = Callable[[str], Sequence[Hit]]
+"""Finds the elements that print a label, on any page."""
+Printed = tuple[Hit, Fact]
+
+
+@dataclass
+class _Items:
+    """Finds each item once, and remembers what was used."""
+
+    formulas: Formulas
+    search: Search
+    found: dict[str, list[tuple[int, Printed]]] = field(default_factory=dict)
+    used: dict[tuple[str, int | None], Printed] = field(default_factory=dict)
+    doubted: set[str] = field(default_factory=set)
+
+    def printed(self, key: str) -> list[tuple[int, Printed]]:
+        if key not in self.found:
+            labels = self.formulas.items[key]
+            passages = passages_in(self.search(" ".join(labels)))
+            self.found[key] = list(_labelled([(hit, fact) for hit, own in passages for fact in own.facts], labels))
+        return self.found[key]
+
+    def value(self, key: str, year: int | None) -> float | None:
+        if not (ranked := [(rank, own) for rank, own in self.printed(key) if own[1].year == year]):
+            return None
+        best = [own for rank, own in ranked if rank == min(rank for rank, _ in ranked)]
+        # A segment's figure is printed under the same label as the whole's, and is smaller.
+        self.used[key, year] = max(best, key=lambda own: abs(_amount(own[1])))
+        self.doubted |= {key} if len({f"{abs(_amount(fact)):.3g}" for _, fact in best}) > 1 else set()
+        return _amount(self.used[key, year][1])
+
+    def of(self, formula: Formula, year: int | None) -> float | None:
+        before = dict(self.used)
+        value = self.formulas.value(
+            formula, lambda key, back: self.value(key, year and year - back) if year or not back else None
+        )
+        self.used = before if value is None else self.used
+        return value
+
+
+def from_formulas(question: Question, ranking: Ranking, search: Search, subject: frozenset[str]) -> Iterator[Candidate]:
+    """One with no answer says which formula lacks an item."""
+    formulas, asked = load_formulas(), question.text.partition("?")[0]
+    if not (named := formulas.named_in(asked)):
+        return
+    (formula, name), items = named, _Items(formulas, search)
+    known = {fact.year for key in formulas.items_of(formula) for _, (_, fact) in items.printed(key)}
+    intent = max(("value", *_OVER_YEARS), key=ranking.intents.__getitem__)
+    years: Sequence[int | None] = question.period or sorted(known, key=lambda year: year or 0)[-1:]
+    if len(years) > 1 and intent == "value":
+        intent = "each"
+    if intent in ("change", "percentage change") and years and years[0]:
+        years = (min(filter(None, years)) - (len(years) == 1), max(filter(None, years)))
+    values = {year: value for year in years if (value := items.of(formula, year)) is not None}
+    if not values or len(values) < len(years):
+        when = f" for {years[0]}" if len(question.years) == 1 else ""
+        reason = f"{name[:1].upper()}{name[1:]} is {formula.told}, and not all of that was found{when}."
+        yield Candidate(
+            kind="measure", outcome=Outcome(reason=reason, hint=name), hit=ranking.ranked[0].hit, evidence=()
+        )
+        return
+    hits, facts = zip(*items.used.values(), strict=True)
+    unit = _unit(formula, question)
+    scale = min(fact.scale or 1.0 for fact in facts) if unit == "amount" else None
+    exact = {year: value * (100 if unit == "percent" else 1 / (scale or 1)) for year, value in values.items()}
+    results = [
+        replace(
+            facts[0], text=format_number(rounded(own)) + "%" * (unit == "percent"), value=own, year=year, scale=None
+        )
+        for year, own in exact.items()
+    ]
+    results = [replace(own, labels=(name, str(own.year or ""))) for own in results]
+    working = f"By the formula, {name} = {formula.told}. {'; '.join(f'{own.name} is {own.text}' for own in facts)}."
+    outcome = worked_out(intent, results, question) if len(results) > 1 else None
+    outcome = outcome or Outcome(results[-1].text, working=f"That gives {results[-1].text}.", exact=results[-1].number)
+    said = {*terms(" ".join([name, *(own.name for own in facts)])), *GENERAL_WORDS}
+    unexplained = [word for word in words_asked(asked) if word.isalpha() and not said.issuperset(terms(word))]
+    itself = (
+        fact for _, (_, fact) in _labelled([(s.source.hit, s.fact) for s in ranking.slots], formula.names, rates=True)
+    )
+    yield Candidate(
+        kind="measure",
+        outcome=replace(
+            outcome,
+            working=f"{working} {outcome.working}",
+            is_amount=unit == "amount" and intent != "percentage change",
+        ),
+        hit=hits[0],
+        evidence=tuple(Evidence(hit.place.document.name, f.page, f.box, f.text) for hit, f in items.used.values()),
+        traits={
+            "doubted items": len(items.doubted),
+            "words left": min(3, sum(not subject.issuperset(terms(word)) or word.islower() for word in unexplained)),
+            "is printed": any(fact.year in (*years, None) for fact in itself),
+        },
+        facts=facts,
+        scale=scale if intent != "percentage change" else None,
+    )
+
+
+def _unit(formula: Formula, question: Question) -> str:
+    """Any quotient may be asked for as a percentage. With three decimals and no word of percent, it is a fraction."""
+    if formula.unit == "amount" or re.search(r"percent|%", question.typed, re.I):
+        return "amount" if formula.unit == "amount" else "percent"
+    return "ratio" if (question.form.decimals or 0) >= MIN_DECIMALS_OF_A_FRACTION else formula.unit
+
+
+def _amount(fact: Fact) -> float:
+    return (fact.number or 0.0) * (fact.scale or 1.0)
+
+
+def _labelled(facts: Sequence[Printed], labels: Sequence[str], *, rates: bool = False) -> Iterator[tuple[int, Printed]]:
+    """Each with the rank of its label. One of several words also matches a longer one that starts with it, but last."""
+    wanted = [label_terms(label) for label in labels]
+    for hit, fact in facts:
+        if (
+            fact.number is None
+            or not fact.labels
+            or (not rates and (fact.is_percent or "per" in terms(" ".join(fact.labels))))
+        ):
+            continue
+        own = label_terms(fact.labels[1])
+        own = label_terms(f"{fact.labels[1]} {fact.labels[0]}") if own == ("total",) else own
+        if own in wanted:
+            yield wanted.index(own), (hit, fact)
+        elif (
+            any(len(label) > 2 and own[: len(label)] == label for label in wanted)
+            and "and" not in fact.labels[1].split()[2:]
+        ):
+            yield len(wanted) + len(own), (hit, fact)

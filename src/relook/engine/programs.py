@@ -1,0 +1,101 @@
+"""The answers that a search for programs finds in the best tables and charts."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+
+from relook.document.elements import Chart, Structured, Table, words_in
+from relook.document.layout import TRUSTED, UNREADABLE, Layout
+from relook.engine.candidates import FAR_BELOW, Candidate
+from relook.engine.figures import with_points_named
+from relook.engine.question import Question
+from relook.engine.retrieve import Ranking
+from relook.geometry import Box
+from relook.loglinear import log_odds
+from relook.retrieval.library import Hit
+from relook.retrieval.query import without_places
+from relook.retrieval.subjects import without_subject
+from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE, Outcome, solve
+from relook.trace.answer import Evidence
+
+TABLES_SEARCHED, MAX_EVIDENCE = 3, 200
+
+
+def from_programs(
+    question: Question, ranking: Ranking, subject: frozenset[str], given: Layout | None
+) -> Iterator[Candidate]:
+    """`given` stands for the one element, in place of its own layout."""
+    floor = ranking.ranked[0].scored.relevance - FAR_BELOW
+    hits = {id(own.hit.element): own.hit for own in ranking.ranked[::-1] if isinstance(own.hit.element, Table | Chart)}
+    rows = {key: tuple(own for own in ranking.ranked if own.hit.element is hit.element) for key, hit in hits.items()}
+    for at, key in enumerate(sorted(rows, key=lambda key: -rows[key][0].scored.relevance)[:TABLES_SEARCHED]):
+        hit, element = hits[key], hits[key].element
+        assert isinstance(element, Table | Chart)
+        layout = given or element.layout(hit.place.page)
+        if (at and rows[key][0].scored.relevance < floor) or (not given and layout.confidence < TRUSTED):
+            continue
+        outcome, every = _solved(question, hit, layout, subject), ranking.facts_of(element)
+        facts = tuple(every[cell] for cell in outcome.cells[:MAX_EVIDENCE] if cell in every)
+        scales = {fact.scale for fact in facts if fact.number is not None and fact.labels[1]}
+        used = [own for own in rows[key] if any(fact in facts for fact in own.passage.facts)]
+        yield Candidate(
+            kind="program",
+            outcome=outcome,
+            hit=hit,
+            evidence=tuple(dict.fromkeys(_evidence(outcome, hit, layout))),
+            traits={
+                "chance": log_odds(outcome.confidence),
+                "is doubted": bool(outcome.reason),
+                "coverage": outcome.coverage,
+                "table": (rows[key][0].scored.relevance - ranking.ranked[0].scored.relevance) / 3,
+                "is one row": len(outcome.rows) == 1 and outcome.exact is None,
+                "is worked out": outcome.exact is not None,
+                "is a verdict": outcome.answer in ("True", "False", "Yes", "No"),
+            },
+            facts=facts,
+            sources=tuple(used) or rows[key][:1],
+            layout=layout,
+            scale=scales.pop() if len(scales) == 1 and outcome.is_amount else None,
+        )
+
+
+def _solved(question: Question, hit: Hit, layout: Layout, subject: frozenset[str]) -> Outcome:
+    asked = without_subject(without_places(question.typed), subject, words_in(hit.element))
+    # The columns of these are different things about one point, and not series of one thing.
+    is_listing = getattr(hit.element, "chart", "") in ("scatter", "box", "intervals")
+    around = (
+        f"{own.title} {own.unit} {' '.join(own.notes)}" if isinstance(own, Structured) else words_in(own)
+        for own in hit.place.document.elements_on(hit.place.page)
+    )
+    outcome = solve(
+        with_points_named(asked, layout), replace(layout, kind="table") if is_listing else layout, "\n".join(around)
+    )
+    return Outcome(reason=layout.warning) if layout.warning and not _is_clear_of_it(asked, outcome) else outcome
+
+
+def _evidence(outcome: Outcome, hit: Hit, layout: Layout) -> Iterator[Evidence]:
+    element, name = hit.element, hit.place.document.name
+    for row, column in outcome.cells[:MAX_EVIDENCE]:
+        if isinstance(element, Table) and element.data == layout.data:
+            if cell := element.cell_at(row, column):
+                yield Evidence(name, cell.page, cell.box, cell.text)
+        elif layout.data and (box := _place_of(row, column, layout)):
+            yield Evidence(name, hit.place.page, box, layout.data.rows[row][column])
+
+
+def _place_of(row: int, column: int, layout: Layout) -> Box | None:
+    # A label stands for its mark, where it has only one.
+    own = [mark.box for mark in layout.marks if mark.row == row and column in (mark.column, 0)]
+    if len(own) == 1:
+        return own[0]
+    if layout.categories:
+        return layout.categories[row].box if 0 <= row < len(layout.categories) else None
+    is_known = 0 <= row < len(layout.rows) and column < len(layout.columns)
+    return layout.rows[row].box.clip(layout.columns[column].box) if is_known else None
+
+
+def _is_clear_of_it(question: str, outcome: Outcome) -> bool:
+    """The answer is sure, and neither it nor the question needs the text that could not be read."""
+    is_latin = all(unicodedata.name(letter, "").startswith("LATIN") for letter in question if letter.isalpha())
+    is_legible = UNREADABLE not in f"{outcome.answer}{outcome.working}"
+    return is_latin and is_legible and outcome.confidence >= DEFAULT_MIN_CONFIDENCE

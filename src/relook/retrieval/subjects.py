@@ -1,0 +1,67 @@
+"""Whom a file is about. Its pages seldom repeat that name, so a question that says it means the whole file."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+
+from rapidfuzz import fuzz, process
+
+from relook.document.document import Document
+from relook.text.search import terms
+from relook.text.words import MONTHS, stem
+
+COVER_PAGES, COVER_LENGTH, PAGES_SAMPLED, MIN_SHARE_OF_PAGES = 2, 2500, 40, 0.2
+MIN_SPELLING_LIKENESS = 82
+
+_NAME = re.compile(
+    r"(?<![.?!:] )(?<=[ (“\"'‘])(?!I\b|FY|[QH]\d)\d?[A-Z][\w&]*(?:[ -](?!I\b|FY|[QH]\d)[A-Z][\w&]*)*|"
+    r"\b(?!(?i:what|who|when|where|how|it|that|there|let)\b)[A-Z]\w+(?=['’]s\b)"
+)
+
+
+def names_in(question: str) -> list[re.Match[str]]:
+    """A question in capitals or in title case shows none."""
+    if all(word[0].isupper() for word in re.findall(r"[^\W\d_]{4,}", question)):
+        return []
+    months = set(map(stem, MONTHS))
+    return [found for found in _NAME.finditer(question) if set(terms(found[0])) - months]
+
+
+def is_among(name: str, known: Iterable[str]) -> bool:
+    """One of its words is, however it is spelt or spaced."""
+    known, own = list(known), terms(name)
+    wanted = [*own, stem("".join(name.lower().split()))]
+    return any(
+        process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=MIN_SPELLING_LIKENESS) for word in wanted
+    )
+
+
+def subject_of(document: Document) -> frozenset[str]:
+    """The terms of its name and its cover, and those that run through it."""
+    numbers = document.numbers
+    texts = [own.text for own in document.texts(numbers[:: len(numbers) // PAGES_SAMPLED + 1])]
+    uses = Counter(term for text in texts for term in set(terms(text)))
+    cover = " ".join(own.text[:COVER_LENGTH] for own in document.texts(numbers[:COVER_PAGES]))
+    words = terms(f"{PurePath(document.name).stem.replace('_', ' ')} {cover}")
+    joined = (stem(a + b) for a, b in zip(words, words[1:], strict=False))
+    return frozenset(
+        (*words, *joined, *(t for t, count in uses.items() if count >= 1 + MIN_SHARE_OF_PAGES * len(texts)))
+    )
+
+
+def meant(question: str, subjects: Sequence[frozenset[str]]) -> list[int]:
+    """The files that have the question's names as their subject: all of them, if it names none."""
+    named = [[at for at, own in enumerate(subjects) if is_among(name[0], own)] for name in names_in(question)]
+    telling = {at for own in named if len(own) < len(subjects) for at in own}
+    return sorted(telling) or list(range(len(subjects)))
+
+
+def without_subject(question: str, subject: frozenset[str], printed: str) -> str:
+    """Less the names that the file is about, and that the part of it which is asked does not print."""
+    known = set(terms(printed))
+    for name in reversed(names_in(question)):
+        if is_among(name[0], subject) and not known.intersection(terms(name[0])):
+            before = re.sub(r"\b(?:for|of|at) $", "", question[: name.start()])
+            question = before + re.sub(r"^['’]s?", "", question[name.end() :])
+    return " ".join(question.split()).replace(" ?", "?")

@@ -1,1 +1,0 @@
-"""Answers from prose: a span of a sentence, and the figures that sentences state."""
