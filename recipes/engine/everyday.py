@@ -16,6 +16,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from pathlib import Path
 from random import Random
 
@@ -23,6 +24,7 @@ from recipes.engine.lessons import NOWHERE, Lesson, Source, table_from
 from recipes.engine.values import Values
 from relook.document.elements import Element, Field, Text
 from relook.document.layout import Data
+from relook.text.words import CARDINALS
 
 FOLDER = Path(__file__).parent / "documents"
 WORDINGS = tomllib.loads((FOLDER / "operations.toml").read_text(encoding="utf-8"))
@@ -121,27 +123,38 @@ class _Page:
                 self.ticks(head, questions)
             case "o":
                 name, labels = head.split(" ", 1)
-                (a, first), (b, second) = (self.fields.get(label, (None, None)) for label in labels.split(", "))
+                (a, first), (b, second) = (self.fields.get(label, (None, None)) for label in re.split(r", (?=[A-Z\d])", labels))
                 if a and b and first and second:
                     intent = "change" if name == "difference" else _INTENTS.get(name, name)
                     self.ask(questions, _computed(intent, first, second), a, b, intent=intent)
 
     def end_pairs(self) -> None:
-        """Readers give labelled values as fields, as a table of two columns, or as lines of text."""
+        """Readers give labelled values as fields, as tables that run down or across, or as lines of text."""
         pairs, self.pairs, form = self.pairs, [], self.chance.random()
         rows = tuple((label, text) for _, label, text, _, _ in pairs)
-        if form < 0.3 and len(pairs) > 2:
+        if form < 0.1 and len(pairs) > 3:
+            halves = zip_longest(rows[::2], rows[1::2], fillvalue=("", ""))
+            table = table_from(Data(("",) * 4, tuple((*left, *right) for left, right in halves)))
+            sources = [Source(table, cell=(at // 2, 1 + 2 * (at % 2))) for at in range(len(rows))]
+        elif form < 0.17 and 1 < len(pairs) < 7:
+            table = table_from(Data(*(own := list(zip(*rows, strict=True)))[:1], (own[1],)))
+            sources = [Source(table, cell=(0, at)) for at in range(len(rows))]
+        elif form > 0.9:
+            sources = [Source(Text(box=NOWHERE, text=text), text) for _, text in rows]
+            for (label, _), source in zip(rows, sources, strict=True):
+                self.elements += [Text(box=NOWHERE, text=label), source.element]
+        elif form < 0.35 and len(pairs) > 2:
             has_header = self.chance.random() < 0.4
             table = table_from(Data(rows[0], rows[1:]) if has_header else Data(("", ""), rows))
             sources = [Source(table, cell=(row - has_header, 1)) for row in range(len(rows))]
-        elif form < 0.42:
+        elif form < 0.46:
             sources = [Source(Text(box=NOWHERE, text=f"{label}{self.one(':|')} {text}"), text) for label, text in rows]
-        elif form < 0.5:
+        elif form < 0.54:
             block = Text(box=NOWHERE, text=" ".join(f"{label}: {text}" for label, text in rows))
             sources = [Source(block, text) for _, text in rows]
         else:
             sources = [Source(Field(box=NOWHERE, label=label, text=text)) for label, text in rows]
-        self.elements += {id(source.element): source.element for source in sources}.values()
+        self.elements += {id(source.element): source.element for source in sources if form <= 0.9}.values()
         for (name, label, text, value, questions), source in zip(pairs, sources, strict=True):
             self.fields[name] = source, value
             plain = [self.one(f"what is the {label}|{label}|what's the {name}")] * (self.chance.random() < 0.4)
@@ -204,6 +217,8 @@ class _Page:
                 column.ticks([[text == "✓" for text, _ in own] for own in cells], [own[0] for own in columns], at)
             elif spec in ("@money", "@number", "@count", "@decimal", "@big"):
                 column.numbers([own[at][1] or 0 for own in cells], is_year=name.isdigit())
+            if spec == "@money" and all(own[1] != spec for own in columns[at + 1 :]):
+                column.prices([own[at][1] or 0 for own in cells])
             if name.isdigit() and int(name) == year:
                 for row in range(len(rows)):
                     column.years(row, [value or 0 for _, value in cells[row][at : at + len(years)]], cells[row][at:])
@@ -238,6 +253,22 @@ class _Column:
                 self.ask(name, f"{count * values[0]:.2f}", self.cells[0], a=self.names[0], n=count)
             else:
                 self.ask(name, answers[name], *self.cells)
+
+    def prices(self, values: list[float]) -> None:
+        chance, labels = self.page.chance, [cell.text for cell in self.cells]
+        for name in ("sum", "difference", *chance.sample(list(WORDINGS["prices"]), 3)):
+            (a, b), count = chance.sample(range(len(values)), 2), chance.randint(2, 9)
+            answer, sources = str(len(values)), self.cells
+            if name in ("sum", "difference"):
+                answer, sources = _computed(_INTENTS[name], values[a], values[b]), [self.cells[a], self.cells[b]]
+            elif name in ("higher", "lower"):
+                answer, sources = labels[a if (values[a] > values[b]) == (name == "higher") else b], [self.cells[a], self.cells[b]]
+            elif name == "times":
+                answer, sources = f"{count * values[a]:.2f}", [self.cells[a]]
+            elif name != "rows":
+                answer = labels[values.index((max if name == "highest" else min)(values))]
+            said = chance.choice([count, CARDINALS[count]])
+            self.ask(name, answer, *sources, wordings=WORDINGS["prices"][name], a=self.names[a], b=self.names[b], n=said)
 
     def years(self, row: int, values: list[float], printed: list[tuple[str, float | None]]) -> None:
         name, wordings = self.page.chance.choice(list(WORDINGS["years"].items()))

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
@@ -13,20 +14,22 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from recipes.engine import everyday, public
+from recipes.engine import everyday, public, real
 from recipes.engine.lessons import Lesson, Source
 from recipes.tables.corpora import read_corpus
 from recipes.tables.generated import generate
+from recipes.tables.recipe import is_held_out
 from relook.engine.facts import Span
 from relook.engine.passages import Passage, passages_of
 from relook.retrieval.intents import INTENTS
+from relook.retrieval.shortlist import Shortlist
 from relook.text.conventions import Convention
-from relook.text.search import terms
 
 BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"
 PASSAGES, QUESTIONS, MAX_TOKENS, RATE = 6, 8, 128, 5e-5
-COUNTS = {"everyday": 11000, "wtq": 1800, "tabfact": 300, "generated": 900}
-# One page, article or table in so many is kept for the calibrator.
+COUNTS = {"everyday": 15000, "wtq": 1200, "tabfact": 150, "generated": 700}
+REPEATS = {"filings": 2, "real": 5}
+# One page or article in so many is kept for the calibrator.
 HELD_OUT = 5
 ORDERED = ("change", "percentage change", "ratio", "share")
 # The pretrained model gives a passage that answers about this score, and "none" has 0.
@@ -67,19 +70,17 @@ class Ranker(nn.Module):
         return relevance, self.intents(question), self.tokens(states)
 
 
-def split(data: Path, *, held_out: bool) -> dict[str, list[Lesson]]:
-    def own(groups: Iterator[list[Lesson]]) -> list[Lesson]:
-        return [lesson for at, group in enumerate(groups) if (at % HELD_OUT == 0) == held_out for lesson in group]
+def lessons_in(data: Path) -> dict[str, list[Lesson]]:
+    def kept(groups: Iterator[list[Lesson]]) -> list[Lesson]:
+        return [lesson for at, group in enumerate(groups) if at % HELD_OUT for lesson in group]
 
-    chance, found = Random(held_out), {}
-    real = {name: read_corpus(data / f"{name}.jsonl") for name in ("wtq", "tabfact")}
-    for name, examples in (*real.items(), ("generated", generate(real["wtq"][:2000], seed=7 + held_out))):
-        examples = [own for own in examples if (len(own.data.rows) % HELD_OUT == 0) == held_out]
-        found[name] = list(public.tables(chance.sample(examples, min(len(examples), COUNTS[name]))))
-    found["filings"] = own(public.filings(data / "tatqa.jsonl"))
-    found["articles"] = own(public.articles(data / "xquad.en.json"))
-    found["everyday"] = list(everyday.lessons(COUNTS["everyday"], held_out, held_out=held_out))
-    return found
+    chance, found = Random(1), {}
+    tables = {name: read_corpus(data / f"{name}.jsonl") for name in ("wtq", "tabfact")}
+    for name, examples in (*tables.items(), ("generated", generate(tables["wtq"][:2000], seed=7))):
+        found[name] = list(public.tables(chance.sample([own for own in examples if not is_held_out(own)], COUNTS[name])))
+    found["filings"] = kept(public.filings(data / "tatqa.jsonl"))
+    found["articles"] = kept(public.articles(data / "xquad.en.json"))
+    return found | {"everyday": list(everyday.lessons(COUNTS["everyday"], 1)), "real": list(real.lessons(data))}
 
 
 def _slot(source: Source, passages: Sequence[Passage]) -> tuple[Passage, Span] | None:
@@ -100,16 +101,19 @@ def group_of(lesson: Lesson, passages: list[Passage], foreign: list[Passage], ch
     right = [] if is_whole else [_slot(source, passages) for source in sources]
     if None in right:
         return None
-    asked = set(terms(lesson.question))
+    order = [passages[at] for at in _shortlist(tuple(own.text for own in passages)).best(lesson.question, 10**9)]
 
     def likest(among: list[Passage]) -> list[Passage]:
-        return sorted(among, key=lambda own: -len(asked.intersection(terms(own.text))) - 1.5 * chance.random())
+        """Mostly those that the engine would try first."""
+        kept = set(among)
+        return [own for at, own in sorted(enumerate(order), key=lambda own: own[0] * chance.random() ** 2) if own in kept]
 
     relevant = list(dict.fromkeys(slot[0] for slot in right if slot))
     if is_whole or len(lesson.sources) >= 5:
         rows = [own for own in passages if own.element is lesson.sources[0].element]
         relevant, passages = relevant or likest(rows)[:2], [own for own in passages if own not in rows]
-    others = likest([own for own in passages if own not in relevant])
+    repeats = [own for own in passages if lesson.corpus == "real" and lesson.answer and lesson.answer in own.text]
+    others = likest([own for own in passages if own not in (*relevant, *repeats)])
     size = 3 if is_whole else 4 if lesson.corpus in ("articles", "wtq") else PASSAGES
     shown = [*relevant, *others, *foreign][: max(size, len(relevant) + 1)]
     slots = [(shown.index(slot[0]), slot[1]) for slot in right if slot]
@@ -125,6 +129,11 @@ def group_of(lesson: Lesson, passages: list[Passage], foreign: list[Passage], ch
     )
 
 
+@lru_cache(maxsize=2000)
+def _shortlist(texts: tuple[str, ...]) -> Shortlist:
+    return Shortlist(texts)
+
+
 def _phrases(passage: Passage, chance: Random) -> Iterator[Span]:
     gaps = [passage.start - 1, *(at for at, own in enumerate(passage.text) if own == " " and at > passage.start)]
     for _ in range(6 if passage.kind == "prose" and len(gaps) > 6 else 0):
@@ -133,12 +142,12 @@ def _phrases(passage: Passage, chance: Random) -> Iterator[Span]:
 
 
 def groups_of(data: Path) -> list[Group]:
-    chance, found = Random(0), split(data, held_out=False)
-    lessons = [lesson for name, own in found.items() for lesson in own * (2 if name == "filings" else 1)]
+    chance, found = Random(0), lessons_in(data)
+    lessons = [lesson for name, own in found.items() for lesson in own * REPEATS.get(name, 1)]
     cut: dict[tuple[int, ...], list[Passage]] = {}
     for lesson in lessons:
         if (key := tuple(map(id, lesson.elements))) not in cut:
-            cut[key] = passages_of(lesson.elements, Convention(), is_first_page=lesson.corpus == "everyday")
+            cut[key] = passages_of(lesson.elements, Convention(), is_first_page=lesson.corpus in ("everyday", "real"))
     everything = [own for passages in cut.values() for own in passages[:12]]
     groups = [group_of(own, cut[tuple(map(id, own.elements))], chance.sample(everything, 2), chance) for own in lessons]
     return chance.sample(groups := [own for own in groups if own], len(groups))

@@ -10,13 +10,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
-from recipes.engine.lessons import NOWHERE
+from recipes.engine.lessons import NOWHERE, Lesson, Source
 from recipes.engine.printing import as_pdf
 from relook.document.document import Document
 from relook.document.elements import Text
+from relook.engine.passages import Passage, passages_of
 from relook.readers.source import open_document
+from relook.retrieval.shortlist import Shortlist
+from relook.text.conventions import Convention
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ def asked_of_files(data: Path, *, held_out: bool) -> Iterator[Asked]:
     """Every other file is held out from the ranker."""
     blocks = Path(__file__).with_name("questions.txt").read_text(encoding="utf-8").removeprefix("# ").split("\n# ")
     for name, *lines in (block.splitlines() for block in blocks[held_out::2]):
-        document = _opened(data / name.replace(" ", "/", 1))
+        document = _opened(next(data.glob(name.replace(" ", "/", 1))))
         for line in lines:
             question, mark, rest = re.split(r" ([=?]) (?!=)", line, maxsplit=1)
             answers, _, working = rest.partition(" <- ")
@@ -46,6 +50,29 @@ def asked_of_files(data: Path, *, held_out: bool) -> Iterator[Asked]:
                 intent or ("sentence" if mark == "?" else "value"),
                 tuple(filter(None, operands.split(", "))),
             )
+
+
+def lessons(data: Path) -> Iterator[Lesson]:
+    """Where an answer is printed more than once, the place that is most like the question is its source."""
+    for asked in asked_of_files(data, held_out=False):
+        elements = tuple(own for own in asked.document.elements if getattr(own, "role", "") != "running")
+        passages = passages_of(elements, Convention())
+        order = Shortlist(own.text for own in passages).best(asked.question, 10**9)
+        sources: list[Source] = []
+        for wordings in [(own,) for own in asked.operands] or [asked.answers] * bool(asked.answers):
+            found = (source for at in order for text in wordings for source in _printing(passages[at], text))
+            sources += islice((own for own in found if own not in sources), 1)
+        if len(sources) == (len(asked.operands) or bool(asked.answers)):
+            answer = asked.answers[0] if asked.answers else None
+            yield Lesson("real", asked.question, elements, answer, (asked.intent,), tuple(sources))
+
+
+def _printing(passage: Passage, text: str) -> Iterator[Source]:
+    pattern = re.compile(rf"(?<![\w.,/-]){re.escape(text)}(?![\w/-]|[.,]\d)")
+    if passage.kind in ("row", "field"):
+        yield from (Source(passage.element, cell=fact.cell) for fact in passage.facts if pattern.search(fact.text))
+    elif pattern.search(passage.body):
+        yield Source(passage.element, text)
 
 
 def _opened(path: Path) -> Document:

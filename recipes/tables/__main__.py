@@ -1,4 +1,4 @@
-"""Retrain the built-in engine.
+"""Retrain the networks that rank programs over tables.
 
     python -m recipes.tables WikiTableQuestions Table-Fact-Checking --out src/relook/tableqa/weights
 
@@ -17,14 +17,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", nargs="+", type=Path)
     parser.add_argument(
-        "--out", type=Path, required=True, help="the folder for the weights; word vectors there are kept"
+        "--out", type=Path, required=True, help="the folder for the weights"
     )
     parser.add_argument(
         "--networks", type=int, default=3, help="how many to train and average; 0 keeps them (default: 3)"
     )
     parser.add_argument("--epochs", type=int, default=8, help="for each network (default: 8)")
     parser.add_argument("--cache", type=Path, help="a folder of your own, in which a stopped run's work is kept")
-    parser.add_argument("--filings", type=Path, help="TAT-QA as JSONL, for statements, prose and the confidence")
+    parser.add_argument("--filings", type=Path, help="TAT-QA as JSONL, for statements and the confidence")
     options = parser.parse_args()
     if options.networks < 0 or options.epochs < 1:
         parser.error("--networks must be at least 0, and --epochs at least 1.")

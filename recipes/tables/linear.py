@@ -1,12 +1,10 @@
-"""Train the parts that weigh named features: the rankers for statements and prose, and then the confidence."""
+"""Train the parts that weigh named features: the ranker for statements, and then the confidence."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from relook.textqa.solving import FILE_NAME as SPANS_FILE
-
-from recipes.tables import confidence, prose, statements
+from recipes.tables import confidence, statements
 from recipes.tables.choices import ChoiceLesson, fit_weights
 from recipes.tables.examples import Example
 from recipes.tables.filings import Filing
@@ -20,13 +18,11 @@ from relook.tableqa.solving import CONFIDENCE_FILE, DEFAULT_MIN_CONFIDENCE, STAT
 def fit_linear_parts(filings: Sequence[Filing], held: Sequence[Example], folder: Path) -> Iterator[str]:
     """The confidence is fitted with one fold of the filings held out. The rankers that are saved then learn all."""
     engine, every = load_engine(folder), [*filings, *reworded(filings)]
-    spans = [lesson for _, lesson in prose.prose_lessons(filings)]
-    fit_weights(spans, prose.RIDGE).save(folder / SPANS_FILE)
     lessons = list(statements.statement_lessons(every, engine.ranker.vectors))
     partly = fit_weights([lesson for filing, lesson in lessons if filing.fold], statements.RIDGE)
     fit_weights([lesson for _, lesson in lessons], statements.RIDGE).save(folder / STATEMENTS_FILE)
-    yield "Saved the rankers for statements and prose."
-    del spans, lessons
+    yield "Saved the ranker for statements."
+    del lessons
 
     asked: list[Example | Filing] = [*held, *ablated(held, engine), *(filing for filing in every if not filing.fold)]
     marked = list(confidence.confidence_lessons(Solver(engine, partly, Weights({})), asked))

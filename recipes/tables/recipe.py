@@ -17,10 +17,9 @@ from recipes.tables.filings import read_filings
 from recipes.tables.fit import fit, known_symbols, stack
 from recipes.tables.generated import generate
 from recipes.tables.linear import fit_linear_parts
-from recipes.tables.misreading import fit_legibility
 from recipes.tables.network import Network
 from relook.errors import InputError
-from relook.retrieval.vectors import FILE_NAME, Vectors
+from relook.retrieval.vectors import Vectors, load_vectors
 from relook.tableqa.ranker import Ranker
 
 # One table in this many is kept out of training, to calibrate the confidence and to choose settings.
@@ -40,21 +39,15 @@ def retrain(
     """Yields lines of progress. With no networks, or no filings, the folder's own weights for that part are kept."""
     pages = read_filings(filings) if filings else []
     real = [example for path in corpora for example in read_corpus(path)]
-    if all(map(_is_held_out, real)) or not any(map(_is_held_out, real)):
+    if all(map(is_held_out, real)) or not any(map(is_held_out, real)):
         raise InputError(f"There are too few tables to train on most and hold one in {HELD_OUT} out. Add more.")
     folder.mkdir(parents=True, exist_ok=True)
-    if not (folder / FILE_NAME).exists():
-        from recipes.tables.distil import distil_vectors
-
-        yield "Making the word vectors."
-        distil_vectors(folder)
-    vectors, examples = Vectors.load(folder), real + generate(real)
+    vectors, examples = load_vectors(), real + generate(real)
     if networks:
         yield f"Searching for the programs of {len(real)} real and {len(examples) - len(real)} generated questions."
         yield from _networks(examples, vectors, folder, networks, epochs, Checkpoints.at(cache))
     if pages:
-        yield from fit_linear_parts(pages, list(filter(_is_held_out, examples)), folder)
-        yield from fit_legibility(list(filter(_is_held_out, examples)), folder)
+        yield from fit_linear_parts(pages, list(filter(is_held_out, examples)), folder)
 
 
 def _networks(
@@ -62,7 +55,7 @@ def _networks(
 ) -> Iterator[str]:
     """The folder holds a working ranker after each one."""
     taught, held = (
-        _searched([e for e in examples if _is_held_out(e) == side], vectors, checkpoints) for side in (False, True)
+        _searched([e for e in examples if is_held_out(e) == side], vectors, checkpoints) for side in (False, True)
     )
 
     torch.set_flush_denormal(True)
@@ -87,7 +80,7 @@ def _calibrated(folder: Path, held: Sequence[Searched]) -> str:
     return "; ".join(f"{source}: {fmean(own):.1%} of {len(own)}" for source, own in marks.items())
 
 
-def _is_held_out(example: Example) -> bool:
+def is_held_out(example: Example) -> bool:
     return crc32(repr(example.data.rows[:2]).encode()) % HELD_OUT == 0
 
 

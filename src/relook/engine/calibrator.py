@@ -83,7 +83,7 @@ def _of_the_question(question: Question, ranking: Ranking, candidates: Sequence[
         "is one table": first.passage.kind == "row" and max(sizes.values()) > 0.85 * sum(sizes.values()),
         "least known word": float(near.max(axis=1).min(initial=1)),
         "known words": float(near.max(axis=1).mean()) if len(near) else 1.0,
-        "is foreign": question.language != "English",
+        "strange words": question.strangeness,
     }
 
 

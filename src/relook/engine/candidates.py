@@ -24,7 +24,7 @@ FACTS, PASSAGES_READ, SENTENCES = 6, 5, 2
 # A passage that scores this far below the best is not worth reading, nor a table searching.
 FAR_BELOW = 7.0
 # A cell of fewer words is an answer only as a whole.
-MIN_WORDS_READ = 4
+MIN_WORDS_READ, MIN_WISH_FOR_A_VALUE = 4, 0.3
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -91,9 +91,8 @@ def passages_to_read(ranking: Ranking) -> list[Ranked]:
     """Tables of figures need no reader, and so no download."""
 
     def has_words(own: Ranked) -> bool:
-        return own.passage.kind in ("prose", "line") or any(
-            len(fact.text.split()) >= MIN_WORDS_READ for fact in own.passage.facts[own.passage.kind == "row" :]
-        )
+        is_long = any(len(fact.text.split()) >= MIN_WORDS_READ for fact in own.passage.facts)
+        return own.passage.kind in ("prose", "line") or (is_long and ranking.intents["value"] > MIN_WISH_FOR_A_VALUE)
 
     floor = ranking.ranked[0].scored.relevance - FAR_BELOW
     return [own for own in ranking.ranked[:PASSAGES_READ] if own.scored.relevance > floor and has_words(own)]

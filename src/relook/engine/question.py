@@ -3,14 +3,17 @@
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
 from relook.retrieval.query import without_places
+from relook.retrieval.vectors import load_vectors
 from relook.text.instructions import Form, split_instructions
 from relook.text.numbers import parse_number
 from relook.text.periods import spans_years, without_years, years_in
 from relook.text.words import CARDINALS, words_of
 
-LANGUAGES = ("English", "French", "German", "Spanish", "Italian", "Dutch", "Portuguese")
+LANGUAGES = {"fr": "French", "de": "German", "es": "Spanish", "it": "Italian", "nl": "Dutch", "pt": "Portuguese"}
+MIN_CHANCE_OF_A_LANGUAGE = 0.85
 _VERBS = frozenset("is are was were am do does did has have had can could may must will would should".split())
 
 
@@ -48,15 +51,22 @@ class Question:
     def wants_yes_or_no(self) -> bool:
         return bool(self.words) and self.words[0] in _VERBS and "or" not in self.words
 
-    @cached_property
-    def language(self) -> str:
-        """The one that has most of its words among its commonest. English wins a tie."""
-        words = re.findall(r"[^\W\d]+", self.text.lower())
-        return max(LANGUAGES, key=lambda name: len(_common_words(name).intersection(words)) + 0.5 * (name == "English"))
+    @property
+    def strangeness(self) -> float:
+        """The share of its words that are not common English ones."""
+        words = [word for word in self.words if word.isalpha()]
+        return sum(not vector.any() for vector in load_vectors().of(words)) / max(len(words), 1)
+
+    @property
+    def foreign_language(self) -> str | None:
+        code, chance = _identifier().classify(self.text) if self.strangeness else ("en", 1.0)
+        return LANGUAGES.get(code) if chance >= MIN_CHANCE_OF_A_LANGUAGE else None
 
 
 @cache
-def _common_words(language: str) -> frozenset[str]:
-    from justext import get_stoplist
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return frozenset(get_stoplist(language)) | (_VERBS | {"i", "my", "me", "how"} if language == "English" else set())
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(["en", *LANGUAGES])
+    return identifier

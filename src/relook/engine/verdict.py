@@ -78,7 +78,8 @@ def _cause(weighing: Weighing) -> str:
 
 
 def _foreign(question: Question) -> str:
-    return f"relook does not understand {question.language}: ask in English." * (question.language != "English")
+    language = question.foreign_language
+    return f"relook does not understand {language}: ask in English." if language else ""
 
 
 def _partial(best: Candidate) -> str:

@@ -15,7 +15,7 @@ MAX_WORDS_ASKED, CHARACTERS_A_TOKEN = 40, 3.5
 class Shortlist:
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = list(texts)
-        places = {"": 0}
+        places = {"_": 0}  # every text has this, so that none is empty
         own = [[0, *(places.setdefault(word, len(places)) for word in {*words_of(text)})] for text in self.texts]
         self._words = np.array([place for each in own for place in each], np.intp)
         self._starts = np.cumsum([0, *map(len, own)])[:-1]

@@ -1,0 +1,197 @@
+"""Fit the calibrator on files that relook really reads: `python -m recipes.engine.calibrator DATA WORK`. It resumes."""
+
+import pickle
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from zlib import crc32
+
+import numpy as np
+import torch
+
+from recipes.engine import everyday, public
+from recipes.engine.drawing import picture_of
+from recipes.engine.lessons import Lesson, table_from
+from recipes.engine.printing import as_pdf
+from recipes.engine.ranker import HELD_OUT
+from recipes.engine.real import Asked, asked_of_files
+from recipes.tables.corpora import read_corpus
+from recipes.tables.examples import Example, is_right
+from recipes.tables.filings import agrees
+from recipes.tables.generated import generate
+from recipes.tables.generated.ablations import ablated
+from recipes.tables.recipe import is_held_out
+from relook.document.layout import Data
+from relook.engine.calibrator import WEIGHTS_FILE
+from relook.engine.formulas import load_formulas
+from relook.engine.weighing import weigh
+from relook.readers.source import open_document
+from relook.retrieval.library import Library
+from relook.tableqa.engine import load_engine
+from relook.text.numbers import parse_quantity
+
+# Questions on real files count for more, as there are few of them.
+IMPORTANCE = defaultdict(lambda: 1.0, real=4.0, articles=0.6)
+NETWORKS, HIDDEN, STEPS, RIDGE, FOLDS = 6, 8, 250, 1.5, 4
+# A value that was measured on a chart is right when it is this near.
+TOLERANCE = 0.05
+
+Marked = tuple[str, int, bool, list[dict[str, float]], list[bool]]
+"""A question's corpus, its file's number, whether it has an answer, and its candidates' traits and rightness."""
+
+
+def questions(data: Path) -> Iterator[Asked]:
+    chance = Random(0)
+    yield from asked_of_files(data, held_out=True)
+    for kind in everyday.kinds(held_out=True) * 5:
+        yield from _printed(chance.sample(own := everyday.draw(kind, chance), min(len(own), 16)))
+    for page in list(public.filings(data / "tatqa.jsonl"))[::HELD_OUT]:
+        yield from _printed(page)
+    for article in list(public.articles(data / "xquad.en.json"))[::HELD_OUT]:
+        for _, own in groupby(sorted(article[:16], key=_key), key=_key):
+            yield from _printed(list(own))
+    for _ in range(25):
+        yield from _on_a_statement(chance)
+    real = [own for name in ("wtq", "tabfact") for own in read_corpus(data / f"{name}.jsonl")]
+    held = [own for own in real if is_held_out(own) and _fits(own.data)]
+    wtq, claims = ([own for own in held if own.source == name] for name in ("questions", "statements"))
+    generated = [own for own in generate(real[:500], seed=11) if _fits(own.data)]
+    yield from _drawn([*wtq[:450], *claims[:160], *list(ablated(wtq, load_engine()))[:60], *generated[:330]], chance)
+
+
+def _key(lesson: Lesson) -> tuple[int, ...]:
+    return tuple(map(id, lesson.elements))
+
+
+def _fits(data: Data) -> bool:
+    return len(data.rows) <= 25 and all(len("".join(row)) < 120 for row in data.rows)
+
+
+def _printed(lessons: list[Lesson]) -> Iterator[Asked]:
+    document = open_document(as_pdf(lessons[0].elements))
+    return (Asked(own.corpus, document, own.question, (own.answer,) * bool(own.answer)) for own in lessons)
+
+
+def _drawn(examples: Iterable[Example], chance: Random) -> Iterator[Asked]:
+    for data, own in groupby(examples, key=lambda example: example.data):
+        first, *others = own
+        is_a_picture = first.kind != "table" or chance.random() < 0.3
+        document = open_document(picture_of(first, chance) if is_a_picture else as_pdf([table_from(data)]))
+        for one in (first, *others):
+            corpus = "charts" if one.kind != "table" else one.source if one.is_real else "tables"
+            yield Asked(corpus, document, one.question, (one.answer,) * bool(one.answer))
+
+
+def _on_a_statement(chance: Random) -> Iterator[Asked]:
+    """Measures that have a formula: as they are, of a part that is not given, and where they are printed too."""
+    formulas, year = load_formulas(), chance.randint(2015, 2025)
+    values = {key: [chance.randint(500, 90_000) for _ in range(3)] for key in formulas.items if chance.random() < 0.9}
+    rows = [(chance.choice(formulas.items[key][:3]).capitalize(), *(f"{v:,}" for v in own)) for key, own in values.items()]
+    *asked, stated = chance.sample([own for own in formulas.formulas.values() if own.key not in values], 4)
+    rows.append((stated.names[0].capitalize(), *(printed := [f"{chance.randint(11, 400) / 10}" for _ in range(3)])))
+    header = ("", *(str(year - back) for back in range(3)))
+    parts = (table_from(Data(header, tuple(rows[at : at + 12]), "Accounts")) for at in range(0, len(rows), 12))
+    document = open_document(as_pdf(list(parts)))
+    for formula in (*asked, stated):
+        value = formulas.value(formula, lambda key, back: values[key][back] if key in values else None)
+        answer = printed[0] if formula is stated else value and f"{value * (100 if formula.unit == 'percent' else 1):.2f}"
+        part = chance.choice(["", "", "", "", "adjusted ", "European retail "])
+        wording = chance.choice(["What was the {} in {}?", "{} {}", "calculate {} for FY{}", "What is the {}?"])
+        yield Asked("measures", document, wording.format(part + chance.choice(formula.names), year), (answer,) * bool(answer and not part))
+
+
+def is_answer(got: str, asked: Asked) -> bool:
+    bare = re.sub(r"^(?:USD|Rs\.|₹) ?| ?(?:USD|EUR|€)$", "", got)
+    numbers = [parse_quantity(own) for own in (bare, *asked.answers[:1])]
+    is_near = asked.corpus == "charts" and len(numbers) == 2 and None not in numbers and not re.fullmatch(r"\d{4}", got)
+    is_near = is_near and abs(numbers[0] - numbers[1]) <= TOLERANCE * abs(numbers[1])
+    return is_near or any(is_right(own, want) or agrees(own, want) for own in (got, bare) for want in asked.answers)
+
+
+def marked(data: Path, work: Path) -> list[Marked]:
+    saved = work / "marked.pickle"
+    found: list[Marked] = pickle.loads(saved.read_bytes()) if saved.exists() else []  # noqa: S301
+    files, last = 0, None
+    for at, asked in enumerate(questions(data)):
+        files, last = files + (asked.document is not last), asked.document
+        if at < len(found):
+            continue
+        library = Library([asked.document])
+        weighing = weigh(asked.question, library, library.find(asked.question).hits)
+        # Some learn what to make of candidates when the reader could not be downloaded.
+        if weighing and crc32(asked.question.encode()) % 12 == 0:
+            weighing = replace(weighing, candidates=[own for own in weighing.candidates if own.kind != "span"])
+        pools = weighing.pools if weighing else []
+        rights = [is_answer(pool.lead.answer, asked) for pool in pools]
+        found.append((asked.corpus, files, bool(asked.answers), [pool.traits for pool in pools], rights))
+        if at % 100 == 0:
+            saved.write_bytes(pickle.dumps(found))
+    saved.write_bytes(pickle.dumps(found))
+    return found
+
+
+def _tensors(lessons: list[Marked], names: list[str]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    """Each candidate's traits; and for each question, its candidates' rows and which are right, with "none" first."""
+    inputs = torch.tensor([[float(own.get(name, 0)) for name in names] for *_, pools, _ in lessons for own in pools])
+    width, start = 1 + max(len(pools) for *_, pools, _ in lessons), 2
+    rows, right = torch.ones(len(lessons), width, dtype=torch.long), torch.zeros(len(lessons), width, dtype=torch.bool)
+    for at, (*_, rights) in enumerate(lessons):
+        rows[at, : len(rights) + 1] = torch.tensor([0, *range(start, start := start + len(rights))])
+        right[at, : len(rights) + 1] = torch.tensor([not any(rights), *rights])
+    return inputs, rows, right
+
+
+def _spread(scores: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
+    ends = torch.tensor([0.0, -1e4]).expand(*scores.shape[:-1], 2)
+    return torch.cat([ends, scores], -1)[..., rows].log_softmax(-1)
+
+
+def fit(lessons: list[Marked]) -> dict[str, np.ndarray]:
+    """Several small networks, whose mean is stored as one."""
+    uses = Counter(name for *_, pools, _ in lessons for name in {name for own in pools for name in own if own[name]})
+    names = sorted(name for name, count in uses.items() if count >= 5)
+    (inputs, rows, right), importance = _tensors(lessons, names), torch.tensor([IMPORTANCE[own[0]] for own in lessons])
+    torch.manual_seed(0)
+    sizes = {"hidden": (len(names), HIDDEN), "biases": (1, HIDDEN), "output": (HIDDEN, 1), "linear": (len(names), 1), "bias": (1, 1)}
+    own = {name: (0.1 * torch.randn(NETWORKS, *size)).requires_grad_() for name, size in sizes.items()}
+    optimizer = torch.optim.Adam(own.values(), 0.03)
+    for step in range(STEPS):
+        optimizer.param_groups[0]["lr"] = 0.03 * min(1, 2 * (1 - step / STEPS))
+        scores = (inputs @ own["hidden"] + own["biases"]).tanh() @ own["output"] + inputs @ own["linear"] + own["bias"]
+        losses = -_spread(scores[..., 0], rows).masked_fill(~right, -1e4).logsumexp(-1)
+        sizes = own["linear"].square().sum() + own["output"].square().sum() + 6 * own["hidden"].square().sum()
+        optimizer.zero_grad()
+        ((losses * importance).sum() + RIDGE * sizes).backward()
+        optimizer.step()
+    done = {name: value.detach().numpy() for name, value in own.items()}
+    joined = {"hidden": np.hstack(done["hidden"]), "biases": done["biases"].ravel(), "output": done["output"].ravel() / NETWORKS}
+    return joined | {"linear": done["linear"].mean(0)[:, 0], "bias": done["bias"].mean(), "names": np.array(names)}
+
+
+def report(lessons: list[Marked]) -> Iterator[str]:
+    """On files that the fit has not seen."""
+    marks = defaultdict(list)
+    for fold in range(FOLDS):
+        own, held = fit([one for one in lessons if one[1] % FOLDS != fold]), [one for one in lessons if one[1] % FOLDS == fold]
+        inputs, rows, right = _tensors(held, own["names"].tolist())
+        scores = np.tanh(inputs.numpy() @ own["hidden"] + own["biases"]) @ own["output"] + inputs.numpy() @ own["linear"]
+        chances, best = _spread(torch.tensor(scores + own["bias"]), rows).exp()[:, 1:].max(1)
+        for at, (corpus, _, has_answer, _, rights) in enumerate(held):
+            marks[corpus].append((has_answer, any(rights), bool(right[at, best[at] + 1]), float(chances[at])))
+    for corpus, own in marks.items():
+        proposed, found = (fmean([one[at] for one in own if one[0]] or [0]) for at in (1, 2))
+        given, sure = ([one[2] for one in own if one[3] >= floor] for floor in (0.5, 0.8))
+        shares = (f"{len(each) / len(own):.0%} {name}, {fmean(each or [0]):.0%} right" for name, each in (("given", given), ("sure", sure)))
+        yield f"{corpus} ({len(own)}): {proposed:.0%} proposed, {found:.0%} found; {'; '.join(shares)}"
+
+
+if __name__ == "__main__":
+    lessons = [own for own in marked(*map(Path, sys.argv[1:])) if own[3]]
+    np.savez_compressed(WEIGHTS_FILE, **fit(lessons))
+    print(*report(lessons), sep="\n")
