@@ -14,3 +14,7 @@ class InputError(RelookError):
 
 class ModelError(RelookError):
     """A model could not be reached, or would not reply."""
+
+
+class TextOnlyError(InputError):
+    """A model was sent a picture, and takes none."""

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from relook.answering.context import RecordStep, RunContext
 from relook.answering.followups import Exchange
@@ -19,7 +20,8 @@ from relook.focus.workbench import Workbench
 from relook.geometry import Box, Region
 from relook.models import Model
 from relook.models.tuning import tuning_of
-from relook.retrieval.browsing import HIT_LENGTH, HITS_LISTED, doubts_about
+from relook.answering.browsing import HIT_LENGTH, HITS_LISTED, doubts_about
+from relook.retrieval.library import Hit
 from relook.seek.budget import Metered
 from relook.seek.chat import ChatPlanner, ChatReasoner
 from relook.seek.graph import TransitionGraph
@@ -31,6 +33,7 @@ from relook.trace.answer import Ending, Evidence, Step
 
 MAX_EXCHANGES_RECALLED, MAX_RECALLED_LENGTH = 6, 500
 MAX_CORRECTIONS_TOLD = 6
+_LEADS = {"contradicted": "But the check disagrees: ", "unchecked": "Not confirmed: "}
 MAX_MARKS_CITED, MAX_PAGES_MARKED = 200, 12
 
 
@@ -100,24 +103,24 @@ class ChatAnswerer:
             scene, edit = shelf.scene_of(place, layout or Layout(kind="other")), options.ablation.only_edit
             with Workbench(scene, faithful=options.faithful, edit=edit, shelf=shelf if is_checked else None) as bench:
                 briefing = _briefing(run, shelf) if is_checked else ""
-                analyst = ChatAnalyst(model, question, bench, given.table, given.hides_picture, given.hint, briefing)
+                as_text = partial(_as_text, run, shelf) if is_checked else None
+                analyst = ChatAnalyst(model, question, bench, given.table, given.hides_picture, given.hint, briefing, as_text)
                 last = focus(analyst, bench, options.max_turns if layout else 0, keep)
                 if is_checked:
-                    last, verdict = _checked(question, last, analyst, shelf, keep)
+                    last, verdict = _checked(question, last, analyst, shelf, run.found.hits, keep)
         if not last.answer:
             return Ending(explanation=last.thought, reason=last.reason)
         if is_checked and options.max_turns:
             _mark_evidence(verdict.evidence, steps, shelf, keep)
         marked = [Evidence(s.file or "", s.page or 1, box, "") for s in steps for box in s.boxes][:MAX_MARKS_CITED]
-        shown = next((step for step in reversed(steps) if step.tool == "look_at" and step.image), None)
-        page = Evidence(place.document.name, place.page, Box(0, 0, *run.picture.size), "")
-        if shown and shown.image:
-            page = Evidence(shown.file or "", shown.page or 1, Box(0, 0, *shown.image.size), "")
+        # Among several pages, the one that was seen last need not be the one that was used.
+        is_one_page = len(run.library.places) == 1 or not is_checked
+        whole = (Evidence(place.document.name, place.page, Box(0, 0, *run.picture.size), ""),) * is_one_page
         return Ending(
             answer=last.answer,
-            explanation=f"{last.thought} {verdict.fault and f'But the check disagrees: {verdict.fault}'}".strip(),
+            explanation=f"{last.thought} {verdict.note and _LEADS[verdict.check] + verdict.note}".strip(),
             basis="picture",
-            evidence=verdict.evidence or tuple(dict.fromkeys(marked)) or (page,),
+            evidence=verdict.evidence or tuple(dict.fromkeys(marked)) or whole,
             check=verdict.check,
         )
 
@@ -137,28 +140,36 @@ def _briefing(run: RunContext, shelf: DocumentShelf) -> str:
     if len(run.library.places) > 1:
         lines += [f"image_1 is {shelf.name_of(place)}. The answer may be on another page.", "Outline:", shelf.outline()]
     if len(run.library.places) > 1 or len(run.found.hits) > 1 or not own:
-        told = [shelf.describe(hit.place, hit.element, HIT_LENGTH) for hit in run.found.hits[:HITS_LISTED]]
+        told = [shelf.describe(hit.place, hit.element, HIT_LENGTH, run.question) for hit in run.found.hits[:HITS_LISTED]]
         lines += ["", "The parts that best match the question, as they were read:", *told] if told else []
-    warnings = [warning for document in run.library.documents for warning in document.warnings]
-    return "\n".join([*lines, *warnings[:5]]).strip()
+    return "\n".join([*lines, *run.library.warnings[:5]]).strip()
+
+
+def _as_text(run: RunContext, shelf: DocumentShelf) -> str:
+    """For a model that cannot see: the page that ranks first, and the best parts of any others."""
+    lines = [f"The text of {shelf.name_of(run.place)}:", shelf.read(shelf.name_of(run.place))]
+    if len(run.library.places) > 1:
+        lines += ["", "The parts of all pages that best match the question:", shelf.search(run.question)]
+    return "\n".join([*lines, *run.library.warnings[:5]])
 
 
 def _checked(
-    question: str, last: Decision, analyst: ChatAnalyst, shelf: DocumentShelf, keep: RecordStep
+    question: str, last: Decision, analyst: ChatAnalyst, shelf: DocumentShelf, found: Sequence[Hit], keep: RecordStep
 ) -> tuple[Decision, CheckResult]:
-    """A contradiction goes back to the model once."""
+    """A contradiction goes back to the model once, and so does another answer that the engine is sure of."""
 
     def check(decision: Decision) -> CheckResult:
         if not decision.answer:
             return CheckResult("unchecked")
         asked = question.partition("\n\nContext:")[0]
-        return verify(asked, decision.answer, decision.evidence, decision.working, shelf.seen.values())
+        hits = list(({id(hit.element): hit for hit in found} | shelf.seen).values())
+        return verify(asked, decision.answer, decision.evidence, decision.working, shelf.library, hits)
 
     verdict = check(last)
-    if verdict.check != "contradicted":
+    if not verdict.objection:
         return last, verdict
-    keep(Step(tool="check", input=last.answer or "", thought=last.thought, observation=verdict.fault))
-    again = analyst.reconsider(verdict.fault)
+    keep(Step(tool="check", input=last.answer or "", thought=last.thought, observation=verdict.objection))
+    again = analyst.reconsider(verdict.objection)
     return (again, check(again)) if again.answer or again.reason else (last, verdict)
 
 

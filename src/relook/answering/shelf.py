@@ -1,16 +1,18 @@
 """The files, as the focus loop's code sees them."""
 
+from PIL import Image, ImageDraw, ImageOps
 from rapidfuzz import fuzz
 
 from relook.document.elements import Element, Structured, words_in
 from relook.document.layout import TRUSTED, Layout
 from relook.errors import InputError
-from relook.focus.scenes import Scene
+from relook.focus.scenes import NO_PAGE, Scene
 from relook.geometry import Region
-from relook.retrieval.browsing import Browser, doubts_about
+from relook.answering.browsing import Browser, doubts_about
 from relook.retrieval.library import Place
 
 MIN_LIKENESS = 80  # of 100
+THUMBNAILS, ACROSS, THUMBNAIL_SIDE, CAPTION_HEIGHT = 12, 4, 360, 30
 
 
 class DocumentShelf(Browser):
@@ -21,6 +23,18 @@ class DocumentShelf(Browser):
     def scene_of(self, place: Place, layout: Layout) -> Scene:
         return Scene(place.document.picture(place.page), layout, place.document.name, place.page)
 
+    def thumbnails(self, name: object) -> Scene:
+        """Of that page and those that follow it, on one sheet."""
+        first = self.library.places.index(self.resolve(name)[0])
+        places, height = self.library.places[first : first + THUMBNAILS], THUMBNAIL_SIDE + CAPTION_HEIGHT
+        sheet = Image.new("RGB", (ACROSS * THUMBNAIL_SIDE, -(-len(places) // ACROSS) * height), "lightgrey")
+        for at, place in enumerate(places):
+            x, y = at % ACROSS * THUMBNAIL_SIDE, at // ACROSS * height
+            ImageDraw.Draw(sheet).text((x + 4, y + 2), self.name_of(place), "black", font_size=CAPTION_HEIGHT - 8)
+            small = ImageOps.contain(place.document.picture(place.page), (THUMBNAIL_SIDE - 8, THUMBNAIL_SIDE - 8))
+            sheet.paste(small, (x + 4, y + CAPTION_HEIGHT))
+        return Scene(sheet, Layout(kind="other"), places[0].document.name, NO_PAGE)
+
     def layout(self, name: object) -> tuple[Layout, list[str]]:
         place, element = self.resolve(name)
         element = element or next(iter(place.document.structured_on(place.page)), None)
@@ -29,6 +43,8 @@ class DocumentShelf(Browser):
         return layout, doubts_about(element)
 
     def locate(self, scene: Scene, words: str) -> Region:
+        if scene.page == NO_PAGE:
+            raise InputError("Thumbnails cannot be marked. Use look_at for the page.")
         place = next(p for p in self.library.places if (p.document.name, p.page) == (scene.file, scene.page))
         self.note(place, elements := place.document.elements_on(place.page))
 

@@ -1,6 +1,5 @@
 """What a question can be asked of: files, folders, pictures, and documents that were read before."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -32,9 +31,7 @@ def library_of(sources: Sources | Library, page: int | None = None, watch: Watch
     opened = [d for d in documents if not any(d is source for source in given)]
     for document, name in zip(opened, unique_labels(d.name for d in opened), strict=True):
         document.name = name
-    for warning in skipped:
-        warnings.warn(warning, stacklevel=1)
-    return Library(documents, page)
+    return Library(documents, page, skipped)
 
 
 def _documents_in(folder: Any, pages: list[int] | None, watch: Watch | None, skipped: list[str]) -> list[Document]:

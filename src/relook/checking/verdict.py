@@ -1,60 +1,75 @@
-"""Whether an answer follows from the document as it is printed."""
+"""Whether a model's values are printed, its answer follows from them, and they are the ones that were asked about."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from relook.checking.arithmetic import Working, comes_to, computed
-from relook.checking.citations import Citation, cited
-from relook.checking.facts import DocumentFact, document_facts, likeness
-from relook.checking.naming import Naming
-from relook.document.elements import Element
-from relook.retrieval.query import read_query
+from relook.checking.amounts import Amount, quantity_in
+from relook.checking.arithmetic import comes_to, computed
+from relook.checking.citations import Citation, cited, reads
+from relook.document.elements import words_in
+from relook.engine.candidates import Candidate
+from relook.engine.facts import value_spans
+from relook.engine.verdict import doubt_about
+from relook.engine.weighing import Weighing, weigh
+from relook.retrieval.library import Hit, Library
+from relook.tableqa.answers import key_of
 from relook.text.numbers import format_number, read_quantity
+from relook.text.search import terms
 from relook.text.words import words_of
 from relook.trace.answer import Check, Evidence
 
 MAX_CITATIONS = 200
-# A working may use these without citing them: halves, percentages, scales, and the parts of a year.
-CONSTANTS = frozenset([1, 2, 4, 12, 60, 100, 365, 1e3, 1e6])
+# The engine bears an answer out when it gives it this chance, and this share of the chance of all its answers.
+MIN_CHANCE, MIN_SHARE = 0.12, 0.5
+# A yes or a no agrees with the engine's by luck half of the time.
+MIN_CHANCE_OF_A_VERDICT = 0.85
+SURE = 0.85
+# A working may multiply or divide by these without citing them.
+FACTORS = frozenset([2, 4, 12, 60, 100, 365, 1e3, 1e6])
 
 _FIGURE = re.compile(r"\d[\d,]*\.?\d*|\.\d+")
+# Asked in these words, a negative amount is given as its size.
+_NEGATIVE = frozenset(terms("loss lose cost expense spend spent paid pay decrease decline fall fell drop less"))
 
 
 @dataclass(frozen=True, slots=True)
 class CheckResult:
     check: Check
     evidence: tuple[Evidence, ...] = ()
-    fault: str = ""
-    """Of a contradiction."""
+    note: str = ""
+    """What is wrong, or which part could not be checked."""
+    objection: str = ""
+    """What the model is to be told."""
 
 
 def verify(
-    question: str, answer: str, citations: Sequence[str], working: str, elements: Iterable[tuple[str, Element]]
+    question: str, answer: str, citations: Sequence[str], working: str, library: Library, hits: Sequence[Hit]
 ) -> CheckResult:
-    """`elements` are those that the answer may come from, each with its file's name, the likeliest first."""
-    facts = [fact for file, element in elements for fact in document_facts(file, element)]
-    naming, items = Naming(read_query(question), facts), [item.strip() for item in answer.split("||")]
-    found = [cited(line, facts) for line in citations[:MAX_CITATIONS]]
-    used = [citation.fact for citation in found if citation.fact]
-    if faults := [citation.fault for citation in found if citation.fault]:
-        return _verdict("contradicted", used, " ".join(faults[:5]))
-    if not used:
-        bare = _of_bare(items, facts, naming)
-        return _verdict("contradicted", [], slip) if (slip := _slip(working, answer)) else bare
-    if slip := _slip(working, answer):
-        return _verdict("contradicted", used, slip)
-    if len(used) < len(found):
-        return _verdict("unchecked", used)
-    if working.strip(" `.").casefold().startswith("count"):
-        return _of_count(answer, used)
-    if (sums := computed(working)) and len(sums.figures) > 1:
-        return _of_working(sums, question, answer, found)
-    return _of_reading(items, found, naming)
-
-
-def _verdict(check: Check, facts: Iterable[DocumentFact], fault: str = "") -> CheckResult:
-    return CheckResult(check, tuple(dict.fromkeys(fact.evidence for fact in facts)), fault)
+    """`hits` are the elements that the answer may come from."""
+    if not (weighing := weigh(question, library, hits)):
+        return CheckResult("unchecked", note="Nothing was read that it could be checked against.")
+    lines = [line for line in citations[:MAX_CITATIONS] if words_of(line) not in ([], ["none"])]
+    found = [cited(line, weighing.ranking.every) for line in lines]
+    evidence = tuple(dict.fromkeys(own.evidence for own in sorted(found, key=lambda own: not (own.fact and reads(own.fact, answer))) if own.evidence))
+    if fault := " ".join([own.fault for own in found if own.fault][:5]) or _slip(working, answer):
+        return CheckResult("contradicted", evidence, fault, fault)
+    agreeing = [(chance, own) for chance, own in weighing.answers if _gives(own, answer, question)]
+    result = CheckResult("unchecked", evidence or (agreeing[0][1].evidence if agreeing else _located(answer, weighing)))
+    if weighing.answers and not agreeing and (objection := _objection(weighing, library)):
+        return replace(result, note=objection, objection=objection)
+    if lost := next((line for line, own in zip(lines, found, strict=True) if not own.evidence), None):
+        return replace(result, note=f"This was not found as it is cited: {lost[:120]}")
+    if stray := _stray(working, question, found):
+        return replace(result, note=f"The working uses {stray}, which is not among the cited values.")
+    if not _is_borne_out(agreeing, weighing, answer):
+        checked = "The cited values are printed, but relook" if found else "No evidence was cited, and relook"
+        return replace(result, note=f"{checked} could not tell that this is what the question asks for.")
+    if doubt := doubt_about(agreeing[0][1], weighing, library):
+        return replace(result, note=doubt)
+    if found and not any(_overlaps(own, evidence) for _, own in agreeing):
+        return replace(result, note="relook comes to the same answer, but not from the values that were cited.")
+    return replace(result, check="confirmed")
 
 
 def _slip(working: str, answer: str) -> str:
@@ -65,98 +80,70 @@ def _slip(working: str, answer: str) -> str:
     return ""
 
 
-def _of_count(answer: str, used: Sequence[DocumentFact]) -> CheckResult:
-    """Of the rows that were cited, or of the cells if they are all in one row."""
-    rows, texts = {(id(fact.element), fact.row) for fact in used}, {fact.text for fact in used}
-    agrees = {comes_to(count, answer) for count in {len(used), len(rows) if len(rows) > 1 else len(used)}}
-    if agrees == {False} and not comes_to(len(texts), answer):
-        return _verdict("contradicted", used, f"{len(used)} cells were cited, but the answer is {answer}.")
-    return _verdict("confirmed" if True in agrees else "unchecked", used)
+def _stray(working: str, question: str, found: Sequence[Citation]) -> str:
+    """A figure of the working that is neither cited nor in the question."""
+    if not (found and (sums := computed(working))):
+        return ""
+    facts = [own.fact for own in found if own.fact]
+    texts = [question, *(own.evidence.text for own in found if own.evidence), *(fact.name for fact in facts)]
+    known = {own.value() for text in texts for digits in _FIGURE.findall(text) if (own := read_quantity(digits.rstrip(".,")))}
+    known |= {abs(fact.number) * scale for fact in facts if fact.number for scale in (1, fact.scale or 1)}
+    known |= {size / 100 for size in known} | {1, len(found)} | (FACTORS if re.search(r"[*/×÷x]", working) else set())
+    for figure in sums.figures:
+        is_estimate = any(fact.is_estimate and reads(fact, str(figure)) for fact in facts)
+        if not (is_estimate or any(abs(figure - size) <= 1e-9 * size for size in known)):
+            return format_number(figure)
+    return ""
 
 
-def _of_working(sums: Working, question: str, answer: str, found: Sequence[Citation]) -> CheckResult:
-    used = [citation.fact for citation in found if citation.fact]
-    texts = [
-        question,
-        *(citation.quote for citation in found),
-        *(f"{f.header} {f.text}" for f in used if not f.is_prose),
-    ]
-    known = {size for text in texts for size in _sizes(text)} | {abs(f.value) for f in used if f.value is not None}
-    known |= {size / 100 for size in known} | CONSTANTS | {len(used)}
-    unknown = [
-        figure
-        for figure in sums.figures
-        if not any(abs(figure - size) <= 1e-9 * size for size in known)
-        and not any(fact.is_estimate and fact.reads(str(figure)) for fact in used)
-    ]
-    agrees = comes_to(sums.value, answer) or comes_to(abs(sums.value), answer)
-    return _verdict("confirmed" if agrees and not unknown else "unchecked", used)
+def _gives(candidate: Candidate, answer: str, question: str) -> bool:
+    said, own = ([item.strip() for item in text.split("||")] for text in (answer, candidate.answer))
+    return len(said) == len(own) and all(any(_is_item(one, other, candidate, question) for other in own) for one in said)
 
 
-def _sizes(text: str) -> list[float]:
-    return [quantity.value() for digits in _FIGURE.findall(text) if (quantity := read_quantity(digits.rstrip(".,")))]
+def _is_item(said: str, own: str, candidate: Candidate, question: str) -> bool:
+    if (quantity := quantity_in(own)) and quantity_in(said):
+        element, outcome = candidate.hit.element, candidate.outcome
+        exact = outcome.exact if abs(quantity.factor) == 1 and "||" not in candidate.answer else None
+        printed = [fact.number for fact in candidate.facts if fact.text == own and fact.number is not None]
+        value = next(iter(printed), quantity.value() if exact is None else exact)
+        labels = " ".join(f"{fact.text} {fact.name}" for fact in candidate.facts)
+        context = f"{own} {labels} {getattr(element, 'title', '')} {getattr(element, 'unit', '')}"
+        context += "" if re.search(r"[$€£¥₹]", context) else " ".join(re.findall(r"[$€£¥₹]", words_in(element)))
+        amount = Amount(value, candidate.scale, quantity.is_percent, context, any(f.is_estimate for f in candidate.facts))
+        return amount.is_said_by(said, signed=value > 0 or said.startswith("+") or _NEGATIVE.isdisjoint(terms(question)))
+    if key_of(said) == key_of(own):
+        return True
+    # A quote may be cut a few words sooner or later, but it must have the same figures.
+    mine, theirs = (set(terms(text)) for text in (said, own))
+    figures = [{text[slice(*span)] for span in value_spans(text)} for text in (said, own)]
+    is_quoted = candidate.kind in ("span", "sentence") or not candidate.facts[:1] or not candidate.facts[0].cell
+    return is_quoted and figures[0] == figures[1] and 2 * len(mine & theirs) >= 0.65 * (len(mine) + len(theirs)) > 0
 
 
-def _of_reading(items: Sequence[str], found: Sequence[Citation], naming: Naming) -> CheckResult:
-    """Each item is a value that was cited, one of its labels, or words of a quote."""
-    used = [citation.fact for citation in found if citation.fact]
-
-    def is_read(item: str) -> bool:
-        labels = (label for fact in used for label in (*fact.labels[:1], fact.header))
-        quotes = [citation.quote for citation in found if citation.quote]
-        return (
-            any(fact.reads(item) for fact in used)
-            or any(likeness(item, label) > 0.5 for label in labels if not read_quantity(item) or _is_year(item))
-            or any(likeness(item, label) == 1 for fact in used for label in fact.labels if not read_quantity(item))
-            or any(
-                _holds(text, item) for text in (*quotes, *(f.text for f in used if not f.is_prose and f.value is None))
-            )
-        )
-
-    if not all(map(is_read, items)):
-        is_misread = len(items) == len(used) == 1 and not used[0].is_prose and read_quantity(used[0].text)
-        if is_misread and read_quantity(items[0]) and used[0] in naming.named() and naming.is_all_of_it(used[0]):
-            return _verdict("contradicted", used, f"{used[0].name} is printed as {used[0].text}, not {items[0]}.")
-        return _verdict("unchecked", used)
-    is_one_cell = len(items) == len(used) == 1 and not used[0].is_prose and used[0].reads(items[0])
-    mistaken = _mistaken(items[0], used, naming) if is_one_cell else None
-    return mistaken or _verdict("confirmed", sorted(used, key=lambda fact: not any(map(fact.reads, items))))
+def _is_borne_out(agreeing: Sequence[tuple[float, Candidate]], weighing: Weighing, answer: str) -> bool:
+    chance, whole = (sum(chance for chance, _ in own) for own in (agreeing, weighing.answers))
+    is_a_verdict = key_of(answer) in (key_of("yes"), key_of("no"))
+    return chance >= (MIN_CHANCE_OF_A_VERDICT if is_a_verdict else max(MIN_CHANCE, MIN_SHARE * whole))
 
 
-def _is_year(text: str) -> bool:
-    return bool(re.fullmatch(r"(?:19|20)\d\d", text))
+def _objection(weighing: Weighing, library: Library) -> str:
+    chance, best = weighing.answers[0]
+    if chance < SURE or doubt_about(best, weighing, library):
+        return ""
+    return f"relook's own engine comes to {best.answer}. {best.outcome.working}"
 
 
-def _holds(text: str, item: str) -> bool:
-    return bool(words_of(item)) and f" {' '.join(words_of(item))} " in f" {' '.join(words_of(text))} "
+def _overlaps(candidate: Candidate, evidence: Sequence[Evidence]) -> bool:
+    return not candidate.evidence or any(
+        (a.file, a.page) == (b.file, b.page) and (a.text == b.text or (a.box.y1 < b.box.y2 and b.box.y1 < a.box.y2) or a.box.holds_centre_of(b.box))
+        for a in candidate.evidence
+        for b in evidence
+    )
 
 
-def _mistaken(item: str, printing: Sequence[DocumentFact], naming: Naming) -> CheckResult | None:
-    """The question names one value outright, and the answer is another of that table."""
-    named = naming.named()
-    if not named or any(fact.reads(item) for fact in named):
-        return None
-    meant = named[0]
-    is_near = any(f.element is meant.element and (f.row == meant.row or f.column == meant.column) for f in printing)
-    if is_near and len({fact.text for fact in named}) == 1 and naming.is_all_of_it(meant) and not meant.is_doubtful:
-        return _verdict("contradicted", [meant], f"{meant.name} is printed as {meant.text}, not {item}.")
-    return _verdict("unchecked", printing) if is_near else None
-
-
-def _of_bare(items: Sequence[str], facts: Sequence[DocumentFact], naming: Naming) -> CheckResult:
-    """With nothing cited, it is looked for wherever it is printed."""
-    named = naming.named()
-    if all(any(fact.reads(item) for fact in named) for item in items) and all(any(map(f.reads, items)) for f in named):
-        return _verdict("confirmed", named)
-    places = [[fact for fact in facts if not fact.is_prose and fact.reads(item)] for item in items]
-    if len(items) == 1 and (mistaken := _mistaken(items[0], places[0], naming)):
-        return mistaken
-    located = []
-    for item, cells in zip(items, places, strict=True):
-        own = cells or [fact for fact in facts if fact.is_prose and len(item) > 1 and _holds(fact.text, item)]
-        scores = [len(naming.of_row(fact) | naming.of_column(fact)) + naming.of_prose(fact) for fact in own]
-        best = [fact for score, fact in zip(scores, own, strict=True) if score == max(scores)]
-        # A small number is printed somewhere by chance, when it was in fact counted.
-        is_chance = item.isdecimal() and len(item) < 3 and not any(naming.of_row(f) or naming.of_prose(f) for f in best)
-        located += best if len(best) == 1 and not is_chance else []
-    return _verdict("unchecked", located)
+def _located(answer: str, weighing: Weighing) -> tuple[Evidence, ...]:
+    """Where each item is printed. A small number is printed somewhere by chance, when it was in fact counted."""
+    items = [item.strip() for item in answer.split("||") if not re.fullmatch(r"\s*\d\d?\s*", item)]
+    found = (next((slot.evidence for slot in weighing.ranking.slots if reads(slot.fact, item)), None) for item in items)
+    return tuple(filter(None, found))

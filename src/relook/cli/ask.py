@@ -76,7 +76,7 @@ def _progress(step: "Step") -> None:
 
 
 def _describe(answer: "Answer") -> str:
-    lines = [f"Answer: {'about ' * answer.is_estimate}{answer.text}" if answer.text else f"Unanswered. {answer.reason}"]
+    lines = [f"Answer: {'about ' * answer.is_estimate}{answer.shown}" if answer.text else f"Unanswered. {answer.reason}"]
     if answer.best_guess:
         lines.append(f"Best guess: {answer.best_guess}")
     if answer.confidence is not None and (answer.text or answer.best_guess):
@@ -86,9 +86,14 @@ def _describe(answer: "Answer") -> str:
         lines.append(f"File: {answer.file}")
     if answer.page:
         pages = sorted({each.page for each in answer.evidence}) or [answer.page]
-        lines.append(f"Page{'s' * (len(pages) > 1)}: {', '.join(map(str, pages))}")
+        is_a_run = len(pages) > 2 and pages[-1] - pages[0] == len(pages) - 1
+        told = f"{pages[0]} to {pages[-1]}" if is_a_run else ", ".join(map(str, pages))
+        lines.append(f"Page{'s' * (len(pages) > 1)}: {told}")
     if answer.explanation:
         lines.append(answer.explanation)
+    if answer.passages and not answer.text:
+        lines += ["", "The passages that fit best:"]
+        lines += [f"  page {own.page}: {textwrap.shorten(own.text, MAX_OBSERVATION_SHOWN)}" for own in answer.passages]
     if answer.sources:
         lines += ["", "Sources:"]
     for source in answer.sources:

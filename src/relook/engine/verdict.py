@@ -32,7 +32,7 @@ def verdict_on(weighing: Weighing, library: Library, floor: float) -> Ending:
         return replace(held, reason=_cause(weighing) or refusal("it found nothing that fits"))
     (chance, best), *others = weighing.answers
     held = replace(held, confidence=chance, best_guess=best.answer)
-    if floor and (doubt := best.outcome.reason or _partial(best) or _absent(weighing, best, library)):
+    if floor and (doubt := doubt_about(best, weighing, library)):
         return replace(held, reason=doubt, confidence=min(chance, 1 - chance))
     rival = next((own for odds, own in others if odds >= MIN_RIVAL_CHANCE and _is_elsewhere(own, best)), None)
     disagreement = (
@@ -60,6 +60,11 @@ def verdict_on(weighing: Weighing, library: Library, floor: float) -> Ending:
         is_estimate=_is_estimate(best),
         evidence=best.evidence or (whole,),
     )
+
+
+def doubt_about(best: Candidate, weighing: Weighing, library: Library) -> str:
+    """A reason not to give it, however likely it is."""
+    return best.outcome.reason or _partial(best) or _absent(weighing, best, library)
 
 
 def refusal(why: str) -> str:

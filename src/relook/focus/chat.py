@@ -1,7 +1,7 @@
 """A chat model as the loop's analyst: prompts out, parsed replies back."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -9,10 +9,12 @@ import jinja2
 from PIL.Image import Image
 
 from relook.document.layout import Layout, unique_labels
+from relook.errors import TextOnlyError
 from relook.focus.loop import Turn
 from relook.focus.replies import Decision, parse_reply
+from relook.focus.scenes import NO_PAGE
 from relook.focus.views import crop_to_focus, is_readable, readable_tiles
-from relook.focus.workbench import Observation, View, Workbench
+from relook.focus.workbench import MAX_DISPLAYED, MAX_VISITS_AN_ACTION, Observation, View, Workbench
 from relook.models import Message, Model
 
 # A longer list of labels is cut; the code still has them all.
@@ -42,12 +44,14 @@ class ChatAnalyst:
         hides_picture: bool = False,
         hint: str | None = None,
         briefing: str = "",
+        as_text: Callable[[], str] | None = None,
     ) -> None:
         """`table` is the cells as text: a plain look gets it beside the picture, or in its place.
 
-        `briefing` says what else the files hold, and what was read doubtfully.
+        `briefing` says what else the files hold, and what was read doubtfully. `as_text` gives a fuller one, for
+        a model that turns out to take no pictures.
         """
-        self._briefing = briefing
+        self._briefing, self._as_text, self._can_see = briefing, as_text, True
         self._model, self._question, self._bench = model, question, bench
         self._table, self._hides_picture, self._hint = table, hides_picture, hint
         self._messages: list[Message] = []
@@ -58,7 +62,16 @@ class ChatAnalyst:
             self._messages.append(self._report(turns[-1].observation, must_answer))
         else:
             self._messages = self._one_look() if must_answer else self._opening()
-        return self._reply()
+        try:
+            return self._reply()
+        except TextOnlyError:
+            if turns or not self._as_text:
+                raise
+            limits = {"can_see": False, "most_visits": MAX_VISITS_AN_ACTION}
+            request = f"{self._as_text()}\n\nQuestion: {self._question}"
+            self._can_see = False
+            self._messages = [Message("system", (_prompt("system-text", **limits),)), Message("user", (request,))]
+            return self._reply()
 
     def reconsider(self, fault: str) -> Decision:
         self._messages.append(Message("user", (_prompt("objection", fault=fault, question=self._question),)))
@@ -91,6 +104,9 @@ class ChatAnalyst:
         facts = {
             "kind": bench.layout.kind,
             "labels": {target: [region.label for region in regions] for target, regions in bench.targets.items()},
+            "can_see": True,
+            "most_visits": MAX_VISITS_AN_ACTION,
+            "most_shown": MAX_DISPLAYED,
             "most_labels": MAX_LISTED_LABELS,
             "can_zoom": bench.can_zoom,
             "edit": bench.edit,
@@ -103,13 +119,13 @@ class ChatAnalyst:
         return [Message("system", (_prompt("system", **facts),)), Message("user", (bench.picture, request))]
 
     def _report(self, observation: Observation, must_answer: bool) -> Message:
-        pictures = [picture for view in observation.shown for picture in self._pictures(view)]
+        parts = [part for view in observation.shown if self._can_see for part in self._labelled(view)]
         text = _prompt(
             "observation",
             edits=[step.observation for step in observation.steps if step.image],
             output=observation.output,
             acted=bool(observation.steps),
-            pictures=len(pictures),
+            pictures=sum(not isinstance(part, str) for part in parts),
             cropped=any(
                 not self._is_readable(self._bench.render(view), view.scene.layout) for view in observation.shown
             ),
@@ -117,11 +133,18 @@ class ChatAnalyst:
             must_answer=must_answer,
             question=self._question,
         )
-        return Message("user", (*pictures, text))
+        return Message("user", (*parts, text))
 
     def _is_readable(self, picture: Image, layout: Layout) -> bool:
         """The paper sends every picture whole."""
         return self._bench.faithful or is_readable(picture.size, layout.text_height, self._model.shrink_factor)
+
+    def _labelled(self, view: View) -> Iterator[str | Image]:
+        pictures, page = self._pictures(view), view.scene.page
+        for at, picture in enumerate(pictures, 1):
+            if self._bench.shelf and page and page != NO_PAGE:
+                yield f"Page {page}{f', part {at} of {len(pictures)} from the top' * (len(pictures) > 1)}:"
+            yield picture
 
     def _pictures(self, view: View) -> list[Image]:
         picture = self._bench.render(view)

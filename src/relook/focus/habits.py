@@ -29,7 +29,7 @@ PURE_MODULES = frozenset(
 HABITUAL_MODULES = frozenset(
     {"__future__", "IPython", "PIL", "cv2", "matplotlib", "numpy", "pandas", "relook", "seaborn", "tools"}
 )
-LAST_VALUE = "_last_value"
+LAST_VALUE, TEXT_TOOLS = "_last_value", ("search", "find", "read")
 
 
 def adapt(code: str, provided: Collection[str]) -> str:
@@ -64,6 +64,13 @@ class _Adapter(ast.NodeTransformer):
         if isinstance(root, ast.Name) and root.id in self.prefixes and node.attr in self.provided:
             return ast.Name(node.attr, node.ctx)
         return self.generic_visit(node)
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        """Text that is asked for and not kept is meant to be seen."""
+        self.generic_visit(node)
+        if isinstance(node.value, ast.Call) and getattr(node.value.func, "id", "") in TEXT_TOOLS:
+            node.value = ast.Call(ast.Name(LAST_VALUE), [node.value], [])
+        return node
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         """Models copy a tool's description into their code, which would replace the tool with an empty function."""

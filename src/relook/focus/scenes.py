@@ -10,6 +10,9 @@ from relook.focus.targets import Target, targets_in
 from relook.geometry import Region
 from relook.lazy import lazy
 
+# The page of a picture that shows several.
+NO_PAGE = -1
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -30,7 +33,11 @@ class Shelf(Protocol):
 
     def search(self, words: str) -> str: ...
 
-    def read(self, name: object) -> str: ...
+    def find(self, words: str) -> str: ...
+
+    def read(self, name: object, start: int = 0) -> str: ...
+
+    def thumbnails(self, name: object) -> Scene: ...
 
     def scene(self, name: object) -> Scene: ...
 

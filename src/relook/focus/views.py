@@ -1,6 +1,7 @@
 """Cut a picture down to its focus, so that the part that matters reaches a model large enough to read."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 from PIL import Image
@@ -14,7 +15,7 @@ Focus = Mapping[Target, Sequence[Region]]
 MIN_READABLE_TEXT_HEIGHT = 6.5
 ZOOMED_SIDE, MAX_ZOOM = 1024, 4
 MAX_TILES = 4
-TILE_OVERLAP_IN_TEXT_HEIGHTS = 2
+CUT_REACH = 25  # a cut may move by one part in so many of a piece
 
 
 def crop_to_focus(image: Image.Image, focus: Focus, every: Focus) -> Image.Image:
@@ -50,13 +51,14 @@ def is_readable(size: tuple[int, int], text_height: float, shrink_factor: Callab
 
 
 def readable_tiles(image: Image.Image, text_height: float, shrink: Callable[[int, int], float]) -> list[Image.Image]:
-    """The picture, or, where it is still too tall to read, a few overlapping pieces of it from the top down."""
-    overlap = round(TILE_OVERLAP_IN_TEXT_HEIGHTS * text_height)
+    """The picture, or, where it is still too tall to read, a few pieces of it from the top down."""
     count = 1
     while count < MAX_TILES and image.height / count > image.width:
-        if is_readable((image.width, image.height // count + overlap), text_height, shrink):
+        if is_readable((image.width, image.height // count), text_height, shrink):
             break
         count += 1
-    step = -(-image.height // count)
-    tops = range(0, image.height, step)
-    return [image.crop((0, top, image.width, min(top + step + overlap, image.height))) for top in tops]
+    # Each cut moves to the plainest row of pixels near it, so that it goes between two lines of text.
+    busyness, step = np.abs(np.diff(np.asarray(image.convert("L"), np.int16), axis=1)).sum(axis=1), image.height // count
+    reach = step // CUT_REACH
+    cuts = [at - reach + int(busyness[at - reach : at + reach + 1].argmin()) for at in range(step, count * step, step)]
+    return [image.crop((0, top, image.width, bottom)) for top, bottom in pairwise([0, *cuts, image.height])]

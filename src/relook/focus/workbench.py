@@ -15,7 +15,7 @@ from relook.focus import edits
 from relook.focus.habits import adapt
 from relook.focus.labels import UnknownLabelError
 from relook.focus.sandbox import Output, Sandbox
-from relook.focus.scenes import Scene, Shelf
+from relook.focus.scenes import NO_PAGE, Scene, Shelf
 from relook.focus.targets import CORNERS, Target, as_box, choose
 from relook.focus.views import Focus, crop_to_focus, enlarged
 from relook.geometry import Box, Region
@@ -29,8 +29,8 @@ MAX_CODE_LENGTH = 20_000
 MAX_LABELS = 5000
 MAX_PICTURES_AN_ACTION, MAX_PICTURES_A_RUN = 10, 30
 MAX_PIXELS_A_RUN = 400_000_000
-MAX_DISPLAYED, MAX_VISITS_AN_ACTION, MAX_LABELS_TOLD = 4, 8, 60
-SHELF_TOOLS = ("search", "read", "look_at", "load_table")
+MAX_DISPLAYED, MAX_VISITS_AN_ACTION, MAX_LABELS_TOLD = 4, 20, 60
+SHELF_TOOLS = ("search", "find", "read", "look_at", "thumbnails", "load_table")
 
 _EFFECTS: dict[edits.Effect, str] = {
     edits.highlight: "Highlighted",
@@ -179,7 +179,9 @@ class Workbench:
         return self._keep(view, Step(tool=tool, input=labels, observation=said, boxes=boxes))
 
     def _keep(self, view: View, step: Step) -> tuple[int, int, int]:
-        self._steps.append(replace(step, image=self.render(view), file=view.scene.file, page=view.scene.page))
+        # Thumbnails are no evidence, so the trace keeps no picture of them.
+        shown = replace(step, image=self.render(view), file=view.scene.file, page=view.scene.page)
+        self._steps.append(step if view.scene.page == NO_PAGE else shown)
         self._views.append(view)
         return len(self._views) - 1, *view.canvas.size
 
@@ -190,7 +192,7 @@ class Workbench:
         if len(self._views) > MAX_PICTURES_A_RUN or pixels > MAX_PIXELS_A_RUN:
             raise ValueError("No more pictures can be made for this question. Answer from those that you have.")
 
-    def _browse(self, tool: str, given: object) -> tuple[str, Any]:
+    def _browse(self, tool: str, given: object, start: int = 0) -> tuple[str, Any]:
         """The way from the sandbox to the rest of the files. It gives text to print, and a value."""
         self._visits += 1
         if not self.shelf or tool not in SHELF_TOOLS:
@@ -203,15 +205,17 @@ class Workbench:
                 layout, doubts = self.shelf.layout(name)
                 assert layout.data
                 return " ".join(doubts), (_records(layout.data), self._numbers(layout.data))
-            if tool != "look_at":
-                return self.shelf.search(name) if tool == "search" else self.shelf.read(name), None
+            if tool == "read":
+                return "", self.shelf.read(name, int(start))
+            if tool in ("search", "find"):
+                return "", self.shelf.search(name) if tool == "search" else self.shelf.find(name)
             self._check_room()
-            scene = self.shelf.scene(name)
+            scene = self.shelf.scene(name) if tool == "look_at" else self.shelf.thumbnails(name)
         except InputError as error:
             raise ValueError(str(error)) from None
-        step = Step(tool=tool, input=name, observation=f"Turned to page {scene.page}.")
+        did = f"Turned to page {scene.page}." if tool == "look_at" else f"Showed the pages from {name}."
         labels = (f"Its {kind}: {[r.label for r in own[:MAX_LABELS_TOLD]]}" for kind, own in scene.targets.items())
-        return "\n".join(labels), self._keep(View(scene, scene.picture), step)
+        return "\n".join(labels), self._keep(View(scene, scene.picture), Step(tool=tool, input=name, observation=did))
 
     def _mark(self, view: View, words: Any) -> tuple[View, str, list[Region]]:
         assert self.shelf

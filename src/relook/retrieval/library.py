@@ -74,19 +74,24 @@ class Library:
         """About what was not read, or not searched."""
         return [*self._warnings, *(warning for document in self.documents for warning in document.warnings)]
 
+    def texts(self) -> list[tuple[Place, str]]:
+        """What each page says. Scans are read for this, and other pages are not."""
+        self._indexed()
+        return list(zip(self.places, self._texts, strict=True))
+
     def subject_of(self, document: Document) -> frozenset[str]:
         if document not in self._subjects:
             document.load(document.numbers[:1])
             self._subjects[document] = subject_of(document)
         return self._subjects[document]
 
-    def find(self, question: str, shown: int | None = None, *, printed_in: Document | None = None) -> Found:
+    def find(self, question: str, shown: int | None = None, *, pages: int = PAGES_READ, printed_in: Document | None = None) -> Found:
         """`shown` is the page that the person is looking at, which wins a tie.
 
         With `printed_in`, the words are a label, which is looked for as it is, in that file alone.
         """
         query = read_query(question)
-        ranked = self._best_pages(query, shown, printed_in)
+        ranked = self._best_pages(query, shown, pages, printed_in)
         for document in self.documents:
             document.load(place.page for place, _ in ranked if place.document is document)
         hits: dict[int, Hit] = {}
@@ -99,7 +104,7 @@ class Library:
         ordered = sorted(hits.values(), key=lambda hit: (-round(hit.score, 2), -hit.element.box.area))
         return Found(query, ordered[0].place if ordered else ranked[0][0], ordered)
 
-    def _best_pages(self, query: Query, shown: int | None, only: Document | None) -> list[tuple[Place, float]]:
+    def _best_pages(self, query: Query, shown: int | None, count: int, only: Document | None) -> list[tuple[Place, float]]:
         if len(self.places) == 1:
             return [(self.places[0], 1.0)]
         scores = self._indexed().scores(query) + 0.01
@@ -109,10 +114,10 @@ class Library:
             scores[self.places.index(place)] += NAMED
         files = [only] if only else self._files_meant(query)
         order = [at for at in (-scores).argsort(kind="stable").tolist() if self.places[at].document in files]
-        if not (best := [at for at in order[: 2 * PAGES_READ] if scores[at] >= NAMED]):
-            best = order[:PAGES_READ]
+        if not (best := [at for at in order[: 2 * count] if scores[at] >= NAMED]):
+            best = order[:count]
             if not only:
-                best += order if len(order) <= 2 * PAGES_READ else self._by_meaning(query, set(order))
+                best += order if len(order) <= 2 * count else self._by_meaning(query, set(order))[:count]
             if len(years_in(query.text)) > 1:  # a series may take a figure from each year's report
                 tops = {self.places[at].document: at for at in reversed(order)}
                 best += sorted(tops.values(), key=lambda at: -scores[at])[:MAX_FILES_READ]
@@ -129,7 +134,7 @@ class Library:
         chosen = [at for at in windows.best(query.text, tokens) if owners[at] in among]
         scored = zip(ranker.score(query.text, [windows.texts[at] for at in chosen]), chosen, strict=True)
         pages = (owners[at] for _, at in sorted(scored, key=lambda own: -own[0].relevance))
-        return list(dict.fromkeys(pages))[:PAGES_READ]
+        return list(dict.fromkeys(pages))
 
     @lazy
     def _windows(self) -> tuple[list[int], Shortlist]:

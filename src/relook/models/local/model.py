@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from PIL.Image import Image
 
-from relook.errors import ModelError, RelookError
+from relook.errors import ModelError, RelookError, TextOnlyError
 from relook.models.conversation import in_turns, without_reasoning, without_system_role
 from relook.models.interface import Completion, Message
 from relook.models.local.hub import reason_of
@@ -56,13 +56,21 @@ class LocalModel:
             return_tensors="pt",
             **tiling,
         )
+        if not self.weights.sees:
+            return prompt.to(self.weights.network.device)
         return prompt.to(device=self.weights.network.device, dtype=self.weights.network.dtype)
 
     def chat(self, messages: Sequence[Message]) -> list[dict[str, object]]:
         # Templates reject a system turn, drop it, or print it for a model that was never trained on one.
         # Every model reads the user's turn.
         turns = in_turns(without_system_role(messages))
-        return [{"role": turn.role, "content": [self._content(part) for part in turn.parts]} for turn in turns]
+        contents = [[self._content(part) for part in turn.parts] for turn in turns]
+        if self.weights.sees:
+            return [{"role": turn.role, "content": own} for turn, own in zip(turns, contents, strict=True)]
+        if any("image" in part for own in contents for part in own):
+            raise TextOnlyError(f"{self.name} does not take pictures. Choose a vision model with --model.")
+        texts = ("\n\n".join(str(part["text"]) for part in own) for own in contents)
+        return [{"role": turn.role, "content": text} for turn, text in zip(turns, texts, strict=True)]
 
     def generate(self, prompt: Any) -> Completion:
         network, length = self.weights.network, prompt["input_ids"].shape[1]
@@ -94,7 +102,7 @@ class LocalModel:
         if not isinstance(part, str):
             return {"type": "image", "image": part}
         # Text such as "<image>" in a question or a table cell must stay text, not become a control token.
-        for token in self.weights.processor.tokenizer.added_tokens_decoder.values():
+        for token in getattr(self.weights.processor, "tokenizer", self.weights.processor).added_tokens_decoder.values():
             if token.special:
                 part = part.replace(token.content, f"{token.content[0]} {token.content[1:]}")
         return {"type": "text", "text": part}

@@ -1,4 +1,4 @@
-"""Load a vision-language model, or say why it cannot be used."""
+"""Load a chat model, or say why it cannot be used."""
 
 import threading
 from dataclasses import dataclass, field
@@ -19,6 +19,8 @@ class VisionWeights:
     # Each architecture has classes of its own, with no typed interface in common.
     network: Any
     processor: Any
+    sees: bool = True
+    """If it takes text alone, its processor is a tokenizer."""
     in_use: threading.Lock = field(default_factory=threading.Lock)
     """Generation keeps state in the network, and two at once would only compete for the same cores."""
 
@@ -37,18 +39,18 @@ def _load(source: str, options: HubOptions) -> VisionWeights:
     auto: Any = transformers
     # The small files first, so that an unusable model is refused before its weights are downloaded.
     config = auto.AutoConfig.from_pretrained(source, **options)
-    if type(config) not in auto.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING:
+    sees = type(config) in auto.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+    if not (sees or type(config) in auto.MODEL_FOR_CAUSAL_LM_MAPPING):
         raise InputError(
-            f"local:{source} does not take pictures with a question. Choose a vision-language model, "
-            "such as local:HuggingFaceTB/SmolVLM-500M-Instruct."
+            f"local:{source} is not a chat model. Choose one, such as local:HuggingFaceTB/SmolVLM-500M-Instruct."
         )
-    processor = auto.AutoProcessor.from_pretrained(source, **options)
+    processor = (auto.AutoProcessor if sees else auto.AutoTokenizer).from_pretrained(source, **options)
     if not getattr(processor, "chat_template", None):
         raise IncompleteError(f"local:{source} has no chat template. Choose the model's instruct or chat version.")
-    network = load_network("AutoModelForImageTextToText", source, options)
+    network = load_network("AutoModelForImageTextToText" if sees else "AutoModelForCausalLM", source, options)
     # Each request sets its own limit, and transformers warns on every one if the model has a limit too.
     network.generation_config.max_length = None
-    return VisionWeights(network, processor)
+    return VisionWeights(network, processor, sees)
 
 
 def _explain(error: Exception, source: str, is_folder: bool) -> RelookError:

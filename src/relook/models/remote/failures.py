@@ -11,7 +11,7 @@ from http import HTTPStatus
 import httpx2
 from pydantic_ai import exceptions as ai
 
-from relook.errors import InputError, ModelError, RelookError
+from relook.errors import ModelError, RelookError, TextOnlyError
 from relook.models.remote.endpoint import Endpoint
 
 # Enough for a provider's explanation; not for an error page or an echo of the request.
@@ -110,7 +110,7 @@ def explain(failure: Failure, endpoint: Endpoint, timeout: float) -> RelookError
         said = said[:MAX_QUOTE_CHARACTERS] + "..."
     said = "".join(filter(str.isprintable, said))
     line = _advice(failure, endpoint, timeout) + (f" ({said})" if said else "")
-    error = InputError(line) if failure.cause is Cause.TEXT_ONLY else ModelError(line)
+    error = TextOnlyError(line) if failure.cause is Cause.TEXT_ONLY else ModelError(line)
     error.is_lasting = failure.cause in _LASTING
     return error
 

@@ -1,0 +1,172 @@
+"""A model's ways round the files: an outline, a search, and any page or element by name. Each reply is bounded."""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from relook.document.elements import DOUBTFUL, Chart, Element, Field, Figure, Picture, Table, Text, words_in
+from relook.engine import search
+from relook.errors import InputError
+from relook.retrieval.library import Hit, Library, Place
+from relook.retrieval.shortlist import Shortlist, words_asked
+from relook.text.search import terms
+
+MAX_OUTLINE_LINES, MAX_LINE_LENGTH = 40, 110
+# The outline of more pages than this, and of scans, is made from the text alone.
+MAX_PAGES_OUTLINED = 40
+HITS_LISTED, HITS_A_PAGE, HIT_LENGTH, PAGE_LENGTH, MAX_FOUND = 6, 2, 900, 5500, 30
+
+_NAME = re.compile(r"(?:f(\d{1,5}))?p?(\d{1,5})(?:e(\d{1,5}))?")
+_CAPTION = re.compile(r"(?:Table|Figure|Fig\.|Exhibit|Item|Note|Chapter|Part) [\dIVX]+[\w.-]*[.:]? +[A-Z]", re.I)
+
+
+class Browser:
+    """A page is named like `p3`, and its second element `p3e2`. Among several files, the second's is `f2p3`."""
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.seen: dict[int, Hit] = {}
+        """What the model has been shown."""
+
+    def name_of(self, place: Place, element: Element | None = None) -> str:
+        documents = self.library.documents
+        file = f"f{documents.index(place.document) + 1}" if len(documents) > 1 else ""
+        found = (at for at, own in enumerate(self._elements(place), 1) if element and _is_same(own, element))
+        return f"{file}p{place.page}" + "".join(f"e{at}" for at in list(found)[:1])
+
+    def resolve(self, name: object) -> tuple[Place, Element | None]:
+        found, documents = _NAME.fullmatch(str(name).strip().lower()), self.library.documents
+        if not found or not 0 < (file := int(found[1] or 1)) <= len(documents):
+            raise InputError(
+                f"Nothing is named {str(name)[:40]!r}. Give a name like {self.name_of(self.library.places[0])!r}."
+            )
+        if (place := Place(documents[file - 1], int(found[2]))) not in self.library.places:
+            numbers = [own.page for own in self.library.places if own.document is place.document]
+            raise InputError(f"There is no page {place.page}. The pages run from {numbers[0]} to {numbers[-1]}.")
+        elements = self._elements(place)
+        if found[3] and not 0 < int(found[3]) <= len(elements):
+            raise InputError(f"Page {place.page} has {len(elements)} elements, so there is no {found[0]}.")
+        self.note(place, elements)
+        return place, elements[int(found[3]) - 1] if found[3] else None
+
+    def note(self, place: Place, elements: Iterable[Element]) -> None:
+        self.seen |= {id(element): Hit(place, element, 0.0, 0.0) for element in elements}
+
+    def outline(self) -> str:
+        """Each page's headings, tables and figures. What several pages repeat is said once."""
+        lines, documents = [], self.library.documents
+        room = max(MAX_OUTLINE_LINES // len(documents) - 1, 0)
+        for document in documents[:MAX_OUTLINE_LINES]:
+            places, said, own = [place for place in self.library.places if place.document is document], set(), []
+            for place, printed in zip(places, document.texts([place.page for place in places]), strict=True):
+                if len(self.library.places) <= MAX_PAGES_OUTLINED and not printed.is_scan:
+                    parts = list(filter(None, map(_as_entry, self._elements(place))))
+                else:
+                    parts = [line.strip() for line in printed.text.splitlines() if _CAPTION.match(line.strip())]
+                body = [line.strip() for line in printed.text.splitlines() if len(line) > 8 and line not in printed.margins]
+                new = [part for part in parts or body if part not in said][: 4 if parts else 1]
+                said.update(new)
+                label = f" (printed {printed.label})" if printed.label not in ("", str(place.page)) else ""
+                own += [(bool(parts), f"{self.name_of(place)}{label}: {'; '.join(_short(part) for part in new)}")] * bool(new)
+            kept = own if len(own) <= room else [line for line in own if line[0]] or own
+            count = f"{len(places)} page{'s' * (len(places) != 1)}"
+            lines.append(f"{_short(document.name.rpartition('/')[2])}, {count}, from {self.name_of(places[0])}:")
+            lines += [line for _, line in kept[:: len(kept) // max(room, 1) + 1 if len(kept) > room else 1][:room]]
+        return "\n".join(lines)
+
+    def search(self, words: str) -> str:
+        """No page has more than a few of the hits, while other pages have any."""
+        hits = {id(hit.element): hit for hit, _ in search.ranked(self.library, words)}.values()
+        counts, spread, rest = Counter[Place](), [], []
+        for hit in hits:
+            counts[hit.place] += 1
+            (spread if counts[hit.place] <= HITS_A_PAGE else rest).append(hit)
+        told = [self.describe(hit.place, hit.element, HIT_LENGTH, words) for hit in (spread + rest)[:HITS_LISTED]]
+        printed = {term for _, text in self.library.texts() for term in terms(text)}
+        absent = [word for word in words_asked(words) if not printed.issuperset(terms(word))]
+        return "\n\n".join([*[f"These words occur nowhere: {', '.join(absent)}."] * bool(absent), *told]) or "Nothing was found."
+
+    def find(self, words: str) -> str:
+        found = list(islice(search.printing(self.library, words), MAX_FOUND + 1))
+        for hit, _ in found:
+            self.note(hit.place, [hit.element])
+        lines = [f"[{self.name_of(hit.place, hit.element)}] {passage.body[:200]}" for hit, passage in found[:MAX_FOUND]]
+        return "\n".join(lines + ["There are more."] * (len(found) > MAX_FOUND)) or f"{words[:80]!r} occurs nowhere."
+
+    def read(self, name: object, start: int = 0) -> str:
+        """From that character on."""
+        place, element = self.resolve(name)
+        elements = [element] if element else [e for e in self._elements(place) if getattr(e, "role", "") != "running"]
+        told = [place.document.page(place.page).warning, *(self.describe(place, own) for own in elements)]
+        text, start = "\n".join(filter(None, told)), max(start, 0)
+        if len(text) <= start + PAGE_LENGTH:
+            return text[start:] or ("There is no more." if text else "No text was read on this page. Look at it.")
+        stop = text.rfind("\n", start + PAGE_LENGTH // 2, start + PAGE_LENGTH) + 1 or start + PAGE_LENGTH
+        return f"{text[start:stop]}[{len(text) - stop} more characters. Read on with start={stop}.]"
+
+    def describe(self, place: Place, element: Element, length: int | None = None, words: str = "") -> str:
+        """Where it is longer than `length`, the rows that are most like the `words` are kept."""
+        self.note(place, [element])
+        about = [element.chart + " chart" if isinstance(element, Chart) else element.kind]
+        if not isinstance(element, Text | Field):
+            about += [element.title[:200], element.unit and f"in {element.unit}"]
+        text = words_in(element)
+        if length and len(text) > length:
+            text = _fitting(text.splitlines() if hasattr(element, "data") else ["", *textwrap.wrap(text, 200)], length, words)
+        lines = [f"[{self.name_of(place, element)}] {', '.join(filter(None, about))}", text]
+        return "\n".join(filter(None, [*lines, *doubts_about(element)]))
+
+    def _elements(self, place: Place) -> list[Element]:
+        return place.document.with_panels(place.document.elements_on(place.page))
+
+
+def doubts_about(element: Element) -> list[str]:
+    """What was read doubtfully, estimated or left out, so that a model does not rely on it."""
+    match element:
+        case Table():
+            cells = [repr(cell.text[:30]) for cell in element.cells if cell.confidence < DOUBTFUL]
+            pages = ", ".join(str(part.page) for part in element.parts[:20])
+            doubts = [
+                f"It runs over pages {pages}." * (len(element.parts) > 1),
+                f"These cells may be misread: {', '.join(cells[:12])}." * bool(cells),
+                "Its rows or columns may have been split wrongly: check it against the picture."
+                * (element.confidence < 0.5),
+            ]
+        case Chart():
+            gaps = sum(not cell for row in element.data.rows for cell in row)
+            doubts = [
+                f"{len(element.estimates)} of its values were measured, not printed, so they are estimates."
+                * bool(element.estimates),
+                f"{gaps} of its values or labels could not be read, and are empty." * bool(gaps),
+                f"Left out: {', '.join(element.left_out)}." * bool(element.left_out),
+                "The chart was only partly understood: check it against the picture." * (element.confidence < 0.85),
+            ]
+        case _:
+            doubts = ["Its values were not read: look at it." * isinstance(element, Picture | Figure)]
+    return list(filter(None, doubts))
+
+
+def _is_same(one: Element, other: Element) -> bool:
+    return one is other or (one.kind == other.kind and one.page == other.page and one.box == other.box)
+
+
+def _as_entry(element: Element) -> str:
+    if isinstance(element, Text):
+        return element.text if element.role == "heading" else ""
+    return "" if isinstance(element, Field) else f"[{element.kind}] {element.title}".strip()
+
+
+def _fitting(lines: Sequence[str], length: int, words: str) -> str:
+    header, *rows = (line[:length] for line in lines)
+    kept, room = [], length - len(header)
+    for at in Shortlist(rows).best(words, 10**9):
+        if (room := room - len(rows[at]) - 1) < 0 and kept:
+            break
+        kept.append(at)
+    return "\n".join([header, *(rows[at] for at in sorted(kept)), f"[{len(rows) - len(kept)} more lines: read it for those.]"]).strip()
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= MAX_LINE_LENGTH else f"{text[:MAX_LINE_LENGTH]}…"

@@ -1,0 +1,58 @@
+"""The lines of a bill: the rows of the table that has most of the items' columns."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from relook.document.document import Document
+from relook.document.elements import Table
+from relook.extraction.kinds import typed
+from relook.extraction.options import fit_of
+from relook.extraction.records import Typed
+from relook.extraction.schema import Column, Schema
+from relook.text.conventions import Convention
+
+Item = dict[str, Typed | None]
+MIN_FIT = 0.45
+
+
+def item_lists(document: Document, schema: Schema, convention: Convention) -> list[list[Item]]:
+    """The ways to read them, the likeliest first. A check on their sum can choose another."""
+    found = []
+    for table in document.tables:
+        rows = list(takewhile(lambda row: not _is_a_sum(row, schema), table.data.rows))
+        found += [(fit, _items(rows, places, schema.items, convention)) for fit, places in _placings(table, schema.items, convention)]
+    # A receipt's lines are labelled values, down to its first sum.
+    pairs = [(field.label, field.text) for field in document.fields if "." in field.text or "," in field.text]
+    ends = {own.name: at for at, own in ((0, schema.items[0]), (1, schema.items[-1]))}
+    found.append((0.0, _items(list(takewhile(lambda row: not _is_a_sum(row, schema), pairs)), ends, schema.items, convention)))
+    return [items for _, items in sorted(found, key=lambda own: -own[0]) if items]
+
+
+def _placings(table: Table, columns: Sequence[Column], convention: Convention) -> list[tuple[float, dict[str, int]]]:
+    """Which of its columns is which. With no header to go by, the wordiest is the first and an amount is the last."""
+    data, places, fit = table.data, dict[str, int](), 0.0
+    for column in columns:
+        fits = [(fit_of(name, column.labels), at) for at, name in enumerate(data.columns) if at not in places.values()]
+        if fits and max(fits)[0] >= MIN_FIT / 2:
+            fit, places[column.name] = fit + max(fits)[0], max(fits)[1]
+    first, last, cells = columns[0], columns[-1], list(zip(*data.rows, strict=True))
+    if not cells:
+        return []
+    wordiest = max(range(len(cells)), key=lambda at: sum(letter.isalpha() for text in cells[at] for letter in text))
+    places[first.name] = wordiest if first.kind == "text" else places.get(first.name, 0)
+    amounts = [at for at in reversed(range(len(cells))) if any(typed(text, last.kind, convention) for text in cells[at])]
+    order = dict.fromkeys([*[places[last.name]] * (last.name in places), *amounts] if last.name in places else amounts)
+    return [(0.1 + fit - rank, places | {last.name: at}) for rank, at in enumerate(list(order)[:3])]
+
+
+def _items(rows: Sequence[Sequence[str]], places: dict[str, int], columns: Sequence[Column], convention: Convention) -> list[Item]:
+    items = [
+        {own.name: typed(row[places[own.name]], own.kind, convention) if own.name in places else None for own in columns}
+        for row in rows
+    ]
+    return [item for item in items if item[columns[0].name] is not None and item[columns[-1].name] is not None]
+
+
+def _is_a_sum(row: Sequence[str], schema: Schema) -> bool:
+    labels = [own.labels for own in schema.columns if own.kind == "amount"]
+    return any(fit_of(text, known) > 0.7 for text in row for known in labels)

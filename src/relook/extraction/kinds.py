@@ -1,0 +1,52 @@
+"""Turn printed text into a value of a column's type."""
+
+import re
+from collections import Counter
+from datetime import date
+
+from relook.engine.facts import value_of, value_spans
+from relook.extraction.records import Typed
+from relook.extraction.schema import Kind
+from relook.text.conventions import Convention
+from relook.text.numbers import read_quantity
+
+# A dollar is taken for that of the United States, unless the file names another.
+SIGNS = {"€": "EUR", "£": "GBP", "$": "USD", "¥": "JPY", "₹": "INR", "zł": "PLN", "Kč": "CZK", "R$": "BRL", "₽": "RUB"}
+SIGNS |= {"₺": "TRY", "₩": "KRW", "₪": "ILS", "RM": "MYR", "Rp": "IDR", "Rs": "INR", "Ft": "HUF"}
+CODES = {*SIGNS.values(), *"AUD CAD NZD SGD HKD MXN ARS CHF SEK NOK DKK RON BGN CNY ZAR AED SAR THB PHP".split()}
+_CURRENCY = re.compile(
+    rf"(?<![A-Za-z])(?:{'|'.join(CODES)})(?![A-Za-z])|"
+    + "|".join(rf"(?<![A-Za-z]){sign}\.?(?= ?\d)|(?<=\d) ?{sign}\b" if sign.isalpha() else re.escape(sign) for sign in sorted(SIGNS, key=len, reverse=True))
+)
+
+
+def typed(text: str, kind: Kind, convention: Convention) -> Typed | None:
+    """None if the text is not of that kind."""
+    text = " ".join(text.split()).strip(" :;,")
+    match kind:
+        case "amount" | "count":
+            quantity = read_quantity(_CURRENCY.sub("", text).strip()) or read_quantity(text)
+            is_fit = quantity and not quantity.is_percent and (kind == "count" or not quantity.unit)
+            return quantity.value(convention.decimal_mark) if quantity and is_fit else None
+        case "date":
+            days = (value_of(own, convention) for own in (text, *(text[slice(*span)] for span in value_spans(text))))
+            return next((day.isoformat() for day in days if isinstance(day, date)), None)
+        case "code":
+            code = re.sub(r"^(?:#|n[o°ºr]\b\.?) ?:? ?", "", text, flags=re.I)
+            is_code = re.search(r"\d", code) and len(code.split()) <= 2 and not re.search(r"[$€£%]|^\d+[.,]\d\d$", code)
+            return code if is_code else None
+        case "name":
+            return text if sum(map(str.isalpha, text)) > len(text) / 2 and "@" not in text else None
+        case "boolean":
+            return {"yes": True, "true": True, "no": False, "false": False}.get(text.lower())
+        case "currency":
+            return currency_in(text)
+    return text or None
+
+
+def currency_in(text: str) -> str | None:
+    """The commonest. A code that is spelt out settles what a sign stands for."""
+    found = Counter(own[0].strip(" .") for own in _CURRENCY.finditer(text))
+    codes = Counter({own: count for own, count in found.items() if own in CODES})
+    best = next(iter((codes or found).most_common(1)), (None,))[0]
+    return best and SIGNS.get(best, best)

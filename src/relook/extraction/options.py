@@ -1,0 +1,139 @@
+"""The printed values that a column may have, each with its log odds against a blank."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from rapidfuzz import fuzz
+
+from relook.document.elements import Field
+from relook.engine.facts import Fact, doubt_of, value_spans
+from relook.engine.passages import Passage
+from relook.engine.retrieve import rank
+from relook.extraction.kinds import typed
+from relook.extraction.records import Extracted
+from relook.extraction.schema import Column
+from relook.geometry import Box
+from relook.retrieval.library import Hit
+from relook.text.conventions import Convention
+from relook.text.words import plain
+
+TOKENS, KEPT = 700, 5
+# In log odds, and set by hand: for one of the column's own labels, for another column's, and for what the ranker skipped.
+OWN_LABEL, OTHER_LABEL, UNRANKED = 7.0, -5.0, -4.0
+MIN_LABEL_LIKENESS = 88  # of 100
+# A label is at most this many of its own heights above its value.
+MAX_DROP = 2.5
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    score: float
+    found: Extracted
+
+
+@dataclass(frozen=True, eq=False)
+class Printed:
+    """A fact, with the words that stand before it, to its left or above it."""
+
+    hit: Hit
+    passage: Passage
+    fact: Fact
+    text: str
+    labels: tuple[tuple[str, float], ...]
+    """Each with how surely it belongs to this value."""
+
+
+def printed_in(passages: Sequence[tuple[Hit, Passage]]) -> list[Printed]:
+    facts = [(hit, passage, fact) for hit, passage in passages for fact in passage.facts]
+    words = [(f.page, f.box, f.text) for _, p, f in facts if f.value is None and (f.cell or p.kind != "field")]
+    found = []
+    for hit, passage, fact in facts:
+        labels = [*_own_labels(passage, fact), *_neighbours(fact, words)]
+        found.append(Printed(hit, passage, fact, fact.text, tuple(labels)))
+        # A cell or a line may hold a label with its value.
+        label, colon, rest = fact.text.partition(": ")
+        parts = [(label, rest)] * bool(colon) + [(fact.text[:a], fact.text[a:b]) for a, b in value_spans(fact.text) if a and passage.kind in ("row", "field")]
+        found += [Printed(hit, passage, fact, text, ((before, 1.0),)) for before, text in parts]
+    return found
+
+
+def _own_labels(passage: Passage, fact: Fact) -> Iterator[tuple[str, float]]:
+    if isinstance(passage.element, Field):
+        yield passage.element.label, 1.0
+    elif fact.cell:
+        before = [own.text for own in passage.facts[: passage.facts.index(fact)] if own.number is None]
+        yield from ((text, 1.0 if fact is passage.facts[-1] or len(before) > 1 else 0.8) for text in before[-1:])
+        # A column's header speaks for a value only if there is one, or if it is in the row of totals.
+        data = getattr(passage.element, "data", None)
+        if data and fact.cell[0] >= 0:
+            is_last = fact.cell[0] == len(data.rows) - 1
+            yield fact.labels[-1], 0.9 if len(data.rows) == 1 and not before else 0.5 * is_last
+    else:
+        before = passage.text[passage.start : fact.span[0]]
+        yield from ((" ".join(before.split()[-count:]), 0.85 + 0.03 * count) for count in range(1, 5))
+        yield before, 1.0
+
+
+def _neighbours(fact: Fact, words: Sequence[tuple[int, Box, str]]) -> Iterator[tuple[str, float]]:
+    box = fact.box
+    near = [(own, text) for page, own, text in words if page == fact.page and own != box and not own.holds_centre_of(box)]
+    left = [(box.x1 - own.x2, text) for own, text in near if own.x2 <= box.x1 + 2 and own.y1 < box.cy < own.y2]
+    above = [
+        (box.y1 - own.y2, text)
+        for own, text in near
+        if -0.4 * own.height < box.y1 - own.y2 < MAX_DROP * own.height and own.x1 < box.x2 and box.x1 < own.x2
+    ]
+    yield from ((min(own)[1], weight) for own, weight in ((left, 0.85), (above, 0.8)) if own)
+
+
+@lru_cache(maxsize=1 << 14)
+def bare(label: str) -> str:
+    """Without its case, accents, punctuation, rates and currency."""
+    label = re.sub(r"\d+[.,]?\d* ?%|\([^()]*\)|\b(?:EUR|USD|GBP|CHF)\b", " ", label.replace("#", " no "))
+    return " ".join(re.findall(r"[^\W\d_]+", plain(label.replace("°", "o").replace("º", "o"))))
+
+
+@lru_cache(maxsize=1 << 14)
+def fit_of(label: str, known: tuple[str, ...]) -> float:
+    """From 0 to 1: highest for the first of the known labels, and lower for one that only holds one of them."""
+    said, best = bare(label), 0.0
+    for at, own in enumerate(map(bare, known) if said else ()):
+        is_same = fuzz.ratio(said, own) >= MIN_LABEL_LIKENESS
+        share = 1.0 if is_same else 0.6 * len(own) / len(said) + 0.1 if f" {own} " in f" {said} " and len(own) > 2 else 0.0
+        best = max(best, share * (1 - 0.25 * at / len(known)))
+    return best
+
+
+def options_for(column: Column, others: Sequence[Column], printed: Sequence[Printed], convention: Convention) -> list[Option]:
+    """The likeliest first, and each value once."""
+    fitting = [(own, value) for own in printed if (value := typed(own.text, column.kind, convention)) is not None]
+    if not fitting:
+        return []
+    fits = [_fit(own, column) for own, _ in fitting]
+    every = list({id(own.passage): (own.hit, own.passage) for own, _ in fitting}.values())
+    scores = {id(slot.fact): slot.score for slot in rank(column.question, every, TOKENS).slots}
+    best: dict[object, Option] = {}
+    for (own, value), fit in zip(fitting, fits, strict=True):
+        fact, rival = own.fact, max((_fit(own, other) for other in others if other is not column), default=0.0)
+        score = max(scores.get(id(fact), UNRANKED), UNRANKED) + (OWN_LABEL * fit if fit >= rival else OTHER_LABEL * (rival - fit))
+        if column.kind in ("name", "text") and any(fit_of(own.text, other.labels) > 0.5 for other in others):
+            continue  # a label is no value
+        if isinstance(value, float) and column.kind == "amount":
+            value *= fact.scale or 1
+        doubt = doubt_of(own.text, convention) if column.kind == "date" else ""
+        option = Option(score, Extracted(value, own.text, fact.confidence, fact.page, fact.box, doubt))
+        best[value] = max(best.get(value, option), option, key=lambda each: each.score)
+    return sorted(best.values(), key=lambda own: -own.score)[:KEPT]
+
+
+def chosen(option: Option, among: Sequence[Option]) -> Extracted:
+    """With its share of the odds as its confidence, times that of its reading."""
+    share = math.exp(option.score) / (1 + sum(math.exp(own.score) for own in among))
+    return replace(option.found, confidence=option.found.confidence * share)
+
+
+def _fit(printed: Printed, column: Column) -> float:
+    return max((weight * fit_of(label, column.labels) for label, weight in printed.labels), default=0.0)

@@ -1,0 +1,142 @@
+"""Which columns are wanted: from a list of fields, a JSON Schema, a pydantic model or a preset."""
+
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, cast, get_args
+
+from relook.errors import InputError
+
+Kind = Literal["text", "name", "code", "amount", "count", "date", "currency", "boolean"]
+Wanted = str | os.PathLike[str] | Sequence[str] | Mapping[str, Any] | type
+"""A preset's name, fields such as `Rent:amount`, a schema or its file, or a pydantic model."""
+
+PRESETS = Path(__file__).parent
+MAX_COLUMNS = 100
+_OTHER_NAMES = {"string": "text", "str": "text", "number": "amount", "float": "amount", "money": "amount"}
+_OTHER_NAMES |= {"integer": "count", "int": "count", "year": "count", "bool": "boolean", "date-time": "date"}
+_CHECK = re.compile(r"([\w.]+(?: \+ [\w.]+)*) = (\w+(?: \| \w+)*)")
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    kind: Kind = "text"
+    description: str = ""
+    labels: tuple[str, ...] = ()
+    """Those that it may be printed under, the surest first."""
+    is_required: bool = False
+    factur_x: str = ""
+
+    @property
+    def question(self) -> str:
+        return self.description or f"What is the {self.name.replace('_', ' ').lower()}?"
+
+
+@dataclass(frozen=True, slots=True)
+class SumCheck:
+    parts: tuple[str, ...]
+    wholes: tuple[str, ...]
+    """The parts come to one of these."""
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    columns: tuple[Column, ...]
+    items: tuple[Column, ...] = ()
+    checks: tuple[SumCheck, ...] = ()
+    unique: tuple[str, ...] = ()
+    """No two files have the same values in all of these."""
+
+
+def schema_of(wanted: Wanted) -> Schema:
+    if isinstance(wanted, type) and hasattr(wanted, "model_json_schema"):
+        return from_json(wanted.model_json_schema(), wanted.__name__)
+    if isinstance(wanted, Mapping):
+        return from_json(wanted, "The schema")
+    if isinstance(wanted, str) and wanted in (path.stem for path in PRESETS.glob("*.json")):
+        return from_preset(wanted)
+    if isinstance(wanted, os.PathLike) or (isinstance(wanted, str) and wanted.lower().endswith(".json")):
+        return from_file(Path(wanted))
+    if isinstance(wanted, str | list | tuple):
+        return from_fields(wanted)
+    raise InputError("Say what to extract: a preset such as 'invoice', a list of fields, a schema or a pydantic model.")
+
+
+def from_preset(name: str) -> Schema:
+    presets = {path.stem: path for path in PRESETS.glob("*.json")}
+    if name.lower() not in presets:
+        raise InputError(f"There is no preset '{name}'. Choose from: {', '.join(presets)}.")
+    return from_file(presets[name.lower()])
+
+
+def from_file(path: Path) -> Schema:
+    try:
+        return from_json(json.loads(path.read_bytes()), str(path))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} cannot be read as a JSON Schema: {getattr(error, 'strerror', error)}.") from None
+
+
+def from_fields(fields: str | Sequence[str]) -> Schema:
+    """Each is `name`, `name:type` or `name:type:description`."""
+    columns = []
+    for field in filter(str.strip, re.split(r"[,;\n]", fields) if isinstance(fields, str) else map(str, fields)):
+        name, kind, description = (part.strip() for part in (*field.split(":", 2), "", "")[:3])
+        columns.append(Column(name, _kind(kind or "text", name), description, (name,)))
+    return _checked(Schema(tuple(columns)))
+
+
+def from_json(schema: Any, source: str) -> Schema:
+    def resolved(own: Any) -> Any:
+        """Past references, and the null that makes a field optional."""
+        if "$ref" in own:
+            return schema["$defs"][own["$ref"].rpartition("/")[2]] | own
+        return next((resolved(one) | own for one in own.get("anyOf", ()) if one.get("type") != "null"), own)
+
+    def columns(parent: Any) -> tuple[Column, ...]:
+        found = []
+        for name, own in ((name, resolved(own)) for name, own in parent["properties"].items()):
+            kinds = own.get("type", "string")
+            kind = kinds if isinstance(kinds, str) else next(kind for kind in kinds if kind != "null")
+            if kind != "array":
+                kind = own["format"] if own.get("format") in (*get_args(Kind), "date-time") else kind
+                labels = tuple(map(str, own.get("x-labels", [name.replace("_", " ")])))
+                about = str(own.get("description", "")), labels, name in parent.get("required", ()), own.get("x-factur-x", "")
+                found.append(Column(name, _kind(kind, name), *about))
+        return tuple(found)
+
+    try:
+        lists = [resolved(own["items"]) for own in map(resolved, schema["properties"].values()) if own.get("type") == "array"]
+        if len(lists) > 1 or not all("properties" in own for own in lists):
+            raise InputError(f"{source} may have one list, and its items must be objects.")
+        checks = tuple(map(_check, schema.get("x-checks", ())))
+        return _checked(Schema(columns(schema), columns(lists[0]) if lists else (), checks, tuple(schema.get("x-unique", ()))))
+    except (LookupError, TypeError, AttributeError, StopIteration, RecursionError):
+        raise InputError(f'{source} must be like {{"properties": {{"total": {{"type": "number"}}}}}}.') from None
+
+
+def _kind(given: str, name: str) -> Kind:
+    if (kind := _OTHER_NAMES.get(given.lower(), given.lower())) not in get_args(Kind):
+        raise InputError(f"'{name}' has the type '{given}'. Choose from: {', '.join(get_args(Kind))}.")
+    return cast(Kind, kind)
+
+
+def _check(text: str) -> SumCheck:
+    if not (found := _CHECK.fullmatch(re.sub(r"\s*([+=|])\s*", r" \1 ", text.strip()))):
+        raise InputError(f"The check '{text}' must be like 'net + tax = total'.")
+    return SumCheck(tuple(found[1].split(" + ")), tuple(found[2].split(" | ")))
+
+
+def _checked(schema: Schema) -> Schema:
+    names = [column.name for column in schema.columns]
+    if not 0 < len(names) <= MAX_COLUMNS or not all(names) or len(set(names)) < len(names):
+        raise InputError(f'Name from 1 to {MAX_COLUMNS} fields, each once, as in "Tenant, Rent:amount, Ends:date".')
+    amounts = {own.name for own in schema.columns if own.kind in ("amount", "count")}
+    amounts |= {f"items.{own.name}" for own in schema.items if own.kind in ("amount", "count")}
+    unknown = {name for own in schema.checks for name in (*own.parts, *own.wholes)} - amounts
+    if unknown := unknown | set(schema.unique).difference(names):
+        raise InputError(f"A check uses {min(unknown)}, which is not a column of the right type.")
+    return schema
