@@ -92,7 +92,9 @@ def _on_a_statement(chance: Random) -> Iterator[Asked]:
     """Measures that have a formula: as they are, of a part that is not given, and where they are printed too."""
     formulas, year = load_formulas(), chance.randint(2015, 2025)
     values = {key: [chance.randint(500, 90_000) for _ in range(3)] for key in formulas.items if chance.random() < 0.9}
-    rows = [(chance.choice(formulas.items[key][:3]).capitalize(), *(f"{v:,}" for v in own)) for key, own in values.items()]
+    rows = [
+        (chance.choice(formulas.items[key][:3]).capitalize(), *(f"{v:,}" for v in own)) for key, own in values.items()
+    ]
     *asked, stated = chance.sample([own for own in formulas.formulas.values() if own.key not in values], 4)
     rows.append((stated.names[0].capitalize(), *(printed := [f"{chance.randint(11, 400) / 10}" for _ in range(3)])))
     header = ("", *(str(year - back) for back in range(3)))
@@ -100,10 +102,17 @@ def _on_a_statement(chance: Random) -> Iterator[Asked]:
     document = open_document(as_pdf(list(parts)))
     for formula in (*asked, stated):
         value = formulas.value(formula, lambda key, back: values[key][back] if key in values else None)
-        answer = printed[0] if formula is stated else value and f"{value * (100 if formula.unit == 'percent' else 1):.2f}"
+        answer = (
+            printed[0] if formula is stated else value and f"{value * (100 if formula.unit == 'percent' else 1):.2f}"
+        )
         part = chance.choice(["", "", "", "", "adjusted ", "European retail "])
         wording = chance.choice(["What was the {} in {}?", "{} {}", "calculate {} for FY{}", "What is the {}?"])
-        yield Asked("measures", document, wording.format(part + chance.choice(formula.names), year), (answer,) * bool(answer and not part))
+        yield Asked(
+            "measures",
+            document,
+            wording.format(part + chance.choice(formula.names), year),
+            (answer,) * bool(answer and not part),
+        )
 
 
 def is_answer(got: str, asked: Asked) -> bool:
@@ -158,7 +167,13 @@ def fit(lessons: list[Marked]) -> dict[str, np.ndarray]:
     names = sorted(name for name, count in uses.items() if count >= 5)
     (inputs, rows, right), importance = _tensors(lessons, names), torch.tensor([IMPORTANCE[own[0]] for own in lessons])
     torch.manual_seed(0)
-    sizes = {"hidden": (len(names), HIDDEN), "biases": (1, HIDDEN), "output": (HIDDEN, 1), "linear": (len(names), 1), "bias": (1, 1)}
+    sizes = {
+        "hidden": (len(names), HIDDEN),
+        "biases": (1, HIDDEN),
+        "output": (HIDDEN, 1),
+        "linear": (len(names), 1),
+        "bias": (1, 1),
+    }
     own = {name: (0.1 * torch.randn(NETWORKS, *size)).requires_grad_() for name, size in sizes.items()}
     optimizer = torch.optim.Adam(own.values(), 0.03)
     for step in range(STEPS):
@@ -170,7 +185,11 @@ def fit(lessons: list[Marked]) -> dict[str, np.ndarray]:
         ((losses * importance).sum() + RIDGE * sizes).backward()
         optimizer.step()
     done = {name: value.detach().numpy() for name, value in own.items()}
-    joined = {"hidden": np.hstack(done["hidden"]), "biases": done["biases"].ravel(), "output": done["output"].ravel() / NETWORKS}
+    joined = {
+        "hidden": np.hstack(done["hidden"]),
+        "biases": done["biases"].ravel(),
+        "output": done["output"].ravel() / NETWORKS,
+    }
     return joined | {"linear": done["linear"].mean(0)[:, 0], "bias": done["bias"].mean(), "names": np.array(names)}
 
 
@@ -178,16 +197,24 @@ def report(lessons: list[Marked]) -> Iterator[str]:
     """On files that the fit has not seen."""
     marks = defaultdict(list)
     for fold in range(FOLDS):
-        own, held = fit([one for one in lessons if one[1] % FOLDS != fold]), [one for one in lessons if one[1] % FOLDS == fold]
+        own, held = (
+            fit([one for one in lessons if one[1] % FOLDS != fold]),
+            [one for one in lessons if one[1] % FOLDS == fold],
+        )
         inputs, rows, right = _tensors(held, own["names"].tolist())
-        scores = np.tanh(inputs.numpy() @ own["hidden"] + own["biases"]) @ own["output"] + inputs.numpy() @ own["linear"]
+        scores = (
+            np.tanh(inputs.numpy() @ own["hidden"] + own["biases"]) @ own["output"] + inputs.numpy() @ own["linear"]
+        )
         chances, best = _spread(torch.tensor(scores + own["bias"]), rows).exp()[:, 1:].max(1)
         for at, (corpus, _, has_answer, _, rights) in enumerate(held):
             marks[corpus].append((has_answer, any(rights), bool(right[at, best[at] + 1]), float(chances[at])))
     for corpus, own in marks.items():
         proposed, found = (fmean([one[at] for one in own if one[0]] or [0]) for at in (1, 2))
         given, sure = ([one[2] for one in own if one[3] >= floor] for floor in (0.5, 0.8))
-        shares = (f"{len(each) / len(own):.0%} {name}, {fmean(each or [0]):.0%} right" for name, each in (("given", given), ("sure", sure)))
+        shares = (
+            f"{len(each) / len(own):.0%} {name}, {fmean(each or [0]):.0%} right"
+            for name, each in (("given", given), ("sure", sure))
+        )
         yield f"{corpus} ({len(own)}): {proposed:.0%} proposed, {found:.0%} found; {'; '.join(shares)}"
 
 

@@ -123,7 +123,9 @@ class _Page:
                 self.ticks(head, questions)
             case "o":
                 name, labels = head.split(" ", 1)
-                (a, first), (b, second) = (self.fields.get(label, (None, None)) for label in re.split(r", (?=[A-Z\d])", labels))
+                (a, first), (b, second) = (
+                    self.fields.get(label, (None, None)) for label in re.split(r", (?=[A-Z\d])", labels)
+                )
                 if a and b and first and second:
                     intent = "change" if name == "difference" else _INTENTS.get(name, name)
                     self.ask(questions, _computed(intent, first, second), a, b, intent=intent)
@@ -262,13 +264,18 @@ class _Column:
             if name in ("sum", "difference"):
                 answer, sources = _computed(_INTENTS[name], values[a], values[b]), [self.cells[a], self.cells[b]]
             elif name in ("higher", "lower"):
-                answer, sources = labels[a if (values[a] > values[b]) == (name == "higher") else b], [self.cells[a], self.cells[b]]
+                answer, sources = (
+                    labels[a if (values[a] > values[b]) == (name == "higher") else b],
+                    [self.cells[a], self.cells[b]],
+                )
             elif name == "times":
                 answer, sources = f"{count * values[a]:.2f}", [self.cells[a]]
             elif name != "rows":
                 answer = labels[values.index((max if name == "highest" else min)(values))]
             said = chance.choice([count, CARDINALS[count]])
-            self.ask(name, answer, *sources, wordings=WORDINGS["prices"][name], a=self.names[a], b=self.names[b], n=said)
+            self.ask(
+                name, answer, *sources, wordings=WORDINGS["prices"][name], a=self.names[a], b=self.names[b], n=said
+            )
 
     def years(self, row: int, values: list[float], printed: list[tuple[str, float | None]]) -> None:
         name, wordings = self.page.chance.choice(list(WORDINGS["years"].items()))

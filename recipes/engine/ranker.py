@@ -77,7 +77,9 @@ def lessons_in(data: Path) -> dict[str, list[Lesson]]:
     chance, found = Random(1), {}
     tables = {name: read_corpus(data / f"{name}.jsonl") for name in ("wtq", "tabfact")}
     for name, examples in (*tables.items(), ("generated", generate(tables["wtq"][:2000], seed=7))):
-        found[name] = list(public.tables(chance.sample([own for own in examples if not is_held_out(own)], COUNTS[name])))
+        found[name] = list(
+            public.tables(chance.sample([own for own in examples if not is_held_out(own)], COUNTS[name]))
+        )
     found["filings"] = kept(public.filings(data / "tatqa.jsonl"))
     found["articles"] = kept(public.articles(data / "xquad.en.json"))
     return found | {"everyday": list(everyday.lessons(COUNTS["everyday"], 1)), "real": list(real.lessons(data))}
@@ -106,7 +108,9 @@ def group_of(lesson: Lesson, passages: list[Passage], foreign: list[Passage], ch
     def likest(among: list[Passage]) -> list[Passage]:
         """Mostly those that the engine would try first."""
         kept = set(among)
-        return [own for at, own in sorted(enumerate(order), key=lambda own: own[0] * chance.random() ** 2) if own in kept]
+        return [
+            own for at, own in sorted(enumerate(order), key=lambda own: own[0] * chance.random() ** 2) if own in kept
+        ]
 
     relevant = list(dict.fromkeys(slot[0] for slot in right if slot))
     if is_whole or len(lesson.sources) >= 5:

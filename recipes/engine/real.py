@@ -81,4 +81,6 @@ def _opened(path: Path) -> Document:
     text = re.sub(r'\]\(http[^)]*\)|[\["_]|\*(?! )|\{\{.*?\}\}', "", path.read_text(encoding="utf-8"))
     blocks = filter(str.strip, re.split(r"\n\s*\n|\n(?=\* |#)|(?<=^#)\n", text))
     roles = ("paragraph", "heading")
-    return open_document(as_pdf([Text(box=NOWHERE, text=b.strip("#\n "), role=roles[b.startswith("#")]) for b in blocks]))
+    return open_document(
+        as_pdf([Text(box=NOWHERE, text=b.strip("#\n "), role=roles[b.startswith("#")]) for b in blocks])
+    )

@@ -16,9 +16,7 @@ from relook.errors import InputError
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", nargs="+", type=Path)
-    parser.add_argument(
-        "--out", type=Path, required=True, help="the folder for the weights"
-    )
+    parser.add_argument("--out", type=Path, required=True, help="the folder for the weights")
     parser.add_argument(
         "--networks", type=int, default=3, help="how many to train and average; 0 keeps them (default: 3)"
     )

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 from relook.errors import InputError, ModelError, RelookError
 
 if TYPE_CHECKING:
+    from relook.answering.searching import search
     from relook.api import ask, ask_async, read, read_layout
     from relook.document.document import Document
     from relook.document.layout import Layout
+    from relook.extraction.extractor import extract
     from relook.trace.answer import Answer, Step
 
 __version__ = "0.1.0"
@@ -22,8 +24,10 @@ __all__ = [
     "Step",
     "ask",
     "ask_async",
+    "extract",
     "read",
     "read_layout",
+    "search",
 ]
 
 # Imported on first use, so that `relook --help` loads neither NumPy nor OpenCV.
@@ -32,6 +36,8 @@ _HOMES = {
     "ask_async": "api",
     "read": "api",
     "read_layout": "api",
+    "extract": "extraction.extractor",
+    "search": "answering.searching",
     "Document": "document.document",
     "Layout": "document.layout",
     "Answer": "trace.answer",

@@ -37,16 +37,22 @@ def check_all(*, online: bool) -> Iterator[tuple[str, list[Diagnosis]]]:
     yield "Installed", [_reading(), *map(_extra, EXTRAS)]
     yield "Settings", [_default_model(), _cache()]
     yield "Providers", [_provider(name, online) for name in PROVIDERS]
-    if has_local():
-        yield "Local models", [*map(_stock_model, catalogue.stock_models()), *([_hub()] if online else [])]
+    models = catalogue.stock_models() if has_local() else [catalogue.READER]
+    yield "Local models", [*map(_stock_model, models), *([_hub()] if online else [])]
 
 
 def download_all() -> None:
     """By loading each, which fetches just the files that are used, and shows that they work."""
-    from relook.models.local import detector, likeness, reader, sentences
+    from relook.models.reader import download, reader
+
+    download()
+    reader()
+    if not has_local():
+        return
+    from relook.models.local import detector, likeness, sentences
     from relook.photoqa.vision import Glance
 
-    for load in (sentences.embedder, sentences.reranker, likeness.matcher, reader.reader, detector.detector):
+    for load in (sentences.embedder, sentences.reranker, likeness.matcher, detector.detector):
         load()
     Glance().prepare()
 

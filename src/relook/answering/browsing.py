@@ -65,11 +65,15 @@ class Browser:
                     parts = list(filter(None, map(_as_entry, self._elements(place))))
                 else:
                     parts = [line.strip() for line in printed.text.splitlines() if _CAPTION.match(line.strip())]
-                body = [line.strip() for line in printed.text.splitlines() if len(line) > 8 and line not in printed.margins]
+                body = [
+                    line.strip() for line in printed.text.splitlines() if len(line) > 8 and line not in printed.margins
+                ]
                 new = [part for part in parts or body if part not in said][: 4 if parts else 1]
                 said.update(new)
                 label = f" (printed {printed.label})" if printed.label not in ("", str(place.page)) else ""
-                own += [(bool(parts), f"{self.name_of(place)}{label}: {'; '.join(_short(part) for part in new)}")] * bool(new)
+                own += [
+                    (bool(parts), f"{self.name_of(place)}{label}: {'; '.join(_short(part) for part in new)}")
+                ] * bool(new)
             kept = own if len(own) <= room else [line for line in own if line[0]] or own
             count = f"{len(places)} page{'s' * (len(places) != 1)}"
             lines.append(f"{_short(document.name.rpartition('/')[2])}, {count}, from {self.name_of(places[0])}:")
@@ -86,7 +90,10 @@ class Browser:
         told = [self.describe(hit.place, hit.element, HIT_LENGTH, words) for hit in (spread + rest)[:HITS_LISTED]]
         printed = {term for _, text in self.library.texts() for term in terms(text)}
         absent = [word for word in words_asked(words) if not printed.issuperset(terms(word))]
-        return "\n\n".join([*[f"These words occur nowhere: {', '.join(absent)}."] * bool(absent), *told]) or "Nothing was found."
+        return (
+            "\n\n".join([*[f"These words occur nowhere: {', '.join(absent)}."] * bool(absent), *told])
+            or "Nothing was found."
+        )
 
     def find(self, words: str) -> str:
         found = list(islice(search.printing(self.library, words), MAX_FOUND + 1))
@@ -114,7 +121,9 @@ class Browser:
             about += [element.title[:200], element.unit and f"in {element.unit}"]
         text = words_in(element)
         if length and len(text) > length:
-            text = _fitting(text.splitlines() if hasattr(element, "data") else ["", *textwrap.wrap(text, 200)], length, words)
+            text = _fitting(
+                text.splitlines() if hasattr(element, "data") else ["", *textwrap.wrap(text, 200)], length, words
+            )
         lines = [f"[{self.name_of(place, element)}] {', '.join(filter(None, about))}", text]
         return "\n".join(filter(None, [*lines, *doubts_about(element)]))
 
@@ -165,7 +174,9 @@ def _fitting(lines: Sequence[str], length: int, words: str) -> str:
         if (room := room - len(rows[at]) - 1) < 0 and kept:
             break
         kept.append(at)
-    return "\n".join([header, *(rows[at] for at in sorted(kept)), f"[{len(rows) - len(kept)} more lines: read it for those.]"]).strip()
+    return "\n".join(
+        [header, *(rows[at] for at in sorted(kept)), f"[{len(rows) - len(kept)} more lines: read it for those.]"]
+    ).strip()
 
 
 def _short(text: str) -> str:

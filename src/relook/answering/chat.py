@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from relook.answering.browsing import HIT_LENGTH, HITS_LISTED, doubts_about
 from relook.answering.context import RecordStep, RunContext
 from relook.answering.followups import Exchange
 from relook.answering.shelf import DocumentShelf
@@ -20,7 +21,6 @@ from relook.focus.workbench import Workbench
 from relook.geometry import Box, Region
 from relook.models import Model
 from relook.models.tuning import tuning_of
-from relook.answering.browsing import HIT_LENGTH, HITS_LISTED, doubts_about
 from relook.retrieval.library import Hit
 from relook.seek.budget import Metered
 from relook.seek.chat import ChatPlanner, ChatReasoner
@@ -104,7 +104,9 @@ class ChatAnswerer:
             with Workbench(scene, faithful=options.faithful, edit=edit, shelf=shelf if is_checked else None) as bench:
                 briefing = _briefing(run, shelf) if is_checked else ""
                 as_text = partial(_as_text, run, shelf) if is_checked else None
-                analyst = ChatAnalyst(model, question, bench, given.table, given.hides_picture, given.hint, briefing, as_text)
+                analyst = ChatAnalyst(
+                    model, question, bench, given.table, given.hides_picture, given.hint, briefing, as_text
+                )
                 last = focus(analyst, bench, options.max_turns if layout else 0, keep)
                 if is_checked:
                     last, verdict = _checked(question, last, analyst, shelf, run.found.hits, keep)
@@ -140,7 +142,9 @@ def _briefing(run: RunContext, shelf: DocumentShelf) -> str:
     if len(run.library.places) > 1:
         lines += [f"image_1 is {shelf.name_of(place)}. The answer may be on another page.", "Outline:", shelf.outline()]
     if len(run.library.places) > 1 or len(run.found.hits) > 1 or not own:
-        told = [shelf.describe(hit.place, hit.element, HIT_LENGTH, run.question) for hit in run.found.hits[:HITS_LISTED]]
+        told = [
+            shelf.describe(hit.place, hit.element, HIT_LENGTH, run.question) for hit in run.found.hits[:HITS_LISTED]
+        ]
         lines += ["", "The parts that best match the question, as they were read:", *told] if told else []
     return "\n".join([*lines, *run.library.warnings[:5]]).strip()
 

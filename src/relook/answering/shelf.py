@@ -3,12 +3,12 @@
 from PIL import Image, ImageDraw, ImageOps
 from rapidfuzz import fuzz
 
+from relook.answering.browsing import Browser, doubts_about
 from relook.document.elements import Element, Structured, words_in
 from relook.document.layout import TRUSTED, Layout
 from relook.errors import InputError
 from relook.focus.scenes import NO_PAGE, Scene
 from relook.geometry import Region
-from relook.answering.browsing import Browser, doubts_about
 from relook.retrieval.library import Place
 
 MIN_LIKENESS = 80  # of 100

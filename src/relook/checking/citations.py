@@ -56,7 +56,13 @@ def _in_cells(labels: Sequence[str], text: str, passages: Passages) -> Citation:
         by_row = min(max(likeness(row, name) - 0.01 * (at > 1) for at, name in enumerate(names)) for row in rows)
         for fact in passage.facts if by_row > 0 or not any(rows) else ():
             by_column = max(likeness(column, name) for name in _headers(passage, fact)) if column else 1.0
-            fits.append((by_column * (by_row if any(rows) else 0.1), Evidence(hit.place.document.name, fact.page, fact.box, fact.text), fact))
+            fits.append(
+                (
+                    by_column * (by_row if any(rows) else 0.1),
+                    Evidence(hit.place.document.name, fact.page, fact.box, fact.text),
+                    fact,
+                )
+            )
     fits.sort(key=lambda own: -own[0])
     best = fits[0][0] if fits else 0
     placed = [(evidence, fact) for fit, evidence, fact in fits if fit > 0 and fit >= best - 0.05]
@@ -64,8 +70,15 @@ def _in_cells(labels: Sequence[str], text: str, passages: Passages) -> Citation:
     near = placed if best > 0 else [(evidence, fact) for _, evidence, fact in fits if any(rows)]
     if agreeing := next((own for own in near if reads(own[1], text)), None):
         return Citation(*agreeing)
-    if best < MIN_FIT_TO_CONTRADICT or not column or any(fact.confidence < DOUBTFUL or fact.is_estimate for _, fact in placed):
-        return next((Citation(evidence, fact) for _, evidence, fact in fits if any(rows) and _holds(fact.text, text)), Citation())
+    if (
+        best < MIN_FIT_TO_CONTRADICT
+        or not column
+        or any(fact.confidence < DOUBTFUL or fact.is_estimate for _, fact in placed)
+    ):
+        return next(
+            (Citation(evidence, fact) for _, evidence, fact in fits if any(rows) and _holds(fact.text, text)),
+            Citation(),
+        )
     evidence, fact = placed[0]
     if _holds(fact.text, text) or _holds(text, fact.text):
         return Citation(evidence, fact)
@@ -86,7 +99,11 @@ def _in_prose(quote: str, passages: Passages) -> Citation:
     if len(words.split()) < MIN_WORDS_OF_A_QUOTE:
         return Citation()
     # A quote may run over the end of a passage, so it is looked for in whole paragraphs.
-    texts = {id(p.element): (hit, p.element.text if isinstance(p.element, Text) else p.body) for hit, p in passages if p.kind != "row"}
+    texts = {
+        id(p.element): (hit, p.element.text if isinstance(p.element, Text) else p.body)
+        for hit, p in passages
+        if p.kind != "row"
+    }
     printed = [(" ".join(words_of(text)), hit) for hit, text in texts.values() if len(text) > 0.9 * len(words)]
     text, hit = max(printed, key=lambda own: fuzz.partial_ratio(words, own[0]), default=("", None))
     if not hit or fuzz.partial_ratio(words, text) < MIN_LIKENESS:

@@ -51,7 +51,13 @@ def verify(
         return CheckResult("unchecked", note="Nothing was read that it could be checked against.")
     lines = [line for line in citations[:MAX_CITATIONS] if words_of(line) not in ([], ["none"])]
     found = [cited(line, weighing.ranking.every) for line in lines]
-    evidence = tuple(dict.fromkeys(own.evidence for own in sorted(found, key=lambda own: not (own.fact and reads(own.fact, answer))) if own.evidence))
+    evidence = tuple(
+        dict.fromkeys(
+            own.evidence
+            for own in sorted(found, key=lambda own: not (own.fact and reads(own.fact, answer)))
+            if own.evidence
+        )
+    )
     if fault := " ".join([own.fault for own in found if own.fault][:5]) or _slip(working, answer):
         return CheckResult("contradicted", evidence, fault, fault)
     agreeing = [(chance, own) for chance, own in weighing.answers if _gives(own, answer, question)]
@@ -86,7 +92,9 @@ def _stray(working: str, question: str, found: Sequence[Citation]) -> str:
         return ""
     facts = [own.fact for own in found if own.fact]
     texts = [question, *(own.evidence.text for own in found if own.evidence), *(fact.name for fact in facts)]
-    known = {own.value() for text in texts for digits in _FIGURE.findall(text) if (own := read_quantity(digits.rstrip(".,")))}
+    known = {
+        own.value() for text in texts for digits in _FIGURE.findall(text) if (own := read_quantity(digits.rstrip(".,")))
+    }
     known |= {abs(fact.number) * scale for fact in facts if fact.number for scale in (1, fact.scale or 1)}
     known |= {size / 100 for size in known} | {1, len(found)} | (FACTORS if re.search(r"[*/×÷x]", working) else set())
     for figure in sums.figures:
@@ -98,7 +106,9 @@ def _stray(working: str, question: str, found: Sequence[Citation]) -> str:
 
 def _gives(candidate: Candidate, answer: str, question: str) -> bool:
     said, own = ([item.strip() for item in text.split("||")] for text in (answer, candidate.answer))
-    return len(said) == len(own) and all(any(_is_item(one, other, candidate, question) for other in own) for one in said)
+    return len(said) == len(own) and all(
+        any(_is_item(one, other, candidate, question) for other in own) for one in said
+    )
 
 
 def _is_item(said: str, own: str, candidate: Candidate, question: str) -> bool:
@@ -110,8 +120,12 @@ def _is_item(said: str, own: str, candidate: Candidate, question: str) -> bool:
         labels = " ".join(f"{fact.text} {fact.name}" for fact in candidate.facts)
         context = f"{own} {labels} {getattr(element, 'title', '')} {getattr(element, 'unit', '')}"
         context += "" if re.search(r"[$€£¥₹]", context) else " ".join(re.findall(r"[$€£¥₹]", words_in(element)))
-        amount = Amount(value, candidate.scale, quantity.is_percent, context, any(f.is_estimate for f in candidate.facts))
-        return amount.is_said_by(said, signed=value > 0 or said.startswith("+") or _NEGATIVE.isdisjoint(terms(question)))
+        amount = Amount(
+            value, candidate.scale, quantity.is_percent, context, any(f.is_estimate for f in candidate.facts)
+        )
+        return amount.is_said_by(
+            said, signed=value > 0 or said.startswith("+") or _NEGATIVE.isdisjoint(terms(question))
+        )
     if key_of(said) == key_of(own):
         return True
     # A quote may be cut a few words sooner or later, but it must have the same figures.
@@ -136,7 +150,8 @@ def _objection(weighing: Weighing, library: Library) -> str:
 
 def _overlaps(candidate: Candidate, evidence: Sequence[Evidence]) -> bool:
     return not candidate.evidence or any(
-        (a.file, a.page) == (b.file, b.page) and (a.text == b.text or (a.box.y1 < b.box.y2 and b.box.y1 < a.box.y2) or a.box.holds_centre_of(b.box))
+        (a.file, a.page) == (b.file, b.page)
+        and (a.text == b.text or (a.box.y1 < b.box.y2 and b.box.y1 < a.box.y2) or a.box.holds_centre_of(b.box))
         for a in candidate.evidence
         for b in evidence
     )

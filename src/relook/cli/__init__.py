@@ -15,11 +15,13 @@ from relook.cli.batch import batch
 from relook.cli.collect import collect
 from relook.cli.doctor import doctor
 from relook.cli.eval import evaluate, import_
+from relook.cli.extract import extract
 from relook.cli.kb import kb
 from relook.cli.layout import layout
 from relook.cli.mcp import mcp
 from relook.cli.options import WithOptionalAddress
 from relook.cli.read import read
+from relook.cli.search import search
 from relook.cli.serve import serve
 from relook.cli.study import study
 from relook.cli.terminal import complain, printable
@@ -29,9 +31,9 @@ from relook.errors import InputError, RelookError
 INTERRUPTED = 130  # the exit code that typer gives for Ctrl-C
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (ask, read, layout):
+for command in (ask, read, search, layout):
     app.command()(command)
-for name, many in {"batch": batch, "eval": evaluate, "collect": collect}.items():
+for name, many in {"extract": extract, "batch": batch, "eval": evaluate, "collect": collect}.items():
     app.command(name, cls=WithOptionalAddress)(many)
 app.command("import")(import_)
 for command in (train, serve, mcp, doctor):

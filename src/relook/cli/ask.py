@@ -76,7 +76,9 @@ def _progress(step: "Step") -> None:
 
 
 def _describe(answer: "Answer") -> str:
-    lines = [f"Answer: {'about ' * answer.is_estimate}{answer.shown}" if answer.text else f"Unanswered. {answer.reason}"]
+    lines = [
+        f"Answer: {'about ' * answer.is_estimate}{answer.shown}" if answer.text else f"Unanswered. {answer.reason}"
+    ]
     if answer.best_guess:
         lines.append(f"Best guess: {answer.best_guess}")
     if answer.confidence is not None and (answer.text or answer.best_guess):

@@ -10,15 +10,15 @@ from relook.cli.terminal import printable
 
 
 def doctor(
-    download: Annotated[bool, Option("--download", help="Fetch the local models (3 GB), for offline use.")] = False,
+    download: Annotated[
+        bool, Option("--download", help="Fetch the models, for offline use: 0.3 GB, or 3 GB with [local].")
+    ] = False,
     online: Annotated[bool, Option("--online", help="Also try to reach the providers and the model hub.")] = False,
 ) -> None:
     """Say what is installed, cached and reachable, and what to do next."""
     from relook.checkup import check_all, download_all
-    from relook.models.names import require_local
 
     if download:
-        require_local("Downloading the local models")
         download_all()
     print(f"relook {__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}")
     is_broken = False

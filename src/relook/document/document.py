@@ -194,6 +194,10 @@ class Document:
         """All the words in the box, as one table."""
         return self._source.table_within(number, box)
 
+    def attachments(self) -> list[bytes]:
+        """The XML files that a PDF carries."""
+        return self._source.attachments()
+
     def is_corrected(self, number: int, box: Box) -> bool:
         """Whether the cell, the mark or the field that has this box was corrected by a person."""
 

@@ -3,16 +3,17 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Literal
 
 from relook.document.elements import Field, Table
 from relook.document.layout import Layout
-from relook.engine import reader
 from relook.engine.facts import Fact, Span
 from relook.engine.question import Question
 from relook.engine.retrieve import Ranked, Ranking, Slot
 from relook.knowledge.sentences import sentence_spans
 from relook.loglinear import Traits, log_odds
+from relook.models import reader
 from relook.retrieval.library import Hit
 from relook.tableqa.outcome import Outcome
 from relook.trace.answer import Evidence
@@ -20,7 +21,7 @@ from relook.trace.answer import Evidence
 Kind = Literal["measure", "program", "operation", "fact", "span", "sentence"]
 """Where several give one answer, it is explained by the first of these."""
 
-FACTS, PASSAGES_READ, SENTENCES = 6, 5, 2
+FACTS, PASSAGES_READ, SPANS, SENTENCES, MAX_SPAN_TOKENS = 6, 6, 3, 2, 48
 # A passage that scores this far below the best is not worth reading, nor a table searching.
 FAR_BELOW = 7.0
 # A cell of fewer words is an answer only as a whole.
@@ -99,12 +100,19 @@ def passages_to_read(ranking: Ranking) -> list[Ranked]:
 
 
 def from_reading(question: Question, passages: Sequence[Ranked]) -> Iterator[Candidate]:
-    texts, starts = [own.passage.text for own in passages], [own.passage.start for own in passages]
-    picks = reader.read(question.text, texts, starts) if passages else []
-    for pick in picks:
-        traits = {"chance": log_odds(pick.chance), "margin": pick.margin / 3, "is first": pick is picks[0]}
-        yield _quoted("span", passages[pick.text], pick.span, traits)
-    pointed = [(passages[pick.text], pick.span) for pick in picks[:1]]
+    starts = [0, *accumulate(len(own.passage.text) + 1 for own in passages)]
+    parts = [
+        (start + own.passage.start, start + len(own.passage.text)) for start, own in zip(starts, passages, strict=False)
+    ]
+    text, is_read = "\n".join(own.passage.text for own in passages), passages and reader.is_available()
+    found = reader.find_spans(question.text, text, parts, MAX_SPAN_TOKENS) if is_read else []
+    picks = sorted(((span, at) for at, own in enumerate(found) for span in own), key=lambda own: -own[0].margin)
+    whole = sum(math.exp(span.margin) for span, _ in picks)
+    pointed = [(passages[at], (span.start - starts[at], span.stop - starts[at])) for span, at in picks[:SPANS]]
+    for place, ((span, _), own) in enumerate(zip(picks, pointed, strict=False)):
+        traits = {"chance": log_odds(math.exp(span.margin) / whole), "margin": span.margin / 3, "is first": not place}
+        yield _quoted("span", *own, traits)
+    del pointed[1:]
     for own in passages[:SENTENCES]:
         first, last = own.scored.offsets[own.scored.tokens[:, 0].argmax()].tolist()
         pointed.append((own, (max(first, own.passage.start), last)))

@@ -76,7 +76,11 @@ def _solved(question: Question, hit: Hit, layout: Layout, subject: frozenset[str
 def _evidence(outcome: Outcome, hit: Hit, layout: Layout) -> Iterator[Evidence]:
     element, name = hit.element, hit.place.document.name
     # Of a long table, each page keeps a cell, so that none that was used goes unnamed.
-    pages = {own.page: at for at in outcome.cells[MAX_EVIDENCE:] if isinstance(element, Table) and (own := element.cell_at(*at))}
+    pages = {
+        own.page: at
+        for at in outcome.cells[MAX_EVIDENCE:]
+        if isinstance(element, Table) and (own := element.cell_at(*at))
+    }
     for row, column in (*outcome.cells[:MAX_EVIDENCE], *pages.values()):
         if isinstance(element, Table) and element.data == layout.data:
             if cell := element.cell_at(row, column):

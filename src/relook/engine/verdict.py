@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from relook.document.elements import Table, words_in
-from relook.engine import reader
 from relook.engine.candidates import Candidate
 from relook.engine.question import Question
 from relook.engine.weighing import Weighing
+from relook.models import reader
 from relook.retrieval.library import Library
 from relook.retrieval.subjects import is_among, names_in
 from relook.tableqa.absence import GENERAL_WORDS, absent_year
@@ -27,7 +27,10 @@ MIN_RIVAL_CHANCE = 0.25
 def verdict_on(weighing: Weighing, library: Library, floor: float) -> Ending:
     """With a `floor` of 0, any answer is given."""
     passages = tuple(own.evidence for own in weighing.ranking.ranked[:PASSAGES_SHOWN])
-    held = Ending(passages=passages, warnings=(reader.UNAVAILABLE,) * weighing.lacks_reader)
+    held = Ending(
+        passages=passages,
+        warnings=(f"{reader.UNAVAILABLE} Only figures and whole sentences were tried.",) * weighing.lacks_reader,
+    )
     if not weighing.answers:
         return replace(held, reason=_cause(weighing) or refusal("it found nothing that fits"))
     (chance, best), *others = weighing.answers

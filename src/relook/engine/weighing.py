@@ -6,7 +6,6 @@ from functools import cached_property
 
 from relook.document.elements import Chart
 from relook.document.layout import Layout
-from relook.engine import reader
 from relook.engine.arithmetic import from_operations
 from relook.engine.calibrator import Pool, chances, pools_of
 from relook.engine.candidates import Candidate, from_facts, from_reading, passages_to_read
@@ -14,6 +13,7 @@ from relook.engine.measures import from_formulas
 from relook.engine.programs import from_programs
 from relook.engine.question import Question
 from relook.engine.retrieve import Ranking, passages_in, rank
+from relook.models import reader
 from relook.retrieval.library import Hit, Library
 from relook.retrieval.subjects import without_subject
 from relook.tableqa.forms import in_form

@@ -37,7 +37,9 @@ def from_model(
     document.load(place.page for place in places)
     text = "\n\n".join(f"Page {own.page}:\n{document.page(own.page).printed.text}" for own in places)
     fields = [f"- {json.dumps(own.name)} ({own.kind}): {own.description}".rstrip(": ") for own in columns]
-    fields += [f'- "items": a list of objects with {json.dumps([own.name for own in item_columns])}'] * bool(item_columns)
+    fields += [f'- "items": a list of objects with {json.dumps([own.name for own in item_columns])}'] * bool(
+        item_columns
+    )
     request = REQUEST.format(fields="\n".join(fields), text=text[:MAX_CHARACTERS])
     pictures = [document.picture(own.page) for own in places[:MAX_PICTURES]]
     try:
@@ -46,7 +48,11 @@ def from_model(
         reply = model.complete([Message("user", (request,))]).text
     given, convention = _parsed(reply, model.name), convention_of([text])
     values = {own.name: _located(given.get(own.name), own, document, places, convention) for own in columns}
-    rows = [row for row in given.get("items") or () if isinstance(row, dict)] if isinstance(given.get("items"), list) else []
+    rows = (
+        [row for row in given.get("items") or () if isinstance(row, dict)]
+        if isinstance(given.get("items"), list)
+        else []
+    )
     return values, [{own.name: _typed(row.get(own.name), own, convention) for own in item_columns} for row in rows]
 
 
@@ -70,14 +76,18 @@ def _typed(said: object, column: Column, convention: Convention) -> Any:
     return None if said is None else typed(str(said), column.kind, Convention(".") if is_number else convention)
 
 
-def _located(said: object, column: Column, document: Document, places: Sequence[Place], convention: Convention) -> Extracted | None:
+def _located(
+    said: object, column: Column, document: Document, places: Sequence[Place], convention: Convention
+) -> Extracted | None:
     if said is None or not str(said).strip():
         return None
     if (value := _typed(said, column, convention)) is None:
         return Extracted(str(said), str(said), 0.0, doubt=f"The model gave {said}, which is no {column.kind}.")
     passages = passages_in(Hit(place, own, 0.0, 0.0) for place in places for own in document.elements_on(place.page))
     same = [own for own in printed_in(passages) if typed(own.text, column.kind, convention) == value]
-    if best := max(same, key=lambda own: max((fit_of(label, column.labels) for label, _ in own.labels), default=0), default=None):
+    if best := max(
+        same, key=lambda own: max((fit_of(label, column.labels) for label, _ in own.labels), default=0), default=None
+    ):
         fact = best.fact
         value = value * (fact.scale or 1) if column.kind == "amount" else value
         return Extracted(value, best.text, fact.confidence, fact.page, fact.box, fact.doubt * (column.kind == "date"))

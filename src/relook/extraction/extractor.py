@@ -1,17 +1,27 @@
 """One file's record, by the engine or a chat model, and then by the fallback for what is doubtful."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
 from relook.answering.asker import Asker
+from relook.answering.options import Options
+from relook.answering.sources import library_of
+from relook.document.document import Document
+from relook.errors import InputError
 from relook.extraction.chat import from_model
 from relook.extraction.embedded import embedded_values
 from relook.extraction.filling import filled, is_doubtful, reviewed, with_embedded
-from relook.extraction.records import Record
-from relook.extraction.schema import Column, Schema
+from relook.extraction.records import Record, Repeats
+from relook.extraction.schema import Column, Schema, Wanted, schema_of
 from relook.models import Model
+from relook.picture import Source
+from relook.picture.files import files_in, is_folder
 from relook.retrieval.library import Library
 from relook.seek.budget import Metered
 from relook.trace.usage import Usage
+from relook.urls import without_secrets
 
 
 def record_of(library: Library, schema: Schema, asker: Asker) -> tuple[Record, Usage]:
@@ -21,7 +31,9 @@ def record_of(library: Library, schema: Schema, asker: Asker) -> tuple[Record, U
         record = Record(document.name, *from_model(first[0], library, schema.columns, schema.items))
     else:
         record = filled(library, schema)
-    embedded = embedded_values(document.attachments(), schema.columns) if any(c.factur_x for c in schema.columns) else {}
+    embedded = (
+        embedded_values(document.attachments(), schema.columns) if any(c.factur_x for c in schema.columns) else {}
+    )
     for model in (model for own in fallback for model in own):
         _mend(record, [own for own in schema.columns if own.name not in embedded], model, library)
     return reviewed(with_embedded(record, embedded), schema, document), budget.usage
@@ -30,3 +42,36 @@ def record_of(library: Library, schema: Schema, asker: Asker) -> tuple[Record, U
 def _mend(record: Record, columns: Sequence[Column], model: Model, library: Library) -> None:
     if doubtful := [own for own in columns if is_doubtful(own, record.values[own.name])]:
         record.values |= from_model(model, library, doubtful, ())[0]
+
+
+def extract(
+    files: Source | Document | Sequence[Source | Document],
+    wanted: Wanted,
+    *,
+    model: str | Model | None = None,
+    fallback: str | Model | None = None,
+) -> list[Record]:
+    """A record for each file, or for each file of a folder. One that cannot be read says why in its `review`.
+
+    `wanted` is a preset's name such as "invoice", fields such as `["Tenant", "Rent:amount"]`, a JSON Schema or its
+    file, or a pydantic model. With `model`, a chat model fills the columns; `fallback` gets only the doubtful ones.
+    """
+    schema, asker = schema_of(wanted), Asker(Options(model=model, fallback=fallback))
+    given: Sequence[Any] = files if isinstance(files, list | tuple) else [files]
+    return list(
+        records_of((own for one in given for own in (files_in(Path(one)) if is_folder(one) else [one])), schema, asker)
+    )
+
+
+def records_of(files: Iterable[Source | Document], schema: Schema, asker: Asker) -> Iterator[Record]:
+    repeats = Repeats(schema.unique)
+    for file in files:
+        try:
+            yield repeats(record_of(library_of(file), schema, asker)[0])
+        except InputError as error:
+            if error.is_lasting:
+                raise
+            name = (
+                without_secrets(os.fspath(file)) if isinstance(file, str | os.PathLike) else getattr(file, "name", "")
+            )
+            yield Record.failed(name, schema, str(error))

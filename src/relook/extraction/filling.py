@@ -65,10 +65,17 @@ def _asked(column: Column, library: Library, convention: Convention) -> Extracte
     weighing = weigh(column.question, library, library.find(column.question).hits)
     for chance, own in weighing.answers if weighing else ():
         is_printed = own.kind in ("fact", "span", "sentence") or own.outcome.exact is None or own.kind == "measure"
-        if chance >= MIN_GIVEN and is_printed and own.evidence and (value := typed(own.answer, column.kind, convention)) is not None:
+        if (
+            chance >= MIN_GIVEN
+            and is_printed
+            and own.evidence
+            and (value := typed(own.answer, column.kind, convention)) is not None
+        ):
             assert weighing
             value = value * (own.scale or 1) if isinstance(value, float) and column.kind == "amount" else value
-            doubt = doubt_about(own, weighing, library) or "".join(f.doubt for f in own.facts[:1] if column.kind == "date")
+            doubt = doubt_about(own, weighing, library) or "".join(
+                f.doubt for f in own.facts[:1] if column.kind == "date"
+            )
             return Extracted(value, own.answer, chance, own.evidence[0].page, own.evidence[0].box, doubt)
     return None
 
@@ -77,7 +84,11 @@ def _currency(text: str, hits: Sequence[Hit]) -> Extracted | None:
     code = currency_in(text)
     facts = [fact for _, passage in passages_in(hits) for fact in passage.facts if currency_in(fact.text) == code]
     place = (facts[-1].page, facts[-1].box) if facts else (None, None)
-    return Extracted(code, facts[-1].text if facts else code, facts[-1].confidence if facts else 1.0, *place) if code else None
+    return (
+        Extracted(code, facts[-1].text if facts else code, facts[-1].confidence if facts else 1.0, *place)
+        if code
+        else None
+    )
 
 
 def _best(
@@ -95,7 +106,9 @@ def _best(
         picked, at = way
         return sum(own.score for own in picked if own) + CHECK_HOLDS * len(holding(picked, lists[at])) - 0.5 * at
 
-    picked, at = max(product(product(*([None, *options[name][:depth]] for name in joined)), range(len(lists))), key=worth)
+    picked, at = max(
+        product(product(*([None, *options[name][:depth]] for name in joined)), range(len(lists))), key=worth
+    )
     chosen_for = {name: next(iter(own), None) for name, own in options.items()} | dict(zip(joined, picked, strict=True))
     values: dict[str, Extracted | None] = {}
     for name, option in chosen_for.items():
@@ -114,7 +127,10 @@ def _outcome(check: SumCheck, values: Values, items: Sequence[Item]) -> str | No
             return sum(float(item[name.removeprefix("items.")] or 0) for item in items) if items else None
         return float(own.value) if (own := values.get(name)) else None
 
-    parts, wholes = list(map(amount, check.parts)), {name: own for name in check.wholes if (own := amount(name)) is not None}
+    parts, wholes = (
+        list(map(amount, check.parts)),
+        {name: own for name in check.wholes if (own := amount(name)) is not None},
+    )
     if None in parts or not wholes:
         return None
     total = sum(filter(None, parts))
@@ -133,7 +149,9 @@ def with_embedded(record: Record, embedded: Mapping[str, Typed]) -> Record:
             doubt = f"The print has {own.text}, but the file's Factur-X data has {value}."
             record.values[name] = Extracted(value, str(value), 1.0, doubt=doubt)
         else:
-            record.values[name] = replace(own, value=value, confidence=1.0, doubt="") if own else Extracted(value, str(value), 1.0)
+            record.values[name] = (
+                replace(own, value=value, confidence=1.0, doubt="") if own else Extracted(value, str(value), 1.0)
+            )
     return record
 
 

@@ -20,11 +20,16 @@ def item_lists(document: Document, schema: Schema, convention: Convention) -> li
     found = []
     for table in document.tables:
         rows = list(takewhile(lambda row: not _is_a_sum(row, schema), table.data.rows))
-        found += [(fit, _items(rows, places, schema.items, convention)) for fit, places in _placings(table, schema.items, convention)]
+        found += [
+            (fit, _items(rows, places, schema.items, convention))
+            for fit, places in _placings(table, schema.items, convention)
+        ]
     # A receipt's lines are labelled values, down to its first sum.
     pairs = [(field.label, field.text) for field in document.fields if "." in field.text or "," in field.text]
     ends = {own.name: at for at, own in ((0, schema.items[0]), (1, schema.items[-1]))}
-    found.append((0.0, _items(list(takewhile(lambda row: not _is_a_sum(row, schema), pairs)), ends, schema.items, convention)))
+    found.append(
+        (0.0, _items(list(takewhile(lambda row: not _is_a_sum(row, schema), pairs)), ends, schema.items, convention))
+    )
     return [items for _, items in sorted(found, key=lambda own: -own[0]) if items]
 
 
@@ -40,14 +45,21 @@ def _placings(table: Table, columns: Sequence[Column], convention: Convention) -
         return []
     wordiest = max(range(len(cells)), key=lambda at: sum(letter.isalpha() for text in cells[at] for letter in text))
     places[first.name] = wordiest if first.kind == "text" else places.get(first.name, 0)
-    amounts = [at for at in reversed(range(len(cells))) if any(typed(text, last.kind, convention) for text in cells[at])]
+    amounts = [
+        at for at in reversed(range(len(cells))) if any(typed(text, last.kind, convention) for text in cells[at])
+    ]
     order = dict.fromkeys([*[places[last.name]] * (last.name in places), *amounts] if last.name in places else amounts)
     return [(0.1 + fit - rank, places | {last.name: at}) for rank, at in enumerate(list(order)[:3])]
 
 
-def _items(rows: Sequence[Sequence[str]], places: dict[str, int], columns: Sequence[Column], convention: Convention) -> list[Item]:
+def _items(
+    rows: Sequence[Sequence[str]], places: dict[str, int], columns: Sequence[Column], convention: Convention
+) -> list[Item]:
     items = [
-        {own.name: typed(row[places[own.name]], own.kind, convention) if own.name in places else None for own in columns}
+        {
+            own.name: typed(row[places[own.name]], own.kind, convention) if own.name in places else None
+            for own in columns
+        }
         for row in rows
     ]
     return [item for item in items if item[columns[0].name] is not None and item[columns[-1].name] is not None]

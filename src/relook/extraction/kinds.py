@@ -16,7 +16,10 @@ SIGNS |= {"₺": "TRY", "₩": "KRW", "₪": "ILS", "RM": "MYR", "Rp": "IDR", "R
 CODES = {*SIGNS.values(), *"AUD CAD NZD SGD HKD MXN ARS CHF SEK NOK DKK RON BGN CNY ZAR AED SAR THB PHP".split()}
 _CURRENCY = re.compile(
     rf"(?<![A-Za-z])(?:{'|'.join(CODES)})(?![A-Za-z])|"
-    + "|".join(rf"(?<![A-Za-z]){sign}\.?(?= ?\d)|(?<=\d) ?{sign}\b" if sign.isalpha() else re.escape(sign) for sign in sorted(SIGNS, key=len, reverse=True))
+    + "|".join(
+        rf"(?<![A-Za-z]){sign}\.?(?= ?\d)|(?<=\d) ?{sign}\b" if sign.isalpha() else re.escape(sign)
+        for sign in sorted(SIGNS, key=len, reverse=True)
+    )
 )
 
 

@@ -55,7 +55,9 @@ def printed_in(passages: Sequence[tuple[Hit, Passage]]) -> list[Printed]:
         found.append(Printed(hit, passage, fact, fact.text, tuple(labels)))
         # A cell or a line may hold a label with its value.
         label, colon, rest = fact.text.partition(": ")
-        parts = [(label, rest)] * bool(colon) + [(fact.text[:a], fact.text[a:b]) for a, b in value_spans(fact.text) if a and passage.kind in ("row", "field")]
+        parts = [(label, rest)] * bool(colon) + [
+            (fact.text[:a], fact.text[a:b]) for a, b in value_spans(fact.text) if a and passage.kind in ("row", "field")
+        ]
         found += [Printed(hit, passage, fact, text, ((before, 1.0),)) for before, text in parts]
     return found
 
@@ -79,7 +81,9 @@ def _own_labels(passage: Passage, fact: Fact) -> Iterator[tuple[str, float]]:
 
 def _neighbours(fact: Fact, words: Sequence[tuple[int, Box, str]]) -> Iterator[tuple[str, float]]:
     box = fact.box
-    near = [(own, text) for page, own, text in words if page == fact.page and own != box and not own.holds_centre_of(box)]
+    near = [
+        (own, text) for page, own, text in words if page == fact.page and own != box and not own.holds_centre_of(box)
+    ]
     left = [(box.x1 - own.x2, text) for own, text in near if own.x2 <= box.x1 + 2 and own.y1 < box.cy < own.y2]
     above = [
         (box.y1 - own.y2, text)
@@ -102,12 +106,16 @@ def fit_of(label: str, known: tuple[str, ...]) -> float:
     said, best = bare(label), 0.0
     for at, own in enumerate(map(bare, known) if said else ()):
         is_same = fuzz.ratio(said, own) >= MIN_LABEL_LIKENESS
-        share = 1.0 if is_same else 0.6 * len(own) / len(said) + 0.1 if f" {own} " in f" {said} " and len(own) > 2 else 0.0
+        share = (
+            1.0 if is_same else 0.6 * len(own) / len(said) + 0.1 if f" {own} " in f" {said} " and len(own) > 2 else 0.0
+        )
         best = max(best, share * (1 - 0.25 * at / len(known)))
     return best
 
 
-def options_for(column: Column, others: Sequence[Column], printed: Sequence[Printed], convention: Convention) -> list[Option]:
+def options_for(
+    column: Column, others: Sequence[Column], printed: Sequence[Printed], convention: Convention
+) -> list[Option]:
     """The likeliest first, and each value once."""
     fitting = [(own, value) for own in printed if (value := typed(own.text, column.kind, convention)) is not None]
     if not fitting:
@@ -118,7 +126,9 @@ def options_for(column: Column, others: Sequence[Column], printed: Sequence[Prin
     best: dict[object, Option] = {}
     for (own, value), fit in zip(fitting, fits, strict=True):
         fact, rival = own.fact, max((_fit(own, other) for other in others if other is not column), default=0.0)
-        score = max(scores.get(id(fact), UNRANKED), UNRANKED) + (OWN_LABEL * fit if fit >= rival else OTHER_LABEL * (rival - fit))
+        score = max(scores.get(id(fact), UNRANKED), UNRANKED) + (
+            OWN_LABEL * fit if fit >= rival else OTHER_LABEL * (rival - fit)
+        )
         if column.kind in ("name", "text") and any(fit_of(own.text, other.labels) > 0.5 for other in others):
             continue  # a label is no value
         if isinstance(value, float) and column.kind == "amount":

@@ -48,7 +48,8 @@ class Record:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Record":
         values = {
-            name: own and Extracted(**own | {"box": own["box"] and Box(*own["box"])}) for name, own in stored["values"].items()
+            name: own and Extracted(**own | {"box": own["box"] and Box(*own["box"])})
+            for name, own in stored["values"].items()
         }
         return cls(stored["file"], values, stored["items"], stored["review"])
 

@@ -104,16 +104,25 @@ def from_json(schema: Any, source: str) -> Schema:
             if kind != "array":
                 kind = own["format"] if own.get("format") in (*get_args(Kind), "date-time") else kind
                 labels = tuple(map(str, own.get("x-labels", [name.replace("_", " ")])))
-                about = str(own.get("description", "")), labels, name in parent.get("required", ()), own.get("x-factur-x", "")
+                about = (
+                    str(own.get("description", "")),
+                    labels,
+                    name in parent.get("required", ()),
+                    own.get("x-factur-x", ""),
+                )
                 found.append(Column(name, _kind(kind, name), *about))
         return tuple(found)
 
     try:
-        lists = [resolved(own["items"]) for own in map(resolved, schema["properties"].values()) if own.get("type") == "array"]
+        lists = [
+            resolved(own["items"]) for own in map(resolved, schema["properties"].values()) if own.get("type") == "array"
+        ]
         if len(lists) > 1 or not all("properties" in own for own in lists):
             raise InputError(f"{source} may have one list, and its items must be objects.")
         checks = tuple(map(_check, schema.get("x-checks", ())))
-        return _checked(Schema(columns(schema), columns(lists[0]) if lists else (), checks, tuple(schema.get("x-unique", ()))))
+        return _checked(
+            Schema(columns(schema), columns(lists[0]) if lists else (), checks, tuple(schema.get("x-unique", ())))
+        )
     except (LookupError, TypeError, AttributeError, StopIteration, RecursionError):
         raise InputError(f'{source} must be like {{"properties": {{"total": {{"type": "number"}}}}}}.') from None
 

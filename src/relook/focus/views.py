@@ -58,7 +58,10 @@ def readable_tiles(image: Image.Image, text_height: float, shrink: Callable[[int
             break
         count += 1
     # Each cut moves to the plainest row of pixels near it, so that it goes between two lines of text.
-    busyness, step = np.abs(np.diff(np.asarray(image.convert("L"), np.int16), axis=1)).sum(axis=1), image.height // count
+    busyness, step = (
+        np.abs(np.diff(np.asarray(image.convert("L"), np.int16), axis=1)).sum(axis=1),
+        image.height // count,
+    )
     reach = step // CUT_REACH
     cuts = [at - reach + int(busyness[at - reach : at + reach + 1].argmin()) for at in range(step, count * step, step)]
     return [image.crop((0, top, image.width, bottom)) for top, bottom in pairwise([0, *cuts, image.height])]

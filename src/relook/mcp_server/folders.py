@@ -1,12 +1,16 @@
 """The only part of the disk that the tools may read."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from relook.errors import InputError
 from relook.picture import File, read_file
+from relook.picture.files import files_in
+
+MAX_FOLDER_BYTES = 500 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,18 +28,33 @@ class Folders:
         return cls(tuple(roots or ([] if Path.home().resolve().is_relative_to(here) else [here])))
 
     def file(self, name: str) -> File:
+        return read_file(self._allowed(name, Path.is_file))
+
+    def files(self, name: str) -> list[File]:
+        """That file, or those of that folder. A link within it that leads outside is passed over."""
+        if (path := self._allowed(name, Path.exists)).is_file():
+            return [read_file(path)]
+        found = []
+        for own in files_in(path, lambda _: None):
+            with suppress(InputError):
+                found.append(self.file(str(own)))
+            if sum(len(file.data) for file in found) > MAX_FOLDER_BYTES:
+                raise InputError(f"{name} holds over {MAX_FOLDER_BYTES >> 20} MB. Name a smaller folder, or one file.")
+        return found
+
+    def _allowed(self, name: str, is_wanted: Callable[[Path], bool]) -> Path:
         """A relative path is looked for in each folder. Links are followed before the check."""
         if not self.roots:
             raise InputError("No folder may be read. Start the server as: relook mcp FOLDER")
         try:
             paths = [(root / os.path.expanduser(name)).resolve() for root in self.roots]  # noqa: PTH111
             allowed = [path for path in paths if any(map(path.is_relative_to, self.roots))]
-            found = next((path for path in allowed if path.is_file()), None)
+            found = next(filter(is_wanted, allowed), None)
         except (OSError, ValueError, RuntimeError):
             found = None
         if found is None:  # one message, so that nothing is learnt of what lies outside
             raise InputError(f"There is no file {name} within the folders that may be read: {self}.")
-        return read_file(found)
+        return found
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.roots)) or "none"

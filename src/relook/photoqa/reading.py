@@ -13,8 +13,8 @@ from relook.knowledge.facts import facts_in
 from relook.knowledge.results import Passage
 from relook.knowledge.sentences import sentence_around, sentence_spans
 from relook.knowledge.titles import is_named_in, plain_words, title_key
-from relook.models.local.reader import AnswerSpan, find_spans
 from relook.models.local.sentences import embed, relevance
+from relook.models.reader import AnswerSpan, find_spans
 from relook.photoqa.english import FUNCTION_WORDS
 from relook.photoqa.fields import fields_for
 from relook.photoqa.labels import Labelled, labelled_in

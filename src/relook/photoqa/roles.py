@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from relook.document.layout import Layout
-from relook.models.local.reader import reader
+from relook.models.reader import reader
 from relook.photoqa.case import MIN_CONFIDENCE, PhotoCase
 from relook.photoqa.intent import intent_of
 from relook.photoqa.planner import BuiltinPlanner

@@ -132,6 +132,12 @@ class FileReader:
         ((_, table),) = self._results([("table", (number, box))])
         return table if isinstance(table, Table) else None
 
+    def attachments(self) -> list[bytes]:
+        if not self.file.data.startswith(b"%PDF"):
+            return []
+        ((_, found),) = self._results([("attachments", ())])
+        return found if isinstance(found, list) else []
+
     def _one(self, task: Task) -> Any:
         ((_, result),) = self._results([task])
         if isinstance(result, RelookError):

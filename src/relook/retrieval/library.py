@@ -85,7 +85,9 @@ class Library:
             self._subjects[document] = subject_of(document)
         return self._subjects[document]
 
-    def find(self, question: str, shown: int | None = None, *, pages: int = PAGES_READ, printed_in: Document | None = None) -> Found:
+    def find(
+        self, question: str, shown: int | None = None, *, pages: int = PAGES_READ, printed_in: Document | None = None
+    ) -> Found:
         """`shown` is the page that the person is looking at, which wins a tie.
 
         With `printed_in`, the words are a label, which is looked for as it is, in that file alone.
@@ -104,7 +106,9 @@ class Library:
         ordered = sorted(hits.values(), key=lambda hit: (-round(hit.score, 2), -hit.element.box.area))
         return Found(query, ordered[0].place if ordered else ranked[0][0], ordered)
 
-    def _best_pages(self, query: Query, shown: int | None, count: int, only: Document | None) -> list[tuple[Place, float]]:
+    def _best_pages(
+        self, query: Query, shown: int | None, count: int, only: Document | None
+    ) -> list[tuple[Place, float]]:
         if len(self.places) == 1:
             return [(self.places[0], 1.0)]
         scores = self._indexed().scores(query) + 0.01

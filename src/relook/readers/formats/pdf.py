@@ -54,6 +54,9 @@ class OpenPdf:
             found = read_pdf_table(sheet, box)
         return placed(found, number) if found else table_in(self.pixels(number), box, number)
 
+    def attachments(self) -> list[bytes]:
+        return self._pdf.xml_attachments()
+
     def close(self) -> None:
         self._pdf.close()
 

@@ -51,6 +51,9 @@ def explained(name: str) -> Iterator[None]:
         raise InputError(f"{name} {cause}. Open it in a viewer and save a plain copy.") from None
 
 
+MAX_ATTACHMENTS, MAX_ATTACHMENT_BYTES = 20, 10 << 20
+
+
 class PdfFile:
     def __init__(self, data: bytes) -> None:
         self._data, self._document = data, pypdfium2.PdfDocument(data)
@@ -69,6 +72,10 @@ class PdfFile:
                 with suppress(UnicodeError):
                     by_page.setdefault(place + 1, []).append((mark.get_title(), mark.level + 1))
         return by_page
+    def xml_attachments(self) -> list[bytes]:
+        every = map(self._document.get_attachment, range(min(self._document.count_attachments(), MAX_ATTACHMENTS)))
+        found = (bytes(own.get_data()) for own in every if own.get_name().lower().endswith(".xml"))
+        return [data for data in found if len(data) <= MAX_ATTACHMENT_BYTES]
 
     @contextmanager
     def sheet(self, number: int) -> Iterator["PdfSheet"]:

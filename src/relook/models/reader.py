@@ -14,54 +14,65 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from relook.disk import write_whole
-from relook.engine.facts import Span
 from relook.errors import ModelError
 from relook.models.catalogue import READER
 from relook.networks import session_of
 from relook.settings import cache_folder
 
 FILES = ["config.json", "tokenizer.json", "model.safetensors"]
-MAX_QUESTION_LENGTH, MAX_TOKENS, MAX_ANSWER_TOKENS, KEPT = 400, 384, 48, 3
+MAX_QUESTION_LENGTH, MAX_TOKENS, MAX_SPAN_TOKENS, SPANS_A_TEXT = 400, 512, 20, 20
+MIN_LETTERS_IN_A_PART = 4
 UNAVAILABLE = (
-    f"The model that reads prose, {READER.source}, could not be downloaded, so only figures and whole sentences were "
-    "tried. Run relook doctor --download where there is a network."
+    f"The model that reads prose, {READER.source}, could not be downloaded. "
+    "Run relook doctor --download where there is a network."
 )
 
 _loading = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
-class Pick:
-    text: int
-    span: Span
-    chance: float
-    """Among all the spans of all the texts."""
+class AnswerSpan:
+    start: int
+    stop: int
     margin: float
-    """The log odds of this one against there being no answer."""
+    """The log odds that this is the answer, against there being none."""
 
 
-def read(question: str, texts: Sequence[str], skipped: Sequence[int]) -> list[Pick]:
-    """The likeliest first. So many characters at the start of each text are only its heading."""
+def find_spans(
+    question: str, text: str, parts: Sequence[tuple[int, int]], longest: int = MAX_SPAN_TOKENS
+) -> list[list[AnswerSpan]]:
+    """For each part of the text, given by its start and stop, the likeliest answers within it, best first."""
+    tokenizer, session = reader()
+    coded = tokenizer.encode(question[:MAX_QUESTION_LENGTH], text)
+    starts, stops = session.run(None, {"ids": np.array(coded.ids, np.int64)})[0].T
+    offsets = np.array(coded.offsets)
+    in_text = np.array([side == 1 for side in coded.sequence_ids]) & (offsets[:, 1] > offsets[:, 0])
+    # A span keeps to whole words.
+    opens, closes = (
+        np.array([not (0 < at < len(text) and text[at - 1 : at + 1].isalnum()) for at in own]) for own in offsets.T
+    )
+    margins = starts[:, None] + stops[None, :] - starts[0] - stops[0]
+    found = []
+    for first, last in parts:
+        within = in_text & (offsets[:, 0] >= first) & (offsets[:, 1] <= last)
+        rows, columns = np.nonzero(np.tril(np.triu(np.outer(within & opens, within & closes)), longest))
+        best = np.argsort(-margins[rows, columns])[:SPANS_A_TEXT]
+        pairs = zip(rows[best], columns[best], strict=True)
+        found.append([AnswerSpan(int(offsets[i, 0]), int(offsets[j, 1]), float(margins[i, j])) for i, j in pairs])
+    return found
+
+
+def is_ordinary_word(word: str) -> bool:
+    """The tokenizer knows such a word in small letters, or the words that it is made of. It spells a name out."""
+    pieces = reader()[0].encode(f" {word.lower()}", add_special_tokens=False).tokens
+    return len(pieces) == 1 or all(len(piece.lstrip("Ġ")) >= MIN_LETTERS_IN_A_PART for piece in pieces)
+
+
+def reader() -> tuple[Any, Any]:
+    """Its tokenizer and its network."""
     if not (loaded := _reader()):
-        return []
-    tokenizer, session = loaded
-    coded = tokenizer.encode(question[:MAX_QUESTION_LENGTH], "\n".join(texts))
-    starts, ends = session.run(None, {"ids": np.array(coded.ids, np.int64)})[0].T
-    bounds, offsets = np.cumsum([0, *(len(text) + 1 for text in texts)]), np.array(coded.offsets)
-    owners = np.searchsorted(bounds, offsets[:, 0], "right") - 1
-    is_text = np.array([side == 1 for side in coded.sequence_ids])
-    is_text &= offsets[:, 0] >= (bounds[:-1] + skipped)[owners.clip(max=len(texts) - 1)]
-    is_span = np.tril(np.triu(np.outer(is_text, is_text) & (owners[:, None] == owners)), MAX_ANSWER_TOKENS)
-    margins = np.where(is_span, starts[:, None] + ends - starts[0] - ends[0], -1e4)
-    odds = np.exp(margins - margins.max())
-    picks = []
-    for first, last in zip(*np.unravel_index((-margins).argsort(axis=None)[:KEPT], margins.shape), strict=True):
-        start, stop = (int(at - bounds[owners[first]]) for at in (offsets[first, 0], offsets[last, 1]))
-        chance = float(odds[first, last] / odds.sum())
-        picks += [Pick(int(owners[first]), (start, stop), chance, float(margins[first, last]))] * is_span[
-            first, last
-        ].item()
-    return picks
+        raise ModelError(UNAVAILABLE)
+    return loaded
 
 
 def is_available() -> bool:
@@ -99,10 +110,11 @@ def _loaded() -> tuple[Any, Any] | None:
         return None
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_truncation(MAX_TOKENS)
+    tokenizer.encode_special_tokens = True  # "</s>" in a text stays text
     kept = (home := cache_folder()) and home / f"reader-{folder.name[:12]}.onnx"
     if kept and kept.is_file():
         return tokenizer, session_of(kept)
-    from relook.engine.roberta import as_onnx
+    from relook.models.roberta import as_onnx
 
     network = as_onnx(folder)
     with suppress(OSError):
