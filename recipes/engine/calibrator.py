@@ -49,8 +49,12 @@ Marked = tuple[str, int, bool, list[dict[str, float]], list[bool]]
 def questions(data: Path) -> Iterator[Asked]:
     chance = Random(0)
     yield from asked_of_files(data, held_out=True)
-    for kind in everyday.kinds(held_out=True) * 5:
-        yield from _printed(chance.sample(own := everyday.draw(kind, chance), min(len(own), 16)))
+    for kind in everyday.kinds(held_out=True) * 4:
+        yield from _printed(chance.sample(own := everyday.draw(kind, chance), min(len(own), 14)))
+    # The kinds that were held out have few sums, dates and ticks, so the others lend theirs.
+    for kind in everyday.kinds(held_out=False) * 2:
+        if own := [lesson for lesson in everyday.draw(kind, chance) if "value" not in lesson.intents]:
+            yield from _printed(chance.sample(own, min(len(own), 14 if "@tick" in "".join(kind) else 3)))
     for page in list(public.filings(data / "tatqa.jsonl"))[::HELD_OUT]:
         yield from _printed(page)
     for article in list(public.articles(data / "xquad.en.json"))[::HELD_OUT]:

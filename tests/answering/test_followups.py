@@ -35,6 +35,11 @@ MOST = Exchange("Who has the most wins?", "Ardenne")
         (Exchange("How many teams are in Belgium?", "1"), "And in Italy?", "How many teams are in Italy?"),
         (Exchange("What was rent in 2019? Be brief.", "1"), "What about 2018?", "What was rent in 2018?"),
         (Exchange("Total wins of Belgian teams?", "12"), "And Italy?", "Total wins of Italy teams?"),
+        (Exchange("What were sales in 2024?", "1"), "And net income?", "What were net income in 2024?"),
+        (Exchange("What were sales in 2024?", "1"), "in 2023?", "What were sales in 2023?"),
+        (Exchange("What were sales in 2024?", "1"), "What about the previous year?", "What were sales in 2023?"),
+        (Exchange("What were Netflix's sales?", "1"), "And Amazon?", "What were Amazon's sales?"),
+        (Exchange("What were sales in 2024?", "1"), "In which year did sales peak?", "In which year did sales peak?"),
         (Exchange("How many wins has Lago?", "9"), "Where is it from?", "Where is Lago from?"),
     ],
 )

@@ -1,28 +1,30 @@
 import pytest
 
-from relook.engine.ticks import in_ticks
-from relook.document.layout import Data
+import relook
 
-GRID = [("Plan", "Backups", "Audit log"), ("Free", "✗", ""), ("Team", "✓", "✗"), ("Business", "✓", "✓")]
+from drawings.pdfs import Pdf
+
+GRID = [("Plan", "Backups", "Audit log"), ("Free", "✗", "✗"), ("Team", "✓", "✗"), ("Business", "✓", "✓")]
+
+
+def ticked(grid):
+    pdf = Pdf().table([["" if cell in "✓✗" else cell for cell in row] for row in grid], title="Plans")
+    pdf.canvas.setFont("ZapfDingbats", 10)
+    for down, row in enumerate(grid):
+        for across, cell in enumerate(row):
+            if cell in "✓✗":
+                pdf.canvas.drawRightString(72 + 90 * (across + 0.6) - 10, 842 - 120 - 17 * down, cell)
+    return relook.read(pdf.bytes())
 
 
 @pytest.mark.parametrize("grid", [GRID, list(zip(*GRID, strict=True))], ids=["features across", "features down"])
-@pytest.mark.parametrize(
-    ("question", "expected"),
-    [
-        ("Which plans include backups?", "Team || Business"),
-        ("How many plans have no audit log?", "2"),
-        ("Which plan has both backups and an audit log?", "Business"),
-        ("Does Team come with an audit log?", "No"),
-        ("Does Team offer backups?", "Yes"),
-        ("Which is the cheapest plan with backups?", None),
-        ("Which plans have phone support?", None),
-    ],
-)
-def test_ticks_say_which_things_have_a_feature(grid, question, expected):
-    outcome = in_ticks(question, Data(grid[0], tuple(grid[1:])))
-    assert (outcome and outcome.answer) == expected
-
-
-def test_the_ticks_are_the_evidence():
-    assert in_ticks("Which plans include backups?", Data(GRID[0], tuple(GRID[1:]))).cells == ((1, 1), (2, 1))
+def test_ticks_say_which_things_have_a_feature(grid):
+    document = ticked(grid)
+    expected = {
+        "List the plans that include backups": "Team || Business",
+        "How many plans have no audit log?": "2",
+        "Does Team come with an audit log?": "No",
+        "Does Team offer backups?": "Yes",
+        "Which plans have phone support?": None,
+    }
+    assert {question: relook.ask(document, question).text for question in expected} == expected

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 
 from relook.document.layout import Data
+from relook.retrieval.subjects import names_in
 from relook.text.instructions import split_instructions
 from relook.text.numbers import parse_quantity
-from relook.text.words import CARDINALS, ORDINALS
+from relook.text.periods import years_in
+from relook.text.words import CARDINALS, ORDINALS, STOP_WORDS
 
 EXTREMES = (
     "most fewest least highest lowest largest smallest biggest tallest shortest longest best worst maximum minimum"
@@ -14,8 +16,8 @@ EXTREMES = (
 SUMMARIES = "total sum average mean median"
 
 _ELLIPSIS = re.compile(
-    r"(?:(?:and )?(?:what|how) about|and)(?P<link> for| in| with| from| among)? (?P<new>(?!wh|how|"
-    r"(?:is|are|was|were|do|does|did|has|have)\b)[^?]+?)[?. ]*",
+    r"(?:(?:and )?(?:what|how) about|and|(?= (?:for|in|with|from|among) \S+(?: \S+)?$))"
+    r"(?P<link> for| in| with| from| among)? (?P<new>(?!wh|how|(?:is|are|was|were|do|does|did|has|have)\b)[^?]+?)[?. ]*",
     re.I,
 )
 _PRONOUN = re.compile(r"\b(?:(?P<owning>its|their|his)|it|they|them|he|she|that (?:one|row|bar))\b", re.I)
@@ -51,6 +53,10 @@ _PHRASES = [
         _NUMBER,
     )
 ]
+_YEAR_STEP = re.compile(
+    r"(?:the )?(?:(?:(?P<back>previous|prior|preceding)|next|following) year|year (?:(?P<before>before)|after))", re.I
+)
+_FRAME = STOP_WORDS | {"much", "many", "fy", *EXTREMES.split(), *SUMMARIES.split()} - {"total"}
 _NTH = re.compile(rf"(?:the )?({'|'.join(ORDINALS[1:])}|\d+(?:nd|rd|th))(?: one)?", re.I)
 
 
@@ -63,9 +69,10 @@ class Exchange:
 def standalone(question: str, last: Exchange, data: Data | None) -> str:
     """ "And the fewest?" after "Who has the most wins?" is "Who has the fewest wins?". What needs nothing is kept."""
     bare, form = split_instructions(question)
-    if short := _ELLIPSIS.fullmatch(bare):
+    if short := _ELLIPSIS.fullmatch(bare) or _ELLIPSIS.fullmatch(f" {bare}"):
         earlier = split_instructions(last.question)[0]
-        if whole := _swapped(earlier, short["new"], data) or _narrowed(earlier, short, data):
+        new = _with_year(short["new"], earlier)
+        if whole := _swapped(earlier, new, data) or _narrowed(earlier, short, data) or _retopicked(earlier, new):
             return f"{whole} {form.instructions}".strip()
     question = _AND.sub("", question)
     pronoun = _PRONOUN.search(question)
@@ -89,6 +96,26 @@ def _is_whole(question: str, pronoun: re.Match[str]) -> bool:
     before = question[: pronoun.start()]
     has_subject = pronoun["owning"] and _OWN_SUBJECT.search(before)
     return bool(_EMPTY_IT.search(question) or _OWN_CLAUSE.search(re.sub(r"^[Ii]n [^,]+, ", "", before)) or has_subject)
+
+
+def _with_year(new: str, earlier: str) -> str:
+    """With "the previous year" as a number."""
+    if not ((step := _YEAR_STEP.search(new)) and (years := years_in(earlier))):
+        return new
+    return new.replace(step[0], str(years[-1] + (-1 if step["back"] or step["before"] else 1)))
+
+
+def _retopicked(earlier: str, new: str) -> str | None:
+    """A name takes the place of the earlier name, and anything else that of the longest run of telling words."""
+    names = names_in(earlier)
+    if new[:1].isupper() and not new.isupper():
+        return earlier.replace(names[0][0], new) if names else earlier and f"{earlier.rstrip('?. ')} for {new}?"
+    masked = earlier
+    for name in names:
+        masked = masked.replace(name[0], "_" * len(name[0]))
+    marked = re.sub(r"[^\W\d_]+", lambda word: ("_" if word[0].lower() in _FRAME else "x") * len(word[0]), masked)
+    topic = max(re.finditer(r"\bx{2,}(?:[ -]x+)*", marked), key=lambda run: len(run[0]), default=None)
+    return topic and earlier[: topic.start()] + re.sub(r"^the ", "", new) + earlier[topic.end() :]
 
 
 def _narrowed(earlier: str, short: re.Match[str], data: Data | None) -> str | None:

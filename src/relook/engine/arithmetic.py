@@ -17,6 +17,7 @@ from relook.tableqa.outcome import Outcome
 from relook.tableqa.phrases import listing
 from relook.text.dates import hour_in
 from relook.text.numbers import format_number
+from relook.text.search import terms
 
 MIN_INTENT, INTENTS_TRIED, OPERANDS_TRIED, MAX_OPERANDS = 0.02, 3, 3, 8
 # The facts of one list score about alike.
@@ -35,7 +36,7 @@ def from_operations(question: Question, ranking: Ranking) -> Iterator[Candidate]
             return
         slots = _distinct([slot for slot in ranking.slots[:40] if _value(slot.fact, intent) is not None])
         if intent in _ON_COLUMNS or intent in _ON_TICKS:
-            selections = _columns(intent, slots, ranking)
+            selections = _lines(question, intent, slots, ranking)
         else:
             selections = _selections(question, intent, slots)
         for chosen, traits in selections:
@@ -48,10 +49,12 @@ def worked_out(intent: str, facts: Sequence[Fact], question: Question) -> Outcom
     """Figures in different scales are given in the smallest of them."""
     name = _ON_COLUMNS.get(intent) or (intent if intent not in _ON_TICKS else "count" if "count" in intent else "names")
     operation, scale = named(name), min(map(_scale, facts))
+    labels = _telling_labels(facts, question)
     if intent in _ON_TICKS:
+        labels = [label for label, fact in zip(labels, facts, strict=True) if fact.value is _ON_TICKS[intent]]
         facts = [fact for fact in facts if fact.value is _ON_TICKS[intent]]
     values = [(_value(fact, intent) or 0.0) * (fact.scale or 1) / scale for fact in facts]
-    labels, bound = _telling_labels(facts), next(iter(question.numbers), None)
+    bound = next(iter(question.numbers), None)
     result = operation.compute(Operands(values, labels, [fact.text for fact in facts], bound, 0, range(len(facts))))
     if not result or result.value == ():
         return None
@@ -139,31 +142,47 @@ def _selections(question: Question, intent: str, slots: Sequence[Slot]) -> Itera
         )
 
 
-def _columns(intent: str, slots: Sequence[Slot], ranking: Ranking) -> Iterator[tuple[list[Slot], Traits]]:
-    """The column of the best fact, less its totals."""
-    cells = [slot for slot in slots if slot.fact.cell]
-    if not cells or not (best := cells[0]).fact.cell:
+def _lines(
+    question: Question, intent: str, slots: Sequence[Slot], ranking: Ranking
+) -> Iterator[tuple[list[Slot], Traits]]:
+    """The column of the best fact, less its totals. Of ticks, it is its row if the question names that."""
+    cells = [(slot, slot.fact.cell) for slot in slots if slot.fact.cell]
+    if not cells:
         return
-    element, column = best.source.passage.element, best.fact.cell[1]
-    facts = ranking.facts_of(element)
+    best, element, asked = cells[0][0], cells[0][0].source.passage.element, set(terms(question.text))
+    row, column = (len(asked.intersection(terms(label))) for label in best.fact.labels[-2:])
+    across = int(not (intent in _ON_TICKS and row > column))
     roles = element.row_roles if isinstance(element, Table) else None
-    rows = [row for row, at in facts if at == column and row >= 0 and (not roles or roles[row] == "body")]
-    others = [s for s in cells if s.source.passage.element is element and s.fact.cell and s.fact.cell[1] != column]
-    if intent == "both ticked" and others and (second := others[0].fact.cell):
-        rows = [row for row in rows if (own := facts.get((row, second[1]))) and own.value is True]
-    chosen = [replace(best, fact=facts[row, column]) for row in rows if _value(facts[row, column], intent) is not None]
-    lead = best.score - max((slot.score for slot in others), default=best.score - 6)
+
+    def line(at: int) -> dict[int, Fact]:
+        own = ((cell, fact) for cell, fact in ranking.facts_of(element).items() if cell[across] == at and cell[0] >= 0)
+        return {cell[1 - across]: fact for cell, fact in own if not roles or roles[cell[0]] == "body"}
+
+    facts = line(cells[0][1][across])
+    others = [
+        (s, cell) for s, cell in cells if s.source.passage.element is element and cell[across] != cells[0][1][across]
+    ]
+    if intent == "both ticked" and others:
+        facts = {at: facts[at] for at, own in line(others[0][1][across]).items() if own.value is True and at in facts}
+    chosen = [replace(best, fact=fact) for fact in facts.values() if _value(fact, intent) is not None]
+    lead = best.score - (others[0][0].score if others else best.score - 6)
     if len(chosen) > (intent != "both ticked"):
+        named = max(row, column) if intent in _ON_TICKS else column
         yield (
             chosen,
-            {"column": best.score / 3, "column's lead": min(lead, 6.0) / 3, "is on ticks": intent in _ON_TICKS},
+            {
+                "line": best.score / 3,
+                "line's lead": min(lead, 6.0) / 3,
+                "line is named": bool(named),
+                "is on ticks": intent in _ON_TICKS,
+            },
         )
 
 
-def _telling_labels(facts: Sequence[Fact]) -> list[str]:
+def _telling_labels(facts: Sequence[Fact], question: Question) -> list[str]:
     """Their rows' labels, or else their columns', whichever tell them apart."""
     levels = [[fact.labels[at] if len(fact.labels) >= -at else "" for fact in facts] for at in (-2, -1)]
-    best = max(levels, key=lambda own: len(set(filter(None, own))))
+    best = max(levels, key=lambda own: (len(set(filter(None, own))), own[0].lower() not in question.text.lower()))
     return [label or str(fact.year or fact.text) for label, fact in zip(best, facts, strict=True)]
 
 

@@ -74,6 +74,7 @@ def _of_the_question(question: Question, ranking: Ranking, candidates: Sequence[
     programs = [own.outcome.confidence for own in candidates if own.kind == "program"]
     return {
         **{f"wants a {name}": log_odds(intents[name]) / 3 for name in ("value", "sentence", "claim", "program")},
+        "wants ticks": sum(chance for name, chance in intents.items() if "ticked" in name),
         "wants yes or no": question.wants_yes_or_no,
         "best passage": first.scored.relevance / 3,
         "best fact": max(-9.0, ranking.slots[0].score if ranking.slots else -9.0) / 3,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from relook.document.elements import Chart, Element, Field, Picture, Table, Text
-from relook.engine.facts import Fact, Span, doubt_of, value_of, value_spans
+from relook.engine.facts import CROSSES, TICKS, Fact, Span, doubt_of, value_of, value_spans
 from relook.geometry import Box
 from relook.knowledge.sentences import sentence_spans
 from relook.tableqa.statements.figures import LineFigure, scale_of, statement_of
@@ -78,10 +78,15 @@ def rows_of(element: Table | Chart, heading: str = "") -> Iterator[Passage]:
     figures = {(own.row.place, own.column.place): own for own in statement.figures} if statement else {}
     title = _joined((element.title or heading)[:MAX_LEAD], *getattr(element, "axis_titles", ())[1:])
     scale, section = scale_of(data), ""
+    # Among ticks, a blank is a no.
+    marks = [cell.strip() for row in data.rows for cell in row[1:] if cell.strip()]
+    is_ticks = 2 * sum(mark in TICKS | CROSSES for mark in marks) > len(marks)
     # A reader may take the first pair of a list of labels and values for its header.
     first = -1 if isinstance(element, Table) and element.header_rows else 0
     for row in range(first, len(data.rows)):
         texts = data.rows[row] if row >= 0 else data.columns
+        if is_ticks and row >= 0 and texts[0] and getattr(element, "row_roles", {row: ""})[row] != "section":
+            texts = tuple(text.strip() or "✗" for text in texts)
         filled = [
             at for at, text in enumerate(texts) if text.strip() and not (at and text == texts[at - 1] == texts[0])
         ]

@@ -13,7 +13,7 @@ from relook.engine.verdict import doubt_about
 from relook.engine.weighing import weigh
 from relook.extraction.items import Item, item_lists
 from relook.extraction.kinds import currency_in, typed
-from relook.extraction.options import Option, chosen, options_for, printed_in
+from relook.extraction.options import Option, chosen, exclusive, options_for, printed_in
 from relook.extraction.records import Extracted, Record, Typed
 from relook.extraction.schema import Column, Schema, SumCheck
 from relook.retrieval.library import Hit, Library
@@ -39,7 +39,7 @@ def filled(library: Library, schema: Schema) -> Record:
     convention, hits = convention_of([text]), list(_hits(library, numbers))
     labelled = [own for own in schema.columns if len(own.labels) > 1]
     printed = printed_in(passages_in(hits)) if labelled else []
-    options = {own.name: options_for(own, labelled, printed, convention) for own in labelled}
+    options = exclusive({own.name: options_for(own, labelled, printed, convention) for own in labelled})
     lists = item_lists(document, schema, convention)[:MAX_LISTS_TRIED] if schema.items else []
     values, items = _best(options, lists or [[]], schema.checks)
     for column in schema.columns:
@@ -83,12 +83,9 @@ def _asked(column: Column, library: Library, convention: Convention) -> Extracte
 def _currency(text: str, hits: Sequence[Hit]) -> Extracted | None:
     code = currency_in(text)
     facts = [fact for _, passage in passages_in(hits) for fact in passage.facts if currency_in(fact.text) == code]
-    place = (facts[-1].page, facts[-1].box) if facts else (None, None)
-    return (
-        Extracted(code, facts[-1].text if facts else code, facts[-1].confidence if facts else 1.0, *place)
-        if code
-        else None
-    )
+    if best := max(reversed(facts), key=lambda fact: fact.confidence, default=None):
+        return Extracted(code, best.text, best.confidence, best.page, best.box) if code else None
+    return Extracted(code, code, 1.0) if code else None
 
 
 def _best(
@@ -99,7 +96,7 @@ def _best(
     depth = max(1, int((MAX_COMBINATIONS / len(lists)) ** (1 / max(len(joined), 1))) - 1)
 
     def holding(picked: Sequence[Option | None], items: list[Item]) -> list[SumCheck]:
-        values = {name: own and own.found for name, own in zip(joined, picked, strict=True)}
+        values = {name: own.found for name, own in zip(joined, picked, strict=True) if own and own.is_labelled}
         return [own for own in checks if _outcome(own, values, items) == ""]
 
     def worth(way: tuple[Sequence[Option | None], int]) -> float:
@@ -113,7 +110,9 @@ def _best(
     values: dict[str, Extracted | None] = {}
     for name, option in chosen_for.items():
         bonus = CHECK_HOLDS * any(name in (*own.parts, *own.wholes) for own in holding(picked, lists[at]))
-        raised = option and replace(option, score=option.score + bonus)
+        # A figure that adds up was read rightly too.
+        legible = option and replace(option.found, confidence=1.0 if bonus else option.found.confidence)
+        raised = option and legible and replace(option, score=option.score + bonus, found=legible)
         found = raised and chosen(raised, [raised, *(own for own in options[name] if own is not option)])
         values[name] = found if found and found.confidence >= MIN_GIVEN else None
     return values, lists[at]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -21,8 +21,9 @@ from relook.text.conventions import Convention
 from relook.text.words import plain
 
 TOKENS, KEPT = 700, 5
-# In log odds, and set by hand: for one of the column's own labels, for another column's, and for what the ranker skipped.
-OWN_LABEL, OTHER_LABEL, UNRANKED = 7.0, -5.0, -4.0
+# In log odds, and set by hand: for one of the column's own labels, for another column's, for none where one
+# is usual, and for what the ranker skipped.
+OWN_LABEL, OTHER_LABEL, NO_LABEL, UNRANKED = 7.0, -5.0, -2.0, -4.0
 MIN_LABEL_LIKENESS = 88  # of 100
 # A label is at most this many of its own heights above its value.
 MAX_DROP = 2.5
@@ -32,6 +33,7 @@ MAX_DROP = 2.5
 class Option:
     score: float
     found: Extracted
+    is_labelled: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,7 @@ def printed_in(passages: Sequence[tuple[Hit, Passage]]) -> list[Printed]:
 
 def _own_labels(passage: Passage, fact: Fact) -> Iterator[tuple[str, float]]:
     if isinstance(passage.element, Field):
-        yield passage.element.label, 1.0
+        yield passage.element.label, 0.4 if passage.element.role == "seller" else 1.0
     elif fact.cell:
         before = [own.text for own in passage.facts[: passage.facts.index(fact)] if own.number is None]
         yield from ((text, 1.0 if fact is passage.facts[-1] or len(before) > 1 else 0.8) for text in before[-1:])
@@ -129,14 +131,27 @@ def options_for(
         score = max(scores.get(id(fact), UNRANKED), UNRANKED) + (
             OWN_LABEL * fit if fit >= rival else OTHER_LABEL * (rival - fit)
         )
+        score += NO_LABEL * (not fit and not column.is_required)
         if column.kind in ("name", "text") and any(fit_of(own.text, other.labels) > 0.5 for other in others):
             continue  # a label is no value
         if isinstance(value, float) and column.kind == "amount":
             value *= fact.scale or 1
         doubt = doubt_of(own.text, convention) if column.kind == "date" else ""
-        option = Option(score, Extracted(value, own.text, fact.confidence, fact.page, fact.box, doubt))
+        option = Option(score, Extracted(value, own.text, fact.confidence, fact.page, fact.box, doubt), fit > 0)
         best[value] = max(best.get(value, option), option, key=lambda each: each.score)
     return sorted(best.values(), key=lambda own: -own.score)[:KEPT]
+
+
+def exclusive(options: Mapping[str, Sequence[Option]]) -> dict[str, list[Option]]:
+    """One printed value is the first choice of one column only."""
+    kept, taken = {name: list(own) for name, own in options.items()}, dict[object, str]()
+    for name, option in sorted(((n, o) for n, own in options.items() for o in own), key=lambda own: -own[1].score):
+        place = option.found.page, option.found.box, option.found.text
+        if taken.get(place, name) != name:
+            kept[name].remove(option)
+        elif option is kept[name][0] and not isinstance(option.found.value, float):
+            taken[place] = name
+    return kept
 
 
 def chosen(option: Option, among: Sequence[Option]) -> Extracted:

@@ -99,7 +99,9 @@ def create_server(folders: Folders, asker: Asker) -> MCPServer:
         documents = shelf.library.documents
         names = [f"f{at} is {own.name}" for at, own in enumerate(documents, 1) if len(documents) > 1]
         found = shelf.find(query) if exact else shelf.search(query)
-        return "\n".join([DATA_NOTICE, found, *(own for own in names if f"[{own.split()[0]}p" in found), *shelf.library.warnings])
+        return "\n".join(
+            [DATA_NOTICE, found, *(own for own in names if f"[{own.split()[0]}p" in found), *shelf.library.warnings]
+        )
 
     @tool
     def extract(
@@ -123,8 +125,7 @@ def create_server(folders: Folders, asker: Asker) -> MCPServer:
         return [f"{DATA_NOTICE}\n{shelf.read(name, start)}", *([shelf.scene(name).picture] if picture else [])]
 
     @tool
-    def read_layout(path: PathArgument, page: FileOrFolder = Annotated[str, Field(description="The path of a document, a picture or a folder of them.")]
-PageNumber = None, panel: Panel = None) -> str:
+    def read_layout(path: PathArgument, page: PageNumber = None, panel: Panel = None) -> str:
         """Find a picture's table, chart or panels. Returns JSON: the labels and boxes of its parts, and its cells."""
         if panel and ELEMENT.fullmatch(panel):
             return json.dumps(shelf_of(path).scene(panel).layout.to_dict(), ensure_ascii=False)
@@ -141,8 +142,7 @@ PageNumber = None, panel: Panel = None) -> str:
             ),
         ],
         effect: Literal["highlight", "mask", "draw"] = "highlight",
-        page: FileOrFolder = Annotated[str, Field(description="The path of a document, a picture or a folder of them.")]
-PageNumber = None,
+        page: PageNumber = None,
         panel: Panel = None,
     ) -> Content:
         """Return the picture with some rows, columns, bars or subplots tinted, boxed, or alone left unmasked."""
@@ -158,16 +158,14 @@ PageNumber = None,
         path: PathArgument,
         labels: LabelsArgument | None = None,
         box: Annotated[list[float] | None, Field(description="Or x1, y1, x2, y2, in the original's pixels.")] = None,
-        page: FileOrFolder = Annotated[str, Field(description="The path of a document, a picture or a folder of them.")]
-PageNumber = None,
+        page: PageNumber = None,
         panel: Panel = None,
     ) -> Content:
         """Return an enlarged crop of some labelled parts, with their headers, or of a box."""
         return act(path, page, panel, f"display(zoom(image_1, {labels or box or []!r}))")
 
     @tool
-    def compute(path: PathArgument, code: str, page: FileOrFolder = Annotated[str, Field(description="The path of a document, a picture or a folder of them.")]
-PageNumber = None, panel: Panel = None) -> Content:
+    def compute(path: PathArgument, code: str, page: PageNumber = None, panel: Panel = None) -> Content:
         """Run Python over the cells, in a sandbox with no files or network, and return what it prints.
 
         `table` is a list with a dict of text for each row, keyed by column label. `number(cell)` is a cell's value.
@@ -199,8 +197,7 @@ PageNumber = None, panel: Panel = None) -> Content:
     def ask(
         path: PathArgument,
         question: str,
-        page: FileOrFolder = Annotated[str, Field(description="The path of a document, a picture or a folder of them.")]
-PageNumber = None,
+        page: PageNumber = None,
         more_paths: Annotated[list[str] | None, Field(description="Further files to look in.")] = None,
     ) -> Content:
         """Have relook answer a question from any page. Returns its answer, evidence and steps, and the marked page."""

@@ -14,12 +14,12 @@ from recipes.tables.generated.solvers import SOLVERS
 from recipes.tables.statements import statement_lessons
 from relook.document.layout import Data
 from relook.errors import InputError
+from relook.retrieval.vectors import FILE_NAME
 from relook.tableqa.engine import WEIGHTS, Engine, load_engine
 from relook.tableqa.statements.answers import choose, printed
 from relook.tableqa.statements.figures import statement_of
 from relook.tableqa.statements.reading import Reading
 from relook.tableqa.table import table_of
-from relook.retrieval.vectors import FILE_NAME
 
 NAMES = ["Ann", "Bob", "Cleo", "Dan", "Eve", "Finn"]
 
