@@ -2,9 +2,10 @@
 
     python benchmarks/checker.py SUITE...
 
-A suite has `questions.jsonl`, and the true tables in `layouts.jsonl`. Replies are made from the true tables, as a model
-that reads perfectly would write them, and are checked against what relook reads in the file. The suites name no
-evidence, so a question counts only if its answer is a cell, or one step of arithmetic on the cells of a row or column.
+A suite has `questions.jsonl`. With the true tables in `layouts.jsonl`, replies are made from those, as a model that reads
+perfectly would write them; without, from the fields, cells and sentences that print the answer. They are then spoilt in
+each way that applies, and checked against what relook reads in the file. The suites name no evidence, so a question
+counts only if its answer is printed, or is one step of arithmetic on the cells of a row or a column.
 """
 
 import json
@@ -12,6 +13,7 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import permutations
 from pathlib import Path
 from random import Random
@@ -19,6 +21,11 @@ from typing import NamedTuple
 
 import relook
 from relook.checking.verdict import verify
+from relook.engine.facts import value_spans
+from relook.engine.weighing import weigh
+from relook.knowledge.sentences import sentence_spans
+from relook.retrieval.library import Library
+from relook.tableqa.answers import key_of
 from relook.text.numbers import parse_number
 from relook.text.search import terms
 
@@ -32,6 +39,7 @@ FORMS = {
 }
 # A smaller whole number is likely a count, which some cell or difference equals by chance.
 LEAST_WHOLE_NUMBER = 20
+MAX_FILES = 60
 
 
 class Cell(NamedTuple):
@@ -44,6 +52,12 @@ class Reply(NamedTuple):
     answer: str
     cells: tuple[Cell, ...]
     form: str = ""
+    cited: int | None = None
+    """Only so many of the cells are cited."""
+
+    def on(self, cells: tuple[Cell, ...]) -> "Reply":
+        """The same arithmetic on other cells."""
+        return Reply(f"{FORMS[self.form](*(parse_number(cell.text) or 1 for cell in cells)):.2f}", cells, self.form)
 
     @property
     def working(self) -> str:
@@ -73,6 +87,7 @@ def right_reply(question: str, answer: str, cells: list[Cell]) -> Reply | None:
     replies = [
         Reply(answer, (c,)) for c in cells if c.text == answer or (value is not None and parse_number(c.text) == value)
     ]
+    replies = replies or [Reply(answer, (c,)) for c in cells if not c.row and re.search(rf"(?<!\w){re.escape(answer)}(?!\w)", c.text)]
     figures = [
         (c, number) for c in cells if (number := parse_number(c.text)) and asked & {*terms(f"{c.row} {c.column}")}
     ]
@@ -81,7 +96,7 @@ def right_reply(question: str, answer: str, cells: list[Cell]) -> Reply | None:
             replies += [
                 Reply(answer, (one, other), form) for form, of in FORMS.items() if abs(of(a, b) - value) < 0.005
             ]
-    return max(replies, key=lambda r: sum(len(asked & {*terms(f"{c.row} {c.column}")}) for c in r.cells), default=None)
+    return max(replies, key=lambda r: sum(len(asked & {*terms(f"{c.row} {c.column}" if c.row else c.text)}) for c in r.cells), default=None)
 
 
 def changed(text: str, chance: Random) -> str:
@@ -90,37 +105,108 @@ def changed(text: str, chance: Random) -> str:
     return text[:at] + chance.choice([digit for digit in "123456789" if digit != text[at]]) + text[at + 1 :]
 
 
-def wrong_replies(right: Reply, chance: Random) -> Iterator[tuple[str, Reply]]:
-    if parse_number(right.answer) is None or not re.search(r"\d", right.answer + right.cells[0].text):
+def wrong_replies(question: str, right: Reply, cells: list[Cell], chance: Random) -> Iterator[tuple[str, str, Reply]]:
+    """Each with its kind, and the question that it is given to."""
+    for kind, reply in (*_spoilt_figures(right, chance), *_other_cells(right, cells, chance)):
+        if key_of(reply.answer) != key_of(right.answer):
+            yield kind, question, reply
+    absent = re.sub(r"20[012]\d", "1987", question, count=1)
+    absent = absent if absent != question else question.replace(right.cells[0].row or "\0", "Quenby Marsh")
+    if absent != question and not any("1987" in " ".join(cell) for cell in cells):
+        yield "a year or a name that is not there", absent, right
+
+
+def _spoilt_figures(right: Reply, chance: Random) -> Iterator[tuple[str, Reply]]:
+    (first, *others), value = right.cells, parse_number(right.answer)
+    if not value or not re.search(r"\d", first.text) or not re.search(r"\d", right.answer):
         return
-    first, *others = right.cells
-    misread = (first._replace(text=changed(first.text, chance)), *others)
     yield "a digit of the answer changed", right._replace(answer=changed(right.answer, chance))
-    if right.form:
-        followed = FORMS[right.form](*(parse_number(cell.text) for cell in misread))
-        yield "a cell misread", Reply(f"{followed:.2f}", misread, right.form)
-        slipped = parse_number(right.answer) + chance.choice([-10, -1, 1, 10])  # a carry
-        yield "a slip in the arithmetic", right._replace(answer=f"{slipped:.2f}")
-    else:
-        yield "a cell misread", Reply(misread[0].text, misread)
+    yield "the sign changed", right._replace(answer=f"{-value:+.2f}")
+    unit = chance.choice(["${} billion", "€{} trillion", "{} billion"] + ["{}%"] * (abs(value) > 1000))
+    yield "another unit or scale", right._replace(answer=unit.format(f"{value:,.2f}"))
+    misread = (first._replace(text=changed(first.text, chance)), *others)
+    if not right.form:
+        yield "a cell misread", Reply(changed(right.answer, chance) if not first.row else misread[0].text, misread)
+        return
+    yield "a cell misread", right.on(misread)
+    yield "a slip in the arithmetic", right._replace(answer=f"{value + chance.choice([-10, -1, 1, 10]):.2f}")
+    stray = right.on((first, others[0]._replace(text=changed(others[0].text, chance))))
+    yield "a figure that is printed nowhere", stray._replace(cited=1)
+    if right.form.endswith("* 100"):
+        yield "a fraction given as a percentage", right._replace(answer=f"{value / 100:.2f}%")
+    yield "the wrong operation", right._replace(form=chance.choice([own for own in FORMS if own != right.form])).on(right.cells)
+
+
+def _other_cells(right: Reply, cells: list[Cell], chance: Random) -> Iterator[tuple[str, Reply]]:
+    first, *others = right.cells
+    if not first.row:
+        figures = [first.text[slice(*span)] for span in value_spans(first.text)]
+        if figures := [own for own in figures if own not in right.answer and right.answer not in own]:
+            yield "another figure of the sentence", right._replace(answer=chance.choice(figures))
+        return
+    is_number = parse_number(first.text) is not None
+    near = [c for c in cells if (c.row == first.row) != (c.column == first.column) and c not in others and c.text != c.row or c.column == first.column]
+    near = [c for c in near if bool(parse_number(c.text)) == is_number and key_of(c.text) != key_of(first.text) and c not in others]
+    if near and right.form:
+        yield "a neighbouring cell", right.on((chance.choice(near), *others))
+    elif near:
+        yield "a neighbouring cell", Reply((other := chance.choice(near)).text, (other,))
+        yield "a neighbour, cited with the right cell", Reply(other.text, (first, other))
+
+
+def on_columns(cells: list[Cell], chance: Random) -> Iterator[tuple[str, str, Reply]]:
+    """Questions that are made here, on a short table's column of different numbers: its largest, its sum, a comparison."""
+    columns = defaultdict(list)
+    for cell in cells:
+        columns[cell.column].append(cell)
+    key, *rest = columns
+    for own in (columns[name] for name in rest):
+        values = [parse_number(cell.text) for cell in own]
+        is_plain = key and not any(re.search(r"total|^\d+$", cell.row, re.I) for cell in own) and len({c.row for c in own}) == len(own)
+        if is_plain and 2 < len(own) <= 15 and None not in values and len(set(values)) == len(own) and max(values) < 1900:
+            name, (low, *_, high) = own[0].column, sorted(own, key=lambda cell: parse_number(cell.text))
+            asked = f"Which {key} has the highest {name}?"
+            yield "right", asked, Reply(high.row, tuple(own))
+            yield "the lowest for the highest", asked, Reply(low.row, chance.choice([tuple(own), (low,)]))
+            for kind, used in (("right", own), ("a row left out of a sum", [cell for cell in own if cell is not high])):
+                total = f"{sum(parse_number(cell.text) for cell in used):.10g}"
+                yield kind, f"What is the sum of {name} over all rows?", Reply(total, tuple(used), " + ".join(["{}"] * len(used)))
+            asked = f"Does {low.row} have more {name} than {high.row}?"
+            yield "right", asked, Reply("no", (low, high), "{} > {}")
+            yield "a comparison the other way round", asked, Reply("yes", (high, low), "{} > {}")
+            return
+
+
+def printed_cells(document: relook.Document) -> list[Cell]:
+    """A sentence is a cell with no row."""
+    cells = [cell for table in document.tables for cell in cells_of([list(table.data.columns), *map(list, table.data.rows)])]
+    cells += [Cell(field.label, "", field.text) for field in document.fields]
+    texts = [element.text for element in document.elements if element.kind == "text"]
+    return cells + [Cell("", "", text[slice(*span)].strip()) for text in texts for span in sentence_spans(text)]
 
 
 def measure(suite: Path) -> None:
     def lines(name: str) -> list[dict]:
-        return [json.loads(line) for line in (suite / name).read_text(encoding="utf-8").splitlines()]
+        path = suite / name
+        return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()] if path.is_file() else []
 
     questions, tallies, chance = lines("questions.jsonl"), defaultdict(Counter), Random(0)
-    for truth in lines("layouts.jsonl"):
-        rows = truth["tables"][0]["rows"] if "tables" in truth else [truth["data"]["columns"], *truth["data"]["rows"]]
-        asked = [(q["question"], q["answers"][0]) for q in questions if q["image"] == truth["image"]]
-        replies = [
-            (question, reply) for question, answer in asked if (reply := right_reply(question, answer, cells_of(rows)))
-        ]
-        elements = [("", element) for element in relook.read(suite / truth["image"]).elements] if replies else []
-        for question, right in replies:
-            for kind, reply in (("right", right), *wrong_replies(right, chance)):
-                cited = [" | ".join(cell) for cell in reply.cells]
-                tallies[kind][verify(question, reply.answer, cited, reply.working, elements).check] += 1
+    truths = {truth["image"]: truth for truth in lines("layouts.jsonl")}
+    for image in list(dict.fromkeys(question["image"] for question in questions))[:MAX_FILES]:
+        library = Library([document := relook.read(suite / image)])
+        if truth := truths.get(image):
+            cells = cells_of(truth["tables"][0]["rows"] if "tables" in truth else [truth["data"]["columns"], *truth["data"]["rows"]])
+        else:
+            cells = printed_cells(document)
+        replies = list(on_columns(cells, chance)) if truth and cells else []
+        for question, answer in ((q["question"], q["answers"][0]) for q in questions if q["image"] == image):
+            if right := right_reply(question, answer, cells):
+                replies += [("right", question, right), *wrong_replies(question, right, cells, chance)]
+        # The engine's part of the check is the same for every reply to a question.
+        weighed = cache(lambda question, library=library: weigh(question, library, library.find(question).hits))
+        for kind, question, reply in replies:
+            cited = [" | ".join(filter(None, cell)) for cell in reply.cells[: reply.cited]]
+            tallies[kind][verify(weighed(question), reply.answer, cited, reply.working, library).check] += 1
     for kind, tally in tallies.items():
         shares = (f"{100 * tally[check] / tally.total():.1f}" for check in ("confirmed", "contradicted", "unchecked"))
         print("|", " | ".join([suite.name, kind, str(tally.total()), *shares]), "|", flush=True)

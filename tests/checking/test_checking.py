@@ -1,7 +1,11 @@
 import pytest
 
 import relook
+from relook.answering.browsing import Browser
 from relook.checking.verdict import verify
+from relook.engine.weighing import weigh
+from relook.errors import TextOnlyError
+from relook.retrieval.library import Library
 
 from drawings.pdfs import Pdf
 from scripted import Scripted, action
@@ -12,8 +16,9 @@ def report(examples):
     return relook.read(examples / "report.pdf")
 
 
-def check(report, question, answer, *citations, working=""):
-    return verify(question, answer, citations, working, [("report.pdf", element) for element in report.elements])
+def check(document, question, answer, *citations, working=""):
+    library = Library([document])
+    return verify(weigh(question, library, library.find(question).hits), answer, citations, working, library)
 
 
 CHANGE = "By what percentage did net income grow from 2024 to 2025?"
@@ -34,7 +39,7 @@ LINE = "The new line cost $2.4 million"
         (CHANGE, "1", YEARS, "9 ** 9 ** 9 ** 9", "contradicted"),
         ("What was the loss in 2023?", "-237", ("Net income | 2023 | (237)",), "", "confirmed"),
         ("What were revenues in 2024?", "$43.1 million", ("Revenues | 2024 | 43,100",), "43100 / 1000", "confirmed"),
-        ("What were revenues in 2024?", "39,870", ("Revenues | 2023 | 39,870",), "", "contradicted"),
+        ("What were revenues in 2024?", "39,870", ("Revenues | 2023 | 39,870",), "", "unchecked"),
         ("Which product sold most?", "City bikes", ("City bikes | Units sold | 21,400",), "", "confirmed"),
         (
             "How many cost over $1,000?",
@@ -55,20 +60,82 @@ def test_an_answer_is_confirmed_only_if_it_follows_from_what_is_printed(
     assert check(report, question, answer, *citations, working=working).check == expected
 
 
+@pytest.fixture(scope="module")
+def teams():
+    rows = [["Team", "Country", "Wins"], ["Celtic", "Scotland", "21"], ["Lago", "Italy", "12"], ["Hull", "England", "9"], ["Cork", "Ireland", "1"]]
+    return relook.read(Pdf().table(rows).prose("The club had 950 staff in 2024 and 1,200 in 2025.", y=300).bytes())
+
+
+WINS = ["Celtic | Wins | 21", "Lago | Wins | 12", "Hull | Wins | 9", "Cork | Wins | 1"]
+REVENUES, LOSS = "Revenues | 2024 | 43,100", "Net income | 2023 | (237)"
+STAFF = "The club had 950 staff in 2024 and 1,200 in 2025."
+
+
 @pytest.mark.parametrize(
-    ("question", "answer", "expected", "marked"),
+    ("file", "question", "right", "wrong"),
     [
-        ("What was gross profit in 2024?", "16,080", "confirmed", "16,080"),
-        ("What were sales in 2024?", "43100", "confirmed", "$ 43,100"),
-        ("What was gross profit in 2024?", "(27,020)", "contradicted", "16,080"),
-        ("What was gross profit in 2024?", "18,570", "contradicted", "16,080"),
-        ("What was gross profit in the year before 2024?", "16,080", "unchecked", "16,080"),
-        ("Which product is dearest?", "Cargo bikes", "unchecked", "Cargo bikes"),
+        ("report", "What was net income in 2023?", ["-237", LOSS], [["237", LOSS]]),
+        ("report", "What were revenues in 2024?", ["$43.1 million", REVENUES], [[own, REVENUES] for own in ("$43,100 billion", "€43,100 thousand", "43,100%")]),
+        ("report", "What were revenues in 2024?", ["43,100", REVENUES], [["39,870", REVENUES, "Revenues | 2023 | 39,870"]]),
+        ("report", "What were revenues in 2019?", None, [["39,870", "Revenues | 2023 | 39,870"]]),
+        ("report", CHANGE, ["44.9%", *YEARS, "=4370 / 3015 - 1"], [["0.45%", *YEARS, "=4370 / 3015 - 1"]]),
+        ("teams", "Who has the most wins?", ["Celtic", *WINS], [["Cork", *WINS], ["Hull", WINS[2]]]),
+        ("teams", "How many wins does Ajax have?", None, [["12", WINS[1]]]),
+        ("teams", "What is the total number of wins?", ["43", *WINS, "=21 + 12 + 9 + 1"], [["42", *WINS[:3], "=21 + 12 + 9"]]),
+        ("teams", "How many more wins does Lago have than Hull?", ["3", *WINS[1:3], "=12 - 9"], [["8", WINS[1], "=12 - 4"]]),
+        ("teams", "Does Hull have more wins than Lago?", ["no", *WINS[1:3], "=9 > 12"], [["yes", *WINS[1:3], "=12 > 9"]]),
+        ("teams", "How many staff did the club have in 2025?", ["1,200", STAFF], [["950", STAFF]]),
     ],
 )
-def test_a_bare_answer_must_stand_in_the_row_and_column_that_are_named(report, question, answer, expected, marked):
-    verdict = check(report, question, answer)
-    assert (verdict.check, [each.text for each in verdict.evidence]) == (expected, [marked])
+def test_only_the_right_reply_is_confirmed(request, file, question, right, wrong):
+    def checked(answer, *lines):
+        cited, working = [own for own in lines if own[0] != "="], "".join(own[1:] for own in lines if own[0] == "=")
+        return check(request.getfixturevalue(file), question, answer, *cited, working=working)
+
+    assert right is None or checked(*right).check == "confirmed"
+    assert all(result.check != "confirmed" and result.note for result in (checked(*own) for own in wrong))
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("16,080", "confirmed"), ("18,570", "unchecked")])
+def test_a_bare_answer_is_located(report, answer, expected):
+    verdict = check(report, "What was gross profit in 2024?", answer)
+    assert (verdict.check, verdict.evidence[0].text) == (expected, answer)
+
+
+def test_the_model_is_told_once_when_the_engine_is_sure_of_another_answer(report):
+    model = Scripted("FINAL ANSWER: 18,570", "FINAL ANSWER: 16,080")
+    answer = relook.ask(report, "What was gross profit in 2024?", model=model)
+    assert "relook's own engine comes to 16,080" in model.text(1) and (answer.text, answer.check) == ("16,080", "confirmed")
+
+
+def test_a_model_that_takes_no_pictures_gets_the_text_and_relook_makes_the_marks(report):
+    class Blind(Scripted):
+        def complete(self, messages):
+            if any(not isinstance(part, str) for message in messages for part in message.parts):
+                raise TextOnlyError("It takes no pictures.")
+            return super().complete(messages)
+
+    model = Blind(action("look_at(2)"), "EVIDENCE:\nGross profit | 2024 | 16,080\nFINAL ANSWER: 16,080")
+    answer = relook.ask(report, "What was gross profit in 2024?", model=model)
+    assert "Gross profit | 18,570 | 16,080" in model.text(0)
+    assert (answer.check, answer.steps[-1].tool) == ("confirmed", "mark")
+
+
+def test_the_tools_return_text_and_say_what_is_missing(report):
+    code = 'text = read("p2")\nprint(len(text) > 100)\nfind("Wexwick")\nsearch("zeppelin income")\nthumbnails(1)\nlook_at(4)'
+    relook.ask(report, "Who signed it?", model=(model := Scripted(action(code), "FINAL ANSWER: unanswered")))
+    said = model.text(1)
+    assert "True\n[p" in said and "These words occur nowhere: zeppelin." in said and "Page 4:" in said
+    assert sum(not isinstance(part, str) for part in model.requests[1][-1].parts) == 2
+
+
+def test_a_long_table_keeps_the_rows_that_match_and_can_be_read_on():
+    rows = [["Port", "Ships"], *([f"Harbour number {at}", str(at)] for at in range(38)), ["Zanzibar", "77"]]
+    browser = Browser(Library([relook.read(Pdf().table(rows, step=160).bytes())]))
+    place, table = browser.resolve("p1e1")
+    told = browser.describe(place, table, 200, "Zanzibar")
+    assert "Port | Ships" in told and "Zanzibar | 77" in told and "more lines" in told
+    assert browser.read("p1", 40) == browser.read("p1")[40:]
 
 
 def test_an_answer_given_at_first_sight_is_located_and_marked(report):
@@ -96,7 +163,7 @@ def test_the_model_gets_an_outline_and_can_search_load_turn_and_mark(report):
         "FINAL ANSWER: unanswered",
     )
     answer = relook.ask(report, "What was net income in 2025?", model=model)
-    assert "p3: Table 3. Shops at the end of the year" in model.text(0) and "Net income | $ 4,370" in model.text(0)
+    assert "p3: [table] Table 3. Shops at the end of the year" in model.text(0) and "Net income | $ 4,370" in model.text(0)
     total = sum(report.tables[2].to_pandas()["Staff"])
     assert (
         "[p3e4] table" in model.text(1)

@@ -14,7 +14,6 @@ from recipes.tables.generated.solvers import SOLVERS
 from recipes.tables.statements import statement_lessons
 from relook.document.layout import Data
 from relook.errors import InputError
-from relook.retrieval.vectors import FILE_NAME
 from relook.tableqa.engine import WEIGHTS, Engine, load_engine
 from relook.tableqa.statements.answers import choose, printed
 from relook.tableqa.statements.figures import statement_of
@@ -82,7 +81,6 @@ def test_retraining_learns_new_words_from_answers_alone(tmp_path):
     pytest.importorskip("torch")
     from recipes.tables.recipe import retrain
 
-    (tmp_path / FILE_NAME).symlink_to(WEIGHTS / FILE_NAME)
     said = list(retrain([write_corpus(tmp_path / "c.jsonl", 110)], tmp_path, networks=1, epochs=8))
     engine: Engine = load_engine(tmp_path)
     table = table_of(Data(("Name", "Score"), (("Ann", "40"), ("Bob", "71"), ("Cleo", "12"), ("Dan", "55"))))
@@ -121,3 +119,17 @@ def test_the_ranker_for_statements_learns_from_answers_alone(tmp_path):
 def test_the_weights_are_small_and_credited():
     assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 20_000_000
     assert "CC BY-SA 4.0" in (WEIGHTS / "README.md").read_text(encoding="utf-8")
+
+
+def test_every_kind_of_document_gives_lessons_whose_sources_are_found():
+    pytest.importorskip("torch")
+    from recipes.engine import everyday, ranker
+    from relook.engine.passages import passages_of
+    from relook.text.conventions import Convention
+
+    chance, groups = Random(0), []
+    for kind in everyday.kinds(held_out=False) + everyday.kinds(held_out=True):
+        lessons = everyday.draw(kind, chance)
+        passages = passages_of(lessons[0].elements, Convention())
+        groups += [ranker.group_of(lesson, passages, [], chance) for lesson in lessons[:10]]
+    assert len(groups) > 500 and groups.count(None) < 0.01 * len(groups)

@@ -83,7 +83,7 @@ class Browser:
     def search(self, words: str) -> str:
         """No page has more than a few of the hits, while other pages have any."""
         hits = {id(hit.element): hit for hit, _ in search.ranked(self.library, words)}.values()
-        counts, spread, rest = Counter[Place](), [], []
+        counts, spread, rest = Counter[Place](), list[Hit](), list[Hit]()
         for hit in hits:
             counts[hit.place] += 1
             (spread if counts[hit.place] <= HITS_A_PAGE else rest).append(hit)
@@ -169,7 +169,7 @@ def _as_entry(element: Element) -> str:
 
 def _fitting(lines: Sequence[str], length: int, words: str) -> str:
     header, *rows = (line[:length] for line in lines)
-    kept, room = [], length - len(header)
+    kept, room = list[int](), length - len(header)
     for at in Shortlist(rows).best(words, 10**9):
         if (room := room - len(rows[at]) - 1) < 0 and kept:
             break

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 from relook.answering.browsing import HIT_LENGTH, HITS_LISTED, doubts_about
 from relook.answering.context import RecordStep, RunContext
@@ -12,6 +12,7 @@ from relook.answering.shelf import DocumentShelf
 from relook.checking.verdict import CheckResult, verify
 from relook.document.elements import Cell, Table
 from relook.document.layout import Layout
+from relook.engine.weighing import Weighing, weigh
 from relook.focus.chat import ChatAnalyst
 from relook.focus.edits import draw, highlight
 from relook.focus.loop import focus
@@ -162,12 +163,15 @@ def _checked(
 ) -> tuple[Decision, CheckResult]:
     """A contradiction goes back to the model once, and so does another answer that the engine is sure of."""
 
+    @cache
+    def weighing() -> Weighing | None:
+        hits = list(({id(hit.element): hit for hit in found} | shelf.seen).values())
+        return weigh(question.partition("\n\nContext:")[0], shelf.library, hits)
+
     def check(decision: Decision) -> CheckResult:
         if not decision.answer:
             return CheckResult("unchecked")
-        asked = question.partition("\n\nContext:")[0]
-        hits = list(({id(hit.element): hit for hit in found} | shelf.seen).values())
-        return verify(asked, decision.answer, decision.evidence, decision.working, shelf.library, hits)
+        return verify(weighing(), decision.answer, decision.evidence, decision.working, shelf.library)
 
     verdict = check(last)
     if not verdict.objection:

@@ -11,8 +11,8 @@ from relook.document.elements import words_in
 from relook.engine.candidates import Candidate
 from relook.engine.facts import value_spans
 from relook.engine.verdict import doubt_about
-from relook.engine.weighing import Weighing, weigh
-from relook.retrieval.library import Hit, Library
+from relook.engine.weighing import Weighing
+from relook.retrieval.library import Library
 from relook.tableqa.answers import key_of
 from relook.text.numbers import format_number, read_quantity
 from relook.text.search import terms
@@ -43,12 +43,11 @@ class CheckResult:
     """What the model is to be told."""
 
 
-def verify(
-    question: str, answer: str, citations: Sequence[str], working: str, library: Library, hits: Sequence[Hit]
-) -> CheckResult:
-    """`hits` are the elements that the answer may come from."""
-    if not (weighing := weigh(question, library, hits)):
+def verify(weighing: Weighing | None, answer: str, citations: Sequence[str], working: str, library: Library) -> CheckResult:
+    """`weighing` is what the engine makes of the question, on the elements that the answer may come from."""
+    if not weighing:
         return CheckResult("unchecked", note="Nothing was read that it could be checked against.")
+    question = weighing.question.typed
     lines = [line for line in citations[:MAX_CITATIONS] if words_of(line) not in ([], ["none"])]
     found = [cited(line, weighing.ranking.every) for line in lines]
     evidence = tuple(

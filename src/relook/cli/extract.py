@@ -49,7 +49,7 @@ def extract(
     wanted = from_file(schema) if schema else from_preset(preset) if preset is not None else from_fields(fields or "")
     questions = questions_for(files)
     if to:
-        if to.resolve() in (Path(own).resolve() for own in (*filter(None, [schema]), *files)):
+        if to.resolve() in (Path(own).resolve() for own in (str(schema or ""), *files)):
             raise InputError(f"--to would overwrite {to}, which is read here. Choose another name.")
         outputs.check_name(to)
         questions = [own for own in questions if Path(own.image).resolve() != to.resolve()]  # an earlier run's

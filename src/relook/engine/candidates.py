@@ -106,12 +106,12 @@ def from_reading(question: Question, passages: Sequence[Ranked]) -> Iterator[Can
     ]
     text, is_read = "\n".join(own.passage.text for own in passages), passages and reader.is_available()
     found = reader.find_spans(question.text, text, parts, MAX_SPAN_TOKENS) if is_read else []
-    picks = sorted(((span, at) for at, own in enumerate(found) for span in own), key=lambda own: -own[0].margin)
+    picks = sorted(((pick, at) for at, own in enumerate(found) for pick in own), key=lambda own: -own[0].margin)
     whole = sum(math.exp(span.margin) for span, _ in picks)
     pointed = [(passages[at], (span.start - starts[at], span.stop - starts[at])) for span, at in picks[:SPANS]]
-    for place, ((span, _), own) in enumerate(zip(picks, pointed, strict=False)):
-        traits = {"chance": log_odds(math.exp(span.margin) / whole), "margin": span.margin / 3, "is first": not place}
-        yield _quoted("span", *own, traits)
+    for place, ((pick, _), spot) in enumerate(zip(picks, pointed, strict=False)):
+        traits = {"chance": log_odds(math.exp(pick.margin) / whole), "margin": pick.margin / 3, "is first": not place}
+        yield _quoted("span", *spot, traits)
     del pointed[1:]
     for own in passages[:SENTENCES]:
         first, last = own.scored.offsets[own.scored.tokens[:, 0].argmax()].tolist()

@@ -76,9 +76,9 @@ def _own_labels(passage: Passage, fact: Fact) -> Iterator[tuple[str, float]]:
             is_last = fact.cell[0] == len(data.rows) - 1
             yield fact.labels[-1], 0.9 if len(data.rows) == 1 and not before else 0.5 * is_last
     else:
-        before = passage.text[passage.start : fact.span[0]]
-        yield from ((" ".join(before.split()[-count:]), 0.85 + 0.03 * count) for count in range(1, 5))
-        yield before, 1.0
+        words = passage.text[passage.start : fact.span[0]]
+        yield from ((" ".join(words.split()[-count:]), 0.85 + 0.03 * count) for count in range(1, 5))
+        yield words, 1.0
 
 
 def _neighbours(fact: Fact, words: Sequence[tuple[int, Box, str]]) -> Iterator[tuple[str, float]]:

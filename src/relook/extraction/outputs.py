@@ -18,6 +18,7 @@ from relook.errors import InputError
 from relook.export.sheets import put_cell, signed_bytes
 from relook.extraction.records import Extracted, Record, Typed, whole
 from relook.extraction.schema import Column, Schema
+from relook.geometry import Box
 from relook.readers.source import open_document
 from relook.records import inert
 
@@ -108,7 +109,7 @@ def _pictures(record: Record) -> Iterator[tuple[str, str]]:
         for name, own in sorted(placed, key=lambda pair: pair[1].page or 0):
             assert document and own.box and own.page
             page = document.picture(own.page)
-            window = own.box.grown(*AROUND).clip(own.box._make((0, 0, *page.size)))
+            window = own.box.grown(*AROUND).clip(Box(0, 0, *page.size))
             picture, box = page.crop(window).convert("RGB"), own.box.grown(4, 4)
             outline = (box.x1 - window.x1, box.y1 - window.y1, box.x2 - window.x1, box.y2 - window.y1)
             ImageDraw.Draw(picture).rectangle(outline, outline="red", width=3)
