@@ -87,7 +87,9 @@ def right_reply(question: str, answer: str, cells: list[Cell]) -> Reply | None:
     replies = [
         Reply(answer, (c,)) for c in cells if c.text == answer or (value is not None and parse_number(c.text) == value)
     ]
-    replies = replies or [Reply(answer, (c,)) for c in cells if not c.row and re.search(rf"(?<!\w){re.escape(answer)}(?!\w)", c.text)]
+    replies = replies or [
+        Reply(answer, (c,)) for c in cells if not c.row and re.search(rf"(?<!\w){re.escape(answer)}(?!\w)", c.text)
+    ]
     figures = [
         (c, number) for c in cells if (number := parse_number(c.text)) and asked & {*terms(f"{c.row} {c.column}")}
     ]
@@ -96,7 +98,11 @@ def right_reply(question: str, answer: str, cells: list[Cell]) -> Reply | None:
             replies += [
                 Reply(answer, (one, other), form) for form, of in FORMS.items() if abs(of(a, b) - value) < 0.005
             ]
-    return max(replies, key=lambda r: sum(len(asked & {*terms(f"{c.row} {c.column}" if c.row else c.text)}) for c in r.cells), default=None)
+    return max(
+        replies,
+        key=lambda r: sum(len(asked & {*terms(f"{c.row} {c.column}" if c.row else c.text)}) for c in r.cells),
+        default=None,
+    )
 
 
 def changed(text: str, chance: Random) -> str:
@@ -134,7 +140,10 @@ def _spoilt_figures(right: Reply, chance: Random) -> Iterator[tuple[str, Reply]]
     yield "a figure that is printed nowhere", stray._replace(cited=1)
     if right.form.endswith("* 100"):
         yield "a fraction given as a percentage", right._replace(answer=f"{value / 100:.2f}%")
-    yield "the wrong operation", right._replace(form=chance.choice([own for own in FORMS if own != right.form])).on(right.cells)
+    yield (
+        "the wrong operation",
+        right._replace(form=chance.choice([own for own in FORMS if own != right.form])).on(right.cells),
+    )
 
 
 def _other_cells(right: Reply, cells: list[Cell], chance: Random) -> Iterator[tuple[str, Reply]]:
@@ -145,8 +154,19 @@ def _other_cells(right: Reply, cells: list[Cell], chance: Random) -> Iterator[tu
             yield "another figure of the sentence", right._replace(answer=chance.choice(figures))
         return
     is_number = parse_number(first.text) is not None
-    near = [c for c in cells if (c.row == first.row) != (c.column == first.column) and c not in others and c.text != c.row or c.column == first.column]
-    near = [c for c in near if bool(parse_number(c.text)) == is_number and key_of(c.text) != key_of(first.text) and c not in others]
+    near = [
+        c
+        for c in cells
+        if (c.row == first.row) != (c.column == first.column)
+        and c not in others
+        and c.text != c.row
+        or c.column == first.column
+    ]
+    near = [
+        c
+        for c in near
+        if bool(parse_number(c.text)) == is_number and key_of(c.text) != key_of(first.text) and c not in others
+    ]
     if near and right.form:
         yield "a neighbouring cell", right.on((chance.choice(near), *others))
     elif near:
@@ -162,15 +182,29 @@ def on_columns(cells: list[Cell], chance: Random) -> Iterator[tuple[str, str, Re
     key, *rest = columns
     for own in (columns[name] for name in rest):
         values = [parse_number(cell.text) for cell in own]
-        is_plain = key and not any(re.search(r"total|^\d+$", cell.row, re.I) for cell in own) and len({c.row for c in own}) == len(own)
-        if is_plain and 2 < len(own) <= 15 and None not in values and len(set(values)) == len(own) and max(values) < 1900:
+        is_plain = (
+            key
+            and not any(re.search(r"total|^\d+$", cell.row, re.I) for cell in own)
+            and len({c.row for c in own}) == len(own)
+        )
+        if (
+            is_plain
+            and 2 < len(own) <= 15
+            and None not in values
+            and len(set(values)) == len(own)
+            and max(values) < 1900
+        ):
             name, (low, *_, high) = own[0].column, sorted(own, key=lambda cell: parse_number(cell.text))
             asked = f"Which {key} has the highest {name}?"
             yield "right", asked, Reply(high.row, tuple(own))
             yield "the lowest for the highest", asked, Reply(low.row, chance.choice([tuple(own), (low,)]))
             for kind, used in (("right", own), ("a row left out of a sum", [cell for cell in own if cell is not high])):
                 total = f"{sum(parse_number(cell.text) for cell in used):.10g}"
-                yield kind, f"What is the sum of {name} over all rows?", Reply(total, tuple(used), " + ".join(["{}"] * len(used)))
+                yield (
+                    kind,
+                    f"What is the sum of {name} over all rows?",
+                    Reply(total, tuple(used), " + ".join(["{}"] * len(used))),
+                )
             asked = f"Does {low.row} have more {name} than {high.row}?"
             yield "right", asked, Reply("no", (low, high), "{} > {}")
             yield "a comparison the other way round", asked, Reply("yes", (high, low), "{} > {}")
@@ -179,7 +213,9 @@ def on_columns(cells: list[Cell], chance: Random) -> Iterator[tuple[str, str, Re
 
 def printed_cells(document: relook.Document) -> list[Cell]:
     """A sentence is a cell with no row."""
-    cells = [cell for table in document.tables for cell in cells_of([list(table.data.columns), *map(list, table.data.rows)])]
+    cells = [
+        cell for table in document.tables for cell in cells_of([list(table.data.columns), *map(list, table.data.rows)])
+    ]
     cells += [Cell(field.label, "", field.text) for field in document.fields]
     texts = [element.text for element in document.elements if element.kind == "text"]
     return cells + [Cell("", "", text[slice(*span)].strip()) for text in texts for span in sentence_spans(text)]
@@ -195,7 +231,9 @@ def measure(suite: Path) -> None:
     for image in list(dict.fromkeys(question["image"] for question in questions))[:MAX_FILES]:
         library = Library([document := relook.read(suite / image)])
         if truth := truths.get(image):
-            cells = cells_of(truth["tables"][0]["rows"] if "tables" in truth else [truth["data"]["columns"], *truth["data"]["rows"]])
+            cells = cells_of(
+                truth["tables"][0]["rows"] if "tables" in truth else [truth["data"]["columns"], *truth["data"]["rows"]]
+            )
         else:
             cells = printed_cells(document)
         replies = list(on_columns(cells, chance)) if truth and cells else []

@@ -62,7 +62,13 @@ def test_an_answer_is_confirmed_only_if_it_follows_from_what_is_printed(
 
 @pytest.fixture(scope="module")
 def teams():
-    rows = [["Team", "Country", "Wins"], ["Celtic", "Scotland", "21"], ["Lago", "Italy", "12"], ["Hull", "England", "9"], ["Cork", "Ireland", "1"]]
+    rows = [
+        ["Team", "Country", "Wins"],
+        ["Celtic", "Scotland", "21"],
+        ["Lago", "Italy", "12"],
+        ["Hull", "England", "9"],
+        ["Cork", "Ireland", "1"],
+    ]
     return relook.read(Pdf().table(rows).prose("The club had 950 staff in 2024 and 1,200 in 2025.", y=300).bytes())
 
 
@@ -75,15 +81,40 @@ STAFF = "The club had 950 staff in 2024 and 1,200 in 2025."
     ("file", "question", "right", "wrong"),
     [
         ("report", "What was net income in 2023?", ["-237", LOSS], [["237", LOSS]]),
-        ("report", "What were revenues in 2024?", ["$43.1 million", REVENUES], [[own, REVENUES] for own in ("$43,100 billion", "€43,100 thousand", "43,100%")]),
-        ("report", "What were revenues in 2024?", ["43,100", REVENUES], [["39,870", REVENUES, "Revenues | 2023 | 39,870"]]),
+        (
+            "report",
+            "What were revenues in 2024?",
+            ["$43.1 million", REVENUES],
+            [[own, REVENUES] for own in ("$43,100 billion", "€43,100 thousand", "43,100%")],
+        ),
+        (
+            "report",
+            "What were revenues in 2024?",
+            ["43,100", REVENUES],
+            [["39,870", REVENUES, "Revenues | 2023 | 39,870"]],
+        ),
         ("report", "What were revenues in 2019?", None, [["39,870", "Revenues | 2023 | 39,870"]]),
         ("report", CHANGE, ["44.9%", *YEARS, "=4370 / 3015 - 1"], [["0.45%", *YEARS, "=4370 / 3015 - 1"]]),
         ("teams", "Who has the most wins?", ["Celtic", *WINS], [["Cork", *WINS], ["Hull", WINS[2]]]),
         ("teams", "How many wins does Ajax have?", None, [["12", WINS[1]]]),
-        ("teams", "What is the total number of wins?", ["43", *WINS, "=21 + 12 + 9 + 1"], [["42", *WINS[:3], "=21 + 12 + 9"]]),
-        ("teams", "How many more wins does Lago have than Hull?", ["3", *WINS[1:3], "=12 - 9"], [["8", WINS[1], "=12 - 4"]]),
-        ("teams", "Does Hull have more wins than Lago?", ["no", *WINS[1:3], "=9 > 12"], [["yes", *WINS[1:3], "=12 > 9"]]),
+        (
+            "teams",
+            "What is the total number of wins?",
+            ["43", *WINS, "=21 + 12 + 9 + 1"],
+            [["42", *WINS[:3], "=21 + 12 + 9"]],
+        ),
+        (
+            "teams",
+            "How many more wins does Lago have than Hull?",
+            ["3", *WINS[1:3], "=12 - 9"],
+            [["8", WINS[1], "=12 - 4"]],
+        ),
+        (
+            "teams",
+            "Does Hull have more wins than Lago?",
+            ["no", *WINS[1:3], "=9 > 12"],
+            [["yes", *WINS[1:3], "=12 > 9"]],
+        ),
         ("teams", "How many staff did the club have in 2025?", ["1,200", STAFF], [["950", STAFF]]),
     ],
 )
@@ -105,7 +136,10 @@ def test_a_bare_answer_is_located(report, answer, expected):
 def test_the_model_is_told_once_when_the_engine_is_sure_of_another_answer(report):
     model = Scripted("FINAL ANSWER: 18,570", "FINAL ANSWER: 16,080")
     answer = relook.ask(report, "What was gross profit in 2024?", model=model)
-    assert "relook's own engine comes to 16,080" in model.text(1) and (answer.text, answer.check) == ("16,080", "confirmed")
+    assert "relook's own engine comes to 16,080" in model.text(1) and (answer.text, answer.check) == (
+        "16,080",
+        "confirmed",
+    )
 
 
 def test_a_model_that_takes_no_pictures_gets_the_text_and_relook_makes_the_marks(report):
@@ -163,7 +197,9 @@ def test_the_model_gets_an_outline_and_can_search_load_turn_and_mark(report):
         "FINAL ANSWER: unanswered",
     )
     answer = relook.ask(report, "What was net income in 2025?", model=model)
-    assert "p3: [table] Table 3. Shops at the end of the year" in model.text(0) and "Net income | $ 4,370" in model.text(0)
+    assert "p3: [table] Table 3. Shops at the end of the year" in model.text(
+        0
+    ) and "Net income | $ 4,370" in model.text(0)
     total = sum(report.tables[2].to_pandas()["Staff"])
     assert (
         "[p3e4] table" in model.text(1)

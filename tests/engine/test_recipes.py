@@ -118,7 +118,7 @@ def test_the_ranker_for_statements_learns_from_answers_alone(tmp_path):
 
 def test_the_weights_are_small_and_credited():
     assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 20_000_000
-    assert "CC BY-SA 4.0" in (WEIGHTS / "README.md").read_text(encoding="utf-8")
+    assert "CC BY-SA 4.0" in (WEIGHTS.parents[1] / "WEIGHTS.md").read_text(encoding="utf-8")
 
 
 def test_every_kind_of_document_gives_lessons_whose_sources_are_found():

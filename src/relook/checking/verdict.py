@@ -43,7 +43,9 @@ class CheckResult:
     """What the model is to be told."""
 
 
-def verify(weighing: Weighing | None, answer: str, citations: Sequence[str], working: str, library: Library) -> CheckResult:
+def verify(
+    weighing: Weighing | None, answer: str, citations: Sequence[str], working: str, library: Library
+) -> CheckResult:
     """`weighing` is what the engine makes of the question, on the elements that the answer may come from."""
     if not weighing:
         return CheckResult("unchecked", note="Nothing was read that it could be checked against.")
