@@ -2,10 +2,10 @@
 
     python benchmarks/checker.py SUITE...
 
-A suite has `questions.jsonl`. With the true tables in `layouts.jsonl`, replies are made from those, as a model that reads
-perfectly would write them; without, from the fields, cells and sentences that print the answer. They are then spoilt in
-each way that applies, and checked against what relook reads in the file. The suites name no evidence, so a question
-counts only if its answer is printed, or is one step of arithmetic on the cells of a row or a column.
+A suite has `questions.jsonl`. With the true tables in `layouts.jsonl`, replies are made from those, as a model that
+reads perfectly would write them; without, from the fields, cells and sentences that print the answer. They are then
+spoilt in each way that applies, and checked against what relook reads in the file. The suites name no evidence, so a
+question counts only if its answer is printed, or is one step of arithmetic on the cells of a row or a column.
 """
 
 import json
@@ -157,9 +157,7 @@ def _other_cells(right: Reply, cells: list[Cell], chance: Random) -> Iterator[tu
     near = [
         c
         for c in cells
-        if (c.row == first.row) != (c.column == first.column)
-        and c not in others
-        and c.text != c.row
+        if ((c.row == first.row) != (c.column == first.column) and c not in others and c.text != c.row)
         or c.column == first.column
     ]
     near = [
@@ -175,7 +173,7 @@ def _other_cells(right: Reply, cells: list[Cell], chance: Random) -> Iterator[tu
 
 
 def on_columns(cells: list[Cell], chance: Random) -> Iterator[tuple[str, str, Reply]]:
-    """Questions that are made here, on a short table's column of different numbers: its largest, its sum, a comparison."""
+    """Questions made here, on a short column of different numbers: its largest, its sum, and a comparison."""
     columns = defaultdict(list)
     for cell in cells:
         columns[cell.column].append(cell)

@@ -129,7 +129,7 @@ def is_answer(got: str, asked: Asked) -> bool:
 
 def marked(data: Path, work: Path) -> list[Marked]:
     saved = work / "marked.pickle"
-    found: list[Marked] = pickle.loads(saved.read_bytes()) if saved.exists() else []  # noqa: S301
+    found: list[Marked] = pickle.loads(saved.read_bytes()) if saved.exists() else []
     files, last = 0, None
     for at, asked in enumerate(questions(data)):
         files, last = files + (asked.document is not last), asked.document

@@ -202,7 +202,7 @@ def _chosen(scores: Tensor, right: list[int]) -> Tensor:
 def train(data: Path, work: Path) -> Ranker:
     if not (work / "groups.pickle").exists():
         (work / "groups.pickle").write_bytes(pickle.dumps([vars(own) for own in groups_of(data)]))
-    groups = [Group(**own) for own in pickle.loads((work / "groups.pickle").read_bytes())]  # noqa: S301
+    groups = [Group(**own) for own in pickle.loads((work / "groups.pickle").read_bytes())]
     torch.manual_seed(0)
     model, tokenizer, steps = Ranker(), AutoTokenizer.from_pretrained(BASE), len(groups) // QUESTIONS
     heads = [*model.intents.parameters(), *model.tokens.parameters()]

@@ -156,7 +156,8 @@ def test_a_model_that_takes_no_pictures_gets_the_text_and_relook_makes_the_marks
 
 
 def test_the_tools_return_text_and_say_what_is_missing(report):
-    code = 'text = read("p2")\nprint(len(text) > 100)\nfind("Wexwick")\nsearch("zeppelin income")\nthumbnails(1)\nlook_at(4)'
+    code = 'text = read("p2")\nprint(len(text) > 100)\nfind("Wexwick")\n'
+    code += 'search("zeppelin income")\nthumbnails(1)\nlook_at(4)'
     relook.ask(report, "Who signed it?", model=(model := Scripted(action(code), "FINAL ANSWER: unanswered")))
     said = model.text(1)
     assert "True\n[p" in said and "These words occur nowhere: zeppelin." in said and "Page 4:" in said

@@ -17,7 +17,8 @@ SUMMARIES = "total sum average mean median"
 
 _ELLIPSIS = re.compile(
     r"(?:(?:and )?(?:what|how) about|and|(?= (?:for|in|with|from|among) \S+(?: \S+)?$))"
-    r"(?P<link> for| in| with| from| among)? (?P<new>(?!wh|how|(?:is|are|was|were|do|does|did|has|have)\b)[^?]+?)[?. ]*",
+    r"(?P<link> for| in| with| from| among)? (?P<new>(?!wh|how|"
+    r"(?:is|are|was|were|do|does|did|has|have)\b)[^?]+?)[?. ]*",
     re.I,
 )
 _PRONOUN = re.compile(r"\b(?:(?P<owning>its|their|his)|it|they|them|he|she|that (?:one|row|bar))\b", re.I)

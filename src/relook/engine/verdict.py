@@ -108,14 +108,14 @@ def _absent(weighing: Weighing, best: Candidate, library: Library) -> str:
         return ""
     pages = {own.page for own in best.evidence if own.file == document.name} | {page}
     around = [f"{getattr(e, 'title', '')} {words_in(e)}" for n in pages for e in document.elements_on(n)]
-    if best.layout and best.layout.data and best.kind == "fact":
-        if reason := absent_year(question.text, best.layout.data, "table", "\n".join(around)):
-            return reason
+    data = best.layout.data if best.layout and best.kind == "fact" else None
+    if data and (reason := absent_year(question.text, data, "table", "\n".join(around))):
+        return reason
     known = {*terms(" ".join(around)), *library.subject_of(document)}
     for name in names_in(question.text):
         is_short = name[0].isupper() and len(name[0]) < 6  # an abbreviation of what is printed in full
         if not (is_short or is_among(name[0], known) or GENERAL_WORDS.issuperset(terms(name[0]))):
-            return f'{_where(best).capitalize()[:4]}{_where(best)[4:]} has no "{name[0]}".'
+            return f'P{_where(best)[1:]} has no "{name[0]}".'
     return ""
 
 

@@ -58,7 +58,7 @@ def weigh(typed: str, library: Library, hits: Sequence[Hit], given: Layout | Non
     passages = passages_to_read(ranking)
     found = [*from_facts(bare, ranking), *from_reading(bare, passages), *from_operations(bare, ranking)]
     found += () if given else from_formulas(bare, ranking, search, subject)
-    candidates = [*map(lambda own: _in_form(own, question), found), *from_programs(question, ranking, subject, given)]
+    candidates = [*(_in_form(own, question) for own in found), *from_programs(question, ranking, subject, given)]
     if question.form.multiple:
         candidates = [replace(own, scale=own.scale and question.form.multiple) for own in candidates]
     return Weighing(bare, ranking, candidates, bool(passages) and not reader.is_available())

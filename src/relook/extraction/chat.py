@@ -20,8 +20,8 @@ from relook.text.words import plain
 
 MAX_PAGES, MAX_PICTURES, MAX_CHARACTERS = 8, 2, 40_000
 
-REQUEST = """Fill in these fields from the document. Copy each value exactly as it is printed, and give null for what is \
-not printed: never work a value out. Reply with one JSON object and nothing else.
+REQUEST = """Fill in these fields from the document. Copy each value exactly as it is printed, and give null for \
+what is not printed: never work a value out. Reply with one JSON object and nothing else.
 
 Fields:
 {fields}

@@ -1,4 +1,4 @@
-"""Read a question beside passages: how well each answers it, which of its words do, and what is to be done with them."""
+"""Read a question beside passages: how well each answers it, which of its words do, and what to do with them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import PurePath
 
 from rapidfuzz import fuzz, process
@@ -44,7 +45,7 @@ def subject_of(document: Document) -> frozenset[str]:
     uses = Counter(term for text in texts for term in set(terms(text)))
     cover = " ".join(own.text[:COVER_LENGTH] for own in document.texts(numbers[:COVER_PAGES]))
     words = terms(f"{PurePath(document.name).stem.replace('_', ' ')} {cover}")
-    joined = (stem(a + b) for a, b in zip(words, words[1:], strict=False))
+    joined = (stem(a + b) for a, b in pairwise(words))
     return frozenset(
         (*words, *joined, *(t for t, count in uses.items() if count >= 1 + MIN_SHARE_OF_PAGES * len(texts)))
     )
