@@ -120,7 +120,7 @@ class Asker:
             usage=usage,
             seconds=time.perf_counter() - started,
             file=place.document.name if len(library.documents) > 1 else None,
-            page=place.page if place.document.page_count > 1 else None,
+            page=place.page,
             warnings=(*library.warnings, *ending.warnings),
             original=place.document.picture(place.page),
         )

@@ -132,7 +132,7 @@ def _is_item(said: str, own: str, candidate: Candidate, question: str) -> bool:
     # A quote may be cut a few words sooner or later, but it must have the same figures.
     mine, theirs = (set(terms(text)) for text in (said, own))
     figures = [{text[slice(*span)] for span in value_spans(text)} for text in (said, own)]
-    is_quoted = candidate.kind in ("span", "sentence") or not candidate.facts[:1] or not candidate.facts[0].cell
+    is_quoted = candidate.kind in ("span", "part", "sentence") or not candidate.facts[:1] or not candidate.facts[0].cell
     return is_quoted and figures[0] == figures[1] and 2 * len(mine & theirs) >= 0.65 * (len(mine) + len(theirs)) > 0
 
 

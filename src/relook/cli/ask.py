@@ -52,11 +52,13 @@ def ask(
         raise InputError(f"{files[-1]} does not exist. Check the path, and put the question in quotes.")
     asker, question = Asker(options), checked_question(question)
     with page_progress() as shown:
-        answer = asker.ask(library_of(files, page, shown), question, None, _progress)
+        library = library_of(files, page, shown)
+        answer = asker.ask(library, question, None, _progress)
     for warning in answer.warnings:
         warn(warning)
+    has_pages = any(document.page_count > 1 for document in library.documents)
     # Printed first, so that an answer that was paid for outlives a full disk.
-    print(json.dumps(answer.to_dict(saved=out is not None)) if as_json else printable(_describe(answer)))
+    print(json.dumps(answer.to_dict(saved=out is not None)) if as_json else printable(_describe(answer, has_pages)))
     if out:
         report = answer.save(out)
         if not as_json:
@@ -75,7 +77,7 @@ def _progress(step: "Step") -> None:
         print(f"\r\x1b[K… {step.tool}", file=sys.stderr)
 
 
-def _describe(answer: "Answer") -> str:
+def _describe(answer: "Answer", has_pages: bool) -> str:
     lines = [
         f"Answer: {'about ' * answer.is_estimate}{answer.shown}" if answer.text else f"Unanswered. {answer.reason}"
     ]
@@ -86,7 +88,7 @@ def _describe(answer: "Answer") -> str:
         lines[-1] += f"\nConfidence: {answer.confidence:.0%}{doubt}"
     if answer.file:
         lines.append(f"File: {answer.file}")
-    if answer.page:
+    if answer.page and has_pages:
         pages = sorted({each.page for each in answer.evidence}) or [answer.page]
         is_a_run = len(pages) > 2 and pages[-1] - pages[0] == len(pages) - 1
         told = f"{pages[0]} to {pages[-1]}" if is_a_run else ", ".join(map(str, pages))

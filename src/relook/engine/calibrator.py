@@ -106,6 +106,7 @@ def _of_the_answer(question: Question, ranking: Ranking, lead: Candidate) -> Tra
         "is of another year": bool(years and question.years and years.isdisjoint(question.period)),
         "is of the year": not years.isdisjoint(question.years),
         "is in prose": bool(lead.sources) and lead.sources[0].passage.kind == "prose",
+        "is a row's label": any(own.cell and not own.labels[1] for own in lead.facts[:1]) and lead.kind == "fact",
         "is in a chart": isinstance(element, Chart),
         "doubt of its words": 3 * (1 - legible),
         "doubt of its table": 1 - element.confidence if isinstance(element, Table | Chart) else 0.0,

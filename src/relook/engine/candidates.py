@@ -1,6 +1,7 @@
 """The answers that are printed: a fact, a span of a passage, or its whole sentence."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -8,7 +9,7 @@ from typing import Literal
 
 from relook.document.elements import Field, Table
 from relook.document.layout import Layout
-from relook.engine.facts import Fact, Span
+from relook.engine.facts import Fact, Span, value_spans
 from relook.engine.question import Question
 from relook.engine.retrieve import Ranked, Ranking, Slot
 from relook.knowledge.sentences import sentence_spans
@@ -18,10 +19,11 @@ from relook.retrieval.library import Hit
 from relook.tableqa.outcome import Outcome
 from relook.trace.answer import Evidence
 
-Kind = Literal["measure", "program", "operation", "fact", "span", "sentence"]
+Kind = Literal["measure", "program", "operation", "fact", "span", "part", "sentence"]
 """Where several give one answer, it is explained by the first of these."""
 
 FACTS, PASSAGES_READ, SPANS, SENTENCES, MAX_SPAN_TOKENS = 6, 6, 3, 2, 48
+FACTS_PARTED, PARTS = 3, 2
 # A passage that scores this far below the best is not worth reading, nor a table searching.
 FAR_BELOW = 7.0
 # A cell of fewer words is an answer only as a whole.
@@ -61,6 +63,27 @@ def from_facts(question: Question, ranking: Ranking) -> Iterator[Candidate]:
         traits = {"chance": log_odds(math.exp(slot.score - whole)), "is first": slot is ranking.slots[0]}
         traits |= {"is a header": bool(fact.cell and fact.cell[0] < 0), "is a tick": answer != fact.text}
         yield resting_on([slot], "fact", Outcome(answer, working=working, is_amount=fact.number is not None), traits)
+
+
+def from_parts(ranking: Ranking) -> Iterator[Candidate]:
+    """A cell or a field may hold several values, and a line may hold a label with its value."""
+    for slot in ranking.slots[:FACTS_PARTED]:
+        text, start = slot.fact.text, slot.fact.span[1] - len(slot.fact.text)
+        if slot.fact.value is None and slot.source.passage.text[start : slot.fact.span[1]] == text:
+            spans = {*value_spans(text), *((found.end(), len(text)) for found in re.finditer(r": +(?=\S)", text))}
+            scored = [
+                (slot.source.scored.of(own)[0], own)
+                for a, b in spans - {(0, len(text))}
+                for own in [(start + a, start + b)]
+            ]
+            for score, span in sorted(scored, reverse=True)[:PARTS]:
+                traits = {"gain": (score - slot.score) / 3, "is the only one": len(scored) == 1}
+                yield _quoted(
+                    "part",
+                    slot.source,
+                    span,
+                    traits | {"follows a label": text[: span[0] - start].rstrip()[-1:] == ":"},
+                )
 
 
 def resting_on(slots: Sequence[Slot], kind: Kind, outcome: Outcome, traits: Traits) -> Candidate:

@@ -26,6 +26,8 @@ from relook.text.words import stems_of
 from relook.trace.answer import Ending, Evidence, Step
 
 MAX_PAGES_MARKED, MAX_BOXES = 12, 60
+# With a best guess less likely than this, the answer may well be in a part that was not understood.
+MIN_CONFIDENCE_OF_A_LEAD = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +60,8 @@ class Inquiry:
             self._mark_evidence(best, is_given=bool(given))
             return ending
         self._mark_places("These passages fit the question best.", ending.passages)
-        return replace(ending, reason=self._unread() or ending.reason)
+        unread = self._unread() if (ending.confidence or 0) < MIN_CONFIDENCE_OF_A_LEAD else None
+        return replace(ending, reason=unread or ending.reason)
 
     def _weighed(self, question: str, hits: Sequence[Hit], given: Layout | None) -> tuple[Ending, Candidate | None]:
         if not (weighing := weigh(question, self.library, hits, given)):

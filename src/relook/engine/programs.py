@@ -35,6 +35,8 @@ def from_programs(
         if (at and rows[key][0].scored.relevance < floor) or (not given and layout.confidence < TRUSTED):
             continue
         outcome, every = _solved(question, hit, layout, subject), ranking.facts_of(element)
+        if outcome.answer in ("True", "False") and not (question.is_a_claim or question.form.verdicts):
+            continue
         facts = tuple(every[cell] for cell in outcome.cells[:MAX_EVIDENCE] if cell in every)
         scales = {fact.scale for fact in facts if fact.number is not None and fact.labels[1]}
         used = [own for own in rows[key] if any(fact in facts for fact in own.passage.facts)]

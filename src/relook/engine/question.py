@@ -52,6 +52,12 @@ class Question:
         return bool(self.words) and self.words[0] in _VERBS and "or" not in self.words
 
     @property
+    def is_a_claim(self) -> bool:
+        """It is to be judged true or false, and is not a terse question such as "max voltage"."""
+        has_a_verb = not (_VERBS | {"than"}).isdisjoint(self.words) and not self.typed.endswith("?")
+        return "true" in words_of(self.typed) or self.typed.endswith(".") or has_a_verb
+
+    @property
     def strangeness(self) -> float:
         """The share of its words that are not common English ones."""
         words = [word for word in self.words if word.isalpha()]

@@ -93,7 +93,7 @@ def _foreign(question: Question) -> str:
 def _partial(best: Candidate) -> str:
     """One cell that is looked up is right whatever is missing, and nothing else is."""
     element = best.hit.element
-    if not (isinstance(element, Table) and element.gaps) or best.kind in ("fact", "span"):
+    if not (isinstance(element, Table) and element.gaps) or best.kind in ("fact", "span", "part"):
         return ""
     pages = f"Page{'s' * (len(element.gaps) > 1)} {listing(list(map(str, element.gaps)), 'of it')}"
     return (

@@ -8,7 +8,7 @@ from relook.document.elements import Chart
 from relook.document.layout import Layout
 from relook.engine.arithmetic import from_operations
 from relook.engine.calibrator import Pool, chances, pools_of
-from relook.engine.candidates import Candidate, from_facts, from_reading, passages_to_read
+from relook.engine.candidates import Candidate, from_facts, from_parts, from_reading, passages_to_read
 from relook.engine.measures import from_formulas
 from relook.engine.programs import from_programs
 from relook.engine.question import Question
@@ -56,7 +56,12 @@ def weigh(typed: str, library: Library, hits: Sequence[Hit], given: Layout | Non
         return library.find(label, printed_in=document).hits
 
     passages = passages_to_read(ranking)
-    found = [*from_facts(bare, ranking), *from_reading(bare, passages), *from_operations(bare, ranking)]
+    found = [
+        *from_facts(bare, ranking),
+        *from_parts(ranking),
+        *from_reading(bare, passages),
+        *from_operations(bare, ranking),
+    ]
     found += () if given else from_formulas(bare, ranking, search, subject)
     candidates = [*(_in_form(own, question) for own in found), *from_programs(question, ranking, subject, given)]
     if question.form.multiple:

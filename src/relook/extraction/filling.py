@@ -64,7 +64,7 @@ def _asked(column: Column, library: Library, convention: Convention) -> Extracte
     """The engine's likeliest answer of the right type."""
     weighing = weigh(column.question, library, library.find(column.question).hits)
     for chance, own in weighing.answers if weighing else ():
-        is_printed = own.kind in ("fact", "span", "sentence") or own.outcome.exact is None or own.kind == "measure"
+        is_printed = own.outcome.exact is None or own.kind == "measure"
         if (
             chance >= MIN_GIVEN
             and is_printed

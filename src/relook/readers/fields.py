@@ -3,14 +3,13 @@
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from relook.document.elements import Element, Field, Text
 from relook.geometry import Box
-from relook.readers.printed import TICKED, Word
-from relook.text.numbers import read_quantity
+from relook.readers.printed import TICKED
 
 MAX_LABEL_WORDS, MAX_QUESTION_LENGTH = 7, 200
 # How far a question may stand over its first option, and an option under the one before it.
@@ -20,7 +19,6 @@ MAX_OPTION_GAP_IN_TEXT_HEIGHTS = 3.5
 _COLON = re.compile(r"\s*(?:(?<!\d)[:：]|[:：](?!\d\d))(?!//)\s*")
 _NEXT_LABEL = re.compile(r"[\s,;|·•]+((?:[A-Z][\w.#/-]* )?[^\W\d][\w.#/-]*(?: #)?)$")
 _ENDS_IN_A_CODE = re.compile(r"([^\W\d]\D{1,30}?(?:#|(?= [^#]))) ?([^\s#]*\d\S*)")
-_ENDS_IN_A_FIGURE = re.compile(r"([^\W\d][^\d:]{1,40}?) ([$€£] ?\d[\d.,]*|\d[\d.,]*(?: ?%|[a-z]{1,3}|\.\d\d))")
 
 
 def entries_in(text: str) -> list[tuple[str, str]]:
@@ -38,14 +36,6 @@ def entries_in(text: str) -> list[tuple[str, str]]:
         else:
             entries[-1][1] += f": {value}"
     return [(label, value) for label, value in entries]
-
-
-def within(word: Word) -> Iterator[Field]:
-    """The fields that one phrase holds, such as "Room: 515" or "Sodium 650mg"."""
-    found = _ENDS_IN_A_FIGURE.fullmatch(word.text)
-    for label, text in entries_in(word.text) or ([(found[1], found[2])] if found else []):
-        if len(label.split()) <= MAX_LABEL_WORDS and not read_quantity(label):
-            yield Field(box=word.box, confidence=word.confidence, label=label, text=text)
 
 
 def option(text: str, box: Box, confidence: float) -> Field:

@@ -95,7 +95,7 @@ class Column:
             is_open = self.convention.day_first is None and self._days != self._days_read(day_first=True)
             return (Convention(day_first=False), Convention(day_first=True)) if is_open else ()
         is_open = bool(self.measures) and any(value.is_doubtful for value in self.values.values())
-        return (Convention("."), Convention(",")) if is_open else ()
+        return (Convention("."), Convention(",")) if is_open and self.convention.decimal_mark is None else ()
 
     @cached_property
     def groups(self) -> dict[str, int]:

@@ -133,7 +133,7 @@ class Answer:
     file: str | None = None
     """Among several."""
     page: int | None = None
-    """In a file of several, from 1: that of the first evidence, or else the one that ranked first."""
+    """From 1: that of the first evidence, or else the one that ranked first."""
     warnings: tuple[str, ...] = ()
     """About pages that could not be read."""
     steps: tuple[Step, ...] = ()

@@ -72,6 +72,7 @@ class PdfFile:
                 with suppress(UnicodeError):
                     by_page.setdefault(place + 1, []).append((mark.get_title(), mark.level + 1))
         return by_page
+
     def xml_attachments(self) -> list[bytes]:
         every = map(self._document.get_attachment, range(min(self._document.count_attachments(), MAX_ATTACHMENTS)))
         found = (bytes(own.get_data()) for own in every if own.get_name().lower().endswith(".xml"))
