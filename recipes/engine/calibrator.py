@@ -60,7 +60,7 @@ def questions(data: Path) -> Iterator[Asked]:
     for article in list(public.articles(data / "xquad.en.json"))[::HELD_OUT]:
         for _, own in groupby(sorted(article[:16], key=_key), key=_key):
             yield from _printed(list(own))
-    for _ in range(25):
+    for _ in range(35):
         yield from _on_a_statement(chance)
     real = [own for name in ("wtq", "tabfact") for own in read_corpus(data / f"{name}.jsonl")]
     held = [own for own in real if is_held_out(own) and _fits(own.data)]
@@ -116,6 +116,25 @@ def _on_a_statement(chance: Random) -> Iterator[Asked]:
             document,
             wording.format(part + chance.choice(formula.names), year),
             (answer,) * bool(answer and not part),
+        )
+    formula, years = asked[0], (year - 1, year)
+    both = [
+        formulas.value(formula, lambda key, back, at=at: values[key][back + at] if key in values else None)
+        for at in (1, 0)
+    ]
+    if both[0] and both[1] and formula.unit != "percent":
+        wording, value = chance.choice(
+            [
+                ("change in", both[1] - both[0]),
+                ("average", fmean(both)),
+                ("percentage change in", 100 * (both[1] / both[0] - 1)),
+            ]
+        )
+        yield Asked(
+            "measures",
+            document,
+            f"What was the {wording} {formula.names[0]} from {years[0]} to {years[1]}?",
+            (f"{value:.2f}",),
         )
 
 

@@ -34,6 +34,7 @@ HELD_OUT = 5
 ORDERED = ("change", "percentage change", "ratio", "share")
 # The pretrained model gives a passage that answers about this score, and "none" has 0.
 OFFSET = 4.0
+TUNED = 0.7
 
 
 @dataclass
@@ -237,6 +238,15 @@ def train(data: Path, work: Path) -> Ranker:
     return model
 
 
+def blended(model: Ranker) -> Ranker:
+    """Moved part of the way back to the pretrained weights, it does better on real files."""
+    pretrained = {name: own for name, own in Ranker().state_dict().items() if name.startswith(("encoder", "relevance"))}
+    model.load_state_dict(
+        {name: pretrained.get(name, own).lerp(own, TUNED) for name, own in model.state_dict().items()}
+    )
+    return model
+
+
 def export(model: Ranker, work: Path) -> None:
     inputs, outputs = ["ids", "types", "mask"], ["relevance", "intents", "tokens"]
     axes = {name: {0: "passages", 1: "tokens"} for name in (*inputs, "tokens")}
@@ -255,4 +265,4 @@ def export(model: Ranker, work: Path) -> None:
 
 
 if __name__ == "__main__":
-    export(train(*map(Path, sys.argv[1:])), Path(sys.argv[2]))
+    export(blended(train(*map(Path, sys.argv[1:]))), Path(sys.argv[2]))

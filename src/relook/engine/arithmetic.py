@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import combinations
+from itertools import chain, combinations
 
 from relook.document.elements import Table
 from relook.engine.candidates import Candidate, resting_on
@@ -24,7 +24,7 @@ MIN_INTENT, INTENTS_TRIED, OPERANDS_TRIED, MAX_OPERANDS = 0.02, 3, 3, 8
 SAME_LIST = 3.0
 _ON_COLUMNS = {"highest of all": "highest", "lowest of all": "lowest", "total of all": "total", "count of all": "count"}
 _ON_TICKS = {"ticked": True, "unticked": False, "count ticked": True, "count unticked": False, "both ticked": True}
-_BASE_FIRST, _BASE_LAST = ("change", "percentage change"), ("ratio", "share")
+_BASE_FIRST = ("change", "percentage change")
 
 
 def from_operations(question: Question, ranking: Ranking) -> Iterator[Candidate]:
@@ -35,8 +35,11 @@ def from_operations(question: Question, ranking: Ranking) -> Iterator[Candidate]
         if wanted[intent] < MIN_INTENT:
             return
         slots = _distinct([slot for slot in ranking.slots[:40] if _value(slot.fact, intent) is not None])
+        selections: Iterator[tuple[list[Slot], Traits]]
         if intent in _ON_COLUMNS or intent in _ON_TICKS:
-            selections = _lines(question, intent, slots, ranking)
+            tables = list(dict.fromkeys(id(slot.source.passage.element) for slot in slots if slot.fact.cell))[:2]
+            parts = ([slot for slot in slots if id(slot.source.passage.element) == table] for table in tables)
+            selections = chain.from_iterable(_lines(question, intent, own, ranking) for own in parts)
         else:
             selections = _selections(question, intent, slots)
         for chosen, traits in selections:
@@ -107,6 +110,7 @@ def _distinct(slots: Sequence[Slot]) -> list[Slot]:
 def _selections(question: Question, intent: str, slots: Sequence[Slot]) -> Iterator[tuple[list[Slot], Traits]]:
     takes = named(intent).takes
     years = question.period if takes == "several" else question.years
+    between = set(years) - set(question.years)
     by_year = [next((slot for slot in slots if slot.fact.year == year), None) for year in years]
     options: list[Sequence[Slot]] = [slots[:1]] * bool(slots)
     if takes != "one and a number":
@@ -114,13 +118,21 @@ def _selections(question: Question, intent: str, slots: Sequence[Slot]) -> Itera
         alike = [slot for slot in slots[:MAX_OPERANDS] if slot.score > slots[0].score - SAME_LIST]
         options += [alike, slots[:3]] if takes == "several" and len(slots) > 2 else []
         options += [list(filter(None, by_year))] if all(by_year) and (takes == "several" or len(years) == 2) else []
+        options = options[-1:] if all(by_year) and len(years) > len(question.years) else options
     for option in {frozenset(own): own for own in options if len(own) > (takes != "one and a number")}.values():
-        facts, weakest = [slot.fact for slot in option], min(slot.score for slot in option)
+        facts, weakest = (
+            [slot.fact for slot in option],
+            min(s.score for s in option if s.fact.year not in between or s is option[0]),
+        )
         rival = max((slot.score for slot in slots if slot not in option), default=-10.0)
         dated = {fact.year for fact in facts}
         is_dated = None not in dated and len(dated) == len(facts)
-        if intent in (*_BASE_FIRST, *_BASE_LAST, "hours") and not (is_dated and intent in _BASE_FIRST):
-            chosen = sorted(option, key=lambda slot: slot.base, reverse=intent not in _BASE_LAST)
+        if intent == "share":
+            chosen = sorted(option, key=lambda slot: abs(slot.fact.number or 0) * (slot.fact.scale or 1))
+        elif intent == "ratio":
+            chosen = sorted(option, key=lambda slot: (_mention(slot.fact, facts, question), slot.base))
+        elif intent in _BASE_FIRST and not is_dated:
+            chosen = sorted(option, key=lambda slot: -slot.base)
         else:
             chosen = sorted(option, key=lambda slot: (slot.fact.year or 0, slot.fact.page, slot.fact.box.y1))
         if intent == "hours":
@@ -140,6 +152,12 @@ def _selections(question: Question, intent: str, slots: Sequence[Slot]) -> Itera
                 "mixes units": len({(fact.is_percent, _scale(fact) > 1) for fact in facts}) > 1,
             },
         )
+
+
+def _mention(fact: Fact, among: Sequence[Fact], question: Question) -> int:
+    """Where the question first has a word that only this fact's labels have."""
+    own = set(terms(fact.name)).difference(*(terms(other.name) for other in among if other is not fact))
+    return next((at for at, term in enumerate(terms(question.text)) if term in own), 0)
 
 
 def _lines(

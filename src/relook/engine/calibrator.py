@@ -16,9 +16,13 @@ from relook.engine.retrieve import Ranking
 from relook.loglinear import Traits, log_odds
 from relook.retrieval.shortlist import Shortlist, words_asked
 from relook.tableqa.answers import Key, key_of
-from relook.text.words import words_of
+from relook.text.words import STOP_WORDS, words_of
 
 WEIGHTS_FILE = Path(__file__).parent / "weights" / "calibrator.npz"
+
+# What these say of the question counts differently for each kind of candidate.
+_BY_KIND = ("wants a value", "wants a sentence", "is one table", "has a measure", "best is prose")
+MIN_SHARED_WORDS = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +52,8 @@ def pools_of(question: Question, ranking: Ranking, candidates: Sequence[Candidat
         traits = dict(shared)
         for own in reversed(members):
             traits |= {own.kind: 1.0} | {f"{own.kind}: {name}": value for name, value in own.traits.items()}
+        for kind in {own.kind for own in members}:
+            traits |= {f"{kind}: {name}": shared[name] for name in _BY_KIND}
         traits |= _of_the_answer(question, ranking, Pool(members, {}).lead)
         traits |= _of_its_place(members, candidates)
         pools.append(Pool(members, traits))
@@ -65,6 +71,18 @@ def chances(pools: Sequence[Pool]) -> list[float]:
     return list(map(float, odds / (1 + odds.sum())))
 
 
+def says_the_same(one: Candidate, other: Candidate) -> bool:
+    """Two quotes from one place, which are cut a few words apart but have the same figures."""
+    if not (one.span and other.span and one.sources[0] is other.sources[0]):
+        return one is other
+    if one.span[1] <= other.span[0] or other.span[1] <= one.span[0]:
+        return False
+    mine, theirs = (set(words_of(own.answer)) - STOP_WORDS for own in (one, other))
+    figures = [{word for word in own if word[0].isdigit()} for own in (mine, theirs)]
+    is_close = 2 * len(mine & theirs) >= MIN_SHARED_WORDS * (len(mine) + len(theirs))
+    return figures[0] == figures[1] and (is_close or (bool(figures[0]) and len(mine ^ theirs) <= 2))
+
+
 def _of_the_question(question: Question, ranking: Ranking, candidates: Sequence[Candidate]) -> Traits:
     intents, first = ranking.intents, ranking.ranked[0]
     sizes: dict[int, int] = {}
@@ -75,6 +93,9 @@ def _of_the_question(question: Question, ranking: Ranking, candidates: Sequence[
     return {
         **{f"wants a {name}": log_odds(intents[name]) / 3 for name in ("value", "sentence", "claim", "program")},
         "wants ticks": sum(chance for name, chance in intents.items() if "ticked" in name),
+        "has a measure": any(
+            own.kind == "measure" and own.answer and not any(own.traits.values()) for own in candidates
+        ),
         "wants yes or no": question.wants_yes_or_no,
         "best passage": first.scored.relevance / 3,
         "best fact": max(-9.0, ranking.slots[0].score if ranking.slots else -9.0) / 3,

@@ -62,6 +62,7 @@ def from_facts(question: Question, ranking: Ranking) -> Iterator[Candidate]:
             working = f"The text says: “{passage.text[slice(*_sentence_at(slot.source, fact.span))]}”"
         traits = {"chance": log_odds(math.exp(slot.score - whole)), "is first": slot is ranking.slots[0]}
         traits |= {"is a header": bool(fact.cell and fact.cell[0] < 0), "is a tick": answer != fact.text}
+        traits |= {"lag": max(-9.0, slot.score - ranking.slots[0].score) / 3}
         yield resting_on([slot], "fact", Outcome(answer, working=working, is_amount=fact.number is not None), traits)
 
 
@@ -69,12 +70,12 @@ def from_parts(ranking: Ranking) -> Iterator[Candidate]:
     """A cell or a field may hold several values, and a line may hold a label with its value."""
     for slot in ranking.slots[:FACTS_PARTED]:
         text, start = slot.fact.text, slot.fact.span[1] - len(slot.fact.text)
-        if slot.fact.value is None and slot.source.passage.text[start : slot.fact.span[1]] == text:
+        is_whole = slot.fact.value is not None or slot.source.passage.kind == "prose"
+        if not is_whole and slot.source.passage.text[start : slot.fact.span[1]] == text:
             spans = {*value_spans(text), *((found.end(), len(text)) for found in re.finditer(r": +(?=\S)", text))}
+            places = {(start + a, start + b) for a, b in spans - {(0, len(text))}}
             scored = [
-                (slot.source.scored.of(own)[0], own)
-                for a, b in spans - {(0, len(text))}
-                for own in [(start + a, start + b)]
+                (slot.source.scored.of(own)[0], own) for own in places - {f.span for f in slot.source.passage.facts}
             ]
             for score, span in sorted(scored, reverse=True)[:PARTS]:
                 traits = {"gain": (score - slot.score) / 3, "is the only one": len(scored) == 1}
@@ -88,12 +89,14 @@ def from_parts(ranking: Ranking) -> Iterator[Candidate]:
 
 def resting_on(slots: Sequence[Slot], kind: Kind, outcome: Outcome, traits: Traits) -> Candidate:
     hit, facts = slots[0].source.hit, tuple(slot.fact for slot in slots)
+    labels = [replace(s, fact=s.source.passage.facts[0]) for s in slots[:1] if s.fact.cell and kind == "fact"]
     layout, scales = None, {fact.scale for fact in facts}
     if isinstance(hit.element, Table) or facts[0].cell:
         cells = [
             s.fact.cell for s in slots if s.source.hit.element is hit.element and s.fact.cell and s.fact.cell[0] >= 0
         ]
         if len(cells) == len(slots) and hasattr(hit.element, "layout"):
+            cells += [(row, 0) for row, _ in cells if (row, 0) not in cells]
             rows, columns = (tuple(sorted(set(own))) for own in zip(*cells, strict=True))
             outcome = replace(outcome, rows=rows, columns=columns, cells=tuple(cells), selection=outcome.working)
             layout = hit.element.layout(hit.place.page)
@@ -101,7 +104,7 @@ def resting_on(slots: Sequence[Slot], kind: Kind, outcome: Outcome, traits: Trai
         kind=kind,
         outcome=outcome,
         hit=hit,
-        evidence=tuple(dict.fromkeys(_evidence_of(slot) for slot in slots)),
+        evidence=tuple(dict.fromkeys(map(_evidence_of, (*slots, *labels)))),
         traits=traits,
         facts=facts,
         sources=tuple(dict.fromkeys(slot.source for slot in slots)),

@@ -188,13 +188,14 @@ def _sentences(element: Text | Picture, heading: str, convention: Convention) ->
     for start, stop in _windows(element.text):
         body = element.text[start:stop]
         spans = [*value_spans(body), *_short_lines(body, [at - start for at in line_starts if start < at < stop])]
+        years = _years_of(body, convention)
         facts = tuple(
             Fact(
                 text=(printed := body[first:last]),
                 value=value_of(printed, convention),
                 doubt=doubt_of(printed, convention),
                 span=(len(lead) + first, len(lead) + last),
-                year=_year_near(body, (first, last)),
+                year=years.get((first, last)),
                 page=element.page,
                 box=element.box_of(printed) if isinstance(element, Text) else element.box,
                 confidence=element.confidence,
@@ -235,11 +236,19 @@ def _short_lines(text: str, starts: Sequence[int]) -> list[Span]:
     return [span for span in (*lines, *([(0, len(text))] if len(text) <= 2 * MAX_LINE else ())) if span[0] < span[1]]
 
 
-def _year_near(text: str, span: Span) -> int | None:
-    """The year that is printed closest to a figure. One that follows it counts as twice as close."""
-    years = [(year, at) for year, at in year_matches(text) if at[1] <= span[0] or span[1] <= at[0]]
-    nearest = min(years, key=lambda found: max(found[1][0] - span[1], 2 * (span[0] - found[1][1])), default=None)
-    return nearest[0] if nearest else None
+def _years_of(text: str, convention: Convention) -> dict[Span, int]:
+    """Of each figure in a sentence that names years: in turn if there are as many of both, or else the nearest."""
+    found = {}
+    for start, stop in sentence_spans(text):
+        years = [(year, (start + a, start + b)) for year, (a, b) in year_matches(text[start:stop])]
+        spans = [(start + a, start + b) for a, b in value_spans(text[start:stop])] if years else []
+        figures = [own for own in spans if isinstance(value_of(text[slice(*own)], convention), float)]
+        figures = [own for own in figures if not any(own[0] < at[1] and at[0] < own[1] for _, at in years)]
+        for place, (first, last) in enumerate(figures):
+            # A year that follows a figure counts as twice as near.
+            distances = [(max(at[0] - last, 2 * (first - at[1])), year) for year, at in years]
+            found[first, last] = years[place][0] if len(figures) == len(years) else min(distances)[1]
+    return found
 
 
 def _trimmed(text: str, span: Span) -> Span:

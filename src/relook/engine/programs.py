@@ -25,6 +25,9 @@ def from_programs(
     question: Question, ranking: Ranking, subject: frozenset[str], given: Layout | None
 ) -> Iterator[Candidate]:
     """`given` stands for the one element, in place of its own layout."""
+    if ranking.slots and isinstance(ranking.slots[0].fact.value, bool) and ranking.intents["program"] < 0.5:
+        return  # the search takes a tick and a cross for any other text
+    scores = {slot.fact: slot.score for slot in ranking.slots}
     floor = ranking.ranked[0].scored.relevance - FAR_BELOW
     hits = {id(own.hit.element): own.hit for own in ranking.ranked[::-1] if isinstance(own.hit.element, Table | Chart)}
     rows = {key: tuple(own for own in ranking.ranked if own.hit.element is hit.element) for key, hit in hits.items()}
@@ -40,6 +43,7 @@ def from_programs(
         facts = tuple(every[cell] for cell in outcome.cells[:MAX_EVIDENCE] if cell in every)
         scales = {fact.scale for fact in facts if fact.number is not None and fact.labels[1]}
         used = [own for own in rows[key] if any(fact in facts for fact in own.passage.facts)]
+        read = [fact for fact in facts if fact.text == outcome.answer and fact in scores]
         yield Candidate(
             kind="program",
             outcome=outcome,
@@ -51,6 +55,9 @@ def from_programs(
                 "coverage": outcome.coverage,
                 "table": (rows[key][0].scored.relevance - ranking.ranked[0].scored.relevance) / 3,
                 "is one row": len(outcome.rows) == 1 and outcome.exact is None,
+                "cell's lag": max(-9.0, scores[read[0]] - ranking.slots[0].score) / 3 * ranking.intents["value"]
+                if read
+                else 0.0,
                 "is worked out": outcome.exact is not None,
                 "is a verdict": outcome.answer in ("True", "False", "Yes", "No"),
             },

@@ -16,9 +16,12 @@ from relook.retrieval.intents import INTENTS
 from relook.retrieval.library import Hit, Place
 from relook.retrieval.shortlist import Shortlist
 from relook.text.conventions import convention_of
+from relook.text.periods import years_in
 from relook.trace.answer import Evidence
 
 TOKENS, TABLES_KEPT = 2800, 2
+# In log odds. The ranker tells figures of different years apart poorly, and their labels tell it well.
+OTHER_YEAR = 5.0
 
 _cut: WeakKeyDictionary[Document, dict[tuple[int, tuple[int, ...]], list[Passage]]] = WeakKeyDictionary()
 
@@ -53,10 +56,14 @@ class Ranking:
     every: Sequence[tuple[Hit, Passage]]
     """With those that the ranker did not see."""
     ranked: Sequence[Ranked]
+    years: Sequence[int] = ()
+    """Those that the question names."""
 
     @cached_property
     def slots(self) -> list[Slot]:
         found = [Slot(own, fact, *own.scored.of(fact.span)) for own in self.ranked for fact in own.passage.facts]
+        if len(self.years) == 1 and any(slot.fact.year in self.years for slot in found):
+            found = [replace(s, score=s.score - OTHER_YEAR * (s.fact.year not in (None, *self.years))) for s in found]
         return sorted(found, key=lambda slot: -slot.score)
 
     @cached_property
@@ -82,7 +89,7 @@ def rank(question: str, every: Sequence[tuple[Hit, Passage]], tokens: int = TOKE
             chosen += [at for at, (hit, _) in enumerate(every) if hit.element is table.element][:2]
     scored = ranker.score(question, [shortlist.texts[at] for at in chosen])
     ranked = (Ranked(*every[at], own) for at, own in zip(chosen, scored, strict=True))
-    return Ranking(every, sorted(ranked, key=lambda own: -own.scored.relevance))
+    return Ranking(every, sorted(ranked, key=lambda own: -own.scored.relevance), years_in(question))
 
 
 def passages_in(hits: Iterable[Hit]) -> list[tuple[Hit, Passage]]:

@@ -36,7 +36,7 @@ def verdict_on(weighing: Weighing, library: Library, floor: float) -> Ending:
     (chance, best), *others = weighing.answers
     held = replace(held, confidence=chance, best_guess=best.answer)
     if floor and (doubt := doubt_about(best, weighing, library)):
-        return replace(held, reason=doubt, confidence=min(chance, 1 - chance))
+        return replace(held, reason=_foreign(weighing.question) or doubt, confidence=min(chance, 1 - chance))
     rival = next((own for odds, own in others if odds >= MIN_RIVAL_CHANCE and _is_elsewhere(own, best)), None)
     disagreement = (
         f"Two places disagree: {_where(best)} gives {best.answer}, and {_where(rival)} gives {rival.answer}."

@@ -7,7 +7,7 @@ from functools import cached_property
 from relook.document.elements import Chart
 from relook.document.layout import Layout
 from relook.engine.arithmetic import from_operations
-from relook.engine.calibrator import Pool, chances, pools_of
+from relook.engine.calibrator import Pool, chances, pools_of, says_the_same
 from relook.engine.candidates import Candidate, from_facts, from_parts, from_reading, passages_to_read
 from relook.engine.measures import from_formulas
 from relook.engine.programs import from_programs
@@ -35,8 +35,22 @@ class Weighing:
     @cached_property
     def answers(self) -> list[tuple[float, Candidate]]:
         """Each with its chance of being right, the likeliest first."""
-        found = zip(chances(self.pools), self.pools, strict=True) if self.pools else ()
-        return [(chance, pool.lead) for chance, pool in sorted(found, key=lambda own: -own[0])]
+        found = list(zip(chances(self.pools), (pool.lead for pool in self.pools), strict=True)) if self.pools else []
+        answers: list[tuple[float, Candidate]] = []
+        wants_a_sentence = self.ranking.intents["sentence"] > 0.5
+        for chance, own in sorted(
+            found, key=lambda one: (not (wants_a_sentence and one[1].kind == "sentence"), -one[0])
+        ):
+            same = (
+                at
+                for at, (_, kept) in enumerate(answers)
+                if says_the_same(kept, own) or (wants_a_sentence and _holds(kept, own))
+            )
+            if (at := next(same, None)) is None:
+                answers.append((chance, own))
+            else:
+                answers[at] = (answers[at][0] + chance, answers[at][1])
+        return sorted(answers, key=lambda one: -one[0])
 
 
 def weigh(typed: str, library: Library, hits: Sequence[Hit], given: Layout | None = None) -> Weighing | None:
@@ -67,6 +81,10 @@ def weigh(typed: str, library: Library, hits: Sequence[Hit], given: Layout | Non
     if question.form.multiple:
         candidates = [replace(own, scale=own.scale and question.form.multiple) for own in candidates]
     return Weighing(bare, ranking, candidates, bool(passages) and not reader.is_available())
+
+
+def _holds(sentence: Candidate, part: Candidate) -> bool:
+    return sentence.kind == "sentence" and part.kind == "span" and part.answer in sentence.answer
 
 
 def _in_form(candidate: Candidate, question: Question) -> Candidate:

@@ -47,7 +47,7 @@ def absent_year(question: str, data: Data, noun: str, context: str) -> str | Non
     said = plain(question)
     asked = [year for year, (start, _) in year_matches(question) if not _BOUND.search(said[:start])]
     text, printed, dated = _printed(data), _years(data), len(_years(data)) > 1
-    known = {*printed, *years_in(data.title), *(() if dated else years_in(context))}
+    known = {*printed, *years_in(data.title), *(() if dated or years_in(data.title) else years_in(context))}
     missing = [year for year in asked if year not in known and not re.search(rf"(?<!\d){year}(?!\d)", text)]
     if not missing or (
         dated and re.search(r"\d{4} ?[-–—/] ?\d\d", text) and min(printed) <= missing[0] <= max(printed) + 1
