@@ -319,3 +319,15 @@ def test_a_document_is_sent_as_python_gives_it_and_its_cells_are_described(serve
     described = client.get("/openapi.json").json()["components"]["schemas"]["Cell"]["properties"]
     assert {name for element in sent["elements"] for cell in element.get("cells", ()) for name in cell} <= {*described}
     assert "count back from -1" in client.get("/docs").text
+
+
+def test_the_api_extracts_and_searches_and_never_takes_fields_for_a_path(serve, tmp_path):
+    lease = Pdf().text("Tenant: Ada Quill", y=130).text("Rent: £1,250.00", y=160).bytes()
+    client, files = serve(), [("image", ("lease.pdf", lease)), ("more", ("torn.pdf", b"%PDF-"))]
+    good, torn = client.post("/api/extract", files=files, data={"fields": "Tenant, Rent:amount"}).json()
+    assert {name: each["value"] for name, each in good["values"].items()} == {"Tenant": "Ada Quill", "Rent": 1250}
+    assert torn["file"] == "torn.pdf" and "damaged" in torn["review"][0]
+    (schema := tmp_path / "schema.json").write_text('{"properties": {"secret": {}}}')
+    assert client.post("/api/extract", files=files[:1], data={"preset": str(schema)}).status_code == 400
+    (found,) = client.post("/api/search", files=files[:1], data={"words": "quill", "exact": True}).json()
+    assert (found["file"], found["page"]) == ("lease.pdf", 1) and "Ada Quill" in found["text"]

@@ -507,3 +507,46 @@ def test_a_dropped_folder_adds_its_files_and_the_place_and_the_question_stay(ser
     expect(page.locator("#files li")).to_contain_text(["report.pdf", "a.pdf", "b.pdf"])
     expect(page.locator(".sheet").nth(2)).to_be_in_viewport()
     expect(page.get_by_label("Question")).to_have_value("Half typed")
+
+
+def test_words_are_found_in_every_open_file_and_stepped_through(serve, visit, tmp_path):
+    letter = Pdf().prose().turn().text("The crane was mended.", y=500).save(tmp_path / "letter.pdf")
+    page = visit(serve(), [letter, Pdf().text("A second crane came.", y=300).save(tmp_path / "note.pdf")])
+    expect(page.locator("#files li")).to_have_count(2)
+    page.get_by_label("Find in the files").fill("crane")
+    for count, name, top in (("1 of 2", "letter.pdf", 1000), ("2 of 2", "note.pdf", 600)):
+        page.keyboard.press("Enter")
+        expect(page.locator("#found")).to_have_text(count)
+        expect(page.locator("#name")).to_have_text(name)
+        expect(page.locator(".lit")).to_be_in_viewport(ratio=1)
+        assert lit(page).y1 < top < lit(page).y2
+    ask(page, "What did the harbour office pay for the cargo?")
+    page.locator(".passages").get_by_role("link", name="harbour office").click()
+    expect(page.get_by_label("Page", exact=True)).to_have_value("1")
+    expect(page.locator("#name")).to_have_text("letter.pdf")
+
+
+def test_records_are_extracted_reviewed_by_keyboard_kept_and_downloaded(serve, visit, tmp_path):
+    bills = [bill(tmp_path / "first.pdf", "$12.50"), bill(tmp_path / "second.pdf", "$99.00")]
+    page = visit(serve(), bills, viewport={"width": 1400, "height": 800})
+    expect(page.locator("#files li")).to_have_count(2)
+    page.get_by_role("tab", name="Extract").click()
+    page.get_by_role("button", name="Extract").click()
+    expect(page.locator("#records .doubtful").last).to_contain_text("first.pdf has the same")
+    page.locator("#records").get_by_role("gridcell", name="99.00", exact=True).click()
+    expect(page.locator("#name")).to_have_text("second.pdf")
+    expect(page.locator(".lit")).to_be_in_viewport()
+    with page.expect_response("**/record"):
+        page.keyboard.press("Enter")
+        page.keyboard.type("1,099.50\n")
+    page.keyboard.press("n")
+    while page.locator("#records .doubtful").count():
+        with page.expect_response("**/record"):
+            page.keyboard.press("a")
+    page.reload()
+    page.get_by_role("tab", name="Extract").click()
+    expect(page.locator("#records .corrected").last).to_have_text("1,099.50")
+    book = openpyxl.load_workbook(io.BytesIO(download(page, "Excel", "button")[1]))
+    header, *rows = book["Records"].values
+    assert [(row[0], row[header.index("total")]) for row in rows] == [("first.pdf", 12.5), ("second.pdf", 1099.5)]
+    assert book["Review"].max_row == 1

@@ -165,13 +165,17 @@ def is_doubtful(column: Column, own: Extracted | None) -> bool:
     return bool(own.doubt or own.confidence < MIN_UNREVIEWED) if own else column.is_required
 
 
+def failed_checks(record: Record, schema: Schema) -> list[str]:
+    return list(filter(None, (_outcome(check, record.values, record.items) for check in schema.checks)))
+
+
 def reviewed(record: Record, schema: Schema, document: Document) -> Record:
     record.review += document.warnings
     for column in (own for own in schema.columns if is_doubtful(own, record.values[own.name])):
         own = record.values[column.name]
         why = "It was not found." if not own else own.doubt or f"{own.text} is only {own.confidence:.0%} sure."
         record.review.append(f"{column.name}: {why}")
-    record.review += filter(None, (_outcome(check, record.values, record.items) for check in schema.checks))
+    record.review += failed_checks(record, schema)
     if not (record.review or any(record.values.values())):
         record.review.append("None of the fields was found.")
     return record

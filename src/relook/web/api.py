@@ -1,13 +1,14 @@
 """The routes for programs. They keep nothing."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 from pydantic import BaseModel, Field, Json
 
 from relook import __version__
+from relook.answering import searching
 from relook.answering.sources import library_of
 from relook.api import read_layout
 from relook.cache import keeping_nothing
@@ -16,12 +17,14 @@ from relook.document.document import Document
 from relook.document.layout import unique_labels
 from relook.errors import InputError
 from relook.export import exported
+from relook.extraction.extractor import records_of
 from relook.geometry import Box
-from relook.picture import File, read_file
+from relook.picture import File
 from relook.readers.source import open_document
 from relook.trace.answer import Step
 from relook.web import schemas
 from relook.web.downloads import Format, download
+from relook.web.extracting import schema_for
 from relook.web.jobs import Emit, Jobs
 from relook.web.service import Service
 from relook.web.streaming import step_json, steps_then_answer
@@ -68,12 +71,29 @@ class ReadForm(Edits):
     format: Format | None = Field(default=None, description="Send a file of this kind instead of JSON.")
 
 
+class Files(BaseModel):
+    image: UploadFile = Field(description=FILE)
+    more: list[UploadFile] = Field(default=[], description="Further files.")
+
+
+class ExtractForm(Files, schemas.Columns):
+    model: str | None = Field(default=None, description="One that the server offers. Its first by default.")
+
+
+class SearchForm(Files):
+    words: str
+    exact: bool = Field(default=False, description="List every place that prints these very words.")
+    limit: int | None = Field(default=None, description="At most this many: 10, or all with exact.")
+
+
 class LayoutForm(Upload):
     panel: str | None = Field(default=None, description="Read this panel of a figure as a chart.")
 
 
-def _file(upload: UploadFile) -> File:
-    return read_file(File(upload.filename or "The picture", upload.file.read()))
+def _files(uploads: Sequence[UploadFile]) -> list[File]:
+    """Each gets a name of its own, since evidence says which file it is from."""
+    names = unique_labels(upload.filename or "The picture" for upload in uploads)
+    return [File(name, upload.file.read()) for name, upload in zip(names, uploads, strict=True)]
 
 
 def _opened(
@@ -123,9 +143,7 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
                 emit(sent[-1])
 
             with keeping_nothing():
-                files, pages = list(map(_file, [form.image, *form.more])), None if form.page is None else [form.page]
-                names = unique_labels(file.name for file in files)
-                files = [replace(file, name=name) for file, name in zip(files, names, strict=True)]
+                files, pages = _files([form.image, *form.more]), None if form.page is None else [form.page]
                 first = _opened(files[0], pages, form, emit) if form.corrections or form.tables else files[0]
                 library = library_of([first, *files[1:]], form.page, emit)
                 return service.answer(library, form.question, form, (), on_step)[0].to_dict() | {"steps": sent}
@@ -141,7 +159,7 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
 
         def work(emit: Emit) -> dict[str, Any] | Response:
             with keeping_nothing():
-                document = _opened(_file(form.image), form.pages, form, emit, bool(form.only), form.table)
+                document = _opened(_files([form.image])[0], form.pages, form, emit, bool(form.only), form.table)
                 if form.format:
                     return download(exported([document], f".{form.format}"), [document.name], form.format)
                 return document.to_dict()
@@ -156,8 +174,38 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
 
         def work(emit: Emit) -> dict[str, Any]:
             with keeping_nothing():
-                document = open_document(_file(form.image), form.page, watch=emit)
+                document = open_document(_files([form.image])[0], form.page, watch=emit)
                 return read_layout(document, page=form.page, panel=form.panel).to_dict()
+
+        return await jobs.start(work).outcome(request)
+
+    @router.post("/api/extract", response_model=list[schemas.Record])
+    async def extract(
+        form: Annotated[ExtractForm, Form(media_type="multipart/form-data")], request: Request
+    ) -> list[dict[str, Any]]:
+        """Take the same values from each file. One that cannot be read gets a record that says why."""
+
+        def work(emit: Emit) -> list[dict[str, Any]]:
+            schema, asker = schema_for(form), service.asker(schemas.Choice(model=form.model))
+            records = []
+            with keeping_nothing():
+                for record in records_of(_files([form.image, *form.more]), schema, asker):
+                    emit(None)
+                    records.append(record.to_dict())
+            return records
+
+        return await jobs.start(work).outcome(request)
+
+    @router.post("/api/search", response_model=list[schemas.Evidence])
+    async def search(
+        form: Annotated[SearchForm, Form(media_type="multipart/form-data")], request: Request
+    ) -> list[dict[str, Any]]:
+        """Find the passages that best fit some words."""
+
+        def work(emit: Emit) -> list[dict[str, Any]]:
+            with keeping_nothing():
+                library = library_of(_files([form.image, *form.more]), watch=emit)
+                return list(map(asdict, searching.search(library, form.words, exact=form.exact, limit=form.limit)))
 
         return await jobs.start(work).outcome(request)
 

@@ -16,6 +16,7 @@ from relook.web.api import api_routes
 from relook.web.chat import chat_routes
 from relook.web.contents import content_routes
 from relook.web.documents import document_routes
+from relook.web.extracting import extraction_routes
 from relook.web.failures import handle_failures
 from relook.web.guard import Guard, cookie_name, is_key
 from relook.web.history import History
@@ -41,6 +42,7 @@ def create_app(
     app.include_router(response_routes(service, jobs))
     app.include_router(document_routes(service, jobs, history, data / "recordings"))
     app.include_router(content_routes(jobs, history))
+    app.include_router(extraction_routes(service, jobs, history))
     app.include_router(study_routes(service, jobs, history, data / "recordings"))
     app.mount("/static", StaticFiles(directory=HERE / "static"))
 

@@ -1,14 +1,15 @@
 """The page's routes for its history: files that are kept, and conversations about them."""
 
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Form, Request, Response, UploadFile
 from fastapi.responses import FileResponse
 
 from relook.answering.followups import Exchange
+from relook.answering.searching import search
 from relook.document.document import Document
 from relook.errors import RelookError
 from relook.retrieval.library import Library
@@ -21,6 +22,8 @@ from relook.web.jobs import Emit, Jobs
 from relook.web.schemas import Choice
 from relook.web.service import Service
 from relook.web.streaming import step_json, steps_then_answer
+
+MAX_PLACES = 1000
 
 # The page offers its own next steps, so a reason's advice for the command line is left out.
 _ADVICE = re.compile(r"(?:(?<=[.?] )|^)(?:[^.?]|\.(?! ))*(?:(?<!\S)--[a-z]|pip install)(?:[^.?]|\.(?! ))*\.? ?")
@@ -111,6 +114,19 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
             return _for_the_page(trace or answer.to_dict())
 
         return steps_then_answer(jobs.start(work))
+
+    @router.get("/documents/{id}/find")
+    async def find(id: str, words: str, request: Request) -> dict[str, Any]:
+        """Every place that prints the words, or else the passages that fit them best."""
+
+        def work(emit: Emit) -> dict[str, Any]:
+            library = Library(history.open_all(id, emit))
+            exact = search(library, words, exact=True, limit=MAX_PLACES)
+            places = list(map(asdict, exact or search(library, words)))
+            about = {"is_exact": bool(exact), "is_cut": len(exact) == MAX_PLACES, "warnings": library.warnings}
+            return {"places": places, **about}
+
+        return await jobs.start(work).outcome(request)
 
     @router.get("/documents/{id}/runs/{run}/report.html")
     def report(id: str, run: str) -> Response:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, TypeAdapter, model_validator
 from starlette.exceptions import HTTPException
 
 from relook import cache
@@ -24,6 +24,7 @@ from relook.geometry import Box
 from relook.picture import File
 from relook.readers.source import Watch, open_document
 from relook.trace.answer import TRACE_FILE, Answer
+from relook.web.schemas import Columns
 from relook.web.trash import Trash
 
 FORMAT_VERSION = 2
@@ -52,6 +53,18 @@ class StoredFile(BaseModel):
     """Both by page. A region is a box that the person drew round a table."""
 
 
+class StoredRecord(BaseModel):
+    record: dict[str, Any] = {}
+    checked: dict[str, bool | float | str | None] = {}
+    """The values that the person accepted or corrected, by column."""
+    accepted: list[str] = []
+    """The reasons for review that the person has seen to."""
+
+
+# A file's records are kept by their columns, so that trying other columns loses no correction.
+_RECORDS = TypeAdapter(dict[str, StoredRecord])
+
+
 class FileSet(BaseModel):
     """Files that are asked about together."""
 
@@ -60,6 +73,8 @@ class FileSet(BaseModel):
     created: datetime
     files: list[StoredFile] = Field(min_length=1)
     runs: list[Run] = []
+    columns: Columns | None = None
+    """Those that were last extracted."""
 
     @model_validator(mode="before")
     @classmethod
@@ -158,6 +173,22 @@ class History:
             others = [old for old in regions.get(page, []) if not old.overlaps(box, 0.2)]
             regions[page] = [*others, box] if is_kept else others
 
+    def choose_columns(self, id: str, columns: Columns) -> None:
+        with self._changing(id) as file_set:
+            file_set.columns = columns
+
+    def records(self, file_set: FileSet) -> list[StoredRecord | None]:
+        """For each file, its record of the set's columns, if it has one."""
+        return [self._records(file_set.id, file).get(_key(file_set.columns)) for file in file_set.files]
+
+    @contextmanager
+    def changing_record(self, file_set: FileSet, place: int) -> Iterator[StoredRecord]:
+        with self._locked():
+            records = self._records(file_set.id, file := file_set.file(place))
+            yield records.setdefault(_key(file_set.columns), StoredRecord())
+            if (self._place(file_set.id) / file.stored_as).exists():  # it may have been removed in the meantime
+                write_whole(self._records_path(file_set.id, file), _RECORDS.dump_json(records))
+
     def add_run(self, id: str, page: int, answer: Answer, understood: str) -> Run:
         run = Run(id=uuid.uuid4().hex, page=page, question=answer.question, understood=understood, answer=answer.text)
         with self._changing(id) as file_set:
@@ -193,7 +224,7 @@ class History:
             self._forget(id, [file := file_set.file(place)])
             del file_set.files[place]
         with _saving():
-            self.trash.discard([self._place(id) / file.stored_as], file.name, id, relist)
+            self.trash.discard([self._place(id) / file.stored_as, self._records_path(id, file)], file.name, id, relist)
 
     def delete_run(self, id: str, run_id: str) -> None:
         def relist() -> None:
@@ -206,6 +237,14 @@ class History:
             run = file_set.runs.pop(place := ids.index(run_id))
         with _saving():
             self.trash.discard([self._place(id, run.id)], run.question, id, relist)
+
+    def _records_path(self, id: str, file: StoredFile) -> Path:
+        return self._place(id) / f"records-of-{file.stored_as}.json"
+
+    def _records(self, id: str, file: StoredFile) -> dict[str, StoredRecord]:
+        with suppress(FileNotFoundError, ValueError):
+            return _RECORDS.validate_json(self._records_path(id, file).read_bytes())
+        return {}
 
     def _forget(self, id: str, files: Sequence[StoredFile]) -> None:
         self._open = {}
@@ -260,6 +299,10 @@ class History:
 
     def _write(self, file_set: FileSet) -> None:
         write_whole(self._place(file_set.id) / INDEX_FILE, file_set.model_dump_json(indent=2))
+
+
+def _key(columns: Columns | None) -> str:
+    return f"{columns.preset}|{columns.fields}" if columns else ""
 
 
 def _insert(file_set: FileSet, place: int, file: StoredFile) -> None:

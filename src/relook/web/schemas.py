@@ -20,6 +20,11 @@ class Choice(BaseModel):
     web: bool | None = Field(default=None, description="False keeps a server that was started with --web off the web.")
 
 
+class Columns(BaseModel):
+    preset: str = Field(default="", description="Ready-made columns: invoice.")
+    fields: str = Field(default="", max_length=10_000, description='Or your own: "Tenant, Rent:amount, Ends:date".')
+
+
 class OfferedModel(BaseModel):
     name: str
     sends_to: str | None = Field(description="The host that gets the picture; null if it stays on this machine.")
@@ -184,3 +189,19 @@ class Document(BaseModel):
     pages: list[Page]
     elements: list[Element]
     warnings: list[str] = []
+
+
+class Extracted(BaseModel):
+    value: bool | int | float | str = Field(description="A date is ISO text, and a currency is its ISO code.")
+    text: str = Field(description="As printed.")
+    confidence: float
+    page: int | None
+    box: Box | None
+
+
+class Record(BaseModel):
+    version: int
+    file: str
+    values: dict[str, Extracted | None] = Field(description="By column. What is not printed is null.")
+    items: list[dict[str, bool | int | float | str | None]]
+    review: list[str] = Field(description="It is empty only if every value can be used unread.")

@@ -4,7 +4,9 @@ import { ask, questionToRepeat, showRuns, useGraph } from "./asking.js";
 import { chosen, offerChoices } from "./choices.js";
 import "./contents.js";
 import { $, guarded, warn } from "./dom.js";
+import { showExtraction } from "./extracting.js";
 import "./files.js";
+import "./finding.js";
 import "./history.js";
 import "./intake.js";
 import "./reading.js";
@@ -12,7 +14,7 @@ import { call } from "./server.js";
 import { on, state, tell } from "./state.js";
 import { showStudy, startStudy } from "./study.js";
 
-const TABS = ["answers", "contents", "study"];
+const TABS = ["answers", "contents", "extract", "study"];
 let tab = "answers", opening = null, lastQuestion = null;
 
 async function open() {
@@ -46,6 +48,7 @@ function nameButton() {
 
 function choose(name) {
   if (name === "study" && tab !== name) guarded(showStudy)();
+  if (name === "extract" && tab !== name) guarded(showExtraction)();
   tab = name;
   for (const other of TABS) {
     $(other).hidden = other !== name;

@@ -2,7 +2,7 @@
 
 import { guarded, h } from "./dom.js";
 import { save, tell } from "./state.js";
-import { light, reveal } from "./viewer.js";
+import { light, reveal, turnTo } from "./viewer.js";
 
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const FLAGS = { doubtful: "It may be misread", estimate: "Measured, not printed", corrected: "Checked by you" };
@@ -21,7 +21,7 @@ export function cellTable(cells, { label, markOf, correct }) {
       const own = dataOf(cell), flag = Object.keys(FLAGS).findLast((name) => own[name]);
       cell.firstChild.textContent = own.text;
       cell.className = flag ?? "";
-      cell.title = [own.text, own.why ?? FLAGS[flag]].filter(Boolean).join("\n");
+      cell.title = [...new Set([own.text, own.why ?? FLAGS[flag]])].filter(Boolean).join("\n");
     }
     const count = table.querySelectorAll(".doubtful").length;
     next.textContent = `Next of ${count} doubtful (N)`;
@@ -42,7 +42,6 @@ export function cellTable(cells, { label, markOf, correct }) {
     try {
       const fresh = await save(() => correct(row, column, text)).finally(() => saving--);
       if (!saving) cells = fresh; // or it would undo a later edit that is still on its way
-      tell("corrected");
     } catch (error) {
       cells[row][column] = before;
       throw error;
@@ -92,7 +91,7 @@ export function cellTable(cells, { label, markOf, correct }) {
     if (cell === pointed || !(event.movementX || event.movementY)) return;
     clearTimeout(pointing);
     pointed = cell;
-    if (!mark) return;
+    if (!mark?.box) return;
     light(mark);
     pointing = setTimeout(() => table.checkVisibility() && reveal(mark, { zooms: false }), MILLISECONDS_POINTED);
   }
@@ -100,7 +99,9 @@ export function cellTable(cells, { label, markOf, correct }) {
   function onfocusin(event) {
     clearTimeout(pointing);
     const mark = markOf(dataOf((last = cellOf(event))));
-    if (mark) reveal(mark, { zooms: last.matches(".doubtful") });
+    if (mark?.box) reveal(mark, { zooms: last.matches(".doubtful") });
+    else if (mark) turnTo(mark);
+    why.textContent = dataOf(last).why ?? "";
   }
 
   const line = (own, row) => h("tr", {}, own.map((_, column) => h(row ? "td" : "th", { tabindex: row || column ? -1 : 0 }, h("span"))));
@@ -113,7 +114,8 @@ export function cellTable(cells, { label, markOf, correct }) {
     ondblclick: (event) => edit(cellOf(event)),
   }, h("thead", {}, line(cells[0], 0)), h("tbody", {}, cells.slice(1).map((own, row) => line(own, row + 1))));
   const next = h("button", { "aria-keyshortcuts": "N", onclick: () => nextDoubtful(last) });
-  const buttons = h("div", { class: "row" }, next, h("button", { "aria-keyshortcuts": "A", onclick: () => accept(last) }, "It is right (A)"));
+  const why = h("span", { class: "warning", role: "status" });
+  const buttons = h("div", { class: "row" }, next, h("button", { "aria-keyshortcuts": "A", onclick: () => accept(last) }, "It is right (A)"), why);
   paint();
   return { table, buttons };
 }

@@ -4,7 +4,7 @@ import { guarded, h, say } from "./dom.js";
 import { send } from "./server.js";
 import { saved } from "./state.js";
 
-const FORMATS = { xlsx: "Excel", csv: "CSV", md: "Markdown" };
+const FORMATS = { xlsx: "Excel", csv: "CSV", md: "Markdown", tsv: "Copy" };
 
 async function fetched(url) {
   say("Preparing…");
@@ -26,6 +26,5 @@ const copy = guarded(async (url) => {
   say("Copied. Paste it into a spreadsheet.");
 });
 
-export const exportButtons = (url, label) => h("div", { class: "row", role: "group", "aria-label": label },
-  Object.entries(FORMATS).map(([suffix, name]) => h("button", { onclick: () => download(`${url}/export.${suffix}`) }, name)),
-  h("button", { onclick: () => copy(`${url}/export.tsv`) }, "Copy"));
+export const exportButtons = (url, label, suffixes = ["xlsx", "csv", "md", "tsv"]) => h("div", { class: "row", role: "group", "aria-label": label },
+  suffixes.map((suffix) => h("button", { onclick: () => (suffix === "tsv" ? copy : download)(`${url}/export.${suffix}`) }, FORMATS[suffix])));

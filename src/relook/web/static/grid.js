@@ -6,7 +6,7 @@ import { exportButtons } from "./exports.js";
 import { setOutline, startOutlining } from "./outlining.js";
 import { readPage } from "./reading.js";
 import { call } from "./server.js";
-import { saved, urlOf, whereIs } from "./state.js";
+import { saved, tell, urlOf, whereIs } from "./state.js";
 
 let wanted = null;
 
@@ -24,6 +24,7 @@ export async function showGrid(element, goBack) {
     async correct(row, column, text) {
       const grid = await call("PUT", `${url}/cell`, { row: row - 1, column, text });
       readPage(element);
+      tell("corrected");
       return grid.cells;
     },
   });

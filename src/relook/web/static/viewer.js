@@ -35,7 +35,7 @@ function build({ isKept }) {
     $("thumbs").replaceChildren();
   }
   for (const place of places().filter((place) => !sheets.has(keyOf(place)))) {
-    const key = keyOf(place), overlay = svg("svg", { "aria-hidden": true }), name = whereIs(place) || "The picture";
+    const key = keyOf(place), overlay = svg("svg", { "aria-hidden": true }), name = whereIs(place) || state.files[place.file].name;
     const image = h("img", { alt: name, draggable: "false" }), words = h("div", { class: "words" });
     const element = h("div", { class: "sheet", "data-key": key, onclick: chooseAt }, image, overlay, words);
     const thumb = h("button", { "data-key": key, tabindex: -1, "aria-label": name, onclick: () => turnTo(place) }, h("img", { alt: "" }), place.page);
