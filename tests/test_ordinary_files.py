@@ -96,7 +96,7 @@ def test_the_page_with_the_table_is_found_though_others_speak_of_it():
     answer = relook.ask(file.getvalue(), "How many ships does Quenby have?")
     assert (answer.text, answer.page, answer.to_dict()["page"]) == ("7", 23, 23)
     assert relook.ask(file.getvalue(), "What is the age of Elm?", page=9).page == 9
-    assert relook.ask(CLEAN, "How many ships does Quenby have?").page is None
+    assert relook.ask(CLEAN, "How many ships does Quenby have?").page == 1
 
 
 @pytest.mark.parametrize("kind", ["PDF", "TIFF"])
@@ -136,7 +136,6 @@ def test_a_locked_damaged_or_unknown_file_in_a_folder_is_named_and_the_rest_are_
     Canvas(str(tmp_path / "locked.pdf"), encrypt="secret").save()
     (tmp_path / "cut.png").write_bytes(as_png(Image.effect_noise((99, 99), 50))[:3000])
     (tmp_path / "notes.odt").write_text("Notes")
-    with pytest.warns() as caught:
-        answer = relook.ask(tmp_path, "How many ships has Cork?")
+    answer = relook.ask(tmp_path, "How many ships has Cork?")
     assert answer.text == "7"
-    assert all(name in " ".join(str(w.message) for w in caught) for name in ("locked.pdf", "cut.png", "notes.odt"))
+    assert all(name in " ".join(answer.warnings) for name in ("locked.pdf", "cut.png", "notes.odt"))

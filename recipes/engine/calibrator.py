@@ -117,6 +117,10 @@ def _on_a_statement(chance: Random) -> Iterator[Asked]:
             wording.format(part + chance.choice(formula.names), year),
             (answer,) * bool(answer and not part),
         )
+    for key in chance.sample(list(values)[:6], 2):
+        part = chance.choice(["", "", "", "deferred ", "European retail "])
+        question = f"What was {part}{chance.choice(formulas.items[key])} in {year - 1}?"
+        yield Asked("measures", document, question, (str(values[key][1]),) * (not part))
     formula, years = asked[0], (year - 1, year)
     both = [
         formulas.value(formula, lambda key, back, at=at: values[key][back + at] if key in values else None)

@@ -34,7 +34,7 @@ HELD_OUT = 5
 ORDERED = ("change", "percentage change", "ratio", "share")
 # The pretrained model gives a passage that answers about this score, and "none" has 0.
 OFFSET = 4.0
-TUNED = 0.7
+TUNED, HEAD_STEPS = 0.75, 550
 
 
 @dataclass
@@ -238,12 +238,23 @@ def train(data: Path, work: Path) -> Ranker:
     return model
 
 
-def blended(model: Ranker) -> Ranker:
-    """Moved part of the way back to the pretrained weights, it does better on real files."""
+def blended(model: Ranker, work: Path) -> Ranker:
+    """Moved part of the way back to the pretrained weights, it does better on real files. Its heads are refitted."""
     pretrained = {name: own for name, own in Ranker().state_dict().items() if name.startswith(("encoder", "relevance"))}
     model.load_state_dict(
         {name: pretrained.get(name, own).lerp(own, TUNED) for name, own in model.state_dict().items()}
     )
+    model.encoder.requires_grad_(False)
+    tokenizer, chance = AutoTokenizer.from_pretrained(BASE), Random(0)
+    groups = [Group(**own) for own in pickle.loads((work / "groups.pickle").read_bytes())]
+    # Plain lookups are by far the commonest, and need the least practice.
+    groups = [own for own in groups if own.intents[:1] not in ([], [0]) or chance.random() < 0.4]
+    optimizer = torch.optim.Adam([own for own in model.parameters() if own.requires_grad])
+    for step in range(HEAD_STEPS):
+        optimizer.param_groups[0]["lr"] = 3e-3 * (1 - step / HEAD_STEPS)
+        loss_of(model, tokenizer, chance.sample(groups, QUESTIONS)).backward()
+        optimizer.step()
+        optimizer.zero_grad()
     return model
 
 
@@ -265,4 +276,4 @@ def export(model: Ranker, work: Path) -> None:
 
 
 if __name__ == "__main__":
-    export(blended(train(*map(Path, sys.argv[1:]))), Path(sys.argv[2]))
+    export(blended(train(*map(Path, sys.argv[1:])), Path(sys.argv[2])), Path(sys.argv[2]))

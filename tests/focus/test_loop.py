@@ -80,7 +80,7 @@ def ask(model, **options):
 def test_the_model_may_answer_at_once():
     model = Scripted(DONE)
     answer = ask(model)
-    assert (answer.text, answer.steps, answer.explanation) == ("8", (), "Now it is clear.")
+    assert (answer.text, answer.check, answer.explanation) == ("8", "confirmed", "Now it is clear.")
     assert '["Rider", "Country", "Wins", "Points"]' in model.text(0)
 
 
@@ -89,7 +89,7 @@ def test_an_unknown_label_goes_back_to_the_model_with_the_nearest():
     answer = ask(model)
     assert "There is no label 'Pts'. The nearest are ['Points'" in model.text(1)
     assert "SyntaxError" in model.text(2)
-    assert (answer.text, [step.tool for step in answer.steps]) == ("8", ["python", "python"])
+    assert (answer.text, [step.tool for step in answer.steps]) == ("8", ["python", "python", "mark"])
 
 
 def test_the_turn_limit_asks_for_a_best_answer():
@@ -149,7 +149,9 @@ def tall():
 
 
 def test_a_picture_that_would_be_shrunk_is_cropped_to_the_focus(tall):
-    model = Scripted(action('focus_on_rows_with_draw(image_1, ["Part 150"], rows_bbox)'), DONE, longest_side=600)
+    model = Scripted(
+        action('focus_on_rows_with_draw(image_1, ["Part 150"], rows_bbox)'), "FINAL ANSWER: 3", longest_side=600
+    )
     answer = relook.ask(tall.image, "How many of part 150?", model=model)
     (sent,) = model.pictures(1)
     assert model.shrink_factor(*sent.size) == 1

@@ -53,6 +53,7 @@ def test_an_assistant_reads_focuses_zooms_computes_and_asks_within_its_folder(ex
     )
     assert "propertyNames" not in json.dumps(tools) and "columns" in tools["focus"]["properties"]["parts"]["properties"]
     assert set(tools) == {
+        "extract",
         "outline",
         "search",
         "read",

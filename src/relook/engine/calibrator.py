@@ -34,10 +34,12 @@ class Pool:
 
     @property
     def lead(self) -> Candidate:
-        """The one that explains it. A program that is doubted, or that only looks a value up, gives way."""
+        """The one that explains it. An unsure program gives way, and so does a formula of one item."""
 
         def place(own: Candidate) -> tuple[bool, int]:
-            is_weak = own.kind == "program" and own.outcome.confidence < 0.5
+            is_weak = (own.kind == "program" and own.outcome.confidence < 0.5) or (
+                own.kind == "measure" and len(own.facts) == 1
+            )
             return is_weak or bool(own.outcome.reason), get_args(Kind).index(own.kind)
 
         return min(self.members, key=place)
@@ -115,12 +117,14 @@ def _of_the_answer(question: Question, ranking: Ranking, lead: Candidate) -> Tra
     near = Shortlist([" ".join(texts)]).likeness(words_asked(question.text))
     relevance = max((own.scored.relevance for own in lead.sources), default=ranking.ranked[0].scored.relevance)
     years = {fact.year for fact in lead.facts} - {None}
+    label = next((words_asked(f.labels[1]) for f in lead.facts if f.labels and f.number is not None), [])
     legible = min((fact.confidence for fact in lead.facts), default=element.confidence)
     return {
         "passage": relevance / 3,
         "passage's lag": max(-9.0, relevance - ranking.ranked[0].scored.relevance) / 3,
         "words covered": float(near.mean()) if len(near) else 1.0,
         "least covered word": float(near.min(initial=1)),
+        "label's other words": float(np.mean(1 - Shortlist([question.text]).likeness(label))) if label else 0.0,
         "length": float(np.log1p(len(words))),
         "repeats the question": len(set(words) & set(question.words)) / max(len(set(words)), 1),
         "has a digit": any(map(str.isdigit, lead.answer)),

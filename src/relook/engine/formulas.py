@@ -52,6 +52,10 @@ class Formula:
     unit: str
 
     @property
+    def is_an_item(self) -> bool:
+        return isinstance(self.expression, ast.Name)
+
+    @property
     def told(self) -> str:
         return ast.unparse(self.expression).replace("_", " ")
 
@@ -68,6 +72,16 @@ class Formulas:
         asked = f" {' '.join(term for term in terms(question) if term != 'percent')} "
         named = [(f, name) for f in self.formulas.values() for name in f.names if f" {' '.join(terms(name))} " in asked]
         return max(named, key=lambda pair: len(terms(pair[1])), default=None)
+
+    def item_in(self, question: str) -> tuple[Formula, str] | None:
+        """The same for an item, which a statement may print under another of its labels."""
+        asked = f" {' '.join(terms(question))} "
+        named = [
+            (key, name) for key, own in self.items.items() for name in own if f" {' '.join(terms(name))} " in asked
+        ]
+        if not (found := max(named, key=lambda pair: len(terms(pair[1])), default=None)):
+            return None
+        return Formula("", (found[1],), ast.Name(found[0]), "amount"), found[1]
 
     def _quotient_in(self, question: str) -> Formula | None:
         """One known thing over another, as in `the ratio of sales to working capital`."""

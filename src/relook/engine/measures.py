@@ -66,7 +66,7 @@ class _Items:
 def from_formulas(question: Question, ranking: Ranking, search: Search, subject: frozenset[str]) -> Iterator[Candidate]:
     """One with no answer says which formula lacks an item."""
     formulas, asked = load_formulas(), question.text.partition("?")[0]
-    if not (named := formulas.named_in(asked)):
+    if not (named := formulas.named_in(asked) or formulas.item_in(asked)):
         return
     (formula, name), items = named, _Items(formulas, search)
     known = {fact.year for key in formulas.items_of(formula) for _, (_, fact) in items.printed(key)}
@@ -77,6 +77,8 @@ def from_formulas(question: Question, ranking: Ranking, search: Search, subject:
     if intent in ("change", "percentage change") and years and years[0]:
         years = (min(filter(None, years)) - (len(years) == 1), max(filter(None, years)))
     values = {year: value for year in years if (value := items.of(formula, year)) is not None}
+    if formula.is_an_item and (len(years) > 1 or not values):
+        return
     if not values or len(values) < len(years):
         when = f" for {years[0]}" if len(question.years) == 1 else ""
         reason = f"{name[:1].upper()}{name[1:]} is {formula.told}, and not all of that was found{when}."
@@ -98,6 +100,8 @@ def from_formulas(question: Question, ranking: Ranking, search: Search, subject:
     working = f"By the formula, {name} = {formula.told}. {'; '.join(f'{own.name} is {own.text}' for own in facts)}."
     outcome = worked_out(intent, results, question) if len(results) > 1 else None
     outcome = outcome or Outcome(results[-1].text, working=f"That gives {results[-1].text}.", exact=results[-1].number)
+    if formula.is_an_item:
+        outcome, working = Outcome(facts[0].text), f"{facts[0].name} is {facts[0].text}."
     said = {*terms(" ".join([name, *(own.name for own in facts)])), *GENERAL_WORDS}
     unexplained = [word for word in words_asked(asked) if word.isalpha() and not said.issuperset(terms(word))]
     itself = (
@@ -107,7 +111,7 @@ def from_formulas(question: Question, ranking: Ranking, search: Search, subject:
         kind="measure",
         outcome=replace(
             outcome,
-            working=f"{working} {outcome.working}",
+            working=f"{working} {outcome.working}".strip(),
             is_amount=unit == "amount" and intent != "percentage change",
         ),
         hit=hits[0],
@@ -115,7 +119,7 @@ def from_formulas(question: Question, ranking: Ranking, search: Search, subject:
         traits={
             "doubted items": len(items.doubted),
             "words left": min(3, sum(not subject.issuperset(terms(word)) or word.islower() for word in unexplained)),
-            "is printed": any(fact.year in (*years, None) for fact in itself),
+            "is printed": not formula.is_an_item and any(fact.year in (*years, None) for fact in itself),
         },
         facts=facts,
         scale=scale if intent != "percentage change" else None,
