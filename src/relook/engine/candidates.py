@@ -17,6 +17,7 @@ from relook.loglinear import Traits, log_odds
 from relook.models import reader
 from relook.retrieval.library import Hit
 from relook.tableqa.outcome import Outcome
+from relook.tableqa.phrases import listing
 from relook.trace.answer import Evidence
 
 Kind = Literal["measure", "program", "operation", "fact", "span", "part", "sentence"]
@@ -98,7 +99,7 @@ def resting_on(slots: Sequence[Slot], kind: Kind, outcome: Outcome, traits: Trai
         if len(cells) == len(slots) and hasattr(hit.element, "layout"):
             cells += [(row, 0) for row, _ in cells if (row, 0) not in cells]
             rows, columns = (tuple(sorted(set(own))) for own in zip(*cells, strict=True))
-            outcome = replace(outcome, rows=rows, columns=columns, cells=tuple(cells), selection=outcome.working)
+            outcome = replace(outcome, rows=rows, columns=columns, cells=tuple(cells), selection=f"Take {_rows(facts)}.")
             layout = hit.element.layout(hit.place.page)
     return Candidate(
         kind=kind,
@@ -112,6 +113,11 @@ def resting_on(slots: Sequence[Slot], kind: Kind, outcome: Outcome, traits: Trai
         layout=layout,
         scale=scales.pop() if len(scales) == 1 and outcome.is_amount else None,
     )
+
+
+def _rows(facts: Sequence[Fact]) -> str:
+    names = list(dict.fromkeys(fact.labels[1] or fact.text for fact in facts))
+    return f"the row{'s' * (len(names) > 1)} {listing(names, 'marked here')}"
 
 
 def passages_to_read(ranking: Ranking) -> list[Ranked]:
