@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from relook.loglinear import Traits, Weights
+from relook.models.loglinear import Traits, Weights
 
 STEPS, LEARNING_RATE = 150, 0.15
 # A feature is learned when this many questions have it.

@@ -10,7 +10,7 @@ from recipes.tables.examples import Example
 from recipes.tables.filings import Filing
 from recipes.tables.generated.ablations import ablated
 from recipes.tables.generated.statements import reworded
-from relook.loglinear import Weights
+from relook.models.loglinear import Weights
 from relook.tableqa.engine import load_engine
 from relook.tableqa.solving import CONFIDENCE_FILE, DEFAULT_MIN_CONFIDENCE, STATEMENTS_FILE, Solver
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from relook.document.document import Document
 from relook.document.layout import Layout
 from relook.errors import InputError
-from relook.picture import Source
+from relook.files.loading import Source
 from relook.readers.source import Watch, open_document
 from relook.settings import DEFAULT_MAX_SECONDS, DEFAULT_MAX_STEPS, DEFAULT_MAX_TOKENS, DEFAULT_MAX_TURNS
 

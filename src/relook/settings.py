@@ -4,8 +4,8 @@ import os
 import tomllib
 from pathlib import Path
 
-from relook.charsets import encoding_of
 from relook.errors import InputError
+from relook.text.charsets import encoding_of
 
 BUILTIN = "builtin"
 STRATEGIES = ("auto", "focus", "seek", "plain", "pipeline")

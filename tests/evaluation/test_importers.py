@@ -12,7 +12,7 @@ from relook.batch.suite import Suite, score, tags_of, truths_of
 from relook.evaluation.importers import import_suite
 from relook.evaluation.layouts import read_layouts
 from relook.evaluation.summary import Grade, figures_of
-from relook.picture import load_picture
+from relook.files.loading import load_picture
 from relook.text.instructions import split_instructions
 
 

@@ -7,7 +7,7 @@ import pytest
 from reportlab.pdfbase import pdfmetrics, ttfonts
 
 import relook
-from relook.picture import read_file
+from relook.files.loading import read_file
 from relook.readers import ocr
 from relook.readers.formats import open_file
 

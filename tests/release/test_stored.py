@@ -93,9 +93,9 @@ def test_collected_records_and_a_tuned_models_settings_open():
 
 
 def test_a_knowledge_base_is_searched_and_added_to(local, examples):
+    from relook.files.loading import load_picture
     from relook.knowledge.base import open_base
     from relook.knowledge.base.editing import add_sources
-    from relook.picture import load_picture
 
     assert open_base("kb").search("fiddle")[0].text == "A violin has four strings."
     assert ("identical", "Quenby") in {

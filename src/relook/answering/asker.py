@@ -14,11 +14,11 @@ from relook.answering.keyless import KeylessAnswerer
 from relook.answering.options import Options
 from relook.answering.sources import Sources, library_of
 from relook.answering.toolkit import Toolkit
-from relook.charsets import storable
 from relook.errors import InputError
 from relook.models import Model, open_model
 from relook.retrieval.library import Library, Place
 from relook.settings import BUILTIN, default_model
+from relook.text.charsets import storable
 from relook.trace.answer import Answer, Ending, Step
 from relook.trace.usage import Usage
 

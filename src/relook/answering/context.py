@@ -9,8 +9,8 @@ from relook.answering.options import Options
 from relook.answering.toolkit import Toolkit
 from relook.document.elements import Field, Structured, words_in
 from relook.document.layout import TRUSTED, Layout
-from relook.lazy import lazy
 from relook.retrieval.library import Found, Library, Place
+from relook.runtime.lazy import lazy
 from relook.seek.budget import Budget
 from relook.trace.answer import Step
 

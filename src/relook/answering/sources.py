@@ -7,8 +7,8 @@ from typing import Any
 from relook.document.document import Document
 from relook.document.layout import unique_labels
 from relook.errors import InputError
-from relook.picture import Source, read_file
-from relook.picture.files import files_in, is_folder
+from relook.files.loading import Source, read_file
+from relook.files.paths import files_in, is_folder
 from relook.readers.source import Watch, open_document
 from relook.retrieval.library import Library
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from relook.batch.ledger import read_results
 from relook.errors import InputError
-from relook.records import inert
+from relook.files.records import inert
 
 TEXTS = "id image question answer status reason error best_guess explanation strategy model".split()
 NUMBERS = ("confidence", "seconds")

@@ -14,9 +14,9 @@ from relook.errors import InputError
 from relook.extraction.extractor import record_of
 from relook.extraction.records import Record, Repeats
 from relook.extraction.schema import Schema
-from relook.picture.files import files_in, is_folder
+from relook.files.paths import files_in, is_folder
+from relook.files.urls import without_secrets
 from relook.retrieval.library import Library
-from relook.urls import without_secrets
 
 TASK = "extract"
 

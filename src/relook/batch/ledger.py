@@ -17,7 +17,7 @@ from typing import Any
 from relook.batch.inputs import digest, digest_of_address
 from relook.batch.questions import Question
 from relook.errors import InputError
-from relook.picture import read_file
+from relook.files.loading import read_file
 
 Result = dict[str, Any]
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from relook import workbooks
-from relook.charsets import storable
 from relook.errors import InputError
-from relook.picture.files import files_in, is_url
-from relook.picture.formats import UNPAGED_SUFFIXES
-from relook.records import Record, csv_records, first_line, grid_records, json_records, plain_name
-from relook.urls import without_secrets
+from relook.files import workbooks
+from relook.files.formats import UNPAGED_SUFFIXES
+from relook.files.paths import files_in, is_url
+from relook.files.records import Record, csv_records, first_line, grid_records, json_records, plain_name
+from relook.files.urls import without_secrets
+from relook.text.charsets import storable
 
 QUESTIONS_FILE = "questions.jsonl"
 NEEDED = ("image", "question")

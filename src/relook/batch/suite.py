@@ -10,7 +10,7 @@ from relook.batch.questions import QUESTIONS_FILE, Question, read_questions
 from relook.batch.scoring import JUDGE, METRICS, infoseek, mmlongbench
 from relook.batch.scoring.forms import bare
 from relook.errors import InputError
-from relook.records import read_text
+from relook.files.records import read_text
 
 FORMAT_VERSION = 1
 ABOUT_FILE, LAYOUTS_FILE = "suite.json", "layouts.jsonl"

@@ -18,9 +18,9 @@ from relook.batch.ledger import Result
 from relook.batch.limits import Gate, Limits
 from relook.batch.questions import Question
 from relook.errors import InputError, RelookError
+from relook.files.loading import read_file
 from relook.models import Model
 from relook.models.tuning import tuning_of
-from relook.picture import read_file
 from relook.retrieval.library import Library
 from relook.trace.answer import Answer
 

@@ -16,7 +16,7 @@ def doctor(
     online: Annotated[bool, Option("--online", help="Also try to reach the providers and the model hub.")] = False,
 ) -> None:
     """Say what is installed, cached and reachable, and what to do next."""
-    from relook.checkup import check_all, download_all
+    from relook.cli.checkup import check_all, download_all
 
     if download:
         download_all()

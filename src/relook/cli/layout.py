@@ -34,7 +34,7 @@ def layout(
 
     start_early()
     from relook.api import read_layout
-    from relook.export import check_replaceable
+    from relook.document.export import check_replaceable
     from relook.readers.source import open_document
 
     if len(images) > 1 and (csv_file or draw):
@@ -87,10 +87,13 @@ def _write_drawing(picture: "Image", found: "Layout", path: Path) -> None:
 
 
 def _write_cells(document: "Document", page: int | None, panel: "Layout | None", path: Path) -> None:
-    from relook.document.elements import Chart
-    from relook.export import write
-    from relook.export.sheets import SheetGrid, Sheets, as_csv, as_workbook, main_grid
+    from relook.document.elements import Chart, Table
+    from relook.document.export import write
+    from relook.document.export.sheets import SheetGrid, Sheets, as_csv, as_workbook
 
-    grid = SheetGrid(document.name, Chart.of(panel)) if panel and panel.data else main_grid(document, page)
-    sheets = Sheets([grid], warnings=document.warnings)
+    element = Chart.of(panel) if panel and panel.data else next(iter(document.main_elements(page)[1]), None)
+    if not isinstance(element, Table | Chart):
+        kind = "subplots" if element else "other"
+        raise InputError(f"The picture was read as '{kind}', which has no cells. Give a table or a chart.")
+    sheets = Sheets([SheetGrid(document.name, element)], warnings=document.warnings)
     write(path, as_workbook(sheets, has_contents=False) if path.suffix.lower() == ".xlsx" else as_csv(sheets))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from relook.charsets import storable
 from relook.cli.terminal import printable
 from relook.seek.memory import GIVE_UP, GO_BACK, Action, Judgement, Memory, ToolResult
 from relook.seek.offers import Offer, objection
 from relook.seek.quotes import quote_holding
+from relook.text.charsets import storable
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,8 +38,8 @@ def read(
     from relook.readers.workers import start_early
 
     start_early(2 if len(files) > 1 or files[0].lower().endswith(".pdf") else 1)
-    from relook import export
-    from relook.picture import with_folders_opened
+    from relook.document import export
+    from relook.files.paths import with_folders_opened
     from relook.readers.source import open_document
 
     if only not in (None, "tables"):
@@ -132,7 +132,7 @@ def _in_order(work: Callable[[str], "Document"], names: Iterable[str]) -> Iterat
 def _draw(document: "Document", folder: Path, prefix: str) -> None:
     from relook.document.drawing import with_outlines
     from relook.document.elements import outlines_of
-    from relook.export import write
+    from relook.document.export import write
     from relook.trace.report import as_png
 
     for page in (page for page in document.pages if page.elements or not page.warning):

@@ -9,9 +9,9 @@ from typer import Argument, Option, Typer
 
 from relook.cli.options import answering
 from relook.cli.terminal import complain, printable
-from relook.disk import write_whole
 from relook.errors import InputError
-from relook.urls import without_secrets
+from relook.files.disk import write_whole
+from relook.files.urls import without_secrets
 
 if TYPE_CHECKING:
     from relook.answering.options import Options
@@ -32,7 +32,7 @@ def record(
     from relook.answering.study import study as study_one
     from relook.batch.questions import read_questions
     from relook.cli.person import TerminalPerson
-    from relook.picture import read_file
+    from relook.files.loading import read_file
     from relook.seek.study.recording import read_recordings
 
     if out.is_file():

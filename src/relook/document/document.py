@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PIL.Image import Image
 
@@ -18,6 +18,8 @@ from relook.document.corrections import (
     position_of,
 )
 from relook.document.elements import Chart, Element, Field, Figure, Structured, Table
+from relook.document.export import as_markdown, save
+from relook.document.export.chunks import Chunk, chunks_of
 from relook.document.furniture import with_furniture
 from relook.document.layout import Layout
 from relook.document.page import Page, PageSource, PageText
@@ -25,12 +27,9 @@ from relook.document.prose import with_levels
 from relook.document.regions import with_drawn_table
 from relook.errors import InputError
 from relook.geometry import Box, Region
-from relook.lazy import lazy
+from relook.runtime.lazy import lazy
 from relook.text.conventions import Convention, convention_of
 from relook.text.search import has_words
-
-if TYPE_CHECKING:
-    from relook.export.chunks import Chunk
 
 FORMAT_VERSION = 1
 DEFAULT_CHUNK_LENGTH = 1500
@@ -115,20 +114,14 @@ class Document:
         return [number for number, page in sorted(self._read.items()) if page.warning and not page.elements]
 
     def to_markdown(self) -> str:
-        from relook.export import as_markdown
-
         return as_markdown([self])
 
-    def chunks(self, max_characters: int = DEFAULT_CHUNK_LENGTH) -> "list[Chunk]":
+    def chunks(self, max_characters: int = DEFAULT_CHUNK_LENGTH) -> list[Chunk]:
         """Pieces of Markdown for a retrieval pipeline. A long table is cut between rows, and keeps its header."""
-        from relook.export.chunks import chunks_of
-
         return chunks_of(self.elements, self.name, max_characters)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """In the format that the name ends in: `.xlsx`, `.md`, `.html`, `.json` or `.csv`."""
-        from relook.export import save
-
         save([self], path)
 
     def to_dict(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from relook.engine.candidates import Candidate, resting_on
 from relook.engine.facts import Fact
 from relook.engine.question import Question
 from relook.engine.retrieve import Ranking, Slot
-from relook.loglinear import Traits, log_odds
+from relook.models.loglinear import Traits, log_odds
 from relook.tableqa.answers import SEPARATOR, rounded
 from relook.tableqa.operations import Operands, Operation, named
 from relook.tableqa.outcome import Outcome

@@ -13,7 +13,7 @@ from relook.document.elements import Chart, Table
 from relook.engine.candidates import Candidate, Kind
 from relook.engine.question import Question
 from relook.engine.retrieve import Ranking
-from relook.loglinear import Traits, log_odds
+from relook.models.loglinear import Traits, log_odds
 from relook.retrieval.shortlist import Shortlist, words_asked
 from relook.tableqa.answers import Key, key_of
 from relook.text.words import STOP_WORDS, words_of

@@ -13,8 +13,8 @@ from relook.engine.facts import Fact, Span, value_spans
 from relook.engine.question import Question
 from relook.engine.retrieve import Ranked, Ranking, Slot
 from relook.knowledge.sentences import sentence_spans
-from relook.loglinear import Traits, log_odds
 from relook.models import reader
+from relook.models.loglinear import Traits, log_odds
 from relook.retrieval.library import Hit
 from relook.tableqa.outcome import Outcome
 from relook.tableqa.phrases import listing
@@ -99,7 +99,9 @@ def resting_on(slots: Sequence[Slot], kind: Kind, outcome: Outcome, traits: Trai
         if len(cells) == len(slots) and hasattr(hit.element, "layout"):
             cells += [(row, 0) for row, _ in cells if (row, 0) not in cells]
             rows, columns = (tuple(sorted(set(own))) for own in zip(*cells, strict=True))
-            outcome = replace(outcome, rows=rows, columns=columns, cells=tuple(cells), selection=f"Take {_rows(facts)}.")
+            outcome = replace(
+                outcome, rows=rows, columns=columns, cells=tuple(cells), selection=f"Take {_rows(facts)}."
+            )
             layout = hit.element.layout(hit.place.page)
     return Candidate(
         kind=kind,

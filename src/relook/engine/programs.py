@@ -11,7 +11,7 @@ from relook.engine.figures import with_points_named
 from relook.engine.question import Question
 from relook.engine.retrieve import Ranking
 from relook.geometry import Box
-from relook.loglinear import log_odds
+from relook.models.loglinear import log_odds
 from relook.retrieval.library import Hit
 from relook.retrieval.query import without_places
 from relook.retrieval.subjects import without_subject

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from relook.document.layout import Data, Kind, Layout
 from relook.errors import InputError
+from relook.files.records import json_records
 from relook.geometry import Box, Region
-from relook.records import json_records
 
 # True boxes hug the text, and an outline drawn on them would touch it.
 MARGIN = 3  # pixels

@@ -11,11 +11,11 @@ from pathlib import Path
 import jinja2
 
 from relook.batch.suite import tags_of, truths_of
-from relook.disk import write_whole
 from relook.errors import InputError
 from relook.evaluation.intervals import Estimate
 from relook.evaluation.run import Evaluation, results_file
 from relook.evaluation.summary import Figures, figures_of
+from relook.files.disk import write_whole
 from relook.trace.usage import Usage
 
 FORMAT_VERSION = 1

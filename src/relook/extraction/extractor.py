@@ -15,13 +15,13 @@ from relook.extraction.embedded import embedded_values
 from relook.extraction.filling import filled, is_doubtful, reviewed, with_embedded
 from relook.extraction.records import Record, Repeats
 from relook.extraction.schema import Column, Schema, Wanted, schema_of
+from relook.files.loading import Source
+from relook.files.paths import files_in, is_folder
+from relook.files.urls import without_secrets
 from relook.models import Model
-from relook.picture import Source
-from relook.picture.files import files_in, is_folder
 from relook.retrieval.library import Library
 from relook.seek.budget import Metered
 from relook.trace.usage import Usage
-from relook.urls import without_secrets
 
 
 def record_of(library: Library, schema: Schema, asker: Asker) -> tuple[Record, Usage]:

@@ -13,14 +13,14 @@ from typing import Any
 import jinja2
 from PIL import ImageDraw
 
-from relook import export
+from relook.document import export
+from relook.document.export.sheets import put_cell, signed_bytes
 from relook.errors import InputError
-from relook.export.sheets import put_cell, signed_bytes
 from relook.extraction.records import Extracted, Record, Typed, whole
 from relook.extraction.schema import Column, Schema
+from relook.files.records import inert
 from relook.geometry import Box
 from relook.readers.source import open_document
-from relook.records import inert
 
 # How much of the page is shown round a value, in pixels, and how large that may be.
 AROUND, SHOWN = (260, 60), (620, 260)

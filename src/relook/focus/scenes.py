@@ -8,7 +8,7 @@ from PIL.Image import Image
 from relook.document.layout import Layout
 from relook.focus.targets import Target, targets_in
 from relook.geometry import Region
-from relook.lazy import lazy
+from relook.runtime.lazy import lazy
 
 # The page of a picture that shows several.
 NO_PAGE = -1

@@ -11,7 +11,7 @@ import lxml.html
 from charset_normalizer import from_bytes
 from lxml import etree
 
-from relook.picture import is_url
+from relook.files.paths import is_url
 
 Node = etree._Element
 

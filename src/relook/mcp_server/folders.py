@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from relook.errors import InputError
-from relook.picture import File, read_file
-from relook.picture.files import files_in
+from relook.files.loading import File, read_file
+from relook.files.paths import files_in
 
 MAX_FOLDER_BYTES = 500 << 20
 

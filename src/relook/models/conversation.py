@@ -7,8 +7,8 @@ from itertools import groupby
 
 from PIL import Image
 
-from relook.charsets import storable
 from relook.models.interface import Message
+from relook.text.charsets import storable
 
 
 def in_turns(messages: Sequence[Message]) -> list[Message]:

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from relook.disk import write_whole
 from relook.errors import ModelError
+from relook.files.disk import write_whole
 from relook.models.catalogue import READER
-from relook.networks import session_of
+from relook.runtime.onnx import session_of
 from relook.settings import cache_folder
 
 FILES = ["config.json", "tokenizer.json", "model.safetensors"]

@@ -7,13 +7,13 @@ from contextlib import suppress
 from rapidfuzz import fuzz
 
 from relook.errors import InputError
+from relook.files.loading import load_picture
 from relook.geometry import Box
 from relook.knowledge.facts import codes_in, facts_in, plain_key
 from relook.knowledge.results import Passage
 from relook.knowledge.titles import plain_words
 from relook.models.reader import is_ordinary_word
 from relook.photoqa.english import FUNCTION_WORDS
-from relook.picture import load_picture
 from relook.seek.tools.reading import printed_on
 
 MIN_LETTERS_IN_A_BRAND = 4

@@ -18,11 +18,11 @@ from typing import Any
 import cv2
 import numpy as np
 
-from relook.cache import cached
 from relook.errors import RelookError
-from relook.networks import onnx_runtime
+from relook.files.cache import cached
 from relook.readers.ink import Pixels, runs
 from relook.readers.threads import cores, in_parallel
+from relook.runtime.onnx import onnx_runtime
 
 # The recogniser's input, in pixels; and that of its quick form.
 LINE_HEIGHT, QUICK_LINE_HEIGHT = 48, 32

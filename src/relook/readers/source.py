@@ -14,17 +14,17 @@ from typing import Any, NamedTuple
 
 from PIL import Image
 
-from relook import cache
 from relook.document.corrections import Correction
 from relook.document.document import Document
 from relook.document.elements import Table
 from relook.document.page import Page, PageText
 from relook.errors import InputError, RelookError
+from relook.files import cache
+from relook.files.loading import File, Source, read_file
 from relook.geometry import Box
-from relook.lazy import lazy
-from relook.picture import File, Source, read_file
 from relook.readers.formats import open_file
 from relook.readers.workers import Task, run_tasks
+from relook.runtime.lazy import lazy
 
 PAGES_A_TASK = 25
 MAX_PAGES = 5000
@@ -195,8 +195,8 @@ def _unpacked(entry: bytes) -> Any:
 def _reader_version() -> str:
     """Any change to the reader's code, weights or libraries, with no number to remember to raise."""
     package, digest = Path(__file__).parent.parent, hashlib.sha256()
-    parts = (path for name in ("readers", "document", "text", "picture") for path in (package / name).rglob("*.*"))
-    for path in sorted((*parts, package / "geometry.py", package / "workbooks.py", package / "archives.py")):
+    parts = (path for name in ("readers", "document", "text", "files") for path in (package / name).rglob("*.*"))
+    for path in sorted((*parts, package / "geometry.py")):
         if "__pycache__" not in path.parts and path.is_file():
             digest.update(path.read_bytes())
     for name in _READING_PACKAGES:

@@ -23,7 +23,7 @@ from relook.errors import RelookError
 from relook.readers.threads import cores
 
 if TYPE_CHECKING:
-    from relook.picture import File
+    from relook.files.loading import File
 
 # Processor time, not the clock's, so that a busy machine reads the same pages as a quiet one.
 SECONDS_A_TASK = 120.0

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from relook.document.document import Document
 from relook.document.elements import Chart, Element, Field, Table, Text, words_in
 from relook.errors import InputError
-from relook.lazy import lazy
 from relook.retrieval import ranker
 from relook.retrieval.pages import PageIndex, label_terms, names_in
 from relook.retrieval.query import Query, read_query
 from relook.retrieval.shortlist import Shortlist
 from relook.retrieval.subjects import meant, subject_of
+from relook.runtime.lazy import lazy
 from relook.text.periods import years_in
 from relook.text.search import terms
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from tokenizers import BertWordPieceTokenizer
 
-from relook.networks import session_of
 from relook.retrieval.vectors import WEIGHTS, Floats, Integers
+from relook.runtime.onnx import session_of
 
 MAX_QUESTION_LENGTH, MAX_TOKENS = 400, 224
 # Passages go to the network together if they are about as long, so that little is padding.

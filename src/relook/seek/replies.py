@@ -6,9 +6,9 @@ import re
 import warnings
 from collections.abc import Mapping, Sequence
 
-from relook.charsets import storable
 from relook.models.conversation import without_reasoning
 from relook.seek.memory import GIVE_UP, GO_BACK, Action, Judgement
+from relook.text.charsets import storable
 
 MAX_REPLY_LENGTH = 20_000
 MAX_INPUT_LENGTH = 1000

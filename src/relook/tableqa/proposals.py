@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from relook.document.layout import Data
-from relook.loglinear import Traits, Weights, log_odds
+from relook.models.loglinear import Traits, Weights, log_odds
 from relook.tableqa.absence import GENERAL_WORDS, measured_by
 from relook.tableqa.answers import SEPARATOR, key_of
 from relook.tableqa.columns import members

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from relook.networks import session_of
 from relook.retrieval.vectors import Floats, Integers, Vectors, load_vectors
+from relook.runtime.onnx import session_of
 from relook.tableqa.features import Features, Hashes
 
 NETWORK_FILE, SYMBOLS_FILE = "ranker.onnx", "symbols.npy"

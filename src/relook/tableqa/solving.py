@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from relook.document.layout import Data, Layout
-from relook.loglinear import Weights
+from relook.models.loglinear import Weights
 from relook.tableqa.absence import absent_label, absent_measure, absent_name, absent_year, unknown_words
 from relook.tableqa.doubts import chart_discount, unsettled
 from relook.tableqa.engine import WEIGHTS, Engine, load_engine

@@ -13,8 +13,8 @@ from typing import Any, Literal
 
 from PIL.Image import Image
 
-from relook.disk import write_whole
 from relook.errors import InputError
+from relook.files.disk import write_whole
 from relook.geometry import Box
 from relook.trace.report import as_png, is_report, render_report
 from relook.trace.usage import Usage

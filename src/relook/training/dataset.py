@@ -8,10 +8,10 @@ from typing import Literal
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from relook.errors import InputError
+from relook.files.raster import check_picture
+from relook.files.records import json_records
 from relook.focus.taught import chain_of_thought, in_hundredths, reply_for
 from relook.models.tuning import Target
-from relook.picture import check_picture
-from relook.records import json_records
 
 RECORDS_FILE = "train.jsonl"
 # Without this card, `datasets` takes the folder for one of pictures.

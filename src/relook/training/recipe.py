@@ -8,8 +8,8 @@ from typing import Literal, get_args
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
 
 from relook.errors import InputError
+from relook.files.records import read_text
 from relook.models.tuning import Target
-from relook.records import read_text
 
 SHIPPED = Path(__file__).parent / "settings"
 TARGETS: tuple[Target, ...] = get_args(Target)

@@ -5,13 +5,13 @@ from typing import Any
 import torch
 
 from relook.errors import InputError
+from relook.files.loading import load_picture
 from relook.focus.taught import request_for
 from relook.models import Message
 from relook.models.local.model import LocalModel
 from relook.models.local.sight import PIXELS, Sight, tower_of
 from relook.models.local.source import find_source
 from relook.models.local.weights import load_weights
-from relook.picture import load_picture
 from relook.training.dataset import Lesson
 from relook.training.recipe import Recipe
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from relook import export
+from relook.document import export
 from relook.document.corrections import FIELD_VALUE, correction_at
 from relook.document.document import Document
 from relook.document.elements import Chart, Element, Table, Text

@@ -9,9 +9,10 @@ from pydantic import BaseModel, Field
 
 from relook.answering.followups import Exchange
 from relook.answering.sources import library_of
-from relook.cache import keeping_nothing
 from relook.errors import InputError
-from relook.picture import File, is_url
+from relook.files.cache import keeping_nothing
+from relook.files.loading import File
+from relook.files.paths import is_url
 from relook.trace.answer import Answer
 from relook.web.guard import MAX_UPLOAD_BYTES
 from relook.web.jobs import Emit, Job, Jobs

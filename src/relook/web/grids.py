@@ -7,8 +7,8 @@ from fastapi import Response
 from relook.document.corrections import position_in
 from relook.document.document import Document
 from relook.document.elements import DOUBTFUL, Chart, Field, Table
-from relook.export.markup import markdown_of
-from relook.export.sheets import SheetGrid, Sheets, as_csv, as_workbook, field_rows
+from relook.document.export.markup import markdown_of
+from relook.document.export.sheets import SheetGrid, Sheets, as_csv, as_workbook, field_rows
 from relook.web.downloads import download
 
 Gridded = Table | Chart | list[Field]

@@ -14,14 +14,14 @@ from filelock import FileLock
 from pydantic import BaseModel, Field, TypeAdapter, model_validator
 from starlette.exceptions import HTTPException
 
-from relook import cache
-from relook.disk import write_whole
 from relook.document.corrections import Correction
 from relook.document.document import Document
 from relook.document.layout import unique_labels
 from relook.errors import InputError, RelookError
+from relook.files import cache
+from relook.files.disk import write_whole
+from relook.files.loading import File
 from relook.geometry import Box
-from relook.picture import File
 from relook.readers.source import Watch, open_document
 from relook.trace.answer import TRACE_FILE, Answer
 from relook.web.schemas import Columns

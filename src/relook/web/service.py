@@ -10,13 +10,13 @@ from relook.answering.context import Given
 from relook.answering.followups import Exchange
 from relook.answering.options import Options
 from relook.errors import InputError
+from relook.files.urls import without_folders
 from relook.models import Model
 from relook.models.names import has_local
 from relook.models.remote.endpoint import PROVIDERS, find_endpoint
 from relook.retrieval.library import Library
 from relook.settings import BUILTIN, STRATEGIES, default_model
 from relook.trace.answer import Answer, Step
-from relook.urls import without_folders
 from relook.web.schemas import Choice, Offered, OfferedModel
 
 

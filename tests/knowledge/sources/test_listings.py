@@ -4,7 +4,7 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from relook import records
+from relook.files import records
 from relook.knowledge.sources import KnowledgeEntry
 
 ROWS = [{"id": "r1", "title": "Robin", "text": "A bird."}, {"id": 0, "title": "Wren", "text": "Small."}]

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relook import transfer
+from relook.files import transfer
+from relook.files.transfer import Deadline
 from relook.knowledge.markup import read_html
 from relook.knowledge.web import pages
 from relook.knowledge.web.addresses import is_public
-from relook.transfer import Deadline
 
 
 def text_at(url, seconds=5):

@@ -4,8 +4,8 @@ from email.utils import formatdate
 
 import pytest
 
-from relook import transfer
 from relook.errors import InputError, RelookError
+from relook.files import transfer
 from relook.knowledge.web import open_web, service
 from relook.settings import DEFAULT_WEB_SERVICES
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from relook.batch.questions import QUESTIONS_FILE
 from relook.batch.suite import ABOUT_FILE, FORMAT_VERSION, LAYOUTS_FILE
-from relook.disk import write_whole
 from relook.errors import InputError
 from relook.evaluation.importers import charts, documents, knowledge, tablevqa
 from relook.evaluation.importers.source import Download, SuiteLine
+from relook.files.disk import write_whole
 
 # Each with its metric and the split that has published answers.
 BENCHMARKS: dict[str, tuple[Callable[[Download], Iterator[SuiteLine]], str, str]] = {

@@ -10,9 +10,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from relook.errors import InputError
-from relook.lazy import lazy
-from relook.picture.formats import PICTURE_SUFFIXES
-from relook.records import json_records
+from relook.files.formats import PICTURE_SUFFIXES
+from relook.files.records import json_records
+from relook.runtime.lazy import lazy
 
 
 class SuiteLine(BaseModel):

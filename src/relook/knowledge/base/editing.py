@@ -12,12 +12,12 @@ from pathlib import Path
 from PIL.Image import Image
 
 from relook.errors import InputError
+from relook.files.loading import load_picture
 from relook.knowledge.base.freshness import Freshness
 from relook.knowledge.base.store import Row, Store, one_of
 from relook.knowledge.passages import split_passages, split_sections
 from relook.knowledge.sources import KnowledgeEntry, Skipped, read_entries
 from relook.knowledge.titles import title_key
-from relook.picture import load_picture
 
 # A batch is written at once, so it bounds both memory and the work that a kill can lose: some seconds.
 WORK_A_BATCH = 2000

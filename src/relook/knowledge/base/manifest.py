@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from relook.disk import write_whole
 from relook.errors import InputError
+from relook.files.disk import write_whole
 from relook.models.catalogue import MATCHER, TEXT_EMBEDDER
 
 FILE = "relook-kb.json"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from relook.records import plain_name
+from relook.files.records import plain_name
 
 # Each is in order of preference.
 _TITLES = (

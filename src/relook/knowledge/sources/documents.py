@@ -8,9 +8,9 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from relook.errors import InputError
+from relook.files.records import read_text
 from relook.knowledge.markup import Article, decode_html, read_html, read_web_page
 from relook.knowledge.sources.entry import KnowledgeEntry, Skipped
-from relook.records import read_text
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from relook.charsets import storable
 from relook.errors import InputError
+from relook.files.formats import PICTURE_SUFFIXES
 from relook.knowledge.sources import documents, listings, pictures
 from relook.knowledge.sources.entry import KnowledgeEntry, Skipped, unreadable
 from relook.knowledge.sources.pdfs import read_pdf
 from relook.knowledge.sources.zim import read_zim
-from relook.picture.formats import PICTURE_SUFFIXES
+from relook.text.charsets import storable
 
 _READERS: dict[str, Callable[[Path], Iterator[KnowledgeEntry | Skipped]]] = {
     **dict.fromkeys(listings.SUFFIXES, listings.read_listing),

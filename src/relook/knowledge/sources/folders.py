@@ -6,11 +6,11 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from relook.errors import InputError
+from relook.files.formats import PICTURE_SUFFIXES
 from relook.knowledge.sources import documents, listings, pictures
 from relook.knowledge.sources.counter import KeyCounter
 from relook.knowledge.sources.entry import KnowledgeEntry, Skipped, unreadable
 from relook.knowledge.sources.files import file_entries
-from relook.picture.formats import PICTURE_SUFFIXES
 
 # What Windows, macOS and Office leave behind without a leading dot.
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "~$")

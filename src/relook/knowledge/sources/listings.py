@@ -8,16 +8,17 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from relook import workbooks
 from relook.errors import InputError
+from relook.files import workbooks
+from relook.files.paths import is_url
+from relook.files.raster import check_picture
+from relook.files.records import csv_records, grid_records, json_records
+from relook.files.urls import without_secrets
 from relook.knowledge.markup import fact_line, read_html
 from relook.knowledge.sources.columns import KNOWN_NAMES, Columns, csv_columns, json_columns
 from relook.knowledge.sources.counter import KeyCounter
 from relook.knowledge.sources.entry import KnowledgeEntry, Skipped
-from relook.picture import check_picture, is_url
-from relook.records import csv_records, grid_records, json_records
 from relook.text.numbers import parse_quantity
-from relook.urls import without_secrets
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (*JSON_SUFFIXES, ".csv", ".tsv", *workbooks.SUFFIXES)

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from relook.cache import keeping_nothing
 from relook.document.document import Document
 from relook.document.elements import Chart, Element, Field, Picture, Table, Text, words_in
+from relook.files.cache import keeping_nothing
+from relook.files.records import distinct_names
 from relook.geometry import Box
 from relook.knowledge.markup import fact_line
 from relook.knowledge.sources.columns import csv_columns, is_a_catalogue
@@ -16,7 +17,6 @@ from relook.knowledge.sources.documents import file_title
 from relook.knowledge.sources.entry import KnowledgeEntry, Skipped
 from relook.knowledge.sources.listings import ListingRow, entries_of
 from relook.readers.source import open_document
-from relook.records import distinct_names
 
 # A cell whose pixels vary less than this is empty.
 MIN_CONTRAST = 40

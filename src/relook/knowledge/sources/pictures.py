@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from relook.charsets import storable
 from relook.errors import InputError
+from relook.files.formats import PICTURE_SUFFIXES
+from relook.files.raster import check_picture
 from relook.knowledge.sources.documents import NOTE_SUFFIXES, load_document
 from relook.knowledge.sources.entry import KnowledgeEntry, Skipped, unreadable
 from relook.knowledge.sources.names import adds_nothing, name_in, names_of_files
-from relook.picture import check_picture
-from relook.picture.formats import PICTURE_SUFFIXES
+from relook.text.charsets import storable
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel
 
+from relook.files.transfer import Deadline
 from relook.knowledge.markup import read_html
 from relook.knowledge.results import Passage
 from relook.knowledge.web.engine import ResultPage, SearchEngine
 from relook.knowledge.web.service import JsonService
-from relook.transfer import Deadline
 
 # The most that it allows. A request costs the same whatever its count.
 RESULTS_A_PAGE = 20

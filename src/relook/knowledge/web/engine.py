@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from relook.background import in_background
 from relook.errors import RelookError
+from relook.files.paths import is_url
+from relook.files.transfer import Deadline
 from relook.knowledge.passages import split_passages
 from relook.knowledge.ranking import best_passages
 from relook.knowledge.results import Passage
 from relook.knowledge.web import pages
 from relook.knowledge.web.queries import with_subject
-from relook.picture import is_url
+from relook.runtime.background import in_background
 from relook.text.search import terms
-from relook.transfer import Deadline
 
 PAGES_READ = 3
 MAX_RESULT_PAGES = 3

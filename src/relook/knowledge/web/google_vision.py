@@ -11,12 +11,12 @@ from PIL.Image import Image
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
+from relook.files.paths import is_url
+from relook.files.transfer import Deadline
 from relook.knowledge.markup import read_html
 from relook.knowledge.results import Match, Passage
 from relook.knowledge.sources.names import name_in
 from relook.knowledge.web.service import Fault, JsonService
-from relook.picture import is_url
-from relook.transfer import Deadline
 
 # Google advises 640 by 480 or more, and this stays far below its limit of 10 MB a request.
 MAX_SIDE_PIXELS = 1600

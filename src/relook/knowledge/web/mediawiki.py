@@ -5,9 +5,9 @@ import time
 
 from pydantic import BaseModel
 
+from relook.files.transfer import Deadline
 from relook.knowledge.web import pace
 from relook.knowledge.web.service import JsonService, Shape
-from relook.transfer import Deadline
 
 # One question asks about the same subject several times, and Wikimedia counts requests.
 KEEP_SECONDS = 600

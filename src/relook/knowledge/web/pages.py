@@ -5,9 +5,9 @@ from contextlib import suppress
 import httpx2
 
 from relook.errors import InputError
+from relook.files.transfer import FAILURES, Deadline, Reply, send
 from relook.knowledge.markup import decode_html, read_web_page
 from relook.knowledge.web.addresses import public_addresses
-from relook.transfer import FAILURES, Deadline, Reply, send
 
 PAGE_SECONDS = 8.0
 MAX_PAGE_BYTES = 2 * 1024 * 1024

@@ -2,12 +2,12 @@
 
 from pydantic import BaseModel
 
+from relook.files.paths import is_url
+from relook.files.transfer import Deadline
 from relook.knowledge.markup import fact_line, read_html
 from relook.knowledge.results import Passage
 from relook.knowledge.web.engine import ResultPage, SearchEngine
 from relook.knowledge.web.service import JsonService
-from relook.picture import is_url
-from relook.transfer import Deadline
 
 _ADVICE = {
     403: "Add json to search.formats in its settings.yml.",

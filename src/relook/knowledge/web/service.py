@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt, wait_exponential
 
 from relook.errors import InputError, RelookError
-from relook.transfer import FAILURES, Deadline, Reply, send
+from relook.files.transfer import FAILURES, Deadline, Reply, send
 
 Shape = TypeVar("Shape", bound=BaseModel)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel
 
 from relook.errors import InputError
+from relook.files.transfer import Deadline
 from relook.knowledge.markup import fact_line
 from relook.knowledge.passages import split_passages
 from relook.knowledge.ranking import best_passages
@@ -24,7 +25,6 @@ from relook.knowledge.web.statements import (
     worth_saying,
 )
 from relook.text.search import terms
-from relook.transfer import Deadline
 
 IDS_A_REQUEST = 50  # the API's limit
 # A country names over a thousand items, and requests are counted.

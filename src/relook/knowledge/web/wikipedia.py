@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
+from relook.files.transfer import Deadline
 from relook.knowledge.markup import read_html
 from relook.knowledge.passages import split_passages
 from relook.knowledge.ranking import best_passages
@@ -15,7 +16,6 @@ from relook.knowledge.web.mediawiki import MediaWiki
 from relook.knowledge.web.queries import MAX_QUERY_CHARACTERS, keywords, with_subject
 from relook.knowledge.web.service import NotFoundError
 from relook.knowledge.web.statements import Map
-from relook.transfer import Deadline
 
 # Only the first is read whole, since each whole article costs a request. The others give their introductions.
 ARTICLES_READ = 3

@@ -8,8 +8,8 @@ import torch
 from safetensors.torch import load, save
 from transformers.modeling_outputs import BaseModelOutputWithPooling
 
-from relook.cache import cached
-from relook.lazy import lazy
+from relook.files.cache import cached
+from relook.runtime.lazy import lazy
 
 # In these, the features are all that the language model needs of a picture.
 SEPARABLE = ("idefics3", "smolvlm")

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from relook.cache import keeping_nothing
+from relook.files.cache import keeping_nothing
 from relook.models.interface import Completion, Message
 from relook.models.local.model import LocalModel
 from relook.models.local.sight import Sight

@@ -9,12 +9,13 @@ from dataclasses import replace
 import numpy as np
 from lxml import etree
 
-from relook.archives import open_archive
 from relook.document.elements import Chart, Element, Picture, Table, Text, words_in
 from relook.document.page import Page, PageText
 from relook.errors import InputError
+from relook.files.archives import open_archive
+from relook.files.loading import File, read_file
+from relook.files.workbooks import open_workbook
 from relook.geometry import Box
-from relook.picture import File, read_file
 from relook.readers.formats.raster import OpenRaster, table_in
 from relook.readers.office.blocks import SourceBlock, SourcePicture
 from relook.readers.office.excel import read_excel
@@ -24,7 +25,6 @@ from relook.readers.office.slides import read_slides
 from relook.readers.office.typesetting import MARGIN, PAGE_HEIGHT, TEXT_WIDTH, TypesetPage, typeset
 from relook.readers.office.word import read_word
 from relook.readers.warping import Warp
-from relook.workbooks import open_workbook
 
 # A picture that is shown narrower than this, or on more pages than this, is a logo, and is not read.
 MIN_PICTURE_WIDTH, MAX_PICTURE_USES = TEXT_WIDTH // 3, 2

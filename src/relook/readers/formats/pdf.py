@@ -8,8 +8,8 @@ import numpy as np
 from relook.document.elements import Table
 from relook.document.page import Page, PageText
 from relook.errors import InputError
+from relook.files.loading import File
 from relook.geometry import Box
-from relook.picture import File
 from relook.readers.formats.raster import placed, table_in
 from relook.readers.pdf.sheet import PdfFile, PdfSheet, explained
 

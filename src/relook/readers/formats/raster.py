@@ -6,8 +6,8 @@ import numpy as np
 
 from relook.document.elements import Table, words_in
 from relook.document.page import Page, PageText
+from relook.files.loading import File
 from relook.geometry import Box
-from relook.picture import File
 
 
 class OpenRaster:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from relook.files.workbooks import shown_cells
 from relook.readers.office.blocks import (
     NewPage,
     Omission,
@@ -20,7 +21,6 @@ from relook.readers.office.islands import island_blocks
 from relook.readers.office.package import PackagePart, attribute, find, find_all, is_on, outermost, tag
 from relook.readers.office.slides import shape_blocks
 from relook.text.number_formats import formatted
-from relook.workbooks import shown_cells
 
 # Each cell is held with its box, and more would not fit in a worker's memory.
 MAX_CELLS = 250_000

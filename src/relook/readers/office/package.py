@@ -12,8 +12,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from relook.archives import MAX_XML_BYTES
 from relook.errors import InputError
+from relook.files.archives import MAX_XML_BYTES
 
 Node = Any
 """An lxml element."""

@@ -8,8 +8,8 @@ from PIL import Image, ImageColor
 
 from relook.document.elements import Chart, Field, Picture, Table, Text, words_in
 from relook.errors import InputError
+from relook.files import raster
 from relook.geometry import Box
-from relook.picture import raster
 from relook.readers.office.blocks import SourcePicture
 from relook.readers.office.fonts import draw_line, width_of, wrapped
 from relook.readers.office.typesetting import (

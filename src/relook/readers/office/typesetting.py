@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby
 
-from relook.charsets import without_controls
 from relook.document.elements import Cell, Chart, Element, Field, Part, Picture, Table, Text, words_in
 from relook.document.layout import Data, Mark, Series
 from relook.errors import InputError
+from relook.files import raster
 from relook.geometry import Box, Region
-from relook.picture import raster
 from relook.readers.office.blocks import (
     NewPage,
     Omission,
@@ -21,6 +20,7 @@ from relook.readers.office.blocks import (
 )
 from relook.readers.office.fonts import TypeStyle, width_of, wrapped
 from relook.readers.struck import without_struck
+from relook.text.charsets import without_controls
 from relook.text.units import scale_in, scale_name
 
 # A4, at two pixels a point. A page grows sideways to hold a wide table.

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from relook.disk import write_whole
 from relook.errors import InputError
+from relook.files.disk import write_whole
 from relook.seek.examples import DecisionExample
 from relook.seek.files import read_versioned
 from relook.seek.memory import Memory

@@ -12,12 +12,12 @@ from typing import Any, get_type_hints
 from PIL.Image import Image
 from pydantic import PydanticUserError, TypeAdapter
 
-from relook.charsets import storable
 from relook.errors import InputError
 from relook.knowledge.passages import split_passages
 from relook.knowledge.results import Passage
 from relook.seek.memory import Action, Memory, ToolResult
 from relook.seek.tools.tool import Tool
+from relook.text.charsets import storable
 
 ENTRY_POINTS = "relook.tools"
 MAX_PASSAGES, MAX_TEXT_LENGTH = 8, 20_000

@@ -6,10 +6,10 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from relook.document.drawing import draw_outline
 from relook.errors import InputError
+from relook.files.loading import load_picture
 from relook.focus.edits import RED
 from relook.geometry import Box, Region
 from relook.knowledge.results import Passage
-from relook.picture import load_picture
 
 MAX_LABEL_LENGTH = 60
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import wait
 from dataclasses import dataclass, replace
 
-from relook.background import in_background
 from relook.errors import RelookError
+from relook.runtime.background import in_background
 from relook.seek.budget import Budget
 from relook.seek.memory import Action, Memory, ToolResult
 

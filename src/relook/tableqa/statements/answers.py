@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from relook.loglinear import Weights
+from relook.models.loglinear import Weights
 from relook.tableqa.answers import SEPARATOR, Key, key_of, rounded
 from relook.tableqa.phrases import listing
 from relook.tableqa.statements.candidates import Candidate, find_candidates, no_answer_traits

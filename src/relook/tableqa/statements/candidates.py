@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
 
-from relook.loglinear import Traits
+from relook.models.loglinear import Traits
 from relook.tableqa.columns import mask_of, members
 from relook.tableqa.operations import FALL, OPERATIONS, RISE, Operands, Operation, Result
 from relook.tableqa.statements.figures import LineFigure

@@ -22,7 +22,7 @@ sys.addaudithook(
 def test_one_place_imports_it():
     package = Path(relook.__file__).parent
     importing = re.compile(r"^\s*(?:import|from) (?:onnxruntime|rapidocr)\b|import_module\(.onnxruntime", re.M)
-    assert [path.name for path in package.rglob("*.py") if importing.search(path.read_text())] == ["networks.py"]
+    assert [path.name for path in package.rglob("*.py") if importing.search(path.read_text())] == ["onnx.py"]
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from relook.errors import InputError
-from relook.picture.formats import SUFFIXES
-from relook.urls import without_secrets
+from relook.files.formats import SUFFIXES
+from relook.files.urls import without_secrets
 
 T = TypeVar("T")
 
@@ -107,7 +107,7 @@ def _read_all(file: BinaryIO) -> bytes:
 def _download(url: str) -> bytes:
     import httpx2
 
-    from relook.transfer import FAILURES, Deadline, send
+    from relook.files.transfer import FAILURES, Deadline, send
 
     try:
         request = httpx2.Request("GET", url, headers={"User-Agent": "relook"})

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import relook
-from relook import cache
+from relook.files import cache
 from relook.readers import source
 
 from drawings.pdfs import Pdf

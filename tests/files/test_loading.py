@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from relook import InputError
-from relook.picture import load_picture
+from relook.files.loading import load_picture
 from relook.readers.source import draw_page
 
 from drawings.tables import draw_table

@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 import httpx2
 
-from relook.background import in_background
+from relook.runtime.background import in_background
 
 SEARCH_SECONDS = 20.0
 # Short, so that a host's next address gets its turn.

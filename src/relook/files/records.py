@@ -13,8 +13,8 @@ from pathlib import Path
 from statistics import median_high
 from typing import Any
 
-from relook.charsets import encoding_of, storable, without_controls
 from relook.errors import InputError
+from relook.text.charsets import encoding_of, storable, without_controls
 from relook.text.numbers import parse_number
 
 MAX_LINE_CHARACTERS = 16_000_000

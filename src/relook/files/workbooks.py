@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from relook.archives import MAX_XML_BYTES, open_archive
 from relook.errors import InputError
+from relook.files.archives import MAX_XML_BYTES, open_archive
 from relook.text.number_formats import formatted
 
 SUFFIXES = (".xlsx", ".xlsm")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from relook.archives import names_in
+from relook.files.archives import names_in
 
 UNPAGED_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".avif", ".heic", ".heif")
 PICTURE_SUFFIXES = (*UNPAGED_SUFFIXES, ".tif", ".tiff")

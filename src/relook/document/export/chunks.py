@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from relook.charsets import without_controls
 from relook.document.elements import Chart, Element, Field, Picture, Table, Text
+from relook.document.export.markup import markdown_of
 from relook.errors import InputError
-from relook.export.markup import markdown_of
 from relook.geometry import Box
+from relook.text.charsets import without_controls
 
 MIN_CHARACTERS = 50
 

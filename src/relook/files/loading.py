@@ -8,12 +8,9 @@ from functools import cached_property
 from PIL.Image import Image
 
 from relook.errors import InputError
-from relook.picture import raster
-from relook.picture.files import is_url, read_bytes, with_folders_opened
-from relook.picture.formats import FORMATS, RASTER, FileFormat
-from relook.picture.raster import check_picture
-
-__all__ = ["File", "Source", "check_picture", "is_url", "load_picture", "read_file", "with_folders_opened"]
+from relook.files import raster
+from relook.files.formats import FORMATS, RASTER, FileFormat
+from relook.files.paths import read_bytes
 
 
 @dataclass(frozen=True)

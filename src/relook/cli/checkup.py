@@ -62,7 +62,7 @@ def _reading() -> Diagnosis:
         import relook
 
         answer = relook.ask(
-            Path(__file__).parent / "web/static/examples/teams.png", "Who has the most wins?", model=BUILTIN
+            Path(__file__).parents[1] / "web/static/examples/teams.png", "Who has the most wins?", model=BUILTIN
         )
         fault = None if answer.text == "Ardenne Vélo" else f"it answered {answer.text}"
     except Exception as error:  # a missing system library, or a broken wheel

@@ -6,11 +6,11 @@ from html import escape
 from pathlib import PurePath
 from urllib.parse import quote
 
-from relook.charsets import without_controls
-from relook.document.document import Document
 from relook.document.elements import Cell, Chart, Element, Field, Figure, Picture, Table, Text
+from relook.document.export.exportable import Exportable
 from relook.document.prose import with_whole_paragraphs
 from relook.geometry import Box
+from relook.text.charsets import without_controls
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)")
 _OPENS_A_BLOCK = re.compile(r"^(?:[#>]|[-=+]+(?= |$))")
@@ -44,11 +44,11 @@ th, td {{ border: 1px solid #8884; padding: .2rem .6rem; }}
 
 
 def as_markdown(
-    documents: Sequence[Document],
+    documents: Sequence[Exportable],
     skipped: Sequence[str] = (),
     *,
     names_files: bool = False,
-    save_picture: Callable[[Document, Picture | Chart], str] | None = None,
+    save_picture: Callable[[Exportable, Picture | Chart], str] | None = None,
 ) -> str:
     """`save_picture` returns the address by which a picture or a chart is then shown."""
     blocks = [markdown_of(_warning(message)) for message in skipped]
@@ -62,7 +62,7 @@ def as_markdown(
     return without_controls("".join(f"{block}\n\n" for block in blocks if block).removesuffix("\n"))
 
 
-def as_html(documents: Sequence[Document], skipped: Sequence[str] = ()) -> str:
+def as_html(documents: Sequence[Exportable], skipped: Sequence[str] = ()) -> str:
     names = [PurePath(document.name).name for document in documents]
     blocks = [_html(_warning(message)) for message in skipped]
     for name, document in zip(names, documents, strict=True):
@@ -73,7 +73,7 @@ def as_html(documents: Sequence[Document], skipped: Sequence[str] = ()) -> str:
     return without_controls(_PAGE.format(title=escape(", ".join(names)), body="\n".join(blocks)))
 
 
-def _with_page_breaks(document: Document) -> Iterator[Element | int]:
+def _with_page_breaks(document: Exportable) -> Iterator[Element | int]:
     """Yield the elements, each page's number before its first, and a note for each page that was not wholly read."""
     texts = " ".join(element.text for element in document.elements if isinstance(element, Text))
     by_page: dict[int, list[Element]] = {page.number: [] for page in document.pages}

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any
 
-from relook.charsets import without_controls
-from relook.document.document import Document
 from relook.document.elements import Chart, Field, Table
+from relook.document.export.exportable import Exportable
 from relook.errors import InputError
-from relook.records import inert
+from relook.files.records import inert
 from relook.text.cells import Value, read_column, read_values
+from relook.text.charsets import without_controls
 from relook.text.conventions import convention_of
 
 MAX_NAME_LENGTH, MAX_CELL_LENGTH = 31, 32_767  # Excel's own limits
@@ -73,7 +73,7 @@ class Sheets:
     warnings: Sequence[str] = ()
 
 
-def sheets_of(documents: Sequence[Document], skipped: Sequence[str] = ()) -> Sheets:
+def sheets_of(documents: Sequence[Exportable], skipped: Sequence[str] = ()) -> Sheets:
     """`skipped` has a message for each file that could not be read at all."""
     grids = [SheetGrid(d.name, e) for d in documents for e in d.elements if isinstance(e, Table | Chart)]
     fields = [row for document in documents for row in field_rows(document, document.fields)]
@@ -82,7 +82,7 @@ def sheets_of(documents: Sequence[Document], skipped: Sequence[str] = ()) -> She
     return Sheets(grids, fields, [*skipped, *(warning for document in documents for warning in document.warnings)])
 
 
-def field_rows(document: Document, fields: Sequence[Field]) -> list[FieldRow]:
+def field_rows(document: Exportable, fields: Sequence[Field]) -> list[FieldRow]:
     convention = convention_of(document.page(page).printed.text for page in {field.page for field in fields})
 
     def value_of(text: str) -> Value | None:
@@ -92,15 +92,6 @@ def field_rows(document: Document, fields: Sequence[Field]) -> list[FieldRow]:
         return value if value and is_amount and not value.unit else None
 
     return [FieldRow(document.name, field, value_of(field.text)) for field in fields]
-
-
-def main_grid(document: Document, page: int | None) -> SheetGrid:
-    """The table or chart that `Document.layout` gives."""
-    element = next(iter(document.main_elements(page)[1]), None)
-    if not isinstance(element, Table | Chart):
-        kind = "subplots" if element else "other"
-        raise InputError(f"The picture was read as '{kind}', which has no cells. Give a table or a chart.")
-    return SheetGrid(document.name, element)
 
 
 def as_csv(sheets: Sheets, *, is_tabbed: bool = False) -> bytes:

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 import relook
 from relook.cli import app
 from relook.document.elements import Text
-from relook.export.chunks import chunks_of
+from relook.document.export.chunks import chunks_of
 from relook.geometry import Box
 
 from drawings.pdfs import PROSE

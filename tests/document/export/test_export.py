@@ -13,9 +13,9 @@ import relook
 from relook.cli import app
 from relook.document.document import Document
 from relook.document.elements import Chart, Field, Text
+from relook.document.export.markup import markdown_of
 from relook.document.layout import Data
 from relook.document.page import Page, PageText
-from relook.export.markup import markdown_of
 from relook.geometry import Box
 
 from drawings.pdfs import HEIGHT, Pdf

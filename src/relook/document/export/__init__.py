@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from relook.disk import write_whole
-from relook.document.document import Document
 from relook.document.elements import Chart, Picture
+from relook.document.export.exportable import Exportable
+from relook.document.export.markup import as_html, as_markdown
+from relook.document.export.sheets import as_csv, as_workbook, is_signed, sheets_of
 from relook.errors import InputError
-from relook.export.markup import as_html, as_markdown
-from relook.export.sheets import as_csv, as_workbook, is_signed, sheets_of
+from relook.files.disk import write_whole
 from relook.geometry import Box
 from relook.trace.report import as_png
 
@@ -27,7 +27,7 @@ __all__ = [
     "write",
 ]
 
-Documents = Sequence[Document]
+Documents = Sequence[Exportable]
 
 FORMATS: dict[str, Callable[[Documents, Sequence[str]], str | bytes]] = {
     ".xlsx": lambda documents, skipped: as_workbook(sheets_of(documents, skipped)),
@@ -72,7 +72,7 @@ def save_with_pictures(documents: Documents, path: Path, skipped: Sequence[str] 
     A file is named by its content, so it never replaces a different one.
     """
 
-    def save_picture(document: Document, element: Picture | Chart) -> str:
+    def save_picture(document: Exportable, element: Picture | Chart) -> str:
         page = document.picture(element.page)
         png = as_png(page.crop(element.box.grown(1, 1).clip(Box(0, 0, *page.size))))
         name = f"{path.stem}-pictures/page-{element.page}-{hashlib.sha256(png).hexdigest()[:12]}.png"

@@ -1,0 +1,1 @@
+"""Bounded loading, safe writing and the cache."""

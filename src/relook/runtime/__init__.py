@@ -1,0 +1,1 @@
+"""How work is run: on a thread, once, or by onnxruntime."""
