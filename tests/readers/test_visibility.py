@@ -29,7 +29,26 @@ def annotated(entries):
     return f"/Annots [<< /Type /Annot /Rect [70 596 130 610] {entries} >>]"
 
 
+def patterned(content, level, is_tiled=True):
+    """A page with the pattern /P, which is one even grey."""
+    tiles = "/PatternType 1 /PaintType 1 /TilingType 1 /BBox [0 0 8 8] /XStep 8 /YStep 8", f"{level} g -1 -1 10 10 re f"
+    blend = f"/Function << /FunctionType 2 /Domain [0 1] /N 1 /C0 [{level}] /C1 [{level}] >>"
+    shading = f"<< /PatternType 2 /Shading << /ShadingType 2 /ColorSpace /DeviceGray /Coords [0 0 842 0] {blend} >> >>"
+    return written(OPENING + content, resources="/Pattern << /P 5 0 R >>", objects=[tiles if is_tiled else shading])
+
+
+PAINT, POLYGON = "/Pattern cs /P scn", "/Vertices [70 596 130 596 130 610 70 610]"
 HIDDEN = {
+    "black on black tiles": patterned(f"q {PAINT} 60 590 90 30 re f Q {SECRET}", 0),
+    "black on a black gradient": patterned(f"q {PAINT} 60 590 90 30 re f Q {SECRET}", 0, is_tiled=False),
+    "painted with white tiles": patterned(f"{PAINT} {SECRET}", 1),
+    "painted with a white gradient": patterned(f"{PAINT} {SECRET}", 1, is_tiled=False),
+    "a black gradient on black": patterned(f"60 590 90 30 re f {PAINT} {SECRET}", 0, is_tiled=False),
+    "a filled polygon": written(OPENING + SECRET, annotated(f"/Subtype /Polygon {POLYGON} /C [0] /IC [0]")),
+    "a thick line": written(OPENING + SECRET, annotated("/Subtype /Line /L [70 603 130 603] /C [0] /BS << /W 14 >>")),
+    "a thick polyline": written(
+        OPENING + SECRET, annotated("/Subtype /PolyLine /Vertices [70 603 130 603] /C [1 0 0] /Border [0 0 14]")
+    ),
     "a layer that is off": written(
         f"{OPENING} /OC /old BDC {SECRET} EMC", resources="/Properties << /old 5 0 R >>", objects=[OFF], **LAYER
     ),
@@ -94,6 +113,23 @@ def test_the_search_text_of_a_page_that_was_not_read_leaves_out_hidden_text():
 )
 def test_only_the_printed_letters_are_read(content, expected):
     assert [element.text for element in relook.read(written(content)).elements] == [expected]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        patterned(f"q {PAINT} 60 590 90 30 re f Q {SECRET}", 0.9),
+        patterned(f"q {PAINT} 60 590 90 30 re f Q 1 g {SECRET}", 0, is_tiled=False),
+        patterned(f"{PAINT} {SECRET}", 0),
+        written(OPENING + SECRET, annotated(f"/Subtype /Polygon {POLYGON} /C [1 0 0] /IC []")),
+        written(OPENING + SECRET, annotated(f"/Subtype /Polygon {POLYGON} /C [1 0 0] /IC [1 1 0] /CA 0.3")),
+        written(OPENING + SECRET, annotated(f"/Subtype /Polygon {POLYGON} /C [0] /IC [0] /F 2")),
+        written(OPENING + SECRET, annotated("/Subtype /Line /L [70 596 130 596] /C [1 0 0]")),
+    ],
+    ids=["pale tiles", "a dark gradient", "dark tiles", "an outline", "a tint", "a hidden polygon", "an underline"],
+)
+def test_text_that_shows_by_a_pattern_or_a_shape_is_kept(data):
+    assert relook.read(data).texts([1])[0].text == "The fee is agreed\n98765"
 
 
 def test_a_black_annotation_is_in_the_pages_picture():

@@ -32,6 +32,8 @@ PARTLY_SHOWN = 0.5
 # PDFium compares a text object with about so many before it.
 TWIN_REACH = 6
 CHUNK = 64
+# PDFium gives these as the colours of a tiled pattern and of a gradient, whatever those look like.
+PATTERN_COLOURS = ((191, 191, 191), WHITE)
 
 Array = NDArray[Any]
 
@@ -56,9 +58,7 @@ def shown_pieces(layer: Layer, artwork: Artwork, frame: Box, draw: Callable[[Box
         change = np.maximum(whole, without) - np.minimum(whole, without) > MIN_CHANGE
         changed = change[..., 0] | change[..., 1] | change[..., 2]
         for at in turn:
-            shown[at] = _shown_parts(
-                pieces[at], layer, lambda box, own=changed: own[box.moved(-area.x1, -area.y1).slices]
-            )  # type: ignore[misc]
+            shown[at] = _shown_parts(pieces[at], layer, changed, area)
     return [part for at, piece in enumerate(pieces) for part in shown.get(at, (piece,))]
 
 
@@ -78,12 +78,13 @@ def _are_unusual(pieces: Sequence[Piece], boxes: Array, artwork: Artwork) -> Arr
     orders = np.array([artwork.plain_texts.get(piece.style.thing, 0) for piece in pieces])
     colours = np.array([piece.style.colour[:3] for piece in pieces])
     unusual: Array = (orders == 0) | (np.abs(colours - WHITE).max(axis=1) < PLAIN_CONTRAST)
-    unusual |= np.array([piece.is_blank for piece in pieces])
+    unusual |= np.array([piece.is_blank or piece.style.colour[:3] in PATTERN_COLOURS for piece in pieces])
     # Thin lines hide a word too, if there are enough of them.
     lines = [(x1, y, x2, y) for y, x1, x2 in artwork.across] + [(x, y1, x, y2) for x, y1, y2 in artwork.down]
     fills = np.array([fill.box for fill in artwork.fills] + lines, np.float32).reshape(-1, 4)
     painted = np.array([fill.order for fill in artwork.fills] + [np.inf] * len(lines))
-    grounds = np.array([fill.colour or (np.nan,) * 3 for fill in artwork.fills] + [WHITE] * len(lines)).reshape(-1, 3)
+    known = [(np.nan,) * 3 if fill.colour in (None, *PATTERN_COLOURS) else fill.colour for fill in artwork.fills]
+    grounds = np.array(known + [WHITE] * len(lines)).reshape(-1, 3)
     words, under = _meeting(_cores(boxes), fills).T
     is_distinct = np.abs(grounds[under] - colours[words]).max(axis=1, initial=0) >= PLAIN_CONTRAST
     unusual[words[~is_distinct | (painted[under] > orders[words])]] = True
@@ -148,8 +149,12 @@ def _twins(artwork: Artwork, pieces: Sequence[Piece]) -> Callable[[int], list[in
     return copies
 
 
-def _shown_parts(piece: Piece, layer: Layer, changes_in: Callable[[Box], Array]) -> list[Piece]:
-    """The whole word, nothing, or the runs of its letters that can be seen."""
+def _shown_parts(piece: Piece, layer: Layer, changed: Array, area: Box) -> list[Piece]:
+    """Return the whole word, nothing, or the runs of its letters that show. `changed` is a mask of the area."""
+
+    def changes_in(box: Box) -> Array:
+        return changed[box.moved(-area.x1, -area.y1).slices]
+
     word = piece.word
     changes = changes_in(word.box)
     if not changes.any():
