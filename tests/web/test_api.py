@@ -316,7 +316,8 @@ def test_a_document_is_sent_as_python_gives_it_and_its_cells_are_described(serve
     client, files = serve(), {"image": ("report.pdf", (examples / "report.pdf").read_bytes())}
     sent = client.post("/api/read", files=files, data={"pages": "1-2"}).json()
     assert sent == relook.read("report.pdf", pages="1-2").to_dict()
-    described = client.get("/openapi.json").json()["components"]["schemas"]["Cell"]["properties"]
+    shapes = client.get("/openapi.json").json()["components"]["schemas"]
+    described = shapes["TableCell"]["properties"] | shapes["ChartCell"]["properties"]
     assert {name for element in sent["elements"] for cell in element.get("cells", ()) for name in cell} <= {*described}
     assert "count back from -1" in client.get("/docs").text
 

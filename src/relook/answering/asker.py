@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from copy import copy
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Self
 
@@ -19,7 +20,7 @@ from relook.models import Model, open_model
 from relook.retrieval.library import Library, Place
 from relook.settings import BUILTIN, default_model
 from relook.text.charsets import storable
-from relook.trace.answer import Answer, Ending, Step
+from relook.trace.answer import Answer, Conclusion, Ending, Step
 from relook.trace.usage import Usage
 
 MAX_QUESTION_LENGTH = 10_000
@@ -99,29 +100,20 @@ class Asker:
                 break
         assert ending is not None
         place = _place_of(ending, library) or run.place
+        explanation = f"{ending.explanation} {_about_corrections(ending, library)}".strip()
+        ending = replace(ending, explanation=explanation, warnings=(*library.warnings, *ending.warnings))
         return Answer(
+            **{field.name: getattr(ending, field.name) for field in fields(Conclusion)},
             question=question,
             text=ending.answer,
             status="answered" if ending.answer else "unanswered",
             strategy=strategy,
             model=answerer.name,
-            explanation=f"{ending.explanation} {_about_corrections(ending, library)}".strip(),
-            is_estimate=ending.is_estimate,
-            reason=ending.reason,
-            confidence=ending.confidence,
-            best_guess=ending.best_guess,
-            basis=ending.basis,
-            evidence=ending.evidence,
-            passages=ending.passages,
-            scale=ending.scale,
-            check=ending.check,
-            sources=ending.sources,
             steps=tuple(steps),
             usage=usage,
             seconds=time.perf_counter() - started,
             file=place.document.name if len(library.documents) > 1 else None,
             page=place.page,
-            warnings=(*library.warnings, *ending.warnings),
             original=place.document.picture(place.page),
         )
 

@@ -13,11 +13,12 @@ from relook.engine.facts import value_spans
 from relook.engine.verdict import doubt_about
 from relook.engine.weighing import Weighing
 from relook.retrieval.library import Library
+from relook.shapes import Check
 from relook.tableqa.answers import key_of
 from relook.text.numbers import format_number, read_quantity
 from relook.text.search import terms
 from relook.text.words import words_of
-from relook.trace.answer import Check, Evidence
+from relook.trace.answer import Evidence
 
 MAX_CITATIONS = 200
 # The engine bears an answer out when it gives it this chance, and this share of the chance of all its answers.

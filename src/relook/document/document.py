@@ -31,7 +31,6 @@ from relook.runtime.lazy import lazy
 from relook.text.conventions import Convention, convention_of
 from relook.text.search import has_words
 
-FORMAT_VERSION = 1
 DEFAULT_CHUNK_LENGTH = 1500
 # Headers alternate between left and right pages, so two on each side are compared.
 NEIGHBOURS = (-2, -1, 1, 2)
@@ -126,13 +125,9 @@ class Document:
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `relook read --json` prints."""
-        pages = [
-            {"number": p.number, "width": p.width, "height": p.height, **({"label": p.label} if p.label else {})}
-            for p in self.pages
-        ]
-        elements = [element.to_dict() for element in self.elements]
-        found = {"version": FORMAT_VERSION, "file": self.name, "pages": pages, "elements": elements}
-        return found | ({"warnings": self.warnings} if self.warnings else {})
+        from relook.shapes import documents
+
+        return documents.Document.of(self, file=self.name, pages=self.pages, elements=self.elements)
 
     def load(self, numbers: Iterable[int]) -> None:
         """Read these pages now, several at a time."""

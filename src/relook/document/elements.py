@@ -1,12 +1,13 @@
 """The things on a page. Each knows its page, its box in pixels, its text as printed, and how sure the reader is."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from relook.document.drawing import GREEN, GREY, Colour
-from relook.document.layout import Data, Kind, Layout, Mark, Series, region_json
+from relook.document.layout import Data, Layout, Mark, Series
 from relook.geometry import Box, Region
+from relook.shapes import Kind
 from relook.text.cells import Value, read_values
 from relook.text.conventions import Convention
 from relook.text.rows import row_roles
@@ -28,9 +29,6 @@ class _Placed:
     page: int = 1
     box: Box
     confidence: float = 1.0
-
-    def _json(self, kind: str, **more: object) -> dict[str, Any]:
-        return {"kind": kind, "page": self.page, "box": list(self.box), **more, "confidence": round(self.confidence, 2)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,14 +57,6 @@ class Text(_Placed):
         ]
         return Box.around(own) if own and start >= 0 else self.box
 
-    def to_dict(self) -> dict[str, Any]:
-        more: dict[str, object] = {"level": self.level} if self.level else {}
-        if self.links:
-            more["links"] = [{"text": text, "address": address} for text, address in self.links]
-        if self.struck:
-            more["struck"] = [words for _, words in self.struck]
-        return self._json(self.kind, text=self.text, role=self.role, **more)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Field(_Placed):
@@ -88,12 +78,6 @@ class Field(_Placed):
     is_corrected: bool = False
     struck: tuple[tuple[int, str], ...] = ()
 
-    def to_dict(self) -> dict[str, Any]:
-        more = {name: value for name in ("change", "role", "group") if (value := getattr(self, name))}
-        if self.is_ticked is not None:
-            more["is_ticked"] = self.is_ticked
-        return self._json(self.kind, label=self.label, text=self.text, **more)
-
 
 @dataclass(frozen=True, kw_only=True)
 class _Titled(_Placed):
@@ -103,9 +87,6 @@ class _Titled(_Placed):
     notes: tuple[str, ...] = ()
     text_height: float = 0.0
 
-    def _json(self, kind: str, **more: object) -> dict[str, Any]:
-        return super()._json(kind, title=self.title, unit=self.unit, notes=list(self.notes), **more)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Picture(_Titled):
@@ -114,9 +95,6 @@ class Picture(_Titled):
     kind: Literal["picture"] = "picture"
     text: str = ""
     """The words in it."""
-
-    def to_dict(self) -> dict[str, Any]:
-        return self._json(self.kind, text=self.text)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,13 +111,6 @@ class Cell:
     value: float | None = None
     is_corrected: bool = False
     struck: tuple[tuple[int, str], ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        value = int(self.value) if self.value is not None and self.value.is_integer() else self.value
-        names = ("row", "column", "page", "text", "row_span", "column_span")
-        own = {name: getattr(self, name) for name in names}
-        own |= {"struck": [words for _, words in self.struck]} if self.struck else {}
-        return {**own, "box": list(self.box), "value": value, "confidence": round(self.confidence, 2)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +141,10 @@ class Table(_Titled):
     @property
     def width(self) -> int:
         return len(self.parts[0].columns)
+
+    @property
+    def pages(self) -> list[int]:
+        return [part.page for part in self.parts]
 
     @property
     def header_rows(self) -> int:
@@ -245,17 +220,6 @@ class Table(_Titled):
     def to_pandas(self) -> "pandas.DataFrame":
         return self.layout().to_pandas()
 
-    def to_dict(self) -> dict[str, Any]:
-        return self._json(
-            self.kind,
-            pages=[part.page for part in self.parts],
-            **({"gaps": list(self.gaps)} if self.gaps else {}),
-            data=self.data.to_dict(),
-            header_rows=self.header_rows,
-            row_roles=list(self.row_roles),
-            cells=[cell.to_dict() for cell in self.cells],
-        )
-
 
 @dataclass(frozen=True, kw_only=True)
 class Chart(_Titled):
@@ -276,6 +240,19 @@ class Chart(_Titled):
     def estimates(self) -> frozenset[tuple[int, int]]:
         """The row and column of each value that was measured, not printed."""
         return frozenset((mark.row, mark.column) for mark in self.marks if mark.is_estimate) - self.corrected
+
+    @property
+    def marked_values(self) -> list[dict[str, object]]:
+        """For each mark: its place, its text, its number, and whether that is an estimate."""
+        numbers = [
+            [value and value.number for value in row] for row in read_values(self.data.rows, self.data.convention)
+        ]
+        return [
+            {"row": mark.row, "column": mark.column, "page": self.page, "box": mark.box}
+            | {"text": self.data.rows[mark.row][mark.column], "value": numbers[mark.row][mark.column]}
+            | {"estimate": (mark.row, mark.column) in self.estimates}
+            for mark in self.marks
+        ]
 
     @property
     def as_shown(self) -> Data:
@@ -326,27 +303,6 @@ class Chart(_Titled):
     def to_pandas(self) -> "pandas.DataFrame":
         return self.layout().to_pandas()
 
-    def to_dict(self) -> dict[str, Any]:
-        series, categories = list(map(asdict, self.series)), list(map(region_json, self.categories))
-        values = read_values(self.data.rows, self.data.convention)
-        numbers = [[value.number if value else None for value in row] for row in values]
-        cells = [
-            {"row": mark.row, "column": mark.column, "page": self.page, "box": list(mark.box)}
-            | {"text": self.data.rows[mark.row][mark.column], "value": numbers[mark.row][mark.column]}
-            | {"estimate": (mark.row, mark.column) in self.estimates}
-            for mark in self.marks
-        ]
-        return self._json(
-            self.kind,
-            chart=self.chart,
-            axis_titles=dict(zip(("categories", "values", "second_values"), self.axis_titles, strict=True)),
-            data=self.data.to_dict(),
-            series=series,
-            categories=categories,
-            cells=cells,
-            left_out=list(self.left_out),
-        )
-
 
 @dataclass(frozen=True, kw_only=True)
 class Figure(_Titled):
@@ -359,9 +315,6 @@ class Figure(_Titled):
 
     def layout(self, page: int | None = None) -> Layout:
         return Layout(kind="subplots", confidence=self.confidence, panels=self.panels, text_height=self.text_height)
-
-    def to_dict(self) -> dict[str, Any]:
-        return self._json(self.kind, panels=list(map(region_json, self.panels)))
 
 
 Structured = Table | Chart | Figure

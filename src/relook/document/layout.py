@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from PIL.Image import Image
 
 from relook.document.drawing import BLUE, RED, Colour, with_outlines
 from relook.errors import InputError
 from relook.geometry import Box, Region
+from relook.shapes import Kind
 from relook.text.cells import Value, read_values
 from relook.text.conventions import Convention
 from relook.text.dates import is_year
@@ -20,15 +21,12 @@ from relook.trace.report import as_png
 if TYPE_CHECKING:
     import pandas
 
-Kind = Literal["table", "hbar", "vbar", "line", "pie", "subplots", "other"]
 
-FORMAT_VERSION = 1
 _BLANKS = ("", "-", "–", "—", "$ -", "$ –", "$ —")
 # A wrong box makes a mask delete the answer, so a less confident layout is not used for edits.
 TRUSTED = 0.5
 UNREADABLE = "\ufffd"
 """Stands for text that OCR cannot read."""
-PARTS = ("columns", "rows", "categories", "panels")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +42,6 @@ class Data:
     """What the rest of the document settles, for the columns that do not settle it themselves."""
     axis_names: tuple[str, ...] = ("", "")
     """A chart's titles for its categories and for its values. They are part of its title too."""
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"columns": list(self.columns), "rows": [list(row) for row in self.rows]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,21 +114,9 @@ class Layout:
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `relook layout --json` prints, less its `image`."""
-        found: dict[str, Any] = {"version": FORMAT_VERSION, "kind": self.kind, "confidence": round(self.confidence, 2)}
-        if self.page:
-            found["page"] = self.page
-        if self.warning:
-            found["warning"] = self.warning
-        for part in PARTS:
-            if regions := getattr(self, part):
-                found[part] = list(map(region_json, regions))
-        if self.data:
-            found["data"] = self.data.to_dict()
-        if self.series:
-            found["series"] = [asdict(series) for series in self.series]
-        if self.others:
-            found["others"] = [other.to_dict() for other in self.others]
-        return found
+        from relook.shapes import documents
+
+        return documents.Layout.of(self)
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Return the cells, with each column of amounts as numbers.
@@ -176,11 +159,6 @@ class Layout:
         is_scaled = any(value.currency for value in amounts) or not (unit or all(is_year(v.number) for v in amounts))
         scale = scale_in(column) or scale_in(self.data.unit)
         return f"{unit} {scale_name(scale)}".strip() if scale and is_scaled else unit
-
-
-def region_json(region: Region) -> dict[str, Any]:
-    corners = {"corners": [list(corner) for corner in region.corners]} if region.corners else {}
-    return {"label": region.label, "box": list(region.box), **corners, **({"page": region.page} if region.page else {})}
 
 
 def unique_labels(labels: Iterable[str]) -> list[str]:

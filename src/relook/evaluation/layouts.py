@@ -6,10 +6,11 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from relook.document.layout import Data, Kind, Layout
+from relook.document.layout import Data, Layout
 from relook.errors import InputError
 from relook.files.records import json_records
 from relook.geometry import Box, Region
+from relook.shapes import Kind
 
 # True boxes hug the text, and an outline drawn on them would touch it.
 MARGIN = 3  # pixels

@@ -6,8 +6,7 @@ from typing import Any
 
 from relook.extraction.schema import Schema
 from relook.geometry import Box
-
-FORMAT_VERSION = 1
+from relook.shapes import answers
 
 Typed = str | float | bool
 
@@ -23,10 +22,6 @@ class Extracted:
     box: Box | None = None
     doubt: str = ""
 
-    def to_dict(self) -> dict[str, Any]:
-        place = {"page": self.page, "box": self.box and list(self.box)}
-        return {"value": whole(self.value), "text": self.text, "confidence": round(self.confidence, 2), **place}
-
 
 @dataclass(slots=True)
 class Record:
@@ -41,9 +36,7 @@ class Record:
         return own.value if (own := self.values[name]) else None
 
     def to_dict(self) -> dict[str, Any]:
-        values = {name: own and own.to_dict() for name, own in self.values.items()}
-        items = [{name: whole(value) for name, value in item.items()} for item in self.items]
-        return {"version": FORMAT_VERSION, "file": self.file, "values": values, "items": items, "review": self.review}
+        return answers.Record.of(self)
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Record":

@@ -7,7 +7,8 @@ from PIL.Image import Image
 
 from relook.geometry import Box, Region
 from relook.knowledge.results import Match, Passage
-from relook.trace.answer import Basis, Step
+from relook.shapes import Basis
+from relook.trace.answer import Step
 
 START = "start"
 GO_BACK, GIVE_UP = "go_back", "give_up"

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
 from typing import Any, Literal
@@ -16,16 +16,11 @@ from PIL.Image import Image
 from relook.errors import InputError
 from relook.files.disk import write_whole
 from relook.geometry import Box
+from relook.shapes import Basis, Check
 from relook.trace.report import as_png, is_report, render_report
 from relook.trace.usage import Usage
 
-FORMAT_VERSION = 1
 TRACE_FILE, REPORT_FILE, INPUT_FILE = "trace.json", "report.html", "relook-input.png"
-_OPTIONAL = ("scale", "is_estimate", "check", "file", "page")
-
-Basis = Literal["picture", "sources", "memory"]
-"""What an answer rests on. `memory` is a model's, with nothing to check it against."""
-Check = Literal["confirmed", "contradicted", "unchecked"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,26 +43,43 @@ class Evidence:
     text: str
 
     def to_dict(self) -> dict[str, Any]:
-        return {**asdict(self), "box": list(self.box)}
+        from relook.shapes import answers
+
+        return answers.Evidence.of(self)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Ending:
-    """What a loop concludes: an answer, or the reason that there is none."""
+class Conclusion:
+    """All that is said about an answer. A loop's `Ending` has it, and the `Answer` takes it over."""
 
-    answer: str | None = None
     explanation: str = ""
     reason: str | None = None
+    """Why it is unanswered, and what to try."""
     confidence: float | None = None
+    """From 0 to 1, of the answer or the best guess. Only the built-in engine gives one."""
     best_guess: str | None = None
+    """What was found but not given as the answer, being too unsure."""
     basis: Basis | None = None
     evidence: tuple[Evidence, ...] = ()
-    is_estimate: bool = False
-    check: Check | None = None
-    sources: tuple[Quote, ...] = ()
     passages: tuple[Evidence, ...] = ()
+    """The rows, fields and sentences that fit the question best, even if it is unanswered."""
+    sources: tuple[Quote, ...] = ()
+    """Quotes from outside the picture."""
     scale: str | None = None
+    """What the document says that the number is in, such as "thousands". The text stays as it is printed."""
+    is_estimate: bool = False
+    """It rests on a value that was measured on a chart, not printed."""
+    check: Check | None = None
+    """Of a chat model's answer: whether it follows from its evidence."""
     warnings: tuple[str, ...] = ()
+    """About pages that could not be read."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ending(Conclusion):
+    """How a loop ends: with an answer, or with the reason that there is none."""
+
+    answer: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -95,50 +107,25 @@ class Step:
 
     def to_dict(self, image: str | None) -> dict[str, Any]:
         """`image` stands for its picture: a file's name, or a URL."""
-        return {
-            **{name: getattr(self, name) for name in ("thought", "tool", "input", "observation", "code")},
-            "boxes": [list(box) for box in self.boxes],
-            "image": image,
-            **({"page": self.page} if self.page else {}),
-            **({"state": self.state, "verdict": self.verdict, "finding": self.finding} if self.verdict else {}),
-        }
+        from relook.shapes import answers
+
+        return answers.Step.of(self, image=image, finding=self.finding if self.verdict else None)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Answer:
+class Answer(Conclusion):
     question: str
     text: str | None
     """Several items are joined by ` || `. None unless the status is `answered`."""
     status: Literal["answered", "unanswered", "error"]
     strategy: str
     model: str
-    explanation: str = ""
-    reason: str | None = None
-    """Why it is unanswered, and what to try."""
     error: str | None = None
-    confidence: float | None = None
-    """From 0 to 1, of the answer or the best guess. Only the built-in engine gives one."""
-    best_guess: str | None = None
-    """What was found but not given as the answer, being too unsure."""
-    basis: Basis | None = None
-    evidence: tuple[Evidence, ...] = ()
-    passages: tuple[Evidence, ...] = ()
-    """The rows, fields and sentences that fit the question best, even if it is unanswered."""
-    scale: str | None = None
-    """What the document says that the figure is in, such as "thousands". The text stays as it is printed."""
-    is_estimate: bool = False
-    """It rests on a value that was measured on a chart, not printed."""
-    check: Check | None = None
-    """Of a chat model's answer: whether it follows from its evidence."""
     file: str | None = None
     """Among several."""
     page: int | None = None
     """From 1: that of the first evidence, or else the one that ranked first."""
-    warnings: tuple[str, ...] = ()
-    """About pages that could not be read."""
     steps: tuple[Step, ...] = ()
-    sources: tuple[Quote, ...] = ()
-    """Quotes from outside the picture."""
     usage: Usage = field(default_factory=Usage)
     seconds: float = 0.0
     original: Image | None = field(default=None, repr=False)
@@ -168,28 +155,11 @@ class Answer:
 
     def to_dict(self, *, saved: bool = False) -> dict[str, Any]:
         """The object that `relook ask --json` prints. With `saved`, it names the pictures as `save` writes them."""
+        from relook.shapes import answers
+
         steps = [step.to_dict(_step_file(n) if saved and step.image else None) for n, step in enumerate(self.steps, 1)]
-        return {
-            "version": FORMAT_VERSION,
-            "question": self.question,
-            "answer": self.text,
-            "status": self.status,
-            **{name: text for name in ("reason", "error", "best_guess") if (text := getattr(self, name))},
-            "confidence": None if self.confidence is None else round(self.confidence, 3),
-            "basis": self.basis,
-            "explanation": self.explanation,
-            "evidence": [each.to_dict() for each in self.evidence],
-            "passages": [each.to_dict() for each in self.passages],
-            **{name: value for name in _OPTIONAL if (value := getattr(self, name))},
-            **({"warnings": list(self.warnings)} if self.warnings else {}),
-            "strategy": self.strategy,
-            "model": self.model,
-            "original": INPUT_FILE if saved and self.original else None,
-            "steps": steps,
-            "sources": [asdict(source) for source in self.sources],
-            "usage": asdict(self.usage),
-            "seconds": round(self.seconds, 2),
-        }
+        original = INPUT_FILE if saved and self.original else None
+        return answers.Answer.of(self, answer=self.text, steps=steps, original=original)
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write `trace.json`, the pictures and `report.html`. Returns the report's path.

@@ -1,8 +1,7 @@
 """The routes for programs. They keep nothing."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 from pydantic import BaseModel, Field, Json
@@ -21,11 +20,12 @@ from relook.files.cache import keeping_nothing
 from relook.files.loading import File
 from relook.geometry import Box
 from relook.readers.source import open_document
+from relook.shapes import answers, documents
 from relook.trace.answer import Step
 from relook.web import schemas
 from relook.web.downloads import Format, download
 from relook.web.extracting import schema_for
-from relook.web.jobs import Emit, Jobs
+from relook.web.jobs import Emit, Job, Jobs
 from relook.web.service import Service
 from relook.web.streaming import step_json, steps_then_answer
 
@@ -36,6 +36,10 @@ FAILURES: dict[int | str, dict[str, Any]] = {
 
 
 FILE = "A picture, a PDF or an Office file."
+MULTIPART = Form(media_type="multipart/form-data")
+
+T = TypeVar("T")
+Route = TypeVar("Route", bound=Callable[..., Any])
 
 
 class Upload(BaseModel):
@@ -129,10 +133,18 @@ def _opened(
 def api_routes(service: Service, jobs: Jobs) -> APIRouter:
     router = APIRouter(responses=FAILURES)
 
-    @router.post("/api/ask", response_model=schemas.Answer, response_model_exclude_unset=True)
-    async def ask(
-        form: Annotated[AskForm, Form(media_type="multipart/form-data")], request: Request
-    ) -> dict[str, Any] | Response:
+    def route(path: str, shape: object) -> Callable[[Route], Route]:
+        return router.post(path, response_model=None, responses={200: {"model": shape}})
+
+    def start(work: Callable[[Emit], T]) -> Job[T]:
+        def without_caching(emit: Emit) -> T:
+            with keeping_nothing():
+                return work(emit)
+
+        return jobs.start(without_caching)
+
+    @route("/api/ask", answers.Answer)
+    async def ask(form: Annotated[AskForm, MULTIPART], request: Request) -> dict[str, Any] | Response:
         """Answer a question about a picture or a PDF."""
 
         def work(emit: Emit) -> dict[str, Any]:
@@ -142,72 +154,60 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
                 sent.append(step_json(step, with_picture=form.pictures))
                 emit(sent[-1])
 
-            with keeping_nothing():
-                files, pages = _files([form.image, *form.more]), None if form.page is None else [form.page]
-                first = _opened(files[0], pages, form, emit) if form.corrections or form.tables else files[0]
-                library = library_of([first, *files[1:]], form.page, emit)
-                return service.answer(library, form.question, form, (), on_step)[0].to_dict() | {"steps": sent}
+            files, pages = _files([form.image, *form.more]), None if form.page is None else [form.page]
+            first = _opened(files[0], pages, form, emit) if form.corrections or form.tables else files[0]
+            library = library_of([first, *files[1:]], form.page, emit)
+            return service.answer(library, form.question, form, (), on_step)[0].to_dict() | {"steps": sent}
 
-        job = jobs.start(work)
+        job = start(work)
         return steps_then_answer(job) if form.stream else await job.outcome(request)
 
-    @router.post("/api/read", response_model=schemas.Document, response_model_exclude_unset=True)
-    async def read(
-        form: Annotated[ReadForm, Form(media_type="multipart/form-data")], request: Request
-    ) -> dict[str, Any] | Response:
+    @route("/api/read", documents.Document)
+    async def read(form: Annotated[ReadForm, MULTIPART], request: Request) -> dict[str, Any] | Response:
         """Read every table, chart, field, paragraph and picture of a file."""
 
         def work(emit: Emit) -> dict[str, Any] | Response:
-            with keeping_nothing():
-                document = _opened(_files([form.image])[0], form.pages, form, emit, bool(form.only), form.table)
-                if form.format:
-                    return download(exported([document], f".{form.format}"), [document.name], form.format)
-                return document.to_dict()
+            document = _opened(_files([form.image])[0], form.pages, form, emit, bool(form.only), form.table)
+            if form.format:
+                return download(exported([document], f".{form.format}"), [document.name], form.format)
+            return document.to_dict()
 
-        return await jobs.start(work).outcome(request)
+        return await start(work).outcome(request)
 
-    @router.post("/api/layout", response_model=schemas.Layout, response_model_exclude_unset=True)
-    async def layout(
-        form: Annotated[LayoutForm, Form(media_type="multipart/form-data")], request: Request
-    ) -> dict[str, Any]:
+    @route("/api/layout", documents.Layout)
+    async def layout(form: Annotated[LayoutForm, MULTIPART], request: Request) -> dict[str, Any]:
         """Read the rows, columns, bars or panels of a file's main table or chart, and their text."""
 
         def work(emit: Emit) -> dict[str, Any]:
-            with keeping_nothing():
-                document = open_document(_files([form.image])[0], form.page, watch=emit)
-                return read_layout(document, page=form.page, panel=form.panel).to_dict()
+            document = open_document(_files([form.image])[0], form.page, watch=emit)
+            return read_layout(document, page=form.page, panel=form.panel).to_dict()
 
-        return await jobs.start(work).outcome(request)
+        return await start(work).outcome(request)
 
-    @router.post("/api/extract", response_model=list[schemas.Record])
-    async def extract(
-        form: Annotated[ExtractForm, Form(media_type="multipart/form-data")], request: Request
-    ) -> list[dict[str, Any]]:
+    @route("/api/extract", list[answers.Record])
+    async def extract(form: Annotated[ExtractForm, MULTIPART], request: Request) -> list[dict[str, Any]]:
         """Take the same values from each file. One that cannot be read gets a record that says why."""
 
         def work(emit: Emit) -> list[dict[str, Any]]:
             schema, asker = schema_for(form), service.asker(schemas.Choice(model=form.model))
             records = []
-            with keeping_nothing():
-                for record in records_of(_files([form.image, *form.more]), schema, asker):
-                    emit(None)
-                    records.append(record.to_dict())
+            for record in records_of(_files([form.image, *form.more]), schema, asker):
+                emit(None)
+                records.append(record.to_dict())
             return records
 
-        return await jobs.start(work).outcome(request)
+        return await start(work).outcome(request)
 
-    @router.post("/api/search", response_model=list[schemas.Evidence])
-    async def search(
-        form: Annotated[SearchForm, Form(media_type="multipart/form-data")], request: Request
-    ) -> list[dict[str, Any]]:
+    @route("/api/search", list[answers.Evidence])
+    async def search(form: Annotated[SearchForm, MULTIPART], request: Request) -> list[dict[str, Any]]:
         """Find the passages that best fit some words."""
 
         def work(emit: Emit) -> list[dict[str, Any]]:
-            with keeping_nothing():
-                library = library_of(_files([form.image, *form.more]), watch=emit)
-                return list(map(asdict, searching.search(library, form.words, exact=form.exact, limit=form.limit)))
+            library = library_of(_files([form.image, *form.more]), watch=emit)
+            found = searching.search(library, form.words, exact=form.exact, limit=form.limit)
+            return [passage.to_dict() for passage in found]
 
-        return await jobs.start(work).outcome(request)
+        return await start(work).outcome(request)
 
     @router.get("/api/choices")
     async def choices() -> schemas.Offered:

@@ -28,8 +28,9 @@ class Chunk:
     boxes: tuple[Box, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        place = {"file": self.file, "page": self.page, "boxes": [list(box) for box in self.boxes]}
-        return {"text": self.text, "headings": list(self.headings), **place}
+        from relook.shapes import documents
+
+        return documents.Chunk.of(self)
 
 
 class _Piece(NamedTuple):
