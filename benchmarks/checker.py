@@ -23,11 +23,11 @@ import relook
 from relook.checking.verdict import verify
 from relook.engine.facts import value_spans
 from relook.engine.weighing import weigh
-from relook.knowledge.sentences import sentence_spans
 from relook.retrieval.library import Library
 from relook.tableqa.answers import key_of
 from relook.text.numbers import parse_number
 from relook.text.search import terms
+from relook.text.sentences import sentence_spans
 
 FORMS = {
     "{} - {}": lambda a, b: a - b,

@@ -7,7 +7,7 @@ from recipes.tables.filings import Filing, agrees
 from relook.retrieval.vectors import Vectors
 from relook.tableqa.statements.answers import printed
 from relook.tableqa.statements.candidates import find_candidates, no_answer_traits
-from relook.tableqa.statements.figures import statement_of
+from relook.tableqa.statements.entries import statement_of
 from relook.tableqa.statements.reading import Reading
 
 RIDGE = 0.7

@@ -16,7 +16,7 @@ from relook.document.layout import Data
 from relook.errors import InputError
 from relook.tableqa.engine import WEIGHTS, Engine, load_engine
 from relook.tableqa.statements.answers import choose, printed
-from relook.tableqa.statements.figures import statement_of
+from relook.tableqa.statements.entries import statement_of
 from relook.tableqa.statements.reading import Reading
 from relook.tableqa.table import table_of
 

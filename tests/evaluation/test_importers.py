@@ -11,7 +11,7 @@ from relook import InputError
 from relook.batch.suite import Suite, score, tags_of, truths_of
 from relook.evaluation.importers import import_suite
 from relook.evaluation.layouts import read_layouts
-from relook.evaluation.summary import Grade, figures_of
+from relook.evaluation.summary import Grade, summary_of
 from relook.files.loading import load_picture
 from relook.text.instructions import split_instructions
 
@@ -111,7 +111,7 @@ def test_infoseek_with_its_ranges_and_the_mean_of_its_splits(imported):
     )
     result = {"steps": [], "status": "answered", "usage": {}, "seconds": 1}
     answers = zip(suite.questions, ["53 kg", "gb", "France"], strict=True)
-    figures = figures_of("", "", [Grade(q, result, score(suite.metric, q, answer)) for q, answer in answers], None)
+    figures = summary_of("", "", [Grade(q, result, score(suite.metric, q, answer)) for q, answer in answers], None)
     by_tag = figures.by_tag
     assert {tag: each.value for tag, each in by_tag.items()} == {
         "numerical": 100,

@@ -10,7 +10,7 @@ from recipes.tables.filings import Filing
 from recipes.tables.generated.scene import written
 from relook.document.layout import Data
 from relook.tableqa.answers import SEPARATOR
-from relook.tableqa.statements.figures import LineFigure, Statement, statement_of
+from relook.tableqa.statements.entries import LineEntry, Statement, statement_of
 from relook.text.numbers import format_number
 from relook.text.search import terms
 
@@ -22,7 +22,7 @@ WEIGHT = 0.5
 MAX_LABEL_WORDS = 7
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
-Item = list[LineFigure]
+Item = list[LineEntry]
 
 
 def reworded(filings: Sequence[Filing], seed: int = 0) -> Iterator[Filing]:
@@ -54,7 +54,7 @@ def reworded(filings: Sequence[Filing], seed: int = 0) -> Iterator[Filing]:
 
 def _turned(items: Sequence[Item]) -> Data:
     """With the years down the side, as in a chart."""
-    rows = ((str(figures[0].year), *(figure.text for figure in figures)) for figures in zip(*items, strict=True))
+    rows = ((str(entries[0].year), *(entry.text for entry in entries)) for entries in zip(*items, strict=True))
     return Data(("Year", *(item[0].row.name for item in items)), tuple(rows))
 
 
@@ -62,18 +62,18 @@ def _items(statement: Statement) -> list[Item]:
     """Rows with a label of their own, and one positive amount for each of the table's years."""
     uses = Counter(label.kind for label in statement.rows)
     return [
-        sorted(row, key=lambda figure: figure.year or 0)
+        sorted(row, key=lambda entry: entry.year or 0)
         for label, row in statement.rows.items()
         if uses[label.kind] == 1 and label.kind - {"total"} and len(label.stems) <= MAX_LABEL_WORDS and not label.years
-        if sorted(figure.year or 0 for figure in row) == statement.years and len(row) > 1
-        if all((figure.value or 0) > 0 and not figure.is_rate for figure in row)
-        if len({figure.value for figure in row}) == len(row)
+        if sorted(entry.year or 0 for entry in row) == statement.years and len(row) > 1
+        if all((entry.value or 0) > 0 and not entry.is_rate for entry in row)
+        if len({entry.value for entry in row}) == len(row)
     ]
 
 
 def _answers(a: Item, b: Item, chance: Random) -> tuple[dict[str, object], dict[str, str]]:
     """Worked out apart from the engine's operations. The first item is the larger in the last year."""
-    values, years = [figure.value or 0.0 for figure in a], [str(figure.year) for figure in a]
+    values, years = [entry.value or 0.0 for entry in a], [str(entry.year) for entry in a]
     old, new, mine, theirs = values[-2], values[-1], values[-1], b[-1].value or 0.0
     bound, at = float(f"{(max(values) + min(values)) / 2:.3g}"), chance.randrange(len(a))
     above, below = (

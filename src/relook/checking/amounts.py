@@ -42,7 +42,7 @@ class Amount:
 
 
 def quantity_in(text: str) -> Quantity | None:
-    """The one figure of a short text, such as `about 1,200 people`."""
+    """The one number of a short text, such as `about 1,200 people`."""
     if whole := read_quantity(text.strip().removeprefix("+")):
         return whole
     spans = list(value_spans(text))

@@ -1,34 +1,21 @@
 """Compute a model's working again. It is parsed, never run."""
 
 import ast
-import operator
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from statistics import fmean, median
-from typing import Any
 
+from relook.text.calculator import calculate
 from relook.text.numbers import read_quantity
 
 MAX_LENGTH = 4000
 
-_OPERATORS: dict[type, Callable[..., Any]] = {
-    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
-    ast.Pow: lambda base, power: base ** min(power, 100), ast.USub: operator.neg, ast.UAdd: operator.pos,
-    ast.Gt: operator.gt, ast.GtE: operator.ge, ast.Lt: operator.lt, ast.LtE: operator.le,
-    ast.Eq: operator.eq, ast.NotEq: operator.ne,
-}  # fmt: skip
-_FUNCTIONS: dict[str, Callable[[list[float]], float]] = {
-    "sum": sum, "min": min, "max": max, "mean": fmean, "average": fmean, "median": median,
-    "abs": lambda own: abs(own[0]), "round": lambda own: own[0],
-}  # fmt: skip
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "^": "**", "$": "", "€": "", "£": "", "%": ""})
 
 
 @dataclass(frozen=True, slots=True)
 class Working:
     value: float
-    figures: tuple[float, ...]
+    numbers: tuple[float, ...]
     """Those that it starts from, without their signs."""
 
 
@@ -36,31 +23,16 @@ def computed(working: str) -> Working | None:
     """Of what stands before any `=`. None if it is not arithmetic."""
     text = re.split(r"(?<![<>=!])=(?!=)|≈", working[:MAX_LENGTH].translate(_SIGNS))[0].strip(" `.")
     text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", re.sub(r"(?<=[\d)]) ?x ?(?=[\d(])", "*", text))
-    figures: list[float] = []
+    numbers: list[float] = []
+
+    def note(part: ast.expr) -> None:
+        if isinstance(part, ast.Constant) and isinstance(part.value, int | float):
+            numbers.append(float(part.value))
+
     try:
-        return Working(float(_value(ast.parse(text, mode="eval").body, figures)), tuple(figures))
+        return Working(calculate(ast.parse(text, mode="eval").body, note), tuple(numbers))
     except (SyntaxError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError, MemoryError):
         return None
-
-
-def _value(node: ast.expr, figures: list[float]) -> Any:
-    match node:
-        case ast.Constant(value=int() | float() as number):
-            figures.append(float(number))
-            return float(number)
-        case ast.UnaryOp():
-            return _OPERATORS[type(node.op)](_value(node.operand, figures))
-        case ast.BinOp():
-            return _OPERATORS[type(node.op)](_value(node.left, figures), _value(node.right, figures))
-        case ast.Compare(ops=[comparison], comparators=[other]):
-            return _OPERATORS[type(comparison)](_value(node.left, figures), _value(other, figures))
-        case ast.List(elts=[only]):  # square brackets only group
-            return _value(only, figures)
-        case ast.Call(func=ast.Name(id=name)):
-            given = node.args[:1] if name == "round" else node.args
-            items = [item for each in given for item in (each.elts if isinstance(each, ast.List) else [each])]
-            return _FUNCTIONS[name.lower()]([_value(item, figures) for item in items])
-    raise ValueError
 
 
 def comes_to(value: float, answer: str) -> bool | None:

@@ -29,7 +29,7 @@ SURE = 0.85
 # A working may multiply or divide by these without citing them.
 FACTORS = frozenset([2, 4, 12, 60, 100, 365, 1e3, 1e6])
 
-_FIGURE = re.compile(r"\d[\d,]*\.?\d*|\.\d+")
+_NUMBER = re.compile(r"\d[\d,]*\.?\d*|\.\d+")
 # Asked in these words, a negative amount is given as its size.
 _NEGATIVE = frozenset(terms("loss lose cost expense spend spent paid pay decrease decline fall fell drop less"))
 
@@ -83,26 +83,26 @@ def verify(
 def _slip(working: str, answer: str) -> str:
     """A fall may be given as its size."""
     sums = computed(working)
-    if sums and len(sums.figures) > 1 and {comes_to(sums.value, answer), comes_to(abs(sums.value), answer)} == {False}:
+    if sums and len(sums.numbers) > 1 and {comes_to(sums.value, answer), comes_to(abs(sums.value), answer)} == {False}:
         return f"{working.partition('=')[0].strip()} comes to {format_number(sums.value)}, not {answer}."
     return ""
 
 
 def _stray(working: str, question: str, found: Sequence[Citation]) -> str:
-    """A figure of the working that is neither cited nor in the question."""
+    """A number of the working that is neither cited nor in the question."""
     if not (found and (sums := computed(working))):
         return ""
     facts = [own.fact for own in found if own.fact]
     texts = [question, *(own.evidence.text for own in found if own.evidence), *(fact.name for fact in facts)]
     known = {
-        own.value() for text in texts for digits in _FIGURE.findall(text) if (own := read_quantity(digits.rstrip(".,")))
+        own.value() for text in texts for digits in _NUMBER.findall(text) if (own := read_quantity(digits.rstrip(".,")))
     }
     known |= {abs(fact.number) * scale for fact in facts if fact.number for scale in (1, fact.scale or 1)}
     known |= {size / 100 for size in known} | {1, len(found)} | (FACTORS if re.search(r"[*/×÷x]", working) else set())
-    for figure in sums.figures:
-        is_estimate = any(fact.is_estimate and reads(fact, str(figure)) for fact in facts)
-        if not (is_estimate or any(abs(figure - size) <= 1e-9 * size for size in known)):
-            return format_number(figure)
+    for number in sums.numbers:
+        is_estimate = any(fact.is_estimate and reads(fact, str(number)) for fact in facts)
+        if not (is_estimate or any(abs(number - size) <= 1e-9 * size for size in known)):
+            return format_number(number)
     return ""
 
 
@@ -130,11 +130,11 @@ def _is_item(said: str, own: str, candidate: Candidate, question: str) -> bool:
         )
     if key_of(said) == key_of(own):
         return True
-    # A quote may be cut a few words sooner or later, but it must have the same figures.
+    # A quote may be cut a few words sooner or later, but it must have the same numbers.
     mine, theirs = (set(terms(text)) for text in (said, own))
-    figures = [{text[slice(*span)] for span in value_spans(text)} for text in (said, own)]
+    numbers = [{text[slice(*span)] for span in value_spans(text)} for text in (said, own)]
     is_quoted = candidate.kind in ("span", "part", "sentence") or not candidate.facts[:1] or not candidate.facts[0].cell
-    return is_quoted and figures[0] == figures[1] and 2 * len(mine & theirs) >= 0.65 * (len(mine) + len(theirs)) > 0
+    return is_quoted and numbers[0] == numbers[1] and 2 * len(mine & theirs) >= 0.65 * (len(mine) + len(theirs)) > 0
 
 
 def _is_borne_out(agreeing: Sequence[tuple[float, Candidate]], weighing: Weighing, answer: str) -> bool:

@@ -70,6 +70,6 @@ def _holds(margins: str, text: str) -> bool:
 
 
 def _squeezed(text: str) -> str:
-    """Its words and figures, each with a space on both sides."""
+    """Its words and digits, each with a space on both sides."""
     tokens = re.findall(r"[^\W\d_]+|\d+", text.casefold())
     return f" {' '.join(tokens)} "

@@ -158,8 +158,8 @@ def _numeric_columns(table: Table) -> list[bool]:
 def _is_headed_by_data(table: Table) -> bool:
     """Alone on its page, a piece's first row can pass for a header."""
     over = [name for name, is_numeric in zip(table.data.columns, _numeric_columns(table), strict=False) if is_numeric]
-    is_figure = (parse_quantity(name) is not None and not _YEAR.fullmatch(name) for name in over)
-    return table.header_rows == 1 and bool(over) and all(is_figure)
+    is_number = (parse_quantity(name) is not None and not _YEAR.fullmatch(name) for name in over)
+    return table.header_rows == 1 and bool(over) and all(is_number)
 
 
 def joined(pieces: Sequence[Table], gaps: Sequence[int], page: Page) -> Table:

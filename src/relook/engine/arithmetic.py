@@ -49,7 +49,7 @@ def from_operations(question: Question, ranking: Ranking) -> Iterator[Candidate]
 
 
 def worked_out(intent: str, facts: Sequence[Fact], question: Question) -> Outcome | None:
-    """Figures in different scales are given in the smallest of them."""
+    """Numbers in different scales are given in the smallest of them."""
     name = _ON_COLUMNS.get(intent) or (intent if intent not in _ON_TICKS else "count" if "count" in intent else "names")
     operation, scale = named(name), min(map(_scale, facts))
     labels = _telling_labels(facts, question)
@@ -94,7 +94,7 @@ def _scale(fact: Fact) -> float:
 
 
 def _distinct(slots: Sequence[Slot]) -> list[Slot]:
-    """A figure that another element repeats is one operand, and so is one that a line holds."""
+    """A number that another element repeats is one operand, and so is one that a line holds."""
     kept: list[Slot] = []
     for slot in slots:
         element = slot.source.passage.element

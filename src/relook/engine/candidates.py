@@ -12,12 +12,12 @@ from relook.document.layout import Layout
 from relook.engine.facts import Fact, Span, value_spans
 from relook.engine.question import Question
 from relook.engine.retrieve import Ranked, Ranking, Slot
-from relook.knowledge.sentences import sentence_spans
 from relook.models import reader
 from relook.models.loglinear import Traits, log_odds
 from relook.retrieval.library import Hit
 from relook.tableqa.outcome import Outcome
 from relook.tableqa.phrases import listing
+from relook.text.sentences import sentence_spans
 from relook.trace.answer import Evidence
 
 Kind = Literal["measure", "program", "operation", "fact", "span", "part", "sentence"]

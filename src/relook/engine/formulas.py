@@ -1,7 +1,6 @@
 """The formulas of measures such as a margin, from the shipped file and the user's own."""
 
 import ast
-import operator
 import re
 import tomllib
 from collections.abc import Callable, Iterator
@@ -13,18 +12,13 @@ from typing import Any
 
 from relook.errors import InputError
 from relook.settings import config_path
+from relook.text.calculator import calculate
 from relook.text.periods import without_years
 from relook.text.search import terms
 
 FILE_NAME = "formulas.toml"
 UNITS = ("ratio", "percent", "amount")
 
-_SIGNS: dict[type[ast.AST], Callable[[float, float], float]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-}
 _START, _END = r"(?:^|\b(?:is|was|were|are|the)\b )", r"(?= (?:in|for|at|as of|of)\b|\s*[,.?]|$)"
 _QUOTIENTS = [
     (re.compile(pattern), unit)
@@ -112,24 +106,19 @@ class Formulas:
         """None if an item is missing. A printed item is preferred to a formula of the same key."""
 
         def of(node: ast.expr, back: int, within: tuple[str, ...]) -> float:
+            return calculate(node, lambda part: known(part, back, within))
+
+        def known(node: ast.expr, back: int, within: tuple[str, ...]) -> float | None:
             match node:
-                case ast.Constant(value=int(number) | float(number)):
-                    return number
                 case ast.Name(id=key) if key in self.items and (printed := lookup(key, back)) is not None:
                     return printed
                 case ast.Name(id=key) if key in self.formulas and key not in within:
                     return of(self.formulas[key].expression, back, (*within, key))
-                case ast.BinOp(left, sign, right):
-                    return _SIGNS[type(sign)](of(left, back, within), of(right, back, within))
-                case ast.UnaryOp(operand=own):
-                    return -of(own, back, within)
-                case ast.Call(ast.Name(id="abs"), [own]):
-                    return abs(of(own, back, within))
-                case ast.Call(ast.Name(id="previous"), [own]):
-                    return of(own, back + 1, within)
-                case ast.Call(ast.Name(id="average"), [own]):
-                    return (of(own, back, within) + of(own, back + 1, within)) / 2
-            raise LookupError
+                case ast.Call(ast.Name(id="previous"), [operand]):
+                    return of(operand, back + 1, within)
+                case ast.Call(ast.Name(id="average"), [operand]):
+                    return (of(operand, back, within) + of(operand, back + 1, within)) / 2
+            return None
 
         try:
             return of(formula.expression, 0, (formula.key,))
@@ -185,7 +174,7 @@ def _keys_in(node: ast.expr) -> list[str]:
             return []
         case ast.Name(id=key):
             return [key]
-        case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
+        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), right):
             return _keys_in(left) + _keys_in(right)
         case ast.UnaryOp(ast.USub(), own):
             return _keys_in(own)

@@ -49,7 +49,7 @@ class _Items:
         if not (ranked := [(rank, own) for rank, own in self.printed(key) if own[1].year == year]):
             return None
         best = [own for rank, own in ranked if rank == min(rank for rank, _ in ranked)]
-        # A segment's figure is printed under the same label as the whole's, and is smaller.
+        # A segment's number is printed under the same label as the whole's, and is smaller.
         self.used[key, year] = max(best, key=lambda own: abs(_amount(own[1])))
         self.doubted |= {key} if len({f"{abs(_amount(fact)):.3g}" for _, fact in best}) > 1 else set()
         return _amount(self.used[key, year][1])

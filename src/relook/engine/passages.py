@@ -7,12 +7,12 @@ from typing import Literal
 from relook.document.elements import Chart, Element, Field, Picture, Table, Text
 from relook.engine.facts import CROSSES, TICKS, Fact, Span, doubt_of, value_of, value_spans
 from relook.geometry import Box
-from relook.knowledge.sentences import sentence_spans
-from relook.tableqa.statements.figures import LineFigure, scale_of, statement_of
+from relook.tableqa.statements.entries import LineEntry, scale_of, statement_of
 from relook.text.cells import read_values
 from relook.text.conventions import Convention
 from relook.text.numbers import read_quantity
 from relook.text.periods import year_matches, years_in
+from relook.text.sentences import sentence_spans
 from relook.text.words import words_of
 
 Kind = Literal["row", "field", "line", "prose"]
@@ -75,7 +75,7 @@ def rows_of(element: Table | Chart, heading: str = "") -> Iterator[Passage]:
         bool(cell) for row in data.rows for cell in row[1:]
     )
     statement = statement_of(data) if is_numeric else None
-    figures = {(own.row.place, own.column.place): own for own in statement.figures} if statement else {}
+    figures = {(own.row.place, own.column.place): own for own in statement.entries} if statement else {}
     title = _joined((element.title or heading)[:MAX_LEAD], *getattr(element, "axis_titles", ())[1:])
     scale, section = scale_of(data), ""
     # Among ticks, a blank is a no.
@@ -141,7 +141,7 @@ def _is_scaled(printed: str, labels: str) -> bool:
     return bool(is_plain) and "per" not in words_of(labels) and "%" not in labels
 
 
-def _column_name(figure: LineFigure | None, header: str) -> str:
+def _column_name(figure: LineEntry | None, header: str) -> str:
     """`2024` says as much as `Year ended December 31, 2024`, in fewer tokens."""
     if figure is None:
         return " ".join(header.split())

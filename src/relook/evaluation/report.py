@@ -1,4 +1,4 @@
-"""An evaluation's figures as JSON, as tables in Markdown, and as a page that adds each failure."""
+"""An evaluation's scores as JSON, as tables in Markdown, and as a page that adds each failure."""
 
 import json
 from collections import Counter
@@ -14,7 +14,7 @@ from relook.batch.suite import tags_of, truths_of
 from relook.errors import InputError
 from relook.evaluation.intervals import Estimate
 from relook.evaluation.run import Evaluation, results_file
-from relook.evaluation.summary import Figures, figures_of
+from relook.evaluation.summary import Summary, summary_of
 from relook.files.disk import write_whole
 from relook.trace.usage import Usage
 
@@ -45,7 +45,7 @@ def write_report(evaluation: Evaluation, out: Path) -> str:
     """Returns the Markdown."""
     suite, baseline = evaluation.suite, next(iter(evaluation.grades.values()))
     arms = [
-        figures_of(name, results_file(name), grades, None if grades is baseline else baseline)
+        summary_of(name, results_file(name), grades, None if grades is baseline else baseline)
         for name, grades in evaluation.grades.items()
     ]
     tags = Counter(tag for question in suite.questions for tag in set(tags_of(question)))
@@ -70,7 +70,7 @@ def write_report(evaluation: Evaluation, out: Path) -> str:
     return markdown
 
 
-def _notes(evaluation: Evaluation, arms: Sequence[Figures]) -> list[str]:
+def _notes(evaluation: Evaluation, arms: Sequence[Summary]) -> list[str]:
     suite = evaluation.suite
     how = f"judged by {evaluation.judge}" if evaluation.judge else f"scored by the metric {suite.metric}"
     notes = [f"{suite.name}: {len(suite.questions)} questions, {how}. Figures are percentages, with 95% intervals."]
@@ -83,7 +83,7 @@ def _notes(evaluation: Evaluation, arms: Sequence[Figures]) -> list[str]:
     return notes
 
 
-def _scores(arms: Sequence[Figures]) -> ReportTable:
+def _scores(arms: Sequence[Summary]) -> ReportTable:
     rows = [["run", "accuracy", "against the first", "better / worse", "unanswered", "errors"]]
     for arm in arms:
         pair = arm.comparison
@@ -95,21 +95,21 @@ def _scores(arms: Sequence[Figures]) -> ReportTable:
     return ReportTable("Accuracy", rows)
 
 
-def _by_tag(arms: Sequence[Figures], tags: Counter[str]) -> ReportTable:
+def _by_tag(arms: Sequence[Summary], tags: Counter[str]) -> ReportTable:
     rows = [[tag, str(tags[tag]), *(_told(arm.by_tag[tag]) for arm in arms)] for tag in sorted(tags)]
     if arms[0].split_mean is not None:
         rows.append(["harmonic mean of the splits", "", *(f"{arm.split_mean:.1f}" for arm in arms)])
     return ReportTable("By tag", [["tag", "questions", *(arm.name for arm in arms)], *rows])
 
 
-def _tools(arms: Sequence[Figures]) -> ReportTable:
+def _tools(arms: Sequence[Summary]) -> ReportTable:
     used = sorted({tool for arm in arms for tool in arm.tools})
     rows = [[tool, *(f"{arm.tools.get(tool, 0):.1f}" for arm in arms)] for tool in used]
     edited = ["any edit", *(f"{arm.edited:.1f}" for arm in arms)]
     return ReportTable("Share of questions that used each tool", [["tool", *(arm.name for arm in arms)], edited, *rows])
 
 
-def _spent(arms: Sequence[Figures]) -> ReportTable:
+def _spent(arms: Sequence[Summary]) -> ReportTable:
     def row(name: str, usage: Usage, seconds: str) -> list[str]:
         counts = [f"{count:,}" for count in (usage.model_calls, usage.input_tokens, usage.output_tokens)]
         return [name, *counts, "unknown" if usage.cost is None else f"${usage.cost:.4f}", seconds]

@@ -1,4 +1,4 @@
-"""From each arm's graded results to its figures."""
+"""From each arm's graded results to its summary."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
-class Figures:
+class Summary:
     name: str
     results: str
     accuracy: Estimate
@@ -55,7 +55,7 @@ class Figures:
     """The mean for a question, waiting included."""
 
 
-def figures_of(name: str, results: str, grades: Sequence[Grade], baseline: Sequence[Grade] | None) -> Figures:
+def summary_of(name: str, results: str, grades: Sequence[Grade], baseline: Sequence[Grade] | None) -> Summary:
     tagged = defaultdict[str, list[Grade]](list)
     for grade in grades:
         for tag in set(tags_of(grade.question)):
@@ -64,7 +64,7 @@ def figures_of(name: str, results: str, grades: Sequence[Grade], baseline: Seque
     used = [{step["tool"] for step in grade.result["steps"]} for grade in grades]
     counts = Counter(tool for tools in used for tool in tools)
     verdicts = [grade.verdict for grade in grades if grade.verdict]
-    return Figures(
+    return Summary(
         name=name,
         results=results,
         accuracy=_accuracy(grades),

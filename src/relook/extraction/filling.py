@@ -22,7 +22,7 @@ from relook.text.numbers import format_number
 
 # Under the first a value is left blank, and under the second it is to be reviewed.
 MIN_GIVEN, MIN_UNREVIEWED = 0.3, 0.8
-# In log odds: figures seldom add up by chance.
+# In log odds: numbers seldom add up by chance.
 CHECK_HOLDS = 5.0
 # A bill has its values on its first and last pages.
 END_PAGES, MAX_LISTS_TRIED, MAX_COMBINATIONS = 3, 6, 20_000
@@ -110,7 +110,7 @@ def _best(
     values: dict[str, Extracted | None] = {}
     for name, option in chosen_for.items():
         bonus = CHECK_HOLDS * any(name in (*own.parts, *own.wholes) for own in holding(picked, lists[at]))
-        # A figure that adds up was read rightly too.
+        # A number that adds up was read rightly too.
         legible = option and replace(option.found, confidence=1.0 if bonus else option.found.confidence)
         raised = option and legible and replace(option, score=option.score + bonus, found=legible)
         found = raised and chosen(raised, [raised, *(own for own in options[name] if own is not option)])

@@ -120,7 +120,7 @@ def _checked_header(path: Path | str, rows: Sequence[Sequence[str]], expected: C
 
 
 def _shows_it_is_a_header(cells: Sequence[str], body: Sequence[Sequence[str]], expected: Collection[str]) -> bool:
-    """It has a familiar name, stands over figures or codes, or comes again. A row of words over words may be data."""
+    """It has a familiar name, stands over numbers or codes, or comes again. A row of words over words may be data."""
     is_unlike = any(
         _shape(below) != _shape(cell) for row in body for cell, below in zip(cells, row, strict=False) if below
     )
@@ -215,14 +215,14 @@ def _header_among(rows: list[list[str]], expected: Collection[str]) -> tuple[tup
     # One familiar word may be a value. So may two, in a row that continues a table which has begun.
     named = next((place for place, count in enumerate(known) if count > 1), first)
     above = takewhile(filled.__getitem__, reversed(range(named)))
-    has_begun = any(filled[place] >= filled[named] and not any(map(_is_figure, rows[place])) for place in above)
+    has_begun = any(filled[place] >= filled[named] and not any(map(_is_number, rows[place])) for place in above)
     place = first if has_begun and known[named] < len(expected) else named
     table = [row for row in rows[place:] if any(row)]
     as_wide = sum(len(row) == len(table[0]) for row in table) if len(table[0]) > 1 else 0
     return (known[place] * (known[place] > 1), as_wide), place, table
 
 
-def _is_figure(cell: str) -> bool:
+def _is_number(cell: str) -> bool:
     """An amount or a date, which a header does not hold. A year may name a column."""
     return bool(re.fullmatch(r"[\W\d]*\d[\W\d]*", cell)) and not _YEAR.fullmatch(cell)
 
@@ -240,7 +240,7 @@ def _value_among(cells: Sequence[str], body: Sequence[Sequence[str]]) -> str | N
 
 def _shape(cell: str) -> str:
     """The same for "A-12" and "B-7", and for "a.jpg" and "b.jpg". Empty for plain words."""
-    if _YEAR.fullmatch(cell) or _is_figure(cell):
+    if _YEAR.fullmatch(cell) or _is_number(cell):
         return "year" if _YEAR.fullmatch(cell) else "figure"
     if suffix := re.fullmatch(r".+(\.[a-z]{3,4})", cell):
         return suffix[1]

@@ -12,6 +12,7 @@ from charset_normalizer import from_bytes
 from lxml import etree
 
 from relook.files.paths import is_url
+from relook.text.sentences import SENTENCE_END, STOP
 
 Node = etree._Element
 
@@ -36,7 +37,6 @@ _WIKI_ASIDES = frozenset(
     "zim-footer".split()
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。।]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -80,7 +80,7 @@ def _read(html: str, text_of: Callable[[Node], str]) -> Article:
     headings = tuple(name for each in root.iter(*_HEADINGS) if (name := " ".join(_text(each).split())) != heading)
     for table in reversed([table for table in root.iter("table") if not _is_buried(table)]):
         _replace(table, "pre", _table_text(table))
-    lead = next(filter(_SENTENCE_END.search, map(_text, root.iter("p"))), "")
+    lead = next((text for text in map(_text, root.iter("p")) if re.search(rf"{SENTENCE_END}|{STOP}$", text)), "")
     return Article(heading or name, text_of(root), url if is_url(url) else "", redirects, lead, headings)
 
 

@@ -3,20 +3,19 @@
 import re
 from collections.abc import Sequence
 
+from relook.text.sentences import SENTENCE_END, STOP
+
 # About 150 tokens: one topic, and well inside what small embedding and reading models take.
 MAX_PASSAGE_CHARACTERS = 700
 # A better kind of cut is not worth a passage too short to say anything.
 MIN_PASSAGE_CHARACTERS = 150
 
-_STOP = r"[.!?。！？।][\"'”’)\]]?"
-_NOT_ABBREVIATED = r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Mt|No|vs))(?<!\bMrs)(?<!\.[a-z])"
-SENTENCE_END = rf"{_NOT_ABBREVIATED}{_STOP}\s(?![a-z])|[。！？]"
 # Best first. A paragraph without a full stop is often a heading, which belongs with what follows it.
 _CUTS = tuple(
     re.compile(pattern)
     for pattern in (
-        rf"{_STOP}[ \t\r]*\n[ \t\r]*\n",
-        rf"{_STOP}[ \t\r]*\n",
+        rf"{STOP}[ \t\r]*\n[ \t\r]*\n",
+        rf"{STOP}[ \t\r]*\n",
         r"\n[ \t\r]*\n",
         SENTENCE_END,
         r"\n",

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from relook.knowledge.facts import facts_in
 from relook.knowledge.results import Passage
-from relook.knowledge.sentences import sentence_around
 from relook.knowledge.titles import is_named_in, title_key
 from relook.photoqa.bridges import Bridge, find_bridge
 from relook.photoqa.intent import Intent
@@ -14,6 +13,7 @@ from relook.photoqa.lookalikes import is_merchandise
 from relook.photoqa.question import PhotoQuestion
 from relook.photoqa.reading import Excerpt, Extraction, read
 from relook.seek.memory import Action
+from relook.text.sentences import sentence_around
 
 MIN_CONFIDENCE = 0.5
 # A first candidate this likely is worth reading up on for a best guess, even if it cannot make an answer.

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 
 from relook.knowledge.results import Passage
-from relook.knowledge.sentences import sentence_spans
 from relook.knowledge.titles import is_named_in, title_key
 from relook.models.local.sentences import embed
 from relook.photoqa.english import FUNCTION_WORDS
 from relook.photoqa.reading import Excerpt, Extraction
+from relook.text.sentences import sentence_spans
 
 MAX_LINKS_WEIGHED = 40
 

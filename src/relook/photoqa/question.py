@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from relook.knowledge.titles import plain_words
 from relook.photoqa.english import (
@@ -16,6 +17,7 @@ from relook.photoqa.english import (
     is_participle,
 )
 from relook.text.instructions import split_instructions
+from relook.text.sentences import sentences_of
 
 SIDES = {"left": "left", "right": "right", "middle": "middle", "centre": "middle", "center": "middle"}
 SIDES |= dict.fromkeys(("top", "upper", "above"), "top") | dict.fromkeys(("bottom", "lower", "below"), "bottom")
@@ -94,7 +96,7 @@ class PhotoQuestion:
 def parse_question(text: str) -> PhotoQuestion:
     text = " ".join(split_instructions(text)[0].split())
     # "We saw this in Porto. Who built it?"
-    *_, text = (sentence for sentence in re.split(r"(?<=[a-z]{3}[.!]) (?=[A-Z].*\?)", text))
+    text = " ".join(dropwhile(lambda sentence: "?" not in sentence, sentences_of(text))) or text
     place = _PLACE.search(text)
     if place and (placed := _ending_at(text, place.start())):
         return replace(_around(text, len(placed.before), place.end(), placed.noun), where=place["where"].lower())

@@ -11,7 +11,6 @@ from itertools import takewhile
 
 from relook.knowledge.facts import facts_in
 from relook.knowledge.results import Passage
-from relook.knowledge.sentences import sentence_around, sentence_spans
 from relook.knowledge.titles import is_named_in, plain_words, title_key
 from relook.models.local.sentences import embed, relevance
 from relook.models.reader import AnswerSpan, find_spans
@@ -20,6 +19,7 @@ from relook.photoqa.fields import fields_for
 from relook.photoqa.labels import Labelled, labelled_in
 from relook.photoqa.question import PhotoQuestion
 from relook.photoqa.wants import Wants, wants_of
+from relook.text.sentences import sentence_around, sentence_spans
 from relook.text.words import is_one_word
 
 MAX_PASSAGES_READ = 3

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from relook.document.elements import Element, Field, Table, Text, TextRole
+from relook.text.sentences import sentences_of
 
 MAX_GAP_IN_TEXT_HEIGHTS, MAX_TITLE_GAP_IN_TEXT_HEIGHTS = 6, 2.5
 MAX_TITLE_LENGTH, MAX_TITLE_LINES = 250, 4
@@ -100,7 +101,7 @@ def _section_of(table: Table, elements: Sequence[Element]) -> str:
 
 def _introduction(paragraph: str) -> str:
     """Its last sentence, if that leads in to what follows."""
-    sentence = re.split(r"(?<=[a-z)]\.) (?=[A-Z])", paragraph)[-1]
+    sentence = "".join(sentences_of(paragraph)[-1:])
     return sentence if sentence.endswith(":") and len(sentence) <= MAX_TITLE_LENGTH else ""
 
 

@@ -43,7 +43,7 @@ def ink_print(sheet: Sheet, known_down: Segments | None = None) -> Print:
     parted = []
     for phrase, group in zip(read_phrases(sheet, phrases, short), groups, strict=True):
         texts = phrase.text.split()
-        if len(group) == len(texts) > 1:  # figures that stand close are told apart only once they are read
+        if len(group) == len(texts) > 1:  # numbers that stand close are told apart only once they are read
             own = (
                 w._replace(text=text, confidence=phrase.confidence, weakest=phrase.weakest)
                 for w, text in zip(group, texts, strict=True)

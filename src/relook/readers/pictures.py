@@ -188,7 +188,7 @@ def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
 
 
 def _full_tables(sheet: Sheet) -> list[Box]:
-    """Their stripes can pass for bars, and a column of their figures for an axis."""
+    """Their stripes can pass for bars, and a column of their numbers for an axis."""
     page = ink_print(sheet)
     grids = ((grid, len(grid.ys) - 1, len(grid.xs) - 1) for grid in find_blocks(page).tables)
     full = [g for g, rows, columns in grids if min(rows, columns) > 3 and len(g.slots) > 0.8 * rows * columns]

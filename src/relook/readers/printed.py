@@ -25,7 +25,7 @@ BULLETS = frozenset("•●▪■◦○‣⁃∙➢➤►▶❖◆♦❑")
 
 LEFTWARDS = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _RIGHTWARDS = re.compile(r"[A-Za-z]|^[\d.,]$")
-_FIGURE = re.compile(r"[-−–+(]?[$€£]?\d[\d.,]*[%)*]*")
+_NUMBER = re.compile(r"[-−–+(]?[$€£]?\d[\d.,]*[%)*]*")
 
 Segments = NDArray[Any]
 """A row for each rule: where it lies, where it starts, and where it stops."""
@@ -112,9 +112,9 @@ def _follows(left: Word, right: Word) -> bool:
         return False  # which label a check box has is decided later
     if left.text in BULLETS and right.text not in BULLETS and (any(map(str.isalpha, right.text)) or not right.text):
         return 0 < right.box.x1 - left.box.x2 < MAX_HANG_IN_TEXT_HEIGHTS * size
-    # In a dense table, figures stand only a space apart. The network decides if they are one.
+    # In a dense table, numbers stand only a space apart. The network decides if they are one.
     is_near = -size < right.box.x1 - left.box.x2 < MAX_SPACE_IN_TEXT_HEIGHTS * size
-    return is_near and not (_FIGURE.fullmatch(right.text) and _FIGURE.fullmatch(left.text))
+    return is_near and not (_NUMBER.fullmatch(right.text) and _NUMBER.fullmatch(left.text))
 
 
 def _is_ruled_off(left: Word, right: Word, rules: list[list[float]]) -> bool:

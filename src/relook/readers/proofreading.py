@@ -15,7 +15,7 @@ from relook.readers.sheet import Sheet
 from relook.readers.structure.blocks import Blocks
 from relook.readers.transcribe import read_boxes
 
-# A currency sign further than this from its figure is read by itself.
+# A currency sign further than this from its number is read by itself.
 MAX_GAP_IN_TEXT_HEIGHTS = 2.5
 MAX_ICON_SCORE, MAX_SQUAT_ICON_SCORE = 0.6, 0.9
 STRAY_INK = 0.5  # a confidence
@@ -156,7 +156,7 @@ def _mend_separators(words: list[Word], columns: list[list[int]]) -> None:
 
 
 def _mend_alike(words: list[Word], table: list[int]) -> None:
-    """Cells of several figures in one form, such as 1.2 (0.7-1.4), have the marks that most of that form have."""
+    """Cells of several numbers in one form, such as 1.2 (0.7-1.4), have the marks that most of that form have."""
     forms = defaultdict(list)
     for at in table:
         if len(re.findall(r"\d[.,]\d", text := words[at].text)) > 1 and re.search("[-–~±(]", text):

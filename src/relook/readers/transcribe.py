@@ -100,7 +100,7 @@ def _signed(reading: Transcript, box: Box, ink: Ink) -> Transcript:
 
 
 def _pointed(reading: Transcript, box: Box, ink: Ink) -> Transcript:
-    """The recogniser passes over the point that starts a figure such as .4, which is then ten times too large."""
+    """The recogniser passes over the point that starts a number such as .4, which is then ten times too large."""
     if not reading.text[:1].isdigit() or "." in reading.text or box.height < 0.8 * ink.text_height:
         return reading
     shape = ink.mask[box.slices]
@@ -113,15 +113,15 @@ def _pointed(reading: Transcript, box: Box, ink: Ink) -> Transcript:
 
 def _raised(reading: Transcript, box: Box, ink: Ink) -> Transcript:
     """The recogniser reads a raised digit as an ordinary one, which makes 38000¹ ten times too large."""
-    figure = reading.text.rpartition(" ")[2]
-    if not figure[-2:].isdecimal() or len(figure) < 2 or ink.text_height < MIN_HEIGHT_FOR_MARKS:
+    number = reading.text.rpartition(" ")[2]
+    if not number[-2:].isdecimal() or len(number) < 2 or ink.text_height < MIN_HEIGHT_FOR_MARKS:
         return reading
     shape = ink.mask[box.slices]
     glyphs = runs(shape.any(axis=0))
     spans = [np.flatnonzero(shape[:, start:stop].any(axis=1))[[0, -1]].tolist() for start, stop in glyphs[-4:]]
     top, foot = max(spans, key=lambda span: span[1] - span[0], default=(0, 0))
     is_raised = (b < foot - 0.25 * (foot - top) and a <= top and b - a > 0.4 * (foot - top) for a, b in spans[::-1])
-    if not 0 < (count := len(list(takewhile(bool, is_raised)))) < len(figure):
+    if not 0 < (count := len(list(takewhile(bool, is_raised)))) < len(number):
         return reading
     letters = len(reading.text.replace(" ", ""))
     if len(glyphs) == letters and reading.text[-count:].isdecimal():

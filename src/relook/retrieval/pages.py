@@ -31,7 +31,7 @@ class PageIndex:
         self._owners = np.array([place for place, _ in starts])
         self._holders, self._count = Counter(term for own in pages for term in set(own)), len(pages)
         self._rows: dict[Phrase, set[int]] = defaultdict(set)
-        """The pages on which each label stands before a row of figures."""
+        """The pages on which each label stands before a row of numbers."""
         for place, text in enumerate(texts):
             for found in filter(None, (_ROW.fullmatch(line) for line in text.splitlines() if len(line) < 200)):
                 self._rows[label_terms(found[1])].add(place)

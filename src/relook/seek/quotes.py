@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from relook.knowledge.results import Passage
-from relook.knowledge.sentences import sentence_around
+from relook.text.sentences import sentence_around
 from relook.trace.answer import Quote
 
 

@@ -97,7 +97,7 @@ class Explanation:
         return [rows for node in readers for rows in node.inputs if rows.step.op in GIVES_ROWS]
 
     def _is_told(self, node: Node[object]) -> bool:
-        """A pick of rows is told with the figure that decided it, unless that figure is told anyway."""
+        """A pick of rows is told with the number that decided it, unless that number is told anyway."""
         step = node.step
         if step.op not in GIVES_ROWS:
             return True

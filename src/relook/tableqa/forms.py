@@ -13,7 +13,7 @@ _VERDICTS = {"False": 0, "No": 0, "True": 1, "Yes": 1}
 
 
 def in_form(outcome: Outcome, form: Form, scale: float | None = None) -> Outcome:
-    """`scale` is what the table's figures are printed in."""
+    """`scale` is what the table's numbers are printed in."""
     if outcome.answer is None:
         return outcome
     if form.verdicts and outcome.answer in _VERDICTS and not outcome.is_amount:
@@ -33,7 +33,7 @@ def _item(text: str, outcome: Outcome, form: Form, scale: float | None) -> str:
     own = abs(quantity.factor)
     value, suffix = quantity.value() / own if outcome.exact is None else outcome.exact, "%" * quantity.is_percent
     printed_in = own if own > 1 else scale or 1.0
-    # With no scale in sight, all but a very large figure may be in the scale that is asked for already.
+    # With no scale in sight, all but a very large number may be in the scale that is asked for already.
     is_known = printed_in > 1 or abs(value) >= max(form.multiple or 1, 1e6)
     if form.multiple and outcome.is_amount and not suffix and is_known and printed_in != form.multiple:
         value, suffix = value * printed_in / form.multiple, f" {SCALE_NAMES[form.multiple]}"

@@ -1,4 +1,4 @@
-"""What can be done with the figures that a question selects. To add an operation, add a function here.
+"""What can be done with the numbers that a question selects. To add an operation, add a function here.
 
 Its `cue` is a pattern of the words that ask for it. The ranker has learned to want every cue explained, so a new
 operation is chosen without training. It gives None where it does not apply.

@@ -1,4 +1,4 @@
-"""The two ways to an answer, a program over records and an operation on a statement's figures, side by side."""
+"""The two ways to an answer, a program over records and an operation on a statement's entries, side by side."""
 
 import re
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from relook.tableqa.outcome import Outcome
 from relook.tableqa.phrases import listing
 from relook.tableqa.statements import answers
 from relook.tableqa.statements.answers import Choice, choose
-from relook.tableqa.statements.figures import Statement, statement_of
+from relook.tableqa.statements.entries import Statement, statement_of
 from relook.tableqa.statements.reading import Reading
 from relook.tableqa.table import QueryTable
 from relook.text.words import FILLER, stems_of
@@ -51,26 +51,26 @@ class Proposal:
 def propose(question: str, data: Data, table: QueryTable, engine: Engine, weights: Weights) -> list[Proposal]:
     solution, statement = engine.solve(question, table), statement_of(data)
     reading = Reading(question, statement, engine.ranker.vectors) if statement else None
-    wants_figures = reading and reading.question.may_be_query
-    choice = choose(reading, weights) if reading and wants_figures else None
+    wants_entries = reading and reading.question.may_be_query
+    choice = choose(reading, weights) if reading and wants_entries else None
     if choice and solution and isinstance(solution.program.value, float) and _EACH.search(question):
         solution = None
     found = [_of_program(solution, table)] if solution else []
     shape = _shape(table, statement)
-    # "How many wins" asks for the figures in that column, and not for how many figures there are.
+    # "How many wins" asks for the entries in that column, and not for how many entries there are.
     is_headed = solution and (at := solution.scope.question.focus) is not None and reading and reading.known >> at & 1
     if choice and shape == "matrix" and is_headed and choice.candidate.operation.name == "count":
         choice = None
     if choice and reading and choice.candidate.operation.is_special and shape != "list":
-        return [_beside(_of_figures(choice, reading), [], "statement")]
+        return [_beside(_of_entries(choice, reading), [], "statement")]
     if choice and reading and not opposites_in(reading.question.words):
-        found.insert(0, _of_figures(choice, reading))
+        found.insert(0, _of_entries(choice, reading))
     if reading:
         found = [replace(own, traits=own.traits | _against_labels(own, found, reading, shape)) for own in found]
     if _WANTS_WORDS.search(question):
         found = [replace(own, traits=own.traits | {"words are wanted": own.outcome.is_amount}) for own in found]
-    # The figures of a chart know nothing of colours and places, so they can only second a program.
-    # A program knows nothing of sections and levels of headers, so it gives way where they name a figure more fully.
+    # The entries of a chart know nothing of colours and places, so they can only second a program.
+    # A program knows nothing of sections and levels of headers, so it gives way where they name an entry more fully.
     is_outdone = shape == "statement" and found[1:] and found[1].traits[f"names less than the other in a {shape}"] > 0.5
     is_outdone = is_outdone and found[0].outcome.confidence > MIN_OUTDOING_CHANCE
     offered = [own for own in found if (not is_outdone if own.solution else not table.is_chart)]
@@ -82,8 +82,8 @@ def _against_labels(own: Proposal, every: list[Proposal], reading: Reading, shap
 
     def named(proposal: Proposal) -> float:
         cells, words = set(proposal.outcome.cells), 0
-        for figure in reading.statement.figures:
-            words |= reading.words_of(figure) if (figure.row.place, figure.column.place) in cells else 0
+        for entry in reading.statement.entries:
+            words |= reading.words_of(entry) if (entry.row.place, entry.column.place) in cells else 0
         return reading.weight_of(words)
 
     left = [word for at, word in enumerate(reading.question.words) if not reading.known >> at & 1]
@@ -97,11 +97,11 @@ def _shape(table: QueryTable, statement: Statement | None) -> str:
         return "chart"
     if not statement:
         return "list"
-    figures = statement.figures
-    is_dense = sum(figure.value is not None for figure in figures) >= 0.8 * len(figures)
-    is_dated = any(figure.column.years for figure in figures)
+    entries = statement.entries
+    is_dense = sum(entry.value is not None for entry in entries) >= 0.8 * len(entries)
+    is_dated = any(entry.column.years for entry in entries)
     is_headless = not table.columns[0].name or any(
-        figure.column.text != table.columns[figure.column.place].name for figure in figures[:9]
+        entry.column.text != table.columns[entry.column.place].name for entry in entries[:9]
     )
     return "list" if not is_dense else "statement" if is_dated or statement.sections or is_headless else "matrix"
 
@@ -176,12 +176,12 @@ def _of_program(solution: Solution, table: QueryTable) -> Proposal:
     return Proposal(outcome, traits, solution, frozenset(stems[at] for at in members(named)))
 
 
-def _of_figures(choice: Choice, reading: Reading) -> Proposal:
+def _of_entries(choice: Choice, reading: Reading) -> Proposal:
     candidate = choice.candidate
-    figures, value = candidate.selection.figures, candidate.result.value
-    cells = [(figure.row.place, figure.column.place) for figure in figures]
-    is_cells = isinstance(value, tuple) and set(value) <= {figure.text for figure in figures}
-    rows = list(dict.fromkeys(figure.row.name for figure in figures))
+    entries, value = candidate.selection.entries, candidate.result.value
+    cells = [(entry.row.place, entry.column.place) for entry in entries]
+    is_cells = isinstance(value, tuple) and set(value) <= {entry.text for entry in entries}
+    rows = list(dict.fromkeys(entry.row.name for entry in entries))
     outcome = Outcome(
         answer=answers.printed(candidate),
         confidence=choice.chance,

@@ -68,7 +68,7 @@ def read_question(text: str) -> TableQuestion:
     is_claim = bare != text
     opens_with_verb = bool(words) and words[0] in _VERBS and words[1:2] != ("you",)
     asks = not _ASKING.isdisjoint(words[:3] if not text.rstrip().endswith("?") else words)
-    # "Sales in May?" asks for a figure, though it has no word of asking.
+    # "Sales in May?" asks for a number, though it has no word of asking.
     is_stated = not asks and not (text.rstrip().endswith("?") and {"than", *_VERBS}.isdisjoint(words))
     opening, focus = ("claim", None) if is_claim else _focus(words)
     return TableQuestion(

@@ -13,7 +13,7 @@ from relook.tableqa.forms import in_form
 from relook.tableqa.language import Op, mask_in
 from relook.tableqa.outcome import Outcome
 from relook.tableqa.proposals import Proposal, propose
-from relook.tableqa.statements.figures import scale_of
+from relook.tableqa.statements.entries import scale_of
 from relook.tableqa.table import QueryTable, table_of
 from relook.text.instructions import split_instructions
 from relook.text.periods import years_in

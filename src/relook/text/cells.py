@@ -116,9 +116,9 @@ def _are_versions(cells: Sequence[str]) -> bool:
 
 def _are_item_numbers(cells: Sequence[str]) -> bool:
     """Losses in brackets do not count up one by one."""
-    figures = [cell for cell in cells if any(map(str.isdigit, cell))]
-    numbers = [int(found[1]) for cell in figures if (found := _ITEM_NUMBER.fullmatch(cell))]
-    return len(numbers) == len(figures) > 1 and all(after == before + 1 for before, after in pairwise(numbers))
+    with_digits = [cell for cell in cells if any(map(str.isdigit, cell))]
+    numbers = [int(found[1]) for cell in with_digits if (found := _ITEM_NUMBER.fullmatch(cell))]
+    return len(numbers) == len(with_digits) > 1 and all(after == before + 1 for before, after in pairwise(numbers))
 
 
 def _lettered_codes(quantities: dict[str, Quantity]) -> set[str]:
@@ -226,7 +226,7 @@ def _credits(values: dict[str, Value], quantities: dict[str, Quantity]) -> dict[
 
 
 def _asides(values: dict[str, Value], quantities: dict[str, Quantity]) -> dict[str, Value]:
-    """A bracket with one character is a footnote's mark, unless most of the column has a figure there."""
+    """A bracket with one character is a footnote's mark, unless most of the column has a number there."""
     brackets = {cell: found[1] for cell in values if (found := _BRACKET.search(quantities[cell].note))}
     is_usual = 2 * sum(map(str.isdigit, brackets.values())) > len(values) > 1
     return {cell: replace(values[cell], aside=f"({text})") for cell, text in brackets.items() if text[1:] or is_usual}

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from relook.text.numbers import MULTIPLES
+from relook.text.sentences import sentences_of
 from relook.text.words import CARDINALS, STOP_WORDS, stem, stems_of, words_of
 
 # A sentence is an instruction when this share of its words are about answering, and not about the document.
@@ -37,9 +38,8 @@ _CLOSING = re.compile(
     r",? in (?:one|a single|a few) words?)(?=[.?!]*$)",
     re.I,
 )
-_SENTENCE_END = re.compile(
-    r"(?<=\?)(?=[A-Z][a-z])|(?<=[?!])[\"'”]?\s+|(?<=[\w)\]\"'%]{3}\.)\s+|(?<=[ \d]\w\.)\s+(?=[A-Z])|\s*\n\s*|(?<=:)\s+"
-)
+# Within what prose would call one sentence, a prompt also breaks at a colon, and at a stop before a small letter.
+_BREAK = re.compile(r"(?<=\?)(?=[A-Z][a-z])|(?<=[?!:])[\"'”]?\s+|(?<=[\w)\]\"'%]{3}\.)\s+|(?<= [A-Z]\.)\s+(?=[A-Z])")
 _ASIDE = re.compile(r"\s*[(\[]([^()\[\]]+)[)\]]")
 _ROUNDING = re.compile(
     r",?\s*(?:and )?(?:\bround(?:ed|ing)?(?: \w+){0,3}? |\b(?:correct|accurate) )?\b(?:to|with) (?:the nearest "
@@ -101,7 +101,8 @@ def split_instructions(question: str) -> tuple[str, Form]:
     asides = [found for found in _ASIDE.finditer(text) if _is_instruction(found[1], beside_question=True)]
     for found in reversed(asides):
         text = text[: found.start()] + text[found.end() :]
-    sentences = [own for own in map(_without_opening, _SENTENCE_END.split(text)) if own]
+    clauses = (clause for sentence in sentences_of(text) for clause in _BREAK.split(sentence))
+    sentences = list(filter(None, map(_without_opening, clauses)))
     asks = any(sentence.endswith("?") for sentence in sentences)
     dropped = [own for own in sentences if _is_instruction(own, beside_question=asks and not own.endswith("?"))]
     kept = " ".join(_CLOSING.sub("", own) for own in sentences if own not in dropped)

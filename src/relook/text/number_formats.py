@@ -20,7 +20,7 @@ _EXACT = Context(prec=400)
 
 
 def formatted(value: object, code: str = "General") -> str:
-    """A whole date in figures is given as 2024-05-01, since the order of its figures depends on the computer."""
+    """A whole date in digits is given as 2024-05-01, since the order of its digits depends on the computer."""
     sections = _sections(code)
     if isinstance(value, bool):
         return str(value).upper()

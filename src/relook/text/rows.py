@@ -26,13 +26,13 @@ _HINTS_TOTAL = re.compile(r"\b(?:all|overall|combined|altogether|consolidated|wh
 def row_roles(rows: Sequence[Sequence[str]], values: Sequence[Values] = ()) -> tuple[Role, ...]:
     """A total is known by its label, or by being the sum of the rows above it."""
     values = values or read_values(rows)
-    has_figures = any(any(own[1:]) for own in values)
+    has_numbers = any(any(own[1:]) for own in values)
     roles: list[Role] = []
     # The rows that a later total may add up: a subtotal takes the place of its parts.
     open_rows: list[int] = []
     last = max((place for place, row in enumerate(rows) if any(row)), default=0)
     for place, row in enumerate(rows):
-        if _is_section(row, values[place], has_figures) and place < last:
+        if _is_section(row, values[place], has_numbers) and place < last:
             roles.append("section")
             continue
         labels = [
@@ -54,12 +54,12 @@ def row_roles(rows: Sequence[Sequence[str]], values: Sequence[Values] = ()) -> t
     return tuple(roles)
 
 
-def _is_section(row: Sequence[str], values: Values, has_figures: bool) -> bool:
+def _is_section(row: Sequence[str], values: Values, has_numbers: bool) -> bool:
     """Only its first cell is filled, or one text runs across it."""
     if len(row) < 2 or not row[0].strip() or values[0]:
         return False
     rest = {cell.strip() for cell in row[1:]}
-    return (has_figures and rest <= {"", row[0].strip()}) or (len(row) > 2 and rest == {row[0].strip()})
+    return (has_numbers and rest <= {"", row[0].strip()}) or (len(row) > 2 and rest == {row[0].strip()})
 
 
 def _parts_of_total(labels: Sequence[str], own: Values, above: Sequence[Values], *, is_last: bool) -> int | None:

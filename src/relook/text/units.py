@@ -65,6 +65,6 @@ def scale_name(scale: float) -> str:
 
 
 def scale_in(text: str) -> float | None:
-    """What a heading such as `in thousands`, `$'000` or `€m` multiplies its figures by."""
+    """What a heading such as `in thousands`, `$'000` or `€m` multiplies its numbers by."""
     found = _SCALE.search(text)
     return _SCALES[found.lastgroup] if found and found.lastgroup else None

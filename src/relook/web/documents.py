@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict, replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +15,7 @@ from relook.document.document import Document
 from relook.errors import RelookError
 from relook.retrieval.library import Library
 from relook.seek.study.recording import PATTERN
+from relook.text.sentences import sentences_of
 from relook.trace.answer import Answer, Step
 from relook.trace.report import render_report
 from relook.web.downloads import download
@@ -26,7 +28,7 @@ from relook.web.streaming import step_json, steps_then_answer
 MAX_PLACES = 1000
 
 # The page offers its own next steps, so a reason's advice for the command line is left out.
-_ADVICE = re.compile(r"(?:(?<=[.?] )|^)(?:[^.?]|\.(?! ))*(?:(?<!\S)--[a-z]|pip install)(?:[^.?]|\.(?! ))*\.? ?")
+_ADVICE = re.compile(r"(?<!\S)--[a-z]|pip install")
 _THIS = re.compile(r"\bthis\b", re.IGNORECASE)
 _ONLY_SHOWN = "Only {} was asked. To ask all the files, leave out the word “this”."
 
@@ -147,6 +149,6 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
 
 def _for_the_page(trace: dict[str, Any]) -> dict[str, Any]:
     """A guess that is given no chance is not worth showing."""
-    reason = _ADVICE.sub("", trace.get("reason") or "").strip()
+    reason = " ".join(filterfalse(_ADVICE.search, sentences_of(trace.get("reason") or "")))
     guess = trace.get("best_guess") if (trace.get("confidence") or 0) >= 0.005 else None
     return trace | {"reason": reason, "best_guess": guess}

@@ -1,6 +1,5 @@
 """A document in pieces for a retrieval pipeline, each with its headings and its place."""
 
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,10 +10,9 @@ from relook.document.export.markup import markdown_of
 from relook.errors import InputError
 from relook.geometry import Box
 from relook.text.charsets import without_controls
+from relook.text.sentences import sentences_of
 
 MIN_CHARACTERS = 50
-
-_AFTER_A_SENTENCE = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +92,7 @@ def _rows(title: list[str], lines: list[str], boxes: Sequence[Box], page: int, l
 def _cut(element: Element, markdown: str, limit: int) -> Iterator[_Piece]:
     """Between sentences or lines of code, or else between words."""
     is_code = isinstance(element, Text) and element.role == "code"
-    units = markdown.splitlines() if is_code else _AFTER_A_SENTENCE.split(markdown)
+    units = markdown.splitlines() if is_code else sentences_of(markdown)
     texts = [""]
     for unit in (part for each in units for part in (textwrap.wrap(each, limit) if len(each) > limit else [each])):
         if len(joined := ("\n" if is_code else " ").join(filter(None, (texts[-1], unit)))) <= limit:

@@ -54,7 +54,7 @@ def csv_columns(names: Sequence[str]) -> Columns:
 
 
 def is_a_catalogue(names: Sequence[str]) -> bool:
-    """Whether a table with this header lists things, each with a name or a key, and not figures such as a report's."""
+    """Whether a table with this header lists things, each with a name or a key, and not numbers such as a report's."""
     columns, is_named = csv_columns(names), _first(names, _TITLES) or _first(names, _IDS)
     return bool(is_named and (columns.id or columns.lists_goods or columns.pictures))
 

@@ -93,7 +93,7 @@ def _workbook_rows(path: Path) -> Iterator[ListingRow | Skipped]:
 
 
 def _is_a_total(row: ListingRow) -> bool:
-    """Its first cell says so, and all the others are figures. A product called "Total" has a code or a maker too."""
+    """Its first cell says so, and all the others are numbers. A product called "Total" has a code or a maker too."""
     first, *rest = [text for name in row.fields if (text := row.text(name))] or [""]
     has_a_key = row.text(row.columns.id) not in ("", first)
     return bool(_TOTAL.fullmatch(first)) and not has_a_key and all(parse_quantity(cell) is not None for cell in rest)

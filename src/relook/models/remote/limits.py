@@ -59,7 +59,7 @@ _GEMINI = Resolution(3072)
 _UNKNOWN = Resolution(2048)
 
 # By name, not by provider, so that a model behind a gateway is known too. The first match wins.
-# OpenAI's figures are those of `detail: high`.
+# OpenAI's numbers are those of `detail: high`.
 _RESOLUTIONS = (
     (r"gpt-(4\.1|5|5\.4)-(mini|nano)|gpt-5\.[23]|o4-mini", _OPENAI_SMALL_PATCHES),
     (r"(chat)?gpt-4|gpt-5(\.1)?($|-)|o[13]($|-)", _OPENAI_TILES),

@@ -80,7 +80,7 @@ SourceBlock = Text | Field | SourceTable | SourceChart | SourcePicture | NewPage
 
 
 def raised(text: str) -> str:
-    """Superscript figures stay apart from the number before them."""
+    """Superscript digits stay apart from the number before them."""
     return text.translate(_RAISED)
 
 

@@ -131,7 +131,7 @@ def _shown(text: str, code: str) -> str:
         if is_date_format(code):
             return formatted(from_excel(float(text)), code)
         shown = formatted(number := float(f"{float(text):.10g}"), code)
-        # A label such as $510K is rounded to fit. A figure that was typed to the cent is given whole.
+        # A label such as $510K is rounded to fit. A number that was typed to the cent is given whole.
         if (read := read_quantity(shown)) and not read.is_percent and read.value() != number == round(number, 2):
             return formatted(number, f'"{read.currency}"#,##0.##')
         return shown

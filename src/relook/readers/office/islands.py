@@ -25,7 +25,7 @@ def island_blocks(cells: Sequence[SourceCell]) -> Iterator[Island]:
 
 
 def _side_by_side(cells: Sequence[SourceCell]) -> list[list[SourceCell]]:
-    """After an empty column, labels start another table. Figures go on with the same one."""
+    """After an empty column, labels start another table. Numbers go on with the same one."""
     columns: dict[int, list[SourceCell]] = {}
     for cell in cells:
         columns.setdefault(cell.column, []).append(cell)

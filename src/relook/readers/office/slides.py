@@ -164,9 +164,9 @@ def _cuts(shapes: Sequence[_Shape]) -> Iterator[tuple[float, list[_Shape], list[
 
 
 def _as_tile(blocks: list[SourceBlock]) -> list[SourceBlock]:
-    """One figure beside one short label is a dashboard's tile."""
+    """One number beside one short label is a dashboard's tile."""
     texts = [block.text for block in blocks if isinstance(block, Text) and block.role == "paragraph"]
-    figures, labels = [t for t in texts if read_quantity(t)], [t for t in texts if not read_quantity(t)]
-    if len(blocks) == 2 and len(figures) == len(labels) == 1 and len(labels[0].split()) <= MAX_LABEL_WORDS:
-        return [Field(box=UNPLACED, label=labels[0], text=figures[0])]
+    numbers, labels = [t for t in texts if read_quantity(t)], [t for t in texts if not read_quantity(t)]
+    if len(blocks) == 2 and len(numbers) == len(labels) == 1 and len(labels[0].split()) <= MAX_LABEL_WORDS:
+        return [Field(box=UNPLACED, label=labels[0], text=numbers[0])]
     return blocks

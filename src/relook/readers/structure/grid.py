@@ -16,9 +16,9 @@ from relook.readers.structure.spans import GridAxis, Slot, widen
 
 MAX_PADDING_IN_TEXT_HEIGHTS, MARGIN_IN_TEXT_HEIGHTS = 3, 0.4
 MAX_SPACE_IN_TEXT_HEIGHTS = 1.6
-ODDS_OF_STACKED_FIGURES = 4  # in log odds
+ODDS_OF_STACKED_NUMBERS = 4  # in log odds
 
-_FIGURE = re.compile(r"[-−+]?[$€£]?\d(?:[\d.,]*\d)?[%a-z]?")
+_NUMBER = re.compile(r"[-−+]?[$€£]?\d(?:[\d.,]*\d)?[%a-z]?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +46,9 @@ def fit_grid(page: Print, members: list[int], judged: Prediction) -> Grid | None
     # Where the middle of a spanning cell lies says nothing of the cuts.
     trusts, is_plain = (1 - spans[pairs]).prod(axis=1).T, np.asarray(spans < 0.5).T
     aparts = -shared[:, [Shared.ROW, Shared.COLUMN]].T
-    # Seldom does one cell hold two bare figures, one over the other.
-    is_figure = np.array([bool(_FIGURE.fullmatch(phrase.text)) for phrase in phrases])
-    aparts[0] += ODDS_OF_STACKED_FIGURES * (is_figure[pairs].all(axis=1) & (np.ptp(middles[0][pairs], axis=1) > unit))
+    # Seldom does one cell hold two bare numbers, one over the other.
+    is_number = np.array([bool(_NUMBER.fullmatch(phrase.text)) for phrase in phrases])
+    aparts[0] += ODDS_OF_STACKED_NUMBERS * (is_number[pairs].all(axis=1) & (np.ptp(middles[0][pairs], axis=1) > unit))
     weights = aparts.clip(-MAX_LOG_ODDS, MAX_LOG_ODDS) * trusts
     # A level rule may be only an underline, but an upright one always parts columns.
     weights[1, _are_ruled_off(middles[1][pairs], middles[0][pairs], rules[1])] = MAX_LOG_ODDS
@@ -92,8 +92,8 @@ def fit_grid(page: Print, members: list[int], judged: Prediction) -> Grid | None
     ]
     roles = judged.roles[members]
     header_rows = _header_rows(places[0], roles[:, Role.HEADER] - roles[:, Role.BODY])
-    header_rows = header_rows or int(_has_words_over_figures(places, is_figure))
-    header_rows += _runs_on(header_rows, axes, is_figure[places[0] == header_rows])
+    header_rows = header_rows or int(_has_words_over_numbers(places, is_number))
+    header_rows += _runs_on(header_rows, axes, is_number[places[0] == header_rows])
     last = np.flatnonzero(places[0] == header_rows - 1)
     if header_rows > 1 and not places[1][last].any() and not phrases[last[0]].text.startswith("("):
         header_rows -= 1  # it is the label of the first section
@@ -170,16 +170,16 @@ def _header_rows(rows: Array, leanings: Array) -> int:
     return int(np.concatenate([[0], np.bincount(rows, leanings).cumsum()[:-1]]).argmax())
 
 
-def _has_words_over_figures(places: list[Array], is_figure: Array) -> bool:
+def _has_words_over_numbers(places: list[Array], is_number: Array) -> bool:
     (rows, columns), is_first = places, places[0] == 0
-    under = (is_figure[(columns == column) & (rows > 0)] for column in columns[is_first])
-    return not is_figure[is_first].any() and any(len(own) > 1 and own.all() for own in under)
+    under = (is_number[(columns == column) & (rows > 0)] for column in columns[is_first])
+    return not is_number[is_first].any() and any(len(own) > 1 and own.all() for own in under)
 
 
-def _runs_on(header_rows: int, axes: list[GridAxis], next_figures: Array) -> bool:
+def _runs_on(header_rows: int, axes: list[GridAxis], next_numbers: Array) -> bool:
     """The rule under the header leaves out the first column, and the next rule does not: the header has another row."""
     rules, first = axes[0].rules, sum(axes[1].bounds[0]) / 2
-    if not 0 < header_rows < len(rules) or next_figures.any() or not len(rules[header_rows - 1]):
+    if not 0 < header_rows < len(rules) or next_numbers.any() or not len(rules[header_rows - 1]):
         return False
     above, below = (
         ((own[:, 1] < first) & (first < own[:, 2])).any() for own in rules[header_rows - 1 : header_rows + 1]

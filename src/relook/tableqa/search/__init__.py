@@ -63,22 +63,22 @@ def _numbers(
     for rows in plain:
         yield from readings.tallies(scope, rows, scope.likely_columns if rows.words else scope.columns)
         measures = scope.measures + scope.minor_measures + scope.derived
-        yield from readings.figures(scope, rows, measures, printed=printed)
+        yield from readings.aggregates(scope, rows, measures, printed=printed)
     for rows in filters.conditions + filters.relatives + filters.narrowed:
         yield from readings.tallies(scope, rows, scope.likely_columns[:1])
-        yield from readings.figures(scope, rows, scope.likely_measures, printed=printed)
+        yield from readings.aggregates(scope, rows, scope.likely_measures, printed=printed)
     for rows in main:
         own = [rows.step.measure] if rows.step.measure and rows.step.measure.column else []
         measures = list(
             dict.fromkeys(own + scope.likely_measures + [m for m in scope.minor_measures if not m.is_amount])
         )
-        yield from readings.figures(scope, rows, measures, printed=printed)
+        yield from readings.aggregates(scope, rows, measures, printed=printed)
         if rows.value.bit_count() > 1:
             yield readings.count(scope, rows)
     for rows in groups:
         if not rows.inputs[0].words:
             yield from (
-                readings.figures(scope, rows, [rows.step.measure])
+                readings.aggregates(scope, rows, [rows.step.measure])
                 if rows.step.measure
                 else [readings.count(scope, rows)]
             )

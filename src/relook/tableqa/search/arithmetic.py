@@ -67,7 +67,7 @@ def _operands(scope: Scope, filters: Filters, picks: Sequence[Rows], measure: Me
             sets += [rows for rows in picks if rows.step.measure is scope.table.position][:6]
     operands = []
     for rows in [scope.everything, *named[: 2 * is_chart]]:
-        operands += [n for n in readings.figures(scope, rows, [measure]) if n.step.op in (Op.MEAN, Op.MEDIAN)]
+        operands += [n for n in readings.aggregates(scope, rows, [measure]) if n.step.op in (Op.MEAN, Op.MEDIAN)]
     if is_chart and "sum" in scope.cues:
         sets.append(scope.everything)
     operands += filter(None, (readings.value(scope, rows, measure) for rows in sets))

@@ -1,4 +1,4 @@
-"""What is read from a set of rows: their cells, their count, or a figure from their values."""
+"""What is read from a set of rows: their cells, their count, or a number from their values."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, median
@@ -65,7 +65,7 @@ def value(scope: Scope, rows: Rows, measure: Measure) -> Number | None:
     return scope.node(float(sum(values)), measuring(Op.SUM, measure), rows) if values and measure.is_amount else None
 
 
-def figures(scope: Scope, rows: Rows, measures: Sequence[Measure], *, printed: bool = False) -> Iterator[Number]:
+def aggregates(scope: Scope, rows: Rows, measures: Sequence[Measure], *, printed: bool = False) -> Iterator[Number]:
     """With `printed`, also the single values that are no different from their cells."""
     within, cues = scope.table.counted(rows.value), scope.cues
     for measure in measures:

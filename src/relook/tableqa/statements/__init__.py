@@ -1,1 +1,1 @@
-"""Questions on statements: tables in which a figure is named by its line item, its section and its period."""
+"""Questions on statements: tables in which an entry is named by its line item, its section and its period."""

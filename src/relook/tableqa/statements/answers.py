@@ -32,13 +32,13 @@ def printed(candidate: Candidate) -> str:
     value, unit = candidate.result.value, candidate.operation.unit
     if isinstance(value, tuple):
         return SEPARATOR.join(value)
-    of_percentages = unit == "same" and all(figure.is_percent for figure in candidate.selection.figures)
+    of_percentages = unit == "same" and all(entry.is_percent for entry in candidate.selection.entries)
     is_exact = abs(value - round(value, 4)) < 1e-9 and unit in ("same", "difference")
     return format_number(value if is_exact else rounded(value)) + "%" * (unit == "percent" or of_percentages)
 
 
 def working(candidate: Candidate) -> str:
-    read = listing([f"{own.name} is {own.text}" for own in candidate.selection.figures], "figures are read")
+    read = listing([f"{own.name} is {own.text}" for own in candidate.selection.entries], "figures are read")
     told, answer = candidate.result.working, printed(candidate).replace(SEPARATOR, ", ")
     link = " =" if told[-1:].isdigit() or told.endswith(")") else ":"
     return (

@@ -8,7 +8,7 @@ from statistics import fmean
 from relook.models.loglinear import Traits
 from relook.tableqa.columns import mask_of, members
 from relook.tableqa.operations import FALL, OPERATIONS, RISE, Operands, Operation, Result
-from relook.tableqa.statements.figures import LineFigure
+from relook.tableqa.statements.entries import LineEntry
 from relook.tableqa.statements.reading import Reading
 from relook.tableqa.statements.selections import Selection, find_selections
 from relook.text.words import stems_of
@@ -45,7 +45,7 @@ def find_candidates(reading: Reading) -> list[Candidate]:
         every_cue |= words
     selections = {own: _covered(reading, own) for own in find_selections(reading)}
     best = max(map(reading.weight_of, selections.values()))
-    best_fit = max(map(reading.fit, reading.statement.figures))
+    best_fit = max(map(reading.fit, reading.statement.entries))
     found = []
     for selection, covered in selections.items():
         if reading.weight_of(covered) < best - MAX_SHORTFALL:
@@ -93,38 +93,38 @@ def _cue_words(reading: Reading, operation: Operation) -> int:
 
 def _covered(reading: Reading, selection: Selection) -> int:
     words = 0
-    for figure in selection.figures:
-        words |= reading.words_of(figure)
+    for entry in selection.entries:
+        words |= reading.words_of(entry)
     return words
 
 
 def _fits(operation: Operation, selection: Selection) -> bool:
-    count = len(selection.figures)
+    count = len(selection.entries)
     if selection.series == 2:
         return operation.takes == "two series" or operation.name.startswith("each")
     return operation.takes in (("one",) if count == 1 else ("two", "several") if count == 2 else ("several",))
 
 
 def _operands(reading: Reading, selection: Selection) -> Operands:
-    figures, stated = selection.figures, reading.threshold
+    entries, stated = selection.entries, reading.threshold
     bound = stated.value if stated else None
     if stated and stated.multiple > 1:
-        size = max(abs(figure.value or 0) for figure in figures)
+        size = max(abs(entry.value or 0) for entry in entries)
         in_units = stated.value * stated.multiple / (reading.statement.scale or 1)
         bound = in_units if reading.statement.scale or size > 100 * stated.value else stated.value
-    years = (figures[-1].year or 0) - (figures[0].year or 0) if selection.axis == "periods" else 0
-    values = [figure.value or 0.0 for figure in figures]
-    asked = [reading.years.index(figure.year) if figure.year in reading.years else 0 for figure in figures]
-    return Operands(values, selection.labels, [figure.text for figure in figures], bound, years, asked)
+    years = (entries[-1].year or 0) - (entries[0].year or 0) if selection.axis == "periods" else 0
+    values = [entry.value or 0.0 for entry in entries]
+    asked = [reading.years.index(entry.year) if entry.year in reading.years else 0 for entry in entries]
+    return Operands(values, selection.labels, [entry.text for entry in entries], bound, years, asked)
 
 
 def _selection_traits(reading: Reading, selection: Selection, covered: int, best_fit: float) -> Traits:
-    figures, links = selection.figures, reading.links
+    entries, links = selection.entries, reading.links
     is_gathered = selection.how not in ("named", "with total", "parts with total")
-    named = figures[:-1] if selection.how.endswith("with total") else figures
-    traits: Traits = {"fit": max(map(reading.fit, figures)) - best_fit}
+    named = entries[:-1] if selection.how.endswith("with total") else entries
+    traits: Traits = {"fit": max(map(reading.fit, entries)) - best_fit}
     for side in ("row", "column"):
-        own = [links[label] for figure in named if (label := getattr(figure, side)).kind]
+        own = [links[label] for entry in named if (label := getattr(entry, side)).kind]
         name = f"gathered {side}" if is_gathered and selection.axis == f"{side}s" else side
         if own:
             traits[f"{name} share"] = fmean(link.share for link in own)
@@ -133,34 +133,34 @@ def _selection_traits(reading: Reading, selection: Selection, covered: int, best
             traits[f"{name} missing"] = min(3, fmean(link.missing for link in own))
             traits[f"{name} is whole"] = all(link.missing < 0.6 and link.words for link in own)
             traits[f"{name} is unnamed"] = any(link.weight < 0.5 and not _is_total(named, side) for link in own)
-    sections = [links[figure.section] for figure in named if figure.section.kind]
+    sections = [links[entry.section] for entry in named if entry.section.kind]
     traits["section share"] = fmean(link.share for link in sections) if sections else 0.0
     traits["section is unnamed"] = any(not link.words for link in sections)
-    traits["is a total"] = all(figure.row.is_total for figure in figures)
-    traits["is an unnamed total"] = all(f.row.is_total and not links[f.row].words for f in figures)
-    traits["is the last row"] = all(f.row is reading.statement.figures[-1].row for f in figures)
-    traits["is the first column"] = all(f.column.place == reading.statement.figures[0].column.place for f in figures)
-    traits["is in a column of totals"] = all(figure.column.is_total for figure in figures)
+    traits["is a total"] = all(entry.row.is_total for entry in entries)
+    traits["is an unnamed total"] = all(f.row.is_total and not links[f.row].words for f in entries)
+    traits["is the last row"] = all(f.row is reading.statement.entries[-1].row for f in entries)
+    traits["is the first column"] = all(f.column.place == reading.statement.entries[0].column.place for f in entries)
+    traits["is in a column of totals"] = all(entry.column.is_total for entry in entries)
     traits["heading words"] = reading.weight_of(links[reading.statement.heading].words & ~covered)
-    traits["mixes percentages with amounts"] = len({figure.is_rate for figure in figures}) > 1
-    traits["is an unasked percentage"] = figures[0].is_rate and "percent" not in reading.stems
-    traits["is blank"] = not any(figure.value for figure in figures)
+    traits["mixes percentages with amounts"] = len({entry.is_rate for entry in entries}) > 1
+    traits["is an unasked percentage"] = entries[0].is_rate and "percent" not in reading.stems
+    traits["is blank"] = not any(entry.value for entry in entries)
     if selection.axis == "periods":
-        traits["periods of unlike things"] = len({(f.row.kind, f.column.kind) for f in figures}) > selection.series
-    elif selection.how == "named" and len(figures) > 1 and selection.series == 1:
-        words = [reading.words_of(figure) for figure in figures]
+        traits["periods of unlike things"] = len({(f.row.kind, f.column.kind) for f in entries}) > selection.series
+    elif selection.how == "named" and len(entries) > 1 and selection.series == 1:
+        words = [reading.words_of(entry) for entry in entries]
         traits["one has no word of its own"] = any(not a & ~b for a in words for b in words if a is not b) or (
             len(set(words)) < len(words)
         )
     return {name: value for name, value in (traits | _year_traits(reading, selection)).items() if value}
 
 
-def _is_total(figures: tuple[LineFigure, ...], side: str) -> bool:
-    return all(getattr(figure, side).is_total for figure in figures)
+def _is_total(entries: tuple[LineEntry, ...], side: str) -> bool:
+    return all(getattr(entry, side).is_total for entry in entries)
 
 
 def _year_traits(reading: Reading, selection: Selection) -> Traits:
-    own, asked = {year for figure in selection.figures for year in figure.years}, set(reading.years)
+    own, asked = {year for entry in selection.entries for year in entry.years}, set(reading.years)
     printed = set(reading.statement.years)
     if not asked:
         return {"latest year": bool(own) and max(own) == max(printed)}
@@ -176,7 +176,7 @@ def _operation_traits(
     reading: Reading, selection: Selection, operation: Operation, result: Result, cues: int, covered: int
 ) -> Iterator[str]:
     # The special ones share what is learned of them, so that a new one needs no training.
-    name, figures = "special" if operation.is_special else operation.name, selection.figures
+    name, entries = "special" if operation.is_special else operation.name, selection.entries
     yield name
     yield f"{name} of {selection.axis}"
     yield f"{name} of {selection.axis} {selection.how}"
@@ -187,15 +187,15 @@ def _operation_traits(
         yield "asks for a period, and has none"
     yield f"{name}, rises {bool(re.search(RISE, reading.text))}, falls {bool(re.search(FALL, reading.text))}"
     if isinstance(result.value, tuple) and re.search(r"^(?:\w+ )?(?:which|who)\b", reading.text):
-        yield f"asks which, and gives {'cells' if set(result.value) <= {own.text for own in figures} else 'labels'}"
+        yield f"asks which, and gives {'cells' if set(result.value) <= {own.text for own in entries} else 'labels'}"
     yield f"{name}, bound {reading.threshold is not None}"
-    is_percent = all(figure.is_rate for figure in figures)
+    is_percent = all(entry.is_rate for entry in entries)
     yield f"{name} of percentages {is_percent}, asked {'percent' in reading.stems}"
-    if any(figure.column.is_change for figure in figures):
+    if any(entry.column.is_change for entry in entries):
         yield f"{name} of changes"
-    if figures[-1].row.is_total and not figures[0].row.is_total:
+    if entries[-1].row.is_total and not entries[0].row.is_total:
         yield f"{name} ending in a total"
-    if len({figure.row.is_total for figure in figures}) > 1 or len({f.column.is_total for f in figures}) > 1:
+    if len({entry.row.is_total for entry in entries}) > 1 or len({f.column.is_total for f in entries}) > 1:
         yield f"{name} mixing totals with items"
     if selection.axis == "periods" and len(reading.years) == 2:
         yield f"{name}, later year first {reading.years[0] > reading.years[1]}"

@@ -13,12 +13,12 @@ from relook.retrieval.vectors import Vectors
 from relook.tableqa.columns import mask_of, members
 from relook.tableqa.links import MIN_SIBLING_COSINE
 from relook.tableqa.question import Stated, read_question
-from relook.tableqa.statements.figures import MINOR, Label, LineFigure, Statement
+from relook.tableqa.statements.entries import MINOR, Label, LineEntry, Statement
 from relook.text.periods import spans_years, year_matches, years_in
 from relook.text.words import FILLER, ORDINALS, plain, stem, stems_of, word_matches, words_of
 
 MIN_SPELLING_LIKENESS, MIN_SYNONYM_COSINE = 84, 0.62
-# Words with which any question on figures may be put.
+# Words with which any question on entries may be put.
 _GENERAL = frozenset(
     stems_of(
         "amount value number figure company group year fiscal financial period ended end ending between during table "
@@ -79,7 +79,7 @@ class Reading:
 
     @cached_property
     def threshold(self) -> Stated | None:
-        """The number that figures are to be compared with."""
+        """The number that entries are to be compared with."""
         for stated in self.question.stated:
             at = (stated.words & -stated.words).bit_length() - 1
             is_year = bool(years_in(stated.text)) and abs(stated.value - 2010) < 25
@@ -91,17 +91,17 @@ class Reading:
     def weight_of(self, words: int) -> float:
         return sum(self.weights[at] for at in members(words))
 
-    def words_of(self, figure: LineFigure) -> int:
+    def words_of(self, entry: LineEntry) -> int:
         links = self.links
-        own = links[figure.row].words | links[figure.column].words
-        return own | links[figure.section].words | links[figure.chapter].words
+        own = links[entry.row].words | links[entry.column].words
+        return own | links[entry.section].words | links[entry.chapter].words
 
-    def fit(self, figure: LineFigure) -> float:
+    def fit(self, entry: LineEntry) -> float:
         """A first guess at how well the question names it, by which the search is bounded."""
-        row, column = self.links[figure.row], self.links[figure.column]
-        dated = 0.0 if not self.years else 1.0 if set(figure.years) & set(self.years) else -0.5 * bool(figure.years)
-        named = self.weight_of(self.words_of(figure)) + 1.5 * row.share + 0.5 * row.phrase + 0.5 * column.share
-        return named + dated - 0.15 * min(column.missing, 2) + 0.2 * figure.row.is_total + (figure.year or 0) * 1e-5
+        row, column = self.links[entry.row], self.links[entry.column]
+        dated = 0.0 if not self.years else 1.0 if set(entry.years) & set(self.years) else -0.5 * bool(entry.years)
+        named = self.weight_of(self.words_of(entry)) + 1.5 * row.share + 0.5 * row.phrase + 0.5 * column.share
+        return named + dated - 0.15 * min(column.missing, 2) + 0.2 * entry.row.is_total + (entry.year or 0) * 1e-5
 
     def _weight(self, at: int) -> float:
         word = self.stems[at]

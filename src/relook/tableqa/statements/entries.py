@@ -1,4 +1,4 @@
-"""A table as figures, each with the labels that name it."""
+"""A table as entries, each with the labels that name it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from relook.text.units import scale_in
 from relook.text.words import FILLER, MONTHS, ORDINALS, stems_of
 
 # A larger table is a list of records.
-MAX_FIGURES = 3000
+MAX_ENTRIES = 3000
 MAX_LABEL_LENGTH, MAX_HEADER_ROWS = 300, 3
 # What a word weighs in its label when a question can well leave it out.
 MINOR = 0.25
@@ -79,7 +79,7 @@ NO_LABEL = Label("", -1)
 
 
 @dataclass(frozen=True, eq=False)
-class LineFigure:
+class LineEntry:
     text: str
     value: float | None
     is_percent: bool
@@ -119,47 +119,47 @@ class LineFigure:
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    figures: tuple[LineFigure, ...]
+    entries: tuple[LineEntry, ...]
     heading: Label
     """Its title, and what stands over the rows' labels."""
     scale: float | None
     sections: tuple[Label, ...] = ()
-    rows: dict[Label, list[LineFigure]] = field(default_factory=dict)
-    columns: dict[int, list[LineFigure]] = field(default_factory=dict)
+    rows: dict[Label, list[LineEntry]] = field(default_factory=dict)
+    columns: dict[int, list[LineEntry]] = field(default_factory=dict)
 
     @cached_property
     def labels(self) -> list[Label]:
-        return list(dict.fromkeys(own for f in self.figures for own in (f.row, f.column, f.section, f.chapter)))
+        return list(dict.fromkeys(own for f in self.entries for own in (f.row, f.column, f.section, f.chapter)))
 
     @cached_property
     def years(self) -> list[int]:
-        return sorted({year for figure in self.figures for year in figure.years})
+        return sorted({year for entry in self.entries for year in entry.years})
 
 
 @lru_cache(maxsize=16)
 def statement_of(data: Data) -> Statement | None:
-    """None for a table that has no figures, or too many."""
+    """None for a table that has no entries, or too many."""
     width = len(data.columns)
-    if width < 2 or not 0 < len(data.rows) * (width - 1) <= MAX_FIGURES:
+    if width < 2 or not 0 < len(data.rows) * (width - 1) <= MAX_ENTRIES:
         return None
     rows = [[cell[:MAX_LABEL_LENGTH].strip() for cell in (*row, *[""] * width)[:width]] for row in data.rows]
     values = read_values(rows, data.convention)
-    figures = tuple(_figures(data, rows, values))
-    if not any(figure.value is not None for figure in figures):
+    entries = tuple(_entries(data, rows, values))
+    if not any(entry.value is not None for entry in entries):
         return None
-    corner = [row[0] for row in rows[: figures[0].row.place] if any(row[1:])]
-    sections = tuple(own for own in dict.fromkeys(figure.section for figure in figures) if own.text)
+    corner = [row[0] for row in rows[: entries[0].row.place] if any(row[1:])]
+    sections = tuple(own for own in dict.fromkeys(entry.section for entry in entries) if own.text)
     statement = Statement(
-        figures, Label(" ".join([data.title, data.columns[0], *corner]), -1), scale_of(data), sections
+        entries, Label(" ".join([data.title, data.columns[0], *corner]), -1), scale_of(data), sections
     )
-    for figure in figures:
-        statement.rows.setdefault(figure.row, []).append(figure)
-        statement.columns.setdefault(figure.column.place, []).append(figure)
+    for entry in entries:
+        statement.rows.setdefault(entry.row, []).append(entry)
+        statement.columns.setdefault(entry.column.place, []).append(entry)
     return statement
 
 
 def scale_of(data: Data) -> float | None:
-    """What its figures are printed in: 1000 for `in thousands`."""
+    """What its entries are printed in: 1000 for `in thousands`."""
     above = [
         cell
         for row in data.rows[:MAX_HEADER_ROWS]
@@ -169,9 +169,9 @@ def scale_of(data: Data) -> float | None:
     return scale_in(" | ".join([data.unit, *data.columns, *above, data.title]))
 
 
-def _figures(data: Data, rows: list[list[str]], values: list[list[Value | None]]) -> Iterator[LineFigure]:
+def _entries(data: Data, rows: list[list[str]], values: list[list[Value | None]]) -> Iterator[LineEntry]:
     roles = row_roles(rows, values)
-    first = _first_figures(rows, values)
+    first = _first_entries(rows, values)
     header, columns = [list(data.columns)], list[Label]()
     section = chapter = NO_LABEL
     after_section = False
@@ -196,13 +196,13 @@ def _figures(data: Data, rows: list[list[str]], values: list[list[Value | None]]
                 if (cell := row[column.place]) and cell not in "$€£%)":
                     value = values[place][column.place]
                     number = value.number if value else 0.0 if _NIL.fullmatch(cell) else None
-                    yield LineFigure(cell, number, "%" in cell, label, column, section, chapter)
+                    yield LineEntry(cell, number, "%" in cell, label, column, section, chapter)
             after_section = False
             if is_total and (not text or set(section.stems) <= set(label.stems)):
                 section = NO_LABEL
 
 
-def _first_figures(rows: Sequence[Sequence[str]], values: Sequence[Sequence[Value | None]]) -> int:
+def _first_entries(rows: Sequence[Sequence[str]], values: Sequence[Sequence[Value | None]]) -> int:
     """A second column of words is part of the rows' labels."""
     if len(rows[0]) < 3:
         return 1

@@ -1,9 +1,10 @@
-"""Find the sentence that a stretch of text lies in."""
+"""The one splitter of sentences."""
 
 import re
 
-from relook.knowledge.passages import SENTENCE_END
-
+STOP = r"[.!?。！？।][\"'”’)\]]?"
+_NOT_ABBREVIATED = r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Mt|No|vs))(?<!\bMrs)(?<!\.[a-z])"
+SENTENCE_END = rf"{_NOT_ABBREVIATED}{STOP}\s(?![a-z])|[。！？]"
 _END = re.compile(rf"{SENTENCE_END}|\n")
 
 
@@ -11,6 +12,10 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     """The start and stop of each sentence or line."""
     stops = [*(end.end() for end in _END.finditer(text)), len(text)]
     return [(start, stop) for start, stop in zip([0, *stops], stops, strict=False) if text[start:stop].strip()]
+
+
+def sentences_of(text: str) -> list[str]:
+    return [text[start:stop].strip() for start, stop in sentence_spans(text)]
 
 
 def sentence_around(text: str, start: int, stop: int) -> str:
