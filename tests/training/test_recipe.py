@@ -5,8 +5,11 @@ from relook.training.history import check_folder
 from relook.training.recipe import read_recipe
 
 
-def test_the_papers_settings_differ_by_target_and_a_flag_beats_them():
-    recipes = [read_recipe("phi-3.5-vision", target, {"epochs": 1}) for target in ("answer", "cot", "vcot")]
+def test_the_papers_settings_differ_by_target_and_a_flag_beats_them(examples):
+    recipes = [
+        read_recipe(str(examples / "paper-training.toml"), target, {"epochs": 1})
+        for target in ("answer", "cot", "vcot")
+    ]
     assert [(each.rate, each.edited_image) for each in recipes] == [(5e-7, False), (5e-6, True), (1e-6, False)]
     assert {(each.full, each.batch_size, each.epochs) for each in recipes} == {(True, 64, 1)}
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from relook.answering.ablation import Ablation
 from relook.errors import InputError
 from relook.models import Model
 from relook.settings import (
@@ -17,6 +16,17 @@ from relook.settings import (
 )
 
 FilePath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ablation:
+    """A part of a paper's method that is taken away. Only `relook eval` sets one."""
+
+    only_edit: str | None = None
+    """`highlight`, `mask` or `draw`."""
+    has_graph: bool = True
+    has_examples: bool = True
+    without_tools: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

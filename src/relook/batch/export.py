@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from relook.batch.ledger import read_results
-from relook.errors import InputError
+from relook.errors import InputError, disk_errors
 from relook.files.records import inert
 
 TEXTS = "id image question answer status reason error best_guess explanation strategy model".split()
@@ -30,7 +30,7 @@ def check_csv_path(path: Path, results: Path) -> None:
 
 
 def write_csv(results: Path, path: Path) -> None:
-    try:
+    with disk_errors(f"Cannot write {path}", f"The results are safe in {results}."):
         path.parent.mkdir(parents=True, exist_ok=True)
         # Without the byte order mark, Excel garbles accents.
         with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
@@ -41,8 +41,6 @@ def write_csv(results: Path, path: Path) -> None:
                 texts = map(_as_text, [*map(result.get, TEXTS), sources])
                 numbers = [*map(result.get, NUMBERS), *map(result["usage"].get, USAGE)]
                 writer.writerow([*texts, *numbers, *map(result.get, EVIDENCE)])
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. The results are safe in {results}.") from None
 
 
 def _as_text(value: object) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from relook.answering.asker import Asker
-from relook.errors import InputError
+from relook.errors import disk_errors
 from relook.models.local.source import find_source
 
 # Ample against accidents, and short enough to stand on every line of results.
@@ -21,11 +21,8 @@ def digest(data: bytes) -> str:
 def digest_of_files(paths: Iterable[Path]) -> str:
     digests = b""
     for path in paths:
-        try:
-            with path.open("rb") as file:
-                digests += hashlib.file_digest(file, "sha256").digest()
-        except OSError as error:
-            raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+        with disk_errors(f"{path} cannot be read", "Check the path."), path.open("rb") as file:
+            digests += hashlib.file_digest(file, "sha256").digest()
     return digest(digests)
 
 

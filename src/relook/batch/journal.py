@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from relook.errors import InputError
+from relook.errors import disk_errors
 from relook.models import Completion, Message, Model
 from relook.trace.usage import Usage
 
@@ -36,12 +36,10 @@ class Journal:
         entry = {"version": FORMAT_VERSION, "id": self._id, "request": request, **asdict(completion)}
         with self._lock:
             self.usage += completion.usage
-            try:
+            with disk_errors(f"Cannot write to {self._path.parent}", "Fix it and rerun."):
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 with self._path.open("a", encoding="ascii") as file:
                     file.write(f"\n{json.dumps(entry)}")  # the break comes first, in case a kill cut off the last one
-            except OSError as error:
-                raise InputError(f"Cannot write to {self._path.parent}: {error.strerror}. Fix it and rerun.") from None
         return completion
 
 

@@ -37,7 +37,7 @@ class TerminalPerson:
 
     def judge(self, action: Action, result: ToolResult, memory: Memory) -> Judgement:
         print(textwrap.indent(printable(result.text), "    "))
-        if image := result.image or next((step.image for step in reversed(result.steps) if step.image), None):
+        if image := result.last_image:
             image.save(self.view)
             print(f"    (marked in {self.view})")
         if result.chosen:

@@ -4,13 +4,16 @@ import json
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from pathlib import Path, PurePath
+from threading import Semaphore
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from relook.cli.terminal import complain, page_progress, printable, warn
 from relook.errors import InputError
+from relook.runtime.background import in_background
 
 if TYPE_CHECKING:
     from relook import Document
@@ -68,7 +71,8 @@ def read(
             return document
 
         for number, document in enumerate(_in_order(whole, names), 1):
-            print("\r\x1b[K" * sys.stderr.isatty(), end="", file=sys.stderr)
+            if sys.stderr.isatty():
+                print("\r\x1b[K", end="", file=sys.stderr)
             if isinstance(document, InputError):
                 complain(document)
                 skipped.append(str(document))
@@ -78,16 +82,16 @@ def read(
             if titles and (lacking := _lacking(document, titles)):
                 warn(lacking)
             if chunks:
-                print(
-                    *(json.dumps(chunk.to_dict()) + "\n" for chunk in document.chunks(max_characters)), sep="", end=""
-                )
+                for chunk in document.chunks(max_characters):
+                    print(json.dumps(chunk.to_dict()))
             elif as_json:
                 print(json.dumps(document.to_dict()), flush=True)
             elif not to:
                 print(printable(export.as_markdown([document], names_files=len(names) > 1)), flush=True)
             if draw:
                 _draw(document, draw, f"{number}-" * (len(names) > 1))
-            kept += [document] * bool(to)
+            if to:
+                kept.append(document)
     if to and kept:
         (export.save_with_pictures if pictures else export.save)(kept, to, [*left_out, *skipped])
     if skipped:
@@ -103,27 +107,20 @@ def _lacking(document: "Document", titles: Iterable[str]) -> str:
 
 def _in_order(work: Callable[[str], "Document"], names: Iterable[str]) -> Iterator["Document | InputError"]:
     """Several files are read at once, so that short ones keep every core busy too."""
-    from concurrent.futures import Future
-    from threading import Semaphore, Thread
-
     from relook.readers.threads import cores
 
-    def run(name: str, result: Future["Document | InputError"]) -> None:
+    def attempt(name: str) -> "Document | InputError":
         try:
-            result.set_result(work(name))
+            return work(name)
         except InputError as error:
-            result.set_result(error)
-        except BaseException as error:
-            result.set_exception(error)
+            return error
         finally:
             free.release()
 
-    free = Semaphore(cores())
-    running: deque[Future[Document | InputError]] = deque()
+    free, running = Semaphore(cores()), deque[Future["Document | InputError"]]()
     for name in names:
         free.acquire()
-        running.append(Future())
-        Thread(target=run, args=(name, running[-1]), daemon=True).start()  # so that Ctrl-C need not wait for it
+        running.append(in_background(attempt, name))
         while running and (running[0].done() or len(running) > MAX_FILES_AHEAD):
             yield running.popleft().result()
     yield from (result.result() for result in running)

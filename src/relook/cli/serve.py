@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from relook.cli.options import answering
-from relook.errors import InputError
+from relook.errors import InputError, disk_errors
 from relook.settings import data_folder
 
 if TYPE_CHECKING:
@@ -51,14 +51,10 @@ def serve(
     service = Service.offering(options, model or [], kb or [])
     names = [host, socket.gethostname(), *(allow_host or [])] if token else []
     app = create_app(service, Jobs(workers, queue), data or data_folder(), token, names)
-    try:
+    with disk_errors(f"Cannot listen on {host}, port {port}", "Choose another --port or --host."):
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
         )
-    except OSError as error:
-        raise InputError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another --port or --host."
-        ) from None
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     address = f"http://{shown}:{listener.getsockname()[1]}" + ("" if token else f"/?key={app.state.key}")
     print(f"relook is at {address}  (Ctrl-C stops it)", file=sys.stderr, flush=True)

@@ -9,7 +9,7 @@ from typer import Argument, Option, Typer
 
 from relook.cli.options import answering
 from relook.cli.terminal import complain, printable
-from relook.errors import InputError
+from relook.errors import InputError, disk_errors
 from relook.files.disk import write_whole
 from relook.files.urls import without_secrets
 
@@ -83,12 +83,10 @@ def build(
             raise InputError(
                 f"This would overwrite {out / name}, which is not relook's. Choose another --out."
             ) from None
-    try:
+    with disk_errors(f"Cannot save to {out}", "Choose another folder."):
         for name, text in building.files_from(made, min_count).items():
             out.mkdir(parents=True, exist_ok=True)
             write_whole(out / name, text)
-    except OSError as error:
-        raise InputError(f"Cannot save to {out}: {error.strerror}. Choose another folder.") from None
     for state, actions in building.graph_from(made, min_count).states.items():
         print(printable(f"{state} -> {', '.join(actions)}"))
     print("Use the graph and the examples with:")

@@ -21,7 +21,7 @@ def train(
         str, Option(metavar="NAME", help="answer; cot, a chain of thought; or vcot, a visual one with boxes.")
     ] = "vcot",
     settings: Annotated[
-        str | None, Option(metavar="NAME", help="smolvlm-cpu, phi-3.5-vision, or a TOML file. Flags override it.")
+        str | None, Option(metavar="NAME", help="smolvlm-cpu, or a TOML file. Flags override it.")
     ] = None,
     base: Annotated[
         str | None, Option("--base", "--model", metavar="NAME", help="The hub id or folder of the model to start from.")

@@ -5,8 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from relook.answering.ablation import Ablation
-from relook.answering.options import Options
+from relook.answering.options import Ablation, Options
 from relook.errors import InputError
 from relook.models import Model
 from relook.settings import BUILTIN, default_model

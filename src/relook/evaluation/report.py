@@ -5,17 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from importlib.resources import files
 from pathlib import Path
 
-import jinja2
-
 from relook.batch.suite import tags_of, truths_of
-from relook.errors import InputError
+from relook.errors import InputError, disk_errors
 from relook.evaluation.intervals import Estimate
 from relook.evaluation.run import Evaluation, results_file
 from relook.evaluation.summary import Summary, summary_of
 from relook.files.disk import write_whole
+from relook.text.templates import render
 from relook.trace.usage import Usage
 
 FORMAT_VERSION = 1
@@ -52,21 +50,18 @@ def write_report(evaluation: Evaluation, out: Path) -> str:
     tables = [table for table in (_scores(arms), _by_tag(arms, tags), _tools(arms), _spent(arms)) if table.rows[1:]]
     notes = _notes(evaluation, arms)
     markdown = "\n\n".join([*notes, *map(_as_markdown, tables)]) + "\n"
-    source = files(__package__).joinpath(REPORT_FILE).read_text(encoding="utf-8")
-    template = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
     failures = {name: [grade for grade in grades if grade.score < 1] for name, grades in evaluation.grades.items()}
     about = {"suite": suite.name, "metric": suite.metric, "judge": evaluation.judge, "questions": len(suite.questions)}
     summary = {"version": FORMAT_VERSION, **about, "tags": tags, "arms": list(map(asdict, arms))}
+    shown = {"title": suite.name, "notes": notes, "tables": tables, "failures": failures, "truths": truths_of}
     pages = {
         SUMMARY_FILE: json.dumps(summary, indent=2) + "\n",
         TABLE_FILE: markdown,
-        REPORT_FILE: template.render(title=suite.name, notes=notes, tables=tables, failures=failures, truths=truths_of),
+        REPORT_FILE: render(__package__, REPORT_FILE, **shown),
     }
-    try:
+    with disk_errors(f"Cannot write to {out}", "The answers are kept; fix it and rerun."):
         for name, text in pages.items():
             write_whole(out / name, text)
-    except OSError as error:
-        raise InputError(f"Cannot write to {out}: {error.strerror}. The answers are kept; fix it and rerun.") from None
     return markdown
 
 

@@ -10,7 +10,6 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from PIL import ImageDraw
 
 from relook.document import export
@@ -21,6 +20,7 @@ from relook.extraction.schema import Column, Schema
 from relook.files.records import inert
 from relook.geometry import Box
 from relook.readers.source import open_document
+from relook.text.templates import render
 
 # How much of the page is shown round a value, in pixels, and how large that may be.
 AROUND, SHOWN = (260, 60), (620, 260)
@@ -92,9 +92,8 @@ def as_json(records: Iterable[Record], schema: Schema) -> str:
 
 
 def as_html(records: Iterable[Record], schema: Schema) -> str:
-    environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     shown = ((record, dict(_pictures(record))) for record in records)
-    return environment.get_template("records.html").render(records=shown, schema=schema, shown=shown_as)
+    return render(__package__, "records.html", records=shown, schema=schema, shown=shown_as)
 
 
 def shown_as(value: Typed | None) -> str:

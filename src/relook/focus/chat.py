@@ -1,11 +1,8 @@
 """A chat model as the loop's analyst: prompts out, parsed replies back."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
 from typing import Any
 
-import jinja2
 from PIL.Image import Image
 
 from relook.document.layout import Layout, unique_labels
@@ -16,22 +13,15 @@ from relook.focus.scenes import NO_PAGE
 from relook.focus.views import crop_to_focus, is_readable, readable_tiles
 from relook.focus.workbench import MAX_DISPLAYED, MAX_VISITS_AN_ACTION, Observation, View, Workbench
 from relook.models import Message, Model
+from relook.text.templates import render
 
 # A longer list of labels is cut; the code still has them all.
 MAX_LISTED_LABELS = 300
 TURNS_WITH_PICTURES = 2
 
 
-@cache
-def _templates() -> jinja2.Environment:
-    loader = jinja2.PackageLoader(__package__, "prompts")
-    environment = jinja2.Environment(loader=loader, trim_blocks=True, undefined=jinja2.StrictUndefined)
-    environment.filters["quoted"] = partial(json.dumps, ensure_ascii=False)
-    return environment
-
-
 def _prompt(name: str, **values: Any) -> str:
-    return _templates().get_template(f"{name}.txt").render(values).strip()
+    return render(__package__, f"prompts/{name}.txt", **values).strip()
 
 
 class ChatAnalyst:

@@ -1,7 +1,6 @@
 """Match the label that a model wrote to one that OCR read, leniently but never to a different thing."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import chain
 
@@ -9,6 +8,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from relook.errors import InputError
+from relook.text.charsets import without_accents
 from relook.text.numbers import format_number, parse_number
 
 MAX_LABEL_LENGTH = 2000
@@ -40,8 +40,7 @@ def match_label(wanted: object, labels: Sequence[str]) -> str:
 
 
 def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text).casefold().translate(_DASHES)
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return without_accents(text).casefold().translate(_DASHES)
 
 
 def _folded(text: str) -> str:

@@ -1,7 +1,8 @@
 """Tell when two titles are one, and which titles a text could be naming."""
 
 import re
-import unicodedata
+
+from relook.text.charsets import without_accents
 
 MAX_WORDS_IN_A_TITLE = 6
 
@@ -11,8 +12,7 @@ _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 
 def plain_words(text: str) -> list[str]:
     """Without case, accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    return _WORD.findall("".join(letter for letter in letters if not unicodedata.combining(letter)))
+    return _WORD.findall(without_accents(text).casefold())
 
 
 def title_key(title: str) -> str:

@@ -28,7 +28,7 @@ from relook.runtime.lazy import lazy
 
 PAGES_A_TASK = 25
 MAX_PAGES = 5000
-_QUICK_ON_RASTERS = ("count", "texts", "pixels")
+_QUICK_ON_RASTERS = ("count", "texts", "pixels", "attachments")
 # What a page is read as depends on these too. The OCR weights come with rapidocr.
 _READING_PACKAGES = ("pypdfium2", "rapidocr", "onnxruntime", "opencv-python-headless", "pillow")
 
@@ -133,8 +133,6 @@ class FileReader:
         return table if isinstance(table, Table) else None
 
     def attachments(self) -> list[bytes]:
-        if not self.file.data.startswith(b"%PDF"):
-            return []
         ((_, found),) = self._results([("attachments", ())])
         return found if isinstance(found, list) else []
 

@@ -1,14 +1,14 @@
 """AVIS: plan an action that the graph allows, run it, judge the result, until there is an answer."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from relook.seek.budget import Budget
 from relook.seek.endings import answered, unanswered
 from relook.seek.graph import TransitionGraph
-from relook.seek.memory import GIVE_UP, GO_BACK, Action, Judgement, Memory, ToolResult
+from relook.seek.memory import GIVE_UP, GO_BACK, Action, Event, Judgement, Memory, ToolResult
 from relook.seek.offers import Offer, objection, offers_from
-from relook.seek.steps import steps_of
 from relook.seek.tools.tool import Tool
 from relook.trace.answer import Ending, Step
 
@@ -47,7 +47,7 @@ def seek(
         else:
             result = tools[action.tool].use(action, memory, budget)
             finding = Judgement("uninformative") if result.failed else reasoner.judge(action, result, memory)
-        for step in steps_of(memory.add(action, result, finding)):
+        for step in _steps_of(memory.add(action, result, finding)):
             record(step)
         if finding.verdict == "final":
             return answered(memory)
@@ -65,3 +65,23 @@ def _is_lost(memory: Memory) -> str | None:
     if verdicts.count("refused") == MAX_REFUSALS_IN_A_ROW:
         return "The model kept choosing actions that were not offered. Try a larger model, or builtin."
     return None
+
+
+def _steps_of(event: Event) -> list[Step]:
+    """Tell an event of the working memory as steps of the trace."""
+    action, result, finding = event.action, event.result, event.finding
+    own = Step(
+        tool=action.tool or "(none)",
+        input=action.input,
+        observation=result.text,
+        thought="" if result.steps else action.thought,
+        boxes=result.boxes,
+        image=result.image,
+        state=event.place.state,
+        verdict=finding.verdict,
+        finding=finding.note,
+    )
+    inner = list(result.steps)
+    if inner:
+        inner[0] = replace(inner[0], thought=f"{action.thought} {inner[0].thought}".strip())
+    return [*inner, own]

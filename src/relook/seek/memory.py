@@ -53,6 +53,10 @@ class ToolResult:
     steps: tuple[Step, ...] = ()
     """Those of a loop that ran within the tool."""
 
+    @property
+    def last_image(self) -> Image | None:
+        return self.image or next((step.image for step in reversed(self.steps) if step.image), None)
+
 
 @dataclass(frozen=True, slots=True)
 class Judgement:

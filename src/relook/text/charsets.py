@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 
 UNICODE_ENCODINGS = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be")
 
@@ -29,3 +30,7 @@ def storable(text: str) -> str:
 def without_controls(text: str) -> str:
     """Put a space for each character that would steer a terminal, or that XML cannot hold. Tabs and breaks stay."""
     return _CONTROL.sub(" ", text)
+
+
+def without_accents(text: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))

@@ -1,10 +1,11 @@
 """Text as comparable words: no case, accents, endings or thousands separators."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 from Stemmer import Stemmer
+
+from relook.text.charsets import without_accents
 
 MONTHS = "january february march april may june july august september october november december".split()
 CARDINALS = (
@@ -46,8 +47,7 @@ _GRADABLE = frozenset(
 def plain(text: str) -> str:
     text = text.casefold()
     if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-        text = text.translate(_PLAIN_SIGNS)
+        text = without_accents(text).translate(_PLAIN_SIGNS)
     return _UNSPOKEN.sub("", text)
 
 

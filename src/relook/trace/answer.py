@@ -1,6 +1,5 @@
 """An answer, with the steps that led to it."""
 
-import base64
 import json
 import os
 import re
@@ -13,11 +12,11 @@ from typing import Any, Literal
 
 from PIL.Image import Image
 
-from relook.errors import InputError
+from relook.errors import InputError, disk_errors
 from relook.files.disk import write_whole
 from relook.geometry import Box
 from relook.shapes import Basis, Check
-from relook.trace.report import as_png, is_report, render_report
+from relook.trace.report import as_png, data_url, is_report, render_report
 from relook.trace.usage import Usage
 
 TRACE_FILE, REPORT_FILE, INPUT_FILE = "trace.json", "report.html", "relook-input.png"
@@ -150,7 +149,7 @@ class Answer(Conclusion):
         lines = [f"<b>{escape(self.shown or 'Unanswered')}</b>", escape(self.reason or self.error or self.explanation)]
         lines += [f"“{escape(source.quote)}” ({escape(source.title)})" for source in self.sources]
         if png := self._repr_png_():
-            lines.append(f'<img alt="The evidence" src="data:image/png;base64,{base64.b64encode(png).decode()}">')
+            lines.append(f'<img alt="The evidence" src="{data_url(png)}">')
         return f'<div class="tex2jax_ignore mathjax_ignore">{"<br>".join(filter(None, lines))}</div>'
 
     def to_dict(self, *, saved: bool = False) -> dict[str, Any]:
@@ -172,7 +171,7 @@ class Answer(Conclusion):
             pictures[INPUT_FILE] = self.original
         trace = self.to_dict(saved=True)
         check_run_folder(folder, pictures)
-        try:
+        with disk_errors(f"Cannot save to {folder}", "Choose another folder."):
             folder.mkdir(parents=True, exist_ok=True)
             for name in _files_of_saved_run(folder) - {TRACE_FILE}:
                 (folder / name).unlink(missing_ok=True)
@@ -182,8 +181,6 @@ class Answer(Conclusion):
                 picture.save(folder / name, compress_level=3)
             report = render_report(trace, {name: (folder / name).read_bytes() for name in pictures})
             write_whole(folder / REPORT_FILE, report)
-        except OSError as error:
-            raise InputError(f"Cannot save to {folder}: {error.strerror}. Choose another folder.") from None
         return folder / REPORT_FILE
 
 

@@ -3,20 +3,17 @@
 import base64
 import io
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import Any
 
 from PIL.Image import Image
 
+from relook.text.templates import render
+
 
 def render_report(trace: Mapping[str, Any], pictures: Mapping[str, bytes]) -> str:
     """`pictures` holds the PNG of each file that the trace names."""
-    import jinja2
-
-    source = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
-    template = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
-    urls = {name: f"data:image/png;base64,{base64.b64encode(png).decode()}" for name, png in pictures.items()}
-    return template.render(run=trace, urls=urls, marked=marked_pages(trace))
+    urls = {name: data_url(png) for name, png in pictures.items()}
+    return render(__package__, "report.html", run=trace, urls=urls, marked=marked_pages(trace))
 
 
 def marked_pages(trace: Mapping[str, Any]) -> dict[int, str]:
@@ -32,3 +29,7 @@ def is_report(page: bytes) -> bool:
 def as_png(picture: Image) -> bytes:
     picture.save(file := io.BytesIO(), "PNG", compress_level=3)
     return file.getvalue()
+
+
+def data_url(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"

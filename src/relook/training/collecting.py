@@ -19,7 +19,7 @@ from relook.batch.questions import Question
 from relook.batch.run import Watcher, run_batch
 from relook.batch.scoring import JUDGE
 from relook.batch.suite import Suite, score, truths_of
-from relook.errors import InputError
+from relook.errors import InputError, disk_errors
 from relook.focus.taught import chain_of_thought
 from relook.geometry import Box
 from relook.retrieval.library import Library
@@ -108,10 +108,8 @@ def collect(
             else:
                 counts["dropped"] += result["status"] != "error"
 
-    try:
+    with disk_errors(f"Cannot write to {out}", "The traces are kept; fix it and rerun."):
         write_records(kept(), out)
-    except OSError as error:
-        raise InputError(f"Cannot write to {out}: {error.strerror}. The traces are kept; fix it and rerun.") from None
     return tally, counts
 
 

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
 from relook import __version__
+from relook.text.templates import render
 from relook.web.api import api_routes
 from relook.web.chat import chat_routes
 from relook.web.contents import content_routes
@@ -62,8 +62,9 @@ def create_app(
 
     @app.get("/docs", include_in_schema=False)
     def docs(request: Request) -> HTMLResponse:
-        template = jinja2.Environment(autoescape=True).from_string((HERE / "docs.html").read_text(encoding="utf-8"))
-        return HTMLResponse(template.render(spec=app.openapi(), home=str(request.base_url).rstrip("/")))
+        return HTMLResponse(
+            render(__package__, "docs.html", spec=app.openapi(), home=str(request.base_url).rstrip("/"))
+        )
 
     @app.put("/app/session", status_code=204, include_in_schema=False)
     async def sign_in(request: Request, response: Response) -> None:

@@ -1,6 +1,5 @@
 """Send a job's steps as they happen, as server-sent events."""
 
-import base64
 import json
 from collections.abc import AsyncIterator
 from typing import Any
@@ -9,7 +8,7 @@ from PIL.Image import Image
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from relook.trace.answer import Step
-from relook.trace.report import as_png
+from relook.trace.report import as_png, data_url
 from relook.web.failures import explained
 from relook.web.jobs import Job
 
@@ -44,10 +43,10 @@ def steps_then_answer(job: Job[dict[str, Any]]) -> EventSourceResponse:
 
 
 def step_json(step: Step, *, with_picture: bool) -> dict[str, Any]:
-    return step.to_dict(data_url(step.image) if with_picture and step.image else None)
+    return step.to_dict(picture_url(step.image) if with_picture and step.image else None)
 
 
-def data_url(picture: Image) -> str:
+def picture_url(picture: Image) -> str:
     picture = picture.copy()
     picture.thumbnail((LONGEST_SIDE_SENT, LONGEST_SIDE_SENT))
-    return f"data:image/png;base64,{base64.b64encode(as_png(picture)).decode()}"
+    return data_url(as_png(picture))

@@ -27,7 +27,7 @@ from relook.web.history import History
 from relook.web.jobs import CancelledError, Jobs
 from relook.web.schemas import Choice
 from relook.web.service import Service
-from relook.web.streaming import data_url
+from relook.web.streaming import picture_url
 
 MAX_SESSIONS = 16
 IDLE_SECONDS = 3600
@@ -106,8 +106,8 @@ class Session:
         self._has_judged = True
         if result.chosen:
             return Judgement("informative")
-        image = result.image or next((step.image for step in reversed(result.steps) if step.image), None)
-        shown = {"tool": action.tool, "result": result.text, "image": data_url(image) if image else None}
+        image = result.last_image
+        shown = {"tool": action.tool, "result": result.text, "image": picture_url(image) if image else None}
         while True:
             decision = self._ask(memory, awaiting="verdict", **shown)
             if decision.verdict == "final" and (answer := decision.answer.strip()):

@@ -11,7 +11,7 @@ from relook.document.elements import Chart, Picture
 from relook.document.export.exportable import Exportable
 from relook.document.export.markup import as_html, as_markdown
 from relook.document.export.sheets import as_csv, as_workbook, is_signed, sheets_of
-from relook.errors import InputError
+from relook.errors import InputError, disk_errors
 from relook.files.disk import write_whole
 from relook.geometry import Box
 from relook.trace.report import as_png
@@ -85,11 +85,9 @@ def save_with_pictures(documents: Documents, path: Path, skipped: Sequence[str] 
 def write(path: Path, content: str | bytes) -> None:
     """To a path that the user named, which may be a link, a device, or in a folder that is not there yet."""
     path = path.resolve() if path.is_file() else path
-    try:
+    with disk_errors(f"Cannot write {path}", "Choose another path."):
         if path.exists() and not path.is_file():  # such as /dev/stdout
             path.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
         else:
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, content)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another path.") from None

@@ -1,5 +1,6 @@
 """Keep a base true to its sources: find the entries that a run of `kb add` shows to be out of date."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,9 +8,11 @@ from functools import cache
 from pathlib import Path
 
 from relook.knowledge.base.store import Store, one_of
-from relook.knowledge.sources import KnowledgeEntry, Skipped, read_entries
+from relook.knowledge.sources import KnowledgeEntry, Skipped, listings, read_entries
 from relook.knowledge.sources.counter import KeyCounter
-from relook.knowledge.sources.exports import is_catalogue, may_be_one_catalogue, plain_file_name
+
+# What a browser, a file manager or an exporting program adds to a name: "(1)", "- Copy", "2024-05-01 0930".
+_STAMP = re.compile(r"\(\d+\)|[ _-]copy(?: \d+)?$|(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d[\dtz _.:-]*")
 
 
 @dataclass(slots=True)
@@ -81,3 +84,17 @@ def _titles(path: Path) -> set[str]:
 
 def _changed(path: Path) -> int:
     return path.stat().st_mtime_ns if path.exists() else 0
+
+
+def is_catalogue(path: Path) -> bool:
+    return path.suffix.lower() in (*listings.SUFFIXES, ".pdf")
+
+
+def plain_file_name(path: Path) -> str:
+    return " ".join(re.findall(r"[^\W_]+", _STAMP.sub(" ", path.stem.casefold())))
+
+
+def may_be_one_catalogue(new: Path, old: Path) -> bool:
+    """By their names. Files that stand in different folders, such as those of two shops, are kept apart."""
+    is_named_alike = new != old and plain_file_name(new) == plain_file_name(old)
+    return is_named_alike and (new.parent == old.parent or not old.exists())

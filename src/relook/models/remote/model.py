@@ -12,11 +12,10 @@ from relook.errors import InputError
 from relook.models.conversation import in_turns, pictures_in, without_reasoning, without_system_role
 from relook.models.interface import Completion, Message
 from relook.models.remote.clients import Client, client_for
-from relook.models.remote.concessions import Concession, concession_for
 from relook.models.remote.encoding import Encoded, encode_pictures
 from relook.models.remote.endpoint import Endpoint
 from relook.models.remote.event_loop import wait_for
-from relook.models.remote.failures import Cause, Failure, diagnose, explain
+from relook.models.remote.failures import Cause, Concession, Failure, concession_for, diagnose, explain
 from relook.models.remote.limits import RequestLimits, limits_for
 from relook.models.remote.prices import cost_of
 from relook.models.remote.retries import retried

@@ -1,8 +1,8 @@
-"""A reader for each kind of file that `picture.formats` lists."""
+"""A reader for each kind of file that `files.formats` lists."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pkgutil import resolve_name
-from typing import Protocol
 
 import numpy as np
 
@@ -12,25 +12,45 @@ from relook.files.loading import File
 from relook.geometry import Box
 
 
-class OpenFile(Protocol):
+class OpenFile(ABC):
     """It is made from a `File`. Each method but `close` is a task that a worker can be given."""
 
+    @abstractmethod
     def count(self) -> int: ...
 
-    def texts(self, numbers: Sequence[int]) -> list[PageText]:
-        """What these pages say, as far as that is known without reading their structure."""
-
+    @abstractmethod
     def page(self, number: int, only_tables: bool) -> Page: ...
 
+    @abstractmethod
     def pixels(self, number: int) -> np.ndarray:
-        """The page in RGB. Every box is in these pixels."""
+        """Draw the page in RGB. Every box is in these pixels."""
+
+    def texts(self, numbers: Sequence[int]) -> list[PageText]:
+        """Return what these pages say, as far as that is known without reading their structure."""
+        return [PageText(is_scan=True)] * len(numbers)
 
     def table(self, number: int, box: Box) -> Table | None:
-        """All the words in the box, as one table."""
+        """Read all the words in the box as one table."""
+        from relook.readers.pictures import read_table_in
 
-    def close(self) -> None: ...
+        found = read_table_in(self.pixels(number), box)
+        return placed(found, number) if found else None
+
+    def attachments(self) -> list[bytes]:
+        """Return the XML files that it carries."""
+        return []
+
+    def close(self) -> None:  # noqa: B027 (most formats hold nothing open)
+        """Let go of what it holds open."""
 
 
 def open_file(file: File) -> OpenFile:
     opened: OpenFile = resolve_name(file.format.reader)(file)
     return opened
+
+
+def placed(table: Table, number: int) -> Table:
+    """The table, with its page's number on each of its parts."""
+    from relook.readers.warping import Warp
+
+    return Warp(np.eye(3), table.box).element(table, number)

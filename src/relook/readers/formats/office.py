@@ -16,7 +16,8 @@ from relook.files.archives import open_archive
 from relook.files.loading import File, read_file
 from relook.files.workbooks import open_workbook
 from relook.geometry import Box
-from relook.readers.formats.raster import OpenRaster, table_in
+from relook.readers.formats import OpenFile
+from relook.readers.formats.raster import OpenRaster
 from relook.readers.office.blocks import SourceBlock, SourcePicture
 from relook.readers.office.excel import read_excel
 from relook.readers.office.package import PackagePart
@@ -33,7 +34,7 @@ MAX_LETTERS_BESIDE_A_SCAN = 100
 MIN_PAGE_HEIGHT = 670
 
 
-class _OpenOffice:
+class _OpenOffice(OpenFile):
     page_height = PAGE_HEIGHT
 
     def __init__(self, file: File) -> None:
@@ -77,12 +78,6 @@ class _OpenOffice:
 
     def pixels(self, number: int) -> np.ndarray:
         return paint(self._pages[number - 1], _height(self._pages[number - 1]))
-
-    def table(self, number: int, box: Box) -> Table | None:
-        return table_in(self.pixels(number), box, number)
-
-    def close(self) -> None:
-        """It holds nothing open."""
 
     def _is_content(self, box: Box, picture: SourcePicture) -> bool:
         return box.width >= MIN_PICTURE_WIDTH and self._uses[picture.data] <= MAX_PICTURE_USES

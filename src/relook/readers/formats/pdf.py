@@ -10,11 +10,11 @@ from relook.document.page import Page, PageText
 from relook.errors import InputError
 from relook.files.loading import File
 from relook.geometry import Box
-from relook.readers.formats.raster import placed, table_in
+from relook.readers.formats import OpenFile, placed
 from relook.readers.pdf.sheet import PdfFile, PdfSheet, explained
 
 
-class OpenPdf:
+class OpenPdf(OpenFile):
     """The stages that read a page are imported late, since counting and drawing need none of them."""
 
     def __init__(self, file: File) -> None:
@@ -52,7 +52,7 @@ class OpenPdf:
 
         with self._sheet(number) as sheet:
             found = read_pdf_table(sheet, box)
-        return placed(found, number) if found else table_in(self.pixels(number), box, number)
+        return placed(found, number) if found else super().table(number, box)
 
     def attachments(self) -> list[bytes]:
         return self._pdf.xml_attachments()

@@ -1,16 +1,15 @@
 """A picture, or the pages of a TIFF."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from relook.document.elements import Table, words_in
+from relook.document.elements import words_in
 from relook.document.page import Page, PageText
 from relook.files.loading import File
 from relook.geometry import Box
+from relook.readers.formats import OpenFile
 
 
-class OpenRaster:
+class OpenRaster(OpenFile):
     """OCR is imported late, since counting and drawing need none."""
 
     def __init__(self, file: File) -> None:
@@ -18,9 +17,6 @@ class OpenRaster:
 
     def count(self) -> int:
         return self._file.count_frames()
-
-    def texts(self, numbers: Sequence[int]) -> list[PageText]:
-        return [PageText(is_scan=True)] * len(numbers)
 
     def page(self, number: int, only_tables: bool) -> Page:
         from relook.readers.pictures import read_picture
@@ -35,23 +31,3 @@ class OpenRaster:
 
     def pixels(self, number: int) -> np.ndarray:
         return np.asarray(self._file.frame(number))
-
-    def table(self, number: int, box: Box) -> Table | None:
-        return table_in(self.pixels(number), box, number)
-
-    def close(self) -> None:
-        """It holds nothing open."""
-
-
-def table_in(pixels: np.ndarray, box: Box, number: int) -> Table | None:
-    from relook.readers.pictures import read_table_in
-
-    found = read_table_in(pixels, box)
-    return placed(found, number) if found else None
-
-
-def placed(table: Table, number: int) -> Table:
-    """The table, with its page's number on each of its parts."""
-    from relook.readers.warping import Warp
-
-    return Warp(np.eye(3), table.box).element(table, number)

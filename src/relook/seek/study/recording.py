@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from relook.errors import InputError
+from relook.errors import disk_errors
 from relook.files.disk import write_whole
 from relook.seek.examples import DecisionExample
 from relook.seek.files import read_versioned
@@ -55,11 +55,9 @@ class Recording(BaseModel):
         return cls(image=image, question=memory.question, is_finished=is_finished, answer=answer, decisions=decisions)
 
     def save(self, path: Path) -> None:
-        try:
+        with disk_errors(f"Cannot save to {path.parent}", "Choose another folder."):
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_whole(path, self.model_dump_json(indent=2) + "\n", mode=0o600)
-        except OSError as error:
-            raise InputError(f"Cannot save to {path.parent}: {error.strerror}. Choose another folder.") from None
 
 
 def new_recording_path(folder: Path) -> Path:
