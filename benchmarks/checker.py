@@ -142,7 +142,7 @@ def _spoilt_figures(right: Reply, chance: Random) -> Iterator[tuple[str, Reply]]
         yield "a fraction given as a percentage", right._replace(answer=f"{value / 100:.2f}%")
     yield (
         "the wrong operation",
-        right._replace(form=chance.choice([own for own in FORMS if own != right.form])).on(right.cells),
+        right._replace(form=chance.choice([form for form in FORMS if form != right.form])).on(right.cells),
     )
 
 
@@ -150,7 +150,7 @@ def _other_cells(right: Reply, cells: list[Cell], chance: Random) -> Iterator[tu
     first, *others = right.cells
     if not first.row:
         figures = [first.text[slice(*span)] for span in value_spans(first.text)]
-        if figures := [own for own in figures if own not in right.answer and right.answer not in own]:
+        if figures := [figure for figure in figures if figure not in right.answer and right.answer not in figure]:
             yield "another figure of the sentence", right._replace(answer=chance.choice(figures))
         return
     is_number = parse_number(first.text) is not None
@@ -178,25 +178,28 @@ def on_columns(cells: list[Cell], chance: Random) -> Iterator[tuple[str, str, Re
     for cell in cells:
         columns[cell.column].append(cell)
     key, *rest = columns
-    for own in (columns[name] for name in rest):
-        values = [parse_number(cell.text) for cell in own]
+    for column in (columns[name] for name in rest):
+        values = [parse_number(cell.text) for cell in column]
         is_plain = (
             key
-            and not any(re.search(r"total|^\d+$", cell.row, re.I) for cell in own)
-            and len({c.row for c in own}) == len(own)
+            and not any(re.search(r"total|^\d+$", cell.row, re.I) for cell in column)
+            and len({c.row for c in column}) == len(column)
         )
         if (
             is_plain
-            and 2 < len(own) <= 15
+            and 2 < len(column) <= 15
             and None not in values
-            and len(set(values)) == len(own)
+            and len(set(values)) == len(column)
             and max(values) < 1900
         ):
-            name, (low, *_, high) = own[0].column, sorted(own, key=lambda cell: parse_number(cell.text))
+            name, (low, *_, high) = column[0].column, sorted(column, key=lambda cell: parse_number(cell.text))
             asked = f"Which {key} has the highest {name}?"
-            yield "right", asked, Reply(high.row, tuple(own))
-            yield "the lowest for the highest", asked, Reply(low.row, chance.choice([tuple(own), (low,)]))
-            for kind, used in (("right", own), ("a row left out of a sum", [cell for cell in own if cell is not high])):
+            yield "right", asked, Reply(high.row, tuple(column))
+            yield "the lowest for the highest", asked, Reply(low.row, chance.choice([tuple(column), (low,)]))
+            for kind, used in (
+                ("right", column),
+                ("a row left out of a sum", [cell for cell in column if cell is not high]),
+            ):
                 total = f"{sum(parse_number(cell.text) for cell in used):.10g}"
                 yield (
                     kind,

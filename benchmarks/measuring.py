@@ -39,8 +39,8 @@ def measured(command: list, cache: str | Path) -> Measure:
 def _kilobytes(process: int) -> int:
     folder = Path(f"/proc/{process}")
     try:
-        own = re.search(r"^Pss: +(\d+)", (folder / "smaps_rollup").read_text(), re.M)
+        share = re.search(r"^Pss: +(\d+)", (folder / "smaps_rollup").read_text(), re.M)
         children = [int(child) for task in folder.glob("task/*/children") for child in task.read_text().split()]
     except OSError:  # it has just ended
         return 0
-    return int(own[1] if own else 0) + sum(map(_kilobytes, children))
+    return int(share[1] if share else 0) + sum(map(_kilobytes, children))

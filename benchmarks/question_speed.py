@@ -27,15 +27,15 @@ def spent(command: list, cache: Path) -> tuple[float, int]:
 
 def main(suite: Path, count: int, peer: str, work: Path) -> None:
     questions = list(map(json.loads, (suite / "questions.jsonl").read_text(encoding="utf-8").splitlines()))[:count]
-    questions = [own | {"image": str((suite / own["image"]).resolve())} for own in questions]
+    questions = [question | {"image": str((suite / question["image"]).resolve())} for question in questions]
     cache = Path(os.environ.get("RELOOK_CACHE") or work / "cache")
     with (work / "read.jsonl").open("w") as read:
-        files = dict.fromkeys(own["image"] for own in questions)
+        files = dict.fromkeys(question["image"] for question in questions)
         subprocess.run([*RELOOK, "read", *files, "--json"], stdout=read, env=os.environ | {"RELOOK_CACHE": str(cache)})
     runs = {}
     for name, size in (("warm", 1), ("one", 1), ("all", len(questions))):
         (folder := work / name).mkdir()
-        (folder / "questions.jsonl").write_text("".join(json.dumps(own) + "\n" for own in questions[:size]))
+        (folder / "questions.jsonl").write_text("".join(json.dumps(question) + "\n" for question in questions[:size]))
         runs["relook", name] = spent([*RELOOK, "batch", folder, "--out", folder / "out.jsonl"], cache)
         runs["peer", name] = spent([sys.executable, peer, folder, work / "read.jsonl"], cache)
     each = {side: (runs[side, "all"][0] - runs[side, "one"][0]) / (len(questions) - 1) for side in ("relook", "peer")}

@@ -183,8 +183,8 @@ class Clerk:
 
     def sums(self) -> list[str]:
         return [
-            self.chance.choice(own)
-            for own, odds in zip(_SUMS, (0.9, 0.3, 0.85, 1, 0.3, 0.3), strict=True)
+            self.chance.choice(labels)
+            for labels, odds in zip(_SUMS, (0.9, 0.3, 0.85, 1, 0.3, 0.3), strict=True)
             if self.writer.odds(odds)
         ]
 
@@ -275,9 +275,9 @@ class Clerk:
                 parts = [(self.writer.phrase(3)[:24], self.font, Role.LABEL), (value, large, Role.VALUE)]
                 y = top + 0.6
                 for text, font, role in parts if is_first else parts[::-1]:
-                    own, level = "right" if is_corner and role == Role.VALUE else align, y
-                    y = canvas.text(text, x + 0.8, y, room - 2.4, font, Truth(role, block, new_name()), own) + gap
-                    if role == Role.VALUE and change == "beside" and own == "left" and room > large.width(value) + 8:
+                    side, level = "right" if is_corner and role == Role.VALUE else align, y
+                    y = canvas.text(text, x + 0.8, y, room - 2.4, font, Truth(role, block, new_name()), side) + gap
+                    if role == Role.VALUE and change == "beside" and side == "left" and room > large.width(value) + 8:
                         place = x + 1.6 + large.width(value), level + 0.3 * large.size
                         canvas.line(
                             f"+{chance.randint(1, 40)}%", *place, self.font, Truth(Role.CHANGE, block, new_name())

@@ -91,10 +91,10 @@ class Font:
         for part in text.split("\n"):
             used = width + 1
             for word in part.split():
-                used += (own := self.width(word)) + self.width(" ")
+                used += (word_width := self.width(word)) + self.width(" ")
                 if used > width + 0.01:
                     lines.append(word)
-                    used = own
+                    used = word_width
                 else:
                     lines[-1] += f" {word}"
         return lines

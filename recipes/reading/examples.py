@@ -41,7 +41,7 @@ def as_print(canvas: TypesetCanvas, chance: Random) -> tuple[Print, list[Truth]]
             runs.append(run)
         last = words[run[-1]].text
     truths = [[canvas.words[at].truth for at in run] for run in runs]
-    entries = {own[0].block for own in truths if (own[0].role, own[-1].role) == (Role.LABEL, Role.VALUE)}
+    entries = {truth[0].block for truth in truths if (truth[0].role, truth[-1].role) == (Role.LABEL, Role.VALUE)}
     # A label and a value that share a phrase are one entry, with any further lines of either.
     firsts = [Truth(Role.ENTRY, t.block, t.block) if t.block in entries else t for t, *_ in truths]
     return _in_order([as_phrase([words[at] for at in run]) for run in runs], firsts, across, down)
@@ -78,10 +78,10 @@ def as_example(page: Print, truths: list[Truth]) -> PageExample:
     graph = describe(page)
     known = np.array([(t.role, t.block, t.cell, *t.rows, *t.columns) for t in truths])
     links = graph.neighbours[:, :LINKS]
-    own, other = known[:, None], known[np.minimum(links, len(known) - 1)]
+    mine, other = known[:, None], known[np.minimum(links, len(known) - 1)]
     in_table = np.isin(known[:, 0], [Role.HEADER, Role.BODY])[:, None]
-    is_same_block, is_same_cell = own[..., 1] == other[..., 1], own[..., 2] == other[..., 2]
-    meets = [(own[..., at] <= other[..., at + 1]) & (other[..., at] <= own[..., at + 1]) for at in (3, 5)]
+    is_same_block, is_same_cell = mine[..., 1] == other[..., 1], mine[..., 2] == other[..., 2]
+    meets = [(mine[..., at] <= other[..., at + 1]) & (other[..., at] <= mine[..., at + 1]) for at in (3, 5)]
     shared = np.stack(
         [is_same_block, is_same_cell, *(np.where(in_table & is_same_block, m, UNKNOWN) for m in meets)], 2
     )

@@ -37,7 +37,7 @@ def fit(
     weights = _new_weights(generated[0].features.shape[1])
     if from_shipped:
         weights = {name: torch.tensor(load_weights()[name]) for name in weights}
-    start = {name: own.clone() for name, own in weights.items()}
+    start = {name: weight.clone() for name, weight in weights.items()}
     optimiser = torch.optim.AdamW([w.requires_grad_() for w in weights.values()], rate, weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.05)
     chance, usual = Random(0), 0.0
@@ -51,7 +51,7 @@ def fit(
         usual += (loss.item() - usual) / min(step, 200)
         if step % 500 == 0 or step == steps:
             print(f"step {step} of {steps}: loss {usual:.4f}", file=sys.stderr, flush=True)
-            saved = {name: own.detach().lerp(start[name], kept).half().numpy() for name, own in weights.items()}
+            saved = {name: weight.detach().lerp(start[name], kept).half().numpy() for name, weight in weights.items()}
             np.savez_compressed(out, allow_pickle=False, **saved)
 
 
@@ -80,7 +80,7 @@ def _loss(weights: dict[str, torch.Tensor], pages: Sequence[PageExample]) -> tor
     def gather(said: torch.Tensor) -> torch.Tensor:
         return functional.pad(said, (0, 0, 0, 1)).index_select(0, neighbours.ravel()).view(*neighbours.shape, -1)
 
-    halved = {name: own.bfloat16() for name, own in weights.items()}
+    halved = {name: weight.bfloat16() for name, weight in weights.items()}
     scores = forward(halved, functional.pad(features.bfloat16(), (0, 0, 0, spare)), gather, torch.tanh)
     scores = scores[: len(roles)].float()
     likelihoods = scores[:, : len(Role)].log_softmax(dim=1)

@@ -116,8 +116,8 @@ def _header_rows(rows: Sequence[Sequence[Block]]) -> tuple[int, bool]:
 def _spans(cell: Block, cells: Sequence[Block]) -> tuple[bool, bool]:
     """Whether it reaches over two cells of another column, and over two of another row."""
 
-    def covers_two(own: Sequence[int], others: list[tuple[int, Sequence[int]]]) -> bool:
-        lines = [line for line, reach in others if own[0] <= reach[1] and reach[0] <= own[1]]
+    def covers_two(places: Sequence[int], others: list[tuple[int, Sequence[int]]]) -> bool:
+        lines = [line for line, reach in others if places[0] <= reach[1] and reach[0] <= places[1]]
         return len(lines) > len(set(lines))
 
     is_tall, is_wide = cell.rows[0] < cell.rows[1], cell.columns[0] < cell.columns[1]

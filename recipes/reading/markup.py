@@ -46,7 +46,10 @@ def from_jats(path: Path) -> html.HtmlElement:
 
 
 def _copy(source: etree._Element, parent: html.HtmlElement) -> None:
-    name, outer = etree.QName(source).localname, {etree.QName(own).localname for own in source.iterancestors()}
+    name, outer = (
+        etree.QName(source).localname,
+        {etree.QName(ancestor).localname for ancestor in source.iterancestors()},
+    )
     if name in ("object-id", "graphic") or (name == "label" and outer & {"ref", "list-item", "table-wrap", "fig"}):
         if name == "graphic" and "fig" in outer:
             parent.insert(0, html.Element("div", style="height: 9em"))
@@ -55,7 +58,7 @@ def _copy(source: etree._Element, parent: html.HtmlElement) -> None:
     if tag in ("h1", "h2", "p") and outer & {"caption", "ref"}:
         tag = "b" if name == "title" else "span"
     elif tag == "h2":
-        tag = f"h{min(max(sum(own.tag == 'sec' for own in source.iterancestors()), 1) + 1, 5)}"
+        tag = f"h{min(max(sum(ancestor.tag == 'sec' for ancestor in source.iterancestors()), 1) + 1, 5)}"
     copy = etree.SubElement(parent, tag, {k: v for k, v in source.items() if k in ("rowspan", "colspan", "align")})
     copy.text = source.text
     if name == "disp-formula":

@@ -125,10 +125,10 @@ class Typesetter:
             only = chance.choice(["", "", "", "table"]) if len(shares) == 2 else ""
             is_level = odds(0.5)
             for share in shares:
-                own = (width + 10 * (len(shares) > 1)) * share
-                column = self.table(own, 0.3) if only else self.column(own, depth)
+                column_width = (width + 10 * (len(shares) > 1)) * share
+                column = self.table(column_width, 0.3) if only else self.column(column_width, depth)
                 canvas.paste(column, x, top + (0 if is_level else chance.uniform(0, 2)))
-                x += max(own, column.width) + gutter
+                x += max(column_width, column.width) + gutter
         if odds(0.6):
             canvas.paste(self.furniture(width), 0, canvas.height + chance.uniform(1.5, 8))
         if odds(0.05):
@@ -235,11 +235,11 @@ class Typesetter:
             for _ in range(chance.randint(1, 3)):
                 mark = chance.choice(["Source:", "Note:", "NOTE:", "SOURCE:", "*", "a", "1", "†", "—", ""])
                 text, truth = self.writer.prose() if odds(0.5) else self.writer.phrase(6), alone(Role.TEXT)
-                own, top, x = font.scaled(chance.choice([1, 0.85])), canvas.height, 0.0
+                small, top, x = font.scaled(chance.choice([1, 0.85])), canvas.height, 0.0
                 if mark and odds(0.2):
-                    canvas.line(mark, 0, top, own, truth)
-                    x, mark = own.width(mark) + chance.uniform(0.8, 3), ""
-                canvas.text(f"{mark} {text}", x, top, max(measure - x, 8), own, truth)
+                    canvas.line(mark, 0, top, small, truth)
+                    x, mark = small.width(mark) + chance.uniform(0.8, 3), ""
+                canvas.text(f"{mark} {text}", x, top, max(measure - x, 8), small, truth)
         if odds(0.05):
             canvas.frame(0, -0.3, canvas.width, canvas.height + 0.3)
         return canvas
@@ -284,8 +284,8 @@ class Typesetter:
             canvas.frame(left, top, right, bottom)
         is_beside, x, y = odds(0.4), left, canvas.height + chance.uniform(0.5, 2)
         for number in range(chance.choice([0, 2, 3, 5])):
-            text, own = self.writer.phrase(2)[:14], truth._replace(cell=new_name())
-            canvas.line(text, *((right + 2.5, top + 1.5 * number) if is_beside else (x, y)), font, own)
+            text, cell_truth = self.writer.phrase(2)[:14], truth._replace(cell=new_name())
+            canvas.line(text, *((right + 2.5, top + 1.5 * number) if is_beside else (x, y)), font, cell_truth)
             x += font.width(text) + 3
         return canvas
 

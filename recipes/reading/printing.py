@@ -84,9 +84,9 @@ def _labelled(sheet: PdfSheet, blocks: dict[int, Block], truths: dict[int, Truth
     if not 4 < len(page.phrases) < MAX_PHRASES:
         return None
     xs, ys, widths = np.array([(p.word.box.cx, p.word.box.cy, p.word.box.width) for p in pieces]).T
-    own = list(_in_columns(pieces, [truths.get(n) or alone(Role.TEXT)._replace(is_known=False) for n in numbers]))
+    parted = list(_in_columns(pieces, [truths.get(n) or alone(Role.TEXT)._replace(is_known=False) for n in numbers]))
     boxes = (phrase.box for phrase in page.phrases)
-    return page, [own[(widths * ((a <= xs) & (xs <= c) & (b <= ys) & (ys <= d))).argmax()] for a, b, c, d in boxes]
+    return page, [parted[(widths * ((a <= xs) & (xs <= c) & (b <= ys) & (ys <= d))).argmax()] for a, b, c, d in boxes]
 
 
 def _in_columns(pieces: list[Piece], truths: list[Truth]) -> Iterator[Truth]:

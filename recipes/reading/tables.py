@@ -83,7 +83,7 @@ def set_table(table: Contents, room: float, font: Font, chance: Random, *, is_st
         is_header, last = entry.row < table.header_rows, entry.column + entry.columns - 1
         rows = entry.row, entry.row + entry.rows - 1
         truth = Truth(Role.HEADER if is_header else Role.BODY, block, new_name(), rows, (entry.column, last))
-        own = font.scaled(is_bold=entry.is_bold or (is_header and look.is_header_bold))
+        cell_font = font.scaled(is_bold=entry.is_bold or (is_header and look.is_header_bold))
         level = look.header_level if is_header else group_level if entry.rows > 1 else look.level
         top = ys[entry.row] + blanks[entry.row] + look.padding / 2
         top += level * (ys[rows[1] + 1] - look.padding / 2 - top - len(lines) * font.pitch)
@@ -93,14 +93,14 @@ def set_table(table: Contents, room: float, font: Font, chance: Random, *, is_st
         right = xs[last + 1] - look.gap / 2 - (0 if is_header else insets[last])
         for number, line in enumerate(lines):
             if line.startswith("$ ") and apart and align == "right":
-                canvas.line("$", left, top, own, truth)
+                canvas.line("$", left, top, cell_font, truth)
                 line = line[2:]
-            x = left + (right - left - own.width(line)) * {"left": 0, "centre": 0.5, "right": 1}[align]
+            x = left + (right - left - cell_font.width(line)) * {"left": 0, "centre": 0.5, "right": 1}[align]
             x += look.hang * bool(number and not entry.column and not is_header)
             x += BULLET_HANG * (align == "left" and _is_a_list(entry) and line[0] not in BULLETS)
-            canvas.line(line, x, top, own, truth)
+            canvas.line(line, x, top, cell_font, truth)
             top += font.pitch
-            end, under = x + own.width(line), top - font.pitch / 2 + 0.4 * font.size
+            end, under = x + cell_font.width(line), top - font.pitch / 2 + 0.4 * font.size
             if has_leaders and not (entry.column or is_header or entry.is_section) and number == len(lines) - 1:
                 canvas.across.append((under, end + 0.4, max(right, end + 0.4)))
             elif chance.random() < (0.02 if table.kind == "listing" else 0.002):

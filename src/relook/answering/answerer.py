@@ -62,7 +62,7 @@ def attempt(answerer: Answerer, run: RunContext, strategy: str, record: RecordSt
     planner, reasoner = answerer.roles(run, graph, tools)
     memory = Memory(run.question, run.picture)
     ending = seek(FixedPlanner() if is_fixed else planner, reasoner, graph, tools, memory, run.budget, record)
-    evidence = tuple(each for own in focused for each in own.evidence)
+    evidence = tuple(each for inner in focused for each in inner.evidence)
     return replace(ending, evidence=evidence) if ending.answer else ending
 
 

@@ -12,6 +12,7 @@ from relook.errors import InputError
 from relook.retrieval.library import Hit, Library, Place
 from relook.retrieval.shortlist import Shortlist, words_asked
 from relook.text.search import terms
+from relook.text.words import counted
 
 MAX_OUTLINE_LINES, MAX_LINE_LENGTH = 40, 110
 # The outline of more pages than this, and of scans, is made from the text alone.
@@ -33,7 +34,7 @@ class Browser:
     def name_of(self, place: Place, element: Element | None = None) -> str:
         documents = self.library.documents
         file = f"f{documents.index(place.document) + 1}" if len(documents) > 1 else ""
-        found = (at for at, own in enumerate(self._elements(place), 1) if element and _is_same(own, element))
+        found = (at for at, other in enumerate(self._elements(place), 1) if element and _is_same(other, element))
         return f"{file}p{place.page}" + "".join(f"e{at}" for at in list(found)[:1])
 
     def resolve(self, name: object) -> tuple[Place, Element | None]:
@@ -43,7 +44,7 @@ class Browser:
                 f"Nothing is named {str(name)[:40]!r}. Give a name like {self.name_of(self.library.places[0])!r}."
             )
         if (place := Place(documents[file - 1], int(found[2]))) not in self.library.places:
-            numbers = [own.page for own in self.library.places if own.document is place.document]
+            numbers = [other.page for other in self.library.places if other.document is place.document]
             raise InputError(f"There is no page {place.page}. The pages run from {numbers[0]} to {numbers[-1]}.")
         elements = self._elements(place)
         if found[3] and not 0 < int(found[3]) <= len(elements):
@@ -59,7 +60,7 @@ class Browser:
         lines, documents = [], self.library.documents
         room = max(MAX_OUTLINE_LINES // len(documents) - 1, 0)
         for document in documents[:MAX_OUTLINE_LINES]:
-            places, said, own = [place for place in self.library.places if place.document is document], set(), []
+            places, said, entries = [place for place in self.library.places if place.document is document], set(), []
             for place, printed in zip(places, document.texts([place.page for place in places]), strict=True):
                 if len(self.library.places) <= MAX_PAGES_OUTLINED and not printed.is_scan:
                     parts = list(filter(None, map(_as_entry, self._elements(place))))
@@ -71,11 +72,10 @@ class Browser:
                 new = [part for part in parts or body if part not in said][: 4 if parts else 1]
                 said.update(new)
                 label = f" (printed {printed.label})" if printed.label not in ("", str(place.page)) else ""
-                own += [
-                    (bool(parts), f"{self.name_of(place)}{label}: {'; '.join(_short(part) for part in new)}")
-                ] * bool(new)
-            kept = own if len(own) <= room else [line for line in own if line[0]] or own
-            count = f"{len(places)} page{'s' * (len(places) != 1)}"
+                if new:
+                    entries.append((bool(parts), f"{self.name_of(place)}{label}: {'; '.join(map(_short, new))}"))
+            kept = entries if len(entries) <= room else [line for line in entries if line[0]] or entries
+            count = counted(len(places), "page")
             lines.append(f"{_short(document.name.rpartition('/')[2])}, {count}, from {self.name_of(places[0])}:")
             lines += [line for _, line in kept[:: len(kept) // max(room, 1) + 1 if len(kept) > room else 1][:room]]
         return "\n".join(lines)
@@ -90,23 +90,24 @@ class Browser:
         told = [self.describe(hit.place, hit.element, HIT_LENGTH, words) for hit in (spread + rest)[:HITS_LISTED]]
         printed = {term for _, text in self.library.texts() for term in terms(text)}
         absent = [word for word in words_asked(words) if not printed.issuperset(terms(word))]
-        return (
-            "\n\n".join([*[f"These words occur nowhere: {', '.join(absent)}."] * bool(absent), *told])
-            or "Nothing was found."
-        )
+        if absent:
+            told.insert(0, f"These words occur nowhere: {', '.join(absent)}.")
+        return "\n\n".join(told) or "Nothing was found."
 
     def find(self, words: str) -> str:
         found = list(islice(search.printing(self.library, words), MAX_FOUND + 1))
         for hit, _ in found:
             self.note(hit.place, [hit.element])
         lines = [f"[{self.name_of(hit.place, hit.element)}] {passage.body[:200]}" for hit, passage in found[:MAX_FOUND]]
-        return "\n".join(lines + ["There are more."] * (len(found) > MAX_FOUND)) or f"{words[:80]!r} occurs nowhere."
+        if len(found) > MAX_FOUND:
+            lines.append("There are more.")
+        return "\n".join(lines) or f"{words[:80]!r} occurs nowhere."
 
     def read(self, name: object, start: int = 0) -> str:
         """From that character on."""
         place, element = self.resolve(name)
         elements = [element] if element else [e for e in self._elements(place) if getattr(e, "role", "") != "running"]
-        told = [place.document.page(place.page).warning, *(self.describe(place, own) for own in elements)]
+        told = [place.document.page(place.page).warning, *(self.describe(place, element) for element in elements)]
         text, start = "\n".join(filter(None, told)), max(start, 0)
         if len(text) <= start + PAGE_LENGTH:
             return text[start:] or ("There is no more." if text else "No text was read on this page. Look at it.")
@@ -133,28 +134,26 @@ class Browser:
 
 def doubts_about(element: Element) -> list[str]:
     """What was read doubtfully, estimated or left out, so that a model does not rely on it."""
-    match element:
-        case Table():
-            cells = [repr(cell.text[:30]) for cell in element.cells if cell.confidence < DOUBTFUL]
-            pages = ", ".join(str(part.page) for part in element.parts[:20])
-            doubts = [
-                f"It runs over pages {pages}." * (len(element.parts) > 1),
-                f"These cells may be misread: {', '.join(cells[:12])}." * bool(cells),
-                "Its rows or columns may have been split wrongly: check it against the picture."
-                * (element.confidence < 0.5),
-            ]
-        case Chart():
-            gaps = sum(not cell for row in element.data.rows for cell in row)
-            doubts = [
-                f"{len(element.estimates)} of its values were measured, not printed, so they are estimates."
-                * bool(element.estimates),
-                f"{gaps} of its values or labels could not be read, and are empty." * bool(gaps),
-                f"Left out: {', '.join(element.left_out)}." * bool(element.left_out),
-                "The chart was only partly understood: check it against the picture." * (element.confidence < 0.85),
-            ]
-        case _:
-            doubts = ["Its values were not read: look at it." * isinstance(element, Picture | Figure)]
-    return list(filter(None, doubts))
+    doubts = []
+    if isinstance(element, Table):
+        if len(element.pages) > 1:
+            doubts.append(f"It runs over pages {', '.join(map(str, element.pages[:20]))}.")
+        if cells := [repr(cell.text[:30]) for cell in element.cells if cell.confidence < DOUBTFUL]:
+            doubts.append(f"These cells may be misread: {', '.join(cells[:12])}.")
+        if element.confidence < 0.5:
+            doubts.append("Its rows or columns may have been split wrongly: check it against the picture.")
+    elif isinstance(element, Chart):
+        if element.estimates:
+            doubts.append(f"{len(element.estimates)} of its values were measured, not printed, so they are estimates.")
+        if gaps := sum(not cell for row in element.data.rows for cell in row):
+            doubts.append(f"{gaps} of its values or labels could not be read, and are empty.")
+        if element.left_out:
+            doubts.append(f"Left out: {', '.join(element.left_out)}.")
+        if element.confidence < 0.85:
+            doubts.append("The chart was only partly understood: check it against the picture.")
+    elif isinstance(element, Picture | Figure):
+        doubts.append("Its values were not read: look at it.")
+    return doubts
 
 
 def _is_same(one: Element, other: Element) -> bool:

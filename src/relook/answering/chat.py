@@ -118,7 +118,7 @@ class ChatAnswerer:
         marked = [Evidence(s.file or "", s.page or 1, box, "") for s in steps for box in s.boxes][:MAX_MARKS_CITED]
         # Among several pages, the one that was seen last need not be the one that was used.
         is_one_page = len(run.library.places) == 1 or not is_checked
-        whole = (Evidence(place.document.name, place.page, Box(0, 0, *run.picture.size), ""),) * is_one_page
+        whole = (Evidence(place.document.name, place.page, Box(0, 0, *run.picture.size), ""),) if is_one_page else ()
         return Ending(
             answer=last.answer,
             explanation=f"{last.thought} {verdict.note and _LEADS[verdict.check] + verdict.note}".strip(),
@@ -137,12 +137,12 @@ def _corrected_cells(run: RunContext) -> list[tuple[Table, Cell]]:
 
 
 def _briefing(run: RunContext, shelf: DocumentShelf) -> str:
-    place, own = run.place, run.element
-    shelf.note(place, [*filter(None, [own]), *place.document.elements_on(place.page)])
-    lines = [" ".join(doubts_about(own))] if own else []
+    place, element = run.place, run.element
+    shelf.note(place, [*filter(None, [element]), *place.document.elements_on(place.page)])
+    lines = [" ".join(doubts_about(element))] if element else []
     if len(run.library.places) > 1:
         lines += [f"image_1 is {shelf.name_of(place)}. The answer may be on another page.", "Outline:", shelf.outline()]
-    if len(run.library.places) > 1 or len(run.found.hits) > 1 or not own:
+    if len(run.library.places) > 1 or len(run.found.hits) > 1 or not element:
         told = [
             shelf.describe(hit.place, hit.element, HIT_LENGTH, run.question) for hit in run.found.hits[:HITS_LISTED]
         ]
@@ -185,12 +185,15 @@ def _mark_evidence(evidence: Sequence[Evidence], steps: Sequence[Step], shelf: D
     """On each page where the model's own marks do not show it."""
     pages = list(dict.fromkeys((each.file, each.page) for each in evidence))
     for file, page in pages[:MAX_PAGES_MARKED]:
-        own = [
+        regions = [
             Region(each.text[:80], each.box.grown(3, 3)) for each in evidence if (each.file, each.page) == (file, page)
         ]
         last = next((step for step in reversed(steps) if step.image and (step.file, step.page) == (file, page)), None)
-        if not last or not all(any(box.holds_centre_of(region.box) for box in last.boxes) for region in own):
+        if not last or not all(any(box.holds_centre_of(region.box) for box in last.boxes) for region in regions):
             picture = next(d for d in shelf.library.documents if d.name == file).picture(page)
-            labels, boxes = json.dumps([region.label for region in own], ensure_ascii=False), tuple(r.box for r in own)
+            labels, boxes = (
+                json.dumps([region.label for region in regions], ensure_ascii=False),
+                tuple(r.box for r in regions),
+            )
             step = Step(tool="mark", input=labels, observation=f"Marked {labels}.", boxes=boxes)
-            keep(replace(step, image=draw(highlight(picture, own, own), own, own)).on(file, page))
+            keep(replace(step, image=draw(highlight(picture, regions, regions), regions, regions)).on(file, page))

@@ -74,8 +74,8 @@ class RunContext:
     @lazy
     def element(self) -> Structured | None:
         """That page's likeliest table, chart or figure, among those that are read well enough to edit."""
-        own = (hit.element for hit in self.found.hits if hit.place == self.place)
-        return next((e for e in own if isinstance(e, Structured) and e.layout().confidence >= TRUSTED), None)
+        on_page = (hit.element for hit in self.found.hits if hit.place == self.place)
+        return next((e for e in on_page if isinstance(e, Structured) and e.layout().confidence >= TRUSTED), None)
 
     @lazy
     def layout(self) -> Layout:

@@ -90,7 +90,7 @@ def standalone(question: str, last: Exchange, data: Data | None) -> str:
         subject = spoken_of[0] if spoken_of and not any(_find(name, question) for name in names) else None
     if not subject:
         return question
-    return question[: pronoun.start()] + subject + "'s" * bool(pronoun["owning"]) + question[pronoun.end() :]
+    return question[: pronoun.start()] + subject + ("'s" if pronoun["owning"] else "") + question[pronoun.end() :]
 
 
 def _is_whole(question: str, pronoun: re.Match[str]) -> bool:

@@ -24,7 +24,7 @@ def search(files: Sources | Library, words: str, *, exact: bool = False, limit: 
         raise InputError(f"The limit must be at least 1, not {limit}.")
     words, library = checked_question(words), library_of(files)
     found = islice(printing(library, words), limit) if exact else ranked(library, words)[: limit or DEFAULT_LIMIT]
-    passages = [as_evidence(*own) for own in found]
+    passages = [as_evidence(*pair) for pair in found]
     for warning in library.warnings:
         warnings.warn(warning, stacklevel=2)
     return passages

@@ -35,7 +35,7 @@ class ExtractJob:
 
 
 def questions_for(files: Sequence[str]) -> list[Question]:
-    names = dict.fromkeys(str(own) for one in files for own in (files_in(Path(one)) if is_folder(one) else [one]))
+    names = dict.fromkeys(str(path) for one in files for path in (files_in(Path(one)) if is_folder(one) else [one]))
     return [Question(without_secrets(name), name, TASK, row={"image": name}) for name in names]
 
 
@@ -54,8 +54,8 @@ def progress_file(to: Path | None, settings: object) -> Iterator[Path]:
 
 
 def records_in(path: Path, questions: Sequence[Question], schema: Schema) -> Iterator[Record]:
-    wanted, repeats = {own.id for own in questions}, Repeats(schema.unique)
-    for result in (own for own in read_results(path) if own["id"] in wanted) if path.is_file() else ():
+    wanted, repeats = {question.id for question in questions}, Repeats(schema.unique)
+    for result in (line for line in read_results(path) if line["id"] in wanted) if path.is_file() else ():
         if result["status"] == "error":
             yield Record.failed(result["id"], schema, result["error"])
         else:

@@ -12,6 +12,7 @@ from typer import Argument, Option
 from relook.cli.options import PageOption, answering
 from relook.cli.terminal import page_progress, printable, warn
 from relook.errors import InputError
+from relook.text.words import counted
 
 if TYPE_CHECKING:
     from relook import Answer, Step
@@ -79,12 +80,14 @@ def _progress(step: "Step") -> None:
 
 def _describe(answer: "Answer", has_pages: bool) -> str:
     lines = [
-        f"Answer: {'about ' * answer.is_estimate}{answer.shown}" if answer.text else f"Unanswered. {answer.reason}"
+        f"Answer: {'about ' if answer.is_estimate else ''}{answer.shown}"
+        if answer.text
+        else f"Unanswered. {answer.reason}"
     ]
     if answer.best_guess:
         lines.append(f"Best guess: {answer.best_guess}")
     if answer.confidence is not None and (answer.text or answer.best_guess):
-        doubt = " (unsure: check the evidence)" * bool(answer.text and answer.confidence < SURE)
+        doubt = " (unsure: check the evidence)" if answer.text and answer.confidence < SURE else ""
         lines[-1] += f"\nConfidence: {answer.confidence:.0%}{doubt}"
     if answer.file:
         lines.append(f"File: {answer.file}")
@@ -92,12 +95,15 @@ def _describe(answer: "Answer", has_pages: bool) -> str:
         pages = sorted({each.page for each in answer.evidence}) or [answer.page]
         is_a_run = len(pages) > 2 and pages[-1] - pages[0] == len(pages) - 1
         told = f"{pages[0]} to {pages[-1]}" if is_a_run else ", ".join(map(str, pages))
-        lines.append(f"Page{'s' * (len(pages) > 1)}: {told}")
+        lines.append(f"Page{'s' if len(pages) > 1 else ''}: {told}")
     if answer.explanation:
         lines.append(answer.explanation)
     if answer.passages and not answer.text:
         lines += ["", "The passages that fit best:"]
-        lines += [f"  page {own.page}: {textwrap.shorten(own.text, MAX_OBSERVATION_SHOWN)}" for own in answer.passages]
+        lines += [
+            f"  page {passage.page}: {textwrap.shorten(passage.text, MAX_OBSERVATION_SHOWN)}"
+            for passage in answer.passages
+        ]
     if answer.sources:
         lines += ["", "Sources:"]
     for source in answer.sources:
@@ -107,14 +113,14 @@ def _describe(answer: "Answer", has_pages: bool) -> str:
     for number, step in enumerate(answer.steps, 1):
         lines.append(f"{number:>2}. {textwrap.indent(_told(step), '    ').lstrip()}")
     if (usage := answer.usage).model_calls:
-        calls = f"{usage.model_calls} call{'s' * (usage.model_calls > 1)}"
+        calls = counted(usage.model_calls, "call")
         cost = f", ${usage.cost:.4f}" if usage.cost else ""
         lines.append(f"\n{answer.model}: {calls}, {usage.input_tokens} tokens in, {usage.output_tokens} out{cost}")
     return "\n".join(lines)
 
 
 def _told(step: "Step") -> str:
-    said = step.observation[:MAX_OBSERVATION_SHOWN] + "…" * (len(step.observation) > MAX_OBSERVATION_SHOWN)
+    said = step.observation[:MAX_OBSERVATION_SHOWN] + ("…" if len(step.observation) > MAX_OBSERVATION_SHOWN else "")
     asked = f" “{step.input}”" if step.verdict and step.input else ""
     judged = f"{step.verdict.capitalize()}. {step.finding}".strip() if step.verdict else ""
     return "\n".join(filter(None, [step.thought, f"{step.tool}{asked}: {said}", judged]))

@@ -25,7 +25,7 @@ def doctor(
     for heading, checks in check_all(online=online):
         print(f"\n{heading}")
         for check in checks:
-            print(printable(f"  {check.state:<7}{check.what}" + f"\n{'':9}→ {check.advice}" * bool(check.advice)))
+            print(printable(f"  {check.state:<7}{check.what}" + (f"\n{'':9}→ {check.advice}" if check.advice else "")))
             is_broken |= check.state == "broken"
     if is_broken:
         raise Exit(1)

@@ -11,6 +11,7 @@ from relook.cli.batch import progress
 from relook.cli.options import answering, limited
 from relook.cli.terminal import printable
 from relook.errors import InputError
+from relook.text.words import counted
 
 if TYPE_CHECKING:
     from relook.answering.options import Options
@@ -44,15 +45,17 @@ def extract(
     from relook.extraction import outputs
     from relook.extraction.schema import from_fields, from_file, from_preset
 
-    if sum(own is not None for own in (preset, fields, schema)) != 1:
+    if sum(choice is not None for choice in (preset, fields, schema)) != 1:
         raise InputError('Give one of --preset invoice, --fields "Tenant, Rent:amount" or --schema FILE.')
     wanted = from_file(schema) if schema else from_preset(preset) if preset is not None else from_fields(fields or "")
     questions = questions_for(files)
     if to:
-        if to.resolve() in (Path(own).resolve() for own in (str(schema or ""), *files)):
+        if to.resolve() in (Path(name).resolve() for name in (str(schema or ""), *files)):
             raise InputError(f"--to would overwrite {to}, which is read here. Choose another name.")
         outputs.check_name(to)
-        questions = [own for own in questions if Path(own.image).resolve() != to.resolve()]  # an earlier run's
+        questions = [
+            question for question in questions if Path(question.image).resolve() != to.resolve()
+        ]  # an earlier run's
     with progress_file(to, (wanted, options)) as results:
         with progress() as shown:
             tally = run_batch(questions, results, options, limits, ExtractJob(wanted), shown)
@@ -65,7 +68,7 @@ def extract(
                 print(json.dumps(record.to_dict()) if as_json else printable(_describe(record)))
         done = tally.statuses.total()
         where = f" They are in {to}" if to else ""
-        print(printable(f"{done} record{'s' * (done != 1)}, {doubtful} to review.{where}"), file=sys.stderr)
+        print(printable(f"{counted(done, 'record')}, {doubtful} to review.{where}"), file=sys.stderr)
         if not (tally.left or (tally.statuses["error"] and tally.cost)):
             results.unlink(missing_ok=True)
         require_finished(tally, limits)
@@ -75,5 +78,6 @@ def _describe(record: "Record") -> str:
     from relook.extraction.outputs import shown_as
 
     lines = [f"  {name}: {shown_as(record[name]) or '-'}" for name in record.values]
-    lines += [f"  items: {len(record.items)}"] * bool(record.items)
+    if record.items:
+        lines.append(f"  items: {len(record.items)}")
     return "\n".join([record.file, *lines, *(f"  Review: {reason}" for reason in record.review), ""])

@@ -112,13 +112,13 @@ def _flags(
             packed = pack({name: given.pop(name) for name in flags})
             command(**given, **{bundle: packed})
 
-        own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != bundle]
-        own += [
+        parameters = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != bundle]
+        parameters += [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, default=default)
             for name, (kind, default) in flags.items()
         ]
-        with_flags.__dict__["__signature__"] = inspect.Signature(own)
-        with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in own}
+        with_flags.__dict__["__signature__"] = inspect.Signature(parameters)
+        with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         del with_flags.__wrapped__
         return with_flags
 

@@ -23,7 +23,7 @@ class TerminalPerson:
         print()
         for number, offer in enumerate(offers, 1):
             print(f"{number:>3}  {offer.tool.name:<15} {offer.tool.description}")
-        print("  b  go back" * (len(memory.path) > 1) + "  g  give up")
+        print("  b  go back  g  give up" if len(memory.path) > 1 else "  g  give up")
         tools = {key: offer.tool for number, offer in enumerate(offers, 1) for key in (str(number), offer.tool.name)}
         while True:
             key = _ask("Which?")

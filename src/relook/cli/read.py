@@ -89,7 +89,7 @@ def read(
             elif not to:
                 print(printable(export.as_markdown([document], names_files=len(names) > 1)), flush=True)
             if draw:
-                _draw(document, draw, f"{number}-" * (len(names) > 1))
+                _draw(document, draw, f"{number}-" if len(names) > 1 else "")
             if to:
                 kept.append(document)
     if to and kept:

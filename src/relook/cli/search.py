@@ -22,7 +22,11 @@ def search(
 
     with page_progress() as shown:
         found = searching.search(library_of(files, None, shown), words, exact=exact, limit=limit)
-    for own in found:
-        print(json.dumps(own.to_dict()) if as_json else printable(f"{own.file}, page {own.page}\n  {own.text}"))
+    for passage in found:
+        print(
+            json.dumps(passage.to_dict())
+            if as_json
+            else printable(f"{passage.file}, page {passage.page}\n  {passage.text}")
+        )
     if not found:
         print("Nothing was found.", file=sys.stderr)

@@ -30,6 +30,7 @@ from relook.geometry import Box, Region
 from relook.runtime.lazy import lazy
 from relook.text.conventions import Convention, convention_of
 from relook.text.search import has_words
+from relook.text.words import counted
 
 DEFAULT_CHUNK_LENGTH = 1500
 # Headers alternate between left and right pages, so two on each side are compared.
@@ -38,7 +39,7 @@ PAGES_SAMPLED_FOR_CONVENTION = 12
 
 
 class Document:
-    """It may be shared between threads."""
+    """A file's pages and their elements. It may be shared between threads."""
 
     def __init__(
         self,
@@ -51,7 +52,7 @@ class Document:
     ) -> None:
         self.name, self.page_count = name, source.count
         self.numbers = list(numbers or range(1, source.count + 1))
-        """Of the pages that were chosen."""
+        """The numbers of the pages that were chosen."""
         self.corrections, self.regions = corrections or {}, regions or {}
         """By page: what a person says that cells hold, and the boxes that they drew round tables."""
         self.titles = titles
@@ -74,7 +75,7 @@ class Document:
         self._read = state["read"]
 
     def __repr__(self) -> str:
-        return f"<Document {self.name!r}, {len(self.numbers)} page{'s' * (len(self.numbers) != 1)}>"
+        return f"<Document {self.name!r}, {counted(len(self.numbers), 'page')}>"
 
     @property
     def pages(self) -> list[Page]:
@@ -104,7 +105,7 @@ class Document:
 
     @property
     def warnings(self) -> list[str]:
-        """About the pages that have been read."""
+        """What could not be read, on the pages that have been tried."""
         return [page.warning for _, page in sorted(self._read.items()) if page.warning]
 
     @property
@@ -120,7 +121,7 @@ class Document:
         return chunks_of(self.elements, self.name, max_characters)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """In the format that the name ends in: `.xlsx`, `.md`, `.html`, `.json` or `.csv`."""
+        """Write it in the format that the name ends in: `.xlsx`, `.md`, `.html`, `.json` or `.csv`."""
         save([self], path)
 
     def to_dict(self) -> dict[str, Any]:
@@ -136,7 +137,7 @@ class Document:
             self._read.update((page.number, page.with_warning()) for page in self._source.pages(missing))
 
     def texts(self, numbers: Sequence[int]) -> list[PageText]:
-        """Without reading any page. A scan has text only once it has been loaded."""
+        """Return the pages' text without reading their structure. A scan has text only once it has been loaded."""
         with self._lock:
             missing = [number for number in numbers if number not in self._read and number not in self._layers]
             self._layers.update(zip(missing, self._source.texts(missing), strict=True))
@@ -163,7 +164,7 @@ class Document:
     @staticmethod
     def with_panels(elements: Iterable[Element]) -> list[Element]:
         """After each figure comes a chart for each of its panels that could be read."""
-        return [own for e in elements for own in (e, *(e.charts if isinstance(e, Figure) else ())) if own]
+        return [part for e in elements for part in (e, *(e.charts if isinstance(e, Figure) else ())) if part]
 
     def picture(self, number: int) -> Image:
         """The page as it is drawn. Every box is in its pixels."""
@@ -175,7 +176,7 @@ class Document:
     def panel(self, number: int, panel: Region) -> Chart | None:
         figures = (element for element in self.elements_on(number) if isinstance(element, Figure))
         return next(
-            (c for f in figures for own, c in zip(f.panels, f.charts, strict=True) if own.box == panel.box), None
+            (c for f in figures for region, c in zip(f.panels, f.charts, strict=True) if region.box == panel.box), None
         )
 
     def table_within(self, number: int, box: Box) -> Table | None:
@@ -216,14 +217,17 @@ class Document:
         return [whole for _, whole in ordered if isinstance(whole, Structured)]
 
     def main_elements(self, page: int | None = None) -> tuple[int, list[Structured]]:
-        """That page's own part of them; or, whole, those of the first page that has any. With the page's number."""
+        """Return a page's number, and its tables, charts and figures.
+
+        With no `page`, it is the first page that has any, and a table that runs over pages comes whole.
+        """
         number = page or next((n for n in self._in_turn() if self.structured_on(n)), self.numbers[0])
         if not (found := self.structured_on(number)) and (warning := self.page(number).warning):
             raise InputError(warning)
         return number, [each.on_page(page) if page and isinstance(each, Table) else each for each in found]
 
     def layout(self, page: int | None = None) -> Layout:
-        """Of the largest of the main elements, holding the others."""
+        """Return the layout of the largest of the main elements. It lists the others."""
         number, found = self.main_elements(page)
         others = [each.layout(number) for each in sorted(found[1:], key=lambda each: each.box.y1)]
         return self.as_shown(replace(found[0].layout(number), others=tuple(others)) if found else None, number)

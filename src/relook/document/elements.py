@@ -52,10 +52,10 @@ class Text(_Placed):
         """Round the lines that hold them."""
         start = self.text.casefold().find(words.casefold())
         stops = [*(at for at, _ in self.lines[1:]), len(self.text)]
-        own = [
+        boxes = [
             box for (at, box), stop in zip(self.lines, stops, strict=False) if at < start + len(words) and start < stop
         ]
-        return Box.around(own) if own and start >= 0 else self.box
+        return Box.around(boxes) if boxes and start >= 0 else self.box
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -212,7 +212,9 @@ class Table(_Titled):
             kind="table",
             confidence=self.score,
             columns=tuple(replace(c, label=name) for c, name in zip(shown.columns, self.data.columns, strict=True)),
-            rows=tuple(replace(r, label=own[0], page=on) for (r, on), own in zip(rows, self.data.rows, strict=True)),
+            rows=tuple(
+                replace(r, label=texts[0], page=on) for (r, on), texts in zip(rows, self.data.rows, strict=True)
+            ),
             data=self.data,
             text_height=self.text_height,
         )
@@ -258,15 +260,15 @@ class Chart(_Titled):
     def as_shown(self) -> Data:
         """With ≈ before each estimate."""
         rows = (
-            ["≈" * ((row, at) in self.estimates) + text for at, text in enumerate(own)]
-            for row, own in enumerate(self.data.rows)
+            [("≈" if (row, at) in self.estimates else "") + text for at, text in enumerate(texts)]
+            for row, texts in enumerate(self.data.rows)
         )
         return replace(self.data, rows=tuple(map(tuple, rows)))
 
     def box_of(self, row: int, column: int) -> Box:
         """Of that value's bar, point or slice."""
-        own = (mark.box for mark in self.marks if (mark.row, mark.column) == (row, column))
-        return next(own, self.categories[row].box if row < len(self.categories) else self.box)
+        boxes = (mark.box for mark in self.marks if (mark.row, mark.column) == (row, column))
+        return next(boxes, self.categories[row].box if row < len(self.categories) else self.box)
 
     @classmethod
     def of(cls, layout: Layout) -> "Chart":

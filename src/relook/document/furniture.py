@@ -34,7 +34,9 @@ def with_furniture(page: Page, neighbours: Mapping[int, PageText]) -> Page:
     margins = {step: _squeezed(other.margins) for step, other in neighbours.items()}
 
     def is_repeated(text: str) -> bool:
-        count = sum(any(_holds(other, own) for own in _as_on(step, text, page)) for step, other in margins.items())
+        count = sum(
+            any(_holds(other, variant) for variant in _as_on(step, text, page)) for step, other in margins.items()
+        )
         return count >= max(1, len(margins) // 2)
 
     def marked(element: Element) -> Element:

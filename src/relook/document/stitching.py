@@ -33,7 +33,7 @@ def pieces_of(table: Table, page: Callable[[int], Page], numbers: Collection[int
             before, after = (other, piece) if way < 0 else (piece, other)
             goes_on = before and after and _continues(before, after, page(before.page), page(after.page))
             if goes_on or not (_ends_in_a_total(piece) if way > 0 else _is_named(piece, page(piece.page))):
-                gaps += [own.number for own in skipped if own.is_incomplete]
+                gaps += [unread.number for unread in skipped if unread.is_incomplete]
             if not (goes_on and other):
                 break
             pieces.insert(len(pieces) if way > 0 else 0, other)

@@ -86,7 +86,8 @@ def _scores(arms: Sequence[Summary]) -> ReportTable:
         counts = [str(arm.statuses.get(status, 0)) for status in ("unanswered", "error")]
         overlap = [] if arm.overlap is None else [f"{arm.overlap:.2f}"]
         rows.append([arm.name, _told(arm.accuracy), *compared, *counts, *overlap])
-    rows[0] += ["mean IoU of the boxes"] * (arms[0].overlap is not None)
+    if arms[0].overlap is not None:
+        rows[0].append("mean IoU of the boxes")
     return ReportTable("Accuracy", rows)
 
 

@@ -82,9 +82,9 @@ def evaluate(
         trial = _trial(arm, suite.metric, batches.out, layouts if arm in needs_truth else {})
         given = [suite.folder / LAYOUTS_FILE] if trial.layouts else []
         results = batches.run(arm.name, questions, arm.options(options), trial, given)
-        own = [(each, results[str(each.id)]) for each in questions]
+        pairs = [(each, results[str(each.id)]) for each in questions]
         grades[arm.name] = [
-            Grade(q, result, score(suite.metric, q, result["answer"], result["status"])) for q, result in own
+            Grade(q, result, score(suite.metric, q, result["answer"], result["status"])) for q, result in pairs
         ]
         if judging:
             grades[arm.name] = _judged(grades[arm.name], f"{arm.name} judged by {judging.model_name}", judging, batches)

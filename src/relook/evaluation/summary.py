@@ -60,7 +60,7 @@ def summary_of(name: str, results: str, grades: Sequence[Grade], baseline: Seque
     for grade in grades:
         for tag in set(tags_of(grade.question)):
             tagged[tag].append(grade)
-    by_tag = {tag: _accuracy(own) for tag, own in sorted(tagged.items())}
+    by_tag = {tag: _accuracy(graded) for tag, graded in sorted(tagged.items())}
     used = [{step["tool"] for step in grade.result["steps"]} for grade in grades]
     counts = Counter(tool for tools in used for tool in tools)
     verdicts = [grade.verdict for grade in grades if grade.verdict]
@@ -88,13 +88,15 @@ def _overlaps(grade: Grade) -> list[float]:
         _boxes(grade.question.row.get("boxes")),
         {b for s in grade.result["steps"] for b in _boxes(s.get("boxes"))},
     )
-    shares = ([(met := box.clip(own).area) / max(box.area + own.area - met, 1) for own in drawn] for box in true)
-    return [max(own, default=0) * len(true) / max(len(true), len(drawn)) for own in shares]
+    shares = ([(met := box.clip(other).area) / max(box.area + other.area - met, 1) for other in drawn] for box in true)
+    return [max(share, default=0) * len(true) / max(len(true), len(drawn)) for share in shares]
 
 
 def _boxes(given: object) -> list[Box]:
-    listed = [own for own in given if isinstance(own, list) and len(own) == 4] if isinstance(given, list) else []
-    return [Box.rounded(*own) for own in listed if all(isinstance(at, int | float) for at in own)]
+    listed = (
+        [edges for edges in given if isinstance(edges, list) and len(edges) == 4] if isinstance(given, list) else []
+    )
+    return [Box.rounded(*edges) for edges in listed if all(isinstance(at, int | float) for at in edges)]
 
 
 def _accuracy(grades: Sequence[Grade]) -> Estimate:

@@ -29,7 +29,7 @@ class File:
         return hashlib.sha256(self.data).hexdigest() + (f" {self.size}" if self.size else "")
 
     def frame(self, number: int) -> Image:
-        """Of a picture, as a viewer shows it."""
+        """Decode one page of a picture file, as a viewer shows it."""
         return raster.from_pixels(self.data, self.size) if self.size else raster.decode(self.data, self.name, number)
 
     def count_frames(self) -> int:
@@ -50,5 +50,5 @@ def read_file(source: Source) -> File:
 
 
 def load_picture(source: Source) -> Image:
-    """Not a PDF, whose pages the readers draw."""
+    """Load the first page of a picture file. The readers draw the pages of other formats."""
     return raster.as_shown(source, "The picture") if isinstance(source, Image) else read_file(source).frame(1)

@@ -133,7 +133,7 @@ class ChatAnalyst:
         pictures, page = self._pictures(view), view.scene.page
         for at, picture in enumerate(pictures, 1):
             if self._bench.shelf and page and page != NO_PAGE:
-                yield f"Page {page}{f', part {at} of {len(pictures)} from the top' * (len(pictures) > 1)}:"
+                yield f"Page {page}{f', part {at} of {len(pictures)} from the top' if len(pictures) > 1 else ''}:"
             yield picture
 
     def _pictures(self, view: View) -> list[Image]:

@@ -29,11 +29,11 @@ def targets_in(layout: Layout) -> dict[Target, list[Region]]:
     return {
         target: [
             replace(r, label=name)
-            for name, r in zip(unique_labels(r.label for r in own), own, strict=True)
+            for name, r in zip(unique_labels(r.label for r in regions), regions, strict=True)
             if not r.page
         ]
-        for target, own in found.items()
-        if any(not region.page for region in own)
+        for target, regions in found.items()
+        if any(not region.page for region in regions)
     }
 
 

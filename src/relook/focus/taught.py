@@ -65,6 +65,8 @@ def recite(model: Model, tuning: Tuning, picture: Image, question: str, record: 
 
 def _boxes_in(thought: str, size: tuple[int, int], units: tuple[int, int]) -> tuple[Box, ...]:
     scales = [side / unit for side, unit in zip(size, units, strict=True)] * 2
-    corners = ([float(at) * scale for at, scale in zip(own, scales, strict=True)] for own in _BOX.findall(thought))
-    written = (Box.rounded(*own).clip(Box(0, 0, *size)) for own in corners)
+    corners = (
+        [float(at) * scale for at, scale in zip(numbers, scales, strict=True)] for numbers in _BOX.findall(thought)
+    )
+    written = (Box.rounded(*corner).clip(Box(0, 0, *size)) for corner in corners)
     return tuple(dict.fromkeys(box for box in written if box.area))[:MAX_BOXES]

@@ -169,8 +169,8 @@ class Workbench:
         if any(isinstance(value, list | tuple | set | dict | range) and len(value) > MAX_LABELS for value in given):
             raise ValueError(f"A tool takes at most {MAX_LABELS} labels.")
         try:
-            own = {"zoom": self._zoom, "mark": self._mark}.get(tool)
-            view, did, chosen = own(view, given[0]) if own else self._edit(tool, view, *given)
+            special = {"zoom": self._zoom, "mark": self._mark}.get(tool)
+            view, did, chosen = special(view, given[0]) if special else self._edit(tool, view, *given)
         except InputError as error:
             raise ValueError(str(error)) from None
         labels = json.dumps([region.label for region in chosen], ensure_ascii=False)
@@ -214,7 +214,9 @@ class Workbench:
         except InputError as error:
             raise ValueError(str(error)) from None
         did = f"Turned to page {scene.page}." if tool == "look_at" else f"Showed the pages from {name}."
-        labels = (f"Its {kind}: {[r.label for r in own[:MAX_LABELS_TOLD]]}" for kind, own in scene.targets.items())
+        labels = (
+            f"Its {kind}: {[r.label for r in regions[:MAX_LABELS_TOLD]]}" for kind, regions in scene.targets.items()
+        )
         return "\n".join(labels), self._keep(View(scene, scene.picture), Step(tool=tool, input=name, observation=did))
 
     def _mark(self, view: View, words: Any) -> tuple[View, str, list[Region]]:
@@ -258,7 +260,7 @@ class Workbench:
             focus.setdefault(target, []).append(region)
         if not focus:
             raise InputError("zoom needs a list of labels, or a box [x1, y1, x2, y2].")
-        return replace(view, window=focus), "Zoomed in on", [region for own in focus.values() for region in own]
+        return replace(view, window=focus), "Zoomed in on", [region for regions in focus.values() for region in regions]
 
     def _find(self, scene: Scene, label: Any) -> tuple[Target, Region]:
         every = [(target, region) for target, regions in scene.targets.items() for region in regions]

@@ -35,9 +35,9 @@ class Folders:
         if (path := self._allowed(name, Path.exists)).is_file():
             return [read_file(path)]
         found = []
-        for own in files_in(path, lambda _: None):
+        for inner in files_in(path, lambda _: None):
             with suppress(InputError):
-                found.append(self.file(str(own)))
+                found.append(self.file(str(inner)))
             if sum(len(file.data) for file in found) > MAX_FOLDER_BYTES:
                 raise InputError(f"{name} holds over {MAX_FOLDER_BYTES >> 20} MB. Name a smaller folder, or one file.")
         return found

@@ -97,10 +97,10 @@ def create_server(folders: Folders, asker: Asker) -> MCPServer:
         """Find the tables, charts, fields and paragraphs of a document or a folder that best fit some words."""
         shelf, query = shelf_of(path), checked_question(query)
         documents = shelf.library.documents
-        names = [f"f{at} is {own.name}" for at, own in enumerate(documents, 1) if len(documents) > 1]
+        names = [f"f{at} is {document.name}" for at, document in enumerate(documents, 1) if len(documents) > 1]
         found = shelf.find(query) if exact else shelf.search(query)
         return "\n".join(
-            [DATA_NOTICE, found, *(own for own in names if f"[{own.split()[0]}p" in found), *shelf.library.warnings]
+            [DATA_NOTICE, found, *(name for name in names if f"[{name.split()[0]}p" in found), *shelf.library.warnings]
         )
 
     @tool

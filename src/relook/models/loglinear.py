@@ -36,7 +36,7 @@ class Weights:
         best = max(scores)
         odds = [math.exp(score - best) for score in scores]
         total = sum(odds)
-        return [own / total for own in odds]
+        return [odd / total for odd in odds]
 
     def chance(self, traits: Traits) -> float:
         """That this one is right, and not wrong."""

@@ -1,1 +1,1 @@
-"""Pixels to `Layout`: rows, columns, bars and panels, with their text."""
+"""Turn files into pages of elements: text, fields, tables, charts and pictures."""

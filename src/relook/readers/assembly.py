@@ -34,17 +34,19 @@ _ITEM_MARKER = re.compile(r"[^\w\s(\[\"“‘$]|o |[(\[]?(?:\d{1,3}|[a-zA-Z]|[iv
 def elements_of(blocks: Blocks, phrases: Sequence[Word]) -> list[Element]:
     """A block with no text, such as prose that was not read, is left out."""
 
-    def own(places: Sequence[int]) -> list[Word]:
+    def words_at(places: Sequence[int]) -> list[Word]:
         return [phrases[at] for at in places]
 
     elements: list[Element] = [element for grid in blocks.tables for element in _table(grid, phrases)]
     for label, value, change in blocks.fields:
-        words, name = own(label + value + change), text_of(own(label)).rstrip(": ")
-        text, struck = without_struck(text_of(own(value)).lstrip(": "))
+        words, name = words_at(label + value + change), text_of(words_at(label)).rstrip(": ")
+        text, struck = without_struck(text_of(words_at(value)).lstrip(": "))
         field = Field(box=_box(words), confidence=_confidence(words), label=name, text=text, struck=struck)
-        elements += [replace(field, change=text_of(own(change)))] if name and text else _prose(words, Role.TEXT, "")
+        elements += (
+            [replace(field, change=text_of(words_at(change)))] if name and text else _prose(words, Role.TEXT, "")
+        )
     printed = " ".join(phrase.text for phrase in phrases).lower()
-    elements += [element for role, places in blocks.texts for element in _prose(own(places), role, printed)]
+    elements += [element for role, places in blocks.texts for element in _prose(words_at(places), role, printed)]
     return with_bill(elements, phrases)
 
 
@@ -136,7 +138,8 @@ def _table(grid: Grid, phrases: Sequence[Word]) -> list[Element]:
             column_span=right - left + 1,
             confidence=min(_confidence(words), min(word.weakest for word in words) ** WEAKEST_LETTER_POWER),
         )
-        cells += [cell] if text or struck else []
+        if text or struck:
+            cells.append(cell)
     captions: list[Element] = []
     first_row = 0
     while cells and cells[0].column_span == len(xs) - 1 and first_row + cells[0].row_span < grid.header_rows:

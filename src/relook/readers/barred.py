@@ -38,7 +38,7 @@ def labelled_bars(
             labels = [
                 [w for w in turned if bar.x1 < w.box.cx < bar.x2 and w.box.y_overlap(bar) > -reach] for bar in row
             ]
-            span = turn(Box.around([*row, *(word.box for own in labels for word in own)]))
+            span = turn(Box.around([*row, *(word.box for label in labels for word in label)]))
             is_in_a_table = any(
                 table.box.overlaps(span, 0.3) and len(table.cells) > most * sum(map(table.box.holds_centre_of, fills))
                 for table in tables

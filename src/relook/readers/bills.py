@@ -75,8 +75,8 @@ class Line:
         return parse_quantity(self.amount) or 0
 
     def field(self, role: str, label: str, text: str, sureness: float = 1.0) -> Field:
-        own = [word for word in self.words if word.text in text or text in word.text] or self.words
-        confidence = sureness * min(min(word.confidence, word.weakest**0.4) for word in own)
+        printed = [word for word in self.words if word.text in text or text in word.text] or self.words
+        confidence = sureness * min(min(word.confidence, word.weakest**0.4) for word in printed)
         return Field(
             box=Box.around(word.box for word in self.words), confidence=confidence, label=label, text=text, role=role
         )
@@ -88,8 +88,8 @@ def with_bill(elements: Sequence[Element], words: Sequence[Word]) -> list[Elemen
     for part in read_bill(words):
         same = (
             at
-            for at, own in enumerate(elements)
-            if isinstance(own, Field) and part.text in own.text and own.box.overlaps(part.box, 0.5)
+            for at, element in enumerate(elements)
+            if isinstance(element, Field) and part.text in element.text and element.box.overlaps(part.box, 0.5)
         )
         if (at := next(same, None)) is None:
             elements.append(replace(part, is_repeat=True))
@@ -106,11 +106,12 @@ def _rows(words: Sequence[Word]) -> list[list[Word]]:
         middle, size, centre = word.middle, word.size, word.box.cx
         beside = [
             (gap, at)
-            for at, (level, own, right) in enumerate(ends)
-            if ((gap := abs(level - middle)) < 0.75 * size or gap < 0.75 * own) and right < centre
+            for at, (level, row_size, right) in enumerate(ends)
+            if ((gap := abs(level - middle)) < 0.75 * size or gap < 0.75 * row_size) and right < centre
         ]
         at = min(beside)[1] if beside else len(rows)
-        rows += [] if beside else [[]]
+        if not beside:
+            rows.append([])
         rows[at].append(word)
         ends[at : at + 1] = [(middle, size, word.box.x2)]
     return sorted(rows, key=lambda row: row[0].middle)
@@ -183,7 +184,7 @@ def _date(lines: Sequence[Line]) -> list[Field]:
     if not dated:
         return []
     line, found = max(dated, key=lambda pair: bool(re.search(r"(?i)dat[eu]", pair[0].text)))
-    return [line.field("date", "Date", found[0], 1 if len({own[0] for _, own in dated}) == 1 else 0.85)]
+    return [line.field("date", "Date", found[0], 1 if len({match[0] for _, match in dated}) == 1 else 0.85)]
 
 
 def _seller(lines: Sequence[Line]) -> list[Field]:

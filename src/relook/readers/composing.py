@@ -34,15 +34,15 @@ def composed(
             return [Text(box=cell.box, text=cell.text, confidence=cell.confidence) for cell in element.cells]
         return [element]
 
-    elements = [own for element in printed for own in parted(element) if not is_in_a_chart(own)]
+    elements = [part for element in printed for part in parted(element) if not is_in_a_chart(part)]
     loose = [word for word in lettering if word.text]
     for element in drawn:
         reach = element.box.grown(round(2 * text_height), round(2 * text_height))
         if isinstance(element, Picture | Chart | Figure) and (
-            own := [w for w in loose if reach.holds_centre_of(w.box)]
+            within := [w for w in loose if reach.holds_centre_of(w.box)]
         ):
             loose = [word for word in loose if not reach.holds_centre_of(word.box)]
-            element = replace(element, text=text_of(own)) if isinstance(element, Picture) else element
+            element = replace(element, text=text_of(within)) if isinstance(element, Picture) else element
         if not isinstance(element, Text | Field) or not any(element.box.overlaps(e.box, 0.5) for e in printed):
             elements.append(element)
     for words in ([loose[at] for at in line] for line in lines_of(loose)):

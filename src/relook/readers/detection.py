@@ -127,7 +127,7 @@ def _detect(pixels: Pixels, text_height: float) -> list[Pixels]:
 
 def _with_upright_joined(rectangles: list[Pixels]) -> list[Pixels]:
     """The detector breaks a line that is printed sideways at its spaces, and often through a bracket."""
-    boxes = [Box.rounded(*own.min(axis=0), *own.max(axis=0)) for own in rectangles]
+    boxes = [Box.rounded(*rectangle.min(axis=0), *rectangle.max(axis=0)) for rectangle in rectangles]
     kept = dict(enumerate(rectangles))
     for at in sorted(kept, key=lambda at: -boxes[at].height):
         while at in kept and (box := boxes[at]).height > 2 * box.width:

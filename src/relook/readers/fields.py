@@ -76,4 +76,4 @@ def with_groups(elements: Sequence[Element], text_height: float) -> list[Element
         question = questions[id(field)] = owner if isinstance(owner, Text) else questions.get(id(owner))
         if question:
             answers[id(question)].append(replace(field, group=question.text.rstrip(": ")))
-    return [own for e in elements if not questions.get(id(e)) for own in (e, *answers.get(id(e), ()))]
+    return [member for e in elements if not questions.get(id(e)) for member in (e, *answers.get(id(e), ()))]

@@ -25,7 +25,7 @@ def count_letters(pixels: Pixels) -> int:
     columns, rows = centres[1:].astype(int).T
     is_letter = (height >= MIN_LETTER_HEIGHT) & (height <= MAX_LETTER_HEIGHT) & (width < 6 * height)
     chosen = np.flatnonzero(is_letter & is_even[rows, columns])[:MAX_MARKS]
-    x, foot, width, height = (own[chosen].astype(np.int16) for own in (x, y + height, width, height))
+    x, foot, width, height = (values[chosen].astype(np.int16) for values in (x, y + height, width, height))
     gaps = x - (x + width)[:, None]
     is_next = (gaps >= 0) & (gaps < height[:, None]) & (np.abs(foot - foot[:, None]) <= 1 + height[:, None] // 8)
     return int((is_next.any(axis=0) | is_next.any(axis=1)).sum())

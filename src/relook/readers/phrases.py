@@ -44,11 +44,11 @@ def ink_print(sheet: Sheet, known_down: Segments | None = None) -> Print:
     for phrase, group in zip(read_phrases(sheet, phrases, short), groups, strict=True):
         texts = phrase.text.split()
         if len(group) == len(texts) > 1:  # numbers that stand close are told apart only once they are read
-            own = (
+            read = (
                 w._replace(text=text, confidence=phrase.confidence, weakest=phrase.weakest)
                 for w, text in zip(group, texts, strict=True)
             )
-            parted += [_refined(word, height) for word in own]
+            parted += [_refined(word, height) for word in read]
         elif texts or phrase.confidence == UNREAD or phrase.box.width > 1.5 * height:
             parted.append(_refined(phrase, height))
     return Print.of(parted, across, down)
@@ -73,7 +73,9 @@ def with_weights(phrases: Sequence[Word], sheet: Sheet) -> list[Word]:
 
     weights = [thickness(word) for word in phrases]
     usual = np.median(np.repeat(weights, [len(word.text) + 1 for word in phrases])) if phrases else 0
-    return [w._replace(is_bold=bool(own > MIN_BOLD_RATIO * usual)) for w, own in zip(phrases, weights, strict=True)]
+    return [
+        w._replace(is_bold=bool(weight > MIN_BOLD_RATIO * usual)) for w, weight in zip(phrases, weights, strict=True)
+    ]
 
 
 def _segments(mask: Pixels) -> Segments:
@@ -117,7 +119,7 @@ def _unstacked(box: Box, mask: Pixels, height: float) -> Iterator[Box]:
         if inked[waist] < 0.15 * min(inked[:waist].max(), inked[waist:].max()):
             halves = box._replace(y2=box.y1 + waist), box._replace(y1=box.y1 + waist)
             yield from (
-                line for half in halves if (own := tightened(half, mask)) for line in _unstacked(own, mask, height)
+                line for half in halves if (tight := tightened(half, mask)) for line in _unstacked(tight, mask, height)
             )
             return
     yield box

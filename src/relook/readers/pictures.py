@@ -59,7 +59,7 @@ def read_picture(pixels: Pixels, *, only_tables: bool = False, is_page: bool = F
     found = _read_at(HANDY_TEXT_HEIGHT / height if height else 1, pixels, only_tables)
     # The large text may be only a heading, over small print that needs every pixel.
     if height and not any(_trust(e) > 0.85 and getattr(e, "text_height", 0) > 0.6 * height for e in found):
-        found = max(_read_at(1, pixels, only_tables), found, key=lambda own: max(map(_trust, own), default=0))
+        found = max(_read_at(1, pixels, only_tables), found, key=lambda elements: max(map(_trust, elements), default=0))
     is_sparse = _letters(found) < MIN_LETTERS_OF_A_PAGE and not any(_trust(element) >= TRUSTED for element in found)
     if is_page and is_sparse and not only_tables:
         detected = _read_by_detector(pixels)
@@ -81,10 +81,12 @@ def read_charts_in(
     if min(area.width, area.height) < MIN_SIDE:
         return []
     part, back = cut_out(pixels, area)
-    own = lines and [t.moved(MARGIN - area.x1, MARGIN - area.y1) for t in lines if area.holds_centre_of(t.box)]
-    sheet = Sheet(part, np.eye(3), CAPITAL_SHARE * median(t.height for t in own)) if own else Sheet.of(part, np.eye(3))
-    scene = ChartScene.of(sheet.ink, sheet.rules, sheet.marks, list(own or ()) or None)
-    if own and corners is not None:
+    known = lines and [t.moved(MARGIN - area.x1, MARGIN - area.y1) for t in lines if area.holds_centre_of(t.box)]
+    sheet = (
+        Sheet(part, np.eye(3), CAPITAL_SHARE * median(t.height for t in known)) if known else Sheet.of(part, np.eye(3))
+    )
+    scene = ChartScene.of(sheet.ink, sheet.rules, sheet.marks, list(known or ()) or None)
+    if known and corners is not None:
         scene = replace(scene, corners=corners + np.array([MARGIN - area.x1, MARGIN - area.y1]))
     charts = read_charts(scene)
     if not any(chart.confidence >= TRUSTED for chart in charts):

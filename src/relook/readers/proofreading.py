@@ -146,10 +146,10 @@ def _mend_capital_i(words: list[Word], column: list[int]) -> None:
 def _mend_separators(words: list[Word], columns: list[list[int]]) -> None:
     """In small print a comma looks like a point. Where most of a column's thousands have commas, all have."""
     marks = [[found[2][0] for at in column if (found := _GROUPED.fullmatch(words[at].text))] for column in columns]
-    is_usual = 2 * sum(own.count(",") for own in marks) > sum(map(len, marks))
-    for column, own in zip(columns, marks, strict=True):
+    is_usual = 2 * sum(mark.count(",") for mark in marks) > sum(map(len, marks))
+    for column, separators in zip(columns, marks, strict=True):
         has_decimals = any(re.search(r"\d\.\d\d?(?!\d)|\b0\.\d", words[at].text) for at in column)
-        if "," in own and not has_decimals and (is_usual or 2 * own.count(",") > len(own)):
+        if "," in separators and not has_decimals and (is_usual or 2 * separators.count(",") > len(separators)):
             for at in column:
                 if found := _GROUPED.fullmatch(words[at].text):
                     words[at] = words[at]._replace(text=found[1] + re.sub("[.,] ?", ",", found[2]) + found[3])

@@ -29,17 +29,17 @@ def with_detected(words: Sequence[Word], lines: Sequence[TextLine]) -> list[Word
     """A detected line takes the place of the words within it, unless they were read as fully and as surely."""
     kept, covered = [], set()
     for line in (line for line in lines if line.is_level and line.score > MIN_SCORE and line.text):
-        own = [word for word in words if line.box.holds_centre_of(word.box) and word not in covered]
-        letters, known = (sum(len(item.text.replace(" ", "")) for item in items) for items in ([line], own))
-        is_same = "".join(word.text for word in sorted(own, key=lambda word: word.box.x1)).replace(
+        within = [word for word in words if line.box.holds_centre_of(word.box) and word not in covered]
+        letters, known = (sum(len(item.text.replace(" ", "")) for item in items) for items in ([line], within))
+        is_same = "".join(word.text for word in sorted(within, key=lambda word: word.box.x1)).replace(
             " ", ""
         ) == line.text.replace(" ", "")
-        is_sure = is_same or all(word.confidence >= line.score for word in own if word.text)
-        is_scattered = len(own) > len(line.text.split())
+        is_sure = is_same or all(word.confidence >= line.score for word in within if word.text)
+        is_scattered = len(within) > len(line.text.split())
         if not (known and abs(known - letters) <= letters // 12 and is_sure) or is_scattered:
             word = as_word(line)
-            has_lost_bullet = any(part.text.startswith("•") for part in own) and word.text[0].isalnum()
+            has_lost_bullet = any(part.text.startswith("•") for part in within) and word.text[0].isalnum()
             kept.append(word._replace(text=f"• {word.text}") if has_lost_bullet else word)
-            covered.update(own)
+            covered.update(within)
     rest = (word for word in words if word not in covered and word.confidence > MIN_SCORE)
     return sorted([*kept, *rest], key=lambda word: word.middle)

@@ -25,6 +25,7 @@ from relook.geometry import Box
 from relook.readers.formats import open_file
 from relook.readers.workers import Task, run_tasks
 from relook.runtime.lazy import lazy
+from relook.text.words import counted
 
 PAGES_A_TASK = 25
 MAX_PAGES = 5000
@@ -80,7 +81,7 @@ def _chosen(pages: str | int | Sequence[int] | None, name: str, count: int) -> l
         if first < 1:
             raise InputError(f"Pages count from 1, so there is no page {first}.")
         if first > count:
-            raise InputError(f"{name} has {count} page{'s' * (count != 1)}, and page {first} is past the end.")
+            raise InputError(f"{name} has {counted(count, 'page')}, and page {first} is past the end.")
     numbers = sorted({number for first, last in spans for number in range(first, min(last, count) + 1)})
     if len(numbers) > MAX_PAGES:
         raise InputError(f"{name} has {count} pages, and at most {MAX_PAGES} are read at once. Name some of them.")
@@ -105,10 +106,10 @@ class FileReader:
     def texts(self, numbers: Sequence[int]) -> list[PageText]:
         tasks = [("texts", (tuple(numbers[at : at + PAGES_A_TASK]),)) for at in range(0, len(numbers), PAGES_A_TASK)]
         found: dict[int, PageText] = {}
-        for (_, (own,)), texts in self._results(tasks):
-            # One bad page must not hide the others of its task, so each is then read alone.
+        for (_, (batch,)), texts in self._results(tasks):
+            # If the task failed, its pages count as scans. Each is then read alone, so one bad page hides no other.
             found |= zip(
-                own, [PageText(is_scan=True)] * len(own) if isinstance(texts, RelookError) else texts, strict=True
+                batch, [PageText(is_scan=True)] * len(batch) if isinstance(texts, RelookError) else texts, strict=True
             )
         return [found[number] for number in numbers]
 

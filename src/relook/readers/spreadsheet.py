@@ -51,8 +51,10 @@ def find_cells(page: Print) -> SheetCells | None:
         if not _counts_up([ord(word.text.upper()) for word in row]):
             continue
         below = [word for word in numbers if word.box.x2 < first.x1 and word.box.cy > first.y2]
-        columns = ([w for w in below if w.box.x_overlap(own.box) > 0] for own in below)
-        column = max((own for own in columns if _counts_up([int(word.text) for word in own])), key=len, default=[])
+        columns = ([w for w in below if w.box.x_overlap(first.box) > 0] for first in below)
+        column = max(
+            (column for column in columns if _counts_up([int(word.text) for word in column])), key=len, default=[]
+        )
         if len(column) >= MIN_ROWS and column[0].text != "0" and (is_ruled or _stands_apart(column, row, page.phrases)):
             left, pitch = max(w.box.x2 for w in column), min(b.middle - a.middle for a, b in pairwise(column))
             right = row[-1].box.cx + max(b.box.cx - a.box.cx for a, b in pairwise(row))
@@ -65,8 +67,8 @@ def _edges(letters: Sequence[Word], page: Print) -> list[float]:
     at, top, bottom = page.down.T
     xs = at[(top < letters[0].baseline) & (letters[0].middle < bottom)]
     between = [xs[(a.box.x2 < xs) & (xs < b.box.x1)] for a, b in pairwise(letters)]
-    is_whole = all(len(own) and np.ptp(own) < letters[0].size for own in between)
-    return [float(own.mean()) for own in between] if is_whole else []
+    is_whole = all(len(found) and np.ptp(found) < letters[0].size for found in between)
+    return [float(found.mean()) for found in between] if is_whole else []
 
 
 def _counts_up(numbers: Sequence[int]) -> bool:

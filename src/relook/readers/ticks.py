@@ -63,8 +63,8 @@ def with_ticks(words: Sequence[Word], ticks: Sequence[Tick]) -> list[Word]:
         return list(words)
     boxed = [word for word in words if word.text in glyphs]
     words = [w for w in words if w.text not in glyphs and not (len(w.text) < 3 and _is_in(w.box, ticks))]
-    own = [Tick(w.box, glyphs[w.text] == TICKED) for w in boxed if not _is_in(w.box, ticks)]
-    return [*words, *(_as_word(tick, words) for tick in (*ticks, *own))]
+    typed = [Tick(w.box, glyphs[w.text] == TICKED) for w in boxed if not _is_in(w.box, ticks)]
+    return [*words, *(_as_word(tick, words) for tick in (*ticks, *typed))]
 
 
 def is_beside_a_label(box: Box, words: Sequence[Word]) -> bool:

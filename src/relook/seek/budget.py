@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from relook.models import Completion, Message, Model
+from relook.text.words import counted
 from relook.trace.usage import Usage
 
 
@@ -24,7 +25,7 @@ class Budget:
     def spent(self, steps: int) -> str | None:
         """Which budget has run out, and how to raise it."""
         if steps >= self.steps:
-            return f"The budget of {self.steps} step{'s' * (self.steps > 1)} ran out; --max-steps raises it."
+            return f"The budget of {counted(self.steps, 'step')} ran out; --max-steps raises it."
         if self.seconds_left <= 0:
             return f"The budget of {self.seconds:g} seconds ran out; --max-seconds raises it."
         if self.usage.input_tokens + self.usage.output_tokens >= self.tokens:

@@ -70,7 +70,7 @@ def _is_lost(memory: Memory) -> str | None:
 def _steps_of(event: Event) -> list[Step]:
     """Tell an event of the working memory as steps of the trace."""
     action, result, finding = event.action, event.result, event.finding
-    own = Step(
+    outer = Step(
         tool=action.tool or "(none)",
         input=action.input,
         observation=result.text,
@@ -84,4 +84,4 @@ def _steps_of(event: Event) -> list[Step]:
     inner = list(result.steps)
     if inner:
         inner[0] = replace(inner[0], thought=f"{action.thought} {inner[0].thought}".strip())
-    return [*inner, own]
+    return [*inner, outer]

@@ -104,8 +104,12 @@ def split_instructions(question: str) -> tuple[str, Form]:
     clauses = (clause for sentence in sentences_of(text) for clause in _BREAK.split(sentence))
     sentences = list(filter(None, map(_without_opening, clauses)))
     asks = any(sentence.endswith("?") for sentence in sentences)
-    dropped = [own for own in sentences if _is_instruction(own, beside_question=asks and not own.endswith("?"))]
-    kept = " ".join(_CLOSING.sub("", own) for own in sentences if own not in dropped)
+    dropped = [
+        sentence
+        for sentence in sentences
+        if _is_instruction(sentence, beside_question=asks and not sentence.endswith("?"))
+    ]
+    kept = " ".join(_CLOSING.sub("", sentence) for sentence in sentences if sentence not in dropped)
     instructions = " ".join([*dropped, *(found[1] for found in asides)])
     bare = " ".join(_ROUNDING.sub("", kept).replace("()", "").split())
     return bare if words_of(bare) else question.strip(), _form(f"{kept} {instructions}", instructions)
@@ -123,7 +127,7 @@ def _without_opening(sentence: str) -> str:
     if word in ("if", "whether"):
         return f"Is it true that{rest[len(word) :]}"
     is_whole = word.startswith(("wh", "how"))
-    return f"{'What is ' * (not is_whole)}{rest.rstrip('.?')}?" if is_whole or word == "the" else sentence
+    return f"{'' if is_whole else 'What is '}{rest.rstrip('.?')}?" if is_whole or word == "the" else sentence
 
 
 def _is_instruction(sentence: str, *, beside_question: bool) -> bool:
@@ -137,7 +141,7 @@ def _is_instruction(sentence: str, *, beside_question: bool) -> bool:
     is_cued = not _ABOUT_ANSWERING.isdisjoint(stems) or _POINTS_AT_SOURCE.match(sentence)
     if sentence.endswith("?") or not (is_cued or (beside_question and _ONLY.fullmatch(sentence))):
         return False
-    about = sum(own in _ABOUT_ANSWERING or own in _ALSO_ABOUT_ANSWERING for own in stems)
+    about = sum(stem in _ABOUT_ANSWERING or stem in _ALSO_ABOUT_ANSWERING for stem in stems)
     return about >= MIN_INSTRUCTING_SHARE * len(stems)
 
 

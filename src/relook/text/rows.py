@@ -26,7 +26,7 @@ _HINTS_TOTAL = re.compile(r"\b(?:all|overall|combined|altogether|consolidated|wh
 def row_roles(rows: Sequence[Sequence[str]], values: Sequence[Values] = ()) -> tuple[Role, ...]:
     """A total is known by its label, or by being the sum of the rows above it."""
     values = values or read_values(rows)
-    has_numbers = any(any(own[1:]) for own in values)
+    has_numbers = any(any(value[1:]) for value in values)
     roles: list[Role] = []
     # The rows that a later total may add up: a subtotal takes the place of its parts.
     open_rows: list[int] = []
@@ -37,8 +37,8 @@ def row_roles(rows: Sequence[Sequence[str]], values: Sequence[Values] = ()) -> t
             continue
         labels = [
             " ".join(words_of(cell))
-            for cell, own in zip(row[:LABELLING_COLUMNS], values[place], strict=False)
-            if not own
+            for cell, value in zip(row[:LABELLING_COLUMNS], values[place], strict=False)
+            if not value
         ]
         above = [values[earlier] for earlier in open_rows[-MAX_PARTS * (place < last) :]]
         parts = _parts_of_total(labels, values[place], above, is_last=place == last)
@@ -62,18 +62,18 @@ def _is_section(row: Sequence[str], values: Values, has_numbers: bool) -> bool:
     return (has_numbers and rest <= {"", row[0].strip()}) or (len(row) > 2 and rest == {row[0].strip()})
 
 
-def _parts_of_total(labels: Sequence[str], own: Values, above: Sequence[Values], *, is_last: bool) -> int | None:
+def _parts_of_total(labels: Sequence[str], row: Values, above: Sequence[Values], *, is_last: bool) -> int | None:
     """How many of the rows above it adds up: 0 when only its label says so, and None when it is no total."""
     is_named = any(map(_TOTAL.fullmatch, labels))
     says_so = is_named or any(map(_SAYS_TOTAL.fullmatch, labels))
     is_unlabelled = bool(labels) and not any(labels)
     hints = says_so or is_unlabelled or any(map(_HINTS_TOTAL.search, labels))
     if hints or (is_last and any(labels)):
-        for count, digits, share in _sums(own, above):
+        for count, digits, share in _sums(row, above):
             is_whole = count == len(above) and share > 0.5
             if says_so or (count > 1 and (digits >= MIN_TELLING_DIGITS or (hints and (is_whole or digits > 2)))):
                 return count
-    return 0 if is_named or (says_so and is_last and any(own)) else None
+    return 0 if is_named or (says_so and is_last and any(row)) else None
 
 
 def _leads_as_total(labels: Sequence[str], values: Sequence[Values]) -> bool:
@@ -89,14 +89,14 @@ def _heads_its_parts(place: int, rows: Sequence[Sequence[str]], values: Sequence
     below = rows[place + 1 : place + 1 + MAX_PARTS]
     blanks = [at for at in labels if not rows[place][at].strip()] if any(values[place]) else []
     named = (takewhile(str.strip, ["".join(row[at : at + 1]) for row in below]) for at in blanks)
-    count = max((len(list(own)) for own in named), default=0)
+    count = max((len(list(labelled)) for labelled in named), default=0)
     sums = _sums(values[place], values[place + 1 : place + 1 + count][::-1])
-    return any(own > 1 and digits > 2 for own, digits, _ in sums)
+    return any(length > 1 and digits > 2 for length, digits, _ in sums)
 
 
-def _sums(own: Values, above: Sequence[Values]) -> Iterator[tuple[int, int, float]]:
+def _sums(total_row: Values, above: Sequence[Values]) -> Iterator[tuple[int, int, float]]:
     """Each number of last rows that add up to this one, with the digits and the share of columns that agree."""
-    totals = {place: value for place, value in enumerate(own) if value and value.number}
+    totals = {place: value for place, value in enumerate(total_row) if value and value.number}
     sums, filled = dict.fromkeys(totals, 0.0), dict.fromkeys(totals, 0)
     for count, row in enumerate(reversed(above), 1):
         digits = []

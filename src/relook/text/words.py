@@ -96,3 +96,8 @@ STOP_WORDS = frozenset(
 )
 FILLER = frozenset(map(stem, STOP_WORDS))
 """The stop words' stems."""
+
+
+def counted(count: int, noun: str) -> str:
+    """Return a phrase such as "1 page" or "3 pages"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -132,8 +132,8 @@ class Answer(Conclusion):
     @property
     def image(self) -> Image | None:
         """Its page with the evidence marked: the last picture made of it, or the original if none was."""
-        own = (step for step in reversed(self.steps) if self.page is None or step.page in (None, self.page))
-        return next((step.image for step in own if step.image), self.original)
+        on_page = (step for step in reversed(self.steps) if self.page is None or step.page in (None, self.page))
+        return next((step.image for step in on_page if step.image), self.original)
 
     @property
     def shown(self) -> str | None:
@@ -205,8 +205,8 @@ def _files_of_saved_run(folder: Path) -> set[str]:
         named = [trace["original"], *(step["image"] for step in trace["steps"])]
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return set()
-    own = {TRACE_FILE} | {name for name in named if name == INPUT_FILE or re.fullmatch(r"step-\d+\.png", str(name))}
+    written = {TRACE_FILE} | {name for name in named if name == INPUT_FILE or re.fullmatch(r"step-\d+\.png", str(name))}
     with suppress(OSError):
         if is_report((folder / REPORT_FILE).read_bytes()):
-            own.add(REPORT_FILE)
-    return own
+            written.add(REPORT_FILE)
+    return written

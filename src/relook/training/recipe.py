@@ -48,8 +48,8 @@ def read_recipe(settings: str | None, target: str, flags: Mapping[str, object]) 
         raise InputError(f"There is no target '{target}'. Choose from {', '.join(TARGETS)}.")
     try:
         given = tomllib.loads(read_text(_settings_file(settings))) if settings else {}
-        own = {name: given.pop(name, {}) for name in TARGETS}[target]
-        return Recipe.model_validate({**given, **own, **flags, "target": target})
+        for_target = {name: given.pop(name, {}) for name in TARGETS}[target]
+        return Recipe.model_validate({**given, **for_target, **flags, "target": target})
     except ValidationError as error:
         name, why = error.errors()[0]["loc"][0], error.errors()[0]["msg"]
         where = f"--{str(name).replace('_', '-')}" if name in flags else f"'{name}' in {settings}"

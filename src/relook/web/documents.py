@@ -133,7 +133,7 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
     @router.get("/documents/{id}/runs/{run}/report.html")
     def report(id: str, run: str) -> Response:
         file_set = history.file_set(id)
-        trace = next((history.trace(id, own) for own in file_set.runs if own.id == run), None) or {}
+        trace = next((history.trace(id, listed) for listed in file_set.runs if listed.id == run), None) or {}
         names = [trace.get("original", ""), *(step["image"] for step in trace.get("steps", ()))]
         pictures = {name: history.file(id, run, name).read_bytes() for name in names if name is not None}
         trace["file"] = trace.get("file") or file_set.name

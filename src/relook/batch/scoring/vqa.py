@@ -17,7 +17,7 @@ _CONTRACTION = re.compile(r"(?<=\wn)'(?=t\b)|(?<=\w)'(?=ve\b|re\b|ll\b)|(?<=\bo)
 def agreement(answer: str, truths: Sequence[str]) -> float:
     """A third for each person who gave this answer, up to 1, averaged over each way of leaving one person out."""
     votes = [_normalised(truth) == _normalised(answer) for truth in truths]
-    return sum(min(1, (sum(votes) - own) / ENOUGH_VOTES) for own in votes) / len(votes)
+    return sum(min(1, (sum(votes) - vote) / ENOUGH_VOTES) for vote in votes) / len(votes)
 
 
 def _normalised(answer: str) -> str:

@@ -123,7 +123,7 @@ def _about(element: Chart | Figure | Picture) -> str:
         return f"Figure of {len(element.panels)} panels"
     name = {"hbar": "Bar", "vbar": "Bar"}.get(element.chart, element.chart.title())
     about = f"{name} chart: {element.title}" if element.title else f"{name} chart"
-    return about + ". Values after ≈ were measured, not printed" * bool(element.estimates)
+    return about + (". Values after ≈ were measured, not printed" if element.estimates else "")
 
 
 def markdown_of(element: Element) -> str:
@@ -212,7 +212,7 @@ def _html_table(table: Table) -> str:
             elif (cell.row, cell.column) == (row, column):
                 spans = {"rowspan": cell.row_span, "colspan": cell.column_span}
                 marks = "".join(f' {name}="{span}"' for name, span in spans.items() if span > 1)
-                marks += ' class="number"' * (cell.value is not None)
+                marks += ' class="number"' if cell.value is not None else ""
                 cells.append(f"<{tag}{marks}>{_in_html(_whole(cell))}</{tag}>")
         lines.append(f'<tr class="{"header" if row < 0 else table.row_roles[row]}">{"".join(cells)}</tr>')
     return "\n".join([*lines, "</table>"])

@@ -27,7 +27,7 @@ def read(source: Download) -> Iterator[SuiteLine]:
                 question, answer = f"True or false: {question}", {"1": "True", "0": "False"}[truth]
             else:
                 answer = " || ".join(item.replace(r"\n", " ").replace(r"\p", "|") for item in truth.split("|"))
-            id += f"-{len(seen)}" * (id in seen)
+            id += f"-{len(seen)}" if id in seen else ""
             seen.add(id)
             image = _saved(row["image"]["bytes"], source)
             yield SuiteLine(

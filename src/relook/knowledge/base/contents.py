@@ -18,5 +18,5 @@ def describe(store: Store) -> str:
             labels = Counter(fact.label for row in rows for fact in facts_in(row["text"]))
             fields = ", ".join(label for label, _ in labels.most_common(FIELDS_SHOWN))
             count = store.passages.count(f"{where} AND place = 0")
-            lines.append(f"{plural}: {count}, such as {'; '.join(titles)}." + f" Fields: {fields}." * bool(fields))
+            lines.append(f"{plural}: {count}, such as {'; '.join(titles)}." + (f" Fields: {fields}." if fields else ""))
     return " ".join(lines)

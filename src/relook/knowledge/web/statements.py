@@ -129,9 +129,11 @@ def _date(value: _Value) -> str:
     if not parts:
         return value.time
     year, month, day = (int(part or 0) for part in parts.groups()[1:])
-    precision, era = _DAY if value.precision is None else value.precision, " BCE" * (parts[1] == "-")
+    precision, era = _DAY if value.precision is None else value.precision, " BCE" if parts[1] == "-" else ""
     if precision >= _DAY and month and day:
-        return f"{day} {MONTHS[month - 1].title()} {year}{era}" + " (Julian)" * value.calendarmodel.endswith(_JULIAN)
+        return f"{day} {MONTHS[month - 1].title()} {year}{era}" + (
+            " (Julian)" if value.calendarmodel.endswith(_JULIAN) else ""
+        )
     if precision >= _MONTH and month:
         return f"{MONTHS[month - 1].title()} {year}{era}"
     if precision >= _YEAR:

@@ -71,7 +71,7 @@ class Wikipedia:
             return self._read(named)
         words = keywords(with_subject(query, about))
         if about:  # the question's words choose among the meanings of an ambiguous name
-            searches = [" ".join(words)] * bool(named) + [" ".join(keywords(about))]
+            searches = ([" ".join(words)] if named else []) + [" ".join(keywords(about))]
         else:  # a search needs all of its words, and an article may put the question's in other terms
             searches = [" ".join(words), " OR ".join(words)[:MAX_QUERY_CHARACTERS].removesuffix(" OR")]
         for search in filter(None, dict.fromkeys(searches)):

@@ -66,10 +66,10 @@ class LocalModel:
         turns = in_turns(without_system_role(messages))
         contents = [[self._content(part) for part in turn.parts] for turn in turns]
         if self.weights.sees:
-            return [{"role": turn.role, "content": own} for turn, own in zip(turns, contents, strict=True)]
-        if any("image" in part for own in contents for part in own):
+            return [{"role": turn.role, "content": parts} for turn, parts in zip(turns, contents, strict=True)]
+        if any("image" in part for content in contents for part in content):
             raise TextOnlyError(f"{self.name} does not take pictures. Choose a vision model with --model.")
-        texts = ("\n\n".join(str(part["text"]) for part in own) for own in contents)
+        texts = ("\n\n".join(str(part["text"]) for part in content) for content in contents)
         return [{"role": turn.role, "content": text} for turn, text in zip(turns, texts, strict=True)]
 
     def generate(self, prompt: Any) -> Completion:

@@ -77,4 +77,7 @@ class TunedModel:
             num_beams=1,
             max_new_tokens=room,
         )
-        return [self._alone.completion(row[longest:], len(own)) for row, own in zip(tokens.tolist(), ids, strict=True)]
+        return [
+            self._alone.completion(row[longest:], len(prompt_ids))
+            for row, prompt_ids in zip(tokens.tolist(), ids, strict=True)
+        ]

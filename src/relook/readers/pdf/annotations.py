@@ -125,7 +125,9 @@ def _typed(page: Any, note: Any) -> Iterator[Any]:
     size = (float(found[1]) if found else 0) or NOTE_SIZE
     width = max(1, int((right - left) / (LETTER_WIDTH * size)))
     typed = _text(raw.FPDFAnnot_GetStringValue, note, b"Contents").splitlines()
-    for place, line in enumerate(part for own in typed for part in textwrap.wrap(own, width, break_long_words=False)):
+    for place, line in enumerate(
+        part for paragraph in typed for part in textwrap.wrap(paragraph, width, break_long_words=False)
+    ):
         thing = raw.FPDFPageObj_NewTextObj(page.pdf, b"Helvetica", size)
         raw.FPDFText_SetText(thing, _wide(line))
         raw.FPDFPageObj_Transform(thing, 1, 0, 0, 1, left + 2, top - LINE_PITCH * size * (place + 1))

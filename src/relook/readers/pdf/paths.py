@@ -61,7 +61,7 @@ class Artwork:
 
     def rules(self) -> tuple[Segments, Segments]:
         edges = _visible_edges(self.panels)
-        across, down = (joined_rules(own + more) for own, more in zip((self.across, self.down), edges, strict=True))
+        across, down = (joined_rules(drawn + more) for drawn, more in zip((self.across, self.down), edges, strict=True))
         return across[across[:, 2] - across[:, 1] >= MIN_RULE], down[down[:, 2] - down[:, 1] >= MIN_RULE]
 
 
@@ -149,16 +149,16 @@ class _Reader:
         for points, is_curved in self._outlines(thing, length, matrix) if is_plain else ():
             self.found.corners += () if is_curved else points
             xs, ys = [x for x, _ in points], [y for _, y in points]
-            own, is_square = (min(xs), min(ys), max(xs), max(ys)), not is_curved
+            extent, is_square = (min(xs), min(ys), max(xs), max(ys)), not is_curved
             for (x1, y1), (x2, y2) in pairwise(points):
                 is_level, is_upright = abs(y2 - y1) <= MAX_SLANT, abs(x2 - x1) <= MAX_SLANT
                 is_square &= is_level or is_upright
                 if is_stroked and is_level != is_upright:
                     rules = self.found.across if is_level else self.found.down
                     rules.append((y1, min(x1, x2), max(x1, x2)) if is_level else (x1, min(y1, y2), max(y1, y2)))
-            if is_filled and not self._as_rule(own) and is_square:
-                self.found.panels.append(PdfFill(own, tuple(colour), self._order))
-            is_plain &= is_square or min(own[2] - own[0], own[3] - own[1]) <= MAX_THICKNESS
+            if is_filled and not self._as_rule(extent) and is_square:
+                self.found.panels.append(PdfFill(extent, tuple(colour), self._order))
+            is_plain &= is_square or min(extent[2] - extent[0], extent[3] - extent[1]) <= MAX_THICKNESS
         if is_filled:
             self.found.fills.append(PdfFill(box, tuple(colour), self._order))
         if not is_plain:

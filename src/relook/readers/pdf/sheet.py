@@ -75,7 +75,7 @@ class PdfFile:
 
     def xml_attachments(self) -> list[bytes]:
         every = map(self._document.get_attachment, range(min(self._document.count_attachments(), MAX_ATTACHMENTS)))
-        found = (bytes(own.get_data()) for own in every if own.get_name().lower().endswith(".xml"))
+        found = (bytes(attachment.get_data()) for attachment in every if attachment.get_name().lower().endswith(".xml"))
         return [data for data in found if len(data) <= MAX_ATTACHMENT_BYTES]
 
     @contextmanager

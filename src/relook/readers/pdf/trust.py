@@ -31,14 +31,14 @@ def is_garbled(pieces: Sequence[Piece], draw: Draw, verdicts: dict[bytes, bool])
     for piece in pieces:
         fonts[piece.style.font].append(piece)
     garbled = 0
-    for font, own in fonts.items():
-        if sum(not _is_printable(piece.word.text) for piece in own) > MAX_UNPRINTABLE_SHARE * len(own):
-            garbled += sum(len(piece.word.text) > 1 for piece in own)
-        elif len(own) > max(MIN_WORDS_OF_A_FONT, MAX_GARBLED_SHARE * len(pieces)) and _is_doubtful(own):
+    for font, in_font in fonts.items():
+        if sum(not _is_printable(piece.word.text) for piece in in_font) > MAX_UNPRINTABLE_SHARE * len(in_font):
+            garbled += sum(len(piece.word.text) > 1 for piece in in_font)
+        elif len(in_font) > max(MIN_WORDS_OF_A_FONT, MAX_GARBLED_SHARE * len(pieces)) and _is_doubtful(in_font):
             name = calls.name_of(font)
             if not name or name not in verdicts:
-                verdicts[name] = _disagrees_with_print(own, draw())
-            garbled += len(own) * verdicts[name]
+                verdicts[name] = _disagrees_with_print(in_font, draw())
+            garbled += len(in_font) * verdicts[name]
     return garbled > MAX_GARBLED_SHARE * len(pieces)
 
 

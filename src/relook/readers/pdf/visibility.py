@@ -103,12 +103,12 @@ def _meeting(boxes: Array, others: Array) -> Array:
     """The places of each box and each of the others that overlap."""
     pairs, order = [np.zeros((0, 2), int)], boxes[:, 1].argsort()
     for start in range(0, len(boxes) if len(others) else 0, CHUNK):
-        own = order[start : start + CHUNK]
-        x1, y1, x2, y2 = boxes[own].T[..., None]
+        chunk = order[start : start + CHUNK]
+        x1, y1, x2, y2 = boxes[chunk].T[..., None]
         near = np.flatnonzero((others[:, 1] < y2.max()) & (others[:, 3] > y1.min()))
         left, top, right, bottom = others[near].T
         ones, theirs = np.nonzero((left < x2) & (right > x1) & (top < y2) & (bottom > y1))
-        pairs.append(np.column_stack([own[ones], near[theirs]]))
+        pairs.append(np.column_stack([chunk[ones], near[theirs]]))
     return np.concatenate(pairs)
 
 
@@ -143,8 +143,8 @@ def _twins(artwork: Artwork, pieces: Sequence[Piece]) -> Callable[[int], list[in
         start = places.get(thing, len(places)) + 1
         if not (later := [other for other in artwork.texts[start : start + TWIN_REACH] if other not in listed]):
             return []
-        own = calls.bounds_of(thing)
-        return [other for other in later if math.dist(own, calls.bounds_of(other)) < 2]
+        bounds = calls.bounds_of(thing)
+        return [other for other in later if math.dist(bounds, calls.bounds_of(other)) < 2]
 
     return copies
 
@@ -166,10 +166,10 @@ def _shown_parts(piece: Piece, layer: Layer, changed: Array, area: Box) -> list[
             return [piece]
 
     def shows(letter: str, box: Box) -> bool:
-        own = changes_in(box)
+        in_box = changes_in(box)
         if not letter.isalnum() or min(box.width, box.height) < 4:
             return bool(changes_in(box.grown(1, 1)).any())
-        return bool(own.size) and min(own.any(axis=0).mean(), own.any(axis=1).mean()) > MIN_SHOWN_SHARE
+        return bool(in_box.size) and min(in_box.any(axis=0).mean(), in_box.any(axis=1).mean()) > MIN_SHOWN_SHARE
 
     letters = layer.letters(piece)
     seen = [shows(letter, box) for letter, box in letters]

@@ -126,7 +126,7 @@ class Layer:
             return pieces
         measured = zip(runs, pieces, strict=True)
         return self._measured(
-            [own for run, p in measured for own in (self._by_gaps(run, p) if _is_loose(p) else [run])]
+            [part for run, p in measured for part in (self._by_gaps(run, p) if _is_loose(p) else [run])]
         )
 
     def letters(self, piece: Piece) -> list[tuple[str, Box]]:
@@ -157,9 +157,9 @@ class Layer:
         style = self._style(start)
         if stop - start > 1 and style is not self._style(stop - 1) and not LEFTWARDS.search(self._text, start, stop):
             for at in range(start + 1, stop):
-                if (own := self._style(at)) is not style:
+                if (next_style := self._style(at)) is not style:
                     yield LetterRun(start, at, style)
-                    start, style = at, own
+                    start, style = at, next_style
         yield LetterRun(start, stop, style)
 
     def _by_gaps(self, run: LetterRun, piece: Piece) -> Iterator[LetterRun]:
@@ -223,10 +223,10 @@ class Layer:
         heights: dict[tuple[int, float], list[float]] = defaultdict(list)
         for place, at in enumerate(letters):
             style, letter = styles[place // 2], self._text[at]
-            own = heights[style.font, style.size]
-            if len(own) < 9 and not style.quarters and (letter in TALL or letter in SHORT):
-                own.append((ends.baselines[place] - ends.boxes[place][1]) * (1 if letter in TALL else 1.42))
-        drawn = {key: median(own) if own else key[1] for key, own in heights.items()}
+            samples = heights[style.font, style.size]
+            if len(samples) < 9 and not style.quarters and (letter in TALL or letter in SHORT):
+                samples.append((ends.baselines[place] - ends.boxes[place][1]) * (1 if letter in TALL else 1.42))
+        drawn = {key: median(samples) if samples else key[1] for key, samples in heights.items()}
         return {key: max(key[1] if 0.75 < size / max(key[1], 0.1) < 1.3 else size, 1.0) for key, size in drawn.items()}
 
 
@@ -253,7 +253,7 @@ def words_of(pieces: Sequence[Piece]) -> list[Word]:
             if before and last and last.style.quarters == piece.style.quarters and _is_stacked(before, word):
                 box = Box.around([words.pop().box, word.box])
                 word = word._replace(
-                    text=before.text + " " * (not piece.is_attached) + word.text, box=box, baseline=box.y2
+                    text=before.text + ("" if piece.is_attached else " ") + word.text, box=box, baseline=box.y2
                 )
         elif before and last and not last.style.quarters and (joined := _joined(before, word, piece.is_attached)):
             word = joined
@@ -308,5 +308,7 @@ def _joined(before: Word, word: Word, is_attached: bool) -> Word | None:
     if word.size < MAX_MARK_SIZE * before.size and abs(rise) > 0.12:
         return before._replace(text=before.text + (word.text.translate(_RAISED) if rise > 0 else word.text), box=box)
     if before.size < MAX_MARK_SIZE * word.size and rise < -0.12:
-        return word._replace(text=before.text.translate(_RAISED) + " " * (gap > 0.3 * size) + word.text, box=box)
+        return word._replace(
+            text=before.text.translate(_RAISED) + (" " if gap > 0.3 * size else "") + word.text, box=box
+        )
     return before._replace(text=before.text + word.text, box=box) if is_attached and abs(rise) < 0.3 else None

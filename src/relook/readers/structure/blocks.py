@@ -144,8 +144,8 @@ def _table_members(page: Print, judged: Prediction, ruled: list[Box]) -> list[li
             areas.append(area)
     for outline in ruled:
         # Side by side in one ruled grid, they are one table that has a nearly empty column.
-        own = [area for area in areas if outline.holds_centre_of(area) and area.height > 0.8 * outline.height]
-        areas = [Box.around(own), *(area for area in areas if area not in own)] if len(own) > 1 else areas
+        inner = [area for area in areas if outline.holds_centre_of(area) and area.height > 0.8 * outline.height]
+        areas = [Box.around(inner), *(area for area in areas if area not in inner)] if len(inner) > 1 else areas
     is_free, members = np.ones(len(boxes), bool), []
     for area in areas:
         inside = is_free & ((centres >= area[:2]) & (centres <= area[2:])).all(axis=1)

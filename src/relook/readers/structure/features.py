@@ -87,8 +87,15 @@ def describe(page: Print) -> Graph:
     blocks = [_surroundings(x1, x2, y, start, across, down) for start in range(0, count, BLOCK)]
     links, room, ruled, fences = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
     texts = np.array([_shape(phrase.text) for phrase in page.phrases], np.float32)
-    own = np.stack([_squashed(x2 - x1), 3 * np.log(size), bold], axis=1)
-    features = [own, texts, room, ruled, _relations(x1, x2, y, size, links, fences), _looks(page, x2 - x1, size, links)]
+    shape = np.stack([_squashed(x2 - x1), 3 * np.log(size), bold], axis=1)
+    features = [
+        shape,
+        texts,
+        room,
+        ruled,
+        _relations(x1, x2, y, size, links, fences),
+        _looks(page, x2 - x1, size, links),
+    ]
     return Graph(np.hstack(features).astype(np.float32), np.hstack([links, _further(links)]))
 
 
@@ -116,8 +123,12 @@ def _looks(page: Print, widths: Array, sizes: Array, links: Array) -> Array:
     exists = links < len(kinds)
     other = np.where(exists, links, 0)
     is_unlike, is_bolder = (kinds[other] != kinds[:, None]) & exists, (flags[other, 4] - flags[:, 4:]) * exists
-    own = [1 - shares[kinds] ** 0.5, 2 * np.tanh(4 * np.log(sizes / body)), np.full(len(kinds), flags[:, 1].mean())]
-    return np.hstack([flags[:, :4], np.stack(own, axis=1), is_unlike, is_bolder[:, :4]])
+    standing = [
+        1 - shares[kinds] ** 0.5,
+        2 * np.tanh(4 * np.log(sizes / body)),
+        np.full(len(kinds), flags[:, 1].mean()),
+    ]
+    return np.hstack([flags[:, :4], np.stack(standing, axis=1), is_unlike, is_bolder[:, :4]])
 
 
 def _squashed(lengths: Array) -> Array:
@@ -129,9 +140,9 @@ def _surroundings(
     x1: Array, x2: Array, y: Array, start: int, across: Segments, down: Segments
 ) -> tuple[Array, Array, Array, Array]:
     """For one block: its links, the room round each phrase, the rules round it, and where those lie."""
-    own, first = slice(start, start + BLOCK), max(0, start - BLOCK)
+    block, first = slice(start, start + BLOCK), max(0, start - BLOCK)
     near = slice(first, start + 2 * BLOCK)
-    left, right, level = x1[own, None], x2[own, None], y[own, None]
+    left, right, level = x1[block, None], x2[block, None], y[block, None]
     dy, to_left, to_right = y[near] - level, left - x2[near], x1[near] - right
     dx = (to_right - to_left) / 2
     rise, gap = np.abs(dy), np.maximum(to_left, to_right)
@@ -164,7 +175,7 @@ def _surroundings(
     ruled = [*_rules(down, centre, level, level, level), *_rules(across, level, centre, left, right)]
     fences = np.stack([ruled[at] for at in (0, 3, 6, 9)], axis=1)
     for at in (0, 3):
-        ruled[at] = ruled[at] - (x2[own] - x1[own]) / 2
+        ruled[at] = ruled[at] - (x2[block] - x1[block]) / 2
     return (
         np.where(found < 0, len(y), found + first),
         _squashed(np.stack(room, 1)),
@@ -195,11 +206,11 @@ def _relations(x1: Array, x2: Array, y: Array, size: Array, links: Array, fences
     pitches = dy[exists[:, DOWN], DOWN]
     tight, usual = np.percentile(pitches, [8, 50]) if len(pitches) else (2.0, 2.0)
     rise = np.maximum(np.abs(dy), 0.3)
-    own, theirs = fences[:, None], fences[other]
+    mine, theirs = fences[:, None], fences[other]
     parted = [
         np.where(offset * way < 0, limits[..., before], limits[..., before + 1]) < np.abs(offset)
         for offset, before in ((dx, LEFT), (dy, UP))
-        for limits, way in ((own, 1), (theirs, -1))
+        for limits, way in ((mine, 1), (theirs, -1))
     ]
     relations = [
         *map(_squashed, (lefts, rights, gap)),

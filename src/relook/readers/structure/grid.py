@@ -36,10 +36,10 @@ class Grid:
 
 def fit_grid(page: Print, members: list[int], judged: Prediction) -> Grid | None:
     """None if the phrases make only one row or one column."""
-    phrases, own = [page.phrases[at] for at in members], np.full(len(page.phrases), -1)
-    own[members] = np.arange(len(members))
-    is_inside = (own[judged.pairs] >= 0).all(axis=1)
-    pairs, shared, spans = own[judged.pairs[is_inside]], judged.shared[is_inside], judged.spans[members]
+    phrases, place_of = [page.phrases[at] for at in members], np.full(len(page.phrases), -1)
+    place_of[members] = np.arange(len(members))
+    is_inside = (place_of[judged.pairs] >= 0).all(axis=1)
+    pairs, shared, spans = place_of[judged.pairs[is_inside]], judged.shared[is_inside], judged.spans[members]
     boxes, unit = np.array([phrase.box for phrase in phrases], float), float(np.median([p.size for p in phrases]))
     middles = np.array([phrase.middle for phrase in phrases]), (boxes[:, 0] + boxes[:, 2]) / 2
     rules = _crossing(page.across, boxes[:, ::2]), _crossing(page.down, boxes[:, 1::2])
@@ -99,8 +99,8 @@ def fit_grid(page: Print, members: list[int], judged: Prediction) -> Grid | None
         header_rows -= 1  # it is the label of the first section
     in_table = roles[:, Role.HEADER] + roles[:, Role.BODY]
     is_misplaced = np.where(places[0] < header_rows, roles[:, Role.BODY], roles[:, Role.HEADER])
-    near = np.unique(judged.pairs[(own[judged.pairs] >= 0).any(axis=1) & ~is_inside])
-    left_out = judged.roles[near[own[near] < 0]][:, [Role.HEADER, Role.BODY]].sum(axis=1)
+    near = np.unique(judged.pairs[(place_of[judged.pairs] >= 0).any(axis=1) & ~is_inside])
+    left_out = judged.roles[near[place_of[near] < 0]][:, [Role.HEADER, Role.BODY]].sum(axis=1)
     risks = [*doubts, 1 - in_table, is_misplaced, left_out, np.minimum(spans[:, 1], 1 - spans[:, 1])]
     risks += [chance(np.array([-least_margin(steps[way], places[way], pairs, weights[way]) / 2])) for way in (0, 1)]
     worst = np.array([*(risk.max(initial=0) for risk in risks), len(members) ** -0.5])
@@ -116,10 +116,14 @@ def _without_spaces(
     headed, is_cut = set(columns[is_header].tolist()), np.arange(columns.max() + 1) > 0
     left, right = pairs[(rows[pairs[:, 0]] == rows[pairs[:, 1]]) & (np.diff(columns[pairs])[:, 0] == 1)].T
     for cut in range(1, len(is_cut)) if len(headed) > 1 else ():
-        own = columns[right] == cut
-        if own.any() and (cut in headed) != (cut - 1 in headed) and (bands[left[own]] == bands[right[own]]).all():
+        at_cut = columns[right] == cut
+        if (
+            at_cut.any()
+            and (cut in headed) != (cut - 1 in headed)
+            and (bands[left[at_cut]] == bands[right[at_cut]]).all()
+        ):
             is_cut[cut] = (
-                np.quantile(boxes[right[own], 0] - boxes[left[own], 2], 0.3) > MAX_SPACE_IN_TEXT_HEIGHTS * unit
+                np.quantile(boxes[right[at_cut], 0] - boxes[left[at_cut], 2], 0.3) > MAX_SPACE_IN_TEXT_HEIGHTS * unit
             )
     joined: Array = is_cut.cumsum()[columns]
     return joined
@@ -142,10 +146,10 @@ def _axis(slots: Array, middles: Array, extents: Array, is_plain: Array, rules: 
     """An edge lies on the longest rule between two rows or columns, or else in the middle of the blank."""
     bounds, inner = [], []
     for slot in range(slots.max() + 1):
-        own = slots == slot
-        own = own & is_plain if (own & is_plain).any() else own
-        bounds.append((float(extents[own, 0].min()), float(extents[own, 1].max())))
-        inner.append((float(middles[own].min()), float(middles[own].max())))
+        in_slot = slots == slot
+        in_slot = in_slot & is_plain if (in_slot & is_plain).any() else in_slot
+        bounds.append((float(extents[in_slot, 0].min()), float(extents[in_slot, 1].max())))
+        inner.append((float(middles[in_slot].min()), float(middles[in_slot].max())))
     edges, drawn = [], []
     for (before, after), (last, first) in zip(pairwise(bounds), pairwise(inner), strict=True):
         start, stop = sorted((before[1], after[0]))
@@ -173,7 +177,7 @@ def _header_rows(rows: Array, leanings: Array) -> int:
 def _has_words_over_numbers(places: list[Array], is_number: Array) -> bool:
     (rows, columns), is_first = places, places[0] == 0
     under = (is_number[(columns == column) & (rows > 0)] for column in columns[is_first])
-    return not is_number[is_first].any() and any(len(own) > 1 and own.all() for own in under)
+    return not is_number[is_first].any() and any(len(below) > 1 and below.all() for below in under)
 
 
 def _runs_on(header_rows: int, axes: list[GridAxis], next_numbers: Array) -> bool:
@@ -182,6 +186,6 @@ def _runs_on(header_rows: int, axes: list[GridAxis], next_numbers: Array) -> boo
     if not 0 < header_rows < len(rules) or next_numbers.any() or not len(rules[header_rows - 1]):
         return False
     above, below = (
-        ((own[:, 1] < first) & (first < own[:, 2])).any() for own in rules[header_rows - 1 : header_rows + 1]
+        ((level[:, 1] < first) & (first < level[:, 2])).any() for level in rules[header_rows - 1 : header_rows + 1]
     )
     return bool(below and not above)

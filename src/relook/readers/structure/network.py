@@ -57,9 +57,9 @@ def forward(weights: Mapping[str, Any], features: Any, gather: Callable[[Any], A
 
     state = dense("in", dense("first", features).clip(0))
     for layer in range(LAYERS):
-        own = normalised(state)
-        heard = gather(dense(f"say{layer}", own)) * (1 + tanh(dense(f"heed{layer}", own)))[:, :, None]
-        mixed = dense(f"own{layer}", own) + dense(f"hear{layer}", heard.reshape(len(own), -1))
+        normal = normalised(state)
+        heard = gather(dense(f"say{layer}", normal)) * (1 + tanh(dense(f"heed{layer}", normal)))[:, :, None]
+        mixed = dense(f"own{layer}", normal) + dense(f"hear{layer}", heard.reshape(len(normal), -1))
         state = state + dense(f"mix{layer}", mixed.clip(0))
     return dense("out", dense("last", normalised(state)).clip(0))
 

@@ -25,9 +25,9 @@ def bands_of(rules: Segments, places: Array, sideways: Array, others: Array, is_
     the rows, as the sides of a few shaded or boxed cells do not.
     """
     middles = np.array([median(sideways[others == slot].tolist()) for slot in np.unique(others[is_plain])])
-    own = ((rules[:, 1:2] < middles) & (middles < rules[:, 2:])).sum(axis=1)
+    crossed = ((rules[:, 1:2] < middles) & (middles < rules[:, 2:])).sum(axis=1)
     # Between tall cells, the rule that parts two rows comes in pieces.
-    passed = (np.abs(rules[:, :1] - rules[:, 0]) < RULE_SLACK) @ own
+    passed = (np.abs(rules[:, :1] - rules[:, 0]) < RULE_SLACK) @ crossed
     least = max(2, MIN_UPRIGHT_SHARE * len(middles)) if way == COLUMNS else 2
     bands: Array = np.unique(np.searchsorted(np.sort(rules[passed >= least, 0]), places), return_inverse=True)[1]
     return bands
@@ -41,13 +41,13 @@ def as_ruled(slots: Array, bands: Array, others: Array, is_plain: Array, way: in
     # A row needs its label, but a column of labels often has no heading.
     is_full = (filled[:, 0] | (way == COLUMNS)) & (filled.sum(axis=1) >= max(2, MIN_FULL_SHARE * width))
     held = [np.unique(slots[(bands == band) & is_plain]) for band in range(bands.max() + 1)]
-    singles = np.mean([len(own) <= 1 for own in held])
+    singles = np.mean([len(in_band) <= 1 for in_band in held])
     if len(held) < MIN_BANDS or singles < (MIN_SINGLE_SHARE_IN_A_GRID if is_grid else MIN_SINGLE_SHARE):
         return slots
     within = np.zeros_like(slots)
-    for band, own in enumerate(held):
-        if is_full[own].sum() > 1:
-            within[bands == band] = slots[bands == band].clip(own[0], own[-1])
+    for band, inside in enumerate(held):
+        if is_full[inside].sum() > 1:
+            within[bands == band] = slots[bands == band].clip(inside[0], inside[-1])
     ruled: Array = np.unique(bands * len(filled) + within, return_inverse=True)[1]
     return ruled
 

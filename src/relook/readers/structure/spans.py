@@ -100,7 +100,7 @@ def _borders(axis: GridAxis, other: GridAxis) -> list[list[bool]]:
     """For each inner edge, whether it is drawn beside each row or column of the other way."""
     middles = [sum(bounds) / 2 for bounds in other.bounds]
     spans = (rules[:, 1:].tolist() for rules in axis.rules)
-    return [[any(start < at < stop for start, stop in own) for at in middles] for own in spans]
+    return [[any(start < at < stop for start, stop in span) for at in middles] for span in spans]
 
 
 def _room(

@@ -8,6 +8,7 @@ from relook.seek.examples import examples_json
 from relook.seek.graph import TransitionGraph
 from relook.seek.memory import START
 from relook.seek.study.recording import Recording
+from relook.text.words import counted
 
 GRAPH_FILE, EXAMPLES_FILE = "graph.json", "examples.json"
 
@@ -20,7 +21,7 @@ def graph_from(recordings: Sequence[Recording], min_count: int = 1) -> Transitio
         if count >= min_count:
             states[state] = (*states.get(state, ()), tool)
     if not states[START]:
-        times = f" {min_count} times" * (min_count > 1)
+        times = f" {min_count} times" if min_count > 1 else ""
         raise InputError(f"No first action was recorded{times}. Record more, with relook study record.")
     return TransitionGraph(states)
 
@@ -28,5 +29,5 @@ def graph_from(recordings: Sequence[Recording], min_count: int = 1) -> Transitio
 def files_from(recordings: Sequence[Recording], min_count: int = 1) -> dict[str, str]:
     """The text of both files, by name."""
     examples = dict.fromkeys(step for recording in recordings for step in recording.decisions)
-    about = f"Built from {len(recordings)} recording{'s' * (len(recordings) != 1)}."
+    about = f"Built from {counted(len(recordings), 'recording')}."
     return {GRAPH_FILE: graph_from(recordings, min_count).to_json(about), EXAMPLES_FILE: examples_json(examples, about)}

@@ -36,7 +36,7 @@ def image_search(sources: Sequence[PictureSearch], prepare: Callable[[], object]
             if (listed := [f"{match.passage.title} ({match.score:.0%})" for match in matches if match.kind == kind])
         ]
         best = next((match for match in matches if match.kind in ("entity", "product")), None)
-        label = "" if best is None else best.passage.title + "?" * (best.score < MIN_SCORE_DRAWN)
+        label = "" if best is None else best.passage.title + ("?" if best.score < MIN_SCORE_DRAWN else "")
         entry = best.passage if best else None
         return ToolResult(
             "\n".join([*(lines or ["Nothing matches the picture."]), *faults]),
