@@ -28,7 +28,7 @@ def cache_folder() -> Path | None:
 
 
 def data_folder() -> Path:
-    """For what the user made and would miss: the page's history, and study recordings."""
+    """This folder holds what the user made and would miss: the page's history, and study recordings."""
     return Path(os.environ.get("XDG_DATA_HOME") or Path("~/.local/share").expanduser()) / "relook"
 
 

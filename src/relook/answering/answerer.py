@@ -34,7 +34,7 @@ class Answerer(Protocol):
         """The one that `auto` starts with, when no source of knowledge is given."""
 
     def look(self, run: RunContext, record: RecordStep) -> Ending:
-        """With no edits."""
+        """Answer with no edits."""
 
     def focus(self, run: RunContext, question: str, record: RecordStep) -> Ending: ...
 

@@ -104,7 +104,7 @@ class Browser:
         return "\n".join(lines) or f"{words[:80]!r} occurs nowhere."
 
     def read(self, name: object, start: int = 0) -> str:
-        """From that character on."""
+        """Return the text of a page or an element, from that character on."""
         place, element = self.resolve(name)
         elements = [element] if element else [e for e in self._elements(place) if getattr(e, "role", "") != "running"]
         told = [place.document.page(place.page).warning, *(self.describe(place, element) for element in elements)]

@@ -129,7 +129,7 @@ class ChatAnswerer:
 
 
 def _corrected_cells(run: RunContext) -> list[tuple[Table, Cell]]:
-    """On the page that ranks first, which is not read for this if nothing was corrected."""
+    """Find them on the page that ranks first. That page is not read for this if nothing was corrected."""
     if not any(document.corrections for document in run.library.documents):
         return []
     tables = (e for e in run.place.document.elements_on(run.place.page) if isinstance(e, Table))
@@ -151,7 +151,7 @@ def _briefing(run: RunContext, shelf: DocumentShelf) -> str:
 
 
 def _as_text(run: RunContext, shelf: DocumentShelf) -> str:
-    """For a model that cannot see: the page that ranks first, and the best parts of any others."""
+    """Brief a model that cannot see, with the page that ranks first and the best parts of any others."""
     lines = [f"The text of {shelf.name_of(run.place)}:", shelf.read(shelf.name_of(run.place))]
     if len(run.library.places) > 1:
         lines += ["", "The parts of all pages that best match the question:", shelf.search(run.question)]
@@ -182,7 +182,7 @@ def _checked(
 
 
 def _mark_evidence(evidence: Sequence[Evidence], steps: Sequence[Step], shelf: DocumentShelf, keep: RecordStep) -> None:
-    """On each page where the model's own marks do not show it."""
+    """Mark the evidence on each page where the model's own marks do not show it."""
     pages = list(dict.fromkeys((each.file, each.page) for each in evidence))
     for file, page in pages[:MAX_PAGES_MARKED]:
         regions = [

@@ -100,7 +100,7 @@ def _is_whole(question: str, pronoun: re.Match[str]) -> bool:
 
 
 def _with_year(new: str, earlier: str) -> str:
-    """With "the previous year" as a number."""
+    """Write "the previous year" as a number."""
     if not ((step := _YEAR_STEP.search(new)) and (years := years_in(earlier))):
         return new
     return new.replace(step[0], str(years[-1] + (-1 if step["back"] or step["before"] else 1)))

@@ -24,7 +24,7 @@ class DocumentShelf(Browser):
         return Scene(place.document.picture(place.page), layout, place.document.name, place.page)
 
     def thumbnails(self, name: object) -> Scene:
-        """Of that page and those that follow it, on one sheet."""
+        """Draw that page and those that follow it, small, on one sheet."""
         first = self.library.places.index(self.resolve(name)[0])
         places, height = self.library.places[first : first + THUMBNAILS], THUMBNAIL_SIDE + CAPTION_HEIGHT
         sheet = Image.new("RGB", (ACROSS * THUMBNAIL_SIDE, -(-len(places) // ACROSS) * height), "lightgrey")

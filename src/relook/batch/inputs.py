@@ -27,12 +27,12 @@ def digest_of_files(paths: Iterable[Path]) -> str:
 
 
 def digest_of_address(source: str | Path) -> str:
-    """Of where a file is, which is all that can be compared once it has gone."""
+    """Digest a file's address, which is all that can be compared once the file has gone."""
     return digest(os.fsencode(os.path.realpath(source) if isinstance(source, Path) else source))
 
 
 def shared_inputs(asker: Asker) -> dict[str, str]:
-    """Those that are the same for every question, by the name that a message gives them."""
+    """Digest the inputs that are the same for every question. Each has the name that a message gives it."""
     options = asker.options
     files = {"graph": options.graph, "examples": options.examples}
     inputs = {name: digest_of_files([Path(path)]) for name, path in files.items() if path}

@@ -73,7 +73,7 @@ class Ledger:
         self.tidy()
 
     def pending(self) -> Iterator[Question]:
-        """Those about one picture come together."""
+        """Yield the unfinished questions. Those about one picture come together."""
         self._index.execute(
             "create table pending as select question from (select *, min(place) over (partition by picture) as first "
             "from asked where id not in (select id from done)) order by first, place"

@@ -38,7 +38,7 @@ class Question:
 
     @property
     def shown_image(self) -> str | None:
-        """As given, but fit to be stored."""
+        """The picture's name as given, less any secret in a URL."""
         return without_secrets(self.row["image"]) if self.row else None
 
 
@@ -81,7 +81,7 @@ def _records(path: Path, needed: tuple[str, ...]) -> Iterator[Record]:
 
 
 def _workbook_records(path: Path, needed: tuple[str, ...]) -> Iterator[Record]:
-    """Of the first sheet that has the columns."""
+    """Read the first sheet that has the columns."""
     for sheet in workbooks.read_sheets(path):
         with suppress(InputError):  # a sheet with no header
             header, rows = grid_records(sheet.name, sheet.rows, NEEDED)

@@ -92,7 +92,7 @@ def _own_metric(folder: Path) -> str:
 
 
 def _listed(value: object) -> list[str]:
-    """From a list, one value, or a list that a CSV cell holds as JSON."""
+    """Read a list, one value, or a list that a CSV cell holds as JSON."""
     if isinstance(value, str) and value.startswith('["'):
         try:
             value = json.loads(value)

@@ -33,7 +33,7 @@ class Diagnosis:
 
 
 def check_all(*, online: bool) -> Iterator[tuple[str, list[Diagnosis]]]:
-    """By heading. Another machine is contacted only if `online`."""
+    """Yield each heading with its diagnoses. Another machine is contacted only if `online`."""
     yield "Installed", [_reading(), *map(_extra, EXTRAS)]
     yield "Settings", [_default_model(), _cache()]
     yield "Providers", [_provider(name, online) for name in PROVIDERS]
@@ -42,7 +42,7 @@ def check_all(*, online: bool) -> Iterator[tuple[str, list[Diagnosis]]]:
 
 
 def download_all() -> None:
-    """By loading each, which fetches just the files that are used, and shows that they work."""
+    """Load each model, which fetches just the files that are used and shows that they work."""
     from relook.models.reader import download, reader
 
     download()

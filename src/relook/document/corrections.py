@@ -23,7 +23,7 @@ class Correction(NamedTuple):
     column: int
     text: str
     box: Box | None = None
-    """Of the table or chart on that page. None is the largest. It is used only if there is no `place`."""
+    """The box of the table or chart on that page. None is the largest. It is used only if there is no `place`."""
     place: Box | None = None
     """The cell's own box. If it is given, the cell is found by it."""
     was: str = ""

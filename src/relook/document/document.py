@@ -84,7 +84,7 @@ class Document:
 
     @lazy
     def elements(self) -> list[Element]:
-        """In reading order. A table that runs over pages stands once, where it starts."""
+        """All the elements, in reading order. A table that runs over pages stands once, where it starts."""
         self.load(self._wanted)
         found = self.with_panels(e for number in self._wanted for e in self.elements_on(number) if e.page == number)
         if self.titles:
@@ -110,7 +110,7 @@ class Document:
 
     @property
     def unread_pages(self) -> list[int]:
-        """Those that have been tried, and gave nothing but a warning."""
+        """The pages that have been tried, and gave nothing but a warning."""
         return [number for number, page in sorted(self._read.items()) if page.warning and not page.elements]
 
     def to_markdown(self) -> str:

@@ -49,7 +49,7 @@ class Text(_Placed):
     """Where each printed line starts in the text, and its box."""
 
     def box_of(self, words: str) -> Box:
-        """Round the lines that hold them."""
+        """Return the box around the lines that hold these words."""
         start = self.text.casefold().find(words.casefold())
         stops = [*(at for at, _ in self.lines[1:]), len(self.text)]
         boxes = [
@@ -205,7 +205,7 @@ class Table(_Titled):
         return replace(self, page=page, box=box, cells=tuple(cells), parts=(part,))
 
     def layout(self, page: int | None = None) -> Layout:
-        """As seen on one of its pages, the first by default. A row on another page says so."""
+        """Return the table as seen on one of its pages, the first by default. A row on another page says so."""
         shown = next((part for part in self.parts if part.page == page), self.parts[0])
         rows = [(row, None if part is shown else part.page) for part in self.parts for row in part.rows]
         return Layout(
@@ -235,7 +235,7 @@ class Chart(_Titled):
     left_out: tuple[str, ...] = ()
     """What it shows that is not in its data."""
     axis_titles: tuple[str, str, str] = ("", "", "")
-    """Of the categories, of the values, and of a second axis of values."""
+    """The titles of the categories, of the values, and of a second axis of values."""
     corrected: frozenset[tuple[int, int]] = frozenset()
 
     @cached_property
@@ -258,7 +258,7 @@ class Chart(_Titled):
 
     @property
     def as_shown(self) -> Data:
-        """With ≈ before each estimate."""
+        """The data, with ≈ before each estimate."""
         rows = (
             [("≈" if (row, at) in self.estimates else "") + text for at, text in enumerate(texts)]
             for row, texts in enumerate(self.data.rows)
@@ -266,7 +266,7 @@ class Chart(_Titled):
         return replace(self.data, rows=tuple(map(tuple, rows)))
 
     def box_of(self, row: int, column: int) -> Box:
-        """Of that value's bar, point or slice."""
+        """Return the box of that value's bar, point or slice."""
         boxes = (mark.box for mark in self.marks if (mark.row, mark.column) == (row, column))
         return next(boxes, self.categories[row].box if row < len(self.categories) else self.box)
 
@@ -343,7 +343,7 @@ def words_in(element: Element) -> str:
 
 
 def outlines_of(element: Element) -> list[tuple[Region, Colour]]:
-    """To check it by eye."""
+    """Return the outlines by which a person can check it."""
     if isinstance(element, Structured):
         return element.layout().outlines()
     is_running = isinstance(element, Text) and element.role == "running"

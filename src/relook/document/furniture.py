@@ -17,7 +17,7 @@ _COUNT = re.compile(r"(?<![\d.,])\d{1,4}(?![.,]?\d)")
 
 
 def printed_number(margins: str) -> str:
-    """From the lines along a page's top and bottom. A footer's is likelier than a header's."""
+    """Find a page's number in the lines along its top and bottom. A footer's is likelier than a header's."""
     numbers = (_PAGE_NUMBER.fullmatch(line.strip()) for line in reversed(margins.splitlines()))
     return next((found[1] for found in numbers if found), "")
 

@@ -101,7 +101,7 @@ class Layout:
         )
 
     def _repr_png_(self) -> bytes | None:
-        """For notebooks."""
+        """Notebooks show this picture."""
         return as_png(self.drawn(self.draw_page())) if self.draw_page else None
 
     def drawn(self, picture: Image) -> Image:

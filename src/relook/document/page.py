@@ -47,7 +47,7 @@ class Page:
         return self.is_cut_short or bool(self.warning and not self.elements)
 
     def with_warning(self) -> "Page":
-        """With a warning if some of its words could not be read."""
+        """Add a warning if some of its words could not be read."""
         if self.warning or not any(UNREADABLE in words_in(element) for element in self.elements):
             return self
         cause = "They may be blurred, or in a script that OCR does not know."
@@ -67,7 +67,7 @@ class PageSource(Protocol):
     def count(self) -> int: ...
 
     def texts(self, numbers: Sequence[int]) -> list[PageText]:
-        """From the text layers alone."""
+        """Read the text layers alone."""
 
     def pages(self, numbers: Sequence[int]) -> Iterator[Page]: ...
 

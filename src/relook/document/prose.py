@@ -80,7 +80,7 @@ def with_levels(elements: Sequence[Element]) -> list[Element]:
 
 
 def _depth(heading: Text) -> int:
-    """Of its section number: 2 for "3.1", and 0 if it has none."""
+    """Return the depth of its section number: 2 for "3.1", and 0 if it has none."""
     found = _SECTION_NUMBER.match(heading.text)
     return found[1].count(".") + 1 if found else 0
 

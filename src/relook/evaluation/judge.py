@@ -15,7 +15,7 @@ from relook.retrieval.library import Library
 
 
 def case_for(question: Question, answer: str) -> Question:
-    """As JSON, so that no answer can pass for a part of the instructions."""
+    """Put the case as JSON, so that no answer can pass for a part of the instructions."""
     case = {"question": question.text, "reference": list(dict.fromkeys(truths_of(question))), "candidate": answer}
     return replace(question, text=json.dumps(case, ensure_ascii=False))
 

@@ -37,7 +37,7 @@ class _Truth(BaseModel):
 
 
 def read_layouts(path: Path) -> dict[str, Layout]:
-    """By picture, as the suite spells its path."""
+    """Read the layout of each picture, under its path as the suite spells it."""
     layouts = {}
     for record in json_records(path) if path.is_file() else ():
         try:

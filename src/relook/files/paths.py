@@ -64,7 +64,7 @@ def is_url(text: str) -> bool:
 
 
 def read_bytes(source: str | os.PathLike[str] | bytes) -> tuple[str, bytes]:
-    """With a name for it, to use in messages."""
+    """Return a name to use in messages, and the bytes."""
     name, data = _read(source)
     _check_length(name, len(data))
     return name, data
@@ -100,7 +100,7 @@ def _read(source: str | os.PathLike[str] | bytes) -> tuple[str, bytes]:
 
 
 def _read_all(file: BinaryIO) -> bytes:
-    """To just past the limit. In pieces, since one read would set the whole limit's memory aside."""
+    """Read to just past the limit. In pieces, since one read would set the whole limit's memory aside."""
     return b"".join(islice(iter(lambda: file.read(1 << 20), b""), (MAX_BYTES >> 20) + 1))
 
 

@@ -63,7 +63,7 @@ def plain_name(name: str) -> str:
 
 
 def inert(cell: str) -> str:
-    """For a CSV file. A spreadsheet runs or alters some cells, unless an apostrophe comes first."""
+    """Make text safe for a CSV file. A spreadsheet runs or alters some cells, unless an apostrophe comes first."""
     cell = without_controls(cell)
     start = cell.lstrip()
     is_formula = len(start) > 1 and start[0] in "=+-@" and parse_number(cell) is None
@@ -73,7 +73,7 @@ def inert(cell: str) -> str:
 
 
 def json_records(path: Path, parse_float: Callable[[str], object] = float) -> Iterator[Record]:
-    """From one object a line, an array of objects, or objects spread over several lines."""
+    """Read one object a line, an array of objects, or objects spread over several lines."""
     if not isinstance(_parse(first_line(path)), dict) and (values := _whole_json(path, parse_float)):
         for number, value in enumerate(values, 1):
             place = f"item {number}"

@@ -50,7 +50,7 @@ class Reply:
 
 
 def user_agent() -> str:
-    """In the form that Wikimedia asks for."""
+    """Name relook in the form that Wikimedia asks for."""
     contact = quote(" ".join(os.environ.get("RELOOK_CONTACT", "").split()), safe=" @:/;,+?=&#%", errors="replace")
     return f"relook/{version('relook')} {f'({contact}) ' if contact else ''}httpx2/{httpx2.__version__}"
 

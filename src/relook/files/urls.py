@@ -13,7 +13,7 @@ def without_secrets(source: str) -> str:
 
 
 def without_folders(source: str) -> str:
-    """Of a local path or a file URL, the file's name and the place in it: "guide.pdf#page=3"."""
+    """Cut a local path or a file URL down to the file's name and the place in it, as in "guide.pdf#page=3"."""
     if not re.match(r"file:|/|\\\\|[a-z]:[\\/]", source, re.IGNORECASE):
         return source
     path, place = re.split(r"(?=#(?![\\/]))|$", source, maxsplit=1)

@@ -31,7 +31,7 @@ class Worksheet:
 
 
 def open_workbook(data: bytes, name: str, max_xml_bytes: int = MAX_XML_BYTES) -> Any:
-    """As openpyxl's workbook. A formula gives the value that was last saved for it."""
+    """Open it as openpyxl's workbook. A formula gives the value that was last saved for it."""
     import openpyxl
     from openpyxl.utils import range_boundaries
 

@@ -48,7 +48,7 @@ def _folded(text: str) -> str:
 
 
 def _bare(text: str) -> str | None:
-    """Without punctuation, but for what changes a number or a name: `-1.5`, `1-2`, `<5`, `C#`, `A+`."""
+    """Drop punctuation, except what changes a number or a name: `-1.5`, `1-2`, `<5`, `C#`, `A+`."""
     return re.sub(r"[^\w#+<>%.,:/-]|(?<!\d)[.,:/]|[.,:/](?!\d)|-(?=[a-z])", "", _folded(text)) or None
 
 

@@ -42,7 +42,7 @@ class Shelf(Protocol):
     def scene(self, name: object) -> Scene: ...
 
     def layout(self, name: object) -> tuple[Layout, list[str]]:
-        """With what is doubtful about it."""
+        """Return its layout, with what is doubtful about it."""
 
     def locate(self, scene: Scene, words: str) -> Region:
         """An element of the scene's page, by its name or by some of its words."""

@@ -57,7 +57,7 @@ def as_regions(boxes: BoundingBoxes, size: tuple[int, int]) -> list[Region]:
 
 
 def as_box(given: Any, size: tuple[int, int]) -> Box:
-    """From a mapping or four numbers, in pixels or, when all are within 0 to 1, in shares of the picture."""
+    """Read a mapping or four numbers. They are pixels, or shares of the picture if all are from 0 to 1."""
     try:
         x1, y1, x2, y2 = map(float, [given[name] for name in CORNERS] if isinstance(given, Mapping) else given)
         if not math.isfinite(x1 + y1 + x2 + y2):

@@ -29,7 +29,7 @@ def request_for(target: Target, question: str, pictures: Sequence[Image], *, in_
 
 
 def in_hundredths(thought: str, size: tuple[int, int]) -> str:
-    """With each box as shares of the picture. To write pixels, a model must learn to multiply as well as to look."""
+    """Write each box as shares of the picture. To write pixels, a model must learn to multiply as well as to look."""
 
     def scaled(found: re.Match[str]) -> str:
         shares = (min(round(100 * float(at) / side), 99) for at, side in zip(found.groups(), size * 2, strict=True))

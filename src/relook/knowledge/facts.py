@@ -19,7 +19,7 @@ class Fact:
     label: str
     value: str
     start: int
-    """Of the value."""
+    """Where the value starts in the text."""
 
     @property
     def is_key(self) -> bool:

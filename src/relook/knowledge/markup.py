@@ -101,7 +101,7 @@ def _main_text(root: Node) -> str:
 
 
 def decode_html(data: bytes) -> str:
-    """By the page's own declaration, if it has one."""
+    """Decode it by the page's own declaration, if it has one."""
     return str(from_bytes(data).best() or "")
 
 

@@ -12,7 +12,7 @@ class Passage:
     """A stretch of text, word for word as it stands in its entry or page."""
 
     id: str
-    """Of the entry or page, so shared by all its passages."""
+    """The id of the entry or page, which all its passages share."""
     title: str
     text: str
     url: str = ""

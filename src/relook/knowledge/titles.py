@@ -11,7 +11,7 @@ _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 
 
 def plain_words(text: str) -> list[str]:
-    """Without case, accents or punctuation."""
+    """Split the text into words, without case, accents or punctuation."""
     return _WORD.findall(without_accents(text).casefold())
 
 

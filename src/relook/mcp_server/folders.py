@@ -19,7 +19,7 @@ class Folders:
 
     @classmethod
     def of(cls, given: Sequence[Path]) -> "Folders":
-        """With none given, the current one; but apps start servers in the home or root folder, which nobody chose."""
+        """The default is the current folder. But apps start servers in the home or root folder, which nobody chose."""
         roots = [Path(os.path.expanduser(folder)).resolve() for folder in given]  # noqa: PTH111
         for root in roots:
             if not root.is_dir():

@@ -12,7 +12,7 @@ from relook.text.charsets import storable
 
 
 def in_turns(messages: Sequence[Message]) -> list[Message]:
-    """At most one system message, first; then turns that alternate; no blank text; pictures in plain RGB.
+    """Put any system message first, make the turns alternate, drop blank text, and give pictures in plain RGB.
 
     Anthropic rejects blank text, which an empty reply puts into the history. Gemma's and Mistral's
     templates reject two turns in a row from one side.

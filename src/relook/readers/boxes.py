@@ -72,7 +72,7 @@ def _is_centred_on_its_line(box: Box, sheet: Sheet) -> bool:
 
 
 def without_ticks(sheet: Sheet, ticks: Sequence[Tick]) -> Sheet:
-    """As if the check boxes were not drawn, so that OCR does not take them for letters."""
+    """Paint the check boxes out, so that OCR does not take them for letters."""
     if not ticks:
         return sheet
     pixels = sheet.pixels.copy()

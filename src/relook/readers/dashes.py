@@ -103,7 +103,7 @@ def _thickest(text_height: float) -> float:
 
 
 def _run_on(line: Box, across: Pixels, text_height: float) -> Box:
-    """To a level rule that lies just past either end."""
+    """Extend the line to a level rule that lies just past either end."""
     near = line.grown(0, round(1.5 * text_height))
     ruled = np.flatnonzero(across[near.slices].any(axis=1)) + max(near.y1, 0)
     return line._replace(y1=int(ruled.min(initial=line.y1)), y2=int(ruled.max(initial=line.y2 - 1)) + 1)

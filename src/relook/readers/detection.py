@@ -67,7 +67,7 @@ def find_text(pixels: Pixels, text_height: float) -> list[TextLine]:
 
 
 def read_along(pixels: Pixels, lines: list[Line]) -> list[TextLine]:
-    """Those of these lines that hold text."""
+    """Read these lines, and keep those that hold text."""
     return [text for text in _read(pixels, lines) if text.text]
 
 

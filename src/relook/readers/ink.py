@@ -178,10 +178,10 @@ def dilate(mask: Pixels, width: float, height: float) -> Pixels:
 
 
 def opened(mask: Pixels, width: float, height: float) -> Pixels:
-    """Only the parts that a rectangle of this size fits in."""
+    """Keep only the parts that a rectangle of this size fits in."""
     return cv2.morphologyEx(mask, cv2.MORPH_OPEN, _kernel(width, height), borderValue=0)
 
 
 def closed(mask: Pixels, width: float, height: float) -> Pixels:
-    """With the gaps smaller than this filled."""
+    """Fill the gaps that are smaller than this."""
     return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _kernel(width, height))

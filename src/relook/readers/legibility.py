@@ -12,12 +12,12 @@ _LOOKALIKE = re.compile(r"[A-Z3]?[abceghikmnoprstuvwxy36BCHKMOPTNX]{3,}")
 
 
 def is_wordy(text: str, width: float, text_height: float) -> bool:
-    """Not a number, which reads alike beside any script, nor a lone mark."""
+    """A word is neither a lone mark nor a number, which reads alike beside any script."""
     return width >= 1.5 * text_height and 2 * sum(map(str.isdigit, text)) < max(len(text), 1) and text not in ("–", "—")
 
 
 def is_illegible(lines: Sequence[tuple[str, float]]) -> bool:
-    """Of lines that belong together, each with its score."""
+    """Judge lines that belong together. Each comes with its score."""
     read = {text: score for text, score in lines if text}
     unread = sum(not text for text, _ in lines)
     is_odd = {text for text, score in read.items() if score < 0.99 and 3 < len(text) < 15 and _ODD_CASE.search(text)}

@@ -147,7 +147,7 @@ def _as_line(crop: Pixels) -> Pixels:
 
 
 def _read_batch(stage: str, lines: Pixels) -> list[tuple[Transcript, Transcript]]:
-    """For each line, the best reading, and the best with no ideograph."""
+    """Return each line's best reading, and its best with no ideograph."""
     pairs = []
     for line, scores in zip(lines, run_network(stage, lines), strict=True):
         free = plain = _likeliest(scores, line, _alphabet(stage))

@@ -23,7 +23,7 @@ def in_reading_order(elements: Sequence[Element], depth: int = 0) -> list[Elemen
 
 
 def _split(elements: Sequence[Element], way: int) -> list[list[Element]]:
-    """At each blank that runs right through them."""
+    """Split the elements at each blank that runs right through them."""
     groups: list[list[Element]] = []
     end = 0
     for element in sorted(elements, key=lambda element: element.box[way]):

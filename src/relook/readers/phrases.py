@@ -154,7 +154,7 @@ def _measured(box: Box, mask: Pixels, height: float) -> Word:
 
 
 def _refined(word: Word, height: float) -> Word:
-    """With its text known, so is how much of its height lies above the baseline."""
+    """Measure it again, since its text shows how much of its height lies above the baseline."""
     if not word.text or word.box.height < MIN_LETTER_IN_TEXT_HEIGHTS * height:
         return word
     baseline = word.baseline if _HANGS.search(word.text) else word.box.y2

@@ -113,7 +113,7 @@ def read_table_in(pixels: Pixels, area: Box) -> Table | None:
 
 
 def _is_a_drawing(sheet: Sheet) -> bool:
-    """With too few words for a table, so that OCR need not be loaded."""
+    """A drawing has too few words for a table, so OCR need not be loaded."""
     lettered = sum(box.area for box in sheet.marks.words) / sheet.ink.frame.area
     return lettered < MIN_LETTERED_SHARE_OF_A_TABLE and has_graphics(sheet.ink, sheet.marks)
 

@@ -28,7 +28,7 @@ class Sheet:
 
     @classmethod
     def of(cls, pixels: Pixels, warp: Pixels) -> "Sheet":
-        """With the text brought to a workable size."""
+        """Make a sheet with the text brought to a workable size."""
         text_height = measure_text_height(pixels)
         zoom = 2 if text_height < MIN_TEXT_HEIGHT else min(1, MAX_TEXT_HEIGHT / text_height)
         zoom = min(zoom, math.sqrt(MAX_WORKING_PIXELS / (pixels.shape[0] * pixels.shape[1])))
@@ -61,7 +61,7 @@ class Sheet:
         return find_marks(self.ink, self.rules)
 
     def keeping(self, words: list[Box]) -> "Sheet":
-        """As if these were its only words."""
+        """Return the sheet as if these were its only words."""
         sheet = replace(self)
         vars(sheet).update(ink=self.ink, rules=self.rules, marks=replace(self.marks, words=words))
         return sheet

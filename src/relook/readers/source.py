@@ -35,7 +35,7 @@ _READING_PACKAGES = ("pypdfium2", "rapidocr", "onnxruntime", "opencv-python-head
 
 
 class Progress(NamedTuple):
-    """Of the pages that are being read just now."""
+    """It counts the pages that are being read just now."""
 
     file: str
     done: int

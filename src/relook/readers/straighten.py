@@ -164,7 +164,7 @@ def _cut_out(pixels: Pixels, corners: Pixels) -> tuple[Pixels, Pixels]:
 
 
 def _page_corners(pixels: Pixels) -> Pixels | None:
-    """Those of a light sheet that lies whole on a darker ground, clockwise from its top left."""
+    """Find the corners of a light sheet that lies whole on a darker ground, clockwise from its top left."""
     grey = cv2.medianBlur(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), 5)
     light = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
     contours, _ = cv2.findContours(light, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)

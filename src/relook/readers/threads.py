@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 
 def cores() -> int:
-    """Those that this process may use, which in a container are fewer than the host's."""
+    """Count the cores that this process may use. In a container, they are fewer than the host's."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(allowed, _quota(CGROUP), MAX_THREADS)
 

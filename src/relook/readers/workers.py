@@ -132,7 +132,7 @@ class _Pool:
             self.idle += [self._new() for _ in range(min(wanted, cores()) - len(self.idle))]
 
     def take_spare(self, file: "File") -> _Worker | None:
-        """For a caller that has a task running already."""
+        """Take a free worker, if there is one, for a caller that has a task running already."""
         with self._changed:
             return None if self._waiting else self._free(file, cores())
 

@@ -16,7 +16,7 @@ def onnx_runtime() -> Any:
 
 
 def session_of(network: Path | bytes) -> Any:
-    """On one thread: questions are answered side by side, and that uses the cores better."""
+    """Open a network on one thread. Questions are answered side by side, and that uses the cores better."""
     options = onnx_runtime().SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     return onnx_runtime().InferenceSession(network, options, providers=["CPUExecutionProvider"])

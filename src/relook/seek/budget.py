@@ -34,7 +34,7 @@ class Budget:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """For loading a model, which the first time means downloading it."""
+        """Stop the clock while a model loads, which the first time means downloading it."""
         began = time.monotonic()
         try:
             yield

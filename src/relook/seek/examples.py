@@ -50,7 +50,7 @@ def examples_json(examples: Iterable[DecisionExample], about: str) -> str:
 def for_planner(
     pool: Sequence[DecisionExample], question: str, state: str, tools: Iterable[str], each: int
 ) -> list[DecisionExample]:
-    """For each allowed action, choices of it that helped: from the same state and on like questions, if there are."""
+    """Choose examples of each allowed action that helped. Those from this state, on like questions, come first."""
     good = sorted(_nearest(pool, question), key=lambda example: example.state != state)
     good = [example for example in good if example.verdict != "uninformative"]
     return [example for tool in tools for example in [e for e in good if e.tool == tool][:each]]

@@ -108,12 +108,12 @@ class Memory:
 
     @property
     def objects(self) -> tuple[Object, ...]:
-        """Those of the last detection."""
+        """The objects of the last detection."""
         return next((event.result.objects for event in reversed(self.events) if event.result.objects), ())
 
     @property
     def best_match(self) -> Passage | None:
-        """Of the last search by picture."""
+        """The best match of the last search by picture."""
         matches = next((event.result.matches for event in reversed(self.events) if event.result.matches), ())
         return next((match.passage for match in matches if match.kind in ("entity", "product")), None)
 

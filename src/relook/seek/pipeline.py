@@ -37,7 +37,7 @@ def _object_on(side: str, memory: Memory) -> str:
 
 
 def _search(memory: Memory) -> Action:
-    """On the best match, or else with what was seen and read."""
+    """Search for the best match, or else for what was seen and read."""
     if memory.best_match:
         return Action("text_search", memory.question, memory.best_match.title)
     return Action("text_search", " ".join([*filter(None, (e.result.value for e in memory.events)), memory.question]))

@@ -9,7 +9,7 @@ from relook.trace.answer import Quote
 
 
 def check_quotes(claimed: Iterable[str], passages: Sequence[Passage]) -> tuple[list[Quote], int]:
-    """Those that stand, in their source's own spacing, and the number that do not."""
+    """Return the quotes that stand, in their source's own spacing, and the number that do not."""
     found = [next(filter(None, (_standing_in(text, passage) for passage in passages)), None) for text in claimed]
     return list(dict.fromkeys(filter(None, found))), found.count(None)
 

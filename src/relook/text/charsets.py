@@ -23,7 +23,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def storable(text: str) -> str:
-    """With ? for each lone surrogate, which JSON, a terminal and a file's name can all bring in."""
+    """Put ? for each lone surrogate, which JSON, a terminal and a file's name can all bring in."""
     return text.encode(errors="replace").decode()
 
 

@@ -44,7 +44,7 @@ def _sections(code: str) -> list[str]:
 
 
 def _section_for(value: float, sections: list[str]) -> tuple[str, bool]:
-    """Also whether a minus sign must be added. A section for negative numbers brings its own."""
+    """Return the section, and whether a minus sign must be added. A section for negative numbers brings its own."""
     if any(map(_CONDITION.search, sections)):
         for section in sections:
             found = _CONDITION.search(section)

@@ -32,7 +32,7 @@ def years_in(text: str) -> tuple[int, ...]:
 
 
 def without_years(text: str) -> str:
-    """As plain text."""
+    """Return the plain text with its years blanked out."""
     return _YEAR.sub(" ", plain(text))
 
 

@@ -71,7 +71,7 @@ class Conclusion:
     check: Check | None = None
     """Of a chat model's answer: whether it follows from its evidence."""
     warnings: tuple[str, ...] = ()
-    """About pages that could not be read."""
+    """They name the pages that could not be read."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -99,7 +99,7 @@ class Step:
     """In the seek loop: the graph's state before the step, the reasoner's verdict, and what it took from the result."""
     file: str | None = None
     page: int | None = None
-    """Of its picture, in the focus loop."""
+    """The page of its picture, in the focus loop."""
 
     def on(self, file: str, page: int) -> "Step":
         return replace(self, file=file, page=page)
@@ -121,7 +121,7 @@ class Answer(Conclusion):
     model: str
     error: str | None = None
     file: str | None = None
-    """Among several."""
+    """The file that it is from, if there are several."""
     page: int | None = None
     """From 1: that of the first evidence, or else the one that ranked first."""
     steps: tuple[Step, ...] = ()
@@ -141,11 +141,11 @@ class Answer(Conclusion):
         return f"{self.text} (in {self.scale})" if self.text and self.scale else self.text
 
     def _repr_png_(self) -> bytes | None:
-        """For notebooks."""
+        """Notebooks show this picture."""
         return as_png(self.image) if self.image else None
 
     def _repr_html_(self) -> str:
-        """For notebooks: the answer, over its marked picture."""
+        """Notebooks show the answer over its marked picture."""
         lines = [f"<b>{escape(self.shown or 'Unanswered')}</b>", escape(self.reason or self.error or self.explanation)]
         lines += [f"“{escape(source.quote)}” ({escape(source.title)})" for source in self.sources]
         if png := self._repr_png_():

@@ -41,7 +41,7 @@ class Student:
         return {**prompt, "labels": reply}
 
     def reply_tokens(self, lesson: Lesson) -> list[int]:
-        """As the chat template writes the reply, up to the token that ends it."""
+        """Tokenize the reply as the chat template writes it, up to the token that ends it."""
         chat = self._model.chat([Message("user", ("?",)), Message("assistant", (lesson.reply,))])
         opening = self.processor.apply_chat_template(chat[:1], add_generation_prompt=True, tokenize=False)
         whole = self.processor.apply_chat_template(chat, tokenize=False)

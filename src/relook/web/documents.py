@@ -80,7 +80,7 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
 
     @router.get("/deletions")
     def deletions(within: str) -> list[dict[str, str]]:
-        """Those that can still be undone, the oldest first."""
+        """List the deletions that can still be undone, the oldest first."""
         return [{"id": id, "name": each.name} for id, each in history.trash.deletions.items() if each.within == within]
 
     @router.post("/undo/{deletion}", status_code=204)

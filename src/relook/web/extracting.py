@@ -27,7 +27,7 @@ AS_SHOWN = Convention(decimal_mark=".")
 
 class Check(BaseModel):
     column: int = Field(ge=0)
-    """Among the schema's. The one after the last is the review, whose reasons are then accepted."""
+    """Its place among the schema's columns. The one after the last is the review, whose reasons are then accepted."""
     text: str = Field(max_length=1000)
 
 
@@ -42,7 +42,7 @@ def extraction_routes(service: Service, jobs: Jobs, history: History) -> APIRout
     router = APIRouter(prefix="/app/documents/{id}", include_in_schema=False)
 
     def checked(id: str) -> tuple[Schema, list[tuple[Record, StoredRecord] | None]]:
-        """For each file that has been done, its record as the person left it."""
+        """Return the schema, and each extracted file's record as the person left it."""
         file_set = history.file_set(id)
         schema = schema_for(file_set.columns or Columns())
         repeats = Repeats(schema.unique)

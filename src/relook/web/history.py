@@ -178,7 +178,7 @@ class History:
             file_set.columns = columns
 
     def records(self, file_set: FileSet) -> list[StoredRecord | None]:
-        """For each file, its record of the set's columns, if it has one."""
+        """Return each file's record of the set's columns, or None if it has none."""
         return [self._records(file_set.id, file).get(_key(file_set.columns)) for file in file_set.files]
 
     @contextmanager

@@ -90,7 +90,7 @@ class Job(Generic[T]):
 
     @property
     def result(self) -> T:
-        """Once `progress` has ended."""
+        """It is known once `progress` has ended."""
         return cast(T, self._end.result)
 
     def _emit(self, item: object) -> None:

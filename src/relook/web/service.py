@@ -59,7 +59,7 @@ class Service:
         return OfferedModel(name=model, sends_to=_destination(model), strategies=self._strategies(model))
 
     def _strategies(self, model: str) -> list[str]:
-        """Those that this install and these sources can run."""
+        """List the strategies that this install and these sources can run."""
         can_seek = model != BUILTIN or has_local()
         runs = {"seek": can_seek, "pipeline": can_seek and bool(self.bases or self.options.web)}
         return [name for name in STRATEGIES if runs.get(name, True)]
@@ -93,7 +93,7 @@ class Service:
         on_step: Callable[[Step], None],
         shown_page: int | None = None,
     ) -> tuple[Answer, str]:
-        """Also the question as it was understood, which can stand without those before it."""
+        """Return the answer, and the question as it was understood, which can stand without those before it."""
         asker, question, given = self.asker(choice), checked_question(question), Given(shown_page=shown_page)
         understood, asked = asker.in_conversation(library, question, earlier, given)
         answer = asker.ask(library, asked, None, on_step, given)

@@ -17,7 +17,7 @@ LINE_END = "\n"
 
 
 def event(data: object, name: str | None = None) -> ServerSentEvent:
-    """In ASCII, since some clients split lines at U+2028."""
+    """Send it in ASCII, since some clients split lines at U+2028."""
     return ServerSentEvent(data if isinstance(data, str) else json.dumps(data), event=name, sep=LINE_END)
 
 

@@ -46,7 +46,7 @@ class Trash:
 
     @property
     def deletions(self) -> dict[str, Deletion]:
-        """Those that can be undone, by id, the oldest first."""
+        """The deletions that can be undone, by id, the oldest first."""
         return self._deletions.copy()
 
     def undo(self, id: str) -> None:

@@ -31,6 +31,6 @@ def _same(item: str, truth: str, tolerance: float) -> bool:
 
 
 def _letters(text: str) -> str:
-    """With the digits, a leading minus and decimal points."""
+    """Keep only letters, digits, a leading minus and decimal points."""
     folded = unicodedata.normalize("NFKD", text).lower()
     return "".join(re.findall(r"^-(?=\d)|(?<![a-z])\.(?=\d)|\w", folded))

@@ -15,7 +15,7 @@ def bare(answer: str) -> str:
 
 
 def plain_answer(answer: str) -> str:
-    """Without case, punctuation or articles, as SQuAD and the benchmarks that follow it compare text."""
+    """Drop case, punctuation and articles, as SQuAD and the benchmarks that follow it do."""
     return " ".join(re.sub(r"\b(?:a|an|the)\b", " ", answer.lower().translate(_NO_PUNCTUATION)).split())
 
 

@@ -16,14 +16,14 @@ _EXACT = re.compile(r".*https://.*|.*(?:\.py|ipynb)|page.*|\d+(?:[- ]\d+){0,2}|.
 
 
 def agreement(answer: str, truths: Sequence[str]) -> float:
-    """Of a list, the worst item counts."""
+    """In a list, the worst item counts."""
     given = sorted(map(_cleaned, answer.split("||")))
     lists = (sorted(map(_cleaned, truth.split("||"))) for truth in truths)
     return max((min(map(_item_score, given, wanted)) for wanted in lists if len(wanted) == len(given)), default=0.0)
 
 
 def same_float(answer: str, truth: str) -> bool:
-    """Within 1%, as a share or as a percentage, or the same when both are rounded as the shorter is."""
+    """Two numbers agree if they are within 1%, as shares or percentages, or equal when rounded as the shorter is."""
     given, wanted = (parse_number(_cleaned(text)) for text in (answer, truth))
     if given is None or wanted is None:
         return False

@@ -53,7 +53,7 @@ def _value(item: str) -> Denotation:
 
 
 def _normalised(item: str) -> str:
-    """Without accents, case, footnotes, closing remarks in brackets, outer quotes or a last full stop."""
+    """Drop accents, case, footnotes, closing remarks in brackets, outer quotes and a last full stop."""
     letters = (letter for letter in unicodedata.normalize("NFKD", item) if unicodedata.category(letter) != "Mn")
     text, before = "".join(letters).translate(_MARKS), None
     while text != before:

@@ -83,7 +83,7 @@ def save_with_pictures(documents: Documents, path: Path, skipped: Sequence[str] 
 
 
 def write(path: Path, content: str | bytes) -> None:
-    """To a path that the user named, which may be a link, a device, or in a folder that is not there yet."""
+    """Write to a path that the user named, which may be a link, a device, or in a folder that is not there yet."""
     path = path.resolve() if path.is_file() else path
     with disk_errors(f"Cannot write {path}", "Choose another path."):
         if path.exists() and not path.is_file():  # such as /dev/stdout

@@ -90,7 +90,7 @@ def _rows(title: list[str], lines: list[str], boxes: Sequence[Box], page: int, l
 
 
 def _cut(element: Element, markdown: str, limit: int) -> Iterator[_Piece]:
-    """Between sentences or lines of code, or else between words."""
+    """Cut a long text between sentences or lines of code, or else between words."""
     is_code = isinstance(element, Text) and element.role == "code"
     units = markdown.splitlines() if is_code else sentences_of(markdown)
     texts = [""]

@@ -66,7 +66,7 @@ def _instruction(kind: int, answer: str) -> str:
 
 
 def _bar_layout(annotation: dict[str, Any], table: str | None) -> dict[str, Any] | None:
-    """As in ReFocus: a band across the plot for each label of the category axis, which is `x_axis` either way up."""
+    """Make a band across the plot for each category, as ReFocus does. `x_axis` has the categories either way up."""
     with suppress(KeyError, TypeError, ValueError, IndexError):  # by its authors' account, the annotations are noisy
         kind, figure = BAR_KINDS[annotation["type"]], annotation["general_figure_info"]
         plot, axis = _corners(figure["figure_info"]["bbox"]), figure["x_axis"]["major_labels"]

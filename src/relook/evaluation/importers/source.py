@@ -38,7 +38,7 @@ class Download:
     out: Path
 
     def files(self, pattern: str) -> list[Path]:
-        """At any depth, since archives and clones each add a folder of their own."""
+        """Find files at any depth, since archives and clones each add a folder of their own."""
         return sorted(path for path in self.folder.rglob(pattern) if not path.name.startswith("."))
 
     def file(self, name: str) -> Path:

@@ -95,6 +95,6 @@ def plain_file_name(path: Path) -> str:
 
 
 def may_be_one_catalogue(new: Path, old: Path) -> bool:
-    """By their names. Files that stand in different folders, such as those of two shops, are kept apart."""
+    """Judge by their names. Files that stand in different folders, such as those of two shops, are kept apart."""
     is_named_alike = new != old and plain_file_name(new) == plain_file_name(old)
     return is_named_alike and (new.parent == old.parent or not old.exists())

@@ -22,7 +22,7 @@ _NUMBERED = re.compile(r"(.*?[^\d _-])([ _-]*)([0-9]+)")
 
 
 def name_in(text: str) -> str:
-    """As words, or empty when it names nothing, like IMG_1234."""
+    """Return the name as words. It is empty if the text names nothing, like IMG_1234."""
     words = re.findall(r"[^\W\d]+", _SERIAL.sub(" ", text.lower().replace("_", " ")))
     is_code = bool(re.fullmatch(r"[A-Z]-?\d{1,3}", text))  # A380
     if _CAMERA_FOLDER.fullmatch(text) or not (is_code or any(_says_something(word) for word in words)):

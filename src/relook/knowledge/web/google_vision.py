@@ -138,6 +138,6 @@ def _match(
 
 
 def _file_name(url: str) -> str:
-    """Only a name of several words: one word is usually a generated key."""
+    """Keep only a name of several words: one word is usually a generated key."""
     name = name_in(PurePosixPath(unquote(url.partition("?")[0])).stem) if is_url(url) else ""
     return name if sum(word.isalpha() for word in name.split()) > 1 else ""

@@ -176,7 +176,7 @@ def _fault(reply: Reply) -> Fault | str | None:
 
 
 def _asked_pause(headers: httpx2.Headers) -> float:
-    """In seconds; 0 when the service does not say."""
+    """Return the pause in seconds, or 0 if the service does not say."""
     asked = headers.get("Retry-After", "").strip()
     if asked.isdecimal():
         return float(asked[:9])

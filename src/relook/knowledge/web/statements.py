@@ -87,7 +87,7 @@ def worth_saying(statements: Sequence[WikidataStatement]) -> list[WikidataStatem
 
 
 def ids_in(statements: Sequence[WikidataStatement]) -> Iterator[str]:
-    """Those whose labels `property_lines` needs, apart from the property's own."""
+    """Yield the ids whose labels `property_lines` needs, apart from the property's own."""
     for statement in statements:
         yield statement.mainsnak.item()
         for snak in statement.details():

@@ -97,7 +97,7 @@ class Wikipedia:
         return [page for page in pages if page.ns == 0 and "disambiguation" not in page.pageprops]
 
     def _article(self, title: str, deadline: Deadline) -> _Article | None:
-        """As HTML, since plain extracts leave out infoboxes and tables."""
+        """Fetch it as HTML, since plain extracts leave out infoboxes and tables."""
         if _NAMESPACE.match(title):
             return None
         try:

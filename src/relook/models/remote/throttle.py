@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 
 class Throttle:
-    """As in TCP: no limit at first, half as many after a refusal, and one more for each round that succeeds."""
+    """It works as TCP does: no limit at first, half as many after a refusal, and one more for each good round."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()

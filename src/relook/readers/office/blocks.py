@@ -156,7 +156,7 @@ def _one_line(text: str) -> str:
 
 
 def _compacted(cells: Sequence[SourceCell]) -> list[SourceCell]:
-    """Without the rows and columns in which no cell starts."""
+    """Drop the rows and columns in which no cell starts."""
     rows, columns = sorted({cell.row for cell in cells}), sorted({cell.column for cell in cells})
 
     def moved(cell: SourceCell) -> SourceCell:

@@ -59,7 +59,7 @@ def _words(text: str, style: TypeStyle, width: int) -> Iterator[re.Match[str]]:
 
 
 def draw_line(pixels: np.ndarray, text: str, box: Box, style: TypeStyle) -> None:
-    """From the box's top left corner."""
+    """Draw it from the box's top left corner."""
     view = pixels[box.grown(2, 0).slices]
     if not (text.strip() and view.size):
         return

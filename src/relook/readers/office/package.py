@@ -38,7 +38,7 @@ class PackagePart:
         return root
 
     def linked(self, id: str | None) -> "PackagePart | None":
-        """Only what is inside the file. A link to anything outside is never followed."""
+        """Follow a link, but only to a part inside the file. A link to anything outside is never followed."""
         link = self._links.get(id)
         if link is None or link.get("TargetMode") == "External":
             return None
@@ -94,7 +94,7 @@ def is_on(node: Node | None, name: str = "val", default: bool = True) -> bool:
 
 
 def outermost(node: Node, *tags: str) -> Iterator[Node]:
-    """Those with these tags that lie within the node, but not within one another."""
+    """Yield the nodes with these tags that lie within the node, but not within one another."""
     for child in node:
         if tag(child) in tags:
             yield child

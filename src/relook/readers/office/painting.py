@@ -50,7 +50,7 @@ def paint(page: TypesetPage, height: int) -> np.ndarray:
 
 
 def shown_picture(picture: SourcePicture) -> Image.Image | None:
-    """Without what was cropped off it. None if it is damaged."""
+    """Return the picture without what was cropped off it. None if it is damaged."""
     with suppress(InputError, ValueError):
         image, (left, top, right, bottom) = raster.decode(picture.data, "The picture", 1), picture.crop
         image = image.crop(

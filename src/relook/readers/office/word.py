@@ -136,7 +136,7 @@ class _WordReader:
             yield NewPage()
 
     def _role(self, paragraph: Node, part: PackagePart) -> tuple[TextRole, int, str]:
-        """With its level, and the number that Word puts before it."""
+        """Return a paragraph's role, its level, and the number that Word puts before it."""
         names = [(attribute(find(s, "name")) or "").lower() for s in self._styles_of(paragraph, "pPr/pStyle")]
         depth = whole_number(self._setting("pPr/numPr/ilvl", paragraph))
         mark = self._numbering.next(attribute(self._setting("pPr/numPr/numId", paragraph)), depth)

@@ -63,7 +63,7 @@ def read_pdf_page(sheet: PdfSheet, number: int, verdicts: dict[bytes, bool], *, 
 
 
 def read_pdf_table(sheet: PdfSheet, box: Box) -> Table | None:
-    """From the words of the text layer that lie in the box."""
+    """Read a table from the words of the text layer that lie in the box."""
     shown = ShownPage.of(sheet)
     area = Warp(shown.turn, shown.frame).box(box)
     pieces = [piece for piece in shown.pieces if area.holds_centre_of(piece.word.box)]

@@ -47,7 +47,7 @@ class Artwork:
     """Curves and slanted lines."""
     pictures: list[Corners] = field(default_factory=list)
     corners: list[tuple[float, float]] = field(default_factory=list)
-    """Of the straight paths that are not rules."""
+    """The corners of the straight paths that are not rules."""
     tokens: list[tuple[Corners, bool]] = field(default_factory=list)
     """Small paths and pictures as wide as they are tall, such as bullets and check boxes, and if each is solid."""
     texts: list[int] = field(default_factory=list)

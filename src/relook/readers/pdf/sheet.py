@@ -130,7 +130,7 @@ class PdfSheet:
         return float(max(pixels / max(right - left, top - bottom, 1) for pixels, (left, bottom, right, top) in sides))
 
     def _text_sizes(self) -> list[float]:
-        """Of a sample of the text objects, in points."""
+        """Return the sizes of a sample of the text objects, in points."""
         count, handle, sizes = raw.FPDFPage_CountObjects(self.page), calls.address(self.page.raw), []
         floats = calls.Slots(ctypes.c_float, 7)
         for thing in (calls.page_object(handle, at) for at in range(0, count, count // OBJECTS_SAMPLED + 1)):

@@ -52,7 +52,7 @@ class ShownPage:
         return cls(sheet, quarters, turn, frame, artwork, pieces, layer.is_cut_short)
 
     def box_of(self, corners: Corners) -> Box:
-        """From the page's own points."""
+        """Convert corners in the page's points to a box in pixels."""
         left, bottom, right, top = corners
         xs, ys, _ = np.sort(self.turn @ self.sheet.to_pixels @ [[left, right], [bottom, top], [1, 1]]).tolist()
         return Box.rounded(xs[0], ys[0], xs[1], ys[1])
@@ -101,7 +101,7 @@ class ShownPage:
         return parts
 
     def text(self) -> PageText:
-        """For searching. The lines are in the order in which the file has them."""
+        """Return the text that is searched. The lines are in the order in which the file has them."""
         lines: list[tuple[float, list[str]]] = []
         for piece in self.pieces:
             word = piece.word

@@ -102,7 +102,7 @@ def _drawn_ticks(words: Sequence[Word], shown: ShownPage) -> Iterator[Tick]:
 
 
 def _ruled_squares(artwork: Artwork) -> list[Box]:
-    """Those that are drawn as four separate lines."""
+    """Find the squares that are drawn as four separate lines."""
     levels: dict[tuple[int, int], list[float]] = defaultdict(list)
     for y, x1, x2 in artwork.across:
         if MIN_BOX <= x2 - x1 < MAX_TOKEN:

@@ -31,7 +31,7 @@ _CONTROLS = re.compile(
 class Block(NamedTuple):
     role: Role
     places: list[int]
-    """Of its phrases."""
+    """The places of its phrases."""
 
 
 class Pair(NamedTuple):
@@ -119,7 +119,7 @@ def _paired(page: Print, blocks: list[Block], judged: Prediction) -> tuple[list[
 
 
 def as_one_table(page: Print) -> Blocks:
-    """For a box that a person drew, whatever the network makes of it."""
+    """Read a box that a person drew as one table, whatever the network makes of it."""
     grid = fit_grid(page, list(range(len(page.phrases))), judge(describe(page))) if len(page.phrases) > 1 else None
     return Blocks([replace(grid, score=1.0)] if grid else [])
 

@@ -139,7 +139,7 @@ def _squashed(lengths: Array) -> Array:
 def _surroundings(
     x1: Array, x2: Array, y: Array, start: int, across: Segments, down: Segments
 ) -> tuple[Array, Array, Array, Array]:
-    """For one block: its links, the room round each phrase, the rules round it, and where those lie."""
+    """Return one block's links, the room round each phrase, the rules round it, and where those lie."""
     block, first = slice(start, start + BLOCK), max(0, start - BLOCK)
     near = slice(first, start + 2 * BLOCK)
     left, right, level = x1[block, None], x2[block, None], y[block, None]
@@ -185,7 +185,7 @@ def _surroundings(
 
 
 def _rules(rules: Segments, at: Array, along: Array, start: Array, stop: Array) -> list[Array]:
-    """For the nearest rule on each side: how far off it is, and how far it runs past each end of the phrase."""
+    """Measure how far off the nearest rule is on each side, and how far it runs past each end of the phrase."""
     rules = np.vstack([rules, np.array([[-1e6, -1e6, 1e6], [1e6, -1e6, 1e6]], np.float32)])
     offsets, passes = rules[:, 0] - at, (rules[:, 1] < along) & (along < rules[:, 2])
     found = []

@@ -130,7 +130,7 @@ def _without_spaces(
 
 
 def _are_ruled_off(xs: Array, ys: Array, rules: Segments) -> Array:
-    """For each pair, whether it stands level with a rule between the two."""
+    """Say for each pair, whether it stands level with a rule between the two."""
     is_level, found = np.ptp(ys, axis=1) < 2, np.zeros(len(xs), bool)
     (left, right), y = np.sort(xs[is_level], axis=1).T[..., None], ys[is_level, :1]
     at, top, bottom = rules.T

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 
 def groups_of(members: Iterable[int], links: Iterable[Sequence[int]]) -> list[list[int]]:
-    """In the order of their first members. A link to one that is not a member is ignored."""
+    """Return the groups in the order of their first members. A link to one that is not a member is ignored."""
     leaders = {member: member for member in members}
 
     def leader(member: int) -> int:

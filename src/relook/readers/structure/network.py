@@ -47,7 +47,7 @@ class Prediction:
 
 
 def forward(weights: Mapping[str, Any], features: Any, gather: Callable[[Any], Any], tanh: Callable[[Any], Any]) -> Any:
-    """For NumPy and torch alike. `gather` gives each phrase a row for each neighbour, zero where it has none."""
+    """It runs on NumPy and torch alike. `gather` gives each phrase a row for each neighbour, zero where it has none."""
 
     def dense(name: str, values: Any) -> Any:
         return values @ weights[name] + weights[f"{name}.bias"]

@@ -19,7 +19,7 @@ MAX_CROSSINGS = 250_000
 
 
 def bands_of(rules: Segments, places: Array, sideways: Array, others: Array, is_plain: Array, way: int) -> Array:
-    """For each phrase, how many rules lie before it.
+    """Count the rules that lie before each phrase.
 
     A level rule counts if it runs past two columns, as no underline does. An upright one must run past a good part of
     the rows, as the sides of a few shaded or boxed cells do not.

@@ -97,7 +97,7 @@ def _joined_within_borders(
 
 
 def _borders(axis: GridAxis, other: GridAxis) -> list[list[bool]]:
-    """For each inner edge, whether it is drawn beside each row or column of the other way."""
+    """Say for each inner edge, whether it is drawn beside each row or column of the other way."""
     middles = [sum(bounds) / 2 for bounds in other.bounds]
     spans = (rules[:, 1:].tolist() for rules in axis.rules)
     return [[any(start < at < stop for start, stop in span) for at in middles] for span in spans]

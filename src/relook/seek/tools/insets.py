@@ -17,7 +17,7 @@ MIN_CONTRAST = 4
 
 
 def find_insets(picture: Image) -> list[Box]:
-    """In reading order; none if it is one picture."""
+    """Find them in reading order. A single picture has none."""
     factor = -(-max(picture.size) // LONGEST_SIDE)
     pixels = np.asarray(picture, np.int16)[::factor, ::factor]
     whole = Box(0, 0, pixels.shape[1], pixels.shape[0])

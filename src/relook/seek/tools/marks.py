@@ -31,7 +31,7 @@ def marked(picture: Image.Image, regions: Sequence[Region]) -> Image.Image:
 
 
 def beside(picture: Image.Image, entry: Passage | None) -> Image.Image:
-    """With the entry's picture, if it has one. That goes on the right, so that boxes keep their places."""
+    """Add the entry's picture, if it has one. That goes on the right, so that boxes keep their places."""
     if not (entry and entry.picture):
         return picture
     try:

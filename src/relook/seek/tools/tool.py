@@ -18,7 +18,7 @@ MAX_SHARE_OF_THE_TIME = 0.5
 
 
 def nothing_to_prepare() -> None:
-    """For a tool with no model to load."""
+    """Do nothing, for a tool with no model to load."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
