@@ -139,3 +139,8 @@ def test_a_locked_damaged_or_unknown_file_in_a_folder_is_named_and_the_rest_are_
     answer = relook.ask(tmp_path, "How many ships has Cork?")
     assert answer.text == "7"
     assert all(name in " ".join(answer.warnings) for name in ("locked.pdf", "cut.png", "notes.odt"))
+
+
+def test_a_page_of_a_few_typed_words_is_not_taken_for_a_photo():
+    answer = relook.ask(Pdf().text("The ferry leaves at noon.").bytes(), "When does the ferry leave?")
+    assert answer.strategy == "focus"

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from relook.extraction.extractor import extract
     from relook.trace.answer import Answer, Step
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Answer",
     "Document",

@@ -1,6 +1,7 @@
 """What users stored with a release opens, whole, in every later one. Add a folder for a new version; never edit one."""
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from typer.testing import CliRunner
 import relook
 from relook.batch.journal import Journal
 from relook.cli import app
+from relook.extraction.records import Record
 from relook.models import Message
 from relook.models.tuning import tuning_in
 from relook.seek.examples import load_examples
@@ -33,6 +35,11 @@ def _in_a_copy(tmp_path, monkeypatch):
 @pytest.fixture
 def v2(_in_a_copy, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("v2"), tmp_path / "v2"))
+
+
+@pytest.fixture
+def v3(_in_a_copy, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("v3"), tmp_path / "v3"))
 
 
 def fields(value, path=""):
@@ -121,3 +128,26 @@ def test_history_opens_with_its_files_its_correction_and_its_drawn_table(v2):
 
 def test_the_settings_of_a_model_that_writes_hundredths_open(v2):
     assert (tuning_in("tuned").version, tuning_in("tuned").target) == (2, "vcot")
+
+
+@pytest.mark.parametrize(
+    ("command", "stored"),
+    [
+        ("extract lease.pdf --fields Tenant,Rent:amount --json --to records.xlsx", "records.jsonl"),
+        ("read lease.pdf --chunks", "chunks.jsonl"),
+        ("read lease.pdf --json", "document.json"),
+        ("search lease.pdf Tenant --exact --json", "passages.jsonl"),
+        ("ask lease.pdf 'What is the area of the shop?' --json", "trace.json"),
+    ],
+)
+def test_records_chunks_and_passages_still_have_every_field(v3, command, stored):
+    printed = CliRunner().invoke(app, shlex.split(command), catch_exceptions=False).stdout
+    assert fields(json.loads(Path(stored).read_text())) <= fields(json.loads(printed))
+
+
+def test_history_opens_with_its_corrected_cell_and_field_and_its_checked_record(v3):
+    history = History(Path("history"))
+    (upload,) = history.file_sets()
+    document, (stored,) = history.open(upload.id), history.records(upload)
+    assert (cells(document.tables[0])[2], document.fields[0].text) == (["Loft", "21"], "Ada Quille")
+    assert (Record.from_dict(stored.record)["Rent"], stored.checked) == (1250, {"Rent": 1300})

@@ -62,8 +62,17 @@ def mcp_tools():
         yield from (f"MCP {tool.name}({name})" for name in tool.input_schema["properties"])
 
 
+def file_formats():
+    from relook.document import export
+    from relook.extraction import outputs
+    from relook.files.formats import SUFFIXES
+
+    for kind, suffixes in {"file": SUFFIXES, "export": export.FORMATS, "records": outputs.FORMATS}.items():
+        yield from (f"{kind} {suffix}" for suffix in suffixes)
+
+
 def surface(folder):
-    return {*python_names(), *flags(typer.main.get_command(app)), *routes(folder), *mcp_tools()}
+    return {*python_names(), *flags(typer.main.get_command(app)), *routes(folder), *mcp_tools(), *file_formats()}
 
 
 def test_every_name_flag_and_route_that_was_promised_is_there(tmp_path):

@@ -7,7 +7,7 @@ from PIL.Image import Image
 
 from relook.answering.options import Options
 from relook.answering.toolkit import Toolkit
-from relook.document.elements import Field, Structured, words_in
+from relook.document.elements import Field, Picture, Structured, words_in
 from relook.document.layout import TRUSTED, Layout
 from relook.retrieval.library import Found, Library, Place
 from relook.runtime.lazy import lazy
@@ -59,6 +59,9 @@ class RunContext:
         if self.layout.kind != "other" or len(self.library.places) > 1:
             return False
         elements = [hit.element for hit in self.found.hits]
+        has_picture = any(isinstance(element, Picture) for element in self.place.document.elements_on(self.place.page))
+        if not has_picture and self.place.document.has_text_layer(self.place.page):
+            return False
         letters = sum(len(words_in(element)) for element in elements)
         return letters <= MAX_LETTERS_IN_A_PHOTO and not any(isinstance(element, Field) for element in elements)
 

@@ -129,7 +129,7 @@ class Ledger:
         if result["settings"] != settings:
             made_with = json.dumps(result["settings"])
             raise InputError(f"{self._path} was made with {made_with}. Use those, or another --out.")
-        used = result.get("inputs", {})  # relook 0.1 recorded none
+        used = result.get("inputs", {})  # the earliest results have none
         if changed := next((name for name in inputs if used.get(name, inputs[name]) != inputs[name]), None):
             raise InputError(f"{self._path} was made before a change to the {changed}. Choose another --out.")
         row = self._index.execute("select question from asked where id = ?", [_key(result["id"])]).fetchone()

@@ -26,7 +26,7 @@ SURE = 0.8
 
 @answering()
 def ask(
-    files: Annotated[list[str], Argument(help="Pictures or PDFs: paths, folders, URLs, or - for stdin.")],
+    files: Annotated[list[str], Argument(help="Documents or pictures: paths, folders, URLs, or - for stdin.")],
     question: Annotated[str, Argument(help="What you want to know, in quotes.")],
     options: "Options",
     page: PageOption = None,

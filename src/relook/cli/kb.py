@@ -28,7 +28,7 @@ AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 def add(
     base: Base,
     sources: Annotated[
-        list[Path], Argument(help="Folders, JSONL, CSV, Excel, text, Markdown, HTML, PDF, ZIM files or pictures.")
+        list[Path], Argument(help="Folders, JSONL, CSV, text, Markdown, HTML, PDF, Office or ZIM files, or pictures.")
     ],
     text_only: Annotated[
         bool, Option("--text-only", help="Many times quicker, but a picture cannot be matched to these entries.")

@@ -19,7 +19,7 @@ MAX_COLUMN_WIDTH = 40
 
 
 def layout(
-    images: Annotated[list[str], Argument(help="Pictures or PDFs: paths or URLs.")],
+    images: Annotated[list[str], Argument(help="Documents or pictures: paths or URLs.")],
     as_json: Annotated[bool, Option("--json", help="Print one line of JSON for each picture.")] = False,
     csv_file: Annotated[
         Path | None,

@@ -14,9 +14,7 @@ from relook.errors import InputError
 from relook.settings import DEFAULT_MAX_SECONDS, DEFAULT_MAX_STEPS, DEFAULT_MAX_TOKENS, DEFAULT_MAX_TURNS
 
 Command = Callable[..., None]
-PageOption = Annotated[
-    int | None, Option(metavar="N", help="The page of a PDF or TIFF, from 1. It is found if not given.")
-]
+PageOption = Annotated[int | None, Option(metavar="N", help="The page to use, from 1. It is found if not given.")]
 
 
 def _option(kind: Any, default: object, metavar: str | None, help: str, *flags: str) -> tuple[Any, object]:

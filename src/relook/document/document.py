@@ -143,6 +143,9 @@ class Document:
             self._layers.update(zip(missing, self._source.texts(missing), strict=True))
             return [self._read[n].printed if n in self._read else self._layers[n] for n in numbers]
 
+    def has_text_layer(self, number: int) -> bool:
+        return not self._source.texts([number])[0].is_scan
+
     def page(self, number: int) -> Page:
         with self._lock:
             if number not in self._pages:

@@ -44,7 +44,7 @@ Route = TypeVar("Route", bound=Callable[..., Any])
 
 class Upload(BaseModel):
     image: UploadFile = Field(description=FILE)
-    page: int | None = Field(default=None, description="Of a PDF or TIFF, from 1. It is found by default.")
+    page: int | None = Field(default=None, description="The page to use, from 1. It is found by default.")
 
 
 class Edits(BaseModel):
@@ -145,7 +145,7 @@ def api_routes(service: Service, jobs: Jobs) -> APIRouter:
 
     @route("/api/ask", answers.Answer)
     async def ask(form: Annotated[AskForm, MULTIPART], request: Request) -> dict[str, Any] | Response:
-        """Answer a question about a picture or a PDF."""
+        """Answer a question about documents or pictures."""
 
         def work(emit: Emit) -> dict[str, Any]:
             sent = []

@@ -89,6 +89,14 @@ def test_a_pdf_gives_an_entry_a_page_and_can_be_drawn_meanwhile(tmp_path):
     assert (third.url, blank.where) == (f"{path.as_uri()}#page=3", f"{path}, page 2")
 
 
+def test_a_word_file_gives_an_entry_a_page(tmp_path):
+    import docx
+
+    (written := docx.Document()).add_paragraph("It opened in 1937.")
+    written.save(path := tmp_path / "bridge.docx")
+    assert [(entry.title, entry.text) for entry in read_entries(path)] == [("bridge, page 1", "It opened in 1937.")]
+
+
 def test_a_pdf_with_nothing_to_read_is_skipped(write, read):
     entries, (skipped,) = read(write("scan.pdf"))
     assert not entries and "no text" in skipped.reason

@@ -2,8 +2,9 @@
 
 import zipfile
 import zlib
+from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -34,21 +35,17 @@ MAX_LETTERS_BESIDE_A_SCAN = 100
 MIN_PAGE_HEIGHT = 670
 
 
-class _OpenOffice(OpenFile):
+class OpenTypeset(OpenFile):
+    """A file with no pages of its own. Its blocks are laid out on pages that relook makes."""
+
     page_height = PAGE_HEIGHT
 
     def __init__(self, file: File) -> None:
-        self._name, archive = file.name, open_archive(file.data, file.name)
-        try:
-            if not (main := PackagePart(archive).of_kind("officeDocument")):
-                raise KeyError
-            self._pages = typeset(self._blocks(main, file), self.page_height)
-        except (etree.LxmlError, zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError):
-            raise InputError(f"{file.name} is damaged. Open it in Office, and save it again.") from None
+        self._name, self._pages = file.name, typeset(self.blocks(file), self.page_height)
         self._uses = Counter(picture for page in self._pages for picture in {p.data for p in page.pictures.values()})
 
-    def _blocks(self, main: PackagePart, file: File) -> Iterable[SourceBlock]:
-        raise NotImplementedError
+    @abstractmethod
+    def blocks(self, file: File) -> Iterable[SourceBlock]: ...
 
     def count(self) -> int:
         return len(self._pages)
@@ -93,6 +90,20 @@ class _OpenOffice(OpenFile):
             for each in OpenRaster(read_file(image)).page(1, only_tables).elements
         ]
         return [Warp(scaling, box).element(each, page.number) for each in found] or [element]
+
+
+class _OpenOffice(OpenTypeset):
+    def blocks(self, file: File) -> Iterator[SourceBlock]:
+        archive = open_archive(file.data, file.name)
+        try:
+            if not (main := PackagePart(archive).of_kind("officeDocument")):
+                raise KeyError
+            yield from self._blocks(main, file)
+        except (etree.LxmlError, zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError):
+            raise InputError(f"{file.name} is damaged. Open it in Office, and save it again.") from None
+
+    @abstractmethod
+    def _blocks(self, main: PackagePart, file: File) -> Iterable[SourceBlock]: ...
 
 
 class OpenWord(_OpenOffice):

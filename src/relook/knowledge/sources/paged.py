@@ -1,4 +1,4 @@
-"""Read a PDF, scanned or not: a page is an entry, and so is each row of a catalogue in it."""
+"""Read a PDF, Word or PowerPoint file: a page is an entry, and so is each row of a catalogue in it."""
 
 import io
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ MIN_CONTRAST = 40
 CELL_MARGIN = 4  # pixels, to leave the rules out
 
 
-def read_pdf(path: Path) -> Iterator[KnowledgeEntry | Skipped]:
+def read_paged(path: Path) -> Iterator[KnowledgeEntry | Skipped]:
     """Nothing is cached, so that text which is removed from the base is gone."""
     with keeping_nothing():
         document = open_document(path)
