@@ -113,6 +113,11 @@ def test_a_font_whose_codes_are_nonsense_is_read_by_ocr(monkeypatch):
     assert only_table(pdf.table([COLUMNS, *ROWS])) == [COLUMNS, *ROWS]
 
 
+def test_a_font_whose_codes_are_mostly_control_codes_is_read_by_ocr(monkeypatch):
+    pdf = with_font("Counted", monkeypatch, lambda codes: [(9, 4, 10, 26)[code % 4] for code in codes])
+    assert only_table(pdf.table([COLUMNS, *ROWS])) == [COLUMNS, *ROWS]
+
+
 def test_a_ligature_that_has_no_code_is_read_from_the_print(monkeypatch):
     pdf = with_font("Holed", monkeypatch, lambda codes: [0 if code > 0xFB00 else code for code in codes])
     rows = [["Item", "Stock", "Sold"], ["Corn ﬂakes", "651", "81"], ["Dried ﬁgs", "953", "97"], ["Rye", "96", "70"]]

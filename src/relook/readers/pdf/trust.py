@@ -19,7 +19,7 @@ Draw = Callable[[], NDArray[Any]]
 MAX_MISFIT_SHARE, MAX_UNPRINTABLE_SHARE = 0.25, 0.3
 MIN_WORDS_OF_A_FONT, WORDS_CHECKED, MIN_AGREEMENT = 3, 8, 0.6
 # A stray symbol in a broken font does not send its whole page to OCR.
-MAX_GARBLED_SHARE = 0.1
+MAX_GARBLED_SHARE, MAX_LONE_SIGNS = 0.1, 20
 MAX_WORDS_MENDED = 100
 
 _LOST_IN_A_WORD = re.compile(r"(?<=[a-zA-Z])[\x00-\x1f\ue000-\uefff]|[\x00-\x1f\ue000-\uefff](?=[a-z])")
@@ -33,7 +33,9 @@ def is_garbled(pieces: Sequence[Piece], draw: Draw, verdicts: dict[bytes, bool])
     garbled = 0
     for font, in_font in fonts.items():
         if sum(not _is_printable(piece.word.text) for piece in in_font) > MAX_UNPRINTABLE_SHARE * len(in_font):
-            garbled += sum(len(piece.word.text) > 1 for piece in in_font)
+            # Lone signs are bullets or boxes. If they are most of the page, they are words that were cut up.
+            is_main = len(in_font) > max(len(pieces) / 2, MAX_LONE_SIGNS)
+            garbled += sum(is_main or len(piece.word.text) > 1 for piece in in_font)
         elif len(in_font) > max(MIN_WORDS_OF_A_FONT, MAX_GARBLED_SHARE * len(pieces)) and _is_doubtful(in_font):
             name = calls.name_of(font)
             if not name or name not in verdicts:
