@@ -34,7 +34,7 @@ from relook.trace.answer import Ending, Evidence, Step
 
 MAX_EXCHANGES_RECALLED, MAX_RECALLED_LENGTH = 6, 500
 MAX_CORRECTIONS_TOLD = 6
-_LEADS = {"contradicted": "But the check disagrees: ", "unchecked": "Not confirmed: "}
+CHECK_LEADS = {"contradicted": "But the check disagrees: ", "unchecked": "Not confirmed: "}
 MAX_MARKS_CITED, MAX_PAGES_MARKED = 200, 12
 
 
@@ -121,7 +121,7 @@ class ChatAnswerer:
         whole = (Evidence(place.document.name, place.page, Box(0, 0, *run.picture.size), ""),) if is_one_page else ()
         return Ending(
             answer=last.answer,
-            explanation=f"{last.thought} {verdict.note and _LEADS[verdict.check] + verdict.note}".strip(),
+            explanation=f"{last.thought} {verdict.note and CHECK_LEADS[verdict.check] + verdict.note}".strip(),
             basis="picture",
             evidence=verdict.evidence or tuple(dict.fromkeys(marked)) or whole,
             check=verdict.check,

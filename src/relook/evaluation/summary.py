@@ -61,7 +61,8 @@ def summary_of(name: str, results: str, grades: Sequence[Grade], baseline: Seque
         for tag in set(tags_of(grade.question)):
             tagged[tag].append(grade)
     by_tag = {tag: _accuracy(graded) for tag, graded in sorted(tagged.items())}
-    used = [{step["tool"] for step in grade.result["steps"]} for grade in grades]
+    # A mark with no code is relook's own, of the evidence that it checked.
+    used = [{s["tool"] for s in grade.result["steps"] if s["tool"] != "mark" or s.get("code")} for grade in grades]
     counts = Counter(tool for tools in used for tool in tools)
     verdicts = [grade.verdict for grade in grades if grade.verdict]
     return Summary(

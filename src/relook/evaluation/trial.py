@@ -40,10 +40,11 @@ class Trial:
         elif self.edits_from and (edited := edit_path(self.out / self.edits_from, question)).is_file():
             library = library_of(edited)
         answer = asker.ask(library, question.text, given=given)
-        if self.keeps_edits and answer.image and answer.image is not answer.original:
+        edits = [step.image for step in answer.steps if step.image and step.code]
+        if self.keeps_edits and edits:
             path = edit_path(self.out / self.traces, question)
             path.parent.mkdir(parents=True, exist_ok=True)
-            answer.image.save(path, compress_level=3)
+            edits[-1].save(path, compress_level=3)
         result = answer.to_dict()
         if score(self.metric, question, answer.text, answer.status) < 1:
             report = answer.save(self.out / self.traces / file_name(question.id))

@@ -11,6 +11,7 @@ from uuid import uuid4
 from PIL.Image import Image
 
 from relook.answering.asker import Asker
+from relook.answering.chat import CHECK_LEADS
 from relook.answering.context import Given
 from relook.answering.options import Options
 from relook.batch.ledger import Result, Tally, read_results
@@ -116,7 +117,9 @@ def collect(
 def _thoughts(answer: Answer) -> tuple[str, str]:
     """Before the edits and after them. With no edits, all comes before."""
     before = " ".join(step.thought for step in answer.steps if step.thought)
-    return (before, answer.explanation) if before else (answer.explanation, "")
+    # What the check says is not the model's reasoning, and is not to be learned.
+    last = answer.explanation.partition(CHECK_LEADS.get(answer.check or "", "\0"))[0].strip()
+    return (before, last) if before else (last, "")
 
 
 def _with(question: Question, truth: str) -> Question:
