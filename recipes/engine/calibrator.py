@@ -10,7 +10,6 @@ from itertools import groupby
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from zlib import crc32
 
 import numpy as np
 import torch
@@ -27,17 +26,21 @@ from recipes.tables.filings import agrees
 from recipes.tables.generated import generate
 from recipes.tables.generated.ablations import ablated
 from recipes.tables.recipe import is_held_out
+from relook.document.elements import words_in
 from relook.document.layout import Data
 from relook.engine.calibrator import WEIGHTS_FILE
 from relook.engine.formulas import load_formulas
-from relook.engine.weighing import weigh
+from relook.engine.weighing import first_weighing
 from relook.readers.source import open_document
 from relook.retrieval.library import Library
 from relook.tableqa.engine import load_engine
 from relook.text.numbers import parse_quantity
 
 # Questions on real files count for more, as there are few of them.
-IMPORTANCE = defaultdict(lambda: 1.0, real=4.0, articles=0.6)
+IMPORTANCE = defaultdict(lambda: 1.0, real=4.0, articles=0.6) | {
+    "real, before reading": 2.0,
+    "real, without the answer": 3.0,
+}
 NETWORKS, HIDDEN, STEPS, RIDGE, FOLDS = 6, 8, 250, 1.5, 4
 # A value that was measured on a chart is right when it is this near.
 TOLERANCE = 0.05
@@ -48,7 +51,11 @@ Marked = tuple[str, int, bool, list[dict[str, float]], list[bool]]
 
 def questions(data: Path) -> Iterator[Asked]:
     chance = Random(0)
-    yield from asked_of_files(data, held_out=True)
+    for at, asked in enumerate(asked_of_files(data, held_out=True)):
+        yield asked
+        # With its answer taken out, what is left is often much like it. Written questions with no answer are easier.
+        if asked.answers and not asked.operands and at % 3 == 0:
+            yield replace(asked, corpus="real, without the answer", hidden=asked.answers, answers=())
     for kind in everyday.kinds(held_out=True) * 4:
         yield from _printed(chance.sample(own := everyday.draw(kind, chance), min(len(own), 14)))
     # The kinds that were held out have few sums, dates and ticks, so the others lend theirs.
@@ -151,25 +158,36 @@ def is_answer(got: str, asked: Asked) -> bool:
 
 
 def marked(data: Path, work: Path) -> list[Marked]:
+    """Each question as it is first weighed, and again with the reader's opinion."""
     saved = work / "marked.pickle"
-    found: list[Marked] = pickle.loads(saved.read_bytes()) if saved.exists() else []
+    found: list[list[Marked]] = pickle.loads(saved.read_bytes()) if saved.exists() else []
     files, last = 0, None
     for at, asked in enumerate(questions(data)):
         files, last = files + (asked.document is not last), asked.document
         if at < len(found):
             continue
         library = Library([asked.document])
-        weighing = weigh(asked.question, library, library.find(asked.question).hits)
-        # Some learn what to make of candidates when the reader could not be downloaded.
-        if weighing and crc32(asked.question.encode()) % 12 == 0:
-            weighing = replace(weighing, candidates=[own for own in weighing.candidates if own.kind != "span"])
-        pools = weighing.pools if weighing else []
-        rights = [is_answer(pool.lead.answer, asked) for pool in pools]
-        found.append((asked.corpus, files, bool(asked.answers), [pool.traits for pool in pools], rights))
+        hits = library.find(asked.question).hits
+        kept = [hit for hit in hits if not any(text in words_in(hit.element) for text in asked.hidden)]
+        is_usable = not asked.hidden or (len(kept) < len(hits) and asked.hidden[0] not in ("Yes", "No"))
+        first = first_weighing(asked.question, library, kept) if is_usable else None
+        weighings = [first, *([read] if (read := first.with_reading()).opinion else [])] if first else []
+        found.append(
+            [
+                (
+                    asked.corpus + ", before reading" * (own is not weighings[-1]),
+                    files,
+                    bool(asked.answers),
+                    [pool.traits for pool in own.pools],
+                    [is_answer(pool.lead.answer, asked) for pool in own.pools],
+                )
+                for own in weighings
+            ]
+        )
         if at % 100 == 0:
             saved.write_bytes(pickle.dumps(found))
     saved.write_bytes(pickle.dumps(found))
-    return found
+    return [own for each in found for own in each]
 
 
 def _tensors(lessons: list[Marked], names: list[str]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:

@@ -1,6 +1,6 @@
 """Model-written questions on files from public repositories, which are read by relook itself.
 
-`questions.txt` names each file as `# owner/repository path`, and it is looked for at `DATA/owner/repository/path`:
+`questions.txt` and `held_out.txt` name each file as `# owner/repository path`. It is looked for under `DATA`:
 
     question = answer | another wording          `-` if the file does not say
     question ? sentence | its gist               for a "why" or a "how"
@@ -31,12 +31,19 @@ class Asked:
     answers: tuple[str, ...]
     intent: str = "value"
     operands: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    """The elements that print any of these are left out."""
+
+
+def blocks_of(name: str) -> list[list[str]]:
+    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return [block.splitlines() for block in text.removeprefix("# ").split("\n# ")]
 
 
 def asked_of_files(data: Path, *, held_out: bool) -> Iterator[Asked]:
-    """Every other file is held out from the ranker."""
-    blocks = Path(__file__).with_name("questions.txt").read_text(encoding="utf-8").removeprefix("# ").split("\n# ")
-    for name, *lines in (block.splitlines() for block in blocks[held_out::2]):
+    """Every other file of `questions.txt` is held out from the ranker, and so are all of `held_out.txt`."""
+    blocks = blocks_of("questions.txt")[held_out::2] + blocks_of("held_out.txt") * held_out
+    for name, *lines in blocks:
         document = _opened(next(data.glob(name.replace(" ", "/", 1))))
         for line in lines:
             question, mark, rest = re.split(r" ([=?]) (?!=)", line, maxsplit=1)

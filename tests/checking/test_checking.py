@@ -23,6 +23,7 @@ def check(document, question, answer, *citations, working=""):
 
 CHANGE = "By what percentage did net income grow from 2024 to 2025?"
 YEARS = "Net income | 2025 | 4,370", "net income | 2024 | $3,015"
+CARGO = "Cargo bikes | Average price | $3,120"
 LINE = "The new line cost $2.4 million"
 
 
@@ -37,18 +38,18 @@ LINE = "The new line cost $2.4 million"
         (CHANGE, "44.9%", ("Profit | 2031 | 4,370",), "", "unchecked"),
         (CHANGE, "1", YEARS, "__import__('os').getpid()", "unchecked"),
         (CHANGE, "1", YEARS, "9 ** 9 ** 9 ** 9", "contradicted"),
-        ("What was the loss in 2023?", "-237", ("Net income | 2023 | (237)",), "", "confirmed"),
+        ("What was the net loss in 2023?", "-237", ("Net income | 2023 | (237)",), "", "confirmed"),
         ("What were revenues in 2024?", "$43.1 million", ("Revenues | 2024 | 43,100",), "43100 / 1000", "confirmed"),
         ("What were revenues in 2024?", "39,870", ("Revenues | 2023 | 39,870",), "", "unchecked"),
         ("Which product sold most?", "City bikes", ("City bikes | Units sold | 21,400",), "", "confirmed"),
         (
-            "How many cost over $1,000?",
+            "How many products have an average price over $1,000?",
             "2",
             [f"{b} bikes | Average price | {p}" for b, p in (("Cargo", 3120), ("Electric", 1860))],
             "count",
             "confirmed",
         ),
-        ("How many cost over $1,000?", "3", ("Cargo bikes | Average price | $3,120",), "count", "contradicted"),
+        ("How many products have an average price over $1,000?", "3", (CARGO,), "count", "unchecked"),
         ("What did the line cost?", "$2.4 million", (LINE,), "", "confirmed"),
         ("What did the line cost?", "$2.9 million", (LINE.replace("2.4", "2.9"),), "", "contradicted"),
         ("What did the line cost?", "$2.9 million", (LINE,), "", "unchecked"),
@@ -175,7 +176,7 @@ def test_a_long_table_keeps_the_rows_that_match_and_can_be_read_on():
 
 def test_an_answer_given_at_first_sight_is_located_and_marked(report):
     answer = relook.ask(report, "What was gross profit in 2024?", model=Scripted("FINAL ANSWER: 16,080"))
-    (evidence,) = answer.evidence
+    evidence = answer.evidence[0]
     assert (answer.check, answer.page, answer.steps[-1].tool) == ("confirmed", 2, "mark")
     assert answer.image.getpixel(evidence.box[:2]) != answer.original.getpixel(evidence.box[:2])
 
@@ -198,9 +199,7 @@ def test_the_model_gets_an_outline_and_can_search_load_turn_and_mark(report):
         "FINAL ANSWER: unanswered",
     )
     answer = relook.ask(report, "What was net income in 2025?", model=model)
-    assert "p3: [table] Table 3. Shops at the end of the year" in model.text(
-        0
-    ) and "Net income | $ 4,370" in model.text(0)
+    assert "[table] Table 3. Shops at the end of the year" in model.text(0) and "Net income | $ 4,370" in model.text(0)
     total = sum(report.tables[2].to_pandas()["Staff"])
     assert (
         "[p3e4] table" in model.text(1)

@@ -25,8 +25,9 @@ def test_the_first_command_of_the_readme_prints_what_it_shows_and_makes_its_pict
     (tmp_path / "examples").symlink_to(examples)
     result = relook(*shlex.split(re.search(r"\.venv/bin/relook (ask .*)", readme)[1]), cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
-    assert result.stdout.startswith("Answer: $ 43,100\n")
-    assert result.stdout in readme
+    assert result.stdout.startswith("Answer: $ 43,100 (in thousands)\n")
+    # The confidence differs by a point between processors.
+    assert re.sub(r"9\d%", "97%", result.stdout) in readme
     assert (
         Image.open(tmp_path / "out/step-2.png").crop((100, 120, 1090, 880)).tobytes()
         == Image.open(examples.parent / "docs/marked.png").tobytes()

@@ -56,7 +56,7 @@ def test_two_edits_in_two_turns_keep_and_blank_the_right_pixels(target, case):
         action(f"display(focus_on_{target}_with_highlight(masked, {labels[:1]}, {target}_bbox))"),
         DONE,
     )
-    answer = relook.ask(drawing.image, "How many?", model=model)
+    answer = relook.ask(drawing.image, "What is the score?", model=model)
     assert (answer.text, answer.status, answer.strategy, answer.usage.model_calls) == ("8", "answered", "focus", 3)
     assert [step.tool for step in answer.steps] == [f"focus_on_{target}_with_{e}" for e in ("mask", "highlight")]
     assert [model.pictures(turn) for turn in (1, 2)] == [[step.image] for step in answer.steps]

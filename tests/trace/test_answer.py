@@ -51,7 +51,7 @@ def test_saving_again_removes_only_the_earlier_run(tmp_path):
     (tmp_path / "step-9.png").write_text("mine")
     relook.ask(draw_table().image, "Who has 7 wins?").save(tmp_path)
     relook.ask(draw_table().image, "Why?").save(tmp_path)
-    assert [path.name for path in tmp_path.glob("step-*")] == ["step-9.png"]
+    assert {path.name for path in tmp_path.glob("step-*")} == {"step-1.png", "step-9.png"}
 
 
 def test_a_folder_that_cannot_be_made_is_a_clear_error(tmp_path):

@@ -36,8 +36,8 @@ class Amount:
         forms = [self.value * (self.scale or 1), *[self.value] * (multiple == 1)]
         slacks = (max(slack, ESTIMATE_SLACK * abs(form) * self.is_estimate) for form in forms)
         return any(
-            abs(said.value() - form if signed else abs(said.value()) - abs(form)) <= own
-            for form, own in zip(forms, slacks, strict=True)
+            abs(said.value() - form if signed else abs(said.value()) - abs(form)) <= slack
+            for form, slack in zip(forms, slacks, strict=True)
         )
 
 

@@ -49,7 +49,7 @@ def reads(fact: Fact, text: str) -> bool:
 def _in_cells(labels: Sequence[str], text: str, passages: Passages) -> Citation:
     *rows, column = labels if len(labels) > 1 else (*labels, "")
     fits = []
-    for hit, passage in (own for own in passages if own[1].kind in ("row", "field")):
+    for hit, passage in (passage for passage in passages if passage[1].kind in ("row", "field")):
         section, key, *_ = passage.facts[-1].labels
         names = [key, f"{section} {key}", section, *(fact.text for fact in passage.facts)]
         # A row is usually named by its first cell.
@@ -63,12 +63,12 @@ def _in_cells(labels: Sequence[str], text: str, passages: Passages) -> Citation:
                     fact,
                 )
             )
-    fits.sort(key=lambda own: -own[0])
+    fits.sort(key=lambda fit: -fit[0])
     best = fits[0][0] if fits else 0
     placed = [(evidence, fact) for fit, evidence, fact in fits if fit > 0 and fit >= best - 0.05]
     # Under a header that relook read otherwise, the row and the value still find it.
     near = placed if best > 0 else [(evidence, fact) for _, evidence, fact in fits if any(rows)]
-    if agreeing := next((own for own in near if reads(own[1], text)), None):
+    if agreeing := next((pair for pair in near if reads(pair[1], text)), None):
         return Citation(*agreeing)
     if (
         best < MIN_FIT_TO_CONTRADICT
@@ -105,11 +105,11 @@ def _in_prose(quote: str, passages: Passages) -> Citation:
         if p.kind != "row"
     }
     printed = [(" ".join(words_of(text)), hit) for hit, text in texts.values() if len(text) > 0.9 * len(words)]
-    text, hit = max(printed, key=lambda own: fuzz.partial_ratio(words, own[0]), default=("", None))
+    text, hit = max(printed, key=lambda pair: fuzz.partial_ratio(words, pair[0]), default=("", None))
     if not hit or fuzz.partial_ratio(words, text) < MIN_LIKENESS:
         return Citation()
-    own = (passage for _, passage in passages if passage.element is hit.element)
-    passage = max(own, key=lambda each: fuzz.partial_ratio(words, " ".join(words_of(each.body))))
+    in_element = (passage for _, passage in passages if passage.element is hit.element)
+    passage = max(in_element, key=lambda each: fuzz.partial_ratio(words, " ".join(words_of(each.body))))
     is_exact = isinstance(hit.element, Text) and quote in hit.element.text
     box = hit.element.box_of(quote) if is_exact and isinstance(hit.element, Text) else passage.box
     evidence = Evidence(hit.place.document.name, passage.page, box, quote if is_exact else passage.body)

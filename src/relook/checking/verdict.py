@@ -55,18 +55,19 @@ def verify(
     found = [cited(line, weighing.ranking.every) for line in lines]
     evidence = tuple(
         dict.fromkeys(
-            own.evidence
-            for own in sorted(found, key=lambda own: not (own.fact and reads(own.fact, answer)))
-            if own.evidence
+            citation.evidence
+            for citation in sorted(found, key=lambda citation: not (citation.fact and reads(citation.fact, answer)))
+            if citation.evidence
         )
     )
-    if fault := " ".join([own.fault for own in found if own.fault][:5]) or _slip(working, answer):
+    if fault := " ".join([citation.fault for citation in found if citation.fault][:5]) or _slip(working, answer):
         return CheckResult("contradicted", evidence, fault, fault)
-    agreeing = [(chance, own) for chance, own in weighing.answers if _gives(own, answer, question)]
-    result = CheckResult("unchecked", evidence or (agreeing[0][1].evidence if agreeing else _located(answer, weighing)))
+    agreeing = [(chance, candidate) for chance, candidate in weighing.answers if _gives(candidate, answer, question)]
+    likely = [candidate for chance, candidate in agreeing if chance >= MIN_CHANCE]
+    result = CheckResult("unchecked", evidence or (likely[0].evidence if likely else _located(answer, weighing)))
     if weighing.answers and not agreeing and (objection := _objection(weighing, library)):
         return replace(result, note=objection, objection=objection)
-    if lost := next((line for line, own in zip(lines, found, strict=True) if not own.evidence), None):
+    if lost := next((line for line, citation in zip(lines, found, strict=True) if not citation.evidence), None):
         return replace(result, note=f"This was not found as it is cited: {lost[:120]}")
     if stray := _stray(working, question, found):
         return replace(result, note=f"The working uses {stray}, which is not among the cited values.")
@@ -75,7 +76,7 @@ def verify(
         return replace(result, note=f"{checked} could not tell that this is what the question asks for.")
     if doubt := doubt_about(agreeing[0][1], weighing, library):
         return replace(result, note=doubt)
-    if found and not any(_overlaps(own, evidence) for _, own in agreeing):
+    if found and not any(_overlaps(candidate, evidence) for _, candidate in agreeing):
         return replace(result, note="relook comes to the same answer, but not from the values that were cited.")
     return replace(result, check="confirmed")
 
@@ -92,10 +93,17 @@ def _stray(working: str, question: str, found: Sequence[Citation]) -> str:
     """A number of the working that is neither cited nor in the question."""
     if not (found and (sums := computed(working))):
         return ""
-    facts = [own.fact for own in found if own.fact]
-    texts = [question, *(own.evidence.text for own in found if own.evidence), *(fact.name for fact in facts)]
+    facts = [citation.fact for citation in found if citation.fact]
+    texts = [
+        question,
+        *(citation.evidence.text for citation in found if citation.evidence),
+        *(fact.name for fact in facts),
+    ]
     known = {
-        own.value() for text in texts for digits in _NUMBER.findall(text) if (own := read_quantity(digits.rstrip(".,")))
+        quantity.value()
+        for text in texts
+        for digits in _NUMBER.findall(text)
+        if (quantity := read_quantity(digits.rstrip(".,")))
     }
     known |= {abs(fact.number) * scale for fact in facts if fact.number for scale in (1, fact.scale or 1)}
     known |= {size / 100 for size in known} | {1, len(found)} | (FACTORS if re.search(r"[*/×÷x]", working) else set())
@@ -107,20 +115,20 @@ def _stray(working: str, question: str, found: Sequence[Citation]) -> str:
 
 
 def _gives(candidate: Candidate, answer: str, question: str) -> bool:
-    said, own = ([item.strip() for item in text.split("||")] for text in (answer, candidate.answer))
-    return len(said) == len(own) and all(
-        any(_is_item(one, other, candidate, question) for other in own) for one in said
+    said, given = ([item.strip() for item in text.split("||")] for text in (answer, candidate.answer))
+    return len(said) == len(given) and all(
+        any(_is_item(one, other, candidate, question) for other in given) for one in said
     )
 
 
-def _is_item(said: str, own: str, candidate: Candidate, question: str) -> bool:
-    if (quantity := quantity_in(own)) and quantity_in(said):
+def _is_item(said: str, given: str, candidate: Candidate, question: str) -> bool:
+    if (quantity := quantity_in(given)) and quantity_in(said):
         element, outcome = candidate.hit.element, candidate.outcome
         exact = outcome.exact if abs(quantity.factor) == 1 and "||" not in candidate.answer else None
-        printed = [fact.number for fact in candidate.facts if fact.text == own and fact.number is not None]
+        printed = [fact.number for fact in candidate.facts if fact.text == given and fact.number is not None]
         value = next(iter(printed), quantity.value() if exact is None else exact)
         labels = " ".join(f"{fact.text} {fact.name}" for fact in candidate.facts)
-        context = f"{own} {labels} {getattr(element, 'title', '')} {getattr(element, 'unit', '')}"
+        context = f"{given} {labels} {getattr(element, 'title', '')} {getattr(element, 'unit', '')}"
         context += "" if re.search(r"[$€£¥₹]", context) else " ".join(re.findall(r"[$€£¥₹]", words_in(element)))
         amount = Amount(
             value, candidate.scale, quantity.is_percent, context, any(f.is_estimate for f in candidate.facts)
@@ -128,17 +136,17 @@ def _is_item(said: str, own: str, candidate: Candidate, question: str) -> bool:
         return amount.is_said_by(
             said, signed=value > 0 or said.startswith("+") or _NEGATIVE.isdisjoint(terms(question))
         )
-    if key_of(said) == key_of(own):
+    if key_of(said) == key_of(given):
         return True
     # A quote may be cut a few words sooner or later, but it must have the same numbers.
-    mine, theirs = (set(terms(text)) for text in (said, own))
-    numbers = [{text[slice(*span)] for span in value_spans(text)} for text in (said, own)]
+    mine, theirs = (set(terms(text)) for text in (said, given))
+    numbers = [{text[slice(*span)] for span in value_spans(text)} for text in (said, given)]
     is_quoted = candidate.kind in ("span", "part", "sentence") or not candidate.facts[:1] or not candidate.facts[0].cell
     return is_quoted and numbers[0] == numbers[1] and 2 * len(mine & theirs) >= 0.65 * (len(mine) + len(theirs)) > 0
 
 
 def _is_borne_out(agreeing: Sequence[tuple[float, Candidate]], weighing: Weighing, answer: str) -> bool:
-    chance, whole = (sum(chance for chance, _ in own) for own in (agreeing, weighing.answers))
+    chance, whole = (sum(chance for chance, _ in answers) for answers in (agreeing, weighing.answers))
     is_a_verdict = key_of(answer) in (key_of("yes"), key_of("no"))
     return chance >= (MIN_CHANCE_OF_A_VERDICT if is_a_verdict else max(MIN_CHANCE, MIN_SHARE * whole))
 

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import chain, combinations
 
 from relook.document.elements import Table
-from relook.engine.candidates import Candidate, resting_on
+from relook.engine.candidates import Candidate, of_a_fact, resting_on
 from relook.engine.facts import Fact
 from relook.engine.question import Question
 from relook.engine.retrieve import Ranking, Slot
@@ -29,17 +29,29 @@ _BASE_FIRST = ("change", "percentage change")
 
 def from_operations(question: Question, ranking: Ranking) -> Iterator[Candidate]:
     wanted = {
-        name: own for name, own in ranking.intents.items() if name not in ("value", "sentence", "claim", "program")
+        name: chance
+        for name, chance in ranking.intents.items()
+        if name not in ("value", "sentence", "claim", "program")
     }
     for intent in sorted(wanted, key=lambda name: -wanted[name])[:INTENTS_TRIED]:
-        if wanted[intent] < MIN_INTENT:
+        if wanted[intent] < MIN_INTENT or (question.wants_yes_or_no and intent in _ON_TICKS):
             return
-        slots = _distinct([slot for slot in ranking.slots[:40] if _value(slot.fact, intent) is not None])
+        near = [slot for at, slot in enumerate(ranking.slots) if at < 40 or slot.source is ranking.slots[0].source]
+        slots = _distinct([slot for slot in near if _value(slot.fact, intent) is not None])
+        for slot in near if intent in _BASE_FIRST else ():
+            # A dashboard's tile prints its change.
+            if (
+                slot.source is near[0].source
+                and slot.source.passage.kind == "field"
+                and slot.fact.labels[-1] == "change"
+            ):
+                traits = {"intent": log_odds(wanted[intent]), "weakest": near[0].score / 3, "lead": 2.0}
+                yield replace(of_a_fact(question, slot), kind="operation", traits=traits)
         selections: Iterator[tuple[list[Slot], Traits]]
         if intent in _ON_COLUMNS or intent in _ON_TICKS:
             tables = list(dict.fromkeys(id(slot.source.passage.element) for slot in slots if slot.fact.cell))[:2]
             parts = ([slot for slot in slots if id(slot.source.passage.element) == table] for table in tables)
-            selections = chain.from_iterable(_lines(question, intent, own, ranking) for own in parts)
+            selections = chain.from_iterable(_lines(question, intent, part, ranking) for part in parts)
         else:
             selections = _selections(question, intent, slots)
         for chosen, traits in selections:
@@ -90,7 +102,7 @@ def _value(fact: Fact, intent: str) -> float | None:
 
 
 def _scale(fact: Fact) -> float:
-    return fact.scale or (abs(own.factor) if (own := fact.quantity) and own.multiple else 1.0)
+    return fact.scale or (abs(quantity.factor) if (quantity := fact.quantity) and quantity.multiple else 1.0)
 
 
 def _distinct(slots: Sequence[Slot]) -> list[Slot]:
@@ -99,9 +111,10 @@ def _distinct(slots: Sequence[Slot]) -> list[Slot]:
     for slot in slots:
         element = slot.source.passage.element
         if not any(
-            slot.fact.value == own.fact.value and (element is not own.source.passage.element or not slot.fact.cell)
-            for own in kept
-            if slot.fact.value is not None and slot.fact.year in (own.fact.year, None)
+            slot.fact.value == earlier.fact.value
+            and (element is not earlier.source.passage.element or not slot.fact.cell)
+            for earlier in kept
+            if slot.fact.value is not None and slot.fact.year in (earlier.fact.year, None)
         ):
             kept.append(slot)
     return kept
@@ -116,10 +129,17 @@ def _selections(question: Question, intent: str, slots: Sequence[Slot]) -> Itera
     if takes != "one and a number":
         options = [*combinations(slots[:OPERANDS_TRIED], 2)]
         alike = [slot for slot in slots[:MAX_OPERANDS] if slot.score > slots[0].score - SAME_LIST]
+        options += _beside_the_best(slots)
         options += [alike, slots[:3]] if takes == "several" and len(slots) > 2 else []
         options += [list(filter(None, by_year))] if all(by_year) and (takes == "several" or len(years) == 2) else []
         options = options[-1:] if all(by_year) and len(years) > len(question.years) else options
-    for option in {frozenset(own): own for own in options if len(own) > (takes != "one and a number")}.values():
+    if intent in _BASE_FIRST and len(years) < 2 and slots and (year := slots[0].fact.year):
+        # A change in one year is from the year before, which the question does not name.
+        before = [slot for slot in slots if slot.source is slots[0].source and slot.fact.year == year - 1]
+        options, between = ([(slots[0], before[0])], {year - 1}) if before else (options, between)
+    for option in {
+        frozenset(option): option for option in options if len(option) > (takes != "one and a number")
+    }.values():
         facts, weakest = (
             [slot.fact for slot in option],
             min(s.score for s in option if s.fact.year not in between or s is option[0]),
@@ -154,10 +174,18 @@ def _selections(question: Question, intent: str, slots: Sequence[Slot]) -> Itera
         )
 
 
+def _beside_the_best(slots: Sequence[Slot]) -> Iterator[Sequence[Slot]]:
+    """The best fact, with the next best of its row, and with that of its column."""
+    if slots and (cell := slots[0].fact.cell):
+        others = [slot for slot in slots[1:] if slot.source.passage.element is slots[0].source.passage.element]
+        lines = ([slot for slot in others if slot.fact.cell and slot.fact.cell[at] == cell[at]] for at in (0, 1))
+        yield from ((slots[0], line[0]) for line in lines if line)
+
+
 def _mention(fact: Fact, among: Sequence[Fact], question: Question) -> int:
     """Where the question first has a word that only this fact's labels have."""
-    own = set(terms(fact.name)).difference(*(terms(other.name) for other in among if other is not fact))
-    return next((at for at, term in enumerate(terms(question.text)) if term in own), 0)
+    telling = set(terms(fact.name)).difference(*(terms(other.name) for other in among if other is not fact))
+    return next((at for at, term in enumerate(terms(question.text)) if term in telling), 0)
 
 
 def _lines(
@@ -173,15 +201,17 @@ def _lines(
     roles = element.row_roles if isinstance(element, Table) else None
 
     def line(at: int) -> dict[int, Fact]:
-        own = ((cell, fact) for cell, fact in ranking.facts_of(element).items() if cell[across] == at and cell[0] >= 0)
-        return {cell[1 - across]: fact for cell, fact in own if not roles or roles[cell[0]] == "body"}
+        in_line = (
+            (cell, fact) for cell, fact in ranking.facts_of(element).items() if cell[across] == at and cell[0] >= 0
+        )
+        return {cell[1 - across]: fact for cell, fact in in_line if not roles or roles[cell[0]] == "body"}
 
     facts = line(cells[0][1][across])
     others = [
         (s, cell) for s, cell in cells if s.source.passage.element is element and cell[across] != cells[0][1][across]
     ]
     if intent == "both ticked" and others:
-        facts = {at: facts[at] for at, own in line(others[0][1][across]).items() if own.value is True and at in facts}
+        facts = {at: facts[at] for at, fact in line(others[0][1][across]).items() if fact.value is True and at in facts}
     chosen = [replace(best, fact=fact) for fact in facts.values() if _value(fact, intent) is not None]
     lead = best.score - (others[0][0].score if others else best.score - 6)
     if len(chosen) > (intent != "both ticked"):
@@ -200,7 +230,7 @@ def _lines(
 def _telling_labels(facts: Sequence[Fact], question: Question) -> list[str]:
     """Their rows' labels, or else their columns', whichever tell them apart."""
     levels = [[fact.labels[at] if len(fact.labels) >= -at else "" for fact in facts] for at in (-2, -1)]
-    best = max(levels, key=lambda own: (len(set(filter(None, own))), own[0].lower() not in question.text.lower()))
+    best = max(levels, key=lambda level: (len(set(filter(None, level))), level[0].lower() not in question.text.lower()))
     return [label or str(fact.year or fact.text) for label, fact in zip(best, facts, strict=True)]
 
 
@@ -208,10 +238,12 @@ def _printed(value: float, operation: Operation, facts: Sequence[Fact], scale: f
     """With the currency, the cents and the multiple that its operands have."""
     if operation.unit in ("percent", "none"):
         return format_number(rounded(value)) + "%" * (operation.unit == "percent")
-    quantities = [own for fact in facts if (own := fact.quantity)]
-    currency = next((own.currency for own in quantities if len(own.currency) == 1), "")
-    multiple = next((f" {own.multiple}" for own in quantities if own.multiple and abs(own.factor) == scale), "")
-    has_cents = all(own.digits[-3:-2] in (".", ",") for own in quantities) and bool(quantities)
+    quantities = [quantity for fact in facts if (quantity := fact.quantity)]
+    currency = next((quantity.currency for quantity in quantities if len(quantity.currency) == 1), "")
+    multiple = next(
+        (f" {quantity.multiple}" for quantity in quantities if quantity.multiple and abs(quantity.factor) == scale), ""
+    )
+    has_cents = all(quantity.digits[-3:-2] in (".", ",") for quantity in quantities) and bool(quantities)
     value = value if abs(value - round(value, 4)) < 1e-9 else rounded(value)
     digits = f"{abs(value):.2f}" if has_cents else format_number(abs(value))
     is_percent = all(fact.is_percent for fact in facts) and operation.unit == "same"

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from relook.document.elements import Chart, Table
 from relook.engine.candidates import Candidate, Kind
 from relook.engine.question import Question
+from relook.engine.reading import Opinion
 from relook.engine.retrieve import Ranking
 from relook.models.loglinear import Traits, log_odds
 from relook.retrieval.shortlist import Shortlist, words_asked
@@ -34,30 +35,36 @@ class Pool:
 
     @property
     def lead(self) -> Candidate:
-        """The one that explains it. An unsure program gives way, and so does a formula of one item."""
+        """The one that explains it. An unsure program gives way, and so does a formula that was not needed."""
 
-        def place(own: Candidate) -> tuple[bool, int]:
-            is_weak = (own.kind == "program" and own.outcome.confidence < 0.5) or (
-                own.kind == "measure" and len(own.facts) == 1
+        def place(candidate: Candidate) -> tuple[bool, int]:
+            is_weak = (candidate.kind == "program" and candidate.outcome.confidence < 0.5) or (
+                candidate.kind == "measure" and (len(candidate.facts) == 1 or bool(candidate.traits["is printed"]))
             )
-            return is_weak or bool(own.outcome.reason), get_args(Kind).index(own.kind)
+            return is_weak or bool(candidate.outcome.reason), get_args(Kind).index(candidate.kind)
 
         return min(self.members, key=place)
 
 
-def pools_of(question: Question, ranking: Ranking, candidates: Sequence[Candidate], *, was_read: bool) -> list[Pool]:
+def pools_of(
+    question: Question, ranking: Ranking, candidates: Sequence[Candidate], opinion: Opinion | None
+) -> list[Pool]:
     by_answer: dict[Key, list[Candidate]] = {}
-    for candidate in (own for own in candidates if own.answer):
+    for candidate in (candidate for candidate in candidates if candidate.answer):
         by_answer.setdefault(key_of(candidate.answer), []).append(candidate)
-    shared, pools = _of_the_question(question, ranking, candidates) | {"was read": was_read}, []
+    shared, pools = _of_the_question(question, ranking, candidates), []
     for members in by_answer.values():
         traits = dict(shared)
-        for own in reversed(members):
-            traits |= {own.kind: 1.0} | {f"{own.kind}: {name}": value for name, value in own.traits.items()}
-        for kind in {own.kind for own in members}:
+        for member in reversed(members):
+            traits |= {member.kind: 1.0} | {f"{member.kind}: {name}": value for name, value in member.traits.items()}
+        for kind in {member.kind for member in members}:
             traits |= {f"{kind}: {name}": shared[name] for name in _BY_KIND}
         traits |= _of_the_answer(question, ranking, Pool(members, {}).lead)
         traits |= _of_its_place(members, candidates)
+        if opinion:
+            rated = opinion.traits_of(members[0].answer)
+            is_quoted = any(member.span for member in members)
+            traits |= rated | {f"{name}, if quoted": value * is_quoted for name, value in rated.items()}
         pools.append(Pool(members, traits))
     return pools
 
@@ -79,8 +86,8 @@ def says_the_same(one: Candidate, other: Candidate) -> bool:
         return one is other
     if one.span[1] <= other.span[0] or other.span[1] <= one.span[0]:
         return False
-    mine, theirs = (set(words_of(own.answer)) - STOP_WORDS for own in (one, other))
-    figures = [{word for word in own if word[0].isdigit()} for own in (mine, theirs)]
+    mine, theirs = (set(words_of(candidate.answer)) - STOP_WORDS for candidate in (one, other))
+    figures = [{word for word in words if word[0].isdigit()} for words in (mine, theirs)]
     is_close = 2 * len(mine & theirs) >= MIN_SHARED_WORDS * (len(mine) + len(theirs))
     return figures[0] == figures[1] and (is_close or (bool(figures[0]) and len(mine ^ theirs) <= 2))
 
@@ -90,19 +97,19 @@ def _of_the_question(question: Question, ranking: Ranking, candidates: Sequence[
     sizes: dict[int, int] = {}
     for _, passage in ranking.every:
         sizes[id(passage.element)] = sizes.get(id(passage.element), 0) + len(passage.text)
-    near = Shortlist(own.passage.text for own in ranking.ranked).likeness(words_asked(question.text))
-    programs = [own.outcome.confidence for own in candidates if own.kind == "program"]
+    near = Shortlist(source.passage.text for source in ranking.ranked).likeness(words_asked(question.text))
+    programs = [candidate.outcome.confidence for candidate in candidates if candidate.kind == "program"]
     return {
         **{f"wants a {name}": log_odds(intents[name]) / 3 for name in ("value", "sentence", "claim", "program")},
         "wants ticks": sum(chance for name, chance in intents.items() if "ticked" in name),
         "has a measure": any(
-            own.kind == "measure" and own.answer and not any(own.traits.values()) for own in candidates
+            candidate.kind == "measure" and candidate.answer and sum(candidate.traits.values()) < 0.9
+            for candidate in candidates
         ),
         "wants yes or no": question.wants_yes_or_no,
         "best passage": first.scored.relevance / 3,
         "best fact": max(-9.0, ranking.slots[0].score if ranking.slots else -9.0) / 3,
         "best program": max(programs, default=0.0),
-        "best reading": max((own.traits.get("margin", -3.0) for own in candidates), default=-3.0) / 2,
         "best is prose": first.passage.kind == "prose",
         "is one table": first.passage.kind == "row" and max(sizes.values()) > 0.85 * sum(sizes.values()),
         "least known word": float(near.max(axis=1).min(initial=1)),
@@ -113,9 +120,9 @@ def _of_the_question(question: Question, ranking: Ranking, candidates: Sequence[
 
 def _of_the_answer(question: Question, ranking: Ranking, lead: Candidate) -> Traits:
     words, element = words_of(lead.answer), lead.hit.element
-    texts = [own.passage.text for own in lead.sources[:8]] or [fact.name for fact in lead.facts]
+    texts = [source.passage.text for source in lead.sources[:8]] or [fact.name for fact in lead.facts]
     near = Shortlist([" ".join(texts)]).likeness(words_asked(question.text))
-    relevance = max((own.scored.relevance for own in lead.sources), default=ranking.ranked[0].scored.relevance)
+    relevance = max((source.scored.relevance for source in lead.sources), default=ranking.ranked[0].scored.relevance)
     years = {fact.year for fact in lead.facts} - {None}
     label = next((words_asked(f.labels[1]) for f in lead.facts if f.labels and f.number is not None), [])
     legible = min((fact.confidence for fact in lead.facts), default=element.confidence)
@@ -131,7 +138,7 @@ def _of_the_answer(question: Question, ranking: Ranking, lead: Candidate) -> Tra
         "is of another year": bool(years and question.years and years.isdisjoint(question.period)),
         "is of the year": not years.isdisjoint(question.years),
         "is in prose": bool(lead.sources) and lead.sources[0].passage.kind == "prose",
-        "is a row's label": any(own.cell and not own.labels[1] for own in lead.facts[:1]) and lead.kind == "fact",
+        "is a row's label": any(fact.cell and not fact.labels[1] for fact in lead.facts[:1]) and lead.kind == "fact",
         "is in a chart": isinstance(element, Chart),
         "doubt of its words": 3 * (1 - legible),
         "doubt of its table": 1 - element.confidence if isinstance(element, Table | Chart) else 0.0,
@@ -141,15 +148,16 @@ def _of_the_answer(question: Question, ranking: Ranking, lead: Candidate) -> Tra
 
 def _of_its_place(members: Sequence[Candidate], candidates: Sequence[Candidate]) -> Traits:
     """What the ranker and the reader make of its words, even where they would have cut them otherwise."""
-    placed = [(own.sources[0], own.span) for own in members if own.span]
+    placed = [(member.sources[0], member.span) for member in members if member.span]
     if not placed:
         return {}
     traits = {"words": max(-12.0, *(source.scored.of(span)[0] for source, span in placed)) / 3}
-    for other in reversed([own for own in candidates if own.kind in ("fact", "span") and own.span]):
+    for other in reversed(
+        [candidate for candidate in candidates if candidate.kind in ("fact", "span") and candidate.span]
+    ):
         assert other.span
         if any(s is other.sources[0] and span[0] < other.span[1] and other.span[0] < span[1] for s, span in placed):
             traits |= {f"overlaps a {other.kind}": 1.0, f"chance of that {other.kind}": other.traits["chance"] / 2}
-            traits |= {"margin of that span": other.traits["margin"]} if other.kind == "span" else {}
     return traits
 
 

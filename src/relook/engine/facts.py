@@ -29,7 +29,8 @@ _AMOUNT = (
     r"(?: ?%| ?€(?! ?\d)| per ?cent\b|[ -](?:year|month|week|day|hour|minute)s?\b)?"
 )
 _CODE = r"\w+(?:[-/]\w+)*\d\w*(?:[-/]\w+)*"
-_VALUE = re.compile(rf"(?<![\w.,/-])(?:{_DATE}|{_TIME}|{_AMOUNT}|{_CODE})(?![\w/]|-\w|[.,]\d)")
+_ADDRESS = r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|(?:https?://|www\.)\S*\w"
+_VALUE = re.compile(rf"(?<![\w.,/-])(?:{_ADDRESS}|{_DATE}|{_TIME}|{_AMOUNT}|{_CODE})(?![\w/]|-\w|[.,]\d)")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -91,5 +92,5 @@ def doubt_of(text: str, convention: Convention) -> str:
 
 
 def value_spans(text: str) -> Iterator[Span]:
-    """Where a text has dates, times, amounts and codes."""
+    """Where a text has dates, times, amounts, codes and addresses on the internet."""
     return (found.span() for found in _VALUE.finditer(text))

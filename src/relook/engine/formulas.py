@@ -71,7 +71,10 @@ class Formulas:
         """The same for an item, which a statement may print under another of its labels."""
         asked = f" {' '.join(terms(question))} "
         named = [
-            (key, name) for key, own in self.items.items() for name in own if f" {' '.join(terms(name))} " in asked
+            (key, name)
+            for key, labels in self.items.items()
+            for name in labels
+            if f" {' '.join(terms(name))} " in asked
         ]
         if not (found := max(named, key=lambda pair: len(terms(pair[1])), default=None)):
             return None
@@ -83,7 +86,7 @@ class Formulas:
         keys = {
             tuple(terms(name)): key for key, names in self.items.items() for name in (*names, key.replace("_", " "))
         }
-        keys |= {tuple(terms(name)): own.key for own in self.formulas.values() for name in own.names}
+        keys |= {tuple(terms(name)): formula.key for formula in self.formulas.values() for name in formula.names}
         for pattern, unit in _QUOTIENTS:
             if found := pattern.search(said):
                 over, under = (_operand(terms(found[side]), keys) for side in ("over", "under"))
@@ -91,7 +94,9 @@ class Formulas:
                 if (
                     over
                     and under
-                    and not any(terms(name) == terms(own) for f in self.formulas.values() for own in f.names)
+                    and not any(
+                        terms(name) == terms(known_name) for f in self.formulas.values() for known_name in f.names
+                    )
                 ):
                     return Formula("", (name,), ast.parse(f"{over} / {under}", mode="eval").body, unit)
         return None
@@ -144,9 +149,9 @@ def load_formulas() -> Formulas:
 def _loaded(path: Path, changed_at: int | None) -> Formulas:
     known = tomllib.loads(files(__package__).joinpath(FILE_NAME).read_text(encoding="utf-8"))
     try:
-        own = tomllib.loads(path.read_text(encoding="utf-8-sig")) if changed_at else {}
-        items = {key: _texts(key, labels) for key, labels in (known["items"] | own.get("items", {})).items()}
-        entries = known["formulas"] | own.get("formulas", {})
+        custom = tomllib.loads(path.read_text(encoding="utf-8-sig")) if changed_at else {}
+        items = {key: _texts(key, labels) for key, labels in (known["items"] | custom.get("items", {})).items()}
+        entries = known["formulas"] | custom.get("formulas", {})
         return Formulas(items, {key: _formula(key, entry, {*items, *entries}) for key, entry in entries.items()})
     except (OSError, ValueError, TypeError, SyntaxError) as error:
         raise InputError(f"{path} cannot be used: {error}.") from None
@@ -162,7 +167,7 @@ def _formula(key: str, entry: Any, keys: set[str]) -> Formula:
     if not isinstance(entry, dict) or not isinstance(entry.get("is"), str) or entry.get("unit", "ratio") not in UNITS:
         raise ValueError(f'{key} must be like {{ is = "net_income / revenue", unit = "percent" }}')
     expression = ast.parse(entry["is"].strip(), mode="eval").body
-    if unknown := next((own for own in _keys_in(expression) if own not in keys), None):
+    if unknown := next((used for used in _keys_in(expression) if used not in keys), None):
         raise ValueError(f"{key} uses {unknown}, which is neither an item nor a formula")
     names = (key.replace("_", " "), *_texts(key, entry.get("names", [])))
     return Formula(key, names, expression, entry.get("unit", "ratio"))
@@ -176,8 +181,8 @@ def _keys_in(node: ast.expr) -> list[str]:
             return [key]
         case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), right):
             return _keys_in(left) + _keys_in(right)
-        case ast.UnaryOp(ast.USub(), own):
-            return _keys_in(own)
-        case ast.Call(ast.Name(id=name), [own], []) if name in _FUNCTIONS:
-            return _keys_in(own)
+        case ast.UnaryOp(ast.USub(), operand):
+            return _keys_in(operand)
+        case ast.Call(ast.Name(id=name), [operand], []) if name in _FUNCTIONS:
+            return _keys_in(operand)
     raise ValueError(f"`{ast.unparse(node)}` is not arithmetic")

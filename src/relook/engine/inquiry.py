@@ -95,8 +95,10 @@ class Inquiry:
 
     def _mark_places(self, thought: str, evidence: Sequence[Evidence]) -> None:
         documents = {document.name: document for document in self.library.documents}
-        for file, page in list(dict.fromkeys((own.file, own.page) for own in evidence))[:MAX_PAGES_MARKED]:
-            edit = box_edit(thought, _boxes_of([own for own in evidence if (own.file, own.page) == (file, page)]))
+        for file, page in list(dict.fromkeys((place.file, place.page) for place in evidence))[:MAX_PAGES_MARKED]:
+            edit = box_edit(
+                thought, _boxes_of([place for place in evidence if (place.file, place.page) == (file, page)])
+            )
             self._mark(Place(documents[file], page), Layout(kind="other"), [edit])
 
     def _mark(self, place: Place, layout: Layout, edits: Sequence[Decision]) -> None:
@@ -146,7 +148,7 @@ class Inquiry:
         if self.min_confidence and seen.answer:
             reason = "The numbers do not settle this, and the small vision model cannot say how sure it is."
             return Ending(reason=f"{reason} {ADVICE}", best_guess=seen.answer)
-        read = {f" {' '.join(stems_of(words_in(own)))} " for own in place.document.elements_on(place.page)}
+        read = {f" {' '.join(stems_of(words_in(element)))} " for element in place.document.elements_on(place.page)}
         said = f" {' '.join(stems_of(seen.answer or ''))} "
         if seen.answer and self.min_confidence != 0 and not any(said in text for text in read):
             reason = "The small vision model's answer is not among the words and values that were read."

@@ -20,7 +20,7 @@ from relook.text.numbers import format_number
 from relook.text.search import terms
 from relook.trace.answer import Evidence
 
-MIN_DECIMALS_OF_A_FRACTION = 3
+MIN_DECIMALS_OF_A_FRACTION, MIN_INTENT = 3, 0.15
 _OVER_YEARS = ("change", "percentage change", "average", "highest", "lowest", "each")
 
 Search = Callable[[str], Sequence[Hit]]
@@ -42,15 +42,17 @@ class _Items:
         if key not in self.found:
             labels = self.formulas.items[key]
             passages = passages_in(self.search(" ".join(labels)))
-            self.found[key] = list(_labelled([(hit, fact) for hit, own in passages for fact in own.facts], labels))
+            self.found[key] = list(
+                _labelled([(hit, fact) for hit, passage in passages for fact in passage.facts], labels)
+            )
         return self.found[key]
 
     def value(self, key: str, year: int | None) -> float | None:
-        if not (ranked := [(rank, own) for rank, own in self.printed(key) if own[1].year == year]):
+        if not (ranked := [(rank, printed) for rank, printed in self.printed(key) if printed[1].year == year]):
             return None
-        best = [own for rank, own in ranked if rank == min(rank for rank, _ in ranked)]
+        best = [printed for rank, printed in ranked if rank == min(rank for rank, _ in ranked)]
         # A segment's number is printed under the same label as the whole's, and is smaller.
-        self.used[key, year] = max(best, key=lambda own: abs(_amount(own[1])))
+        self.used[key, year] = max(best, key=lambda printed: abs(_amount(printed[1])))
         self.doubted |= {key} if len({f"{abs(_amount(fact)):.3g}" for _, fact in best}) > 1 else set()
         return _amount(self.used[key, year][1])
 
@@ -68,9 +70,27 @@ def from_formulas(question: Question, ranking: Ranking, search: Search, subject:
     formulas, asked = load_formulas(), question.text.partition("?")[0]
     if not (named := formulas.named_in(asked) or formulas.item_in(asked)):
         return
-    (formula, name), items = named, _Items(formulas, search)
+    items, chances = _Items(formulas, search), {name: ranking.intents[name] for name in _OVER_YEARS}
+    # A formula is its own ratio or share, but an item is only a figure.
+    chances["value"] = 1 - sum(chances.values())
+    if named[0].is_an_item:
+        chances = {"value": chance} if (chance := ranking.intents["value"]) > 0.6 else {}
+    for intent in sorted((name for name in chances if chances[name] > MIN_INTENT), key=lambda name: -chances[name]):
+        items.used = {}
+        for candidate in _measured(question, ranking, named, intent, items, subject):
+            yield replace(candidate, traits=candidate.traits | {"other intent": 1 - chances[intent]})
+
+
+def _measured(
+    question: Question,
+    ranking: Ranking,
+    named: tuple[Formula, str],
+    intent: str,
+    items: _Items,
+    subject: frozenset[str],
+) -> Iterator[Candidate]:
+    (formula, name), formulas, asked = named, items.formulas, question.text.partition("?")[0]
     known = {fact.year for key in formulas.items_of(formula) for _, (_, fact) in items.printed(key)}
-    intent = max(("value", *_OVER_YEARS), key=ranking.intents.__getitem__)
     years: Sequence[int | None] = question.period or sorted(known, key=lambda year: year or 0)[-1:]
     if len(years) > 1 and intent == "value":
         intent = "each"
@@ -92,17 +112,21 @@ def from_formulas(question: Question, ranking: Ranking, search: Search, subject:
     exact = {year: value * (100 if unit == "percent" else 1 / (scale or 1)) for year, value in values.items()}
     results = [
         replace(
-            facts[0], text=format_number(rounded(own)) + "%" * (unit == "percent"), value=own, year=year, scale=None
+            facts[0],
+            text=format_number(rounded(amount)) + "%" * (unit == "percent"),
+            value=amount,
+            year=year,
+            scale=None,
         )
-        for year, own in exact.items()
+        for year, amount in exact.items()
     ]
-    results = [replace(own, labels=(name, str(own.year or ""))) for own in results]
-    working = f"By the formula, {name} = {formula.told}. {'; '.join(f'{own.name} is {own.text}' for own in facts)}."
+    results = [replace(result, labels=(name, str(result.year or ""))) for result in results]
+    working = f"By the formula, {name} = {formula.told}. {'; '.join(f'{fact.name} is {fact.text}' for fact in facts)}."
     outcome = worked_out(intent, results, question) if len(results) > 1 else None
     outcome = outcome or Outcome(results[-1].text, working=f"That gives {results[-1].text}.", exact=results[-1].number)
     if formula.is_an_item:
         outcome, working = Outcome(facts[0].text), f"{facts[0].name} is {facts[0].text}."
-    said = {*terms(" ".join([name, *(own.name for own in facts)])), *GENERAL_WORDS}
+    said = {*terms(" ".join([name, *(fact.name for fact in facts)])), *GENERAL_WORDS}
     unexplained = [word for word in words_asked(asked) if word.isalpha() and not said.issuperset(terms(word))]
     itself = (
         fact for _, (_, fact) in _labelled([(s.source.hit, s.fact) for s in ranking.slots], formula.names, rates=True)
@@ -147,12 +171,12 @@ def _labelled(facts: Sequence[Printed], labels: Sequence[str], *, rates: bool = 
             or (not rates and (fact.is_percent or "per" in terms(" ".join(fact.labels))))
         ):
             continue
-        own = label_terms(fact.labels[1])
-        own = label_terms(f"{fact.labels[1]} {fact.labels[0]}") if own == ("total",) else own
-        if own in wanted:
-            yield wanted.index(own), (hit, fact)
+        said = label_terms(fact.labels[1])
+        said = label_terms(f"{fact.labels[1]} {fact.labels[0]}") if said == ("total",) else said
+        if said in wanted:
+            yield wanted.index(said), (hit, fact)
         elif (
-            any(len(label) > 2 and own[: len(label)] == label for label in wanted)
+            any(len(label) > 2 and said[: len(label)] == label for label in wanted)
             and "and" not in fact.labels[1].split()[2:]
         ):
-            yield len(wanted) + len(own), (hit, fact)
+            yield len(wanted) + len(said), (hit, fact)

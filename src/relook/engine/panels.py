@@ -49,9 +49,9 @@ def _described(question: str, panels: Sequence[Region]) -> tuple[Region, str] | 
     """By the words that tell the titles apart: all of one panel's, or some of only one's."""
     titles = [set(words_of(_TAG.sub("", p.label, 1) if _TAG.match(p.label) else p.label)) for p in panels]
     asked, shared = set(words_of(question)), set.intersection(*titles) if titles else set()
-    whole = [at for at, own in enumerate(titles) if own - shared and own - shared <= asked]
+    whole = [at for at, title in enumerate(titles) if title - shared and title - shared <= asked]
     wanted = set(terms(question))
-    partly = [at for at, own in enumerate(titles) if wanted & set(terms(" ".join(own - shared)))]
+    partly = [at for at, title in enumerate(titles) if wanted & set(terms(" ".join(title - shared)))]
     if len(whole) == 1:
         kept = (word for word in question.split() if not set(words_of(word)) <= titles[whole[0]] | {"and"})
         rest = " ".join(kept)
@@ -75,8 +75,8 @@ def across_panels(question: str, figure: Figure) -> Layout | None:
         places = [2 + names.index(name) for name in chart.data.columns[1:]]
         marks += [replace(mark, row=mark.row + len(rows), column=places[mark.column - 1]) for mark in chart.marks]
         for label, *values in chart.data.rows:
-            own = dict(zip(chart.data.columns[1:], values, strict=True))
-            rows.append((chart.title, label, *(own.get(name, "") for name in names)))
+            by_series = dict(zip(chart.data.columns[1:], values, strict=True))
+            rows.append((chart.title, label, *(by_series.get(name, "") for name in names)))
     data = Data(("Panel", charts[0].axis_titles[0] or "Category", *names), tuple(rows), charts[0].axis_titles[1])
     return Layout(kind="table", confidence=figure.confidence, data=data, marks=tuple(marks))
 
@@ -90,7 +90,7 @@ def _as_series(charts: Sequence[Chart], figure: Figure) -> Layout:
         for at, chart in enumerate(charts, 1)
         for mark in chart.marks
     ]
-    rows = tuple((label, *(own.get(label, "") for own in values)) for label in labels)
+    rows = tuple((label, *(value.get(label, "") for value in values)) for label in labels)
     data = Data(("", *(chart.title for chart in charts)), rows, axis_names=charts[0].axis_titles[:2])
     return Layout(kind="vbar", confidence=figure.confidence, data=data, marks=tuple(marks))
 
@@ -99,14 +99,16 @@ def _offers_a_choice(question: str, panels: Sequence[Region]) -> bool:
     """As in "military or civilian", where each word is in one panel's title."""
     titles = [set(terms(panel.label)) for panel in panels]
     offered = [set(terms(word)) for found in _CHOICE.findall(question) for word in found]
-    return len({at for own in offered for at, title in enumerate(titles) if own and own <= title}) == 2
+    return len({at for words in offered for at, title in enumerate(titles) if words and words <= title}) == 2
 
 
 def with_titles_whole(question: str, panels: Sequence[Region]) -> str:
     """Each word of a choice that is in just one panel's title gives way to that title."""
 
     def whole(word: re.Match[str]) -> str:
-        titles = [panel.label for panel in panels if (own := set(terms(word[0]))) and own <= set(terms(panel.label))]
+        titles = [
+            panel.label for panel in panels if (wanted := set(terms(word[0]))) and wanted <= set(terms(panel.label))
+        ]
         return titles[0] if len(titles) == 1 and titles[0].lower() not in question.lower() else word[0]
 
     return _CHOICE.sub(lambda found: re.sub(r"\w+", whole, found[0]), question)

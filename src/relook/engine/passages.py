@@ -1,11 +1,14 @@
 """Put a page's elements into short passages, which the ranker reads beside the question."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 from typing import Literal
 
 from relook.document.elements import Chart, Element, Field, Picture, Table, Text
 from relook.engine.facts import CROSSES, TICKS, Fact, Span, doubt_of, value_of, value_spans
+from relook.engine.neighbours import Neighbours, has_words
 from relook.geometry import Box
 from relook.tableqa.statements.entries import LineEntry, scale_of, statement_of
 from relook.text.cells import read_values
@@ -22,6 +25,9 @@ MAX_PROSE, MAX_LINE, MAX_LEAD, MAX_LABEL, MAX_CELL = 320, 70, 70, 60, 240
 MAX_CELLS = 9
 # The first blocks of a document say whose it is, with no label.
 LETTERHEAD, LETTERHEAD_BLOCKS = "Letterhead", 3
+# A part of a bill is also said under its usual name, whatever it is printed under.
+BILL_PARTS = {"seller": "Issued by the company or shop", "date": "Date", "tax": "Tax", "total": "Total"}
+_LABELLED = re.compile(rf": +(?P<value>.{{1,{MAX_LINE}}}?)(?=\s[-–|•·]\s|;|\s[^\W\d]+ ?:\s|\s*$)")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,35 +53,51 @@ class Passage:
         return next((fact.box for fact in self.facts if fact.span[0] <= span[0] < fact.span[1]), self.box)
 
 
-def passages_of(elements: Iterable[Element], convention: Convention, *, is_first_page: bool = False) -> list[Passage]:
+def passages_of(elements: Sequence[Element], convention: Convention, *, is_first_page: bool = False) -> list[Passage]:
     passages: list[Passage] = []
-    heading = line_before = ""
+    neighbours, headings, line_before = Neighbours(elements), list[Text](), ""
     for at, element in enumerate(elements):
+        is_line = isinstance(element, Text) and len(element.text) <= MAX_LINE
+        # Prose runs on from the foot of one column to the top of the next. Nothing else does.
+        is_prose = isinstance(element, Text) and not is_line
+        heading = next(
+            (earlier.text[:MAX_LEAD] for earlier in headings[::-1] if is_prose or earlier.box.y1 < element.box.y2), ""
+        )
         match element:
             case Table() | Chart():
-                passages += rows_of(element, heading)
+                passages += rows_of(element, heading, neighbours)
             case Field():
                 passages.append(_field(element, element.group or heading, convention))
+                passages += _choices(element, elements, convention)
+                if element.role in BILL_PARTS:
+                    passages.append(
+                        replace(
+                            _field(replace(element, label=BILL_PARTS[element.role]), "Bill", convention),
+                            element=element,
+                        )
+                    )
             case Text() | Picture() if element.text.strip():
                 lead = LETTERHEAD if is_first_page and at < LETTERHEAD_BLOCKS else heading
                 lead = element.title or lead if isinstance(element, Picture) else lead
-                passages += _sentences(element, _joined(lead, line_before), convention)
-        is_line = isinstance(element, Text) and len(element.text) <= MAX_LINE
-        if isinstance(element, Text) and element.role == "heading":
-            heading, line_before = element.text[:MAX_LEAD], ""
+                labels = [neighbours.above(element.box), neighbours.left_of(element.box)] if is_line else []
+                labels = labels if any(labels) else [line_before]
+                passages += _sentences(element, _joined(lead, *(label[-MAX_LEAD:] for label in labels)), convention)
+        if isinstance(element, Text) and element.role == "heading" and has_words(element.text):
+            headings.append(element)
+            line_before = ""
         else:
-            line_before = element.text if is_line and isinstance(element, Text) else ""
+            line_before = element.text if isinstance(element, Text) and is_line and has_words(element.text) else ""
     return passages
 
 
-def rows_of(element: Table | Chart, heading: str = "") -> Iterator[Passage]:
+def rows_of(element: Table | Chart, heading: str, neighbours: Neighbours) -> Iterator[Passage]:
     data = element.data
     values = element.values if isinstance(element, Table) else read_values(data.rows, data.convention)
     is_numeric = 2 * sum(bool(value) for row in values for value in row[1:]) > sum(
         bool(cell) for row in data.rows for cell in row[1:]
     )
     statement = statement_of(data) if is_numeric else None
-    figures = {(own.row.place, own.column.place): own for own in statement.entries} if statement else {}
+    figures = {(entry.row.place, entry.column.place): entry for entry in statement.entries} if statement else {}
     title = _joined((element.title or heading)[:MAX_LEAD], *getattr(element, "axis_titles", ())[1:])
     scale, section = scale_of(data), ""
     # Among ticks, a blank is a no.
@@ -93,15 +115,19 @@ def rows_of(element: Table | Chart, heading: str = "") -> Iterator[Passage]:
         if line := next((figures[row, at] for at in filled if (row, at) in figures), None):
             section = line.section.name
         for start in range(1, max(len(filled), 2), MAX_CELLS - 1) if filled else ():
-            text = lead = _lead(_joined(title, section[:MAX_LABEL]))
+            # A row of bare figures, in a table with no header, is named by what is printed round it.
+            is_bare = not (has_words(texts[filled[0]]) or any(data.columns) or len(getattr(element, "parts", ())) != 1)
+            beside = neighbours.left_of(_place_of(element, row, filled[0])[1]) if is_bare else ""
+            text = lead = _lead(_joined(title, section[:MAX_LABEL], beside[-MAX_LEAD:]))
             facts = []
             for column in (filled[0], *filled[start : start + MAX_CELLS - 1]):
                 figure, printed = figures.get((row, column)), " ".join(texts[column].split())
+                page, box, confidence = _place_of(element, row, column)
                 name = _column_name(figure, data.columns[column]) if row >= 0 else ""
+                name = neighbours.above(box) if is_bare and not has_words(" ".join(texts)) else name
                 value, number = value_of(printed, data.convention), values[row][column] if row >= 0 else None
                 said = ("no", "yes")[value] if isinstance(value, bool) else printed[:MAX_CELL]
                 said = f"{name[:MAX_LABEL]}: {said}" if name else said
-                page, box, confidence = _place_of(element, row, column)
                 key = "" if column == filled[0] else figure.row.name if figure else texts[filled[0]]
                 facts.append(
                     Fact(
@@ -165,6 +191,9 @@ def _field(field: Field, heading: str, convention: Convention) -> Passage:
     text = f"{lead}{said}" + (f"; change: {field.change}" if field.change else "")
     end = len(lead) + len(said)
     parts = [(printed, (len(lead), end), (field.group, label)), (field.change, (end + 2, len(text)), (label, "change"))]
+    if isinstance(value_of(printed, convention), date) and len(spans := list(value_spans(printed))) == 2:
+        start = end - len(printed)  # a day and its time are two values
+        parts[:1] = [(printed[a:b], (start + a if a else len(lead), start + b), (field.group, label)) for a, b in spans]
     facts = tuple(
         Fact(
             text=part,
@@ -180,6 +209,20 @@ def _field(field: Field, heading: str, convention: Convention) -> Passage:
         if part
     )
     return Passage(kind="field", element=field, page=field.page, box=field.box, text=text, start=len(lead), facts=facts)
+
+
+def _choices(field: Field, elements: Sequence[Element], convention: Convention) -> list[Passage]:
+    """A group of options also reads as one field, whose value is those that are ticked."""
+    ticked = [
+        element
+        for element in elements
+        if isinstance(element, Field) and element.is_ticked and element.group == field.group
+    ]
+    if not (field.group and ticked and ticked[0] is field):
+        return []
+    text, box = ", ".join(option.label for option in ticked), Box.around(option.box for option in ticked)
+    whole = replace(field, label=field.group.rstrip(":"), text=text, box=box, group="", is_ticked=None)
+    return [replace(_field(whole, "", convention), element=field)]
 
 
 def _sentences(element: Text | Picture, heading: str, convention: Convention) -> Iterator[Passage]:
@@ -229,11 +272,17 @@ def _windows(text: str) -> list[Span]:
 
 
 def _short_lines(text: str, starts: Sequence[int]) -> list[Span]:
-    """A block of short lines, such as an address, may hold a value on each line or be one as a whole."""
-    lines = [_trimmed(text, span) for span in zip([0, *starts], [*starts, len(text)], strict=True)]
-    if any(stop - start > MAX_LINE for start, stop in lines):
-        return []
-    return [span for span in (*lines, *([(0, len(text))] if len(text) <= 2 * MAX_LINE else ())) if span[0] < span[1]]
+    """A block of short lines, such as an address, may hold a value on each line or be one as a whole.
+
+    A label that ends with a colon is no part of a value.
+    """
+    lines = list(zip([0, *starts], [*starts, len(text)], strict=True))
+    values = [found.span("value") for line in lines for found in _LABELLED.finditer(text, *line)]
+    if all(stop - start <= MAX_LINE for start, stop in lines):
+        lines += [(0, len(text))] * (len(text) <= 2 * MAX_LINE)
+        values += [line for line in lines if not re.search(r":(?:\s|$)", text[slice(*line)])]
+    spans = (_trimmed(text, span) for span in values)
+    return [(start, stop) for start, stop in spans if 0 < stop - start <= 2 * MAX_LINE and text[stop - 1] != ":"]
 
 
 def _years_of(text: str, convention: Convention) -> dict[Span, int]:
@@ -242,8 +291,8 @@ def _years_of(text: str, convention: Convention) -> dict[Span, int]:
     for start, stop in sentence_spans(text):
         years = [(year, (start + a, start + b)) for year, (a, b) in year_matches(text[start:stop])]
         spans = [(start + a, start + b) for a, b in value_spans(text[start:stop])] if years else []
-        figures = [own for own in spans if isinstance(value_of(text[slice(*own)], convention), float)]
-        figures = [own for own in figures if not any(own[0] < at[1] and at[0] < own[1] for _, at in years)]
+        figures = [span for span in spans if isinstance(value_of(text[slice(*span)], convention), float)]
+        figures = [figure for figure in figures if not any(figure[0] < at[1] and at[0] < figure[1] for _, at in years)]
         for place, (first, last) in enumerate(figures):
             # A year that follows a figure counts as twice as near.
             distances = [(max(at[0] - last, 2 * (first - at[1])), year) for year, at in years]

@@ -29,8 +29,15 @@ def from_programs(
         return  # the search takes a tick and a cross for any other text
     scores = {slot.fact: slot.score for slot in ranking.slots}
     floor = ranking.ranked[0].scored.relevance - FAR_BELOW
-    hits = {id(own.hit.element): own.hit for own in ranking.ranked[::-1] if isinstance(own.hit.element, Table | Chart)}
-    rows = {key: tuple(own for own in ranking.ranked if own.hit.element is hit.element) for key, hit in hits.items()}
+    hits = {
+        id(source.hit.element): source.hit
+        for source in ranking.ranked[::-1]
+        if isinstance(source.hit.element, Table | Chart)
+    }
+    rows = {
+        key: tuple(source for source in ranking.ranked if source.hit.element is hit.element)
+        for key, hit in hits.items()
+    }
     for at, key in enumerate(sorted(rows, key=lambda key: -rows[key][0].scored.relevance)[:TABLES_SEARCHED]):
         hit, element = hits[key], hits[key].element
         assert isinstance(element, Table | Chart)
@@ -42,7 +49,7 @@ def from_programs(
             continue
         facts = tuple(every[cell] for cell in outcome.cells[:MAX_EVIDENCE] if cell in every)
         scales = {fact.scale for fact in facts if fact.number is not None and fact.labels[1]}
-        used = [own for own in rows[key] if any(fact in facts for fact in own.passage.facts)]
+        used = [source for source in rows[key] if any(fact in facts for fact in source.passage.facts)]
         read = [fact for fact in facts if fact.text == outcome.answer and fact in scores]
         yield Candidate(
             kind="program",
@@ -73,8 +80,10 @@ def _solved(question: Question, hit: Hit, layout: Layout, subject: frozenset[str
     # The columns of these are different things about one point, and not series of one thing.
     is_listing = getattr(hit.element, "chart", "") in ("scatter", "box", "intervals")
     around = (
-        f"{own.title} {own.unit} {' '.join(own.notes)}" if isinstance(own, Structured) else words_in(own)
-        for own in hit.place.document.elements_on(hit.place.page)
+        f"{element.title} {element.unit} {' '.join(element.notes)}"
+        if isinstance(element, Structured)
+        else words_in(element)
+        for element in hit.place.document.elements_on(hit.place.page)
     )
     outcome = solve(
         with_points_named(asked, layout), replace(layout, kind="table") if is_listing else layout, "\n".join(around)
@@ -86,9 +95,9 @@ def _evidence(outcome: Outcome, hit: Hit, layout: Layout) -> Iterator[Evidence]:
     element, name = hit.element, hit.place.document.name
     # Of a long table, each page keeps a cell, so that none that was used goes unnamed.
     pages = {
-        own.page: at
+        cell.page: at
         for at in outcome.cells[MAX_EVIDENCE:]
-        if isinstance(element, Table) and (own := element.cell_at(*at))
+        if isinstance(element, Table) and (cell := element.cell_at(*at))
     }
     for row, column in (*outcome.cells[:MAX_EVIDENCE], *pages.values()):
         if isinstance(element, Table) and element.data == layout.data:
@@ -100,9 +109,9 @@ def _evidence(outcome: Outcome, hit: Hit, layout: Layout) -> Iterator[Evidence]:
 
 def _place_of(row: int, column: int, layout: Layout) -> Box | None:
     # A label stands for its mark, where it has only one.
-    own = [mark.box for mark in layout.marks if mark.row == row and column in (mark.column, 0)]
-    if len(own) == 1:
-        return own[0]
+    marks = [mark.box for mark in layout.marks if mark.row == row and column in (mark.column, 0)]
+    if len(marks) == 1:
+        return marks[0]
     if layout.categories:
         return layout.categories[row].box if 0 <= row < len(layout.categories) else None
     is_known = 0 <= row < len(layout.rows) and column < len(layout.columns)

@@ -45,7 +45,9 @@ class Question:
     @property
     def numbers(self) -> list[float]:
         said = re.findall(r"\d[\d,.]*\d|\w+", without_years(self.text))
-        return [own for word in said if (own := CARDINALS.index(word) if word in CARDINALS else parse_number(word))]
+        return [
+            number for word in said if (number := CARDINALS.index(word) if word in CARDINALS else parse_number(word))
+        ]
 
     @property
     def wants_yes_or_no(self) -> bool:

@@ -17,7 +17,7 @@ PAGES_READ, TOKENS = 6, 4000
 def ranked(library: Library, words: str) -> list[tuple[Hit, Passage]]:
     """The best first."""
     every = passages_in(library.find(words, pages=PAGES_READ).hits)
-    return [(own.hit, own.passage) for own in rank(words, every, TOKENS).ranked] if every else []
+    return [(source.hit, source.passage) for source in rank(words, every, TOKENS).ranked] if every else []
 
 
 def printing(library: Library, words: str) -> Iterator[tuple[Hit, Passage]]:

@@ -26,7 +26,7 @@ MIN_RIVAL_CHANCE = 0.25
 
 def verdict_on(weighing: Weighing, library: Library, floor: float) -> Ending:
     """With a `floor` of 0, any answer is given."""
-    passages = tuple(own.evidence for own in weighing.ranking.ranked[:PASSAGES_SHOWN])
+    passages = tuple(source.evidence for source in weighing.ranking.ranked[:PASSAGES_SHOWN])
     held = Ending(
         passages=passages,
         warnings=(f"{reader.UNAVAILABLE} Only figures and whole sentences were tried.",) * weighing.lacks_reader,
@@ -37,7 +37,7 @@ def verdict_on(weighing: Weighing, library: Library, floor: float) -> Ending:
     held = replace(held, confidence=chance, best_guess=best.answer)
     if floor and (doubt := doubt_about(best, weighing, library)):
         return replace(held, reason=_foreign(weighing.question) or doubt, confidence=min(chance, 1 - chance))
-    rival = next((own for odds, own in others if odds >= MIN_RIVAL_CHANCE and _is_elsewhere(own, best)), None)
+    rival = next((other for odds, other in others if odds >= MIN_RIVAL_CHANCE and _is_elsewhere(other, best)), None)
     disagreement = (
         f"Two places disagree: {_where(best)} gives {best.answer}, and {_where(rival)} gives {rival.answer}."
         if rival
@@ -77,12 +77,14 @@ def refusal(why: str) -> str:
 def _cause(weighing: Weighing) -> str:
     """What a formula or the best table lacks."""
     first = weighing.ranking.ranked[0].hit.element
-    own = [
+    outcomes = [
         c.outcome
         for c in weighing.candidates
         if c.kind == "measure" or (c.kind == "program" and c.hit.element is first)
     ]
-    return next(filter(None, (outcome.reason for outcome in own)), "") or next((o.hint for o in own if o.answer), "")
+    return next(filter(None, (outcome.reason for outcome in outcomes)), "") or next(
+        (o.hint for o in outcomes if o.answer), ""
+    )
 
 
 def _foreign(question: Question) -> str:
@@ -106,7 +108,7 @@ def _absent(weighing: Weighing, best: Candidate, library: Library) -> str:
     question, (document, page) = weighing.question, (best.hit.place.document, best.hit.place.page)
     if best.kind == "program":
         return ""
-    pages = {own.page for own in best.evidence if own.file == document.name} | {page}
+    pages = {place.page for place in best.evidence if place.file == document.name} | {page}
     around = [f"{getattr(e, 'title', '')} {words_in(e)}" for n in pages for e in document.elements_on(n)]
     data = best.layout.data if best.layout and best.kind == "fact" else None
     if data and (reason := absent_year(question.text, data, "table", "\n".join(around))):
@@ -121,7 +123,7 @@ def _absent(weighing: Weighing, best: Candidate, library: Library) -> str:
 
 def _is_elsewhere(rival: Candidate, best: Candidate) -> bool:
     """A sentence rounds what a table prints in thousands, which is no disagreement."""
-    a, b = (re.sub(r"\D", "", own.answer)[:2] for own in (rival, best))
+    a, b = (re.sub(r"\D", "", candidate.answer)[:2] for candidate in (rival, best))
     return rival.hit.element is not best.hit.element and not (a and a == b and rival.scale != best.scale)
 
 

@@ -8,15 +8,19 @@ from relook.document.elements import Chart
 from relook.document.layout import Layout
 from relook.engine.arithmetic import from_operations
 from relook.engine.calibrator import Pool, chances, pools_of, says_the_same
-from relook.engine.candidates import Candidate, from_facts, from_parts, from_reading, passages_to_read
+from relook.engine.candidates import Candidate, from_facts, from_parts, from_sentences
 from relook.engine.measures import from_formulas
 from relook.engine.programs import from_programs
 from relook.engine.question import Question
+from relook.engine.reading import Opinion, from_reading, opinion_on
 from relook.engine.retrieve import Ranking, passages_in, rank
 from relook.models import reader
 from relook.retrieval.library import Hit, Library
 from relook.retrieval.subjects import without_subject
 from relook.tableqa.forms import in_form
+
+# The reader doubles the time that a question takes, and it has to be downloaded.
+SURE_WITHOUT_READING, MIN_WISH_TO_READ = 0.9, 0.08
 
 
 @dataclass(frozen=True)
@@ -25,12 +29,12 @@ class Weighing:
     ranking: Ranking
     candidates: Sequence[Candidate]
     """With those that have only a reason why there is no answer."""
-    lacks_reader: bool
+    opinion: Opinion | None = None
+    lacks_reader: bool = False
 
     @cached_property
     def pools(self) -> list[Pool]:
-        was_read = any(own.kind == "span" for own in self.candidates)
-        return pools_of(self.question, self.ranking, self.candidates, was_read=was_read)
+        return pools_of(self.question, self.ranking, self.candidates, self.opinion)
 
     @cached_property
     def answers(self) -> list[tuple[float, Candidate]]:
@@ -38,23 +42,50 @@ class Weighing:
         found = list(zip(chances(self.pools), (pool.lead for pool in self.pools), strict=True)) if self.pools else []
         answers: list[tuple[float, Candidate]] = []
         wants_a_sentence = self.ranking.intents["sentence"] > 0.5
-        for chance, own in sorted(
+        for chance, candidate in sorted(
             found, key=lambda one: (not (wants_a_sentence and one[1].kind == "sentence"), -one[0])
         ):
             same = (
                 at
                 for at, (_, kept) in enumerate(answers)
-                if says_the_same(kept, own) or (wants_a_sentence and _holds(kept, own))
+                if says_the_same(kept, candidate) or (wants_a_sentence and _holds(kept, candidate))
             )
             if (at := next(same, None)) is None:
-                answers.append((chance, own))
+                answers.append((chance, candidate))
             else:
                 answers[at] = (answers[at][0] + chance, answers[at][1])
         return sorted(answers, key=lambda one: -one[0])
 
+    def with_reading(self) -> "Weighing":
+        """The reader cannot calculate, and is no help on a table of figures that stands alone."""
+        question, ranking = self.question, self.ranking
+        wish = sum(ranking.intents[intent] for intent in ("value", "sentence"))
+        is_one_table = (
+            len({id(passage.element) for _, passage in ranking.every}) == 1 and ranking.every[0][1].kind == "row"
+        )
+        if is_one_table or (wish < MIN_WISH_TO_READ and not question.wants_yes_or_no):
+            return self
+        if not reader.is_available():
+            return replace(self, lacks_reader=True)
+        order = {"fact": 0, "part": 1}
+        answers = [
+            candidate.answer
+            for candidate in sorted(self.candidates, key=lambda candidate: order.get(candidate.kind, 2))
+            if candidate.kind != "sentence"
+        ]
+        opinion = opinion_on(question, ranking, [*dict.fromkeys(filter(None, answers))])
+        found = (_in_form(candidate, question) for candidate in from_reading(question, ranking, opinion))
+        return replace(self, candidates=[*self.candidates, *found], opinion=opinion)
+
 
 def weigh(typed: str, library: Library, hits: Sequence[Hit], given: Layout | None = None) -> Weighing | None:
     """None if nothing was read. `given` is a layout to use in place of the first hit's."""
+    weighing = first_weighing(typed, library, hits, given)
+    is_settled = not weighing or (weighing.answers and weighing.answers[0][0] >= SURE_WITHOUT_READING)
+    return weighing.with_reading() if weighing and not is_settled else weighing
+
+
+def first_weighing(typed: str, library: Library, hits: Sequence[Hit], given: Layout | None = None) -> Weighing | None:
     if given and hits:
         hits = [replace(hits[0], element=replace(Chart.of(given), page=hits[0].place.page))] if given.data else []
     if not (every := passages_in(hits)):
@@ -69,18 +100,15 @@ def weigh(typed: str, library: Library, hits: Sequence[Hit], given: Layout | Non
     def search(label: str) -> Sequence[Hit]:
         return library.find(label, printed_in=document).hits
 
-    passages = passages_to_read(ranking)
     found = [
         *from_facts(bare, ranking),
         *from_parts(ranking),
-        *from_reading(bare, passages),
+        *from_sentences(ranking),
         *from_operations(bare, ranking),
     ]
     found += () if given else from_formulas(bare, ranking, search, subject)
-    candidates = [*(_in_form(own, question) for own in found), *from_programs(question, ranking, subject, given)]
-    if question.form.multiple:
-        candidates = [replace(own, scale=own.scale and question.form.multiple) for own in candidates]
-    return Weighing(bare, ranking, candidates, bool(passages) and not reader.is_available())
+    programs = (_rescaled(candidate, question) for candidate in from_programs(question, ranking, subject, given))
+    return Weighing(bare, ranking, [*(_in_form(candidate, question) for candidate in found), *programs])
 
 
 def _holds(sentence: Candidate, part: Candidate) -> bool:
@@ -88,4 +116,8 @@ def _holds(sentence: Candidate, part: Candidate) -> bool:
 
 
 def _in_form(candidate: Candidate, question: Question) -> Candidate:
-    return replace(candidate, outcome=in_form(candidate.outcome, question.form, candidate.scale))
+    return _rescaled(replace(candidate, outcome=in_form(candidate.outcome, question.form, candidate.scale)), question)
+
+
+def _rescaled(candidate: Candidate, question: Question) -> Candidate:
+    return replace(candidate, scale=candidate.scale and (question.form.multiple or candidate.scale))

@@ -35,32 +35,34 @@ def from_model(
 ) -> tuple[dict[str, Extracted | None], list[Item]]:
     document, places = library.documents[0], _places(library, columns)
     document.load(place.page for place in places)
-    text = "\n\n".join(f"Page {own.page}:\n{document.page(own.page).printed.text}" for own in places)
-    fields = [f"- {json.dumps(own.name)} ({own.kind}): {own.description}".rstrip(": ") for own in columns]
-    fields += [f'- "items": a list of objects with {json.dumps([own.name for own in item_columns])}'] * bool(
+    text = "\n\n".join(f"Page {place.page}:\n{document.page(place.page).printed.text}" for place in places)
+    fields = [f"- {json.dumps(column.name)} ({column.kind}): {column.description}".rstrip(": ") for column in columns]
+    fields += [f'- "items": a list of objects with {json.dumps([column.name for column in item_columns])}'] * bool(
         item_columns
     )
     request = REQUEST.format(fields="\n".join(fields), text=text[:MAX_CHARACTERS])
-    pictures = [document.picture(own.page) for own in places[:MAX_PICTURES]]
+    pictures = [document.picture(place.page) for place in places[:MAX_PICTURES]]
     try:
         reply = model.complete([Message("user", (*pictures, request))]).text
     except TextOnlyError:
         reply = model.complete([Message("user", (request,))]).text
     given, convention = _parsed(reply, model.name), convention_of([text])
-    values = {own.name: _located(given.get(own.name), own, document, places, convention) for own in columns}
+    values = {column.name: _located(given.get(column.name), column, document, places, convention) for column in columns}
     rows = (
         [row for row in given.get("items") or () if isinstance(row, dict)]
         if isinstance(given.get("items"), list)
         else []
     )
-    return values, [{own.name: _typed(row.get(own.name), own, convention) for own in item_columns} for row in rows]
+    return values, [
+        {column.name: _typed(row.get(column.name), column, convention) for column in item_columns} for row in rows
+    ]
 
 
 def _places(library: Library, columns: Sequence[Column]) -> list[Place]:
     """All the pages of a short file; of a long one, the first and the best for each column."""
     if len(library.places) <= MAX_PAGES:
         return library.places
-    best = [library.places[0], *(library.find(own.question).place for own in columns)]
+    best = [library.places[0], *(library.find(column.question).place for column in columns)]
     return sorted(set(best), key=lambda place: place.page)
 
 
@@ -83,15 +85,19 @@ def _located(
         return None
     if (value := _typed(said, column, convention)) is None:
         return Extracted(str(said), str(said), 0.0, doubt=f"The model gave {said}, which is no {column.kind}.")
-    passages = passages_in(Hit(place, own, 0.0, 0.0) for place in places for own in document.elements_on(place.page))
-    same = [own for own in printed_in(passages) if typed(own.text, column.kind, convention) == value]
+    passages = passages_in(
+        Hit(place, element, 0.0, 0.0) for place in places for element in document.elements_on(place.page)
+    )
+    same = [printed for printed in printed_in(passages) if typed(printed.text, column.kind, convention) == value]
     if best := max(
-        same, key=lambda own: max((fit_of(label, column.labels) for label, _ in own.labels), default=0), default=None
+        same,
+        key=lambda printed: max((fit_of(label, column.labels) for label, _ in printed.labels), default=0),
+        default=None,
     ):
         fact = best.fact
         value = value * (fact.scale or 1) if column.kind == "amount" else value
         return Extracted(value, best.text, fact.confidence, fact.page, fact.box, fact.doubt * (column.kind == "date"))
     words = re.compile(r"(?<![\w.,])" + r"\W*".join(map(re.escape, plain(str(said)).split())) + r"(?![.,]?\w)")
-    if passage := next((own for _, own in passages if words.search(plain(own.body))), None):
+    if passage := next((each for _, each in passages if words.search(plain(each.body))), None):
         return Extracted(value, str(said), passage.element.confidence, passage.page, passage.box)
     return Extracted(value, str(said), 0.0, doubt=f"The model gave {said}, which was not found on the page.")

@@ -22,7 +22,7 @@ def embedded_values(attachments: Sequence[bytes], columns: Sequence[Column]) -> 
 
 
 def _values(root: etree._Element, columns: Sequence[Column]) -> Iterator[tuple[str, Typed]]:
-    for column in (own for own in columns if own.factur_x):
+    for column in (column for column in columns if column.factur_x):
         with suppress(ValueError, SyntaxError):
             if text := (root.findtext(".//{*}" + column.factur_x.replace("/", "/{*}")) or "").strip():
                 if column.kind == "date":

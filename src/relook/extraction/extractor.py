@@ -26,7 +26,7 @@ from relook.trace.usage import Usage
 
 def record_of(library: Library, schema: Schema, asker: Asker) -> tuple[Record, Usage]:
     document, budget = library.documents[0], asker.context(library, "extract").budget
-    first, *fallback = ([Metered(model, budget) for model in own.models] for own in asker.answerers)
+    first, *fallback = ([Metered(model, budget) for model in answerer.models] for answerer in asker.answerers)
     if first:
         record = Record(document.name, *from_model(first[0], library, schema.columns, schema.items))
     else:
@@ -34,13 +34,13 @@ def record_of(library: Library, schema: Schema, asker: Asker) -> tuple[Record, U
     embedded = (
         embedded_values(document.attachments(), schema.columns) if any(c.factur_x for c in schema.columns) else {}
     )
-    for model in (model for own in fallback for model in own):
-        _mend(record, [own for own in schema.columns if own.name not in embedded], model, library)
-    return reviewed(with_embedded(record, embedded), schema, document), budget.usage
+    for model in (model for models in fallback for model in models):
+        _mend(record, [column for column in schema.columns if column.name not in embedded], model, library)
+    return reviewed(with_embedded(record, embedded, library), schema, document), budget.usage
 
 
 def _mend(record: Record, columns: Sequence[Column], model: Model, library: Library) -> None:
-    if doubtful := [own for own in columns if is_doubtful(own, record.values[own.name])]:
+    if doubtful := [column for column in columns if is_doubtful(column, record.values[column.name])]:
         record.values |= from_model(model, library, doubtful, ())[0]
 
 
@@ -59,7 +59,9 @@ def extract(
     schema, asker = schema_of(wanted), Asker(Options(model=model, fallback=fallback))
     given: Sequence[Any] = files if isinstance(files, list | tuple) else [files]
     return list(
-        records_of((own for one in given for own in (files_in(Path(one)) if is_folder(one) else [one])), schema, asker)
+        records_of(
+            (file for one in given for file in (files_in(Path(one)) if is_folder(one) else [one])), schema, asker
+        )
     )
 
 

@@ -37,9 +37,9 @@ def filled(library: Library, schema: Schema) -> Record:
     document.load(numbers)
     text = "\n".join(document.page(number).printed.text for number in numbers)
     convention, hits = convention_of([text]), list(_hits(library, numbers))
-    labelled = [own for own in schema.columns if len(own.labels) > 1]
+    labelled = [column for column in schema.columns if len(column.labels) > 1]
     printed = printed_in(passages_in(hits)) if labelled else []
-    options = exclusive({own.name: options_for(own, labelled, printed, convention) for own in labelled})
+    options = exclusive({column.name: options_for(column, labelled, printed, convention) for column in labelled})
     lists = item_lists(document, schema, convention)[:MAX_LISTS_TRIED] if schema.items else []
     values, items = _best(options, lists or [[]], schema.checks)
     for column in schema.columns:
@@ -47,12 +47,12 @@ def filled(library: Library, schema: Schema) -> Record:
             values[column.name] = _currency(text, hits)
         elif column.name not in options:
             values[column.name] = _asked(column, library, convention)
-    return Record(document.name, {own.name: values[own.name] for own in schema.columns}, items)
+    return Record(document.name, {column.name: values[column.name] for column in schema.columns}, items)
 
 
 def _hits(library: Library, numbers: Sequence[int]) -> Iterator[Hit]:
     seen = set()
-    for place in (own for own in library.places if own.page in numbers):
+    for place in (place for place in library.places if place.page in numbers):
         for element in place.document.elements_on(place.page):
             is_repeated = isinstance(element, Text) and element.role == "running" and place.page != numbers[0]
             if id(element) not in seen and not is_repeated:
@@ -63,20 +63,22 @@ def _hits(library: Library, numbers: Sequence[int]) -> Iterator[Hit]:
 def _asked(column: Column, library: Library, convention: Convention) -> Extracted | None:
     """The engine's likeliest answer of the right type."""
     weighing = weigh(column.question, library, library.find(column.question).hits)
-    for chance, own in weighing.answers if weighing else ():
-        is_printed = own.outcome.exact is None or own.kind == "measure"
+    for chance, candidate in weighing.answers if weighing else ():
+        is_printed = candidate.outcome.exact is None or candidate.kind == "measure"
         if (
             chance >= MIN_GIVEN
             and is_printed
-            and own.evidence
-            and (value := typed(own.answer, column.kind, convention)) is not None
+            and candidate.evidence
+            and (value := typed(candidate.answer, column.kind, convention)) is not None
         ):
             assert weighing
-            value = value * (own.scale or 1) if isinstance(value, float) and column.kind == "amount" else value
-            doubt = doubt_about(own, weighing, library) or "".join(
-                f.doubt for f in own.facts[:1] if column.kind == "date"
+            value = value * (candidate.scale or 1) if isinstance(value, float) and column.kind == "amount" else value
+            doubt = doubt_about(candidate, weighing, library) or "".join(
+                f.doubt for f in candidate.facts[:1] if column.kind == "date"
             )
-            return Extracted(value, own.answer, chance, own.evidence[0].page, own.evidence[0].box, doubt)
+            return Extracted(
+                value, candidate.answer, chance, candidate.evidence[0].page, candidate.evidence[0].box, doubt
+            )
     return None
 
 
@@ -92,28 +94,34 @@ def _best(
     options: Mapping[str, Sequence[Option]], lists: Sequence[list[Item]], checks: Sequence[SumCheck]
 ) -> tuple[dict[str, Extracted | None], list[Item]]:
     """The columns that the checks join are chosen together."""
-    joined = [name for name in options if any(name in (*own.parts, *own.wholes) for own in checks)]
+    joined = [name for name in options if any(name in (*check.parts, *check.wholes) for check in checks)]
     depth = max(1, int((MAX_COMBINATIONS / len(lists)) ** (1 / max(len(joined), 1))) - 1)
 
     def holding(picked: Sequence[Option | None], items: list[Item]) -> list[SumCheck]:
-        values = {name: own.found for name, own in zip(joined, picked, strict=True) if own and own.is_labelled}
-        return [own for own in checks if _outcome(own, values, items) == ""]
+        values = {
+            name: option.found for name, option in zip(joined, picked, strict=True) if option and option.is_labelled
+        }
+        return [check for check in checks if _outcome(check, values, items) == ""]
 
     def worth(way: tuple[Sequence[Option | None], int]) -> float:
         picked, at = way
-        return sum(own.score for own in picked if own) + CHECK_HOLDS * len(holding(picked, lists[at])) - 0.5 * at
+        return (
+            sum(option.score for option in picked if option) + CHECK_HOLDS * len(holding(picked, lists[at])) - 0.5 * at
+        )
 
     picked, at = max(
         product(product(*([None, *options[name][:depth]] for name in joined)), range(len(lists))), key=worth
     )
-    chosen_for = {name: next(iter(own), None) for name, own in options.items()} | dict(zip(joined, picked, strict=True))
+    chosen_for = {name: next(iter(ranked), None) for name, ranked in options.items()} | dict(
+        zip(joined, picked, strict=True)
+    )
     values: dict[str, Extracted | None] = {}
     for name, option in chosen_for.items():
-        bonus = CHECK_HOLDS * any(name in (*own.parts, *own.wholes) for own in holding(picked, lists[at]))
+        bonus = CHECK_HOLDS * any(name in (*check.parts, *check.wholes) for check in holding(picked, lists[at]))
         # A number that adds up was read rightly too.
         legible = option and replace(option.found, confidence=1.0 if bonus else option.found.confidence)
         raised = option and legible and replace(option, score=option.score + bonus, found=legible)
-        found = raised and chosen(raised, [raised, *(own for own in options[name] if own is not option)])
+        found = raised and chosen(raised, [raised, *(other for other in options[name] if other is not option)])
         values[name] = found if found and found.confidence >= MIN_GIVEN else None
     return values, lists[at]
 
@@ -124,11 +132,11 @@ def _outcome(check: SumCheck, values: Values, items: Sequence[Item]) -> str | No
     def amount(name: str) -> float | None:
         if name.startswith("items."):
             return sum(float(item[name.removeprefix("items.")] or 0) for item in items) if items else None
-        return float(own.value) if (own := values.get(name)) else None
+        return float(found.value) if (found := values.get(name)) else None
 
     parts, wholes = (
         list(map(amount, check.parts)),
-        {name: own for name in check.wholes if (own := amount(name)) is not None},
+        {name: value for name in check.wholes if (value := amount(name)) is not None},
     )
     if None in parts or not wholes:
         return None
@@ -140,18 +148,30 @@ def _outcome(check: SumCheck, values: Values, items: Sequence[Item]) -> str | No
     return f"{told.capitalize()} is {format_number(round(total, 2))}, but the {name} is {format_number(whole)}."
 
 
-def with_embedded(record: Record, embedded: Mapping[str, Typed]) -> Record:
+def with_embedded(record: Record, embedded: Mapping[str, Typed], library: Library) -> Record:
     """What the print lacks is taken from the file's own data, and where they differ, both are told."""
     for name, value in embedded.items():
-        own = record.values[name]
-        if own and not _is_same(own.value, value):
-            doubt = f"The print has {own.text}, but the file's Factur-X data has {value}."
+        printed = record.values[name]
+        if isinstance(value, str) and not (printed and _is_same(printed.value, value)):
+            printed = _printed(value, library) or printed  # another name or date was taken for it
+        if printed and not _is_same(printed.value, value):
+            doubt = f"The print has {printed.text}, but the file's Factur-X data has {value}."
             record.values[name] = Extracted(value, str(value), 1.0, doubt=doubt)
         else:
             record.values[name] = (
-                replace(own, value=value, confidence=1.0, doubt="") if own else Extracted(value, str(value), 1.0)
+                replace(printed, value=value, confidence=1.0, doubt="")
+                if printed
+                else Extracted(value, str(value), 1.0)
             )
     return record
+
+
+def _printed(value: str, library: Library) -> Extracted | None:
+    for _, passage in passages_in(_hits(library, library.documents[0].numbers[:END_PAGES])):
+        for fact in passage.facts:
+            if value in (str(fact.value), *fact.text.split()) or (" " in value and value in fact.text):
+                return Extracted(value, fact.text, fact.confidence, fact.page, fact.box)
+    return None
 
 
 def _is_same(one: Typed, other: Typed) -> bool:
@@ -161,8 +181,8 @@ def _is_same(one: Typed, other: Typed) -> bool:
     return fuzz.token_set_ratio(str(one), str(other), processor=utils.default_process) >= (85 if is_a_name else 100)
 
 
-def is_doubtful(column: Column, own: Extracted | None) -> bool:
-    return bool(own.doubt or own.confidence < MIN_UNREVIEWED) if own else column.is_required
+def is_doubtful(column: Column, found: Extracted | None) -> bool:
+    return bool(found.doubt or found.confidence < MIN_UNREVIEWED) if found else column.is_required
 
 
 def failed_checks(record: Record, schema: Schema) -> list[str]:
@@ -171,9 +191,9 @@ def failed_checks(record: Record, schema: Schema) -> list[str]:
 
 def reviewed(record: Record, schema: Schema, document: Document) -> Record:
     record.review += document.warnings
-    for column in (own for own in schema.columns if is_doubtful(own, record.values[own.name])):
-        own = record.values[column.name]
-        why = "It was not found." if not own else own.doubt or f"{own.text} is only {own.confidence:.0%} sure."
+    for column in (column for column in schema.columns if is_doubtful(column, record.values[column.name])):
+        found = record.values[column.name]
+        why = "It was not found." if not found else found.doubt or f"{found.text} is only {found.confidence:.0%} sure."
         record.review.append(f"{column.name}: {why}")
     record.review += failed_checks(record, schema)
     if not (record.review or any(record.values.values())):

@@ -26,11 +26,11 @@ def item_lists(document: Document, schema: Schema, convention: Convention) -> li
         ]
     # A receipt's lines are labelled values, down to its first sum.
     pairs = [(field.label, field.text) for field in document.fields if "." in field.text or "," in field.text]
-    ends = {own.name: at for at, own in ((0, schema.items[0]), (1, schema.items[-1]))}
+    ends = {column.name: at for at, column in ((0, schema.items[0]), (1, schema.items[-1]))}
     found.append(
         (0.0, _items(list(takewhile(lambda row: not _is_a_sum(row, schema), pairs)), ends, schema.items, convention))
     )
-    return [items for _, items in sorted(found, key=lambda own: -own[0]) if items]
+    return [items for _, items in sorted(found, key=lambda scored: -scored[0]) if items]
 
 
 def _placings(table: Table, columns: Sequence[Column], convention: Convention) -> list[tuple[float, dict[str, int]]]:
@@ -57,8 +57,8 @@ def _items(
 ) -> list[Item]:
     items = [
         {
-            own.name: typed(row[places[own.name]], own.kind, convention) if own.name in places else None
-            for own in columns
+            column.name: typed(row[places[column.name]], column.kind, convention) if column.name in places else None
+            for column in columns
         }
         for row in rows
     ]
@@ -66,5 +66,5 @@ def _items(
 
 
 def _is_a_sum(row: Sequence[str], schema: Schema) -> bool:
-    labels = [own.labels for own in schema.columns if own.kind == "amount"]
+    labels = [column.labels for column in schema.columns if column.kind == "amount"]
     return any(fit_of(text, known) > 0.7 for text in row for known in labels)

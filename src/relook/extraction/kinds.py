@@ -21,6 +21,8 @@ _CURRENCY = re.compile(
         for sign in sorted(SIGNS, key=len, reverse=True)
     )
 )
+# In a block that was read as one text, the address starts at the first number.
+_ADDRESS = re.compile(r"(?<=\w\w)[,.]? \d\S*(?: \S+){2,}")
 
 
 def typed(text: str, kind: Kind, convention: Convention) -> Typed | None:
@@ -32,13 +34,14 @@ def typed(text: str, kind: Kind, convention: Convention) -> Typed | None:
             is_fit = quantity and not quantity.is_percent and (kind == "count" or not quantity.unit)
             return quantity.value(convention.decimal_mark) if quantity and is_fit else None
         case "date":
-            days = (value_of(own, convention) for own in (text, *(text[slice(*span)] for span in value_spans(text))))
+            days = (value_of(part, convention) for part in (text, *(text[slice(*span)] for span in value_spans(text))))
             return next((day.isoformat() for day in days if isinstance(day, date)), None)
         case "code":
             code = re.sub(r"^(?:#|n[o°ºr]\b\.?) ?:? ?", "", text, flags=re.I)
             is_code = re.search(r"\d", code) and len(code.split()) <= 2 and not re.search(r"[$€£%]|^\d+[.,]\d\d$", code)
             return code if is_code else None
         case "name":
+            text = _ADDRESS.sub("", text)
             return text if sum(map(str.isalpha, text)) > len(text) / 2 and "@" not in text else None
         case "boolean":
             return {"yes": True, "true": True, "no": False, "false": False}.get(text.lower())
@@ -49,7 +52,7 @@ def typed(text: str, kind: Kind, convention: Convention) -> Typed | None:
 
 def currency_in(text: str) -> str | None:
     """The commonest. A code that is spelt out settles what a sign stands for."""
-    found = Counter(own[0].strip(" .") for own in _CURRENCY.finditer(text))
-    codes = Counter({own: count for own, count in found.items() if own in CODES})
+    found = Counter(sign[0].strip(" .") for sign in _CURRENCY.finditer(text))
+    codes = Counter({sign: count for sign, count in found.items() if sign in CODES})
     best = next(iter((codes or found).most_common(1)), (None,))[0]
     return best and SIGNS.get(best, best)

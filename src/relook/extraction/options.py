@@ -11,12 +11,16 @@ from rapidfuzz import fuzz
 from relook.document.elements import Field
 from relook.engine.facts import Fact, doubt_of, value_spans
 from relook.engine.passages import Passage
-from relook.engine.retrieve import rank
+from relook.engine.question import Question
+from relook.engine.reading import from_reading, opinion_on
+from relook.engine.retrieve import Ranking, rank
 from relook.extraction.kinds import typed
 from relook.extraction.records import Extracted
 from relook.extraction.schema import Column
 from relook.geometry import Box
+from relook.models import reader
 from relook.retrieval.library import Hit
+from relook.tableqa.answers import key_of
 from relook.text.conventions import Convention
 from relook.text.words import plain
 
@@ -24,6 +28,8 @@ TOKENS, KEPT = 700, 5
 # In log odds, and set by hand: for one of the column's own labels, for another column's, for none where one
 # is usual, and for what the ranker skipped.
 OWN_LABEL, OTHER_LABEL, NO_LABEL, UNRANKED = 7.0, -5.0, -2.0, -4.0
+# The reader's rating of a name counts for it above the second of these, and against it below.
+LEAST_RATING, USUAL_RATING = 0.003, 0.1
 MIN_LABEL_LIKENESS = 88  # of 100
 # A label is at most this many of its own heights above its value.
 MAX_DROP = 2.5
@@ -68,7 +74,7 @@ def _own_labels(passage: Passage, fact: Fact) -> Iterator[tuple[str, float]]:
     if isinstance(passage.element, Field):
         yield passage.element.label, 0.4 if passage.element.role == "seller" else 1.0
     elif fact.cell:
-        before = [own.text for own in passage.facts[: passage.facts.index(fact)] if own.number is None]
+        before = [other.text for other in passage.facts[: passage.facts.index(fact)] if other.number is None]
         yield from ((text, 1.0 if fact is passage.facts[-1] or len(before) > 1 else 0.8) for text in before[-1:])
         # A column's header speaks for a value only if there is one, or if it is in the row of totals.
         data = getattr(passage.element, "data", None)
@@ -84,15 +90,19 @@ def _own_labels(passage: Passage, fact: Fact) -> Iterator[tuple[str, float]]:
 def _neighbours(fact: Fact, words: Sequence[tuple[int, Box, str]]) -> Iterator[tuple[str, float]]:
     box = fact.box
     near = [
-        (own, text) for page, own, text in words if page == fact.page and own != box and not own.holds_centre_of(box)
+        (other, text)
+        for page, other, text in words
+        if page == fact.page and other != box and not other.holds_centre_of(box)
     ]
-    left = [(box.x1 - own.x2, text) for own, text in near if own.x2 <= box.x1 + 2 and own.y1 < box.cy < own.y2]
+    left = [
+        (box.x1 - other.x2, text) for other, text in near if other.x2 <= box.x1 + 2 and other.y1 < box.cy < other.y2
+    ]
     above = [
-        (box.y1 - own.y2, text)
-        for own, text in near
-        if -0.4 * own.height < box.y1 - own.y2 < MAX_DROP * own.height and own.x1 < box.x2 and box.x1 < own.x2
+        (box.y1 - other.y2, text)
+        for other, text in near
+        if -0.4 * other.height < box.y1 - other.y2 < MAX_DROP * other.height and other.x1 < box.x2 and box.x1 < other.x2
     ]
-    yield from ((min(own)[1], weight) for own, weight in ((left, 0.85), (above, 0.8)) if own)
+    yield from ((min(side)[1], weight) for side, weight in ((left, 0.85), (above, 0.8)) if side)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -106,10 +116,14 @@ def bare(label: str) -> str:
 def fit_of(label: str, known: tuple[str, ...]) -> float:
     """From 0 to 1: highest for the first of the known labels, and lower for one that only holds one of them."""
     said, best = bare(label), 0.0
-    for at, own in enumerate(map(bare, known) if said else ()):
-        is_same = fuzz.ratio(said, own) >= MIN_LABEL_LIKENESS
+    for at, known_label in enumerate(map(bare, known) if said else ()):
+        is_same = fuzz.ratio(said, known_label) >= MIN_LABEL_LIKENESS
         share = (
-            1.0 if is_same else 0.6 * len(own) / len(said) + 0.1 if f" {own} " in f" {said} " and len(own) > 2 else 0.0
+            1.0
+            if is_same
+            else 0.6 * len(known_label) / len(said) + 0.1
+            if f" {known_label} " in f" {said} " and len(known_label) > 2
+            else 0.0
         )
         best = max(best, share * (1 - 0.25 * at / len(known)))
     return best
@@ -119,33 +133,62 @@ def options_for(
     column: Column, others: Sequence[Column], printed: Sequence[Printed], convention: Convention
 ) -> list[Option]:
     """The likeliest first, and each value once."""
-    fitting = [(own, value) for own in printed if (value := typed(own.text, column.kind, convention)) is not None]
+    fitting = [(each, value) for each in printed if (value := typed(each.text, column.kind, convention)) is not None]
     if not fitting:
         return []
-    fits = [_fit(own, column) for own, _ in fitting]
-    every = list({id(own.passage): (own.hit, own.passage) for own, _ in fitting}.values())
-    scores = {id(slot.fact): slot.score for slot in rank(column.question, every, TOKENS).slots}
+    fits = [_fit(each, column) for each, _ in fitting]
+    every = list({id(each.passage): (each.hit, each.passage) for each, _ in fitting}.values())
+    ranking = rank(column.question, every, TOKENS)
+    scores = {id(slot.fact): slot.score for slot in ranking.slots}
     best: dict[object, Option] = {}
-    for (own, value), fit in zip(fitting, fits, strict=True):
-        fact, rival = own.fact, max((_fit(own, other) for other in others if other is not column), default=0.0)
+    for (shown, value), fit in zip(fitting, fits, strict=True):
+        fact, rival = shown.fact, max((_fit(shown, other) for other in others if other is not column), default=0.0)
         score = max(scores.get(id(fact), UNRANKED), UNRANKED) + (
             OWN_LABEL * fit if fit >= rival else OTHER_LABEL * (rival - fit)
         )
+        if not (fit or column.is_required or column.kind in ("name", "code")):
+            continue  # any date or amount would do for it
         score += NO_LABEL * (not fit and not column.is_required)
-        if column.kind in ("name", "text") and any(fit_of(own.text, other.labels) > 0.5 for other in others):
+        if column.kind in ("name", "text") and any(fit_of(shown.text, other.labels) > 0.5 for other in others):
             continue  # a label is no value
         if isinstance(value, float) and column.kind == "amount":
             value *= fact.scale or 1
-        doubt = doubt_of(own.text, convention) if column.kind == "date" else ""
-        option = Option(score, Extracted(value, own.text, fact.confidence, fact.page, fact.box, doubt), fit > 0)
+        doubt = doubt_of(shown.text, convention) if column.kind == "date" else ""
+        option = Option(score, Extracted(value, shown.text, fact.confidence, fact.page, fact.box, doubt), fit > 0)
         best[value] = max(best.get(value, option), option, key=lambda each: each.score)
-    return sorted(best.values(), key=lambda own: -own.score)[:KEPT]
+    options = sorted(best.values(), key=lambda option: -option.score)[:KEPT]
+    is_read = column.kind == "name" and reader.is_available()
+    return _with_reading(column, options, ranking, convention) if is_read else options
+
+
+def _with_reading(column: Column, options: list[Option], ranking: Ranking, convention: Convention) -> list[Option]:
+    """The reader rates each option. It can also tell a name from the address that runs on after it."""
+    question = Question.of(column.question)
+    opinion = opinion_on(question, ranking, [str(option.found.value) for option in options])
+    for read in from_reading(question, ranking, opinion):
+        value = typed(read.answer, column.kind, convention) if read.kind == "span" else None
+        if value is not None and all(option.found.value != value for option in options):
+            found = Extracted(
+                value, read.answer, read.hit.element.confidence, read.evidence[0].page, read.evidence[0].box
+            )
+            whole = next((option for option in options if read.answer in str(option.found.value)), None)
+            options = [option for option in options if option is not whole]
+            options.append(replace(whole, found=found) if whole else Option(NO_LABEL, found, is_labelled=False))
+
+    def rated(option: Option) -> Option:
+        rating = opinion.ratings.get(key_of(str(option.found.value)), 0.0)
+        odds = (rating + LEAST_RATING) / (USUAL_RATING + USUAL_RATING * opinion.reading.chance_of_none)
+        return replace(option, score=option.score + math.log(odds))
+
+    return sorted(map(rated, options), key=lambda option: -option.score)
 
 
 def exclusive(options: Mapping[str, Sequence[Option]]) -> dict[str, list[Option]]:
     """One printed value is the first choice of one column only."""
-    kept, taken = {name: list(own) for name, own in options.items()}, dict[object, str]()
-    for name, option in sorted(((n, o) for n, own in options.items() for o in own), key=lambda own: -own[1].score):
+    kept, taken = {name: list(ranked) for name, ranked in options.items()}, dict[object, str]()
+    for name, option in sorted(
+        ((n, o) for n, ranked in options.items() for o in ranked), key=lambda pair: -pair[1].score
+    ):
         place = option.found.page, option.found.box, option.found.text
         if taken.get(place, name) != name:
             kept[name].remove(option)
@@ -156,7 +199,7 @@ def exclusive(options: Mapping[str, Sequence[Option]]) -> dict[str, list[Option]
 
 def chosen(option: Option, among: Sequence[Option]) -> Extracted:
     """With its share of the odds as its confidence, times that of its reading."""
-    share = math.exp(option.score) / (1 + sum(math.exp(own.score) for own in among))
+    share = math.exp(option.score) / (1 + sum(math.exp(other.score) for other in among))
     return replace(option.found, confidence=option.found.confidence * share)
 
 

@@ -37,19 +37,21 @@ def _cell(value: Typed | None, column: Column) -> Cell:
 
 def rows_of(record: Record, schema: Schema) -> dict[str, list[Row]]:
     """Its part of each sheet."""
-    file, found = record.file, [(name, own) for name, own in record.values.items() if own]
+    file, found = record.file, [(name, value) for name, value in record.values.items() if value]
     return {
-        "Records": [(file, *(_cell(record[own.name], own) for own in schema.columns), " ".join(record.review))],
-        "Items": [(file, *(_cell(item[own.name], own) for own in schema.items)) for item in record.items],
+        "Records": [
+            (file, *(_cell(record[column.name], column) for column in schema.columns), " ".join(record.review))
+        ],
+        "Items": [(file, *(_cell(item[column.name], column) for column in schema.items)) for item in record.items],
         "Review": [(file, reason) for reason in record.review],
-        "Sources": [(file, name, own.text, own.page, round(own.confidence, 2)) for name, own in found],
+        "Sources": [(file, name, value.text, value.page, round(value.confidence, 2)) for name, value in found],
     }
 
 
 def headers_of(schema: Schema) -> dict[str, Row]:
     return {
-        "Records": ("File", *(own.name for own in schema.columns), "Review"),
-        **({"Items": ("File", *(own.name for own in schema.items))} if schema.items else {}),
+        "Records": ("File", *(column.name for column in schema.columns), "Review"),
+        **({"Items": ("File", *(item.name for item in schema.items))} if schema.items else {}),
         "Review": ("File", "Reason"),
         "Sources": ("File", "Column", "As printed", "Page", "Confidence"),
     }
@@ -82,7 +84,7 @@ def as_workbook(records: Iterable[Record], schema: Schema) -> bytes:
 def as_csv(records: Iterable[Record], schema: Schema) -> bytes:
     writer = csv.writer(file := io.StringIO())
     for row in (headers_of(schema)["Records"], *(rows_of(record, schema)["Records"][0] for record in records)):
-        writer.writerow(inert(own) if isinstance(own, str) else own for own in row)
+        writer.writerow(inert(cell) if isinstance(cell, str) else cell for cell in row)
     # Without the byte order mark, Excel garbles accents.
     return file.getvalue().encode("utf-8-sig", errors="replace")
 
@@ -102,14 +104,16 @@ def shown_as(value: Typed | None) -> str:
 
 def _pictures(record: Record) -> Iterator[tuple[str, str]]:
     """A file that has since been moved has none."""
-    placed: list[tuple[str, Extracted]] = [(name, own) for name, own in record.values.items() if own and own.box]
+    placed: list[tuple[str, Extracted]] = [
+        (name, found) for name, found in record.values.items() if found and found.box
+    ]
     with suppress(InputError):
         document = open_document(record.file) if placed else None
-        for name, own in sorted(placed, key=lambda pair: pair[1].page or 0):
-            assert document and own.box and own.page
-            page = document.picture(own.page)
-            window = own.box.grown(*AROUND).clip(Box(0, 0, *page.size))
-            picture, box = page.crop(window).convert("RGB"), own.box.grown(4, 4)
+        for name, value in sorted(placed, key=lambda pair: pair[1].page or 0):
+            assert document and value.box and value.page
+            page = document.picture(value.page)
+            window = value.box.grown(*AROUND).clip(Box(0, 0, *page.size))
+            picture, box = page.crop(window).convert("RGB"), value.box.grown(4, 4)
             outline = (box.x1 - window.x1, box.y1 - window.y1, box.x2 - window.x1, box.y2 - window.y1)
             ImageDraw.Draw(picture).rectangle(outline, outline="red", width=3)
             picture.thumbnail(SHOWN)

@@ -33,7 +33,7 @@ class Record:
     """Empty only if every value can be used unread."""
 
     def __getitem__(self, name: str) -> Typed | None:
-        return own.value if (own := self.values[name]) else None
+        return found.value if (found := self.values[name]) else None
 
     def to_dict(self) -> dict[str, Any]:
         return answers.Record.of(self)
@@ -41,8 +41,8 @@ class Record:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Record":
         values = {
-            name: own and Extracted(**own | {"box": own["box"] and Box(*own["box"])})
-            for name, own in stored["values"].items()
+            name: value and Extracted(**value | {"box": value["box"] and Box(*value["box"])})
+            for name, value in stored["values"].items()
         }
         return cls(stored["file"], values, stored["items"], stored["review"])
 

@@ -90,34 +90,36 @@ def from_fields(fields: str | Sequence[str]) -> Schema:
 
 
 def from_json(schema: Any, source: str) -> Schema:
-    def resolved(own: Any) -> Any:
+    def resolved(node: Any) -> Any:
         """Past references, and the null that makes a field optional."""
-        if "$ref" in own:
-            return schema["$defs"][own["$ref"].rpartition("/")[2]] | own
-        return next((resolved(one) | own for one in own.get("anyOf", ()) if one.get("type") != "null"), own)
+        if "$ref" in node:
+            return schema["$defs"][node["$ref"].rpartition("/")[2]] | node
+        return next((resolved(one) | node for one in node.get("anyOf", ()) if one.get("type") != "null"), node)
 
     def columns(parent: Any) -> tuple[Column, ...]:
         found = []
-        for name, own in ((name, resolved(own)) for name, own in parent["properties"].items()):
-            kinds = own.get("type", "string")
+        for name, spec in ((name, resolved(listed)) for name, listed in parent["properties"].items()):
+            kinds = spec.get("type", "string")
             kind = kinds if isinstance(kinds, str) else next(kind for kind in kinds if kind != "null")
             if kind != "array":
-                kind = own["format"] if own.get("format") in (*get_args(Kind), "date-time") else kind
-                labels = tuple(map(str, own.get("x-labels", [name.replace("_", " ")])))
+                kind = spec["format"] if spec.get("format") in (*get_args(Kind), "date-time") else kind
+                labels = tuple(map(str, spec.get("x-labels", [name.replace("_", " ")])))
                 about = (
-                    str(own.get("description", "")),
+                    str(spec.get("description", "")),
                     labels,
                     name in parent.get("required", ()),
-                    own.get("x-factur-x", ""),
+                    spec.get("x-factur-x", ""),
                 )
                 found.append(Column(name, _kind(kind, name), *about))
         return tuple(found)
 
     try:
         lists = [
-            resolved(own["items"]) for own in map(resolved, schema["properties"].values()) if own.get("type") == "array"
+            resolved(spec["items"])
+            for spec in map(resolved, schema["properties"].values())
+            if spec.get("type") == "array"
         ]
-        if len(lists) > 1 or not all("properties" in own for own in lists):
+        if len(lists) > 1 or not all("properties" in list for list in lists):
             raise InputError(f"{source} may have one list, and its items must be objects.")
         checks = tuple(map(_check, schema.get("x-checks", ())))
         return _checked(
@@ -143,9 +145,9 @@ def _checked(schema: Schema) -> Schema:
     names = [column.name for column in schema.columns]
     if not 0 < len(names) <= MAX_COLUMNS or not all(names) or len(set(names)) < len(names):
         raise InputError(f'Name from 1 to {MAX_COLUMNS} fields, each once, as in "Tenant, Rent:amount, Ends:date".')
-    amounts = {own.name for own in schema.columns if own.kind in ("amount", "count")}
-    amounts |= {f"items.{own.name}" for own in schema.items if own.kind in ("amount", "count")}
-    unknown = {name for own in schema.checks for name in (*own.parts, *own.wholes)} - amounts
+    amounts = {column.name for column in schema.columns if column.kind in ("amount", "count")}
+    amounts |= {f"items.{item.name}" for item in schema.items if item.kind in ("amount", "count")}
+    unknown = {name for check in schema.checks for name in (*check.parts, *check.wholes)} - amounts
     if unknown := unknown | set(schema.unique).difference(names):
         raise InputError(f"A check uses {min(unknown)}, which is not a column of the right type.")
     return schema

@@ -17,7 +17,7 @@ TEXT_EMBEDDER = StockModel("sentence-transformers/all-MiniLM-L6-v2", 90, "search
 MATCHER = StockModel("google/siglip-base-patch16-224", 815, "matching pictures")
 
 RERANKER = StockModel("cross-encoder/ms-marco-MiniLM-L6-v2", 90, "ordering passages")
-READER = StockModel("deepset/tinyroberta-squad2", 330, "reading passages")
+READER = StockModel("google/flan-t5-base", 990, "reading passages")
 DETECTOR = StockModel("google/owlvit-base-patch32", 615, "finding objects")
 
 

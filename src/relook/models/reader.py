@@ -1,5 +1,6 @@
-"""Pick the words of a text that answer a question, with a model that was trained on SQuAD 2.0."""
+"""Read a short text and answer a question on it, with a small model that was tuned to follow instructions."""
 
+import math
 import os
 import sys
 import threading
@@ -8,22 +9,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-import numpy as np
+from rapidfuzz import fuzz
 from tokenizers import Tokenizer
 
 from relook.errors import ModelError
-from relook.files.disk import write_whole
 from relook.models.catalogue import READER
-from relook.runtime.onnx import session_of
-from relook.settings import cache_folder
+from relook.models.t5 import END, T5, Floats
 
 FILES = ["config.json", "tokenizer.json", "model.safetensors"]
-MAX_QUESTION_LENGTH, MAX_TOKENS, MAX_SPAN_TOKENS, SPANS_A_TEXT = 400, 512, 20, 20
-MIN_LETTERS_IN_A_PART = 4
+NO_ANSWER = "unanswerable"
+PROMPT = f'Answer the question from this text. Say "{NO_ANSWER}" if it cannot be answered.\n\n{{}}\n\nQuestion: {{}}'
+# In characters, and then in tokens.
+MAX_QUESTION, MAX_TEXT = 400, 1400
+MAX_TOKENS, MAX_ANSWER_TOKENS, MAX_OPTION_TOKENS, TOKENS_GUESSED = 512, 40, 14, 8
+# Out of 100. The model has no token for some letters and signs, and may change a word's case or ending.
+SAME_WORDS = 85
 UNAVAILABLE = (
-    f"The model that reads prose, {READER.source}, could not be downloaded. "
+    f"The model that reads passages, {READER.source}, could not be downloaded. "
     "Run relook doctor --download where there is a network."
 )
 
@@ -31,53 +34,89 @@ _loading = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
-class AnswerSpan:
-    start: int
-    stop: int
-    margin: float
-    """The log odds that this is the answer, against there being none."""
+class Reading:
+    answer: str
+    """Its best, even if it thinks that there is none. It may be made up, so look for it with `found_in`."""
+    chance: float
+    chance_of_none: float
+    options: tuple[float, ...]
+    """The chance of each answer that was put to it."""
+
+    def found_in(self, text: str) -> tuple[int, int] | None:
+        """Where the text has the answer, as whole words. Its digits must all be there."""
+        lower = "".join(letter.lower()[0] for letter in text)
+        wanted = self.answer.lower().strip(" .")
+        starts = [at for at in range(len(text)) if lower.startswith(wanted, at)] if wanted else []
+        for start in starts:
+            if (span := (start, start + len(wanted))) == _widened(text, *span):
+                return span
+        near = fuzz.partial_ratio_alignment(wanted, lower, score_cutoff=SAME_WORDS) if len(wanted) > 3 else None
+        if near is None or len(wanted) > len(text) + 2:
+            return None
+        span = _widened(text, near.dest_start, near.dest_end)
+        return span if [*filter(str.isdigit, wanted)] == [*filter(str.isdigit, text[slice(*span)])] else None
 
 
-def find_spans(
-    question: str, text: str, parts: Sequence[tuple[int, int]], longest: int = MAX_SPAN_TOKENS
-) -> list[list[AnswerSpan]]:
-    """For each part of the text, given by its start and stop, the likeliest answers within it, best first."""
-    tokenizer, session = reader()
-    coded = tokenizer.encode(question[:MAX_QUESTION_LENGTH], text)
-    starts, stops = session.run(None, {"ids": np.array(coded.ids, np.int64)})[0].T
-    offsets = np.array(coded.offsets)
-    in_text = np.array([side == 1 for side in coded.sequence_ids]) & (offsets[:, 1] > offsets[:, 0])
-    # A span keeps to whole words.
-    opens, closes = (
-        np.array([not (0 < at < len(text) and text[at - 1 : at + 1].isalnum()) for at in own]) for own in offsets.T
-    )
-    margins = starts[:, None] + stops[None, :] - starts[0] - stops[0]
-    found = []
-    for first, last in parts:
-        within = in_text & (offsets[:, 0] >= first) & (offsets[:, 1] <= last)
-        rows, columns = np.nonzero(np.tril(np.triu(np.outer(within & opens, within & closes)), longest))
-        best = np.argsort(-margins[rows, columns])[:SPANS_A_TEXT]
-        pairs = zip(rows[best], columns[best], strict=True)
-        found.append([AnswerSpan(int(offsets[i, 0]), int(offsets[j, 1]), float(margins[i, j])) for i, j in pairs])
-    return found
+def read(question: str, text: str, options: Sequence[str] = ()) -> Reading:
+    tokenizer, model = reader()
+    ids = tokenizer.encode(PROMPT.format(text[:MAX_TEXT], question[:MAX_QUESTION])).ids
+    # The question comes last, so it is the text that is cut.
+    ids = ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS - 128] + ids[-128:]
+    encoded = model.encode(ids)
+    offered = [tokenizer.encode(option).ids[:MAX_OPTION_TOKENS] for option in (NO_ANSWER, *options)]
+    scores = model.decode(encoded, [tokens[:-1] for tokens in offered])
+    none, *chances = (math.exp(table[range(len(ids)), ids].sum()) for table, ids in zip(scores, offered, strict=True))
+    first = scores[0][0].copy()
+    first[offered[0][0]] = math.log(max(math.exp(first[offered[0][0]]) - none, 1e-9))
+    first[END] = -math.inf
+    answer, chance = _written(model, encoded, ids, first)
+    return Reading(tokenizer.decode(answer).strip(), chance, none, tuple(chances))
 
 
-def is_ordinary_word(word: str) -> bool:
-    """The tokenizer knows such a word in small letters, or the words that it is made of. It spells a name out."""
-    pieces = reader()[0].encode(f" {word.lower()}", add_special_tokens=False).tokens
-    return len(pieces) == 1 or all(len(piece.lstrip("Ġ")) >= MIN_LETTERS_IN_A_PART for piece in pieces)
+def _written(model: T5, encoded: dict[str, Floats], source: list[int], first: Floats) -> tuple[list[int], float]:
+    """The likeliest token each time. An answer mostly copies the text, so one pass can check several that follow."""
+    answer, total = [int(first.argmax())], float(first.max())
+    while answer[-1] != END and len(answer) < MAX_ANSWER_TOKENS:
+        ends = [at + 1 for at, token in enumerate(source) if token == answer[-1]]
+        end = max(ends, key=lambda at: source[at - 2 : at] == answer[-2:], default=len(source))
+        guess = source[end : end + TOKENS_GUESSED]
+        (scores,) = model.decode(encoded, [answer + guess])
+        for row, guessed in zip(scores[len(answer) :], [*guess, None], strict=True):
+            answer.append(int(row.argmax()))
+            total += float(row.max())
+            if answer[-1] == END or answer[-1] != guessed:
+                break
+    return answer, math.exp(total)
 
 
-def reader() -> tuple[Any, Any]:
-    """Its tokenizer and its network."""
-    if not (loaded := _reader()):
-        raise ModelError(UNAVAILABLE)
+def _widened(text: str, start: int, stop: int) -> tuple[int, int]:
+    """To whole words, numbers and addresses."""
+
+    def is_inside(at: int) -> bool:
+        before, after = text[max(at - 2, 0) : at], text[at : at + 2]
+        if before[-1:].isalnum():
+            return after[:1].isalnum() or (after[:1] in (".", ",", "@") and after[1:].isalnum())
+        return before[-1:] in (".", ",", "@") and before[:-1].isalnum() and after[:1].isalnum()
+
+    while is_inside(start):
+        start -= 1
+    while is_inside(stop):
+        stop += 1
+    part = text[start:stop]
+    return start + len(part) - len(part.lstrip()), start + len(part.rstrip())
+
+
+def reader() -> tuple[Tokenizer, T5]:
+    with _loading:
+        if not (loaded := _loaded()):
+            raise ModelError(UNAVAILABLE)
     return loaded
 
 
 def is_available() -> bool:
     """It is fetched now, if it has not been."""
-    return _reader() is not None
+    with _loading:
+        return _loaded() is not None
 
 
 def download() -> Path:
@@ -97,28 +136,17 @@ def download() -> Path:
         ) from error
 
 
-def _reader() -> tuple[Any, Any] | None:
-    with _loading:
-        return _loaded()
-
-
 @cache
-def _loaded() -> tuple[Any, Any] | None:
+def _loaded() -> tuple[Tokenizer, T5] | None:
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
     try:
         folder = download()
     except ModelError:
         return None
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.enable_truncation(MAX_TOKENS)
     tokenizer.encode_special_tokens = True  # "</s>" in a text stays text
-    kept = (home := cache_folder()) and home / f"reader-{folder.name[:12]}.onnx"
-    if kept and kept.is_file():
-        return tokenizer, session_of(kept)
-    from relook.models.roberta import as_onnx
-
-    network = as_onnx(folder)
+    kept = Path(HF_ASSETS_CACHE, "relook", f"reader-{folder.name[:12]}")
     with suppress(OSError):
-        if kept:
-            kept.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(kept, network)
-    return tokenizer, session_of(network)
+        kept.mkdir(parents=True, exist_ok=True)
+    return tokenizer, T5(folder, kept)

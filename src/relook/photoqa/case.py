@@ -11,7 +11,7 @@ from relook.photoqa.intent import Intent
 from relook.photoqa.links import links_from
 from relook.photoqa.lookalikes import is_merchandise
 from relook.photoqa.question import PhotoQuestion
-from relook.photoqa.reading import Excerpt, Extraction, read
+from relook.photoqa.reading import CHANCE_OF_A_FIELD, Excerpt, Extraction, read
 from relook.seek.memory import Action
 from relook.text.sentences import sentence_around
 
@@ -101,7 +101,7 @@ class SubjectCandidate:
             reading and reading.is_labelled and not reading.answer[0].islower() and reading.answer not in self.name
         ):
             opening = [Excerpt(p, sentence_around(p.text, 0, 1) or p.title) for p in passages[:1]]
-            self.reading = Extraction(self.name, 0, tuple(opening), is_labelled=True)
+            self.reading = Extraction(self.name, CHANCE_OF_A_FIELD, tuple(opening), is_labelled=True)
         self.to_read.clear()
 
 

@@ -28,7 +28,7 @@ def asked_words(question: PhotoQuestion) -> list[str]:
 
 
 def left_over(words: Sequence[str], label: str) -> list[str]:
-    return [word for word in words if not any(is_one_word(word, own) for own in plain_words(label))]
+    return [word for word in words if not any(is_one_word(word, other) for other in plain_words(label))]
 
 
 def fields_for(question: PhotoQuestion, name: str, facts: Sequence[Fact]) -> list[Fact] | None:

@@ -12,8 +12,8 @@ from relook.geometry import Box
 from relook.knowledge.facts import codes_in, facts_in, plain_key
 from relook.knowledge.results import Passage
 from relook.knowledge.titles import plain_words
-from relook.models.reader import is_ordinary_word
 from relook.photoqa.english import FUNCTION_WORDS
+from relook.retrieval.vectors import load_vectors
 from relook.seek.tools.reading import printed_on
 
 MIN_LETTERS_IN_A_BRAND = 4
@@ -54,8 +54,8 @@ def mismatch(entry: Passage, printed: str, large: str) -> str:
     shapes = {_shape(fact.value) for fact in facts if fact.is_key}
     if other := next((code for code in codes_in(printed) if _shape(code) in shapes), None):
         return f"{other} is printed on it, which is not that entry's code"
-    own = plain_words(f"{entry.title} {entry.text}")
-    foreign = [word for word in _names(large) if not _is_among(word, own)]
+    known = plain_words(f"{entry.title} {entry.text}")
+    foreign = [word for word in _names(large) if not _is_among(word, known)]
     if not foreign or bears_its_brand(entry, printed):
         return ""
     pictured = _names(_printed_in_catalogue(entry))
@@ -69,7 +69,7 @@ def _brands(entry: Passage) -> list[str]:
     if stated := [fact.value for fact in facts_in(entry.text) if _BRAND.fullmatch(fact.label)]:
         return [word for value in stated for word in plain_words(value)[:1]]
     first, *rest = plain_words(entry.title) or [""]
-    return [first] if rest and first.isalpha() and not is_ordinary_word(first) else []
+    return [first] if rest and first.isalpha() and not load_vectors().of([first]).any() else []
 
 
 def _printed_in_catalogue(entry: Passage) -> str:

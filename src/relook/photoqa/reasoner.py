@@ -210,9 +210,6 @@ def _concluded(verdict: str, support: Support) -> Judgement:
         if len(names) == 1
         else f"Whether it is {' or '.join(names)}, the answer is the same."
     )
-    note = " ".join(
-        dict.fromkeys([note, *(candidate.reading.caveat for candidate in support.candidates if candidate.reading)])
-    ).strip()
     evidence = [step for candidate in support.candidates if candidate.reading for step in candidate.reading.evidence]
     return Judgement(
         "final" if verdict == "final" else "informative",

@@ -137,13 +137,13 @@ class Library:
         tokens = WINDOW_TOKENS * len(self.places) // len(among)
         chosen = [at for at in windows.best(query.text, tokens) if owners[at] in among]
         scored = zip(ranker.score(query.text, [windows.texts[at] for at in chosen]), chosen, strict=True)
-        pages = (owners[at] for _, at in sorted(scored, key=lambda own: -own[0].relevance))
+        pages = (owners[at] for _, at in sorted(scored, key=lambda pair: -pair[0].relevance))
         return list(dict.fromkeys(pages))
 
     @lazy
     def _windows(self) -> tuple[list[int], Shortlist]:
         """The pages' text in short pieces, and the place that each is from."""
-        found = [(at, own) for at, text in enumerate(self._texts) for own in textwrap.wrap(text, WINDOW_LENGTH)]
+        found = [(at, window) for at, text in enumerate(self._texts) for window in textwrap.wrap(text, WINDOW_LENGTH)]
         return [at for at, _ in found], Shortlist(text for _, text in found)
 
     def _named(self, query: Query) -> list[Place]:
@@ -193,6 +193,6 @@ class Library:
         coverage = sum(map(rarity, said & set(query.terms))) / whole
         is_tagged = any(tag.search(title) for tag in query.tags)
         score = page_score + 0.5 * coverage + 0.3 * min(1.0, sum(map(rarity, named)) / whole) + is_tagged
-        if isinstance(element, Chart) and (own := set(terms(title))):  # panels' titles differ by a word or two
-            score += 0.3 * len(own & set(query.terms)) / len(own)
+        if isinstance(element, Chart) and (words := set(terms(title))):  # panels' titles differ by a word or two
+            score += 0.3 * len(words & set(query.terms)) / len(words)
         return Hit(place, element, coverage, score)

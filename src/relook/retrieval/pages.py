@@ -25,11 +25,11 @@ class PageIndex:
     def __init__(self, texts: Sequence[str]) -> None:
         pages = [terms(text) for text in texts]
         step = TERMS_A_PASSAGE // 2
-        starts = [(place, at) for place, own in enumerate(pages) for at in range(0, max(len(own) - step, 1), step)]
-        self._pages = Index([with_pairs(own) for own in pages])
+        starts = [(place, at) for place, page in enumerate(pages) for at in range(0, max(len(page) - step, 1), step)]
+        self._pages = Index([with_pairs(page) for page in pages])
         self._passages = Index([with_pairs(pages[place][at : at + TERMS_A_PASSAGE]) for place, at in starts])
         self._owners = np.array([place for place, _ in starts])
-        self._holders, self._count = Counter(term for own in pages for term in set(own)), len(pages)
+        self._holders, self._count = Counter(term for page in pages for term in set(page)), len(pages)
         self._rows: dict[Phrase, set[int]] = defaultdict(set)
         """The pages on which each label stands before a row of numbers."""
         for place, text in enumerate(texts):
@@ -55,7 +55,7 @@ class PageIndex:
             for place in places if (named := names_in(label, query)) else ():
                 found[place] |= named
         whole = sum(map(self.rarity, wanted))
-        return np.array([min(1.0, sum(map(self.rarity, own)) / max(whole, 1e-6)) for own in found])
+        return np.array([min(1.0, sum(map(self.rarity, words)) / max(whole, 1e-6)) for words in found])
 
 
 def label_terms(label: str) -> Phrase:
@@ -64,8 +64,8 @@ def label_terms(label: str) -> Phrase:
 
 def names_in(label: Phrase, query: Query) -> set[str]:
     """The question's terms that a row's label stands for, if all of the label is asked for."""
-    own = set(label) - {"total"} or set(label)
-    return set(label) & set(query.terms) if own <= set(query.terms) else set()
+    words = set(label) - {"total"} or set(label)
+    return set(label) & set(query.terms) if words <= set(query.terms) else set()
 
 
 def _scaled(scores: Scores) -> Scores:

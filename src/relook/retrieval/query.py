@@ -63,9 +63,9 @@ def without_places(question: str) -> str:
     return " ".join(question.split()).replace(" ?", "?")
 
 
-def with_pairs(own: Phrase | list[str]) -> list[str]:
+def with_pairs(phrase: Phrase | list[str]) -> list[str]:
     """Each two words that follow each other are a term too, so that a phrase counts for more than its words."""
-    return [*own, *map(" ".join, pairwise(own))]
+    return [*phrase, *map(" ".join, pairwise(phrase))]
 
 
 def _labels(found: re.Match[str]) -> list[str]:

@@ -37,15 +37,15 @@ def score(question: str, texts: Sequence[str]) -> list[Scored]:
     tokenizer, session = _loaded()
     coded = [tokenizer.encode(question[:MAX_QUESTION_LENGTH], text) for text in texts]
     found = {}
-    for batch in _batches([len(own) for own in coded]):
+    for batch in _batches([len(pair) for pair in coded]):
         inputs = np.zeros((3, len(batch), len(coded[batch[-1]])), np.int64)
         for row, at in enumerate(batch):
             inputs[:, row, : len(coded[at])] = coded[at].ids, coded[at].type_ids, coded[at].attention_mask
         outputs = session.run(None, dict(zip(("ids", "types", "mask"), inputs, strict=True)))
         for at, relevance, intents, tokens in zip(batch, *outputs, strict=True):
-            own, odds = slice(coded[at].type_ids.index(1), len(coded[at]) - 1), np.exp(intents - intents.max())
-            offsets = np.array(coded[at].offsets)[own]
-            found[at] = Scored(float(relevance), odds / odds.sum(), offsets, tokens[own])
+            passage, odds = slice(coded[at].type_ids.index(1), len(coded[at]) - 1), np.exp(intents - intents.max())
+            offsets = np.array(coded[at].offsets)[passage]
+            found[at] = Scored(float(relevance), odds / odds.sum(), offsets, tokens[passage])
     return [found[at] for at in range(len(texts))]
 
 

@@ -16,9 +16,9 @@ class Shortlist:
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = list(texts)
         places = {"_": 0}  # every text has this, so that none is empty
-        own = [[0, *(places.setdefault(word, len(places)) for word in {*words_of(text)})] for text in self.texts]
-        self._words = np.array([place for each in own for place in each], np.intp)
-        self._starts = np.cumsum([0, *map(len, own)])[:-1]
+        words = [[0, *(places.setdefault(word, len(places)) for word in {*words_of(text)})] for text in self.texts]
+        self._words = np.array([place for each in words for place in each], np.intp)
+        self._starts = np.cumsum([0, *map(len, words)])[:-1]
         self._stems, self._vectors = np.array(list(map(stem, places))), load_vectors().of(places)
 
     def likeness(self, words: Sequence[str]) -> Floats:

@@ -31,8 +31,8 @@ def names_in(question: str) -> list[re.Match[str]]:
 
 def is_among(name: str, known: Iterable[str]) -> bool:
     """One of its words is, however it is spelt or spaced."""
-    known, own = list(known), terms(name)
-    wanted = [*own, stem("".join(name.lower().split()))]
+    known, words = list(known), terms(name)
+    wanted = [*words, stem("".join(name.lower().split()))]
     return any(
         process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=MIN_SPELLING_LIKENESS) for word in wanted
     )
@@ -41,9 +41,9 @@ def is_among(name: str, known: Iterable[str]) -> bool:
 def subject_of(document: Document) -> frozenset[str]:
     """The terms of its name and its cover, and those that run through it."""
     numbers = document.numbers
-    texts = [own.text for own in document.texts(numbers[:: len(numbers) // PAGES_SAMPLED + 1])]
+    texts = [page.text for page in document.texts(numbers[:: len(numbers) // PAGES_SAMPLED + 1])]
     uses = Counter(term for text in texts for term in set(terms(text)))
-    cover = " ".join(own.text[:COVER_LENGTH] for own in document.texts(numbers[:COVER_PAGES]))
+    cover = " ".join(page.text[:COVER_LENGTH] for page in document.texts(numbers[:COVER_PAGES]))
     words = terms(f"{PurePath(document.name).stem.replace('_', ' ')} {cover}")
     joined = (stem(a + b) for a, b in pairwise(words))
     return frozenset(
@@ -53,8 +53,8 @@ def subject_of(document: Document) -> frozenset[str]:
 
 def meant(question: str, subjects: Sequence[frozenset[str]]) -> list[int]:
     """The files that have the question's names as their subject: all of them, if it names none."""
-    named = [[at for at, own in enumerate(subjects) if is_among(name[0], own)] for name in names_in(question)]
-    telling = {at for own in named if len(own) < len(subjects) for at in own}
+    named = [[at for at, subject in enumerate(subjects) if is_among(name[0], subject)] for name in names_in(question)]
+    telling = {at for files in named if len(files) < len(subjects) for at in files}
     return sorted(telling) or list(range(len(subjects)))
 
 

@@ -66,10 +66,10 @@ def absent_name(question: str, data: Data, noun: str, context: str, linked: froz
         return None
     known = _terms(f"{_printed(data)}\n{data.title}\n{data.unit}") | _terms(context)
     for found in _NAME.finditer(question):
-        own = [word for word in terms(found[0]) if word not in GENERAL_WORDS and len(word) > 1]
-        lacking = [word for word in own if word not in linked and not _is_among(word, known)]
-        if own and 2 * len(lacking) >= len(own):
-            if set(own) <= set(map(stem, MONTHS)) and re.search(r"\d[-/.]\d\d?[-/.]\d|(?:19|20)\d\d", _printed(data)):
+        named = [word for word in terms(found[0]) if word not in GENERAL_WORDS and len(word) > 1]
+        lacking = [word for word in named if word not in linked and not _is_among(word, known)]
+        if named and 2 * len(lacking) >= len(named):
+            if set(named) <= set(map(stem, MONTHS)) and re.search(r"\d[-/.]\d\d?[-/.]\d|(?:19|20)\d\d", _printed(data)):
                 continue
             return f'This {noun} has no "{found[0]}". {_nearest(found[0], data)}'
     return None
@@ -107,7 +107,7 @@ def absent_measure(question: str, scope: Scope, program: Program, data: Data) ->
         phrase = next(iter(_phrases(found[1].split())), [])
         places = [words.index(word) for word in phrase if word in words and stem(word) not in known]
         is_headed = any(
-            own.likeness[at, :2].max() >= MIN_KINDRED_COSINE for own in scope.headings.values() for at in places
+            heading.likeness[at, :2].max() >= MIN_KINDRED_COSINE for heading in scope.headings.values() for at in places
         )
         if places and not is_headed and not any(words[at].endswith(_NOT_NOUNS) for at in places):
             return f'This table has no "{" ".join(words[at] for at in places)}". {_columns(data)}'
@@ -132,8 +132,11 @@ def _phrases(words: Sequence[str]) -> list[list[str]]:
 
 def measured_by(node: Node[object]) -> list[Column]:
     step = node.step
-    own = step.measure.column if step.measure else step.column if step.op is Op.CELLS else None
-    return [*([own] if own and own.measures else []), *(column for one in node.inputs for column in measured_by(one))]
+    read = step.measure.column if step.measure else step.column if step.op is Op.CELLS else None
+    return [
+        *([read] if read and read.measures else []),
+        *(column for one in node.inputs for column in measured_by(one)),
+    ]
 
 
 def _is_unnamed(column: Column, scope: Scope) -> bool:
@@ -145,9 +148,11 @@ def _is_unnamed(column: Column, scope: Scope) -> bool:
 
 
 def _is_among(word: str, known: frozenset[str]) -> bool:
-    if word in known or any(len(own) > 2 and word.startswith(own) and len(word) < 2 * len(own) + 4 for own in known):
+    if word in known or any(
+        len(other) > 2 and word.startswith(other) and len(word) < 2 * len(other) + 4 for other in known
+    ):
         return True
-    is_glued = len(word) > 3 and any(word in own for own in known)
+    is_glued = len(word) > 3 and any(word in other for other in known)
     return is_glued or bool(
         len(word) > 3 and process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=MIN_SPELLING_LIKENESS)
     )

@@ -33,9 +33,11 @@ def colour_aliases(colours: Sequence[str]) -> list[str]:
     """Every word that may be used for each colour of a chart. Of two blues, one is the light and one the dark."""
     aliases = []
     for colour in colours:
-        names, own = _names(colour), _lightness(colour)
+        names, lightness = _names(colour), _lightness(colour)
         kin = [_lightness(other) for other in colours if other != colour and set(names) & set(_names(other))]
-        shade = "light" if kin and own > max(kin) else "dark" if kin and own < min(kin) else _shade(own)
+        shade = (
+            "light" if kin and lightness > max(kin) else "dark" if kin and lightness < min(kin) else _shade(lightness)
+        )
         aliases.append(" ".join([shade, *names]).strip())
     return aliases
 

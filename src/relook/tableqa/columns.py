@@ -184,7 +184,7 @@ class Column:
             return ()
         parts = [cell.split(", ") for cell in self.cells]
         ends = {"city": 0, "country": -1, "state": -1}
-        return tuple(Column(name, tuple(own[end] for own in parts), self.place, "part") for name, end in ends.items())
+        return tuple(Column(name, tuple(part[end] for part in parts), self.place, "part") for name, end in ends.items())
 
     @property
     def is_printed(self) -> bool:
@@ -269,9 +269,9 @@ class Measure:
     def ranked(self, rows: int, count: int, *, highest: bool) -> list[int]:
         """The rows of the first few different values, from either end."""
         found = []
-        for _, own in reversed(self.ladder) if highest else self.ladder:
-            if own & rows:
-                found.append(own & rows)
+        for _, rung in reversed(self.ladder) if highest else self.ladder:
+            if rung & rows:
+                found.append(rung & rows)
                 if len(found) == count:
                     break
         return found

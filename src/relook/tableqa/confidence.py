@@ -29,8 +29,8 @@ def vote(chances: Floats, answers: NDArray[np.integer]) -> Vote:
     programs = chances[:, :-1].astype(np.float64) + np.finfo(np.float32).tiny
     shares = programs / programs.sum(axis=1, keepdims=True)
     agrees = answers == np.bincount(answers, shares.mean(axis=0)).argmax()
-    own = shares[:, agrees].sum(axis=1)
-    found = np.clip([own.mean(), 1 - chances[:, -1].mean(), own.min()], MARGIN, 1 - MARGIN)
+    agreeing = shares[:, agrees].sum(axis=1)
+    found = np.clip([agreeing.mean(), 1 - chances[:, -1].mean(), agreeing.min()], MARGIN, 1 - MARGIN)
     return Vote(int((shares.mean(axis=0) * agrees).argmax()), (1.0, *np.log(found / (1 - found)).tolist()))
 
 

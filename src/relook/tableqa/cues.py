@@ -44,7 +44,7 @@ MIN_GRADED_LENGTH = 5
 
 def cues_in(words: Sequence[str]) -> frozenset[Cue]:
     stems = set(map(stem, words))
-    cues = {cue for cue, own in _STEMS.items() if own & stems}
+    cues = {cue for cue, wanted in _STEMS.items() if wanted & stems}
     if ("product", "of") in pairwise(words) and "and" in words:
         cues.add("product")
     graded = [word for word in words if len(word) >= MIN_GRADED_LENGTH]

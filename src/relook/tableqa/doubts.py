@@ -20,12 +20,12 @@ _LOOKUPS = frozenset([Op.ALL, Op.MATCH, Op.BOTH, Op.EITHER, Op.CELLS, Op.VALUE, 
 
 def chart_discount(proposal: Proposal) -> float:
     def steps(node: Node[object]) -> list[ProgramStep]:
-        return [node.step, *(step for own in node.inputs for step in steps(own))]
+        return [node.step, *(step for input in node.inputs for step in steps(input))]
 
-    own = steps(proposal.solution.program) if proposal.solution else []
-    by_colour = any(step.column and step.column.role == "colour" for step in own)
+    used = steps(proposal.solution.program) if proposal.solution else []
+    by_colour = any(step.column and step.column.role == "colour" for step in used)
     is_unnamed = bool(re.search(r"\bSeries \d", proposal.outcome.answer or ""))
-    operations = sum(step.op not in _LOOKUPS for step in own)
+    operations = sum(step.op not in _LOOKUPS for step in used)
     return float(OPERATION_ON_A_CHART**operations * COLOUR_ON_A_CHART**by_colour * UNNAMED_ANSWER**is_unnamed)
 
 

@@ -48,17 +48,17 @@ class Engine:
         programs = find_programs(scope)
         if table.is_chart and question.words[0] in ("which", "who") and _OF_VALUES.isdisjoint(question.stems):
             programs = [
-                own for own in programs if not (own.step.column and own.step.column.role == "value")
+                program for program in programs if not (program.step.column and program.step.column.role == "value")
             ] or programs
         # Beside quantities, a sum of unit prices is not what anything cost, unless the question names the prices.
         prices = [
-            own.column
-            for own in scope.derived
-            if own.kind == "worth" and own.column and not scope.headings[own.column].words
+            derived.column
+            for derived in scope.derived
+            if derived.kind == "worth" and derived.column and not scope.headings[derived.column].words
         ]
-        programs = [own for own in programs if not _adds_up(own, prices)]
+        programs = [program for program in programs if not _adds_up(program, prices)]
         if _is_a_fragment(text, question):
-            programs = [own for own in programs if not isinstance(own.value, bool)]
+            programs = [program for program in programs if not isinstance(program.value, bool)]
         programs = _of_those_offered(scope, programs) or programs
         if not programs:
             return None
@@ -74,7 +74,7 @@ def _of_those_offered(scope: Scope, programs: Sequence[Program]) -> list[Program
     question = scope.question
     if question.asks.startswith("how") or not scope.cues & {"comparison", "extreme"} or not question.may_be_query:
         return []
-    named = [own for own in scope.mentions if own.share > 0.9]
+    named = [mention for mention in scope.mentions if mention.share > 0.9]
     for one, other in permutations(named, 2):
         between = question.words[one.words.bit_length() : members(other.words)[0]]
         if one.column is other.column and between[:1] == ("or",) and len(between) < 3 and one.rows != other.rows:
@@ -84,7 +84,7 @@ def _of_those_offered(scope: Scope, programs: Sequence[Program]) -> list[Program
                 p for p in programs if p.value in offered and bool(p.words & one.words) == bool(p.words & other.words)
             ]
             rest = [m.words for m in named if scope.table.is_chart and not m.words & (one.words | other.words)]
-            return [own for own in chosen if all(own.words & words for words in rest)] or chosen
+            return [option for option in chosen if all(option.words & words for words in rest)] or chosen
     return []
 
 

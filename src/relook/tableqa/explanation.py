@@ -77,7 +77,7 @@ class Explanation:
             for rows in node.inputs if node.step.op not in GIVES_ROWS else ():
                 if rows.step.op in GIVES_ROWS:
                     places = members(self.table.counted(mask_in(rows)))
-                    choosers = [column for own in _nodes(rows) for column in _columns(own.step)] or [self.table.key]
+                    choosers = [column for node in _nodes(rows) for column in _columns(node.step)] or [self.table.key]
                     read += [self.table.cell_at(row, column) for row in places for column in _columns(node.step)]
                     chosen_by += [self.table.cell_at(row, column) for row in places for column in choosers]
         return list(dict.fromkeys(read + chosen_by))
@@ -110,13 +110,13 @@ class Explanation:
 
     def _sum(self, node: Node[object]) -> str:
         step, table = node.step, self.table
-        sets = [node] if step.op in GIVES_ROWS else [own for own in node.inputs if own.step.op in GIVES_ROWS]
-        numbers = [own for own in node.inputs if isinstance(own.value, float)]
+        sets = [node] if step.op in GIVES_ROWS else [input for input in node.inputs if input.step.op in GIVES_ROWS]
+        numbers = [input for input in node.inputs if isinstance(input.value, float)]
         within = table.counted(mask_in(sets[0])) if sets else 0
         values = step.measure.within(within) if step.measure and step.measure.values else []
         terms = list(map(format_number, values))
-        by_size = [_value(own) for own in sorted(numbers, key=number_in)] or [""]
-        rows = [rows_name(own, table) for own in sets] or [""]
+        by_size = [_value(number) for number in sorted(numbers, key=number_in)] or [""]
+        rows = [rows_name(set, table) for set in sets] or [""]
         whole = sum(step.measure.within(table.body)) if step.measure and values else table.body.bit_count()
         # "2024 there is" would make no sentence.
         is_dated = step.op is Op.CELLS and step.column is not None and step.column.name[:1].isdigit()
@@ -131,7 +131,7 @@ class Explanation:
             rows=rows[0],
             others=rows[-1],
             where="there" if len(self._sources()) == 1 else f"in {rows[0]}",
-            clauses=" and ".join(clause(own, table) for own in sets if own.step.op is not Op.ALL),
+            clauses=" and ".join(clause(set, table) for set in sets if set.step.op is not Op.ALL),
             terms=listing(terms, "values"),
             first=next(iter(terms), ""),
             sum=" + ".join(terms) if len(terms) <= MAX_LISTED else f"the sum of {len(terms)} values",
@@ -148,8 +148,8 @@ class Explanation:
 
 def _nodes(node: Node[object]) -> Iterator[Node[object]]:
     """Each after its inputs."""
-    for own in node.inputs:
-        yield from _nodes(own)
+    for input in node.inputs:
+        yield from _nodes(input)
     yield node
 
 

@@ -66,7 +66,7 @@ def describe(scope: Scope, programs: Sequence[Program], vectors: Vectors) -> Fea
     for place, group in enumerate(groups[1:], 1):
         likeness[place] = np.max([scope.headings[column].likeness for column in group], axis=0)
         meanings[place] = scope.headings[group[0]].meaning
-    own = {column: [symbol(text) for text in _column_traits(scope, column)] for column in scope.headings}
+    by_column = {column: [symbol(text) for text in _column_traits(scope, column)] for column in scope.headings}
     columns = [
         (places[(s.column,) if s.column else ()], places[second]) for s, second in zip(used, seconds, strict=True)
     ]
@@ -82,7 +82,7 @@ def describe(scope: Scope, programs: Sequence[Program], vectors: Vectors) -> Fea
         likeness=likeness,
         meanings=meanings,
         step_symbols=_padded(
-            [[], *(_step_symbols(scope, s) + (own[s.column] if s.column else []) for s in used)], STEP_SYMBOLS
+            [[], *(_step_symbols(scope, s) + (by_column[s.column] if s.column else []) for s in used)], STEP_SYMBOLS
         ),
         step_columns=np.array([(0, 0), *columns], np.int16),
         step_words=words,
@@ -152,8 +152,8 @@ def _column_traits(scope: Scope, column: Column) -> Iterator[str]:
     yield f"mentioned {any(mention.column is column and mention.share > 0.9 for mention in scope.mentions)}"
     yield f"{scope.question.asks} of {column.shape if column.kind == 'text' else column.kind}"
     if (focus := scope.question.focus) is not None:
-        likes = {own: other.likeness[focus] for own, other in scope.headings.items()}
-        nearest = max(likes, key=lambda own: likes[own].sum())
+        likes = {key: other.likeness[focus] for key, other in scope.headings.items()}
+        nearest = max(likes, key=lambda key: likes[key].sum())
         is_named = likes[column][0] > 0, any(like[0] > 0 for like in likes.values())
         yield f"focus named {is_named} nearest {column is nearest} key {column is table.key}"
     yield from (f"header {word}" for word in stems_of(column.name)[-HEADER_WORDS:])
@@ -190,13 +190,13 @@ def _word_traits(scope: Scope, place: int) -> Iterator[str]:
 def _neighbours(scope: Scope, mention: Mention) -> Iterator[str]:
     """Whether the cells named on either side share a row with this one."""
     others = [other for other in scope.mentions if not other.words & mention.words and other.share > 0.4]
-    for side, own in (
+    for side, part in (
         ("before", [other for other in others if other.words < mention.words]),
         ("after", [other for other in others if other.words > mention.words]),
     ):
-        if own:
-            nearest = (max if side == "before" else min)(other.words for other in own)
-            readings = [other for other in own if other.words & nearest]
+        if part:
+            nearest = (max if side == "before" else min)(other.words for other in part)
+            readings = [other for other in part if other.words & nearest]
             is_shared = any(other.rows & mention.rows for other in readings)
             apart = "rival" if readings[0].column is mention.column else "apart"
             yield f"{side} {'shares a row' if is_shared else apart}"

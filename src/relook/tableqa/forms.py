@@ -30,17 +30,17 @@ def _item(text: str, outcome: Outcome, form: Form, scale: float | None) -> str:
     quantity = read_quantity(text)
     if not quantity or quantity.unit or not (outcome.is_amount or outcome.exact is not None):
         return text
-    own = abs(quantity.factor)
-    value, suffix = quantity.value() / own if outcome.exact is None else outcome.exact, "%" * quantity.is_percent
-    printed_in = own if own > 1 else scale or 1.0
+    factor = abs(quantity.factor)
+    value, suffix = quantity.value() / factor if outcome.exact is None else outcome.exact, "%" * quantity.is_percent
+    printed_in = factor if factor > 1 else scale or 1.0
     # With no scale in sight, all but a very large number may be in the scale that is asked for already.
     is_known = printed_in > 1 or abs(value) >= max(form.multiple or 1, 1e6)
     if form.multiple and outcome.is_amount and not suffix and is_known and printed_in != form.multiple:
         value, suffix = value * printed_in / form.multiple, f" {SCALE_NAMES[form.multiple]}"
     elif form.decimals is None:
         return text
-    elif own in SCALE_NAMES:
-        suffix = f" {SCALE_NAMES[own]}"
+    elif factor in SCALE_NAMES:
+        suffix = f" {SCALE_NAMES[factor]}"
     digits = format_number(value) if form.decimals is None else _rounded(value, form.decimals)
     return f"{'-' * digits.startswith('-')}{quantity.currency}{digits.lstrip('-')}{suffix}"
 

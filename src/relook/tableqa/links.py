@@ -80,12 +80,16 @@ def find_headings(question: TableQuestion, table: QueryTable, vectors: Vectors) 
         header, likeness = profile.header, np.zeros((len(asked), 3), np.float32)
         found: dict[str, float] = {}
         for place, word in enumerate(question.stems):
-            for own in header:
-                weight = _resemblance(word, own) if word[0] == own[0] else 0.8 * (spelt.get(place) == own)
+            for header_word in header:
+                weight = (
+                    _resemblance(word, header_word)
+                    if word[0] == header_word[0]
+                    else 0.8 * (spelt.get(place) == header_word)
+                )
                 if weight > likeness[place, 0]:
-                    likeness[place, 0], found[own] = weight, max(weight, found.get(own, 0))
-        for own in set(header).difference(found).intersection(spelt_out):
-            likeness[members(spelt_out[own]), 0] = found[own] = _WEIGHTS["abbreviated"]
+                    likeness[place, 0], found[header_word] = weight, max(weight, found.get(header_word, 0))
+        for header_word in set(header).difference(found).intersection(spelt_out):
+            likeness[members(spelt_out[header_word]), 0] = found[header_word] = _WEIGHTS["abbreviated"]
         if len(profile.header_vectors):
             likeness[:, 1] = (asked @ profile.header_vectors.T).max(axis=1)
         likeness[:, 2] = asked @ profile.meaning[asked.shape[1] :]
@@ -101,23 +105,23 @@ def find_headings(question: TableQuestion, table: QueryTable, vectors: Vectors) 
     return headings
 
 
-def _resemblance(word: str, own: str) -> float:
-    if word == own:
+def _resemblance(word: str, other: str) -> float:
+    if word == other:
         return 1.0
     if word in FILLER or not word.isalpha():
         return 0.0
-    if len(word) > MIN_MISSPELT_LENGTH and fuzz.ratio(word, own) >= MIN_SPELLING_LIKENESS:
+    if len(word) > MIN_MISSPELT_LENGTH and fuzz.ratio(word, other) >= MIN_SPELLING_LIKENESS:
         return 0.8
-    shared = Prefix.similarity(word, own)
-    if shared >= 5 or shared == min(len(word), len(own)) >= 3:
+    shared = Prefix.similarity(word, other)
+    if shared >= 5 or shared == min(len(word), len(other)) >= 3:
         return 0.6
-    return 0.3 if len(own) == 1 else 0.5 * _is_shortened(word, own)
+    return 0.3 if len(other) == 1 else 0.5 * _is_shortened(word, other)
 
 
-def _is_shortened(word: str, own: str) -> bool:
+def _is_shortened(word: str, other: str) -> bool:
     """To a few of its consonants, as in `hp`, `wt` and `mfr`."""
     letters = iter(word)
-    return len(own) <= 4 < len(word) and _VOWELS.isdisjoint(own[1:]) and all(letter in letters for letter in own)
+    return len(other) <= 4 < len(word) and _VOWELS.isdisjoint(other[1:]) and all(letter in letters for letter in other)
 
 
 def find_mentions(
@@ -191,21 +195,21 @@ def _initials(stems: Sequence[str]) -> str:
 
 def _loose_reading(word: str, column: Column, vectors: Vectors, *, is_name: bool) -> tuple[str, str]:
     """The column's stem that a word may stand for, and in what manner."""
-    profile, own = _profile(column, vectors), stem(word)
-    if len(own) >= MIN_MISSPELT_LENGTH and profile.spellings:
-        near = process.extractOne(own, profile.spellings, scorer=fuzz.ratio, score_cutoff=MIN_SPELLING_LIKENESS)
-        if near and max(len(own), len(near[0])) > MIN_MISSPELT_LENGTH:
+    profile, stemmed = _profile(column, vectors), stem(word)
+    if len(stemmed) >= MIN_MISSPELT_LENGTH and profile.spellings:
+        near = process.extractOne(stemmed, profile.spellings, scorer=fuzz.ratio, score_cutoff=MIN_SPELLING_LIKENESS)
+        if near and max(len(stemmed), len(near[0])) > MIN_MISSPELT_LENGTH:
             return near[0], "misspelt"
-    if own in ("win", "lose", "draw", "tie") and own[0] in column.index:
+    if stemmed in ("win", "lose", "draw", "tie") and stemmed[0] in column.index:
         codes = {wording[0] for wording in column.wordings if wording}
-        if own[0] in codes and len(codes) <= MAX_CODES:
-            return own[0], "initial"
+        if stemmed[0] in codes and len(codes) <= MAX_CODES:
+            return stemmed[0], "initial"
     if profile.words and column.role != "colour":
         cosines = profile.word_vectors @ vectors.table[vectors.places.get(word, 0)]
         best = int(cosines.argmax())
         other = stem(profile.words[best])
         if other in column.index and cosines[best] >= MIN_KINDRED_COSINE:
-            if other[:2] == own[:2]:
+            if other[:2] == stemmed[:2]:
                 return other, "kindred"
             is_sibling = not word.endswith(_OF_PEOPLES) and (is_name or (cosines > MIN_SIBLING_COSINE).sum() > 2)
             is_clear = (cosines > cosines[best] - MIN_SYNONYM_LEAD).sum() == 1 and not is_sibling

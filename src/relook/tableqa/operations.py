@@ -82,7 +82,7 @@ def operation(
 
 
 def named(name: str) -> Operation:
-    return next(own for own in OPERATIONS if own.name == name)
+    return next(known for known in OPERATIONS if known.name == name)
 
 
 def growth(before: float, after: float) -> float | None:
@@ -117,194 +117,218 @@ _LISTING = (
 
 
 @operation("one")
-def value(own: Operands) -> Result:
-    return Result(tuple(own.cells))
+def value(operands: Operands) -> Result:
+    return Result(tuple(operands.cells))
 
 
 @operation("several")
-def each(own: Operands) -> Result:
-    return Result(tuple(own.cells[at] for at in sorted(range(len(own.cells)), key=own.turns.__getitem__)))
+def each(operands: Operands) -> Result:
+    return Result(
+        tuple(operands.cells[at] for at in sorted(range(len(operands.cells)), key=operands.turns.__getitem__))
+    )
 
 
 @operation("several", "respective(?:ly)?")
-def each_in_turn(own: Operands) -> Result | None:
-    return each(own)
+def each_in_turn(operands: Operands) -> Result | None:
+    return each(operands)
 
 
 @operation("two", _CHANGE, "difference")
-def change(own: Operands) -> Result:
-    before, after = own.values
+def change(operands: Operands) -> Result:
+    before, after = operands.values
     return Result(after - before, f"{_term(after)} - {_term(before)}")
 
 
 @operation("two", f"{_GAP}|{_CHANGE}", "difference")
-def excess(own: Operands) -> Result:
-    first, second = own.values
+def excess(operands: Operands) -> Result:
+    first, second = operands.values
     return Result(first - second, f"{_term(first)} - {_term(second)}")
 
 
 @operation("two", _GAP, "difference")
-def gap(own: Operands) -> Result:
-    low, high = sorted(own.values)
+def gap(operands: Operands) -> Result:
+    low, high = sorted(operands.values)
     return Result(high - low, f"{_term(high)} - {_term(low)}")
 
 
 @operation("two", rf"{_PERCENT}|growth(?: rate)?|rate of|{_CHANGE}", "percent")
-def percentage_change(own: Operands) -> Result | None:
-    before, after = own.values
+def percentage_change(operands: Operands) -> Result | None:
+    before, after = operands.values
     percent = growth(before, after)
     told = f"({_term(after)} - {_term(before)}) / {_term(before if after < 0 else abs(before))}"
     return None if percent is None else Result(percent, told)
 
 
 @operation("two moments", unit="none")
-def days(own: Operands) -> Result:
-    (start, first), (end, last) = sorted(zip(own.values, own.cells, strict=True))
+def days(operands: Operands) -> Result:
+    (start, first), (end, last) = sorted(zip(operands.values, operands.cells, strict=True))
     return Result(end - start, f"The days from {first} to {last}")
 
 
 @operation("two moments", unit="none")
-def hours(own: Operands) -> Result:
+def hours(operands: Operands) -> Result:
     """An end that is before its start is on the next day."""
-    return Result((own.values[1] - own.values[0]) % 24, f"The hours from {own.cells[0]} to {own.cells[1]}")
+    return Result(
+        (operands.values[1] - operands.values[0]) % 24, f"The hours from {operands.cells[0]} to {operands.cells[1]}"
+    )
 
 
 @operation("one and a number")
-def times(own: Operands) -> Result | None:
-    return Result(own.bound * own.values[0], f"{_term(own.bound)} × {_term(own.values[0])}") if own.bound else None
+def times(operands: Operands) -> Result | None:
+    return (
+        Result(operands.bound * operands.values[0], f"{_term(operands.bound)} × {_term(operands.values[0])}")
+        if operands.bound
+        else None
+    )
 
 
 @operation("two", r"ratio|divided|times|multiple|proportion|per|over|relative", "none")
-def ratio(own: Operands) -> Result | None:
-    first, second = own.values
+def ratio(operands: Operands) -> Result | None:
+    first, second = operands.values
     return Result(first / second, f"{_term(first)} / {_term(second)}") if second else None
 
 
 @operation("two", r"ratio|divided|times|multiple", "none")
-def inverse_ratio(own: Operands) -> Result | None:
-    first, second = own.values
+def inverse_ratio(operands: Operands) -> Result | None:
+    first, second = operands.values
     return Result(second / first, f"{_term(second)} / {_term(first)}") if first else None
 
 
 @operation("several", _PART, "percent")
-def share(own: Operands) -> Result | None:
-    *parts, whole = own.values
+def share(operands: Operands) -> Result | None:
+    *parts, whole = operands.values
     told = " + ".join(map(_term, parts))
     return Result(100 * sum(parts) / whole, f"{f'({told})' if parts[1:] else told} / {_term(whole)}") if whole else None
 
 
 @operation("two", _PART, "percent")
-def share_of_the_first(own: Operands) -> Result | None:
-    whole, part = own.values
+def share_of_the_first(operands: Operands) -> Result | None:
+    whole, part = operands.values
     return Result(100 * part / whole, f"{_term(part)} / {_term(whole)}") if whole else None
 
 
 @operation("several", _SUM)
-def total(own: Operands) -> Result:
-    return Result(sum(own.values), own.added)
+def total(operands: Operands) -> Result:
+    return Result(sum(operands.values), operands.added)
 
 
 @operation("several", _MEAN)
-def average(own: Operands) -> Result:
-    return Result(fmean(own.values), f"({own.added}) / {len(own.values)}")
+def average(operands: Operands) -> Result:
+    return Result(fmean(operands.values), f"({operands.added}) / {len(operands.values)}")
 
 
 @operation("several", "median")
-def middle(own: Operands) -> Result:
-    return Result(median(own.values), "The median")
+def middle(operands: Operands) -> Result:
+    return Result(median(operands.values), "The median")
 
 
 @operation("several", _HIGH)
-def highest(own: Operands) -> Result:
-    return Result((own.labels[own.sizes.index(max(own.sizes))],), "The highest")
+def highest(operands: Operands) -> Result:
+    return Result((operands.labels[operands.sizes.index(max(operands.sizes))],), "The highest")
 
 
 @operation("several", _LOW)
-def lowest(own: Operands) -> Result:
-    return Result((own.labels[own.sizes.index(min(own.sizes))],), "The lowest")
+def lowest(operands: Operands) -> Result:
+    return Result((operands.labels[operands.sizes.index(min(operands.sizes))],), "The lowest")
 
 
 @operation("several", _HIGH)
-def highest_value(own: Operands) -> Result:
-    return Result((own.cells[own.sizes.index(max(own.sizes))],), "The highest")
+def highest_value(operands: Operands) -> Result:
+    return Result((operands.cells[operands.sizes.index(max(operands.sizes))],), "The highest")
 
 
 @operation("several", _LOW)
-def lowest_value(own: Operands) -> Result:
-    return Result((own.cells[own.sizes.index(min(own.sizes))],), "The lowest")
+def lowest_value(operands: Operands) -> Result:
+    return Result((operands.cells[operands.sizes.index(min(operands.sizes))],), "The lowest")
 
 
-def _beyond(own: Operands, sign: int) -> tuple[str, ...]:
-    bound = own.bound or 0.0
-    values = own.sizes if bound > 0 else own.values
-    return tuple(label for label, value in zip(own.labels, values, strict=True) if sign * (value - bound) > 0)
+def _beyond(operands: Operands, sign: int) -> tuple[str, ...]:
+    bound = operands.bound or 0.0
+    values = operands.sizes if bound > 0 else operands.values
+    return tuple(label for label, value in zip(operands.labels, values, strict=True) if sign * (value - bound) > 0)
 
 
 @operation("several", _ABOVE)
-def those_above(own: Operands) -> Result | None:
-    return Result(found, f"Over {_term(own.bound)}") if own.bound is not None and (found := _beyond(own, 1)) else None
+def those_above(operands: Operands) -> Result | None:
+    return (
+        Result(found, f"Over {_term(operands.bound)}")
+        if operands.bound is not None and (found := _beyond(operands, 1))
+        else None
+    )
 
 
 @operation("several", _BELOW)
-def those_below(own: Operands) -> Result | None:
-    return Result(found, f"Under {_term(own.bound)}") if own.bound is not None and (found := _beyond(own, -1)) else None
+def those_below(operands: Operands) -> Result | None:
+    return (
+        Result(found, f"Under {_term(operands.bound)}")
+        if operands.bound is not None and (found := _beyond(operands, -1))
+        else None
+    )
 
 
 @operation("several", f"how many|{_ABOVE}", "none")
-def count_above(own: Operands) -> Result | None:
-    return None if own.bound is None else Result(len(_beyond(own, 1)), f"The count of those over {_term(own.bound)}")
+def count_above(operands: Operands) -> Result | None:
+    return (
+        None
+        if operands.bound is None
+        else Result(len(_beyond(operands, 1)), f"The count of those over {_term(operands.bound)}")
+    )
 
 
 @operation("several", f"how many|{_BELOW}", "none")
-def count_below(own: Operands) -> Result | None:
-    return None if own.bound is None else Result(len(_beyond(own, -1)), f"The count of those under {_term(own.bound)}")
+def count_below(operands: Operands) -> Result | None:
+    return (
+        None
+        if operands.bound is None
+        else Result(len(_beyond(operands, -1)), f"The count of those under {_term(operands.bound)}")
+    )
 
 
 @operation("several", "how many", "none")
-def count(own: Operands) -> Result:
-    return Result(len(own.values), "Their count")
+def count(operands: Operands) -> Result:
+    return Result(len(operands.values), "Their count")
 
 
 @operation("several", _LISTING)
-def names(own: Operands) -> Result:
-    return Result(tuple(dict.fromkeys(own.labels)), "They are")
+def names(operands: Operands) -> Result:
+    return Result(tuple(dict.fromkeys(operands.labels)), "They are")
 
 
 @operation("two series", f"{_MEAN}|{_GAP}", "difference")
-def gap_of_averages(own: Operands) -> Result:
-    first, second = map(fmean, own.halves)
+def gap_of_averages(operands: Operands) -> Result:
+    first, second = map(fmean, operands.halves)
     return Result(first - second, f"Of the averages, {_term(first)} - {_term(second)}")
 
 
 @operation("two series", f"{_SUM}|{_GAP}", "difference")
-def gap_of_totals(own: Operands) -> Result:
-    first, second = map(sum, own.halves)
+def gap_of_totals(operands: Operands) -> Result:
+    first, second = map(sum, operands.halves)
     return Result(first - second, f"Of the totals, {_term(first)} - {_term(second)}")
 
 
 @operation("two series", _SUM)
-def total_of_both(own: Operands) -> Result:
-    return Result(sum(own.values), own.added)
+def total_of_both(operands: Operands) -> Result:
+    return Result(sum(operands.values), operands.added)
 
 
 @operation("several", r"cagr|compound(?:ed)?(?: annual)?(?: growth)?(?: rate)?", "percent", special=True)
-def compound_growth(own: Operands) -> Result | None:
-    first, last = own.values[0], own.values[-1]
-    if not own.years or min(first, last) <= 0:
+def compound_growth(operands: Operands) -> Result | None:
+    first, last = operands.values[0], operands.values[-1]
+    if not operands.years or min(first, last) <= 0:
         return None
     return Result(
-        100 * ((last / first) ** (1 / own.years) - 1), f"({_term(last)} / {_term(first)})^(1/{own.years}) - 1"
+        100 * ((last / first) ** (1 / operands.years) - 1), f"({_term(last)} / {_term(first)})^(1/{operands.years}) - 1"
     )
 
 
 @operation("several", r"standard deviation|std\.? ?dev", special=True)
-def standard_deviation(own: Operands) -> Result:
-    return Result(stdev(own.values), "The sample's standard deviation")
+def standard_deviation(operands: Operands) -> Result:
+    return Result(stdev(operands.values), "The sample's standard deviation")
 
 
 @operation("several", r"(?:sample|statistical) variance", "none", special=True)
-def sample_variance(own: Operands) -> Result:
-    return Result(variance(own.values), "The sample's variance")
+def sample_variance(operands: Operands) -> Result:
+    return Result(variance(operands.values), "The sample's variance")
 
 
 # A series has a direction when its values follow their order at least this closely.
@@ -315,35 +339,37 @@ _DIRECTION = r"(?:increas|ris|grow|decreas|fall|shrink|declin)ing"
 
 
 @operation("several", rf"(?:overall |general )?trend(?:s|ing|ed)?|{_DIRECTION} or {_DIRECTION}", special=True)
-def trend(own: Operands) -> Result:
-    if len(set(own.values)) == 1:
+def trend(operands: Operands) -> Result:
+    if len(set(operands.values)) == 1:
         return Result(("flat",), "The trend")
-    fit = correlation(range(len(own.values)), own.values)
+    fit = correlation(range(len(operands.values)), operands.values)
     word = "fluctuating" if abs(fit) < MIN_TREND_CORRELATION else "increasing" if fit > 0 else "decreasing"
-    return Result((word,), f"From {own.cells[0]} to {own.cells[-1]}, the trend")
+    return Result((word,), f"From {operands.cells[0]} to {operands.cells[-1]}, the trend")
 
 
-def _overtakings(own: Operands) -> list[tuple[str, bool]]:
+def _overtakings(operands: Operands) -> list[tuple[str, bool]]:
     """Where the lead has changed hands, and whether the first series took it."""
-    leads = [(label, a > b) for label, a, b in zip(own.labels, *own.halves, strict=False) if a != b]
+    leads = [(label, a > b) for label, a, b in zip(operands.labels, *operands.halves, strict=False) if a != b]
     return [now for before, now in pairwise(leads) if before[1] != now[1]]
 
 
 @operation("two series", r"overt(?:ake|ook|akes)|pulls? ahead|first (?:exceed|surpass|pass)\w*", special=True)
-def overtaking(own: Operands) -> Result:
-    found = [label for label, is_first in _overtakings(own) if is_first]
+def overtaking(operands: Operands) -> Result:
+    found = [label for label, is_first in _overtakings(operands) if is_first]
     return Result((found[0] if found else "never",), "The first point at which it has moved ahead")
 
 
 @operation(
     "two series", r"(?:when|where|which \w+|what \w+)(?= .*\b(?:cross|intersect))|cross\w*|intersect\w*", special=True
 )
-def crossings(own: Operands) -> Result:
-    return Result(tuple(label for label, _ in _overtakings(own)) or ("never",), "The first point after each crossing")
+def crossings(operands: Operands) -> Result:
+    return Result(
+        tuple(label for label, _ in _overtakings(operands)) or ("never",), "The first point after each crossing"
+    )
 
 
 @operation(
     "two series", r"how (?:many times|often)(?= .*\b(?:cross|intersect))|cross\w*|intersect\w*", "none", special=True
 )
-def count_of_crossings(own: Operands) -> Result:
-    return Result(len(_overtakings(own)), "The count of crossings")
+def count_of_crossings(operands: Operands) -> Result:
+    return Result(len(_overtakings(operands)), "The count of crossings")

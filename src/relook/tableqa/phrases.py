@@ -121,7 +121,7 @@ def rows_name(rows: Node[object], table: QueryTable) -> str:
 
 def clause(rows: Node[object], table: QueryTable) -> str:
     step, measure = rows.step, rows.step.measure
-    clauses = [clause(own, table) for own in rows.inputs if own.step.op is not Op.ALL]
+    clauses = [clause(input, table) for input in rows.inputs if input.step.op is not Op.ALL]
     if step.op in (Op.BOTH, Op.EITHER):
         return (" and " if step.op is Op.BOTH else " or ").join(clauses)
     wordings = _CLAUSES | _BY_PLACE if measure is table.position else _CLAUSES

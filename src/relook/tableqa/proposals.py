@@ -66,18 +66,24 @@ def propose(question: str, data: Data, table: QueryTable, engine: Engine, weight
     if choice and reading and not opposites_in(reading.question.words):
         found.insert(0, _of_entries(choice, reading))
     if reading:
-        found = [replace(own, traits=own.traits | _against_labels(own, found, reading, shape)) for own in found]
+        found = [
+            replace(proposal, traits=proposal.traits | _against_labels(proposal, found, reading, shape))
+            for proposal in found
+        ]
     if _WANTS_WORDS.search(question):
-        found = [replace(own, traits=own.traits | {"words are wanted": own.outcome.is_amount}) for own in found]
+        found = [
+            replace(proposal, traits=proposal.traits | {"words are wanted": proposal.outcome.is_amount})
+            for proposal in found
+        ]
     # The entries of a chart know nothing of colours and places, so they can only second a program.
     # A program knows nothing of sections and levels of headers, so it gives way where they name an entry more fully.
     is_outdone = shape == "statement" and found[1:] and found[1].traits[f"names less than the other in a {shape}"] > 0.5
     is_outdone = is_outdone and found[0].outcome.confidence > MIN_OUTDOING_CHANCE
-    offered = [own for own in found if (not is_outdone if own.solution else not table.is_chart)]
-    return [_beside(own, [other for other in found if other is not own], shape) for own in offered]
+    offered = [proposal for proposal in found if (not is_outdone if proposal.solution else not table.is_chart)]
+    return [_beside(proposal, [other for other in found if other is not proposal], shape) for proposal in offered]
 
 
-def _against_labels(own: Proposal, every: list[Proposal], reading: Reading, shape: str) -> Traits:
+def _against_labels(this: Proposal, every: list[Proposal], reading: Reading, shape: str) -> Traits:
     """How much of the question its cells' labels leave out, and which arithmetic it was asked for and does not do."""
 
     def named(proposal: Proposal) -> float:
@@ -87,9 +93,9 @@ def _against_labels(own: Proposal, every: list[Proposal], reading: Reading, shap
         return reading.weight_of(words)
 
     left = [word for at, word in enumerate(reading.question.words) if not reading.known >> at & 1]
-    is_read = own.outcome.is_amount and own.outcome.exact is None
+    is_read = this.outcome.is_amount and this.outcome.exact is None
     undone = {f"only reads, and is asked for a {cue}": 1.0 for cue in cues_in(left) & _ARITHMETIC if is_read}
-    return undone | {f"names less than the other in a {shape}": min(2, max(map(named, every)) - named(own))}
+    return undone | {f"names less than the other in a {shape}": min(2, max(map(named, every)) - named(this))}
 
 
 def _shape(table: QueryTable, statement: Statement | None) -> str:
@@ -106,17 +112,17 @@ def _shape(table: QueryTable, statement: Statement | None) -> str:
     return "list" if not is_dense else "statement" if is_dated or statement.sections or is_headless else "matrix"
 
 
-def _beside(own: Proposal, others: list[Proposal], shape: str) -> Proposal:
-    way = "program" if own.solution else "figures"
-    odds = log_odds(own.outcome.confidence)
-    traits = own.traits | {"constant": 1.0, "odds": odds, shape: 1.0, f"odds in a {shape}": odds}
+def _beside(proposal: Proposal, others: list[Proposal], shape: str) -> Proposal:
+    way = "program" if proposal.solution else "figures"
+    odds = log_odds(proposal.outcome.confidence)
+    traits = proposal.traits | {"constant": 1.0, "odds": odds, shape: 1.0, f"odds in a {shape}": odds}
     for other in others:
-        agrees = key_of(other.outcome.answer or "") == key_of(own.outcome.answer or "")
+        agrees = key_of(other.outcome.answer or "") == key_of(proposal.outcome.answer or "")
         traits[f"other {'agrees' if agrees else 'differs'} in a {shape}"] = 1.0
         traits[f"other {'agrees' if agrees else 'differs'} in a {shape}, surely"] = other.outcome.confidence
-    if own.solution and isinstance(own.solution.program.value, bool):
+    if proposal.solution and isinstance(proposal.solution.program.value, bool):
         way = "verdict"
-    return replace(own, traits={f"{way}: {name}": value for name, value in traits.items()})
+    return replace(proposal, traits={f"{way}: {name}": value for name, value in traits.items()})
 
 
 def _of_program(solution: Solution, table: QueryTable) -> Proposal:
@@ -131,12 +137,13 @@ def _of_program(solution: Solution, table: QueryTable) -> Proposal:
     unknown = [
         at
         for at in content
-        if not named >> at & 1 and all(own.likeness[at, 1] < MIN_KNOWN_COSINE for own in scope.headings.values())
+        if not named >> at & 1
+        and all(heading.likeness[at, 1] < MIN_KNOWN_COSINE for heading in scope.headings.values())
     ]
     strange = [at for at in unknown if stems[at] not in GENERAL_WORDS and not cues_in([scope.question.words[at]])]
-    likenesses = [own.likeness.astype(float) for own in scope.headings.values()]
+    likenesses = [heading.likeness.astype(float) for heading in scope.headings.values()]
     read = [column for column in measured_by(program) if column.kind not in ("year", "date")]
-    unused = [own for own in scope.mentions if own.share > 0.9 and not own.words & program.words]
+    unused = [mention for mention in scope.mentions if mention.share > 0.9 and not mention.words & program.words]
     source = step.column or (program.inputs[0].step.column if program.inputs else None)
     is_amount = bool(step.op in _IN_UNITS and source and source.kind in ("bare", "money", "unit", "percent"))
     outcome = Outcome(
@@ -156,18 +163,20 @@ def _of_program(solution: Solution, table: QueryTable) -> Proposal:
         "unknown words": min(len(unknown), 5),
         "unknown share": len(unknown) / max(len(content), 1),
         "leaves a named cell out": bool(unused),
-        "leaves a number out": any(not own.words & (program.words | named & ~linked) for own in scope.question.stated),
+        "leaves a number out": any(
+            not stated.words & (program.words | named & ~linked) for stated in scope.question.stated
+        ),
         "an unknown word is like some cells": max((like[at, 2] for like in likenesses for at in strange), default=0.0),
         "names its rows and its measure, and no word is unknown": is_plain,
         f"the same, and gives {step.op}": is_plain,
         "strange words": min(len(strange), 3),
         "has a strange name": any(scope.question.words[at] in scope.question.names for at in strange),
-        "reads a measure that is not named": any(not scope.headings[own].words for own in read if own.name),
+        "reads a measure that is not named": any(not scope.headings[column].words for column in read if column.name),
         "reads it, and a word is strange": bool(strange)
-        and any(not scope.headings[own].words for own in read if own.name),
+        and any(not scope.headings[column].words for column in read if column.name),
         "names no cell, and a word is strange": bool(strange) and not program.words,
         "matches only a part of a cell": any(
-            own.share < 0.9 and own.words & program.words for own in scope.mentions[:1]
+            mention.share < 0.9 and mention.words & program.words for mention in scope.mentions[:1]
         ),
         "gives several": SEPARATOR in solution.answer,
         "gives nothing": solution.answer in ("0", "False", "No"),

@@ -43,10 +43,10 @@ class Solver:
         coverage = _coverage(question, table)
         if not (proposals := self.proposals(question, data, table)):
             return Outcome(coverage=coverage)
-        best = max(proposals, key=lambda own: self.confidence.chance(own.traits))
+        best = max(proposals, key=lambda proposal: self.confidence.chance(proposal.traits))
         confidence = self.confidence.chance(best.traits) * (chart_discount(best) if table.is_chart else 1)
-        linked = frozenset().union(*(own.linked for own in proposals))
-        solution = next((own.solution for own in proposals if own.solution), None)
+        linked = frozenset().union(*(proposal.linked for proposal in proposals))
+        solution = next((proposal.solution for proposal in proposals if proposal.solution), None)
         reason = (
             _absence(question, data, table, best, context, linked)
             or (solution and absent_label(solution.scope, solution.program, data, _noun(table), context))

@@ -99,14 +99,14 @@ def table_of(data: Data, kind: str = "table", series: tuple[Series, ...] = ()) -
     leaves = [name.removeprefix(heading).strip() for name, heading in zip(data.columns, headings, strict=True)]
     # Where the columns' own names tell them apart, a long heading over them is more like a title.
     are_enough = len(set(leaves)) == width and all(leaf[:1].isalpha() for leaf in leaves[1:])
-    titles = [own for own in dict.fromkeys(headings) if are_enough and len(own.split()) >= MIN_WORDS_OF_A_TITLE]
+    titles = [title for title in dict.fromkeys(headings) if are_enough and len(title.split()) >= MIN_WORDS_OF_A_TITLE]
     names = [
-        (leaf, "") if own in titles else (name, own)
-        for name, own, leaf in zip(data.columns, headings, leaves, strict=True)
+        (leaf, "") if heading in titles else (name, heading)
+        for name, heading, leaf in zip(data.columns, headings, leaves, strict=True)
     ]
     columns = tuple(
-        Column(name, own, place, inherited=convention, heading=heading)
-        for place, ((name, heading), own) in enumerate(zip(names, zip(*rows, strict=True), strict=True))
+        Column(name, cells, place, inherited=convention, heading=heading)
+        for place, ((name, heading), cells) in enumerate(zip(names, zip(*rows, strict=True), strict=True))
     )
     months = next(filter(None, (column.months() for column in columns)), None)
     places = next(filter(None, (column.places() for column in columns)), ())
@@ -125,9 +125,9 @@ def _shared_starts(names: Sequence[str]) -> list[str]:
     words = [name.split() for name in names]
 
     def shared(at: int) -> list[str]:
-        pairs = (zip(words[at], own, strict=False) for own in (*words[:at][-1:], *words[at + 1 :][:1]))
-        starts = ([word for word, _ in takewhile(lambda pair: pair[0] == pair[1], own)] for own in pairs)
-        return max((own for own in starts if len(own) < len(words[at])), key=len, default=[])
+        pairs = (zip(words[at], neighbour, strict=False) for neighbour in (*words[:at][-1:], *words[at + 1 :][:1]))
+        starts = ([word for word, _ in takewhile(lambda pair: pair[0] == pair[1], paired)] for paired in pairs)
+        return max((start for start in starts if len(start) < len(words[at])), key=len, default=[])
 
     return [" ".join(shared(at)) for at in range(len(names))]
 

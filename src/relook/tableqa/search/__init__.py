@@ -48,7 +48,7 @@ def _queries(
     yield from readings.cells(scope, filters.conditions + rest + filters.narrowed, scope.likely_columns)
     for rows in filters.unions + others:
         source = rows.inputs[0]
-        compared = [own.step.column for own in (source, *source.inputs)]
+        compared = [node.step.column for node in (source, *source.inputs)]
         yield from readings.cells(scope, [rows], list(filter(None, dict.fromkeys([*scope.likely_columns, *compared]))))
 
 
@@ -68,9 +68,9 @@ def _numbers(
         yield from readings.tallies(scope, rows, scope.likely_columns[:1])
         yield from readings.aggregates(scope, rows, scope.likely_measures, printed=printed)
     for rows in main:
-        own = [rows.step.measure] if rows.step.measure and rows.step.measure.column else []
+        measured = [rows.step.measure] if rows.step.measure and rows.step.measure.column else []
         measures = list(
-            dict.fromkeys(own + scope.likely_measures + [m for m in scope.minor_measures if not m.is_amount])
+            dict.fromkeys(measured + scope.likely_measures + [m for m in scope.minor_measures if not m.is_amount])
         )
         yield from readings.aggregates(scope, rows, measures, printed=printed)
         if rows.value.bit_count() > 1:

@@ -47,9 +47,9 @@ def _ends(scope: Scope, filters: Filters, picks: Sequence[Rows]) -> Iterator[Pai
     """A change with no period named is the one from first to last."""
     for source in [scope.everything, *filters.matches[:1]]:
         ends = {
-            own.step.op: own
-            for own in picks
-            if own.inputs[:1] == (source,) and own.step.measure is scope.table.position
+            pick.step.op: pick
+            for pick in picks
+            if pick.inputs[:1] == (source,) and pick.step.measure is scope.table.position
         }
         for measure in scope.likely_measures[:1] if {Op.LOWEST, Op.HIGHEST} <= ends.keys() else ():
             first, last = (readings.value(scope, ends[op], measure) for op in (Op.LOWEST, Op.HIGHEST))

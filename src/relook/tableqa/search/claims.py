@@ -75,7 +75,7 @@ def _one_row(scope: Scope, named: Sequence[Rows]) -> Truth:
     columns: dict[Column | None, list[int]] = {}
     for rows in named:
         columns.setdefault(rows.step.column, []).append(rows.value)
-    common = reduce(and_, (reduce(or_, own) for own in columns.values()))
+    common = reduce(and_, (reduce(or_, masks) for masks in columns.values()))
     traits = (f"{size_of(len(named))} named", "with a list" if len(columns) < len(named) else "no list")
     return scope.node(all(rows.value & common for rows in named), ProgramStep(Op.TOGETHER, traits=traits), *named)
 

@@ -30,10 +30,10 @@ def derived_measures(
     amounts = [measure for measure in measures if measure.is_amount]
     derived = list(_stepwise(table, amounts[0], cues)) if amounts and "change" in cues else []
     if table.is_chart:
-        value = [own for own in amounts if own.column and own.column.role == "value"]
+        value = [amount for amount in amounts if amount.column and amount.column.role == "value"]
         return [
             *derived,
-            *(m for own in value for m in (*_between_series(table, own, cues), *_stack(table, own, cues))),
+            *(m for column in value for m in (*_between_series(table, column, cues), *_stack(table, column, cues))),
         ]
     listing = max(headings, key=lambda column: headings[column].strength)
     if listing.kind == "text" and headings[listing].words and any(", " in cell for cell in listing.sample):
@@ -76,9 +76,9 @@ def named_amounts(headings: dict[Column, Heading], measures: Sequence[Measure]) 
     used = 0
     for measure in measures:
         if measure.column and measure.kind != "position" and headings[measure.column].share >= MIN_PAIRED_SHARE:
-            if own := headings[measure.column].words & ~used:
-                named[measure] = own.bit_length()
-            used |= own
+            if naming := headings[measure.column].words & ~used:
+                named[measure] = naming.bit_length()
+            used |= naming
     kinds = [measure.is_amount for measure in named]
     return sorted((m for m in named if m.is_amount == (sum(kinds) * 2 >= len(kinds))), key=named.__getitem__)
 
@@ -89,9 +89,9 @@ def compared_amounts(
     """Two named columns; or, for a change in one that is headed by a period, the period before and that one."""
     if len(named) >= 2:
         return named[0], named[1]
-    for before, own in pairwise(like_amounts(table)) if named and "change" in cues else ():
-        if own is named[0] and all(m.column and _names_a_period(m.column.name) for m in (before, own)):
-            return before, own
+    for before, after in pairwise(like_amounts(table)) if named and "change" in cues else ():
+        if after is named[0] and all(m.column and _names_a_period(m.column.name) for m in (before, after)):
+            return before, after
     return None
 
 
@@ -110,7 +110,7 @@ def like_amounts(table: QueryTable) -> list[Measure]:
 
 def _adds_up(parts: Sequence[Measure], whole: Measure) -> bool:
     rows = [row for row in zip(whole.values, *(part.values for part in parts), strict=True) if row[0]]
-    agree = (isclose(total or 0, sum(own or 0 for own in rest), rel_tol=0.002) for total, *rest in rows)
+    agree = (isclose(total or 0, sum(part or 0 for part in rest), rel_tol=0.002) for total, *rest in rows)
     return sum(agree) > max(1, len(rows) / 2)
 
 
@@ -168,8 +168,10 @@ def _between_series(table: QueryTable, measure: Measure, cues: frozenset[Cue]) -
         categories.setdefault(origin, []).extend([] if value is None else [value])
     leads: list[float | None] = []
     for origin, value in zip(table.origins, measure.values, strict=True):
-        own = sorted(categories[origin])
-        leads.append(None if value is None or len(own) < 2 else round(value - own[-2 if value == own[-1] else -1], 9))
+        names = sorted(categories[origin])
+        leads.append(
+            None if value is None or len(names) < 2 else round(value - names[-2 if value == names[-1] else -1], 9)
+        )
     yield Measure("lead", measure.column, leads)
     yield Measure("gap", measure.column, [lead and abs(lead) for lead in leads])
 

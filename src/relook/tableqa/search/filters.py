@@ -120,7 +120,7 @@ def _measured(scope: Scope, stated: Stated) -> Iterator[tuple[Measure, float, fl
                 merit = 2 * is_inside + is_named + is_beside + (not measure.is_amount) - (measure.kind == "margin")
                 merit += 3 * (measure in scope.totals)
                 found.append((-merit, len(found), measure, *bounds, "inside" if is_inside else "outside"))
-    return (own[2:] for own in sorted(found)[:MEASURES_A_NUMBER])
+    return (entry[2:] for entry in sorted(found)[:MEASURES_A_NUMBER])
 
 
 def _equalities(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
@@ -129,7 +129,9 @@ def _equalities(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
     for stated in scope.question.stated[:MAX_STATED]:
         for measure, low, high, fit in _measured(scope, stated):
             rows = measure.where(lambda value: low <= value <= high)  # noqa: B023
-            same_words = [own for column, words, own in known if words & stated.words and column is measure.column]
+            same_words = [
+                earlier for column, words, earlier in known if words & stated.words and column is measure.column
+            ]
             is_found_elsewhere = any(words & stated.words for _, words, _ in known)
             is_asked = measure.column in scope.named or scope.question.may_be_claim
             if rows not in same_words and (rows or (is_asked and not is_found_elsewhere)):
@@ -195,12 +197,12 @@ def _unions(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
         yield scope.node(one.value | other.value, ProgramStep(Op.EITHER), one, other)
     lists: dict[Column | None, list[Rows]] = {}
     for match in matches:
-        own = lists.setdefault(match.step.column, [])
-        if match.value and not any(match.words & other.words or match.value & other.value for other in own):
-            own.append(match)
-    for own in lists.values():
-        if len(own) > 2:
-            yield scope.node(sum(match.value for match in own), ProgramStep(Op.EITHER, traits=("list",)), *own)
+        alike = lists.setdefault(match.step.column, [])
+        if match.value and not any(match.words & other.words or match.value & other.value for other in alike):
+            alike.append(match)
+    for alike in lists.values():
+        if len(alike) > 2:
+            yield scope.node(sum(match.value for match in alike), ProgramStep(Op.EITHER, traits=("list",)), *alike)
 
 
 def _exclusions(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:

@@ -106,7 +106,7 @@ def find_groups(scope: Scope, filters: Filters) -> Iterator[Rows]:
 
 
 def _best_totals(scope: Scope, source: Rows, groups: list[int], column: Column, measure: Measure) -> Iterator[Rows]:
-    values = {rows: own for rows in groups if (own := measure.within(rows))}
+    values = {rows: within for rows in groups if (within := measure.within(rows))}
     if values:
         sums, means = (Op.HIGHEST_SUM, Op.LOWEST_SUM), (Op.HIGHEST_MEAN, Op.LOWEST_MEAN)
         yield from _best(scope, source, list(values), lambda rows: sum(values[rows]), sums, column, measure)
@@ -125,5 +125,5 @@ def _best(
 ) -> Iterator[Rows]:
     scores = list(map(score, groups))
     for op, best in zip(ops, (max(scores), min(scores)), strict=True):
-        rows = sum(own for own, value in zip(groups, scores, strict=True) if value == best)
+        rows = sum(group for group, value in zip(groups, scores, strict=True) if value == best)
         yield scope.node(rows, ProgramStep(op, column, measure), source)

@@ -18,7 +18,7 @@ def cells(scope: Scope, sets: Iterable[Rows], columns: Sequence[Column]) -> Iter
     listable = {*scope.named[:2], scope.table.key}
     for rows in sets:
         places, last = members(rows.value), rows.step
-        used = {own.step.column: f"of an earlier {own.step.op}" for one in rows.inputs for own in (one, *one.inputs)}
+        used = {node.step.column: f"of an earlier {node.step.op}" for one in rows.inputs for node in (one, *one.inputs)}
         used[last.column] = f"of the last {last.op}"
         source = f"cells of {last.op}", f"cells of {size_of(len(places))} rows"
         for column, step, number in steps:
@@ -111,6 +111,10 @@ def headers(scope: Scope, sets: Sequence[Rows], matches: Sequence[Rows]) -> Iter
         first, *others = columns.values()
         across = Measure("across", first, (), tuple(others))
         for rows in sets:
-            sums = {column.name: sum(own) for measure, column in columns.items() if (own := measure.within(rows.value))}
+            sums = {
+                column.name: sum(within)
+                for measure, column in columns.items()
+                if (within := measure.within(rows.value))
+            }
             for op, choose in ((Op.HIGHEST_COLUMN, max), (Op.LOWEST_COLUMN, min)) if sums else ():
                 yield scope.node((choose(sums, key=sums.__getitem__),), measuring(op, across, 0, "", how), rows)

@@ -49,7 +49,7 @@ class Scope:
         self.likely_measures = self.measures[:LIKELY_MEASURES]
         self.minor_measures = [measure for column in kept for measure in column.measures[1:]][:MAX_MINOR_MEASURES]
         self.derived = derived_measures(table, question, self.headings, self.measures)
-        self.totals = [own for own in self.derived if own.kind in ("stack", "sum across")][:1]
+        self.totals = [derived for derived in self.derived if derived.kind in ("stack", "sum across")][:1]
         self.everything = self.node(table.body, ProgramStep(Op.ALL))
 
     def number(self, step: ProgramStep) -> int:
@@ -62,9 +62,9 @@ class Scope:
 
     def node(self, value: T, step: ProgramStep, *inputs: Node[object], remarks: Sequence[int] = ()) -> Node[T]:
         trail, words = (self.steps.setdefault(step, len(self.steps)), *remarks), step.words
-        for own in inputs:
-            trail += own.trail
-            words |= own.words
+        for input in inputs:
+            trail += input.trail
+            words |= input.words
         return Node(value, step, inputs, trail, words)
 
     def both(self, one: Rows, other: Rows) -> Rows:

@@ -20,7 +20,7 @@ class Choice:
 def choose(reading: Reading, weights: Weights) -> Choice | None:
     if not reading.stems or not (candidates := find_candidates(reading)):
         return None
-    chances = weights.chances([*(own.traits for own in candidates), no_answer_traits(reading)])
+    chances = weights.chances([*(candidate.traits for candidate in candidates), no_answer_traits(reading)])
     pools: dict[Key, list[int]] = {}
     for at, candidate in enumerate(candidates):
         pools.setdefault(key_of(printed(candidate)), []).append(at)
@@ -38,7 +38,7 @@ def printed(candidate: Candidate) -> str:
 
 
 def working(candidate: Candidate) -> str:
-    read = listing([f"{own.name} is {own.text}" for own in candidate.selection.entries], "figures are read")
+    read = listing([f"{entry.name} is {entry.text}" for entry in candidate.selection.entries], "figures are read")
     told, answer = candidate.result.working, printed(candidate).replace(SEPARATOR, ", ")
     link = " =" if told[-1:].isdigit() or told.endswith(")") else ":"
     return (

@@ -37,13 +37,13 @@ class Candidate:
 
 
 def find_candidates(reading: Reading) -> list[Candidate]:
-    cues = {own: _cue_words(reading, own) for own in OPERATIONS}
-    cued = [own for own in OPERATIONS if cues[own] or not own.cue]
-    special = [own for own in cued if own.is_special and cues[own] & ~reading.known]
+    cues = {operation: _cue_words(reading, operation) for operation in OPERATIONS}
+    cued = [operation for operation in OPERATIONS if cues[operation] or not operation.cue]
+    special = [operation for operation in cued if operation.is_special and cues[operation] & ~reading.known]
     every_cue = 0
     for words in cues.values():
         every_cue |= words
-    selections = {own: _covered(reading, own) for own in find_selections(reading)}
+    selections = {selection: _covered(reading, selection) for selection in find_selections(reading)}
     best = max(map(reading.weight_of, selections.values()))
     best_fit = max(map(reading.fit, reading.statement.entries))
     found = []
@@ -59,20 +59,22 @@ def find_candidates(reading: Reading) -> list[Candidate]:
             continue
         for operation in special or cued:
             if _fits(operation, selection) and (result := operation.compute(operands)):
-                own = dict.fromkeys(_operation_traits(reading, selection, operation, result, every_cue, covered), 1.0)
-                own["cue is outside the labels"] = bool(cues[operation] & ~covered)
-                own["cue is inside a label"] = bool(cues[operation] and not cues[operation] & ~covered)
-                own["cues left"] = (every_cue & ~covered & ~cues[operation]).bit_count()
+                operation_traits = dict.fromkeys(
+                    _operation_traits(reading, selection, operation, result, every_cue, covered), 1.0
+                )
+                operation_traits["cue is outside the labels"] = bool(cues[operation] & ~covered)
+                operation_traits["cue is inside a label"] = bool(cues[operation] and not cues[operation] & ~covered)
+                operation_traits["cues left"] = (every_cue & ~covered & ~cues[operation]).bit_count()
                 left = reading.content & ~covered & ~every_cue
-                own["known words left"] = reading.weight_of(left & reading.known)
-                own["other words left"] = min(3, reading.weight_of(left & ~_anywhere(reading)))
-                found.append(Candidate(selection, operation, result, shared | own))
+                operation_traits["known words left"] = reading.weight_of(left & reading.known)
+                operation_traits["other words left"] = min(3, reading.weight_of(left & ~_anywhere(reading)))
+                found.append(Candidate(selection, operation, result, shared | operation_traits))
     return found
 
 
 def no_answer_traits(reading: Reading) -> Traits:
     """Of the choice that the table does not answer the question."""
-    cues = mask_of({at for own in OPERATIONS for at in members(_cue_words(reading, own))})
+    cues = mask_of({at for operation in OPERATIONS for at in members(_cue_words(reading, operation))})
     unknown = reading.weight_of(reading.content & ~_anywhere(reading) & ~cues)
     traits = {f"none, word {word}": 1.0 for word in reading.stems if word in _SHAPING}
     traits[f"none, opens {' '.join(reading.stems[:2]) if reading.stems[0] in _SHAPING else ''}"] = 1.0
@@ -124,15 +126,15 @@ def _selection_traits(reading: Reading, selection: Selection, covered: int, best
     named = entries[:-1] if selection.how.endswith("with total") else entries
     traits: Traits = {"fit": max(map(reading.fit, entries)) - best_fit}
     for side in ("row", "column"):
-        own = [links[label] for entry in named if (label := getattr(entry, side)).kind]
+        linked = [links[label] for entry in named if (label := getattr(entry, side)).kind]
         name = f"gathered {side}" if is_gathered and selection.axis == f"{side}s" else side
-        if own:
-            traits[f"{name} share"] = fmean(link.share for link in own)
-            traits[f"{name} least share"] = min(link.share for link in own)
-            traits[f"{name} phrase"] = fmean(link.phrase for link in own)
-            traits[f"{name} missing"] = min(3, fmean(link.missing for link in own))
-            traits[f"{name} is whole"] = all(link.missing < 0.6 and link.words for link in own)
-            traits[f"{name} is unnamed"] = any(link.weight < 0.5 and not _is_total(named, side) for link in own)
+        if linked:
+            traits[f"{name} share"] = fmean(link.share for link in linked)
+            traits[f"{name} least share"] = min(link.share for link in linked)
+            traits[f"{name} phrase"] = fmean(link.phrase for link in linked)
+            traits[f"{name} missing"] = min(3, fmean(link.missing for link in linked))
+            traits[f"{name} is whole"] = all(link.missing < 0.6 and link.words for link in linked)
+            traits[f"{name} is unnamed"] = any(link.weight < 0.5 and not _is_total(named, side) for link in linked)
     sections = [links[entry.section] for entry in named if entry.section.kind]
     traits["section share"] = fmean(link.share for link in sections) if sections else 0.0
     traits["section is unnamed"] = any(not link.words for link in sections)
@@ -160,15 +162,15 @@ def _is_total(entries: tuple[LineEntry, ...], side: str) -> bool:
 
 
 def _year_traits(reading: Reading, selection: Selection) -> Traits:
-    own, asked = {year for entry in selection.entries for year in entry.years}, set(reading.years)
+    years, asked = {year for entry in selection.entries for year in entry.years}, set(reading.years)
     printed = set(reading.statement.years)
     if not asked:
-        return {"latest year": bool(own) and max(own) == max(printed)}
+        return {"latest year": bool(years) and max(years) == max(printed)}
     return {
-        "years left": len(asked & printed - own),
+        "years left": len(asked & printed - years),
         "years that are not there": len(asked - printed) * bool(printed),
-        "years unasked": 0 if selection.how in ("range", "year before") else min(2, len(own - asked)),
-        "years agree": own == asked,
+        "years unasked": 0 if selection.how in ("range", "year before") else min(2, len(years - asked)),
+        "years agree": years == asked,
     }
 
 
@@ -187,7 +189,7 @@ def _operation_traits(
         yield "asks for a period, and has none"
     yield f"{name}, rises {bool(re.search(RISE, reading.text))}, falls {bool(re.search(FALL, reading.text))}"
     if isinstance(result.value, tuple) and re.search(r"^(?:\w+ )?(?:which|who)\b", reading.text):
-        yield f"asks which, and gives {'cells' if set(result.value) <= {own.text for own in entries} else 'labels'}"
+        yield f"asks which, and gives {'cells' if set(result.value) <= {entry.text for entry in entries} else 'labels'}"
     yield f"{name}, bound {reading.threshold is not None}"
     is_percent = all(entry.is_rate for entry in entries)
     yield f"{name} of percentages {is_percent}, asked {'percent' in reading.stems}"

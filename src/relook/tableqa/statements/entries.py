@@ -100,7 +100,7 @@ class LineEntry:
     @property
     def period(self) -> str:
         """As it is printed, if that is only a year: `FY2021`, `2006/07`."""
-        names = (own.name for own in (self.column, self.row) if own.years and not own.stems)
+        names = (label.name for label in (self.column, self.row) if label.years and not label.stems)
         return next(names, str(self.year))
 
     @property
@@ -129,7 +129,7 @@ class Statement:
 
     @cached_property
     def labels(self) -> list[Label]:
-        return list(dict.fromkeys(own for f in self.entries for own in (f.row, f.column, f.section, f.chapter)))
+        return list(dict.fromkeys(label for f in self.entries for label in (f.row, f.column, f.section, f.chapter)))
 
     @cached_property
     def years(self) -> list[int]:
@@ -148,7 +148,7 @@ def statement_of(data: Data) -> Statement | None:
     if not any(entry.value is not None for entry in entries):
         return None
     corner = [row[0] for row in rows[: entries[0].row.place] if any(row[1:])]
-    sections = tuple(own for own in dict.fromkeys(entry.section for entry in entries) if own.text)
+    sections = tuple(section for section in dict.fromkeys(entry.section for entry in entries) if section.text)
     statement = Statement(
         entries, Label(" ".join([data.title, data.columns[0], *corner]), -1), scale_of(data), sections
     )
@@ -206,8 +206,10 @@ def _first_entries(rows: Sequence[Sequence[str]], values: Sequence[Sequence[Valu
     """A second column of words is part of the rows' labels."""
     if len(rows[0]) < 3:
         return 1
-    words = sum(row[1][:1].isalpha() and not own[1] and any(own[2:]) for row, own in zip(rows, values, strict=True))
-    return 2 if 2 * words > sum(any(own[1:]) for own in values) else 1
+    words = sum(
+        row[1][:1].isalpha() and not parsed[1] and any(parsed[2:]) for row, parsed in zip(rows, values, strict=True)
+    )
+    return 2 if 2 * words > sum(any(value[1:]) for value in values) else 1
 
 
 def _is_header(cells: Sequence[str], values: Sequence[Value | None], *, is_first: bool, is_labelled: bool) -> bool:
@@ -224,26 +226,26 @@ def _is_header(cells: Sequence[str], values: Sequence[Value | None], *, is_first
 
 def _columns(header: Sequence[Sequence[str]], first: int) -> list[Label]:
     lines = [_spread(line[first:], header[at + 1 :], first) for at, line in enumerate(header)]
-    texts = (" ".join(dict.fromkeys(filter(None, own))) for own in zip(*lines, strict=True))
+    texts = (" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*lines, strict=True))
     labels = [Label(text, place) for place, text in enumerate(texts, first)]
-    return [replace(own, is_total="total" in own.stems) for own in _with_years(labels)]
+    return [replace(label, is_total="total" in label.stems) for label in _with_years(labels)]
 
 
 def _spread(line: Sequence[str], below: Sequence[Sequence[str]], first: int) -> list[str]:
     """A text over a group of columns may stand in any one of them."""
     filled = [(at, text) for at, text in enumerate(line) if text]
-    full = next((own[first:] for own in below if 4 * sum(map(bool, own[first:])) > 3 * len(line)), None)
+    full = next((lower[first:] for lower in below if 4 * sum(map(bool, lower[first:])) > 3 * len(line)), None)
     if not filled or not (full or (len(filled) == 1 and scale_in(filled[0][1]))):
         return list(line)
     size = len(line) // len(filled)
     if size * len(filled) == len(line) and all(at // size == rank for rank, (at, _) in enumerate(filled)):
         spread = [text for _, text in filled for _ in range(size)]
     else:
-        spread = [min(filled, key=lambda own: abs(own[0] - at + 0.1))[1] for at in range(len(line))]
+        spread = [min(filled, key=lambda cell: abs(cell[0] - at + 0.1))[1] for at in range(len(line))]
     is_dated = [bool(years_in(text)) for text in full or line]
     return [
-        own if dated and (years_in(text) or Label(text, 0).is_change) else text
-        for own, text, dated in zip(line, spread, is_dated, strict=True)
+        printed if dated and (years_in(text) or Label(text, 0).is_change) else text
+        for printed, text, dated in zip(line, spread, is_dated, strict=True)
     ]
 
 
@@ -251,10 +253,14 @@ def _with_years(labels: Sequence[Label]) -> list[Label]:
     """A year over `Amount` and `%` may have been read as part of only one of them."""
     dated = [label for label in labels if label.years]
     size = len(labels) // max(len(dated), 1)
-    if len(dated) < 2 or size < 2 or any((own.place - labels[0].place) // size != at for at, own in enumerate(dated)):
+    if (
+        len(dated) < 2
+        or size < 2
+        or any((label.place - labels[0].place) // size != at for at, label in enumerate(dated))
+    ):
         return list(labels)
     return [
-        own if own.years or own.is_change or at // size >= len(dated)
-        else Label(f"{dated[at // size].years[0]} {own.text}", own.place)
-        for at, own in enumerate(labels)
+        label if label.years or label.is_change or at // size >= len(dated)
+        else Label(f"{dated[at // size].years[0]} {label.text}", label.place)
+        for at, label in enumerate(labels)
     ]  # fmt: skip

@@ -93,8 +93,8 @@ class Reading:
 
     def words_of(self, entry: LineEntry) -> int:
         links = self.links
-        own = links[entry.row].words | links[entry.column].words
-        return own | links[entry.section].words | links[entry.chapter].words
+        words = links[entry.row].words | links[entry.column].words
+        return words | links[entry.section].words | links[entry.chapter].words
 
     def fit(self, entry: LineEntry) -> float:
         """A first guess at how well the question names it, by which the search is bounded."""
@@ -115,19 +115,19 @@ class Reading:
         for at in members(self.content):
             for word in {self.stems[at], self.question.stems[at], *_MONTHS_IN.get(self.stems[at], ())}:
                 asked[word] = asked.get(word, 0) | 1 << at
-        own = {*self._holders, *self.statement.heading.words}
-        places = {word: (1.0, asked[word]) for word in own if word in asked}
+        known = {*self._holders, *self.statement.heading.words}
+        places = {word: (1.0, asked[word]) for word in known if word in asked}
         for at, (one, other) in enumerate(pairwise(self.question.words)):
-            if (joined := stem(one + other)) in own and one.isalpha():
+            if (joined := stem(one + other)) in known and one.isalpha():
                 places.setdefault(joined, (1.0, 3 << at))
-        loose = {word: mask for word, mask in asked.items() if word not in own and word.isalpha() and len(word) > 2}
-        for word in sorted(own - places.keys()):
+        loose = {word: mask for word, mask in asked.items() if word not in known and word.isalpha() and len(word) > 2}
+        for word in sorted(known - places.keys()):
             if likes := [mask for other, mask in loose.items() if _is_like(word, other)]:
                 places[word] = (0.8, sum(likes))
         used = mask_of({at for _, mask in places.values() for at in members(mask)})
         spare = [at for at in members(self.content & ~used) if self.stems[at] not in _GENERAL]
         spare = [at for at in spare if self.question.words[at] not in self.question.names]
-        printed = sorted({w for label in self.statement.labels for w in words_of(label.text) if stem(w) in own})
+        printed = sorted({w for label in self.statement.labels for w in words_of(label.text) if stem(w) in known})
         if spare and printed:
             cosines = self._vectors.of(self.question.words[at] for at in spare) @ self._vectors.of(printed).T
             for at, row in zip(spare, cosines, strict=True):

@@ -49,11 +49,15 @@ def find_selections(reading: Reading) -> list[Selection]:
     found += (_ordered(reading, pair, "named") for pair in combinations(numbers, 2) if _are_in_line(*pair))
     for entry in numbers[:MAX_ROWS]:
         found += _with_partners(reading, entry)
-    runs = [own for row in rows[:MAX_ROWS] for own in _along(reading, reading.statement.rows[row])]
+    runs = [run for row in rows[:MAX_ROWS] for run in _along(reading, reading.statement.rows[row])]
     for column in columns:
         runs += _down(reading, reading.statement.columns[column], anchors)
     found += [*runs, *_two_series(reading, runs)]
-    return list({(own.entries, own.series, own.how == "named"): own for own in reversed(found)}.values())[::-1]
+    return list(
+        {
+            (selection.entries, selection.series, selection.how == "named"): selection for selection in reversed(found)
+        }.values()
+    )[::-1]
 
 
 def _are_in_line(one: LineEntry, other: LineEntry) -> bool:
@@ -72,8 +76,8 @@ def _ordered(reading: Reading, entries: Sequence[LineEntry], how: str) -> Select
         shared &= reading.words_of(entry)
 
     def first_word(entry: LineEntry) -> int:
-        own = reading.words_of(entry) & ~shared
-        return (own & -own).bit_length() or len(reading.stems) + 1
+        words = reading.words_of(entry) & ~shared
+        return (words & -words).bit_length() or len(reading.stems) + 1
 
     in_place = sorted(entries, key=lambda entry: (entry.row.place, entry.column.place))
     axis: Axis = "columns" if entries[0].row is entries[-1].row else "rows"
@@ -83,22 +87,24 @@ def _ordered(reading: Reading, entries: Sequence[LineEntry], how: str) -> Select
 def _with_partners(reading: Reading, entry: LineEntry) -> Iterator[Selection]:
     """What a question need not name: the year before, and the total."""
     statement = reading.statement
-    across = [own for own in statement.rows[entry.row] if own.value is not None]
-    down = [own for own in statement.columns[entry.column.place] if own.value is not None]
-    for own in across + down if entry.year else ():
-        if own.year == (entry.year or 0) - 1 and (own.row.kind, own.column.kind) == (
+    across = [other for other in statement.rows[entry.row] if other.value is not None]
+    down = [other for other in statement.columns[entry.column.place] if other.value is not None]
+    for earlier in across + down if entry.year else ():
+        if earlier.year == (entry.year or 0) - 1 and (earlier.row.kind, earlier.column.kind) == (
             entry.row.kind,
             entry.column.kind,
         ):
-            yield Selection((own, entry), "periods", "year before")
-    totals = [own for own in down if own.row.is_total and own.row.place > entry.row.place]
+            yield Selection((earlier, entry), "periods", "year before")
+    totals = [other for other in down if other.row.is_total and other.row.place > entry.row.place]
     for total in dict.fromkeys(totals[:1] + totals[-1:]):
         yield Selection((entry, total), "rows", "with total")
-        named = [own for own in _named(reading, down) if own is not total]
+        named = [other for other in _named(reading, down) if other is not total]
         if len(named) > 1 and entry is named[0]:
             yield Selection((*named, total), "rows", "parts with total")
     yield from (
-        Selection((entry, own), "columns", "with total") for own in across if own.column.is_total and own is not entry
+        Selection((entry, other), "columns", "with total")
+        for other in across
+        if other.column.is_total and other is not entry
     )
 
 
@@ -144,7 +150,7 @@ def _down(reading: Reading, column: Sequence[LineEntry], anchors: Sequence[LineE
     sections: dict[Label, list[LineEntry]] = {}
     for entry in items:
         sections.setdefault(entry.section, []).append(entry)
-    for section in sorted(sections, key=lambda own: -reading.links[own].weight)[:2] if len(sections) > 1 else ():
+    for section in sorted(sections, key=lambda label: -reading.links[label].weight)[:2] if len(sections) > 1 else ():
         if len(sections[section]) > 1:
             yield _ordered(reading, sections[section], "section")
     if len(items) > 1:

@@ -1,0 +1,60 @@
+"""Values whose labels are not in the same element, and options that are ticked."""
+
+import pytest
+
+import relook
+from relook.document.elements import Field, Text
+from relook.engine.passages import passages_of
+from relook.geometry import Box
+from relook.text.conventions import Convention
+
+from drawings.pdfs import Pdf
+
+
+def line(text, x, y):
+    return Text(box=Box(x, y, x + 150, y + 20), text=text)
+
+
+def test_a_lone_value_is_labelled_by_what_is_above_it_and_not_by_what_was_read_before_it():
+    elements = [line("Policy holder", 0, 0), line("Vehicle", 600, 0), line("1,250", 0, 24), line("KX19", 600, 24)]
+    assert [passage.text for passage in passages_of(elements, Convention())][2:] == [
+        "Policy holder | 1,250",
+        "Vehicle | KX19",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("Paid with : Cash", {"Cash"}),
+        ("Bank: Hale Trust - Branch: Cork", {"Hale Trust", "Cork"}),
+        ("Heating fuel:", set()),
+        ("Write to data@fern.test.", {"data@fern.test", "Write to data@fern.test."}),
+    ],
+)
+def test_a_label_is_no_part_of_a_value(text, values):
+    (passage,) = passages_of([line(text, 0, 0)], Convention())
+    assert {fact.text for fact in passage.facts} == values
+
+
+def test_a_group_of_options_also_reads_as_one_field():
+    options = [
+        Field(box=Box(at * 90, 0, at * 90 + 80, 20), label=name, text="☐☑"[at], is_ticked=bool(at), group="Fuel:")
+        for at, name in enumerate(["Gas", "Wood"])
+    ]
+    assert "Fuel: Wood" in [passage.text for passage in passages_of(options, Convention())]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Does the basic plan cover dental care?", "No"),
+        ("Are eye tests covered?", "Yes"),
+        ("How many members were there in 2023?", "950"),
+        ("How many members were there in 2024?", "1,200"),
+    ],
+)
+def test_a_sentence_gives_a_yes_or_a_no_or_the_figure_of_a_year(question, expected):
+    pdf = Pdf().prose("The basic plan does not cover dental care. Eye tests are covered in full.")
+    pdf.prose("The scheme had 950 members in 2023 and 1,200 in 2024.", y=140)
+    assert relook.ask(pdf.bytes(), question, min_confidence=0).text == expected
