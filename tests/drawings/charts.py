@@ -51,6 +51,14 @@ def styled(look):
     return matplotlib.style.context(OTHER_LOOKS.get(look, look))
 
 
+def picture(draw, theme="default", size=(7, 4.2), kind="png"):
+    with matplotlib.style.context(theme):
+        figure = Figure(size, layout="constrained")
+        draw(figure)
+        figure.savefig(file := io.BytesIO(), format=kind, dpi=110)
+    return file.getvalue()
+
+
 def compressed(drawing, quality=70):
     saved = io.BytesIO()
     drawing.image.save(saved, "JPEG", quality=quality)

@@ -1,4 +1,4 @@
-"""Floors under the accuracy of table reading. Raise one when its score rises."""
+"""Floors under the accuracy of reading tables and charts. Raise one when its score rises."""
 
 import importlib.util
 import io
@@ -11,6 +11,8 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 import relook
+from recipes.charts.confidence import right_share
+from recipes.charts.programs import pyplot
 from recipes.reading.contents import Corpus
 from recipes.reading.pages import random_page
 from relook.readers.structure.network import Role
@@ -89,6 +91,15 @@ def test_generated_pictures():
     grids = [enumerate([drawing.columns, *drawing.rows]) for drawing in drawings]
     truths = [neighbours([(y, x, text) for y, row in grid for x, text in enumerate(row)]) for grid in grids]
     assert score((drawing.image for drawing in drawings), truths) >= 98.5
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # matplotlib cannot lay out every random chart
+def test_generated_charts():
+    drawings = [own for own in pyplot.draw_all(range(UNSEEN, UNSEEN + 24)) if len(own.plans) == 1]
+    shares = [
+        max((right_share(chart, own.plans[0]) for chart in relook.read(own.png).charts), default=0) for own in drawings
+    ]
+    assert 100 * sum(shares) / len(shares) >= 78
 
 
 @pytest.mark.skipif(not (SHARED / "data/dev").is_dir(), reason="the real suites are not beside this checkout")

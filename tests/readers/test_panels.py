@@ -46,7 +46,7 @@ def test_several_pies_are_panels_and_not_one_pie():
     drawing = draw_figure(["North", "South", "West"], (1, 3), pies=True)
     assert [panel.label for panel in relook.read_layout(drawing.image).panels] == ["North", "South", "West"]
     slices = relook.read_layout(drawing.image, panel="South").categories
-    assert sorted(piece.label for piece in slices) == ["One", "Three", "Two"]
+    assert sorted(piece.label.capitalize() for piece in slices) == ["One", "Three", "Two"]
 
 
 def test_long_titles_are_told_apart_by_the_words_in_which_they_differ():

@@ -1,33 +1,26 @@
 """Charts that are read by their axes."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
 import pytest
-from matplotlib import style
-from matplotlib.figure import Figure
 from PIL import Image
 
 import relook
 from relook.geometry import Box
-from relook.readers.charts.check import Check
-from relook.readers.charts.frames import find_axes
+from relook.readers.charts import readings_of
+from relook.readers.charts.scale import fit_axis
 from relook.readers.detection import TextLine
 from relook.readers.graphics import UNREAD_CHART
 from relook.readers.ink import find_ink
 from relook.readers.pictures import read_picture
 
+from drawings.charts import picture
+
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun"]
 RAIN, SUN, HEAT = [42, 17, 65, 28, 51, 36], [12, 30, 22, 41, 15, 27], [2.5, 4, 7.5, 11, 15.5, 18]
-
-
-def picture(draw, theme="default", size=(7, 4.2), kind="png"):
-    with style.context(theme):
-        figure = Figure(size, layout="constrained")
-        draw(figure)
-        figure.savefig(file := io.BytesIO(), format=kind, dpi=110)
-    return file.getvalue()
 
 
 def chart_of(draw, theme="default", kind="png"):
@@ -306,8 +299,8 @@ def test_a_label_and_the_values_in_line_with_it_are_no_log_axis():
         return [TextLine.level(text, 1, Box(20, y, 50, y + 14)) for text, y in texts]
 
     ink = find_ink(np.full((500, 100, 3), 255, np.uint8), 10)
-    assert not find_axes(column_of(("8k", 10), ("79", 410), ("59", 435)), ink, is_level=False)
-    assert find_axes(column_of(("1k", 10), ("100", 210), ("10", 410)), ink, is_level=False)
+    assert not fit_axis(column_of(("8k", 10), ("79", 410), ("59", 435)), [], ink, is_level=False).scale.logarithmic
+    assert fit_axis(column_of(("1k", 10), ("100", 210), ("10", 410)), [], ink, is_level=False).scale.logarithmic
 
 
 def test_a_chart_in_doubt_stays_a_picture_beside_one_that_is_read(monkeypatch):
@@ -318,7 +311,12 @@ def test_a_chart_in_doubt_stays_a_picture_beside_one_that_is_read(monkeypatch):
         for axes in (left, right):
             axes.spines[:].set_visible(False)
 
-    monkeypatch.setattr(Check, "confidence", lambda _, chart: 0.9 if chart.chart == "vbar" else 0.2)
+    def read_chart(plot):
+        chart = next(readings_of(plot))[0]
+        return replace(chart, confidence=0.9 if chart.chart == "vbar" else 0.1)
+
+    monkeypatch.setattr("relook.readers.charts.read_chart", read_chart)
+    monkeypatch.setattr("relook.readers.charts.as_figure", lambda *_: None)
     elements = read_picture(np.asarray(Image.open(io.BytesIO(picture(draw))).convert("RGB")))
     chart, doubted = (element for element in elements if element.kind != "text")
     assert (chart.kind, doubted.kind, doubted.notes) == ("chart", "picture", (UNREAD_CHART,))

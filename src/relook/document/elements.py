@@ -227,7 +227,8 @@ class Table(_Titled):
 class Chart(_Titled):
     kind: Literal["chart"] = "chart"
     chart: str
-    """vbar, hbar, line, pie, area, combo, histogram, waterfall, dots, scatter, box, intervals or heatmap."""
+    """vbar, hbar, line, pie, area, combo, histogram, waterfall, dots, scatter, box, intervals, heatmap,
+    funnel, treemap or radar."""
     data: Data
     categories: tuple[Region, ...] = field(repr=False)
     series: tuple[Series, ...] = ()

@@ -14,6 +14,7 @@ from relook.readers.assembly import CERTAIN_READING, elements_of
 from relook.readers.bills import read_bill
 from relook.readers.boxes import find_ticks, without_ticks
 from relook.readers.charts import read_charts
+from relook.readers.charts.check import MIN_CONFIDENCE
 from relook.readers.charts.glance import has_graphics, is_plain
 from relook.readers.charts.scene import MARGIN, ChartScene, cut_out
 from relook.readers.composing import composed
@@ -44,7 +45,7 @@ HANDY_TEXT_HEIGHT = 20
 MAX_DOUBTFUL_SHARE, SURE_READING = 0.08, 0.97
 MIN_DRAWN_PAPER_SHARE, MIN_LETTERED_SHARE_OF_A_TABLE = 0.55, 0.05
 MAX_WORDS_WITHOUT_A_GRID = 200
-SURE_CHART = 0.7
+SURE_CHART = 0.8
 MIN_LETTERS_OF_A_PAGE, MIN_GAIN_OF_THE_DETECTOR = 400, 1.25
 
 _NO_RULES = np.zeros((0, 3), np.float32)
@@ -89,14 +90,14 @@ def read_charts_in(
     if known and corners is not None:
         scene = replace(scene, corners=corners + np.array([MARGIN - area.x1, MARGIN - area.y1]))
     charts = read_charts(scene)
-    if not any(chart.confidence >= TRUSTED for chart in charts):
+    if not any(chart.confidence >= MIN_CONFIDENCE for chart in charts):
         return []
     return [back.element(_way_back(sheet, part).element(element)) for element in _or_pictures(charts)]
 
 
 def _or_pictures(charts: Sequence[Chart | Figure]) -> list[Element]:
     """A chart whose reading is in doubt stays a picture."""
-    return [c if c.confidence >= TRUSTED else Picture(box=c.box, notes=(UNREAD_CHART,)) for c in charts]
+    return [c if c.confidence >= MIN_CONFIDENCE else Picture(box=c.box, notes=(UNREAD_CHART,)) for c in charts]
 
 
 def read_table_in(pixels: Pixels, area: Box) -> Table | None:
@@ -166,9 +167,11 @@ def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
         found = read_charts(scene, is_a_drawing=sheet.ink.is_paper.mean() >= MIN_DRAWN_PAPER_SHARE)
     if any(chart.confidence < SURE_CHART for chart in found):
         tables = _full_tables(sheet)
+        if is_sideways(sheet.marks, sheet.text_height) and _full_tables(_upright(sheet)):
+            tables = [sheet.ink.frame]
         found = [c for c in found if c.confidence >= SURE_CHART or not any(_lies_in(c.box, box) for box in tables)]
     lines = vars(scene).get("texts") if scene else None
-    if charts := [chart for chart in found if chart.confidence >= TRUSTED]:
+    if charts := [chart for chart in found if chart.confidence >= MIN_CONFIDENCE]:
 
         def is_free(box: Box) -> bool:
             return not any(chart.box.holds_centre_of(box) for chart in charts)
@@ -179,13 +182,11 @@ def _read_at(zoom: float, original: Pixels, only_tables: bool) -> list[Element]:
         unstamped, stamps = without_stamps(sheet)
         upright = _upright(unstamped)
         is_print = is_plain(upright.ink) or is_legible(upright.ink, upright.marks.words) or len(lines or ()) > 8
-        elements = _read_print(upright, only_tables, (), lines if upright is sheet else None) if is_print else []
-        if found and found[0].confidence > max([MIN_SCORE, *(min(_trust(e), TRUSTED) * 2 for e in elements)]):
-            elements = [*found]
-        else:
-            into_upright = Warp(upright.warp @ np.linalg.inv(sheet.warp), upright.ink.frame)
-            elements += [] if only_tables else [Picture(box=into_upright.box(box)) for box in stamps]
-            sheet = upright
+        seen = (_or_pictures(found), lines) if upright is sheet else ((), None)
+        elements = _read_print(upright, only_tables, *seen) if is_print else []
+        into_upright = Warp(upright.warp @ np.linalg.inv(sheet.warp), upright.ink.frame)
+        elements += [] if only_tables else [Picture(box=into_upright.box(box)) for box in stamps]
+        sheet = upright
     return list(map(_way_back(sheet, original).element, elements))
 
 

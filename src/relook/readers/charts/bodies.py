@@ -2,20 +2,8 @@
 
 from collections import defaultdict
 
-import cv2
-import numpy as np
-
 from relook.geometry import Box
-from relook.readers.ink import (
-    Ink,
-    Pixels,
-    closed,
-    components,
-    dilate,
-    opened,
-    page_colour,
-    unlike,
-)
+from relook.readers.ink import Ink, Pixels, closed, components, opened, page_colour, unlike
 
 MIN_BODY_IN_TEXT_HEIGHTS = 4.5
 # Stripes and colour bars are longer than this; legends and logos are smaller than this share of the largest plot.
@@ -24,8 +12,8 @@ MIN_SHARE_OF_LARGEST = 0.2
 MAX_GRIDLINE_WIDTH = 3  # pixels
 
 
-def find_bodies(ink: Ink) -> tuple[list[Box], list[Box]]:
-    """A body is one connected drawing: a frame, a pair of axes, a grid or a fill. All smaller marks come second."""
+def find_bodies(ink: Ink) -> list[Box]:
+    """A body is one connected drawing: a frame, a pair of axes, a grid or a fill. One alone makes no figure."""
     height = ink.text_height
     marked = unlike(ink.pixels, page_colour(ink.pixels))
     marked |= closed(opened(marked, 5, 5), 5, 5)  # gridlines of the page's colour cut a filled plot into tiles
@@ -41,13 +29,7 @@ def find_bodies(ink: Ink) -> tuple[list[Box], list[Box]]:
         elif max(box.width, box.height) <= MAX_BODY_ASPECT * min(box.width, box.height):
             bodies.append(box)
     bodies = [body for body in bodies if body.area >= MIN_SHARE_OF_LARGEST * bodies[0].area]
-    if len(bodies) < 2:
-        return [], []
-    for body in bodies:
-        marked[body.slices] = 0
-    grow = int(0.3 * height)
-    words = [box.grown(-grow, 0) for box in components(dilate(marked, 2 * grow + 1, 1))]
-    return bodies, [word for word in words if word.area < 0.5 * ink.frame.area]
+    return bodies if len(bodies) > 1 else []
 
 
 def _tie_gridlines(marked: Pixels, text_height: float) -> None:
@@ -63,13 +45,3 @@ def _tie_gridlines(marked: Pixels, text_height: float) -> None:
                 sides.append(Box(left, top, left + 1, bottom))
     for side in sides:
         marked[side.slices] = 1
-
-
-def is_round(body: Box, ink: Ink) -> bool:
-    """A pie or a donut, whose outline holds as much of its box as a circle does."""
-    marked = unlike(ink.pixels[body.slices], page_colour(ink.pixels))
-    points = cv2.findNonZero(opened(marked, 5, 5))
-    if points is None or not 0.85 < body.width / body.height < 1.18:
-        return False
-    hull = cv2.convexHull(points)
-    return cv2.contourArea(hull) > max(0.94 * np.pi * cv2.minEnclosingCircle(hull)[1] ** 2, 0.6 * body.area)

@@ -6,7 +6,7 @@ The confidence is the share of the cells that can be expected to be right. `reci
 import json
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, fields
-from functools import cache, cached_property
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,22 +14,33 @@ import cv2
 import numpy as np
 
 from relook.document.elements import Chart
-from relook.document.layout import Mark
 from relook.geometry import Box
-from relook.readers.charts.frames import Frame
-from relook.readers.charts.lines.strokes import MAX_GREY_SPREAD, MIN_STROKE_CONTRAST, gridlines_in
+from relook.readers.charts.canvas import Canvas
 from relook.readers.charts.numerals import value_of
-from relook.readers.charts.scene import ChartScene
-from relook.readers.charts.swatches import Swatch
+from relook.readers.charts.plot import Plot
+from relook.readers.charts.roles.network import Role, Shape
+from relook.readers.charts.scale import MAX_FITTED, fit_scale
+from relook.readers.charts.strokes import MAX_GREY_SPREAD, MIN_STROKE_CONTRAST, gridlines_in, spread
 from relook.readers.detection import TextLine
 from relook.readers.ink import FLAT_TOLERANCE, Pixels, difference, dilate, opened
 
 WEIGHTS = Path(__file__).with_name("check.json")
-# Their marks are bars, or points that lines join, so they can be drawn again.
-CHECKED_KINDS = frozenset({"vbar", "hbar", "line", "area", "combo", "histogram", "waterfall"})
+# A chart that is read with less confidence than this stays a picture.
+MIN_CONFIDENCE = 0.25
 # A printed value may differ from its bar's length by this share of the longest bar.
 MAX_MISFIT = 0.04
 BAND_DEPTHS = (0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    chart: Chart
+    printed: frozenset[TextLine]
+    """The lines of text that gave its values."""
+    canvas: Canvas | None = None
+    """If it has axes."""
+    rules: tuple[Box, ...] = ()
+    """Its reference lines, on the canvas."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,122 +48,93 @@ class Faults:
     """Each is a share, from 0 for a reading that shows no sign of it."""
 
     uncovered_ink: float
-    estimates_on_no_ink: float
     values_off_their_bars: float
-    estimates_by_unused_numbers: float
+    unused_values: float
+    unused_labels: float
     unused_keys: float
     empty_cells: float
     unnamed_rows: float
     unnamed_series: float
     estimates: float
+    estimates_among_values: float
     coarse_estimates: float
+    doubtful_roles: float
+    doubtful_shape: float
+    doubtful_letters: float
 
 
-@dataclass(frozen=True)
-class Check:
-    """The part of a picture that one chart's readings are held against."""
-
-    scene: ChartScene
-    area: Box
-    frame: Frame | None
-    swatches: Sequence[Swatch]
-
-    def confidence(self, chart: Chart) -> float:
-        bias, weights = _weights()
-        return float(1 / (1 + np.exp(weights @ astuple(self.faults(chart)) - bias)))
-
-    def faults(self, chart: Chart) -> Faults:
-        rows, names = chart.data.rows, chart.data.columns[1:]
-        outline, reach = self._outline, round(0.3 * self.scene.ink.text_height) + 2
-        boxes = [self._local(mark.box).grown(reach, reach) for mark in chart.marks if mark.is_estimate]
-        said = "".join([*chart.data.columns, *(row[0] for row in rows)]).replace(" ", "")
-        keys = [swatch for swatch in self.swatches if self._near.holds_centre_of(swatch.box)]
-        keys = keys if len(keys) > 1 else []  # one alone may be an icon
-        estimated = [chart.data.rows[row][column] for row, column in chart.estimates]
-        return Faults(
-            uncovered_ink=_share((self._drawn(chart, reach) == 0)[outline > 0]),
-            estimates_on_no_ink=_share([not self._marked[box.slices].any() for box in boxes]),
-            values_off_their_bars=_off_their_bars(chart),
-            estimates_by_unused_numbers=self._contradicted(chart),
-            unused_keys=_share([key.name.replace(" ", "") not in said for key in keys]),
-            empty_cells=_share([not cell for row in rows for cell in row[1:]]),
-            unnamed_rows=_share([not row[0] for row in rows]),
-            unnamed_series=_share([name.startswith("Series ") for name in names]),
-            estimates=len(estimated) / max(len(chart.marks), 1),
-            coarse_estimates=max(0, 1 - 2 * len(set(estimated)) / min(len(estimated), 12)) if estimated else 0,
-        )
-
-    @property
-    def _near(self) -> Box:
-        return self.area.grown(self.area.width // 3, self.area.height // 4)
-
-    def _local(self, box: Box) -> Box:
-        return box.moved(-self.area.x1, -self.area.y1)
-
-    @cached_property
-    def _texts(self) -> list[TextLine]:
-        return [text for text in self.scene.texts if self.area.holds_centre_of(text.box)]
-
-    @cached_property
-    def _marked(self) -> Pixels:
-        """What is drawn, less the text, the legend and the rules."""
-        pixels, height = self.scene.ink.pixels[self.area.slices], self.scene.ink.text_height
-        marked = (difference(pixels, self.scene.paper) >= MIN_STROKE_CONTRAST).view(np.uint8)
-        solid = opened(marked, 0.5 * height, 0.5 * height)
-        grey = marked & (np.ptp(pixels, axis=2) <= MAX_GREY_SPREAD) & (1 - solid)
-        marked &= 1 - (grey & dilate(gridlines_in(grey, height), 3, 3))
-        for text in self._texts:
-            own = self._local(text.box).slices
-            marked[own] = solid[own]
-        for swatch in self.swatches:
-            marked[self._local(swatch.box).grown(2, 2).slices] = 0
-        return marked
-
-    @cached_property
-    def _outline(self) -> Pixels:
-        """By their edges, a line counts as much as a bar."""
-        outline: Pixels = self._marked & (1 - cv2.erode(self._marked, np.ones((3, 3), np.uint8)))
-        return outline
-
-    def _drawn(self, chart: Chart, reach: int) -> Pixels:
-        drawn = np.zeros(self._outline.shape, np.uint8)
-        for column in range(1, len(chart.data.columns)):
-            marks = sorted((mark for mark in chart.marks if mark.column == column), key=lambda mark: mark.row)
-            boxes = [self._local(mark.box).grown(reach, reach) for mark in marks]
-            for box in boxes:
-                drawn[box.slices] = 1
-            for pair in pairwise(boxes) if _are_joined(marks, chart) else ():
-                corners = [(x, y) for box in pair for x in (box.x1, box.x2) for y in (box.y1, box.y2)]
-                cv2.fillConvexPoly(drawn, cv2.convexHull(np.array(corners, np.int32)), 1)
-        for series in chart.series if chart.chart == "line" else ():
-            drawn |= dilate(self._band(series.colour), 2 * reach, 2 * reach)
-        return drawn
-
-    def _band(self, colour: str) -> Pixels:
-        """An area in a pale tint of a line's colour is its margin of error, and no series."""
-        paper = self.scene.paper.astype(np.float32)
-        tint = np.frombuffer(bytes.fromhex(colour[1:]), np.uint8) - paper
-        pixels = self.scene.ink.pixels[self.area.slices]
-        misses = [difference(pixels, (paper + depth * tint).astype(np.uint8)) for depth in BAND_DEPTHS]
-        return opened((np.minimum.reduce(misses) <= FLAT_TOLERANCE).view(np.uint8) & self._marked, 4, 4)
-
-    def _contradicted(self, chart: Chart) -> float:
-        """The share of the marks that were measured, although a number that is in no cell is printed by them."""
-        cells = {cell.lstrip("-") for row in chart.data.rows for cell in row}
-        ticks = self.frame.texts if self.frame else ()
-        numbers = [t for t in self._texts if value_of(t.text) is not None and t not in ticks]
-        unused = [t.box for t in numbers if t.text.lstrip("-−") not in cells]
-        reach = round(1.5 * self.scene.ink.text_height)
-        dx, dy = (2 * reach, 0) if chart.chart == "hbar" else (0, reach)
-        return _share([m.is_estimate and any(map(m.box.grown(dx, dy).holds_centre_of, unused)) for m in chart.marks])
+def confidence_of(faults: Faults) -> float:
+    bias, weights = _weights()
+    return float(1 / (1 + np.exp(weights @ astuple(faults) - bias)))
 
 
-def _are_joined(marks: Sequence[Mark], chart: Chart) -> bool:
-    """In a chart of both, a line's points are the marks that all have one size."""
-    is_one_size = len({mark.box.height // 3 for mark in marks}) <= 2 and all(
-        mark.box.width < 2 * chart.text_height for mark in marks
+def faults_of(reading: Reading, plot: Plot, shape: Shape) -> Faults:
+    chart, lettering, frame = reading.chart, plot.lettering, reading.canvas and reading.canvas.frame
+    rows, is_cloud = chart.data.rows, chart.chart == "scatter"
+    said = "".join([*chart.data.columns, *(row[0] for row in rows), *chart.notes]).replace(" ", "")
+    estimated = [rows[row][column] for row, column in chart.estimates]
+    labels = [label.text.replace(" ", "") in said for label in frame.labels] if frame and not frame.along else []
+    if frame and frame.axis:
+        labels += [
+            label.lines[0] in frame.ticks for label in lettering.of(Role.X_LABEL if frame.is_level else Role.Y_LABEL)
+        ]
+    estimates = len(estimated) / max(len(chart.marks), 1)
+    values = [line for line in lettering.lines(Role.VALUE) if value_of(line.text) is not None]
+    return Faults(
+        uncovered_ink=_uncovered(chart, reading.canvas, reading.rules) if reading.canvas else 0,
+        values_off_their_bars=_off_their_bars(chart),
+        unused_values=sum(line not in reading.printed for line in values) / max(len(values), len(chart.marks), 1),
+        unused_labels=_share([not is_used for is_used in labels]),
+        unused_keys=_share([key.name.replace(" ", "")[:4] not in said for key in plot.keys if key.has_sample]),
+        empty_cells=_share([not cell for row in rows for cell in row[1:]]),
+        unnamed_rows=_share([not row[0] and not is_cloud for row in rows]),
+        unnamed_series=_share([name.startswith("Series ") for name in chart.data.columns[1:]]),
+        estimates=estimates,
+        estimates_among_values=estimates * (len(values) > 0.3 * len(chart.marks)),
+        coarse_estimates=max(0, 1 - 2 * len(set(estimated)) / min(len(estimated), 12)) if estimated else 0,
+        doubtful_roles=lettering.doubt,
+        doubtful_shape=1 - lettering.shapes[shape],
+        doubtful_letters=1 - float(np.mean([line.score for line in lettering.lines()])),
     )
-    return chart.chart in ("line", "area") or (chart.chart == "combo" and is_one_size)
+
+
+def _uncovered(chart: Chart, canvas: Canvas, rules: Sequence[Box]) -> float:
+    """The share of the drawing's edges that no mark lies on. By their edges, a line counts as much as a bar."""
+    height = canvas.text_height
+    marked = (canvas.strength >= MIN_STROKE_CONTRAST).view(np.uint8) & canvas.free
+    solid = opened(marked, 0.5 * height, 0.5 * height)
+    grey = marked & (spread(canvas.pixels) <= MAX_GREY_SPREAD) & (1 - solid)
+    marked &= (1 - (grey & dilate(gridlines_in(grey, height), 3, 3))) & (solid | (1 - canvas.lettered))
+    outline: Pixels = marked > cv2.erode(marked, np.ones((3, 3), np.uint8))
+    drawn, reach = np.zeros_like(marked), round(0.3 * height) + 2
+    for box in rules:
+        drawn[box.slices] = 1
+    for column in range(1, len(chart.data.columns)):
+        boxes = [canvas.local(mark.box).grown(reach, reach) for mark in chart.marks if mark.column == column]
+        for box in boxes:
+            drawn[box.slices] = 1
+        for pair in pairwise(boxes) if _are_joined(boxes, chart) else ():
+            corners = [(x, y) for box in pair for x in (box.x1, box.x2) for y in (box.y1, box.y2)]
+            cv2.fillConvexPoly(drawn, cv2.convexHull(np.array(corners, np.int32)), 1)
+    for row in range(len(chart.data.rows)) if chart.chart in ("box", "intervals") else ():
+        drawn[Box.around(canvas.local(m.box).grown(reach, reach) for m in chart.marks if m.row == row).slices] = 1
+    for series in chart.series if chart.chart == "line" and solid.mean() > 0.02 else ():
+        drawn |= dilate(_band(series.colour, canvas) & marked, 2 * reach, 2 * reach)
+    return _share((drawn == 0)[outline])
+
+
+def _band(colour: str, canvas: Canvas) -> Pixels:
+    """An area in a pale tint of a line's colour is its margin of error, and no series."""
+    paper = canvas.backdrop.astype(np.float32)
+    tint = np.frombuffer(bytes.fromhex(colour[1:]), np.uint8) - paper
+    misses = [difference(canvas.pixels, (paper + depth * tint).astype(np.uint8)) for depth in BAND_DEPTHS]
+    return opened((np.minimum.reduce(misses) <= FLAT_TOLERANCE).view(np.uint8), 4, 4)
+
+
+def _are_joined(boxes: Sequence[Box], chart: Chart) -> bool:
+    """In a chart of bars and lines, a line's points are the marks that are all small squares."""
+    are_points = all(abs(box.width - box.height) <= 1 for box in boxes)
+    return chart.chart in ("line", "area") or (chart.chart == "combo" and are_points)
 
 
 def _off_their_bars(chart: Chart) -> float:
@@ -164,10 +146,10 @@ def _off_their_bars(chart: Chart) -> float:
     ]
     if chart.chart not in ("vbar", "hbar") or len({value for _, value in pairs}) < 3:
         return 0
-    lengths, values = np.array(pairs).T
-    rises, runs = np.subtract.outer(lengths, lengths), np.subtract.outer(values, values)
-    misses = lengths - max(float(np.median(rises[runs > 0] / runs[runs > 0])), 0) * values
-    return _share(np.abs(misses - np.median(misses)) > MAX_MISFIT * lengths.max() + 2)
+    scale, fits = fit_scale(pairs, MAX_MISFIT * max(pairs)[0] + 2)
+    if scale is None:  # the bars are all of one length, as near as can be told
+        return 0
+    return 1 - len(fits) / min(len(pairs), MAX_FITTED) if scale.slope > 0 else 1
 
 
 def _share(flags: Sequence[bool] | Pixels) -> float:

@@ -1,24 +1,24 @@
-"""Find plots by their axes: a run of evenly spaced numbers, with a run of labels at right angles to it."""
+"""A plot's frame: the area that its marks lie in, the labels along it, and its scales."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.charts.lettering import parts_of, wraps_to
-from relook.readers.charts.numerals import value_of
-from relook.readers.charts.scale import Axis, Scale, fit_scale, tick_value, with_factor
+from relook.readers.charts.exact import on_paths
+from relook.readers.charts.lettering import parted_between, parts_of
+from relook.readers.charts.plot import Plot, gap_between
+from relook.readers.charts.roles import Label, Lettering
+from relook.readers.charts.roles.network import Role
+from relook.readers.charts.scale import Axis, Scale, anchor_of, best_scale, fit_axis, on_gridlines, tick_value
+from relook.readers.charts.slants import reread_slanted
 from relook.readers.detection import TextLine
-from relook.readers.ink import MIN_INK_CONTRAST, Ink, commonest_colour
-from relook.text.dates import is_year
+from relook.readers.ink import Ink
 
-MIN_TICKS = 3
-# From an axis's lowest number to the labels under the plot, and from the plot to a second axis.
-MAX_LABEL_GAP_IN_LINE_HEIGHTS = 2.5
-# A gap this many times the usual one ends a run of labels.
-MAX_GAP_IN_PITCHES = 2.2
+MIN_SIDE = 12  # pixels
+# The detector makes no more lines than this of slanted labels that it has run together.
+MAX_SCRAPS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,296 +30,175 @@ class AxisLabel:
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """If it is horizontal, values run along x and labels down y."""
+    """If it is level, values run along x and labels down y."""
 
     area: Box
-    axis: Axis
+    is_level: bool
     labels: tuple[AxisLabel, ...]
-    is_horizontal: bool = False
-    along: Scale | None = None
+    axis: Axis | None
+    second: Axis | None
+    along: Scale | None
     """Where the labels are numbers on a scale."""
-    second: Axis | None = None
+    is_exact: bool
+    """Its axis was measured from a PDF's paths."""
 
     @property
-    def texts(self) -> list[TextLine]:
-        return [
-            *self.axis.ticks,
-            *(self.second.ticks if self.second else ()),
-            *(t for own in self.labels for t in own.lines),
+    def ticks(self) -> list[TextLine]:
+        return [tick for axis in (self.axis, self.second) if axis for tick in axis.ticks]
+
+
+def find_frame(plot: Plot, *, is_level: bool, places: Sequence[float] = ()) -> Frame | None:
+    """`places` are where the marks stand along x, if that is known. Labels are parted between them."""
+    scene, lettering = plot.scene, plot.lettering
+    named, valued = (Role.X_LABEL, Role.Y_LABEL)[:: -1 if is_level else 1]
+    ticks = _apart(labels_of(plot, valued), (), scene.ink)
+    axis = fit_axis([label.lines[0] for label in ticks], scene.texts, scene.ink, is_level=is_level)
+    second = None if is_level else fit_axis(lettering.lines(Role.RIGHT_LABEL), scene.texts, scene.ink, is_level=False)
+    axis, second = (axis, second) if axis else (second, None)
+    labels = axis_labels(plot, named, places)
+    if axis and not is_level:  # the lowest tick may have been taken for a label
+        column = Box.around(tick.box for tick in axis.ticks)
+        labels = [
+            label for label in labels if not all(column.x1 < t.box.x1 < t.box.x2 < column.x2 + 3 for t in label.lines)
         ]
-
-    @property
-    def box(self) -> Box:
-        return Box.around([self.area, *(text.box for text in self.texts if self._is_beside(text))])
-
-    @property
-    def line_height(self) -> float:
-        return float(np.median([tick.height for tick in self.axis.ticks]))
-
-    def _is_beside(self, text: TextLine) -> bool:
-        """An axis that panels share may lie beyond other plots."""
-        return min(text.box.y_overlap(self.area), text.box.x_overlap(self.area)) > -3 * self.line_height
-
-
-def find_frames(texts: Sequence[TextLine], ink: Ink) -> list[Frame]:
-    upright, level = (find_axes(texts, ink, is_level=is_level) for is_level in (False, True))
-    frames: list[Frame] = []
-    for axis in sorted(upright, key=lambda axis: axis.ticks[0].box.x1):
-        if not any(frame.second is axis for frame in frames):
-            frames += _beside(axis, upright, level, texts, ink)
-    for axis in level:
-        if not any(tick in frame.texts for frame in frames for tick in axis.ticks) and (found := _over(axis, texts)):
-            frames.append(found)
-    frames = [frame for frame in frames if not _is_turned_by_mistake(frame, upright)]
-    kept: list[Frame] = []
-    for frame in sorted(frames, key=lambda frame: -len(frame.axis.ticks)):
-        if not any(frame.area.overlaps(other.area, 0.3) for other in kept):
-            kept.append(frame)
-    return kept
-
-
-def _is_turned_by_mistake(frame: Frame, upright: Sequence[Axis]) -> bool:
-    """Its labels are the numbers of an axis, and are not years."""
-    ticks = {tick for axis in upright for tick in axis.ticks if not is_year(value_of(tick.text) or 0)}
-    return frame.is_horizontal and all(label.lines[0] in ticks for label in frame.labels)
-
-
-def find_axes(texts: Sequence[TextLine], ink: Ink, *, is_level: bool) -> list[Axis]:
-    def turned(text: TextLine) -> Box:
-        return text.box.transposed() if is_level else text.box
-
-    numbers = {
-        text: value for text in map(_number_of, texts) if text.is_level and (value := tick_value(text, ink)) is not None
-    }
-    for text in numbers:  # on a right axis, each tick mark reads as a minus
-        column = [t for t in numbers if abs(t.box.x1 - text.box.x1) < text.height and t.text[0] in "-−–"]
-        top, *_, low = sorted(column, key=lambda t: t.box.cy) if len(column) > 2 else (text, text)
-        numbers[text] = (
-            abs(numbers[text])
-            if abs(numbers[top]) > abs(numbers[low]) and not is_level and text in column
-            else numbers[text]
-        )
-    axes, free = list[Axis](), dict(numbers)
-    for lead in sorted(numbers, key=lambda text: -turned(text).width):
-        if lead not in free:
-            continue
-        own = turned(lead)
-        rank = [t for t in free if turned(t).x_overlap(own) > 0.55 * min(turned(t).width, own.width)]
-        rank = sorted((t for t in rank if 0.6 < t.height / lead.height < 1.7), key=lambda t: turned(t).cy)
-        for run in _runs(rank, [turned(text).cy for text in rank], [numbers[text] for text in rank], is_level):
-            pairs, slack = [(turned(text).cy, numbers[text]) for text in run], max(2.5, 0.25 * lead.height)
-            fitted = [fit_scale(pairs, slack, 1 if is_level else -1, is_log) for is_log in (False, True)]
-            scale, fits = max(fitted, key=lambda fit: len(fit[1]))
-            ticks = tuple(run[at] for at in fits)
-            steps = np.diff([turned(tick).cy for tick in ticks]).clip(1) if len(ticks) > 1 else np.ones(1)
-            is_even = np.abs(steps / steps.min() - (steps / steps.min()).round()).max() < 0.15
-            if scale and scale.logarithmic:
-                is_even = _are_log_ticks([numbers[tick] for tick in ticks])
-            # Three of the values that are printed on bars may line up by chance, but they are not round.
-            is_round = len(ticks) > MIN_TICKS or _are_round([numbers[tick] for tick in ticks])
-            if scale and is_even and is_round and len(ticks) >= max(MIN_TICKS, 0.6 * len(run)):
-                axes.append(Axis(with_factor(scale, texts, ticks), ticks))
-                free = {text: value for text, value in free.items() if text not in ticks}
-    return axes
-
-
-def _are_round(values: Sequence[float]) -> bool:
-    steps = np.abs(np.diff(values))
-    is_stepped = len(steps) > 0 and np.allclose(steps, float(f"{steps[0]:.2g}")) and values[0] % (steps[0] or 1) == 0
-    return is_stepped or all(float(f"{value:.2g}") == value for value in values)
-
-
-def _are_log_ticks(values: Sequence[float]) -> bool:
-    """They are round, or each is the same multiple of the last. Any large number and two small ones fit a log scale."""
-    ratios = np.divide(values[:-1], values[1:])
-    is_round = [any(float(f"{times * value:.1g}") == times * value for times in (1, 2)) for value in values]
-    return all(is_round) or bool(np.allclose(ratios, ratios[0], rtol=0.05))
-
-
-def _number_of(text: TextLine) -> TextLine:
-    """The top tick may be followed by the axis's name."""
-    number, _, name = text.text.partition(" ")
-    if not text.is_level or sum(map(str.isalpha, name)) < 4 or value_of(number) is None or number.isdecimal():
-        return text
-    return TextLine.level(
-        number, text.score, text.box._replace(x2=text.box.x1 + text.box.width * len(number) // len(text.text))
-    )
-
-
-def _runs(rank: list[TextLine], places: list[float], values: list[float], is_rising: bool) -> Iterator[list[TextLine]]:
-    """Plots in one column or row have their numbers in line, so it is cut where they start again or leave a gap."""
-    start, way = 0, 1 if is_rising else -1
-    for at in range(1, len(rank)):
-        pitch = np.median(np.diff(places[start:at])) if at - start > 1 else np.inf
-        # One misread number goes against the run, and the next goes on with it.
-        restarts = all((value - values[at - 1]) * way <= 0 for value in values[at : at + 2])
-        restarts &= at - start < 2 or (values[at] - values[at - 2]) * way <= 0
-        if restarts or places[at] - places[at - 1] > 2.6 * pitch:
-            yield rank[start:at]
-            start = at
-    yield rank[start:]
-
-
-def _beside(axis: Axis, upright: list[Axis], level: list[Axis], texts: Sequence[TextLine], ink: Ink) -> list[Frame]:
-    """The plot to the right of an axis, and any further ones that share it."""
-    span, height = Box.around(tick.box for tick in axis.ticks), float(np.median([t.height for t in axis.ticks]))
-    top, bottom = axis.ticks[0].box.cy, axis.ticks[-1].box.cy
-    step = (bottom - top) / (len(axis.ticks) - 1)
-    after = [
-        a for a in upright if (box := _box(a)).x1 > span.x2 + 4 * height and box.y_overlap(span) > 0.5 * span.height
-    ]
-    wall = min(after, key=lambda other: _box(other).x1, default=None)
-    ticks = {tick for other in upright for tick in other.ticks}
-    stop = _box(wall).cx if wall else ink.frame.x2
-    under = [t for t in texts if t not in ticks and span.cx < _anchor(t) < stop and t.box.y1 > bottom - 0.15 * height]
-    # Its own zero may have been left out of the axis.
-    under = [
-        t
-        for t in under
-        if t.box.x2 > span.x2 + 0.3 * height
-        or t.box.x1 < span.x1 - height
-        or t.box.cy > bottom + 1.1 * step
-        or not t.text.isdecimal()
-    ]
-    lowest = bottom + 1.1 * step + MAX_LABEL_GAP_IN_LINE_HEIGHTS * height
-    labels = _first_row([text for text in under if text.box.y1 < lowest], under, span, height, ink)
-    is_shared = not labels
-    if is_shared:  # the labels of a plot further down
-        below = [_box(a) for a in upright if _box(a).x_overlap(span) > 0 and _box(a).y1 > span.y2]
-        floor = max((box.y2 for box in below), default=ink.frame.y2) - height
-        labels = _first_row(
-            [t for t in under if floor < t.box.y1 < floor + step + 3 * height], under, span, height, ink
-        )
-    frames: list[Frame] = []
-    for own in _sets(labels):
-        along = _scale_along(own, level)
-        # What follows the numbers on their line belongs to something else.
-        own = own[: next((at for at in range(MIN_TICKS + 1, len(own)) if along and _is_off(own[at:], along)), None)]
-        pitch = float(np.median(np.diff([label.at for label in own])))
-        left = span.x2 if not frames else max(frames[-1].area.x2, round(own[0].at - pitch / 2))
-        right = min(own[-1].at + pitch * (0.98 if along else 0.6), _box(wall).x1 if wall else ink.frame.x2)
-        foot = bottom + 0.3 * height if is_shared else min(label.lines[0].box.y1 for label in own)
-        area = Box.rounded(left, max(top - 1.02 * step, 0), right, max(foot, bottom + 2))
-        frames.append(Frame(area, axis, tuple(own), along=along))
-    if frames and wall and _is_second(wall, frames[-1], texts):
-        frames[-1] = replace(frames[-1], second=wall, area=frames[-1].area._replace(x2=_box(wall).x1))
-    return frames
-
-
-def _scale_along(labels: Sequence[AxisLabel], level: Sequence[Axis]) -> Scale | None:
-    """Slanted numbers are no axis of values, but they may still be a scale for the places."""
-    if axis := next((a for a in level if sum(label.lines[0] in a.ticks for label in labels) >= MIN_TICKS), None):
-        return axis.scale
-    slanted = [(own.at, v) for own in labels if not own.lines[0].is_level and (v := value_of(own.text)) is not None]
-    scale, fits = fit_scale(slanted, 0.3 * labels[0].lines[0].height, 1)
-    return scale if len(fits) > max(MIN_TICKS, 0.8 * len(labels)) else None
-
-
-def _is_off(labels: Sequence[AxisLabel], scale: Scale) -> bool:
-    """They start with words, and none of them is a number that fits the scale."""
-
-    def fits(label: AxisLabel) -> bool:
-        value = value_of(label.text)
-        return value is not None and abs(value - scale.value(label.at)) < label.lines[0].height * scale.per_pixel(
-            label.at
-        )
-
-    return len(labels) > 1 and value_of(labels[0].text) is None and not any(map(fits, labels))
-
-
-def _is_second(axis: Axis, frame: Frame, texts: Sequence[TextLine]) -> bool:
-    """An axis close on a plot's right is its own, unless another plot's labels follow."""
-    box, row = _box(axis), frame.labels[-1].lines[0].box
-    following = [
-        t for t in texts if abs(t.box.cy - row.cy) < 0.5 * row.height and t.box.cx > box.cx and t not in axis.ticks
-    ]
-    is_near = box.x1 - frame.area.x2 < MAX_LABEL_GAP_IN_LINE_HEIGHTS * frame.line_height + 0.05 * frame.area.width
-    return is_near and sum(text.box.x1 < box.x2 + 0.6 * frame.area.width for text in following) < 2
-
-
-def _box(axis: Axis) -> Box:
-    return Box.around(tick.box for tick in axis.ticks)
-
-
-def _anchor(text: TextLine) -> float:
-    """A slanted label hangs by its upper end."""
-    return text.box.cx if text.is_level else min(text.start, text.end, key=lambda point: point[1])[0]
-
-
-def _first_row(near: list[TextLine], under: list[TextLine], axis: Box, height: float, ink: Ink) -> list[AxisLabel]:
-    """Values printed at the foot of a plot make a row too, but the labels are the row with no drawing below."""
-    rows: list[list[TextLine]] = []
-    for lead in sorted(near, key=lambda text: text.box.y1):
-        row = [t for t in near if abs(t.box.y1 - lead.box.y1) < 0.5 * height and t.is_level == lead.is_level]
-        row = sorted(
-            (part for t in row for part in (parts_of(t, ink) if t.is_level and " " in t.text else [t])), key=_anchor
-        )
-        if 2 * sum(_stands_on_a_fill(text, ink) for text in row) > len(row):
-            continue
-        gaps = np.diff([axis.x2, *map(_anchor, row)])
-        if len(row) > 1 and gaps[0] < 1.5 * gaps[1:].max() + 3 * height and (not rows or len(row) > 1.5 * len(rows[0])):
-            rows.insert(0, row)
-    if not rows:
-        return []
-    row, pitch = rows[0], float(np.median(np.diff(list(map(_anchor, rows[0])))))
-    labels = []
-    for text in row:
-        more = [t for t in under if t.is_level and text.is_level and wraps_to(text, t) and t.box.width < 1.1 * pitch]
-        more = [t for t in more if t.box.y1 - text.box.y2 < 0.05 * height and t.height < 1.15 * text.height][:1]
-        more = [t for t in more if not text.text.isdecimal() and abs(t.box.cx - text.box.cx) < 0.25 * height]
-        labels.append(AxisLabel(" ".join(t.text for t in (text, *more)), _anchor(text), (text, *more)))
-    return labels
-
-
-def _stands_on_a_fill(text: TextLine, ink: Ink) -> bool:
-    x, y, reach = text.box.cx, text.box.y2, text.height / 4 + 1
-    under = ink.pixels[Box.rounded(x - reach, y, x + reach, y + 2 * reach).slices]
-    if not text.is_level or not under.size or not ink.pixels[text.box.slices].size or value_of(text.text) is None:
-        return False
-    fill, paper = commonest_colour(under), commonest_colour(ink.pixels[text.box.slices])
-    return bool(min(np.ptp(fill), np.abs(fill.astype(int) - paper).max()) > MIN_INK_CONTRAST)
-
-
-def _sets(labels: list[AxisLabel]) -> list[list[AxisLabel]]:
-    """Those of the plot by the axis; and, where the same labels come again, those of each panel that shares it."""
-    if len(labels) < 2:
-        return []
-    again = [
-        at
-        for at, label in enumerate(labels[:-1])
-        if (label.text, labels[at + 1].text) == (labels[0].text, labels[1].text)
-    ]
-    sets = [labels[start:stop] for start, stop in pairwise([*again, len(labels)])]
-    sets = sets if all(len(own) > 1 for own in sets) else [labels]
-    for own in sets:
-        gaps = np.diff([label.at for label in own])
-        ends = [at for at in range(2, len(gaps)) if gaps[at] > MAX_GAP_IN_PITCHES * gaps[:at].max()]
-        del own[ends[0] + 1 if ends else len(own) :]
-    return sets
-
-
-def _over(axis: Axis, texts: Sequence[TextLine]) -> Frame | None:
-    """A plot over a level axis, with its labels in a column on the left."""
-    span, height = _box(axis), float(np.median([tick.height for tick in axis.ticks]))
-    first, last = axis.ticks[0].box.cx, axis.ticks[-1].box.cx
-    step = (last - first) / (len(axis.ticks) - 1)
-    left = [
-        t
-        for t in texts
-        if t.is_level and t.box.cy < span.y1 and first - 1.2 * step - height < t.box.x2 < first + height
-    ]
-    columns = ([t for t in left if abs(t.box.x2 - lead.box.x2) < 0.6 * height] for lead in left)
-    longest: list[TextLine] = max(columns, key=len, default=[])
-    column = sorted(longest, key=lambda text: -text.box.cy)
-    gaps = -np.diff([text.box.cy for text in column])
-    if (
-        2 * len({text.text for text in column}) <= max(len(column), 2)
-        or span.y1 - column[0].box.cy > 1.6 * gaps[0] + 2 * height
-    ):
+    if not (axis or labels or lettering.of(Role.VALUE)):
         return None
-    column = column[: next((at + 1 for at in range(1, len(gaps)) if gaps[at] > 1.7 * gaps[:at].max()), len(column))][
-        ::-1
-    ]
-    top, edge = column[0].box.cy - 0.6 * float(np.median(gaps)), max(text.box.x2 for text in column)
-    labels = tuple(AxisLabel(text.text, text.box.cy, (text,)) for text in column)
-    return Frame(Box.rounded(edge, max(top, 0), last + 0.98 * step, span.y1), axis, labels, is_horizontal=True)
+    is_shared = any(len(lettering.of(role)) < len(labels_of(plot, role)) for role in (named, valued))
+    area = plot.body.clip(scene.ink.frame) if plot.body and is_shared else _area(plot, labels, axis, second, is_level)
+    if min(area.width, area.height) < MIN_SIDE:
+        return None
+    exact = axis and scene.corners is not None and on_paths(axis, scene.corners, scene.ink, is_level=is_level)
+    if exact and scene.corners is not None:
+        axis, second = exact, second and (on_paths(second, scene.corners, scene.ink, is_level=False) or second)
+    elif axis:
+        turned = area.transposed() if is_level else area
+        axis, second = (side and on_gridlines(side, turned, scene.rules, is_level=is_level) for side in (axis, second))
+    return Frame(area, is_level, tuple(labels), axis, second, _scale_along(labels, scene.ink), bool(exact))
+
+
+def labels_of(plot: Plot, role: Role) -> list[Label]:
+    """Those of one of its axes. A panel that has none shares those of the nearest panel in its row or column."""
+    body, found = plot.body, plot.lettering.of(role)
+    if len(found) > 1 or body is None:
+        return found
+
+    def in_line(lettering: Lettering) -> list[Label]:
+        """Labels of x lie under the panel, and labels of y on its left."""
+        reach = body.grown(round(plot.line_height), round(plot.line_height))
+        if role == Role.X_LABEL:
+            return [
+                label for label in lettering.of(role) if reach.x1 < label.box.cx < reach.x2 and label.box.cy > body.cy
+            ]
+        return [label for label in lettering.of(role) if reach.y1 < label.box.cy < reach.y2 and label.box.cx < body.cx]
+
+    shared = (labels for labels in map(in_line, plot.neighbours) if len(labels) > 1)
+    return min(shared, key=lambda labels: gap_between(labels[0].box, body), default=found)
+
+
+def _apart(labels: Sequence[Label], places: Sequence[float], ink: Ink) -> list[Label]:
+    """Labels that nearly touch are detected as one line."""
+    found, usual = [], np.median([label.box.width for label in labels]) if len(labels) > 2 else 0
+    for label in labels:
+        first, *rest = label.lines
+        parts = parted_between(first, places, ink) if label.role == Role.X_LABEL and first.is_level else []
+        parts = parts_of(first, ink, is_axis=first.box.width > 2.5 * usual) if len(parts) == 1 else parts
+        split = [
+            Label(label.role, (part, *(t for t in rest if part.box.x1 < t.box.cx < part.box.x2))) for part in parts
+        ]
+        found += split if len(split) > 1 else [label]
+    return found
+
+
+def axis_labels(plot: Plot, role: Role, places: Sequence[float] = ()) -> list[AxisLabel]:
+    """In order. The lines that stand for one place are one label."""
+    labels, ink = labels_of(plot, role), plot.scene.ink
+    if role == Role.Y_LABEL:
+        return _joined([AxisLabel(label.text, label.box.cy, label.lines) for label in labels], 0.4 * plot.line_height)
+    lines, span = [line for label in labels for line in label.lines], _under_ticks(plot)
+    if len(labels) > MAX_SCRAPS or (labels and not span):
+        span = Box.around(label.box for label in labels)._replace(
+            y1=round(np.median([label.box.y1 for label in labels]))
+        )
+    if span and (slanted := reread_slanted(lines, span, plot.scene.texts, ink)):
+        labels = [Label(role, (line,)) for line in slanted]
+    labels = _apart(labels, places, ink)
+    if not labels:
+        return []
+    # Of two rows, such as months over years, the fuller one names the marks.
+    tops = np.array([label.box.y1 for label in labels])
+    in_row = np.abs(tops[:, None] - tops) < 0.7 * plot.line_height
+    is_flat = all(label.lines[0].is_level for label in labels)
+    row = in_row[in_row.sum(axis=1).argmax()]
+    if is_flat and row.sum() > 0.6 * len(labels):
+        labels = [label for label, is_in_row in zip(labels, row, strict=True) if is_in_row]
+    # Some programs hang a slanted label by its upper end, and others by its middle: whichever are evenly spaced.
+    ends, middles = (
+        [float(np.mean(list(map(anchor_of, label.lines)))) for label in labels],
+        [label.box.cx for label in labels],
+    )
+    is_centred = len(labels) > 2 and _unevenness(middles) < 0.5 * _unevenness(ends) - 1
+    anchors = middles if is_centred else ends
+    found = [AxisLabel(label.text, at, label.lines) for label, at in zip(labels, anchors, strict=True)]
+    return _joined(found, 0.4 * plot.line_height)
+
+
+def _under_ticks(plot: Plot) -> Box | None:
+    """Where the labels of x must start, if the detector has made nothing of them."""
+    ticks = Box.around(boxes) if (boxes := [label.box for label in plot.lettering.of(Role.Y_LABEL)]) else None
+    return ticks and plot.room._replace(x1=ticks.x2, y1=ticks.y2 + round(plot.text_height / 2))
+
+
+def _unevenness(places: Sequence[float]) -> float:
+    return float(np.diff(sorted(places)).std())
+
+
+def _joined(labels: Sequence[AxisLabel], reach: float) -> list[AxisLabel]:
+    found: list[AxisLabel] = []
+    for label in sorted(labels, key=lambda label: label.at):
+        if found and label.at - found[-1].at < reach:
+            lines = sorted((*found[-1].lines, *label.lines), key=lambda line: (line.box.y1 // reach, line.box.x1))
+            found[-1] = AxisLabel(" ".join(line.text for line in lines), found[-1].at, tuple(lines))
+        else:
+            found.append(label)
+    return found
+
+
+def _scale_along(labels: Sequence[AxisLabel], ink: Ink) -> Scale | None:
+    numeric = [label for label in labels if sum(map(str.isalpha, label.text)) < 3]  # "1 Jun" is no number
+    pairs = [(label.at, value) for label in numeric if (value := tick_value(label.lines[0], ink)) is not None]
+    scale, fits = best_scale(pairs, max(2.5, 0.3 * labels[0].lines[0].height)) if pairs else (None, [])
+    return scale if len(fits) >= max(0.7 * len(labels), 2) else None
+
+
+def _area(plot: Plot, labels: Sequence[AxisLabel], axis: Axis | None, second: Axis | None, is_level: bool) -> Box:
+    """It is worked out with the labels along x. It reaches a step past the last label and past the last tick."""
+
+    def turned(box: Box) -> Box:
+        return box.transposed() if is_level else box
+
+    room, height = turned(plot.room), plot.line_height
+    left, top, right, bottom = map(float, room)
+    if len(labels) > 1:
+        pitch = 0.98 * float(np.median(np.diff([label.at for label in labels])))
+        values = [turned(label.box) for label in plot.lettering.of(Role.VALUE)]
+        left = min([labels[0].at - pitch, *(box.cx - pitch / 2 for box in values)])
+        right = max([labels[-1].at + pitch, *(box.cx + pitch / 2 for box in values)])
+    middle = (labels[0].at + labels[-1].at) / 2 if labels else turned(plot.core).cx + 1
+    for side in filter(None, (axis, second)):
+        low, _, high, _ = np.median([turned(tick.box) for tick in side.ticks], axis=0).tolist()
+        left, right = (high, right) if high < middle else (left, low)
+    places = sorted(turned(tick.box).cy for tick in axis.ticks) if axis else []
+    if places:
+        # An outermost tick may have been missed.
+        step = 1.05 * float(np.median(np.diff(places)))
+        every = [*places, *(turned(label.box).cy for label in plot.lettering.of(Role.VALUE))]
+        top, bottom = min(places[0] - step, *every), max(places[-1] + step, *every)
+    if labels and is_level:
+        edge = np.median([max(line.box.x2 for line in label.lines) for label in labels])
+        is_clear = places and edge < places[0] + 0.3 * height
+        top = float(edge) if is_clear else min(line.box.x1 for label in labels for line in label.lines) - 4
+    elif labels:
+        edge = np.median([min(line.box.y1 for line in label.lines) for label in labels])
+        lowest = max([*places, *(label.box.cy for label in plot.lettering.of(Role.VALUE))], default=0)
+        bottom = float(edge) + 2 if edge > lowest - 0.3 * height else bottom
+    return turned(Box.rounded(left, top, right, bottom).clip(room))

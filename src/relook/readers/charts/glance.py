@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.charts.pies.disc import find_disc
+from relook.readers.charts.marks.disc import find_discs
 from relook.readers.ink import FLAT_TOLERANCE, Ink, Pixels, colour_codes, difference, opened, page_colour
 from relook.readers.words import Marks
 
@@ -44,7 +44,7 @@ def has_graphics(ink: Ink, marks: Marks) -> bool:
         or _is_marked_away_from_words(ink, marks)
         or _has_curve(ink)
         or _has_uneven_bars(ink)
-        or bool(find_disc(ink))
+        or any(find_discs(ink.pixels, page_colour(ink.pixels), ink.text_height))
     )
 
 

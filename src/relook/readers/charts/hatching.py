@@ -28,9 +28,11 @@ def unhatched(ink: Ink) -> Pixels:
     for label in np.flatnonzero(np.bincount(labels[slanting > 0], minlength=len(stats))[1:] > 2 * length) + 1:
         x, y, width, height, area = stats[label].tolist()
         box = Box(x, y, x + width, y + height)
-        own = labels[box.slices] == label
-        shares, drawn = [slant[box.slices][own].mean() for slant in slants], lines[box.slices][own].sum()
-        is_hatched = max(shares) > MIN_SHARE_OF_AREA and slanting[box.slices][own].sum() > MIN_SHARE_OF_LINES * drawn
+        is_inside = labels[box.slices] == label
+        shares, drawn = [slant[box.slices][is_inside].mean() for slant in slants], lines[box.slices][is_inside].sum()
+        is_hatched = (
+            max(shares) > MIN_SHARE_OF_AREA and slanting[box.slices][is_inside].sum() > MIN_SHARE_OF_LINES * drawn
+        )
         # A chart's line also crosses a square of its grid, but alone. A legend's sample has room for only two strokes.
         strokes = len(components(slants[int(np.argmax(shares))][box.slices]))
         is_hatched &= strokes >= (2 if height < 1.5 * ink.text_height else 3)

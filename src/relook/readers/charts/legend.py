@@ -1,93 +1,161 @@
-"""The legend: a key in a series' colour, with its name to the right."""
+"""The colour that each name of a legend stands for: that of the key before it, or else that of its own letters."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from relook.document.layout import Series
 from relook.geometry import Box
+from relook.readers.charts.roles import Label
 from relook.readers.detection import TextLine
-from relook.readers.ink import FLAT_TOLERANCE, Ink, Pixels, components, difference, opened
+from relook.readers.ink import FLAT_TOLERANCE, Ink, Pixels, commonest_colour, components, difference, opened
 from relook.readers.transcribe import read_boxes
 
-MAX_KEY_IN_TEXT_HEIGHTS = 6
-MAX_NAME_GAP_IN_TEXT_HEIGHTS = 2
-MIN_NAME_SCORE = 0.4
+MIN_CONTRAST = 28  # levels
+MAX_KEY_IN_LINE_HEIGHTS, MAX_GAP_IN_LINE_HEIGHTS = 5.5, 1.3
+# No stroke of a letter is this thick.
+MIN_PATCH_IN_LINE_HEIGHTS = 0.28
+KEY_SIGNS = "•●■□○▪▲◆—–-_→' "
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Key:
-    series: int
-    box: Box
-
-
-@dataclass(frozen=True, slots=True)
-class LegendEntry:
     name: str
+    paint: Pixels | None
+    """None for a plain name, which says by its place what it names."""
     box: Box
+    """Round the sample and its name."""
+    has_sample: bool = False
+    is_thin: bool = False
+    """A thin sample is paler than its paint."""
 
 
 def as_series(name: str, paint: Pixels) -> Series:
     return Series(name, "#" + bytes(paint.astype(np.uint8)).hex())
 
 
-def read_patch_legend(
-    paints: Mapping[int, Pixels], plotted: Pixels, texts: list[TextLine], ink: Ink
-) -> dict[int, LegendEntry]:
-    """From small solid shapes in each series' paint, outside the mask of what is `plotted`."""
-    distances = {series: difference(ink.pixels, paint) for series, paint in paints.items()}
-    least = np.minimum.reduce(list(distances.values()))
-    nearest = {series: (distance == least) & ~plotted for series, distance in distances.items()}
-    legend = read_legend(_find_patches(nearest, least <= FLAT_TOLERANCE, ink.text_height), texts, ink)
-    if len(legend) == len(paints):
-        return legend
-    # JPEG dulls a small patch more than a large fill, and some programs make only the fills translucent.
-    loose = read_legend(_find_patches(nearest, least <= 3 * FLAT_TOLERANCE, ink.text_height), texts, ink)
-    return loose if len(loose) > max(len(legend), not ink.is_rough) else legend
+def read_keys(labels: Sequence[Label], texts: Sequence[TextLine], ink: Ink) -> tuple[Key, ...]:
+    return in_legend_order([key for label in labels for key in _keys_of(label, texts, ink) if key.name])
 
 
-def _find_patches(nearest: Mapping[int, Pixels], is_near: Pixels, text_height: float) -> list[Key]:
-    """`nearest` has the mask of the pixels that are nearest to each series' paint."""
-    side = 0.4 * text_height + 1
-    return [
-        Key(series, patch)
-        for series, own in nearest.items()
-        for patch in components(opened((own & is_near).astype(np.uint8), side, side))
-        if 0.7 * patch.height <= patch.width <= MAX_KEY_IN_TEXT_HEIGHTS * text_height
-        and 0.45 * text_height <= patch.height <= 2.5 * text_height
+def in_legend_order(keys: Collection[Key]) -> tuple[Key, ...]:
+    return tuple(sorted(keys, key=lambda key: (sum(other.box.y2 < key.box.cy for other in keys), key.box, key.name)))
+
+
+def _keys_of(label: Label, texts: Sequence[TextLine], ink: Ink) -> Iterator[Key]:
+    """The detector may take a sample in with its name, and run on into the next entry."""
+    line, height = label.lines[0].box.clip(ink.frame), label.lines[0].height
+    if not line.area:
+        return
+    paper = commonest_colour(ink.pixels[line.slices])
+    before = (t.box.x2 for t in texts if len(t.text) > 2 and t.box.x2 < line.x1 and t.box.y_overlap(line) > height / 2)
+    left = max([line.x1 - MAX_KEY_IN_LINE_HEIGHTS * height, *before])
+    zone = Box.rounded(left, line.y1 - height / 4, line.x2, label.box.y2 + height / 4).clip(ink.frame)
+    samples = _samples(zone, line, ink, paper)
+    if not samples:
+        paint = ink_colour(label.lines[:1], ink.pixels, paper)
+        yield Key(label.text.strip(KEY_SIGNS), paint if np.ptp(paint) > 1.5 * MIN_CONTRAST else None, label.box)
+        return
+    edges = pairwise([*samples, line._replace(x1=line.x2)])
+    boxes = [Box(max(box.x2 + 2, line.x1), line.y1, after.x1 - 1, line.y2).clip(line) for box, after in edges]
+    names = [label.lines[0].text]
+    if (len(samples) > 1 or samples[0].x2 > line.x1 + 0.3 * height) and all(box.width > 2 for box in boxes):
+        names = [reading.text for reading in read_boxes(ink, [box.grown(0, -(box.height // 10)) for box in boxes])]
+    for sample, box, name in zip(samples, boxes, names, strict=False):
+        more = [text for text in label.lines[1:] if text.box.x_overlap(box) > text.box.width / 2]
+        name = " ".join([name, *(text.text for text in more)]).strip(KEY_SIGNS)
+        paint, is_thin = _paint_of(ink.pixels[sample.slices], paper)
+        yield Key(name, paint, Box.around([sample, box, *(text.box for text in more)]), True, is_thin)
+
+
+def _samples(zone: Box, line: Box, ink: Ink, paper: Pixels) -> list[Box]:
+    """What is drawn just before a line of text, or else at its start; and each sample further along it."""
+    pixels, height = ink.pixels[zone.slices], line.height
+    drawn = (difference(pixels, paper) > (MIN_CONTRAST if ink.is_rough else 1.5 * FLAT_TOLERANCE)).view(np.uint8)
+    drawn[drawn.mean(axis=1) > 0.95] = drawn[:, drawn.all(axis=0)] = 0  # the legend's frame, and gridlines
+    side = max(3, MIN_PATCH_IN_LINE_HEIGHTS * height)
+    solid = opened(drawn, side, side)
+    shapes = [box.moved(zone.x1, zone.y1) for box in sorted(components(drawn)) if box.width > 1]
+    shapes = [
+        box for box in shapes if box.height < zone.height and line.y1 + height / 6 < box.cy < zone.y2 - 0.4 * height
     ]
 
+    def is_a_patch(box: Box) -> bool:
+        part = box.moved(-zone.x1, -zone.y1).slices
+        is_even = (difference(pixels[part], commonest_colour(pixels[part])) < MIN_CONTRAST).mean() > 0.5
+        is_coloured = np.ptp(pixels[part][box.height // 2, box.width // 2]) > 2 * MIN_CONTRAST  # small, it is blurred
+        is_solid = solid[part].sum() > 0.75 * drawn[part].sum() and box.width > 0.7 * box.height
+        return bool(is_solid and (is_even or is_coloured))
 
-def read_legend(keys: list[Key], texts: list[TextLine], ink: Ink) -> dict[int, LegendEntry]:
-    """By series."""
-    named = {key: name for key in keys if (name := _name_box(key.box, keys, texts, ink))}
+    def is_a_stroke(box: Box) -> bool:
+        """It is level, unbroken and thin at both ends, as no letter is."""
+        shape = drawn[box.moved(-zone.x1, -zone.y1).slices]
+        is_thin = len(shape) - shape.argmax(axis=0) - shape[::-1].argmax(axis=0) < 0.3 * height
+        is_long = box.width > max(0.5 * height, 1.4 * box.height)
+        return bool(is_long and is_thin[[0, 1, -2, -1]].all() and is_thin.mean() > 0.35)
 
-    def company(key: Key) -> tuple[int, int]:
-        """Links and logos may share a series' colour, but a legend's keys line up."""
-        in_line = {o.series for o in named if abs(o.box.cy - key.box.cy) < 3 or abs(o.box.cx - key.box.cx) < 3}
-        return len(in_line), key.box.width
+    within = [box for box in shapes if box.x2 > line.x1 + 0.15 * height]
+    leading = [box for box in within[:1] if is_a_patch(box) or is_a_stroke(box) or box.cx < line.x1]
+    reach = MAX_GAP_IN_LINE_HEIGHTS * height
+    for box in reversed([box for box in shapes if box not in within]):
+        # A sample may be in dashes.
+        if not leading:
+            leading = [box] if line.x1 - box.x2 < reach and box.width > 0.3 * box.height else []
+        elif leading[-1].x1 - box.x2 < 0.45 * height and abs(box.cy - leading[0].cy) < 2 and box.height < 0.7 * height:
+            leading.append(box)
+    # What runs on out of sight is the plot's ground, or one of its lines.
+    leading = [box for box in leading if box.x1 > zone.x1 or box.width < 3 * height]
+    leading = [box for box in leading if (zone.y1 < box.y1 and box.y2 < zone.y2) or is_a_patch(box)]
+    # A dash within a name is nearer to the letters than a sample is.
+    later = [
+        box
+        for before, box in pairwise(within)
+        if line.x1 + 1.5 * height < box.x1 < line.x2 - 1.5 * height
+        and (is_a_patch(box) or (is_a_stroke(box) and box.x1 - before.x2 > 0.4 * height))
+    ]
+    return [Box.around(leading), *later] if leading and Box.around(leading).width > height / 4 else []
 
-    chosen = {key.series: key for key in sorted(named, key=company)}
-    if any(company(key)[0] > 1 for key in chosen.values()):
-        chosen = {series: key for series, key in chosen.items() if company(key)[0] > 1}
-    readings = read_boxes(ink, [named[key] for key in chosen.values()])
-    return {
-        key.series: LegendEntry(reading.text, Box.around([key.box, named[key]]).grown(3, 3))
-        for key, reading in zip(chosen.values(), readings, strict=True)
-        if reading.text and reading.score > MIN_NAME_SCORE
-    }
+
+def _paint_of(sample: Pixels, paper: Pixels) -> tuple[Pixels, bool]:
+    """That of a patch's middle, or else of a stroke's deepest pixels; and whether it is a thin stroke."""
+    height, width = sample.shape[:2]
+    strength = difference(sample, paper)
+    drawn = (strength > FLAT_TOLERANCE).view(np.uint8)
+    if height > 3 and opened(drawn, 3, 0.7 * height).any(axis=0).mean() > 0.6:
+        return commonest_colour(sample[height // 4 : height - height // 4, width // 4 : width - width // 4]), False
+    # A marker in the middle of a stroke may be filled with another colour.
+    ends = np.abs(np.arange(width) - width / 2) > 0.3 * width
+    stroke = (drawn > 0) & (ends if drawn[:, ends].any() else True)
+    deep = stroke & (strength >= 0.85 * np.percentile(strength[stroke], 85))
+    return np.median(sample[deep], axis=0).astype(np.uint8), not opened(drawn, 3, 3)[:, ends].any()
 
 
-def _name_box(key: Box, keys: list[Key], texts: list[TextLine], ink: Ink) -> Box | None:
-    """The detector may take in the key, or run on into the next entry, so the line is cut at both."""
-    after = (other.box.x1 for other in keys if other.box.x1 > key.x2 and other.box.y_overlap(key) > 0)
-    rim = ink.mask[Box(key.x2, key.y1, key.x2 + key.height // 3, key.y2).slices].any(axis=0)
-    zone = Box(key.x2 + 2 + int(np.append(rim, False).argmin()), 0, min(after, default=ink.frame.x2) - 2, ink.frame.y2)
-    level = [text for text in texts if text.is_level and abs(text.box.cy - key.cy) < 0.4 * text.height]
-    # The tail of a key reads as a letter or a digit, but it touches the key.
-    lines = [text.box.clip(zone) for text in level if text.box.x1 > key.x2 or text.box.x2 > key.x2 + text.height]
-    line = min((box for box in lines if box.width > 0.5 * ink.text_height), default=None)
-    if line is None or line.x1 - key.x2 > MAX_NAME_GAP_IN_TEXT_HEIGHTS * ink.text_height:
-        return None
-    return line.grown(0, -(line.height // 10))
+def ink_colour(texts: Sequence[TextLine], pixels: Pixels, paper: Pixels) -> Pixels:
+    """That of the most coloured of these texts."""
+    inks = [paper]
+    for part in (pixels[text.box.slices] for text in texts if pixels[text.box.slices].size):
+        strength = difference(part, paper)
+        inks.append(np.median(part[strength >= 0.7 * strength.max()], axis=0).astype(np.uint8))
+    return max(inks[1:] or inks, key=np.ptp)
+
+
+def match_keys(paints: Sequence[Pixels], keys: Sequence[Key], backdrop: Pixels) -> dict[int, Key]:
+    """By the place of the paint. Each key names one at most. A fill may be a paler, translucent form of its key."""
+
+    def cost(paint: Pixels, key: Key) -> float:
+        if key.paint is None:
+            return np.inf
+        tint, wanted = (colour.astype(float) - backdrop for colour in (paint, key.paint))
+        depth = float(np.clip(tint @ wanted / max(wanted @ wanted, 1), 0.3, 2.2))
+        paleness = (10 if depth > 1 and (key.is_thin or not key.has_sample) else 30) * abs(np.log(depth))
+        # Small print is more stained than a sample.
+        return float(np.abs(tint - depth * wanted).max() + paleness) * (1 if key.has_sample else 0.7)
+
+    named: dict[int, Key] = {}
+    pairs = ((cost(paint, key), at, place) for at, paint in enumerate(paints) for place, key in enumerate(keys))
+    for misfit, at, place in sorted(pairs):
+        if misfit < 1.8 * MIN_CONTRAST and at not in named and keys[place] not in named.values():
+            named[at] = keys[place]
+    return named

@@ -1,7 +1,7 @@
 """The text on a chart."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from relook.geometry import Box
 from relook.readers.charts.numerals import value_of
 from relook.readers.charts.ticks import find_tick_marks
 from relook.readers.detection import TextLine, find_text
-from relook.readers.ink import MIN_INK_CONTRAST, Ink, opened, page_colour, runs
+from relook.readers.ink import MIN_INK_CONTRAST, Ink, Pixels, components, opened, page_colour, runs
 from relook.readers.legibility import is_illegible, is_plainly_read, is_wordy
 from relook.readers.transcribe import read_boxes
 from relook.readers.words import Marks, tightened
@@ -26,7 +26,6 @@ MIN_SCORE = 0.4
 MIN_TOUCHED_SHARE = 0.2
 # Boxes cut from the ink, in one chart.
 MAX_CUT = 60
-MAX_LINE_PITCH_IN_TEXT_HEIGHTS = 1.85
 # Wider than any space between words.
 MIN_LABEL_GAP_IN_TEXT_HEIGHTS = 0.8
 # Both are of a letter's box, with the detector's margin.
@@ -66,6 +65,11 @@ def _are_numbers(text: TextLine) -> bool:
     )
 
 
+def is_a_name(text: TextLine) -> bool:
+    """It is neither a number nor a scrap of a drawing."""
+    return len(text.text) > 1 and text.score > SURE_SCORE and value_of(text.text) is None
+
+
 def stands_alone(box: Box, ink: Ink) -> bool:
     """It has one colour all round it, which a scrap of an edge or of a line has not."""
     around = ink.pixels[box.grown(3, 3).slices]
@@ -78,12 +82,20 @@ def _is_lettering(text: TextLine, ink: Ink) -> bool:
     letters = set(filter(str.isalnum, text.text))
     if not letters or text.score < MIN_SCORE or (not text.is_level and letters <= set("1lIi")):
         return False
+    if abs(text.angle) > 78 and text.text.count(" ") > 2 and not any(map(str.isalpha, letters)):
+        return False  # a column of ticks
     side, inked = 0.6 * ink.text_height, ink.mask[text.box.slices]
+    if letters <= set("1lIi") and len(text.text) == 1 and _tallest(inked) < 0.7 * ink.text_height:
+        return False  # a tick mark
     if len(letters) == 1 and text.score < SURE_SCORE and inked.size and opened(inked, side, side).any():
         return False  # a marker
     if text.height > MAX_LETTER_IN_TEXT_HEIGHTS * ink.text_height:
         return len(letters) > 3 or (len(text.text) > 2 and text.score > SURE_SCORE and value_of(text.text) is not None)
     return len(text.text) > 2 or int(inked.sum()) > MIN_INKED_SHARE * text.box.area
+
+
+def _tallest(mask: Pixels) -> int:
+    return max((box.height for box in components(mask)), default=0) if mask.size else 0
 
 
 def _with_missed_words(texts: list[TextLine], words: list[Box], ink: Ink) -> list[TextLine]:
@@ -117,15 +129,6 @@ def _with_missed_words(texts: list[TextLine], words: list[Box], ink: Ink) -> lis
 
 def _letters_in(text: str) -> int:
     return sum(map(str.isalnum, text))
-
-
-def cut_short(text: TextLine, edge: float, ink: Ink) -> TextLine:
-    """Read again if its box runs on past this x, since the side of a bar there reads as a bracket."""
-    if text.box.x2 <= edge or text.text[-1] not in "[]|lI1!(":
-        return text
-    box = text.box._replace(x2=round(edge) - 2).clip(ink.frame)
-    reading = read_boxes(ink, [box.grown(0, -(box.height // 8))])[0] if box.area else None
-    return TextLine.level(reading.text, reading.score, box) if reading and reading.text else text
 
 
 def _lone_digits(ink: Ink, words: list[Box], found: list[TextLine]) -> list[TextLine]:
@@ -167,9 +170,28 @@ def parts_of(text: TextLine, ink: Ink, is_axis: bool = False) -> list[TextLine]:
     if re.fullmatch(r"((19|20)\d\d\*? ?){2,}", text.text):
         cuts = [at for _, at in blanks[: sum(map(str.isdigit, text.text)) // 4 - 1]]
     if not cuts and is_axis:
-        cuts = _even_cuts(blanks, box)
-    if not cuts:
+        words = text.text.split()
+        are_numbers = len(words) >= MIN_EVEN_PARTS and all(value_of(word) is not None for word in words)
+        cuts = [at for _, at in blanks[: len(words) - 1]] if are_numbers else _even_cuts(blanks, box)
+    return _cut_at(cuts, box, ink) if cuts else [text]
+
+
+def parted_between(text: TextLine, places: Sequence[float], ink: Ink) -> list[TextLine]:
+    """Cut at the widest blank between each two places that it runs over, if a part is then centred on each."""
+    box = text.box.clip(ink.frame).grown(0, -(text.box.height // 8))
+    covered = [x for x in places if box.x1 < x < box.x2]
+    words = len(text.text.split()) + max(sum(map(str.isdigit, text.text)) - 1, 0) // 4
+    if not 2 <= len(covered) <= words or not text.is_level or not box.area:
         return [text]
+    blanks = [(b - a, box.x1 + (a + b) // 2) for a, b in runs(~ink.mask[box.slices].any(axis=0))]
+    widest = [max((blank for blank in blanks if a < blank[1] < b), default=(0, 0)) for a, b in pairwise(covered)]
+    edges = np.array([box.x1, *(at for _, at in widest), box.x2])
+    is_centred = np.median(np.abs((edges[1:] + edges[:-1]) / 2 - covered)) < 0.2 * np.diff(covered).min()
+    is_parted = is_centred and min(widest)[0] >= 0.25 * ink.text_height and min(np.diff(edges)) > ink.text_height
+    return _cut_at([at for _, at in widest], box, ink) if is_parted else [text]
+
+
+def _cut_at(cuts: Sequence[int], box: Box, ink: Ink) -> list[TextLine]:
     boxes = [Box(left, box.y1, right, box.y2) for left, right in pairwise([box.x1, *sorted(cuts), box.x2])]
     readings = read_boxes(ink, boxes)
     return [
@@ -204,22 +226,11 @@ def wraps_to(upper: TextLine, lower: TextLine) -> bool:
     return is_aligned and b.cy - a.cy > 0.5 * height and b.y1 - a.y2 < 0.3 * height
 
 
-def without_axis_name(labels: list[list[TextLine]], text_height: float) -> list[list[TextLine]]:
-    """When one label alone has a second line, and that hangs low, it is the axis's name or a part of the legend."""
-    wrapped = [lines for lines in labels if lines and np.ptp([line.box.cy for line in lines]) > text_height]
-    if len(wrapped) != 1:
-        return labels
-    *_, upper, lower = own = wrapped[0]
-    is_central = 2 * labels.index(own) == len(labels) - 1
-    hangs_low = lower.box.cy - upper.box.cy > MAX_LINE_PITCH_IN_TEXT_HEIGHTS * text_height * (0.85 if is_central else 1)
-    return [lines[:-1] if lines is own and hangs_low else lines for lines in labels]
-
-
 def pieces(lines: Iterable[TextLine]) -> tuple[Box, ...]:
     """Boxes that cover these lines and little else."""
     boxes = []
     for line in lines:
         reach, points = 0.4 * line.height, np.linspace(line.start, line.end, LABEL_PIECES + len(line.text)).tolist()
         along = [Box.rounded(x - reach, y - reach, x + reach, y + reach) for x, y in points]
-        boxes += [line.box] if line.is_level else along
+        boxes += along if 12 < abs(line.angle) < 80 else [line.box]
     return tuple(boxes)

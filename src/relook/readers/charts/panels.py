@@ -1,155 +1,133 @@
-"""Read a figure of several plots: find each plot's body, then give it the ticks and the title around it."""
+"""Join the plots of a picture into a figure of panels, if the picture is little else."""
 
-import cv2
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
 import numpy as np
 
-from relook.document.layout import Layout
+from relook.document.elements import Chart, Figure
 from relook.geometry import Box, Region
-from relook.readers.charts.bodies import find_bodies, is_round
-from relook.readers.ink import FLAT_TOLERANCE, Ink, Pixels, difference, opened, page_colour
-from relook.readers.transcribe import read_boxes
-from relook.readers.words import Marks, group_lines
+from relook.readers.charts.check import MIN_CONFIDENCE
+from relook.readers.charts.lettering import joined
+from relook.readers.charts.plot import LABELS, TITLES, Plot, core_of, gap_between
+from relook.readers.charts.roles import Lettering
+from relook.readers.charts.roles.network import Role
+from relook.readers.charts.scene import ChartScene
+from relook.readers.ink import Ink, page_colour, unlike
 
-# The plots of a figure cover at least this much of the area that they spread over.
+# A picture that is one figure has no more lines of text than this outside its panels: a title, a legend and a source.
+MAX_LINES_ROUND_A_FIGURE = 14
+# The panels of a figure cover at least this much of the area that they spread over.
 MIN_COVERED_SHARE = 0.35
-MIN_STRAIGHT_SHARE = 0.55
-CAPTION_REACH = 0.11  # of a pie's diameter
-TICK_REACH_IN_TEXT_HEIGHTS = 2
-LABEL_REACH_IN_TEXT_HEIGHTS = 2.2
-# With no frame, points may lie this far over the top gridline.
-MAX_POINTS_REACH_IN_TEXT_HEIGHTS = 5
+MAX_GAP_IN_LINE_HEIGHTS = 2.5
+
+_TAG = re.compile(r"\(?[a-z]\) ")
+_Panel = tuple[Region, Chart | None]
 
 
-def read_panels(ink: Ink, marks: Marks) -> Layout | None:
-    bodies, others = find_bodies(ink)
-    outside = [box for box in others if not any(body.holds_centre_of(box) for body in bodies)]
-    pies = [body for body in bodies if is_round(body, ink)]
-    if len(bodies) < 2 or not (len(pies) >= len(bodies) / 2 or _are_plots(bodies, outside, marks, ink)):
+def body_of(lettering: Lettering, bodies: Sequence[Box]) -> Box | None:
+    """The drawing that a chart's text stands at. A title stands over its drawing, and labels under it or beside it."""
+    labels = lettering.of(*LABELS, Role.VALUE, Role.NAME) or lettering.of(Role.TITLE)
+    if not labels or not bodies:
         return None
-    bodies = in_reading_order([_with_captions(body, outside) if body in pies else body for body in bodies])
-    outside = [box for box in outside if not any(body.holds_centre_of(box) for body in bodies)]
-    titles = [_title_lines(body, bodies, outside, ink) for body in bodies]
-    top_row = [title for body, title in zip(bodies, titles, strict=True) if body.y1 < bodies[0].cy]
-    if not any(top_row):  # then text between two plots is the upper one's axis name
-        titles = [[] for _ in bodies]
-    boxes = _with_their_text(bodies, titles, outside, ink.text_height)
-    readings = iter(read_boxes(ink, [line for title in titles for line in title]))
-    labels = [" ".join(next(readings).text for _ in title).strip() for title in titles]
-    panels = tuple(Region(label, box.grown(2, 2)) for label, box in zip(labels, boxes, strict=True))
-    return Layout(kind="subplots", confidence=0.7 + 0.3 * float(np.mean([bool(x) for x in labels])), panels=panels)
+    height = labels[0].lines[0].height
+
+    def distance(body: Box) -> float:
+        gaps = [
+            gap_between(label.box, body) + height * (label.role in LABELS and label.box.cx > body.x2)
+            for label in labels
+        ]
+        return float(np.mean(gaps)) + height * (labels[0].role == Role.TITLE and labels[0].box.cy > body.y2)
+
+    body = min(bodies, key=distance)
+    return body if gap_between(body, core_of(lettering)) < MAX_GAP_IN_LINE_HEIGHTS * height else None
 
 
-def _with_captions(pie: Box, words: list[Box]) -> Box:
-    """They stand close round the rim, where a title would not."""
-    near = pie.grown(round(CAPTION_REACH * pie.width), round(CAPTION_REACH * pie.height))
-    return Box.around([near, *(word for word in words if word.x_overlap(near) > 0 and near.y1 < word.cy < near.y2)])
+def as_figure(
+    scene: ChartScene, bodies: Sequence[Box], plots: Sequence[Plot], charts: Mapping[Plot, Chart]
+) -> Figure | None:
+    """A panel is a chart that was read, a drawing that has an axis, or a picture."""
+    panels: list[_Panel] = []
+    for plot in sorted(plots, key=lambda plot: (plot not in charts, -len(plot.lettering.labels))):
+        chart, texts = charts.get(plot), plot.lettering.of(*TITLES, *LABELS, Role.VALUE, Role.NAME)
+        is_a_panel = chart or (plot.body and len(plot.lettering.of(*LABELS)) > 2)
+        boxes = [*(label.box for label in texts), *(mark.box for mark in (chart.marks if chart else ()))]
+        box = Box.around([*boxes, *filter(None, [plot.body])]).grown(2, 2) if is_a_panel else None
+        if box and not any(box.overlaps(region.box, 0.5) for region, _ in panels):
+            panels.append((Region(plot.lettering.said(Role.TITLE), box), chart))
+    are_plots = bool(panels) and sum(plot.body is not None for plot in plots) >= len(panels)
+    for body in bodies:
+        if not any(body.overlaps(region.box, 0.3) for region, _ in panels) and _is_a_panel(body, are_plots, scene.ink):
+            panels.append((_with_title(body, scene), None))
+    panels = _with_captions(panels, plots)
+    boxes = [region.box for region, _ in panels]
+    if len(panels) < 2 or sum(box.area for box in boxes) < MIN_COVERED_SHARE * Box.around(boxes).area:
+        return None
+    outside = sum(not any(box.holds_centre_of(text.box) for box in boxes) for text in scene.texts)
+    if outside > MAX_LINES_ROUND_A_FIGURE + 2 * len(panels) and not all(
+        _TAG.match(region.label) for region, _ in panels
+    ):
+        return None
+    return _figure([panels[boxes.index(box)] for box in _in_reading_order(boxes)], scene.ink.text_height)
 
 
-def _are_plots(bodies: list[Box], outside: list[Box], marks: Marks, ink: Ink) -> bool:
-    """Bars with no axis, and a table's stripes, are separate drawings too; but they hold one fill, or just text."""
-    if sum(body.area for body in bodies) < MIN_COVERED_SHARE * Box.around(bodies).area:
-        return False
-
-    def is_plain(body: Box) -> bool:
-        inside = body.grown(-3, -3).slices
-        paper = ink.pixels[inside][ink.is_paper[inside]]
-        edges = cv2.countNonZero(ink.mask[inside])
-        text = sum(cv2.countNonZero(marks.mask[word.slices]) for word in marks.words if body.holds_centre_of(word))
-        one_fill = len(paper) > 0.5 * body.area and np.ptp(paper[::7], axis=0).max() <= FLAT_TOLERANCE
-        return bool(one_fill and text >= 0.8 * edges - body.width - body.height)
-
-    def has_ticks(body: Box) -> bool:
-        reach = round(TICK_REACH_IN_TEXT_HEIGHTS * ink.text_height)
-        left, below = Box(body.x1 - reach, body.y1, body.x1, body.y2), Box(body.x1, body.y2, body.x2, body.y2 + reach)
-        return all(sum(bool(word.clip(side).area) for word in outside) >= 2 for side in (left, below))
-
-    def is_picture(body: Box) -> bool:
-        is_oblong = (difference(ink.pixels[body.slices], page) > FLAT_TOLERANCE)[[2, -3]].mean() > 0.9
-        return bool(is_oblong and ink.is_paper[body.slices].mean() < 0.5)
-
-    page = page_colour(ink.pixels)
-    ticked = sum(has_ticks(body) and _has_straight_side(body, ink, page) for body in bodies)
-    pictorial = sum(map(is_picture, bodies))
-    return (ticked > 0 or pictorial == len(bodies)) and (ticked > len(bodies) / 2 or not all(map(is_plain, bodies)))
+def _with_captions(panels: list[_Panel], plots: Sequence[Plot]) -> list[_Panel]:
+    """If every panel has a title such as "(a) Small models" under it, that names it, and not the panel below."""
+    titles = [line for plot in plots for line in plot.lettering.lines(Role.TITLE)]
+    tags, found = [line for line in titles if _TAG.match(f"{line.text} ")], []
+    for region, chart in panels:
+        marks = Box.around([mark.box for mark in chart.marks] if chart else [region.box])
+        below = (tag for tag in tags if tag.box.cy > marks.cy and tag.box.x_overlap(region.box) > -tag.height)
+        if not (tag := min(below, key=lambda tag: tag.box.y1, default=None)):
+            return panels
+        rest = [t for t in titles if tag.box.y1 < t.box.cy < tag.box.y2 and abs(t.box.x1 - tag.box.x2) < tag.height]
+        top = max([region.box.y1, *(other.box.y2 for other in tags if region.box.y1 < other.box.y2 < marks.y1)])
+        box = Box.around([region.box._replace(y1=top), *(line.box for line in (tag, *rest))])
+        found.append((Region(joined(dict.fromkeys([tag, *rest])), box), chart))
+    return found if len({region.label for region, _ in found}) == len(found) else panels
 
 
-def _has_straight_side(body: Box, ink: Ink, page: Pixels) -> bool:
-    """An axis, a gridline or the edge of a fill runs along its foot, as nothing in a photograph does."""
-    foot = Box(body.x1, body.y2 - round(TICK_REACH_IN_TEXT_HEIGHTS * ink.text_height), body.x2, body.y2 + 2)
-    marked = difference(ink.pixels[foot.slices], page) > FLAT_TOLERANCE
-    return bool((marked[:-2] & ~marked[2:]).mean(axis=1).max(initial=0) > MIN_STRAIGHT_SHARE)
+def _is_a_panel(body: Box, is_among_plots: bool, ink: Ink) -> bool:
+    """A photograph or a map fills its box to the edges. Among plots, so may one that has no text of its own."""
+    is_oblong = unlike(ink.pixels[body.slices], page_colour(ink.pixels))[[2, -3]].mean() > 0.9
+    return bool(is_oblong and (is_among_plots or ink.is_paper[body.slices].mean() < 0.5))
 
 
-def in_reading_order(bodies: list[Box]) -> list[Box]:
+def _with_title(body: Box, scene: ChartScene) -> Region:
+    """The line just over it."""
+    over = [
+        text
+        for text in scene.texts
+        if body.x1 < text.box.cx < body.x2 and 0 < body.y1 - text.box.cy < MAX_GAP_IN_LINE_HEIGHTS * text.height
+    ]
+    title = max(over, key=lambda text: text.box.y2, default=None)
+    return Region(title.text, Box.around([body, title.box])) if title else Region("", body.grown(2, 2))
+
+
+def _in_reading_order(boxes: Sequence[Box]) -> list[Box]:
     rows: list[list[Box]] = []
-    for body in sorted(bodies, key=lambda box: box.y1):
-        if rows and body.y1 < rows[-1][0].y1 + 0.5 * min(rows[-1][0].height, body.height):
-            rows[-1].append(body)
+    for box in sorted(boxes, key=lambda box: box.y1):
+        if rows and box.y1 < rows[-1][0].y1 + 0.5 * min(rows[-1][0].height, box.height):
+            rows[-1].append(box)
         else:
-            rows.append([body])
-    return [body for row in rows for body in sorted(row)]
+            rows.append([box])
+    return [box for row in rows for box in sorted(row)]
 
 
-def _title_lines(body: Box, bodies: list[Box], words: list[Box], ink: Ink) -> list[Box]:
-    """The line just over a body, unless it hangs from the body above; and any line of its own size over that."""
-    text_height = ink.text_height
-    ceiling = max((other.y2 for other in bodies if other.y2 <= body.y1 and other.x_overlap(body) > 0), default=None)
-    zone = Box(body.x1, ceiling or 0, body.x2, body.y1)
-    title: list[Box] = []
-    lines = group_lines((word for word in words if zone.holds_centre_of(word)), text_height)
-    # Lone marks are points or the top tick, if there is a line of text too.
-    worded = [line for line in lines if any(_is_a_word(box, ink) for box in line)]
-    top = body.y1
-    if worded and body.y1 - (last := Box.around(worded[-1])).y2 < MAX_POINTS_REACH_IN_TEXT_HEIGHTS * text_height:
-        hangs = ceiling is not None and last.y1 - ceiling < body.y1 - last.y2
-        while lines[-1] not in worded and not hangs:
-            top = Box.around(lines.pop()).y1
-    for line in reversed(lines):
-        span = Box.around(line)
-        gap = (title[0].y1 if title else top) - span.y2
-        if span.height < 0.5 * text_height:
-            continue
-        # The axis name of the plot above is nearer to that plot's ticks than to this one.
-        over = min(
-            (span.y1 - word.y2 for word in words if word.y2 <= span.y1 and word.x_overlap(body) > 0), default=np.inf
-        )
-        if ceiling and over < (2 * gap if title else 0.7 * gap):
-            break
-        if title and (gap > 0.5 * span.height or abs(span.cx - title[0].cx) > text_height):
-            break
-        if gap > LABEL_REACH_IN_TEXT_HEIGHTS * span.height or (ceiling and span.y1 - ceiling < gap):
-            break
-        title.insert(0, span)
-    return title
-
-
-def _is_a_word(box: Box, ink: Ink) -> bool:
-    """Letters are strokes, where points are solid."""
-    inked, side = ink.mask[box.slices], 0.45 * ink.text_height
-    return box.width > 1.6 * ink.text_height and bool(opened(inked, side, side).sum() < 0.5 * inked.sum())
-
-
-def _with_their_text(bodies: list[Box], titles: list[list[Box]], words: list[Box], text_height: float) -> list[Box]:
-    """Grow each body over the marks that lie near it, then over those near these: ticks first, then axis names."""
-    boxes = [Box.around([body, *title]) for body, title in zip(bodies, titles, strict=True)]
-    waiting = [word for word in words if not any(line.holds_centre_of(word) for title in titles for line in title)]
-    for _ in range(3):
-        grown = list(boxes)
-        for word in list(waiting):
-            gaps = [_gap(word, box, body, text_height) for box, body in zip(boxes, bodies, strict=True)]
-            nearest = int(np.argmin(gaps))
-            wider = Box.around([grown[nearest], word])
-            clashes = any(wider.clip(body).area > 0.02 * body.area for body in bodies if body != bodies[nearest])
-            if gaps[nearest] <= LABEL_REACH_IN_TEXT_HEIGHTS * text_height and not clashes:
-                grown[nearest] = wider
-                waiting.remove(word)
-        boxes = grown
-    return boxes
-
-
-def _gap(word: Box, box: Box, body: Box, text_height: float) -> float:
-    """Ticks and axis names stand to the left of a plot and under it, so a mark on another side counts as further."""
-    gap = max(-word.x_overlap(box), -word.y_overlap(box), 0)
-    if word.y2 < body.y1:
-        return np.inf
-    return 3 * gap + text_height if word.x1 > body.x2 else gap
+def _figure(panels: Sequence[_Panel], text_height: float) -> Figure:
+    """A panel with no title goes by the name of its value axis, if those differ."""
+    names = [chart.axis_titles[1] if chart else "" for _, chart in panels]
+    names = names if len(set(names)) == len(names) else [""] * len(names)
+    regions = [replace(region, label=region.label or name) for (region, _), name in zip(panels, names, strict=True)]
+    charts = [
+        replace(chart, title=region.label) if chart and chart.confidence >= MIN_CONFIDENCE else None
+        for region, (_, chart) in zip(regions, panels, strict=True)
+    ]
+    return Figure(
+        box=Box.around(region.box for region in regions),
+        confidence=0.7 + 0.3 * float(np.mean([bool(region.label) for region in regions])),
+        panels=tuple(regions),
+        charts=tuple(charts),
+        text_height=text_height,
+    )

@@ -1,13 +1,10 @@
-"""The value axis: from a place along it to a number.
-
-Places are in the plot's own frame, in which the axis is upright. A horizontal chart is transposed into it.
-"""
+"""An axis of numbers: from a place along it to a value."""
 
 import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -21,7 +18,7 @@ from relook.readers.rules import Rules
 # The search for the best line takes time by the square of this.
 MAX_FITTED = 60
 # A label is centred on its tick to within this, or within 2.5 pixels.
-TICK_SLACK_IN_LINE_HEIGHTS = 0.2
+TICK_SLACK_IN_LINE_HEIGHTS = 0.25
 # A gridline may be dotted, or hidden by bars for much of its length.
 MIN_GRIDLINE_SHARE = 0.15
 
@@ -36,6 +33,10 @@ class Scale:
         height = self.slope * place + self.offset
         return float(10 ** min(height, 100)) if self.logarithmic else height
 
+    def moved(self, origin: float, way: int = 1) -> "Scale":
+        """The same scale, for places that count from `origin` and run that way."""
+        return Scale(self.slope * way, self.offset + self.slope * origin, self.logarithmic)
+
     def per_pixel(self, place: float) -> float:
         return abs(self.value(place + 0.5) - self.value(place - 0.5))
 
@@ -44,42 +45,45 @@ class Scale:
 class Axis:
     scale: Scale
     ticks: tuple[TextLine, ...]
+    is_ruled: bool = False
+    """Its scale was set by its gridlines."""
 
 
-def read_axis(
-    texts: list[TextLine], area: Box, ink: Ink, rules: Rules, horizontal: bool = False, zero: float | None = None
-) -> Axis | None:
-    """The longest line of numbers beside `area` whose values are evenly spaced. Bars tell where `zero` may be."""
-
-    def turned(text: TextLine) -> Box:
-        return text.box.transposed() if horizontal else text.box
-
-    beside = [text for text in texts if not area.x1 < turned(text).cx < area.x2]
-    numbers = {text: value for text in beside if (value := tick_value(text, ink)) is not None}
-    best: Axis | None = None
-    for lead in sorted(map(turned, numbers)):
-        rank = [t for t in numbers if turned(t).x_overlap(lead) > 0.5 * min(turned(t).width, lead.width)]
-        if len(rank) > (len(best.ticks) if best else 1):
-            slack = max(2.5, TICK_SLACK_IN_LINE_HEIGHTS * rank[0].height)
-            for logarithmic in (False, True):
-                pairs = [(turned(text).cy, numbers[text]) for text in rank]
-                scale, fits = fit_scale(pairs, slack, 1 if horizontal else -1, logarithmic)
-                if scale and len(fits) > (len(best.ticks) if best else 1 + logarithmic):
-                    best = Axis(scale, tuple(rank[index] for index in fits))
-    if best is None:
+def fit_axis(ticks: Sequence[TextLine], texts: Sequence[TextLine], ink: Ink, *, is_level: bool) -> Axis | None:
+    """The scale that most of these ticks agree on. `texts` may hold a factor that they leave out."""
+    numbers = {tick: value for tick in ticks if (value := tick_value(tick, ink)) is not None}
+    if len(numbers) < 2:
         return None
-    scale = on_gridlines(best, area, rules, ink.text_height, horizontal)
-    if zero is not None:
-        if not scale.logarithmic and abs(scale.offset / scale.slope + zero) <= 0.5 * best.ticks[0].height:
-            # A label is centred on its tick less exactly than a bar stands on zero.
-            scale = scale if scale != best.scale else replace(scale, offset=-scale.slope * zero)
-        elif len(best.ticks) < 3:
-            return None
-    return Axis(with_factor(scale, texts, best.ticks), best.ticks)
+    if sum(value > 0 for value in numbers.values()) < len(numbers) / 3 and not is_level:
+        top, *_, low = (numbers[tick] for tick in sorted(numbers, key=lambda tick: tick.box.cy))
+        # On a right axis, each tick mark reads as a minus.
+        numbers = {tick: abs(value) if abs(top) > abs(low) else value for tick, value in numbers.items()}
+    pairs = [(anchor_of(tick) if is_level else tick.box.cy, value) for tick, value in numbers.items()]
+    scale, fits = best_scale(pairs, max(2.5, TICK_SLACK_IN_LINE_HEIGHTS * ticks[0].height))
+    if not scale or len(fits) < max(0.5 * len(numbers), min(len(numbers), 3) - (len(numbers) == 3)):
+        return None
+    kept = tuple(tick for at, tick in enumerate(numbers) if at in fits)
+    return Axis(with_factor(scale, texts, kept), kept)
+
+
+def anchor_of(text: TextLine) -> float:
+    """The x that a label stands for. A slanted one hangs by its upper end."""
+    return text.box.cx if text.is_level else min(text.start, text.end, key=lambda point: point[1])[0]
+
+
+def best_scale(pairs: Sequence[tuple[float, float]], slack: float) -> tuple[Scale | None, list[int]]:
+    """Linear, or else logarithmic, and running either way. Any large number and two small ones fit a log scale."""
+    linear, (scale, fits) = (fit_scale(pairs, slack, logarithmic=is_log) for is_log in (False, True))
+    values = [pairs[at][1] for at in fits]
+    are_powers = len(values) > 1 and all(math.log10(value).is_integer() for value in values)
+    is_round = len(values) > 3 or all(
+        math.log2(value).is_integer() or float(f"{value:.1g}") == value for value in values
+    )
+    return (scale, fits) if is_round and len(fits) + are_powers > len(linear[1]) else linear
 
 
 def fit_scale(
-    pairs: Sequence[tuple[float, float]], slack: float, up: int, logarithmic: bool = False
+    pairs: Sequence[tuple[float, float]], slack: float, *, logarithmic: bool = False
 ) -> tuple[Scale | None, list[int]]:
     """The line through the most pairs of place and value, so that a misread number does not bend it; and which."""
     usable = [index for index, (_, value) in enumerate(pairs) if value > 0 or not logarithmic][:MAX_FITTED]
@@ -87,7 +91,7 @@ def fit_scale(
     values = np.log10(values) if logarithmic else values
     best = np.zeros(len(usable), bool)
     for (a, low), (b, high) in combinations(zip(places, values, strict=True), 2):
-        if (high - low) * (b - a) * up > 0 and abs(b - a) > 2.5 * slack:
+        if high != low and abs(b - a) > 2.5 * slack:
             fits = np.abs(a + (values - low) * (b - a) / (high - low) - places) <= slack
             best = fits if fits.sum() > best.sum() else best
     if best.sum() < 2:
@@ -107,19 +111,18 @@ def tick_value(text: TextLine, ink: Ink) -> float | None:
     return value_of("0" if label in ("O", "o") else label)
 
 
-def on_gridlines(axis: Axis, area: Box, rules: Rules, text_height: float, horizontal: bool) -> Scale:
+def on_gridlines(axis: Axis, area: Box, rules: Rules, *, is_level: bool) -> Axis:
     """Gridlines mark the values more exactly than their labels do, which some programs set on top of them."""
-    scale, places = axis.scale, [tick.box.cx if horizontal else tick.box.cy for tick in axis.ticks]
-    ruled = (rules.down.T if horizontal else rules.across)[:, max(area.x1, 0) : area.x2]
+    places, height = np.array([t.box.cx if is_level else t.box.cy for t in axis.ticks]), axis.ticks[0].height
+    ruled = (rules.down.T if is_level else rules.across)[:, max(area.x1, 0) : area.x2]
     lines = np.array([(a + b) / 2 for a, b in runs(ruled.mean(axis=1) > MIN_GRIDLINE_SHARE)] if ruled.size else [])
     if len(lines) < 3:
-        return scale
-    nearest = np.array([lines[np.abs(lines - place).argmin()] for place in places])
-    shifts = nearest - places
-    agree = (np.abs(shifts - np.median(shifts)) <= 1.5) & (np.abs(shifts) <= 1.3 * text_height)
+        return axis
+    shifts = np.array([lines[np.abs(lines - place).argmin()] for place in places]) - places
+    agree = (np.abs(shifts - np.median(shifts)) <= max(1.5, 0.1 * height)) & (np.abs(shifts) <= 0.8 * height)
     if agree.sum() < max(3, 0.6 * len(places)):
-        return scale
-    return replace(scale, offset=scale.offset - scale.slope * float(shifts[agree].mean()))
+        return axis
+    return Axis(axis.scale.moved(-float(shifts[agree].mean())), axis.ticks, is_ruled=True)
 
 
 def with_factor(scale: Scale, texts: Sequence[TextLine], ticks: tuple[TextLine, ...]) -> Scale:

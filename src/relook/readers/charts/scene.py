@@ -1,4 +1,4 @@
-"""What every chart reader starts from."""
+"""The picture that charts are looked for in, and its text."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -57,21 +57,6 @@ class ChartScene:
     def is_text_exact(self) -> bool:
         """Its text is a PDF's own, and was not read by OCR."""
         return self.known is not None and all(text.score == 1 for text in self.known)
-
-    @property
-    def paper(self) -> Pixels:
-        return page_colour(self.ink.pixels)
-
-    def within(self, area: Box) -> tuple["ChartScene", Warp]:
-        """That part, by itself and with the text that was read in it; and the way back."""
-        area = area.clip(self.ink.frame)
-        if area == self.ink.frame:
-            return self, Warp.shift(0, 0, area)
-        pixels, back = cut_out(self.as_drawn.pixels, area)
-        dx, dy = MARGIN - area.x1, MARGIN - area.y1
-        texts = [text.moved(dx, dy) for text in self.texts if area.holds_centre_of(text.box)]
-        rules = find_rules(ink := find_ink(pixels, self.ink.text_height))
-        return ChartScene.of(ink, rules, find_marks(ink, rules), texts), back
 
 
 def cut_out(pixels: Pixels, area: Box) -> tuple[Pixels, Warp]:

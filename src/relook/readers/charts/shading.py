@@ -17,11 +17,11 @@ def unshaded(ink: Ink) -> Pixels:
     for label in np.flatnonzero(stats[1:, 4] >= MIN_FILL_IN_SQUARE_TEXT_HEIGHTS * ink.text_height**2) + 1:
         x, y, width, height, _ = stats[label].tolist()
         around = Box(x, y, x + width, y + height).grown(1, 1).slices
-        own = labels[around] == label
-        colours = ink.pixels[around][::2, ::2][own[::2, ::2]]
+        is_inside = labels[around] == label
+        colours = ink.pixels[around][::2, ::2][is_inside[::2, ::2]]
         if _is_shaded(colours):
             # The pixels along its edge are not even, so are not paper.
-            pixels[around][dilate(own.astype(np.uint8), 3, 3) > 0] = np.median(colours, axis=0)
+            pixels[around][dilate(is_inside.astype(np.uint8), 3, 3) > 0] = np.median(colours, axis=0)
     return pixels
 
 

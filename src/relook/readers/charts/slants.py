@@ -1,7 +1,7 @@
 """Cut a rank of slanted labels straight from the ink. Where they crowd, the detector runs them together."""
 
 import math
-from itertools import compress
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -21,31 +21,29 @@ SURE_SCORE = 0.85
 LEVEL_SCORE = 0.95
 
 
-def with_slanted_labels(texts: list[TextLine], floor: float, span: tuple[int, int], ink: Ink) -> list[TextLine]:
-    """The same text, but with the first rank of ink under `floor` read again if it slants and was read badly."""
+def reread_slanted(labels: Sequence[TextLine], span: Box, texts: Sequence[TextLine], ink: Ink) -> list[TextLine]:
+    """The first rank of ink in `span`, if it slants and reads better so than as these labels. Otherwise nothing."""
+    height = round(ink.text_height)
+    if all(t.is_level and t.score > LEVEL_SCORE and t.height < 2.6 * height for t in labels) and len(labels) > 2:
+        return []
     letters = _letters(ink)
-    band = _first_band(letters, round(floor), span, ink.text_height)
+    band = _first_band(letters, max(span.y1 - height // 2, 0), (span.x1 - 3 * height, span.x2 + 3 * height), height)
     if band is None:
-        return texts
+        return []
     ys, xs = np.nonzero(letters[band.slices])
-    points = np.column_stack([xs + band.x1, ys + band.y1]) + 0.5
-    lines = _slanted_lines(points, ink.text_height)
+    lines = _slanted_lines(np.column_stack([xs + band.x1, ys + band.y1]) + 0.5, ink.text_height)
     detected = [text for text in texts if band.grown(2, 2).holds_centre_of(text.box)]
-    if not lines or sum(not text.is_level and text.score > SURE_SCORE for text in detected) == len(lines):
-        return texts
-    is_plain = [t.is_level and t.score > LEVEL_SCORE and t.height < 2.6 * ink.text_height for t in detected]
-    if _merit(list(compress(detected, is_plain))) > 0.8 * sum(len(text.text) for text in detected) >= len(lines) * 0.8:
-        return texts
+    if not lines or sum(not text.is_level and text.score > SURE_SCORE for text in labels) == len(lines):
+        return []
+    plain = [t for t in detected if t.is_level and t.score > LEVEL_SCORE and t.height < 2.6 * ink.text_height]
+    if _merit(plain) > 0.8 * sum(len(text.text) for text in detected) >= len(lines) * 0.8:
+        return []
     # Redrawn black on white, so that neither the axis nor the bars intrude.
     paper = np.invert(cv2.convertScaleAbs(ink.contrast, alpha=255 / max(int(ink.contrast[band.slices].max()), 1)))
     only = np.full_like(paper, 255)
     only[band.grown(1, 1).slices] = paper[band.grown(1, 1).slices]
     cut = read_along(cv2.cvtColor(only, cv2.COLOR_GRAY2RGB), lines)
-    if _merit(cut) <= max(
-        _merit([text for text in detected if not text.is_level]), 1.1 * _merit(list(compress(detected, is_plain)))
-    ):
-        return texts
-    return [text for text in texts if text not in detected] + cut
+    return cut if _merit(cut) > max(_merit([text for text in labels if not text.is_level]), 1.1 * _merit(plain)) else []
 
 
 def _letters(ink: Ink) -> Pixels:
@@ -70,8 +68,8 @@ def _first_band(letters: Pixels, floor: int, span: tuple[int, int], text_height:
             words = [
                 box.moved(0, rows.y1) for box in components(closed(letters[rows.slices], text_height, text_height))
             ]
-            own = [word for word in words if word.x_overlap(zone) > 0]
-            return Box.around(own) if own else None
+            within = [word for word in words if word.x_overlap(zone) > 0]
+            return Box.around(within) if within else None
     return None
 
 
@@ -94,8 +92,8 @@ def _slanted_lines(points: Pixels, text_height: float) -> list[Line]:
     height = 1.25 * max(float(np.percentile([b - a for a, b in rows], 75)), text_height) + 1
     lines = []
     for top, bottom in rows:
-        own, middle = along[(depths >= top) & (depths < bottom)], (top + bottom) / 2
-        lines.append((np.array([own.min() - 3, middle]) @ turn, np.array([own.max() + 3, middle]) @ turn, height))
+        within, middle = along[(depths >= top) & (depths < bottom)], (top + bottom) / 2
+        lines.append((np.array([within.min() - 3, middle]) @ turn, np.array([within.max() + 3, middle]) @ turn, height))
     # A level label of a digit or two is as thin one way as another.
     is_long = np.median([np.hypot(*(end - start)) - 6 for start, end, _ in lines]) > 1.3 * np.median(np.diff(rows))
     return lines if is_long else []

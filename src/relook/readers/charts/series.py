@@ -1,0 +1,35 @@
+"""What each kind of mark on axes is read into: places on the canvas, before any scale gives them values."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from relook.geometry import Box
+from relook.readers.ink import Pixels
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Spot:
+    """A bar, a point, or a slice through an area."""
+
+    x: float
+    head: float
+    box: Box
+    foot: float | None = None
+    """Where it starts, if not on the axis: in a stack, or afloat."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Drawn:
+    """One series."""
+
+    kind: str
+    paint: Pixels
+    spots: tuple[Spot, ...] = ()
+    """For a line or an area, its two ends and the bends between them."""
+    at: Callable[[float], Spot | None] | None = None
+    """For a line or an area, its spot at any x."""
+    name: str = ""
+
+    @property
+    def is_barred(self) -> bool:
+        return self.kind in ("bars", "waterfall")
