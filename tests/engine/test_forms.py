@@ -58,3 +58,18 @@ def test_a_sentence_gives_a_yes_or_a_no_or_the_figure_of_a_year(question, expect
     pdf = Pdf().prose("The basic plan does not cover dental care. Eye tests are covered in full.")
     pdf.prose("The scheme had 950 members in 2023 and 1,200 in 2024.", y=140)
     assert relook.ask(pdf.bytes(), question, min_confidence=0).text == expected
+
+
+STAFF = [["Name", "Note", "Salary"], ["Anna", "Joined in spring", "41,000"], ["Marco", "On leave", ""]]
+STAFF += [["Lotte", "Works from home", "58,000"], ["Piet", "Part time", "19,500"]]
+
+
+def test_no_neighbour_stands_in_for_an_empty_cell():
+    answer = relook.ask(Pdf().prose().table(STAFF, y=200, step=130).bytes(), "What is Marco's salary?")
+    assert answer.text is None and "“Marco, Salary” is blank" in answer.reason
+
+
+def test_a_row_is_named_without_its_note():
+    assert (
+        relook.ask(Pdf().prose().table(STAFF, y=200, step=130).bytes(), "Who has the highest salary?").text == "Lotte"
+    )

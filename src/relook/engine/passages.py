@@ -100,6 +100,7 @@ def rows_of(element: Table | Chart, heading: str, neighbours: Neighbours) -> Ite
     figures = {(entry.row.place, entry.column.place): entry for entry in statement.entries} if statement else {}
     title = _joined((element.title or heading)[:MAX_LEAD], *getattr(element, "axis_titles", ())[1:])
     scale, section = scale_of(data), ""
+    has_names = len({row[0] for row in data.rows if has_words(row[0])}) == len(data.rows)
     # Among ticks, a blank is a no.
     marks = [cell.strip() for row in data.rows for cell in row[1:] if cell.strip()]
     is_ticks = 2 * sum(mark in TICKS | CROSSES for mark in marks) > len(marks)
@@ -114,6 +115,8 @@ def rows_of(element: Table | Chart, heading: str, neighbours: Neighbours) -> Ite
         ]
         if line := next((figures[row, at] for at in filled if (row, at) in figures), None):
             section = line.section.name
+        # A first column of names needs no help from a second one of notes.
+        is_named = has_names and sum(map(has_words, texts)) > 1
         for start in range(1, max(len(filled), 2), MAX_CELLS - 1) if filled else ():
             # A row of bare figures, in a table with no header, is named by what is printed round it.
             is_bare = not (has_words(texts[filled[0]]) or any(data.columns) or len(getattr(element, "parts", ())) != 1)
@@ -128,7 +131,7 @@ def rows_of(element: Table | Chart, heading: str, neighbours: Neighbours) -> Ite
                 value, number = value_of(printed, data.convention), values[row][column] if row >= 0 else None
                 said = ("no", "yes")[value] if isinstance(value, bool) else printed[:MAX_CELL]
                 said = f"{name[:MAX_LABEL]}: {said}" if name else said
-                key = "" if column == filled[0] else figure.row.name if figure else texts[filled[0]]
+                key = "" if column == filled[0] else figure.row.name if figure and not is_named else texts[filled[0]]
                 facts.append(
                     Fact(
                         text=printed,

@@ -8,6 +8,7 @@ from relook.document.elements import Chart, Structured, Table, words_in
 from relook.document.layout import TRUSTED, UNREADABLE, Layout
 from relook.engine.candidates import FAR_BELOW, Candidate
 from relook.engine.figures import with_points_named
+from relook.engine.neighbours import has_words
 from relook.engine.question import Question
 from relook.engine.retrieve import Ranking
 from relook.geometry import Box
@@ -15,6 +16,7 @@ from relook.models.loglinear import log_odds
 from relook.retrieval.library import Hit
 from relook.retrieval.query import without_places
 from relook.retrieval.subjects import without_subject
+from relook.tableqa.answers import SEPARATOR
 from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE, Outcome, solve
 from relook.trace.answer import Evidence
 
@@ -88,7 +90,17 @@ def _solved(question: Question, hit: Hit, layout: Layout, subject: frozenset[str
     outcome = solve(
         with_points_named(asked, layout), replace(layout, kind="table") if is_listing else layout, "\n".join(around)
     )
+    outcome = replace(outcome, answer=outcome.answer and _first_cells(outcome.answer, layout))
     return Outcome(reason=layout.warning) if layout.warning and not _is_clear_of_it(asked, outcome) else outcome
+
+
+def _first_cells(answer: str, layout: Layout) -> str:
+    """A statement's row is labelled by all the cells before its figures. As an answer, its first may be enough."""
+    rows = layout.data.rows if layout.data else ()
+    if len({row[0] for row in rows if has_words(row[0])}) < len(rows):
+        return answer
+    firsts = {" ".join(filter(None, row[:count])): row[0] for row in rows for count in (2, 3)}
+    return SEPARATOR.join(firsts.get(item, item) for item in answer.split(SEPARATOR))
 
 
 def _evidence(outcome: Outcome, hit: Hit, layout: Layout) -> Iterator[Evidence]:

@@ -67,7 +67,7 @@ def verdict_on(weighing: Weighing, library: Library, floor: float) -> Ending:
 
 def doubt_about(best: Candidate, weighing: Weighing, library: Library) -> str:
     """A reason not to give it, however likely it is."""
-    return best.outcome.reason or _partial(best) or _absent(weighing, best, library)
+    return best.outcome.reason or _partial(best) or _blank(weighing, best) or _absent(weighing, best, library)
 
 
 def refusal(why: str) -> str:
@@ -101,6 +101,18 @@ def _partial(best: Candidate) -> str:
     return (
         f"{pages} could not be read, and this table may run on there. Without those rows, the answer is {best.answer}."
     )
+
+
+def _blank(weighing: Weighing, best: Candidate) -> str:
+    """The question names a row and a column, and their cell is empty. No neighbour stands in for it."""
+    element, asked = best.hit.element, set(terms(weighing.question.text))
+    if not isinstance(element, Table) or best.outcome.exact is not None or best.kind not in ("fact", "span", "part"):
+        return ""
+    rows = [row for row in element.data.rows if terms(row[0]) and asked.issuperset(terms(row[0]))]
+    columns = [at for at, name in enumerate(element.data.columns) if at and terms(name) and asked >= {*terms(name)}]
+    if rows and columns and best.answer not in ("Yes", "No") and not any(r[at].strip() for r in rows for at in columns):
+        return f"“{rows[0][0]}, {element.data.columns[columns[0]]}” is blank on {_where(best)}."
+    return ""
 
 
 def _absent(weighing: Weighing, best: Candidate, library: Library) -> str:

@@ -20,7 +20,7 @@ from relook.retrieval.subjects import without_subject
 from relook.tableqa.forms import in_form
 
 # The reader doubles the time that a question takes, and it has to be downloaded.
-SURE_WITHOUT_READING, MIN_WISH_TO_READ = 0.9, 0.08
+SURE_WITHOUT_READING, LIKELY_WORKED_OUT, MIN_WISH_TO_READ = 0.9, 0.4, 0.08
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,9 @@ class Weighing:
         is_one_table = (
             len({id(passage.element) for _, passage in ranking.every}) == 1 and ranking.every[0][1].kind == "row"
         )
-        if is_one_table or (wish < MIN_WISH_TO_READ and not question.wants_yes_or_no):
+        chance, best = self.answers[0] if self.answers else (0.0, None)
+        is_worked_out = best and best.outcome.exact is not None and chance > LIKELY_WORKED_OUT
+        if is_one_table or is_worked_out or (wish < MIN_WISH_TO_READ and not question.wants_yes_or_no):
             return self
         if not reader.is_available():
             return replace(self, lacks_reader=True)
