@@ -244,3 +244,10 @@ def test_the_faithful_setting_has_none_of_this(report):
     answer = relook.ask(report, "What was gross profit in 2024?", model=model, faithful=True)
     assert "NameError" in model.text(1) and "EVIDENCE" not in model.requests[0][0].parts[0]
     assert (answer.text, answer.check) == ("18,570", "unchecked")
+
+
+def test_the_same_number_with_another_unit_is_not_confirmed():
+    rows = [["Parcel", "Weight"], ["Anvil", "40 kg"], ["Kettle", "2 kg"], ["Lamp", "3 kg"]]
+    document = relook.read(Pdf().table(rows).bytes())
+    checks = [check(document, "What is the weight of the anvil?", said).check for said in ("40 kg", "40 lb")]
+    assert checks == ["confirmed", "unchecked"]

@@ -73,3 +73,11 @@ def test_a_row_is_named_without_its_note():
     assert (
         relook.ask(Pdf().prose().table(STAFF, y=200, step=130).bytes(), "Who has the highest salary?").text == "Lotte"
     )
+
+
+def test_a_change_from_a_year_that_is_not_printed_is_held_back():
+    pdf = Pdf().prose().table([["", "2024", "2023"], ["Revenue", "5,200", "4,100"], ["Wages", "900", "850"]], y=200)
+    report = relook.read(pdf.bytes())
+    assert relook.ask(report, "What was the change in revenue from 2023 to 2024?").text in ("1100", "1,100")
+    answer = relook.ask(report, "What was the change in revenue from 2015 to 2024?")
+    assert answer.text is None and "2015" in answer.reason

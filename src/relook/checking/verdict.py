@@ -122,7 +122,9 @@ def _gives(candidate: Candidate, answer: str, question: str) -> bool:
 
 
 def _is_item(said: str, given: str, candidate: Candidate, question: str) -> bool:
-    if (quantity := quantity_in(given)) and quantity_in(said):
+    if (quantity := quantity_in(given)) and (replied := quantity_in(said)):
+        if quantity.unit and replied.unit and terms(quantity.unit) != terms(replied.unit):
+            return False
         element, outcome = candidate.hit.element, candidate.outcome
         exact = outcome.exact if abs(quantity.factor) == 1 and "||" not in candidate.answer else None
         printed = [fact.number for fact in candidate.facts if fact.text == given and fact.number is not None]

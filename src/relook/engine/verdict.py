@@ -15,6 +15,7 @@ from relook.tableqa.absence import GENERAL_WORDS, absent_year
 from relook.tableqa.forms import SCALE_NAMES
 from relook.tableqa.phrases import listing
 from relook.text.numbers import parse_number
+from relook.text.periods import years_in
 from relook.text.search import terms
 from relook.trace.answer import Ending, Evidence
 
@@ -125,7 +126,13 @@ def _absent(weighing: Weighing, best: Candidate, library: Library) -> str:
     data = best.layout.data if best.layout and best.kind == "fact" else None
     if data and (reason := absent_year(question.text, data, "table", "\n".join(around))):
         return reason
-    known = {*terms(" ".join(around)), *library.subject_of(document)}
+    text = " ".join(around)
+    known = {*terms(text), *library.subject_of(document)}
+    is_dated = len(question.years) > 1 or any(fact.year for fact in best.facts) or len(library.places) == 1
+    for year in question.years if is_dated and (printed := years_in(text)) else ():
+        is_printed = year in printed or str(year) in known or re.search(rf"[/.'’-]{year % 100:02}\b", text)
+        if not is_printed and not any(fact.year == year for fact in best.facts):
+            return f"P{_where(best)[1:]} has no {year}."
     for name in names_in(question.text):
         is_short = name[0].isupper() and len(name[0]) < 6  # an abbreviation of what is printed in full
         if not (is_short or is_among(name[0], known) or GENERAL_WORDS.issuperset(terms(name[0]))):
