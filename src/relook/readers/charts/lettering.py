@@ -102,7 +102,7 @@ def _with_missed_words(texts: list[TextLine], words: list[Box], ink: Ink) -> lis
     """The detector may pass over a plain, level word, or take only scraps of it. Those are cut from the ink."""
     height = ink.text_height
     level = [w for w in words if 0.6 <= w.height / height <= 1.8 and w.width > 1.2 * max(w.height, height)]
-    touched = {w: [t for t in texts if t.box.overlaps(w, MIN_TOUCHED_SHARE)] for w in level}
+    touched = {word: _touching(word, texts) for word in level}
 
     def is_read(word: Box, text: TextLine) -> bool:
         if not text.is_level or text.height > 3 * word.height:
@@ -116,7 +116,7 @@ def _with_missed_words(texts: list[TextLine], words: list[Box], ink: Ink) -> lis
     ]
     margin = round(0.3 * height)
     for box, reading in zip(boxes, read_boxes(ink, boxes), strict=True):
-        scraps = [text for text in texts if text.box.overlaps(box, MIN_TOUCHED_SHARE)]
+        scraps = _touching(box, texts)
         known = max((_letters_in(text.text) for text in scraps if text.score > SURE_SCORE), default=0)
         is_one_line = box.height <= 1.8 * height and all(
             t.box.x_overlap(box) > t.box.width - 2 * height for t in scraps
@@ -125,6 +125,11 @@ def _with_missed_words(texts: list[TextLine], words: list[Box], ink: Ink) -> lis
             cut = TextLine.level(reading.text, reading.score, box.grown(margin, margin))
             texts = [*(text for text in texts if text not in scraps), cut]
     return texts
+
+
+def _touching(box: Box, texts: list[TextLine]) -> list[TextLine]:
+    in_line = (text for text in texts if text.box.y1 < box.y2 and box.y1 < text.box.y2)  # a quick test first
+    return [text for text in in_line if text.box.overlaps(box, MIN_TOUCHED_SHARE)]
 
 
 def _letters_in(text: str) -> int:
