@@ -20,7 +20,7 @@ from relook.readers.charts.marks.heat import read_heat_map
 from relook.readers.charts.marks.pies import read_pie
 from relook.readers.charts.marks.radar import read_radar
 from relook.readers.charts.marks.tiles import read_funnel, read_tree_map
-from relook.readers.charts.panels import as_figure, body_of
+from relook.readers.charts.panels import as_figure, body_of, by_body
 from relook.readers.charts.plot import LABELS, TITLES, Plot
 from relook.readers.charts.roles import Label, find_lettering
 from relook.readers.charts.roles.network import Role, Shape
@@ -57,7 +57,7 @@ def read_charts(scene: ChartScene, *, is_a_drawing: bool = True) -> list[Chart |
 
 
 def find_plots(scene: ChartScene, bodies: Sequence[Box] = ()) -> list[Plot]:
-    letterings = find_lettering(scene.texts, scene.ink.pixels)
+    letterings = by_body(find_lettering(scene.texts, scene.ink.pixels), bodies)
     keys = {lettering: read_keys(lettering.of(Role.LEGEND), scene.texts, scene.ink) for lettering in letterings}
 
     @cache

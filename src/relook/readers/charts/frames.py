@@ -57,10 +57,8 @@ def find_frame(plot: Plot, *, is_level: bool, places: Sequence[float] = ()) -> F
     axis, second = (axis, second) if axis else (second, None)
     labels = axis_labels(plot, named, places)
     if axis and not is_level:  # the lowest tick may have been taken for a label
-        column = Box.around(tick.box for tick in axis.ticks)
-        labels = [
-            label for label in labels if not all(column.x1 < t.box.x1 < t.box.x2 < column.x2 + 3 for t in label.lines)
-        ]
+        column = Box.around(tick.box for tick in axis.ticks).grown(0, round(plot.text_height))
+        labels = [label for label in labels if not column.holds_centre_of(label.lines[0].box)]
     if not (axis or labels or lettering.of(Role.VALUE)):
         return None
     is_shared = any(len(lettering.of(role)) < len(labels_of(plot, role)) for role in (named, valued))

@@ -44,6 +44,31 @@ def body_of(lettering: Lettering, bodies: Sequence[Box]) -> Box | None:
     return body if gap_between(body, core_of(lettering)) < MAX_GAP_IN_LINE_HEIGHTS * height else None
 
 
+def by_body(letterings: Sequence[Lettering], bodies: Sequence[Box]) -> list[Lettering]:
+    """Where plots are drawn apart, their drawings settle what the text alone leaves open.
+
+    The two axes of one drawing are one chart. A title between two drawings goes to the lower, if that has none.
+    """
+    found: list[tuple[Box | None, Lettering]] = []
+    for lettering in sorted(letterings, key=lambda lettering: -len(lettering.labels)):
+        body, roles = body_of(lettering, bodies), {label.role for label in lettering.of(*LABELS)}
+        rest = next((at for at, (box, other) in enumerate(found) if box == body and not other.of(*roles)), None)
+        if body and rest is not None:
+            found[rest] = body, replace(found[rest][1], labels=found[rest][1].labels + lettering.labels)
+        else:
+            found.append((body, lettering))
+    for at, (body, lettering) in enumerate(found):
+        titles = (label for _, other in found for label in other.of(Role.TITLE, Role.X_TITLE))
+        if body and not lettering.of(Role.TITLE) and (title := next((t for t in titles if _crowns(t.box, body)), None)):
+            found = [(box, replace(x, labels=tuple(t for t in x.labels if t is not title))) for box, x in found]
+            found[at] = body, replace(found[at][1], labels=(replace(title, role=Role.TITLE), *found[at][1].labels))
+    return [lettering for _, lettering in found if lettering.labels]
+
+
+def _crowns(text: Box, body: Box) -> bool:
+    return abs(text.cx - body.cx) < text.height and abs(body.y1 - text.y2) < 0.5 * text.height
+
+
 def as_figure(
     scene: ChartScene, bodies: Sequence[Box], plots: Sequence[Plot], charts: Mapping[Plot, Chart]
 ) -> Figure | None:

@@ -23,7 +23,7 @@ def read_lines(canvas: Canvas, fills: Sequence[Fill], markers: Sequence[Box]) ->
     strokes = find_strokes(canvas, list(fills))
     is_marker = np.zeros_like(strokes.mask)
     is_filled = np.maximum.reduce([is_marker, *(fill.mask for fill in fills)])
-    is_at_a_rim = dilate(is_filled, 7, 7) & dilate(opened(canvas.blank, 5, 5), 7, 7)
+    is_at_a_rim = dilate(is_filled, 11, 11) & dilate(opened(canvas.blank, 5, 5), 11, 11)
     for box in markers:
         is_marker[box.grown(2, 2).slices] = 1
     traces = [_with_markers(trace, markers) for trace in find_traces(strokes)]
