@@ -47,6 +47,8 @@ def read_on_axes(plot: Plot, *, is_level: bool) -> Reading | None:
         if parted and len(parted.labels) > len(frame.labels):
             drawn = read_marks(canvas := Canvas(plot, frame := parted))
     drawn = _without_tracks(named(drawn, canvas), canvas)
+    if all(series.kind == "rule" for series in drawn):  # then there is nothing to compare with them
+        drawn = [replace(series, kind="line") for series in drawn if series.name]
     rules = [series for series in drawn if series.kind == "rule" and series.name and _is_aloft(series, canvas)]
     drawn = [series for series in drawn if series.kind != "rule"]
     if len(plot.keys) > 1 and {key.name for key in plot.keys} <= {rule.name for rule in (*drawn, *rules)}:
@@ -54,8 +56,9 @@ def read_on_axes(plot: Plot, *, is_level: bool) -> Reading | None:
     if not 0 < len(drawn) <= MAX_SERIES + sum(series.is_barred for series in drawn):
         return None
     dots = [series for series in drawn if series.kind == "dots"]
-    # A smooth line through a cloud is a fit. Beside one that wanders, the dots are scraps of it.
-    if any(series.at and len(series.spots) > MAX_BENDS_OF_A_FIT for series in drawn):
+    # A smooth line through a cloud is a fit. Beside one that wanders or has values, the dots are scraps of it.
+    is_labelled = len(plot.lettering.of(Role.VALUE)) > len(frame.labels) / 2
+    if any(series.kind == "line" and (is_labelled or len(series.spots) > MAX_BENDS_OF_A_FIT) for series in drawn):
         drawn, dots = [series for series in drawn if series not in dots], []
     is_cloud = sum(len(series.spots) for series in dots) > max(len(frame.labels), 7)
     reading = _scatter(dots, canvas) if frame.along and (is_cloud or dots == drawn) else _tabulated(drawn, canvas)

@@ -13,6 +13,7 @@ from relook.geometry import Box
 from relook.readers.charts.frames import AxisLabel, Frame
 from relook.readers.charts.lettering import pieces
 from relook.readers.charts.plot import Plot
+from relook.readers.charts.roles.network import Role
 from relook.readers.charts.scale import Axis, Scale
 from relook.readers.detection import TextLine
 from relook.readers.ink import (
@@ -137,8 +138,9 @@ class Canvas:
             if len(self.fills) > 1:  # a joint between two fills has been counted twice
                 covered = np.maximum.reduce([fill.mask for fill in self.fills])
                 edges += 0.9 * (np.diff(covered.astype(np.int8), axis=0, prepend=0, append=0) > 0).sum(axis=1)
-            # No bar starts far beyond the last value.
-            edges[max(self.local(self.plot.core).y2 + round(2 * self.plot.line_height), 1) :] *= 0.3
+            # Bars do not start far beyond most of their values.
+            ends = [self.local(label.box).y2 for label in self.plot.lettering.of(Role.VALUE)] or [len(edges)]
+            edges[max(round(np.percentile(ends, 70) + 2 * self.plot.line_height), 1) :] *= 0.3
         near = int(np.convolve(edges, np.ones(JOINT + 1), "same").argmax())
         rows = np.arange(max(near - JOINT // 2, 0), min(near + JOINT // 2 + 1, len(edges)))
         return float(np.average(rows, weights=edges[rows] ** 2 + 1e-9))

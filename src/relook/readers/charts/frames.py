@@ -110,6 +110,7 @@ def _apart(labels: Sequence[Label], places: Sequence[float], ink: Ink) -> list[L
 def axis_labels(plot: Plot, role: Role, places: Sequence[float] = ()) -> list[AxisLabel]:
     """In order. The lines that stand for one place are one label."""
     labels, ink = labels_of(plot, role), plot.scene.ink
+    labels = labels if len(labels) > 1 else _unclaimed(plot, role) or labels
     if role == Role.Y_LABEL:
         return _joined([AxisLabel(label.text, label.box.cy, label.lines) for label in labels], 0.4 * plot.line_height)
     lines, span = [line for label in labels for line in label.lines], _under_ticks(plot)
@@ -138,6 +139,17 @@ def axis_labels(plot: Plot, role: Role, places: Sequence[float] = ()) -> list[Ax
     anchors = middles if is_centred else ends
     found = [AxisLabel(label.text, at, label.lines) for label, at in zip(labels, anchors, strict=True)]
     return _joined(found, 0.4 * plot.line_height)
+
+
+def _unclaimed(plot: Plot, role: Role) -> list[Label]:
+    """For an axis that was given no labels, the text of no chart that stands where they would."""
+    core, reach = plot.core, round(2 * plot.line_height)
+    if role == Role.X_LABEL:
+        zone = Box(core.x1, core.y2 - reach // 4, core.x2 + reach, core.y2 + reach // 2)
+    else:
+        zone = Box(core.x1 - 6 * reach, core.y1 - reach // 2, core.x1, core.y2 + reach // 2)
+    claimed = {line for lettering in (plot.lettering, *plot.neighbours) for line in lettering.lines()}
+    return [Label(role, (t,)) for t in plot.scene.texts if t not in claimed and zone.holds_centre_of(t.box)]
 
 
 def _under_ticks(plot: Plot) -> Box | None:

@@ -54,8 +54,10 @@ def _keys_of(label: Label, texts: Sequence[TextLine], ink: Ink) -> Iterator[Key]
     left = max([line.x1 - MAX_KEY_IN_LINE_HEIGHTS * height, *before])
     zone = Box.rounded(left, line.y1 - height / 4, line.x2, label.box.y2 + height / 4).clip(ink.frame)
     samples = _samples(zone, line, ink, paper)
-    if not samples:
-        paint = ink_colour(label.lines[:1], ink.pixels, paper)
+    paint = ink_colour(label.lines[:1], ink.pixels, paper)
+    # A grey stroke before a coloured name only leads to its line.
+    is_led = len(samples) == 1 and np.ptp(_paint_of(ink.pixels[samples[0].slices], paper)[0]) < FLAT_TOLERANCE
+    if not samples or (is_led and np.ptp(paint) > 2 * MIN_CONTRAST):
         yield Key(label.text.strip(KEY_SIGNS), paint if np.ptp(paint) > 1.5 * MIN_CONTRAST else None, label.box)
         return
     edges = pairwise([*samples, line._replace(x1=line.x2)])

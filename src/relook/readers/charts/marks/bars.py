@@ -176,8 +176,8 @@ def _halves_joined(stacks: list[list[_Block]]) -> list[list[_Block]]:
     found = stacks[:1]
     for gap, stack in zip(gaps, stacks[1:], strict=True):
         ends = [(blocks[0].box.y1, blocks[-1].box.y2) for blocks in (found[-1], stack)]
-        is_alike = found[-1][0].fill == stack[0].fill and np.ptp(ends, axis=0).max() <= 2
-        if is_alike and 0 < gap <= MAX_GRIDLINE and max(gaps) > 2 * gap + 2:
+        is_alike = found[-1][-1].fill == stack[-1].fill and np.ptp(ends, axis=0).max() <= 2
+        if is_alike and gap <= MAX_GRIDLINE and max(gaps) > 2 * gap + 2:
             found[-1] = [replace(block, box=block.box._replace(x2=stack[0].box.x2)) for block in found[-1]]
         else:
             found.append(stack)
