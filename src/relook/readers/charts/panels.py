@@ -57,7 +57,8 @@ def by_body(letterings: Sequence[Lettering], bodies: Sequence[Box]) -> list[Lett
             found[rest] = body, replace(found[rest][1], labels=found[rest][1].labels + lettering.labels)
         else:
             found.append((body, lettering))
-    for at, (body, lettering) in enumerate(found):
+    is_titled = any(lettering.of(Role.TITLE) for lettering in letterings)
+    for at, (body, lettering) in enumerate(found if is_titled else ()):
         titles = (label for _, other in found for label in other.of(Role.TITLE, Role.X_TITLE))
         if body and not lettering.of(Role.TITLE) and (title := next((t for t in titles if _crowns(t.box, body)), None)):
             found = [(box, replace(x, labels=tuple(t for t in x.labels if t is not title))) for box, x in found]
