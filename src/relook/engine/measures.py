@@ -16,6 +16,7 @@ from relook.retrieval.shortlist import words_asked
 from relook.tableqa.absence import GENERAL_WORDS
 from relook.tableqa.answers import rounded
 from relook.tableqa.outcome import Outcome
+from relook.tableqa.statements.entries import MINOR_WORDS
 from relook.text.numbers import format_number
 from relook.text.search import terms
 from relook.trace.answer import Evidence
@@ -126,7 +127,7 @@ def _measured(
     outcome = outcome or Outcome(results[-1].text, working=f"That gives {results[-1].text}.", exact=results[-1].number)
     if formula.is_an_item:
         outcome, working = Outcome(facts[0].text), f"{facts[0].name} is {facts[0].text}."
-    said = {*terms(" ".join([name, *(fact.name for fact in facts)])), *GENERAL_WORDS}
+    said = {*terms(" ".join([name, *(fact.name for fact in facts)])), *GENERAL_WORDS, *MINOR_WORDS, "total"}
     unexplained = [word for word in words_asked(asked) if word.isalpha() and not said.issuperset(terms(word))]
     itself = (
         fact for _, (_, fact) in _labelled([(s.source.hit, s.fact) for s in ranking.slots], formula.names, rates=True)

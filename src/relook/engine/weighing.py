@@ -16,11 +16,13 @@ from relook.engine.reading import Opinion, from_reading, opinion_on
 from relook.engine.retrieve import Ranking, passages_in, rank
 from relook.models import reader
 from relook.retrieval.library import Hit, Library
-from relook.retrieval.subjects import without_subject
+from relook.retrieval.subjects import names_in, without_subject
 from relook.tableqa.forms import in_form
 
 # The reader doubles the time that a question takes, and it has to be downloaded.
 SURE_WITHOUT_READING, LIKELY_WORKED_OUT, MIN_WISH_TO_READ = 0.9, 0.4, 0.08
+# The calibrator was fitted on short files. In a long one, a better answer may be on a page that was not read.
+MAX_PAGES_OF_A_SHORT_FILE, SHARE_IF_LONG = 12, 0.8
 
 
 @dataclass(frozen=True)
@@ -29,17 +31,21 @@ class Weighing:
     ranking: Ranking
     candidates: Sequence[Candidate]
     """With those that have only a reason why there is no answer."""
+    is_long: bool = False
+    """Most pages were not read."""
     opinion: Opinion | None = None
     lacks_reader: bool = False
 
     @cached_property
     def pools(self) -> list[Pool]:
-        return pools_of(self.question, self.ranking, self.candidates, self.opinion)
+        candidates = [candidate for candidate in self.candidates if not _is_of_another_year(candidate, self.question)]
+        return pools_of(self.question, self.ranking, candidates, self.opinion)
 
     @cached_property
     def answers(self) -> list[tuple[float, Candidate]]:
         """Each with its chance of being right, the likeliest first."""
         found = list(zip(chances(self.pools), (pool.lead for pool in self.pools), strict=True)) if self.pools else []
+        found = [(chance * (SHARE_IF_LONG if self.is_long else 1), lead) for chance, lead in found]
         answers: list[tuple[float, Candidate]] = []
         wants_a_sentence = self.ranking.intents["sentence"] > 0.5
         for chance, candidate in sorted(
@@ -83,7 +89,9 @@ class Weighing:
 def weigh(typed: str, library: Library, hits: Sequence[Hit], given: Layout | None = None) -> Weighing | None:
     """None if nothing was read. `given` is a layout to use in place of the first hit's."""
     weighing = first_weighing(typed, library, hits, given)
-    is_settled = not weighing or (weighing.answers and weighing.answers[0][0] >= SURE_WITHOUT_READING)
+    is_settled = not weighing or (
+        weighing.answers and weighing.answers[0][0] >= SURE_WITHOUT_READING * (SHARE_IF_LONG if weighing.is_long else 1)
+    )
     return weighing.with_reading() if weighing and not is_settled else weighing
 
 
@@ -95,7 +103,11 @@ def first_weighing(typed: str, library: Library, hits: Sequence[Hit], given: Lay
     question, document = Question.of(typed), hits[0].place.document
     subject = library.subject_of(document) if len(library.places) > 1 else frozenset()
     # Among a report's pages, its company's name only draws the ranker to those that happen to print it.
+    is_long = len(library.places) > MAX_PAGES_OF_A_SHORT_FILE
     tables = " ".join(passage.body for _, passage in every if passage.kind == "row")
+    cover = document.texts(document.numbers[:1])[0].text.lower() if is_long else ""
+    for name in (found[0] for found in names_in(question.text) if found[0].lower() in cover):
+        tables = tables.replace(name, "")  # some table of a long report is sure to print it
     bare = replace(question, text=without_subject(question.text, subject, tables))
     ranking = rank(bare.text, every)
 
@@ -110,7 +122,15 @@ def first_weighing(typed: str, library: Library, hits: Sequence[Hit], given: Lay
     ]
     found += () if given else from_formulas(bare, ranking, search, subject)
     programs = (_rescaled(candidate, question) for candidate in from_programs(question, ranking, subject, given))
-    return Weighing(bare, ranking, [*(_in_form(candidate, question) for candidate in found), *programs])
+    return Weighing(bare, ranking, [*(_in_form(candidate, question) for candidate in found), *programs], is_long)
+
+
+def _is_of_another_year(candidate: Candidate, question: Question) -> bool:
+    """Its own sentence or row has a value for the one year that is asked about, and this is not it."""
+    if candidate.kind not in ("fact", "span") or len(question.years) != 1 or len(candidate.facts) != 1:
+        return False
+    beside = {fact.year for fact in candidate.sources[0].passage.facts}
+    return candidate.facts[0].year not in (None, *question.years) and question.years[0] in beside
 
 
 def _holds(sentence: Candidate, part: Candidate) -> bool:

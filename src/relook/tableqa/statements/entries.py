@@ -23,7 +23,7 @@ MINOR = 0.25
 _FOOTNOTE = re.compile(r"\(\s?(?:\d|[a-z])(?:\s?,\s?\w)*\s?\)|\(notes? [\w., ]+\)|(?<=[a-z)]{3})\d(?:,\d)*\b")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _NIL = re.compile(r"[$€£]?\s*(?:[-–—−]+|nil)\s*%?", re.I)
-_MINOR_WORDS = frozenset(
+MINOR_WORDS = frozenset(
     stems_of(
         "year fiscal ended ending end period month week thousand million billion except amount usd eur gbp rmb us m "
         f"000 dollar unaudited restated note less add {' '.join(MONTHS)} 28 29 30 31 52 53 value"
@@ -53,7 +53,7 @@ class Label:
     def words(self) -> dict[str, float]:
         """Its stems, each with its weight."""
         outside = set(stems_of(_BRACKETS.sub(" ", self._bare)))
-        return {word: 1.0 if word in outside and word not in _MINOR_WORDS else MINOR for word in self.stems}
+        return {word: 1.0 if word in outside and word not in MINOR_WORDS else MINOR for word in self.stems}
 
     @cached_property
     def kind(self) -> frozenset[str]:
