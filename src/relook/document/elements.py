@@ -286,7 +286,7 @@ class Chart(_Titled):
         )
 
     def layout(self, page: int | None = None) -> Layout:
-        first, last = self.categories[0].box, self.categories[-1].box
+        first, last = (self.categories[at].box if self.categories else self.box for at in (0, -1))
         kind: Kind = "hbar" if (first.x1, first.x2) == (last.x1, last.x2) and first != last else "vbar"
         return Layout(
             kind=_LAYOUT_KINDS.get(self.chart, kind),

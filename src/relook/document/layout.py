@@ -87,7 +87,8 @@ class Layout:
     @property
     def box(self) -> Box:
         regions = (*self.columns, *self.categories, *self.panels)
-        return Box.around(box for region in regions for box in (region.box, *region.keep))
+        boxes = [box for region in regions for box in (region.box, *region.keep)]
+        return Box.around(boxes or [mark.box for mark in self.marks])
 
     @property
     def warning(self) -> str | None:

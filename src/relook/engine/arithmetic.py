@@ -135,8 +135,8 @@ def _selections(question: Question, intent: str, slots: Sequence[Slot]) -> Itera
         options = options[-1:] if all(by_year) and len(years) > len(question.years) else options
     if intent in _BASE_FIRST and len(years) < 2 and slots and (year := slots[0].fact.year):
         # A change in one year is from the year before, which the question does not name.
-        before = [slot for slot in slots if slot.source is slots[0].source and slot.fact.year == year - 1]
-        options, between = ([(slots[0], before[0])], {year - 1}) if before else (options, between)
+        if before := [slot for slot in slots if slot.source is slots[0].source and slot.fact.year == year - 1]:
+            options, between = [(slots[0], before[0])], {year - 1}
     for option in {
         frozenset(option): option for option in options if len(option) > (takes != "one and a number")
     }.values():

@@ -133,6 +133,8 @@ def from_sentences(ranking: Ranking) -> Iterator[Candidate]:
 
 
 def best_sentence(source: Ranked) -> Span:
+    if not len(source.scored.tokens):  # it has only signs that the ranker drops
+        return source.passage.start, len(source.passage.text)
     first, last = source.scored.offsets[source.scored.tokens[:, 0].argmax()].tolist()
     return sentence_at(source, (max(first, source.passage.start), last))
 

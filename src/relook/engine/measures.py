@@ -21,7 +21,7 @@ from relook.text.numbers import format_number
 from relook.text.search import terms
 from relook.trace.answer import Evidence
 
-MIN_DECIMALS_OF_A_FRACTION, MIN_INTENT = 3, 0.15
+MIN_DECIMALS_OF_A_FRACTION, MIN_INTENT, LABELS_SEARCHED = 3, 0.15, 3
 _OVER_YEARS = ("change", "percentage change", "average", "highest", "lowest", "each")
 
 Search = Callable[[str], Sequence[Hit]]
@@ -42,10 +42,12 @@ class _Items:
     def printed(self, key: str) -> list[tuple[int, Printed]]:
         if key not in self.found:
             labels = self.formulas.items[key]
-            passages = passages_in(self.search(" ".join(labels)))
-            self.found[key] = list(
-                _labelled([(hit, fact) for hit, passage in passages for fact in passage.facts], labels)
-            )
+            # All its labels together find the pages with the most of their words, which may not have the row.
+            for words in (" ".join(labels), *sorted(labels, key=len)[:LABELS_SEARCHED]):
+                facts = [(hit, fact) for hit, passage in passages_in(self.search(words)) for fact in passage.facts]
+                self.found[key] = list(_labelled(facts, labels))
+                if self.found[key]:
+                    break
         return self.found[key]
 
     def value(self, key: str, year: int | None) -> float | None:
