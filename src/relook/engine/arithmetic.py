@@ -133,10 +133,10 @@ def _selections(question: Question, intent: str, slots: Sequence[Slot]) -> Itera
         options += [alike, slots[:3]] if takes == "several" and len(slots) > 2 else []
         options += [list(filter(None, by_year))] if all(by_year) and (takes == "several" or len(years) == 2) else []
         options = options[-1:] if all(by_year) and len(years) > len(question.years) else options
-    if intent in _BASE_FIRST and len(years) < 2 and slots and (year := slots[0].fact.year):
-        # A change in one year is from the year before, which the question does not name.
-        if before := [slot for slot in slots if slot.source is slots[0].source and slot.fact.year == year - 1]:
-            options, between = [(slots[0], before[0])], {year - 1}
+    # A change in one year is from the year before, which the question does not name.
+    year = slots[0].fact.year if slots and intent in _BASE_FIRST and len(years) < 2 else None
+    if year and (before := [slot for slot in slots if slot.source is slots[0].source and slot.fact.year == year - 1]):
+        options, between = [(slots[0], before[0])], {year - 1}
     for option in {
         frozenset(option): option for option in options if len(option) > (takes != "one and a number")
     }.values():
