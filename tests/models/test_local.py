@@ -114,7 +114,7 @@ def test_a_missing_folder_is_not_looked_for_on_the_hub(folder):
     [
         (None, "has no config.json"),
         ("{", "Check that the folder is complete"),
-        ('{"model_type": "llama"}', "does not take pictures"),
+        ('{"model_type": "llama"}', "Check that the folder is complete"),
         ('{"model_type": "from-next-year"}', "Upgrade transformers"),
     ],
 )

@@ -45,7 +45,7 @@ class Intent:
     is_beside_table: bool = False
     """It may ask for what a table lacks, about something that it names itself."""
     is_about_a_panel: bool = False
-    """It points at one of several pictures, none of which was read as a chart."""
+    """It may be about one of several pictures, none of which was read as a chart."""
 
 
 def intent_of(
@@ -72,7 +72,7 @@ def intent_of(
         is_plainly_visible=lead > PLAINLY_VISIBLE,
         wants_name=wants_name,
         for_table=parts if parts and _is_beyond(parts[0], layout) else None,
-        is_about_a_panel=bool(has_both and layout.data is None and question.subject and lead < PLAINLY_VISIBLE),
+        is_about_a_panel=bool(has_both and layout.data is None and lead < PLAINLY_VISIBLE),
         is_beside_table=bool(has_both and not parts and asks_a_fact and _is_beyond(question, layout)),
     )
 

@@ -20,7 +20,7 @@ from relook.readers.ink import Ink, page_colour, unlike
 MAX_LINES_ROUND_A_FIGURE = 14
 # The panels of a figure cover at least this much of the area that they spread over.
 MIN_COVERED_SHARE = 0.35
-MAX_GAP_IN_LINE_HEIGHTS = 2.5
+MAX_GAP_IN_LINE_HEIGHTS, MAX_INK_BETWEEN = 2.5, 0.25
 
 _TAG = re.compile(r"\(?[a-z]\) ")
 _Panel = tuple[Region, Chart | None]
@@ -90,12 +90,23 @@ def as_figure(
     boxes = [region.box for region, _ in panels]
     if len(panels) < 2 or sum(box.area for box in boxes) < MIN_COVERED_SHARE * Box.around(boxes).area:
         return None
+    if not any(chart for _, chart in panels) and not _are_set_apart(boxes, scene.ink):
+        return None
     outside = sum(not any(box.holds_centre_of(text.box) for box in boxes) for text in scene.texts)
     if outside > MAX_LINES_ROUND_A_FIGURE + 2 * len(panels) and not all(
         _TAG.match(region.label) for region, _ in panels
     ):
         return None
     return _figure([panels[boxes.index(box)] for box in _in_reading_order(boxes)], scene.ink.text_height)
+
+
+def _are_set_apart(boxes: Sequence[Box], ink: Ink) -> bool:
+    """Bare page lies between the panels of a figure. Between the bright parts of one photograph lies more of it."""
+    is_between = np.zeros(ink.pixels.shape[:2], bool)
+    is_between[Box.around(boxes).slices] = True
+    for box in boxes:
+        is_between[box.slices] = False
+    return bool(unlike(ink.pixels, page_colour(ink.pixels))[is_between].sum() <= MAX_INK_BETWEEN * is_between.sum())
 
 
 def _with_captions(panels: list[_Panel], plots: Sequence[Plot]) -> list[_Panel]:
