@@ -123,7 +123,7 @@ def _read(asked: str, wants: Wants, passages: Sequence[Passage], way: Sequence[E
     sureness = (1 - reading.chance_of_none) * reading.chance / (reading.chance + reading.chance_of_none)
     for excerpt, score in ((every[at], scores[at]) for at in best):
         if span := reading.found_in(excerpt.sentence):
-            answer = excerpt.sentence[slice(*span)].strip(" .,;:").removeprefix("the ")
+            answer = excerpt.sentence[slice(*span)].strip(" .,;:")
             is_an_echo = all(word in FUNCTION_WORDS or _holds(plain_words(asked), word) for word in plain_words(answer))
             said, chance = plain_words(text), sureness / (1 + math.exp(LEAST_RELEVANCE - score.relevance))
             if is_an_echo or chance < MIN_CHANCE:
