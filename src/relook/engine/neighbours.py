@@ -1,7 +1,7 @@
 """What is printed beside a value and above it. On a form that is its label, wherever the reading order puts it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -15,6 +15,11 @@ _WORD = re.compile(r"[^\W\d_]{3}")
 
 def has_words(text: str) -> bool:
     return bool(_WORD.search(text))
+
+
+def starts_with_names(rows: Sequence[Sequence[str]]) -> bool:
+    """Each row's first cell has words, and no two are the same."""
+    return len({row[0] for row in rows if has_words(row[0])}) == len(rows)
 
 
 class Neighbours:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from relook.document.elements import Chart, Element, Field, Picture, Table, Text
 from relook.engine.facts import CROSSES, TICKS, Fact, Span, doubt_of, value_of, value_spans
-from relook.engine.neighbours import Neighbours, has_words
+from relook.engine.neighbours import Neighbours, has_words, starts_with_names
 from relook.geometry import Box
 from relook.tableqa.statements.entries import LineEntry, scale_of, statement_of
 from relook.text.cells import read_values
@@ -100,7 +100,7 @@ def rows_of(element: Table | Chart, heading: str, neighbours: Neighbours) -> Ite
     figures = {(entry.row.place, entry.column.place): entry for entry in statement.entries} if statement else {}
     title = _joined((element.title or heading)[:MAX_LEAD], *getattr(element, "axis_titles", ())[1:])
     scale, section = scale_of(data), ""
-    has_names = len({row[0] for row in data.rows if has_words(row[0])}) == len(data.rows)
+    has_names = starts_with_names(data.rows)
     # Among ticks, a blank is a no.
     marks = [cell.strip() for row in data.rows for cell in row[1:] if cell.strip()]
     is_ticks = 2 * sum(mark in TICKS | CROSSES for mark in marks) > len(marks)
@@ -216,12 +216,14 @@ def _field(field: Field, heading: str, convention: Convention) -> Passage:
 
 def _choices(field: Field, elements: Sequence[Element], convention: Convention) -> list[Passage]:
     """A group of options also reads as one field, whose value is those that are ticked."""
+    if not (field.group and field.is_ticked):
+        return []
     ticked = [
         element
         for element in elements
         if isinstance(element, Field) and element.is_ticked and element.group == field.group
     ]
-    if not (field.group and ticked and ticked[0] is field):
+    if ticked[0] is not field:
         return []
     text, box = ", ".join(option.label for option in ticked), Box.around(option.box for option in ticked)
     whole = replace(field, label=field.group.rstrip(":"), text=text, box=box, group="", is_ticked=None)

@@ -8,7 +8,7 @@ from relook.document.elements import Chart, Structured, Table, words_in
 from relook.document.layout import TRUSTED, UNREADABLE, Layout
 from relook.engine.candidates import FAR_BELOW, Candidate
 from relook.engine.figures import with_points_named
-from relook.engine.neighbours import has_words
+from relook.engine.neighbours import starts_with_names
 from relook.engine.question import Question
 from relook.engine.retrieve import Ranking
 from relook.geometry import Box
@@ -97,7 +97,7 @@ def _solved(question: Question, hit: Hit, layout: Layout, subject: frozenset[str
 def _first_cells(answer: str, layout: Layout) -> str:
     """A statement's row is labelled by all the cells before its figures. As an answer, its first may be enough."""
     rows = layout.data.rows if layout.data else ()
-    if len({row[0] for row in rows if has_words(row[0])}) < len(rows):
+    if not starts_with_names(rows):
         return answer
     firsts = {" ".join(filter(None, row[:count])): row[0] for row in rows for count in (2, 3)}
     return SEPARATOR.join(firsts.get(item, item) for item in answer.split(SEPARATOR))

@@ -31,8 +31,8 @@ class Weighing:
     ranking: Ranking
     candidates: Sequence[Candidate]
     """With those that have only a reason why there is no answer."""
-    is_long: bool = False
-    """Most pages were not read."""
+    ceiling: float = 1.0
+    """What every chance is multiplied by."""
     opinion: Opinion | None = None
     lacks_reader: bool = False
 
@@ -45,7 +45,7 @@ class Weighing:
     def answers(self) -> list[tuple[float, Candidate]]:
         """Each with its chance of being right, the likeliest first."""
         found = list(zip(chances(self.pools), (pool.lead for pool in self.pools), strict=True)) if self.pools else []
-        found = [(chance * (SHARE_IF_LONG if self.is_long else 1), lead) for chance, lead in found]
+        found = [(chance * self.ceiling, lead) for chance, lead in found]
         answers: list[tuple[float, Candidate]] = []
         wants_a_sentence = self.ranking.intents["sentence"] > 0.5
         for chance, candidate in sorted(
@@ -89,10 +89,9 @@ class Weighing:
 def weigh(typed: str, library: Library, hits: Sequence[Hit], given: Layout | None = None) -> Weighing | None:
     """None if nothing was read. `given` is a layout to use in place of the first hit's."""
     weighing = first_weighing(typed, library, hits, given)
-    is_settled = not weighing or (
-        weighing.answers and weighing.answers[0][0] >= SURE_WITHOUT_READING * (SHARE_IF_LONG if weighing.is_long else 1)
-    )
-    return weighing.with_reading() if weighing and not is_settled else weighing
+    if weighing is None or (weighing.answers and weighing.answers[0][0] >= SURE_WITHOUT_READING * weighing.ceiling):
+        return weighing
+    return weighing.with_reading()
 
 
 def first_weighing(typed: str, library: Library, hits: Sequence[Hit], given: Layout | None = None) -> Weighing | None:
@@ -122,7 +121,8 @@ def first_weighing(typed: str, library: Library, hits: Sequence[Hit], given: Lay
     ]
     found += () if given else from_formulas(bare, ranking, search, subject)
     programs = (_rescaled(candidate, question) for candidate in from_programs(question, ranking, subject, given))
-    return Weighing(bare, ranking, [*(_in_form(candidate, question) for candidate in found), *programs], is_long)
+    candidates = [*(_in_form(candidate, question) for candidate in found), *programs]
+    return Weighing(bare, ranking, candidates, SHARE_IF_LONG if is_long else 1.0)
 
 
 def _is_of_another_year(candidate: Candidate, question: Question) -> bool:

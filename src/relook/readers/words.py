@@ -1,6 +1,5 @@
 """Level text cut straight from the ink: faster than a detector, and it never misses a lone digit or dash."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -64,27 +63,3 @@ def _without_slivers(mask: Pixels, down: Pixels, text_height: float) -> Pixels:
 def tightened(box: Box, mask: Pixels) -> Box | None:
     x, y, width, height = cv2.boundingRect(mask[box.slices])
     return Box(x, y, x + width, y + height).moved(box.x1, box.y1) if width else None
-
-
-def group_lines(words: Iterable[Box], text_height: float) -> list[list[Box]]:
-    """Words that are read together, top to bottom and then left to right. Dots and accents join the nearest line."""
-    words = sorted(words, key=lambda box: box.cy)
-    if len(words) < 2:
-        return [words] if words else []
-    lines: list[list[Box]] = []
-    spans: list[Box] = []
-    for word in (word for word in words if word.height >= 0.55 * text_height):
-        if spans and word.y_overlap(spans[-1]) >= 0.4 * min(word.height, spans[-1].height):
-            lines[-1].append(word)
-            spans[-1] = Box.around([spans[-1], word])
-        else:
-            lines.append([word])
-            spans.append(word)
-    for small in (word for word in words if word.height < 0.55 * text_height):
-        nearest = max(range(len(spans)), key=lambda index: small.y_overlap(spans[index]), default=None)
-        if nearest is not None and small.y_overlap(spans[nearest]) > -0.4 * text_height:
-            lines[nearest].append(small)
-        else:
-            lines.append([small])
-            spans.append(small)
-    return [sorted(line) for _, line in sorted(zip(spans, lines, strict=True), key=lambda pair: pair[0].cy)]
