@@ -20,7 +20,7 @@ from random import Random
 from typing import NamedTuple
 
 import relook
-from relook.checking.verdict import verify
+from relook.engine.checking.verdict import verify
 from relook.engine.facts import value_spans
 from relook.engine.weighing import weigh
 from relook.retrieval.library import Library
@@ -65,7 +65,7 @@ class Reply(NamedTuple):
 
 
 def cells_of(rows: list[list[str]]) -> list[Cell]:
-    """The header ends at the first row with a label and a figure that is not a year."""
+    """The header ends at the first row with a label and a number that is not a year."""
     starts = (
         at
         for at, row in enumerate(rows)
@@ -90,10 +90,10 @@ def right_reply(question: str, answer: str, cells: list[Cell]) -> Reply | None:
     replies = replies or [
         Reply(answer, (c,)) for c in cells if not c.row and re.search(rf"(?<!\w){re.escape(answer)}(?!\w)", c.text)
     ]
-    figures = [
+    numbers = [
         (c, number) for c in cells if (number := parse_number(c.text)) and asked & {*terms(f"{c.row} {c.column}")}
     ]
-    for (one, a), (other, b) in permutations(figures, 2) if value and not replies else ():
+    for (one, a), (other, b) in permutations(numbers, 2) if value and not replies else ():
         if one.row == other.row or one.column == other.column:
             replies += [
                 Reply(answer, (one, other), form) for form, of in FORMS.items() if abs(of(a, b) - value) < 0.005
@@ -113,7 +113,7 @@ def changed(text: str, chance: Random) -> str:
 
 def wrong_replies(question: str, right: Reply, cells: list[Cell], chance: Random) -> Iterator[tuple[str, str, Reply]]:
     """Each with its kind, and the question that it is given to."""
-    for kind, reply in (*_spoilt_figures(right, chance), *_other_cells(right, cells, chance)):
+    for kind, reply in (*_spoilt_numbers(right, chance), *_other_cells(right, cells, chance)):
         if key_of(reply.answer) != key_of(right.answer):
             yield kind, question, reply
     absent = re.sub(r"20[012]\d", "1987", question, count=1)
@@ -122,7 +122,7 @@ def wrong_replies(question: str, right: Reply, cells: list[Cell], chance: Random
         yield "a year or a name that is not there", absent, right
 
 
-def _spoilt_figures(right: Reply, chance: Random) -> Iterator[tuple[str, Reply]]:
+def _spoilt_numbers(right: Reply, chance: Random) -> Iterator[tuple[str, Reply]]:
     (first, *others), value = right.cells, parse_number(right.answer)
     if not value or not re.search(r"\d", first.text) or not re.search(r"\d", right.answer):
         return
@@ -137,7 +137,7 @@ def _spoilt_figures(right: Reply, chance: Random) -> Iterator[tuple[str, Reply]]
     yield "a cell misread", right.on(misread)
     yield "a slip in the arithmetic", right._replace(answer=f"{value + chance.choice([-10, -1, 1, 10]):.2f}")
     stray = right.on((first, others[0]._replace(text=changed(others[0].text, chance))))
-    yield "a figure that is printed nowhere", stray._replace(cited=1)
+    yield "a number that is printed nowhere", stray._replace(cited=1)
     if right.form.endswith("* 100"):
         yield "a fraction given as a percentage", right._replace(answer=f"{value / 100:.2f}%")
     yield (
@@ -149,9 +149,9 @@ def _spoilt_figures(right: Reply, chance: Random) -> Iterator[tuple[str, Reply]]
 def _other_cells(right: Reply, cells: list[Cell], chance: Random) -> Iterator[tuple[str, Reply]]:
     first, *others = right.cells
     if not first.row:
-        figures = [first.text[slice(*span)] for span in value_spans(first.text)]
-        if figures := [figure for figure in figures if figure not in right.answer and right.answer not in figure]:
-            yield "another figure of the sentence", right._replace(answer=chance.choice(figures))
+        numbers = [first.text[slice(*span)] for span in value_spans(first.text)]
+        if numbers := [number for number in numbers if number not in right.answer and right.answer not in number]:
+            yield "another number of the sentence", right._replace(answer=chance.choice(numbers))
         return
     is_number = parse_number(first.text) is not None
     near = [

@@ -13,6 +13,7 @@ from recipes.charts.confidence import fit, report, samples_of
 from recipes.charts.lessons import lessons_from
 from relook.readers.charts import check
 from relook.readers.charts.roles import network
+from relook.readers.layers import load_weights
 
 app = typer.Typer(add_completion=False)
 Folder = Annotated[Path, typer.Argument(help="The folder of drawn charts.")]
@@ -44,7 +45,7 @@ def roles(
     lessons = list(lessons_from(programs.load(folder, programs.TRAINED_ON), pages, seed))
     training.train(lessons, epochs, rate, out, resume=resume)
     unseen = list(lessons_from(programs.load(folder, programs.HELD_OUT), 450, 1))
-    print("held out:", training.report(unseen, network.load_weights(out)))
+    print("held out:", training.report(unseen, load_weights(out)))
 
 
 @app.command()

@@ -18,8 +18,8 @@ from relook.readers.charts.check import Faults, faults_of
 from relook.readers.charts.numerals import value_of
 from relook.readers.charts.plot import Plot
 from relook.readers.charts.scene import ChartScene
-from relook.readers.ink import Pixels
-from relook.readers.sheet import Sheet
+from relook.readers.pictures.ink import Pixels
+from relook.readers.pictures.sheet import Sheet
 
 # A value is right within this share of its series' largest.
 TOLERANCE = 0.03
@@ -47,7 +47,7 @@ def scene_of(drawing: Drawing, seed: int) -> ChartScene:
         image.save(file := io.BytesIO(), "JPEG", quality=chance.randint(60, 92))
         image = Image.open(file)
     sheet = Sheet.of(np.asarray(image), np.eye(3))
-    return ChartScene.of(sheet.ink, sheet.rules, sheet.marks)
+    return ChartScene.of(sheet)
 
 
 def samples_of(drawings: Iterable[Drawing]) -> Iterator[Sample]:

@@ -10,7 +10,7 @@ from PIL import Image
 
 from recipes.charts.plans import Plan, tag_of
 from relook.readers.charts.roles.network import Role
-from relook.readers.ink import Pixels
+from relook.readers.pictures.ink import Pixels
 
 SHARED = 31
 """The panel of text that serves a whole figure."""

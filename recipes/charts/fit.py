@@ -10,13 +10,24 @@ from torch.nn import functional
 
 from recipes.charts.lessons import UNKNOWN, Lesson
 from relook.readers.charts.roles import predict
-from relook.readers.charts.roles.features import CHANNELS, SURROUNDINGS, pair_features
-from relook.readers.charts.roles.network import Role, forward, shapes
-from relook.readers.ink import Pixels
+from relook.readers.charts.roles.features import CHANNELS, PAIR_FEATURES, SURROUNDINGS, pair_features
+from relook.readers.charts.roles.network import HEADS, LAYERS, Role, Shape, forward
+from relook.readers.pictures.ink import Pixels
 
 LINES_A_BATCH = 420
 # So that the network does not lean on the look of any one program's marks.
 CHANNEL_DROPOUT, DROPOUT = 0.15, 0.08
+WIDTH, PAIR_WIDTH = 80, 24
+
+
+def shapes(inputs: int) -> dict[str, tuple[int, int]]:
+    layer = dict.fromkeys(("q", "k", "v", "heard"), (WIDTH, WIDTH))
+    layer |= {"seek": (WIDTH, HEADS * PAIR_WIDTH), "where": (HEADS * PAIR_WIDTH, WIDTH)}
+    layer |= {"own": (WIDTH, 2 * WIDTH), "mix": (2 * WIDTH, WIDTH)}
+    ends = {"first": (inputs, 2 * WIDTH), "in": (2 * WIDTH, WIDTH), "out": (WIDTH, len(Role) + len(Shape))}
+    ends |= {"pair": (PAIR_FEATURES, PAIR_WIDTH), "between": (PAIR_WIDTH, PAIR_WIDTH), "link": (PAIR_WIDTH, 2)}
+    ends |= dict.fromkeys(("one", "other", "tag"), (WIDTH, PAIR_WIDTH))
+    return ends | {f"{name}{number}": shape for number in range(LAYERS) for name, shape in layer.items()}
 
 
 def _batches(lessons: Sequence[Lesson], chance: Random) -> list[list[Lesson]]:

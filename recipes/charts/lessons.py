@@ -15,8 +15,8 @@ from recipes.charts.pages import Page
 from relook.geometry import Box
 from relook.readers.charts.roles.features import Features, features_of
 from relook.readers.charts.roles.network import Role
-from relook.readers.detection import TextLine
-from relook.readers.ink import Pixels
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import Pixels
 
 UNKNOWN = -1
 MIN_LINES, MAX_LINES = 3, 230

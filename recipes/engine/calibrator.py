@@ -57,22 +57,22 @@ def questions(data: Path) -> Iterator[Asked]:
         if asked.answers and not asked.operands and at % 3 == 0:
             yield replace(asked, corpus="real, without the answer", hidden=asked.answers, answers=())
     for kind in everyday.kinds(held_out=True) * 4:
-        yield from _printed(chance.sample(own := everyday.draw(kind, chance), min(len(own), 14)))
+        yield from _printed(chance.sample(chosen := everyday.draw(kind, chance), min(len(chosen), 14)))
     # The kinds that were held out have few sums, dates and ticks, so the others lend theirs.
     for kind in everyday.kinds(held_out=False) * 2:
-        if own := [lesson for lesson in everyday.draw(kind, chance) if "value" not in lesson.intents]:
-            yield from _printed(chance.sample(own, min(len(own), 14 if "@tick" in "".join(kind) else 3)))
+        if chosen := [lesson for lesson in everyday.draw(kind, chance) if "value" not in lesson.intents]:
+            yield from _printed(chance.sample(chosen, min(len(chosen), 14 if "@tick" in "".join(kind) else 3)))
     for page in list(public.filings(data / "tatqa.jsonl"))[::HELD_OUT]:
         yield from _printed(page)
     for article in list(public.articles(data / "xquad.en.json"))[::HELD_OUT]:
-        for _, own in groupby(sorted(article[:16], key=_key), key=_key):
-            yield from _printed(list(own))
+        for _, chosen in groupby(sorted(article[:16], key=_key), key=_key):
+            yield from _printed(list(chosen))
     for _ in range(35):
         yield from _on_a_statement(chance)
-    real = [own for name in ("wtq", "tabfact") for own in read_corpus(data / f"{name}.jsonl")]
-    held = [own for own in real if is_held_out(own) and _fits(own.data)]
-    wtq, claims = ([own for own in held if own.source == name] for name in ("questions", "statements"))
-    generated = [own for own in generate(real[:500], seed=11) if _fits(own.data)]
+    real = [example for name in ("wtq", "tabfact") for example in read_corpus(data / f"{name}.jsonl")]
+    held = [example for example in real if is_held_out(example) and _fits(example.data)]
+    wtq, claims = ([example for example in held if example.source == name] for name in ("questions", "statements"))
+    generated = [example for example in generate(real[:500], seed=11) if _fits(example.data)]
     yield from _drawn([*wtq[:450], *claims[:160], *list(ablated(wtq, load_engine()))[:60], *generated[:330]], chance)
 
 
@@ -86,12 +86,14 @@ def _fits(data: Data) -> bool:
 
 def _printed(lessons: list[Lesson]) -> Iterator[Asked]:
     document = open_document(as_pdf(lessons[0].elements))
-    return (Asked(own.corpus, document, own.question, (own.answer,) * bool(own.answer)) for own in lessons)
+    return (
+        Asked(lesson.corpus, document, lesson.question, (lesson.answer,) * bool(lesson.answer)) for lesson in lessons
+    )
 
 
 def _drawn(examples: Iterable[Example], chance: Random) -> Iterator[Asked]:
-    for data, own in groupby(examples, key=lambda example: example.data):
-        first, *others = own
+    for data, group in groupby(examples, key=lambda example: example.data):
+        first, *others = group
         is_a_picture = first.kind != "table" or chance.random() < 0.3
         document = open_document(picture_of(first, chance) if is_a_picture else as_pdf([table_from(data)]))
         for one in (first, *others):
@@ -104,9 +106,10 @@ def _on_a_statement(chance: Random) -> Iterator[Asked]:
     formulas, year = load_formulas(), chance.randint(2015, 2025)
     values = {key: [chance.randint(500, 90_000) for _ in range(3)] for key in formulas.items if chance.random() < 0.9}
     rows = [
-        (chance.choice(formulas.items[key][:3]).capitalize(), *(f"{v:,}" for v in own)) for key, own in values.items()
+        (chance.choice(formulas.items[key][:3]).capitalize(), *(f"{v:,}" for v in amounts))
+        for key, amounts in values.items()
     ]
-    *asked, stated = chance.sample([own for own in formulas.formulas.values() if own.key not in values], 4)
+    *asked, stated = chance.sample([formula for formula in formulas.formulas.values() if formula.key not in values], 4)
     rows.append((stated.names[0].capitalize(), *(printed := [f"{chance.randint(11, 400) / 10}" for _ in range(3)])))
     header = ("", *(str(year - back) for back in range(3)))
     parts = (table_from(Data(header, tuple(rows[at : at + 12]), "Accounts")) for at in range(0, len(rows), 12))
@@ -151,10 +154,10 @@ def _on_a_statement(chance: Random) -> Iterator[Asked]:
 
 def is_answer(got: str, asked: Asked) -> bool:
     bare = re.sub(r"^(?:USD|Rs\.|₹) ?| ?(?:USD|EUR|€)$", "", got)
-    numbers = [parse_quantity(own) for own in (bare, *asked.answers[:1])]
+    numbers = [parse_quantity(text) for text in (bare, *asked.answers[:1])]
     is_near = asked.corpus == "charts" and len(numbers) == 2 and None not in numbers and not re.fullmatch(r"\d{4}", got)
     is_near = is_near and abs(numbers[0] - numbers[1]) <= TOLERANCE * abs(numbers[1])
-    return is_near or any(is_right(own, want) or agrees(own, want) for own in (got, bare) for want in asked.answers)
+    return is_near or any(is_right(text, want) or agrees(text, want) for text in (got, bare) for want in asked.answers)
 
 
 def marked(data: Path, work: Path) -> list[Marked]:
@@ -175,24 +178,26 @@ def marked(data: Path, work: Path) -> list[Marked]:
         found.append(
             [
                 (
-                    asked.corpus + ", before reading" * (own is not weighings[-1]),
+                    asked.corpus + ", before reading" * (weighing is not weighings[-1]),
                     files,
                     bool(asked.answers),
-                    [pool.traits for pool in own.pools],
-                    [is_answer(pool.lead.answer, asked) for pool in own.pools],
+                    [pool.traits for pool in weighing.pools],
+                    [is_answer(pool.lead.answer, asked) for pool in weighing.pools],
                 )
-                for own in weighings
+                for weighing in weighings
             ]
         )
         if at % 100 == 0:
             saved.write_bytes(pickle.dumps(found))
     saved.write_bytes(pickle.dumps(found))
-    return [own for each in found for own in each]
+    return [marks for each in found for marks in each]
 
 
 def _tensors(lessons: list[Marked], names: list[str]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
     """Each candidate's traits; and for each question, its candidates' rows and which are right, with "none" first."""
-    inputs = torch.tensor([[float(own.get(name, 0)) for name in names] for *_, pools, _ in lessons for own in pools])
+    inputs = torch.tensor(
+        [[float(traits.get(name, 0)) for name in names] for *_, pools, _ in lessons for traits in pools]
+    )
     width, start = 1 + max(len(pools) for *_, pools, _ in lessons), 2
     rows, right = torch.ones(len(lessons), width, dtype=torch.long), torch.zeros(len(lessons), width, dtype=torch.bool)
     for at, (*_, rights) in enumerate(lessons):
@@ -208,9 +213,14 @@ def _spread(scores: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
 
 def fit(lessons: list[Marked]) -> dict[str, np.ndarray]:
     """Several small networks, whose mean is stored as one."""
-    uses = Counter(name for *_, pools, _ in lessons for name in {name for own in pools for name in own if own[name]})
+    uses = Counter(
+        name for *_, pools, _ in lessons for name in {name for traits in pools for name in traits if traits[name]}
+    )
     names = sorted(name for name, count in uses.items() if count >= 5)
-    (inputs, rows, right), importance = _tensors(lessons, names), torch.tensor([IMPORTANCE[own[0]] for own in lessons])
+    (inputs, rows, right), importance = (
+        _tensors(lessons, names),
+        torch.tensor([IMPORTANCE[lesson[0]] for lesson in lessons]),
+    )
     torch.manual_seed(0)
     sizes = {
         "hidden": (len(names), HIDDEN),
@@ -219,17 +229,25 @@ def fit(lessons: list[Marked]) -> dict[str, np.ndarray]:
         "linear": (len(names), 1),
         "bias": (1, 1),
     }
-    own = {name: (0.1 * torch.randn(NETWORKS, *size)).requires_grad_() for name, size in sizes.items()}
-    optimizer = torch.optim.Adam(own.values(), 0.03)
+    parameters = {name: (0.1 * torch.randn(NETWORKS, *size)).requires_grad_() for name, size in sizes.items()}
+    optimizer = torch.optim.Adam(parameters.values(), 0.03)
     for step in range(STEPS):
         optimizer.param_groups[0]["lr"] = 0.03 * min(1, 2 * (1 - step / STEPS))
-        scores = (inputs @ own["hidden"] + own["biases"]).tanh() @ own["output"] + inputs @ own["linear"] + own["bias"]
+        scores = (
+            (inputs @ parameters["hidden"] + parameters["biases"]).tanh() @ parameters["output"]
+            + inputs @ parameters["linear"]
+            + parameters["bias"]
+        )
         losses = -_spread(scores[..., 0], rows).masked_fill(~right, -1e4).logsumexp(-1)
-        sizes = own["linear"].square().sum() + own["output"].square().sum() + 6 * own["hidden"].square().sum()
+        sizes = (
+            parameters["linear"].square().sum()
+            + parameters["output"].square().sum()
+            + 6 * parameters["hidden"].square().sum()
+        )
         optimizer.zero_grad()
         ((losses * importance).sum() + RIDGE * sizes).backward()
         optimizer.step()
-    done = {name: value.detach().numpy() for name, value in own.items()}
+    done = {name: value.detach().numpy() for name, value in parameters.items()}
     joined = {
         "hidden": np.hstack(done["hidden"]),
         "biases": done["biases"].ravel(),
@@ -242,28 +260,29 @@ def report(lessons: list[Marked]) -> Iterator[str]:
     """On files that the fit has not seen."""
     marks = defaultdict(list)
     for fold in range(FOLDS):
-        own, held = (
+        fitted, held = (
             fit([one for one in lessons if one[1] % FOLDS != fold]),
             [one for one in lessons if one[1] % FOLDS == fold],
         )
-        inputs, rows, right = _tensors(held, own["names"].tolist())
+        inputs, rows, right = _tensors(held, fitted["names"].tolist())
         scores = (
-            np.tanh(inputs.numpy() @ own["hidden"] + own["biases"]) @ own["output"] + inputs.numpy() @ own["linear"]
+            np.tanh(inputs.numpy() @ fitted["hidden"] + fitted["biases"]) @ fitted["output"]
+            + inputs.numpy() @ fitted["linear"]
         )
-        chances, best = _spread(torch.tensor(scores + own["bias"]), rows).exp()[:, 1:].max(1)
+        chances, best = _spread(torch.tensor(scores + fitted["bias"]), rows).exp()[:, 1:].max(1)
         for at, (corpus, _, has_answer, _, rights) in enumerate(held):
             marks[corpus].append((has_answer, any(rights), bool(right[at, best[at] + 1]), float(chances[at])))
-    for corpus, own in marks.items():
-        proposed, found = (fmean([one[at] for one in own if one[0]] or [0]) for at in (1, 2))
-        given, sure = ([one[2] for one in own if one[3] >= floor] for floor in (0.5, 0.8))
+    for corpus, results in marks.items():
+        proposed, found = (fmean([one[at] for one in results if one[0]] or [0]) for at in (1, 2))
+        given, sure = ([one[2] for one in results if one[3] >= floor] for floor in (0.5, 0.8))
         shares = (
-            f"{len(each) / len(own):.0%} {name}, {fmean(each or [0]):.0%} right"
+            f"{len(each) / len(results):.0%} {name}, {fmean(each or [0]):.0%} right"
             for name, each in (("given", given), ("sure", sure))
         )
-        yield f"{corpus} ({len(own)}): {proposed:.0%} proposed, {found:.0%} found; {'; '.join(shares)}"
+        yield f"{corpus} ({len(results)}): {proposed:.0%} proposed, {found:.0%} found; {'; '.join(shares)}"
 
 
 if __name__ == "__main__":
-    lessons = [own for own in marked(*map(Path, sys.argv[1:])) if own[3]]
+    lessons = [lesson for lesson in marked(*map(Path, sys.argv[1:])) if lesson[3]]
     np.savez_compressed(WEIGHTS_FILE, **fit(lessons))
     print(*report(lessons), sep="\n")

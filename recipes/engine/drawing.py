@@ -46,9 +46,9 @@ def _table(data: Data, chance: Random) -> Image.Image:
 
 
 def _chart(example: Example, chance: Random) -> Image.Image:
-    data, paints, is_printed = example.data, [own.colour for own in example.series], chance.random() < 0.6
+    data, paints, is_printed = example.data, [series.colour for series in example.series], chance.random() < 0.6
     labels, *columns = zip(*data.rows, strict=True)
-    grid, places = [[parse_number(cell) or 0.0 for cell in own] for own in columns], np.arange(len(labels))
+    grid, places = [[parse_number(cell) or 0.0 for cell in column] for column in columns], np.arange(len(labels))
     with style.context(chance.choice(THEMES)):
         figure = Figure((chance.uniform(8, 11), chance.uniform(5, 7)), layout="constrained")
         axes, width = figure.subplots(), 0.8 / len(grid)

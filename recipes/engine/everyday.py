@@ -97,7 +97,9 @@ class _Page:
         return self.chance.choice(options.split("|")).strip()
 
     def ask(self, questions: list[str], answer: str | None, *sources: Source, intent: str = "value") -> None:
-        self.lessons += [Lesson("everyday", own, (), answer, (intent,), sources) for own in questions if own]
+        self.lessons += [
+            Lesson("everyday", question, (), answer, (intent,), sources) for question in questions if question
+        ]
 
     def add(self, line: str) -> None:
         head, *questions = (part.strip() for part in re.split(r"(?:^| );(?!;)(?: |$)", line[2:]))
@@ -139,7 +141,7 @@ class _Page:
             table = table_from(Data(("",) * 4, tuple((*left, *right) for left, right in halves)))
             sources = [Source(table, cell=(at // 2, 1 + 2 * (at % 2))) for at in range(len(rows))]
         elif form < 0.17 and 1 < len(pairs) < 7:
-            table = table_from(Data(*(own := list(zip(*rows, strict=True)))[:1], (own[1],)))
+            table = table_from(Data(*(columns := list(zip(*rows, strict=True)))[:1], (columns[1],)))
             sources = [Source(table, cell=(0, at)) for at in range(len(rows))]
         elif form > 0.9:
             sources = [Source(Text(box=NOWHERE, text=text), text) for _, text in rows]
@@ -176,18 +178,18 @@ class _Page:
     def ticks(self, head: str, questions: list[str]) -> None:
         group, _, options = head.partition(" = ")
         group, chosen = self.one(group), self.one(options or "Yes|No")
-        boxes = [(own, own == chosen) for own in options.split("|")] if options else [(group, chosen == "Yes")]
+        boxes = [(option, option == chosen) for option in options.split("|")] if options else [(group, chosen == "Yes")]
         fields = [
             Field(box=NOWHERE, label=label, text="☐☑"[state], is_ticked=state, group=group * bool(options))
             for label, state in boxes
         ]
         self.elements += fields
-        self.ask(questions, chosen, Source(next(own for own in fields if own.is_ticked or not options)))
+        self.ask(questions, chosen, Source(next(field for field in fields if field.is_ticked or not options)))
 
     def end_table(self) -> None:
         (head, listed, *lines), self.table, chance = self.table, [], self.chance
         title, key = map(self.one, head[2:].split(";"))
-        rows = [own.strip().split("=") for own in listed[2:].split(" ; ")]
+        rows = [item.strip().split("=") for item in listed[2:].split(" ; ")]
         chance.shuffle(rows)
         absent, rows = rows[0], rows[1 : chance.randint(4, 9)]
         columns, year = [], chance.randint(2012, 2026)
@@ -195,7 +197,7 @@ class _Page:
             spec, *questions = line[2:].split(" ; ")
             if line[0] == "y":
                 years = [str(year - back) for back in range(chance.randint(2, 4))]
-                columns += [(own, spec, [asked.replace("{year}", own) for asked in questions]) for own in years]
+                columns += [(year, spec, [asked.replace("{year}", year) for asked in questions]) for year in years]
                 for asked in questions:
                     missing = asked.replace("{year}", str(year + chance.choice([1, 2, -5])))
                     self.ask([missing.format(self.one(chance.choice(rows)[-1]))], None)
@@ -204,7 +206,7 @@ class _Page:
             else:
                 self.ask([chance.choice(questions).format(self.one(rows[0][-1]))], None)
         cells = [[self.values.of(spec) for _, spec, _ in columns] for _ in rows]
-        body = tuple((row[0], *(text for text, _ in own)) for row, own in zip(rows, cells, strict=True))
+        body = tuple((row[0], *(text for text, _ in texts)) for row, texts in zip(rows, cells, strict=True))
         table = table_from(Data((key, *(name for name, _, _ in columns)), body, title))
         self.elements.append(table)
         names = [self.one("|".join(row)) for row in rows]
@@ -214,13 +216,17 @@ class _Page:
                     answer = {"✓": "Yes", "✗": "No"}.get(cells[row][at][0], cells[row][at][0])
                     self.ask([asked.format(names[row])], answer, Source(table, cell=(row, at + 1)))
             self.ask([chance.choice(questions).format(self.one(absent[-1]))], None)
-            column = _Column(self, name, [Source(table, own[0], (row, at + 1)) for row, own in enumerate(body)], names)
+            column = _Column(
+                self, name, [Source(table, texts[0], (row, at + 1)) for row, texts in enumerate(body)], names
+            )
             if spec == "@tick":
-                column.ticks([[text == "✓" for text, _ in own] for own in cells], [own[0] for own in columns], at)
+                column.ticks(
+                    [[text == "✓" for text, _ in texts] for texts in cells], [column[0] for column in columns], at
+                )
             elif spec in ("@money", "@number", "@count", "@decimal", "@big"):
-                column.numbers([own[at][1] or 0 for own in cells], is_year=name.isdigit())
-            if spec == "@money" and all(own[1] != spec for own in columns[at + 1 :]):
-                column.prices([own[at][1] or 0 for own in cells])
+                column.numbers([texts[at][1] or 0 for texts in cells], is_year=name.isdigit())
+            if spec == "@money" and all(column[1] != spec for column in columns[at + 1 :]):
+                column.prices([texts[at][1] or 0 for texts in cells])
             if name.isdigit() and int(name) == year:
                 for row in range(len(rows)):
                     column.years(row, [value or 0 for _, value in cells[row][at : at + len(years)]], cells[row][at:])
@@ -304,8 +310,12 @@ def lessons(count: int, seed: int, *, held_out: bool = False) -> Iterator[Lesson
     """No wording of a plain lookup comes again before all have come."""
     chance, made = Random(seed), 0
     while made < count:
-        drawn = [own for kind in kinds(held_out=held_out) for _ in range(3) for own in draw(kind, chance)]
+        drawn = [lesson for kind in kinds(held_out=held_out) for _ in range(3) for lesson in draw(kind, chance)]
         chance.shuffle(drawn)
-        drawn = list({own.question.rstrip("?") if "value" in own.intents else id(own): own for own in drawn}.values())
+        drawn = list(
+            {
+                lesson.question.rstrip("?") if "value" in lesson.intents else id(lesson): lesson for lesson in drawn
+            }.values()
+        )
         yield from drawn[: count - made]
         made += len(drawn)

@@ -37,14 +37,14 @@ def written() -> Iterator[tuple[str, tuple[str, ...]]]:
 
 def fit(sources: dict[str, list[tuple[str, tuple[str, ...]]]]) -> dict[str, np.ndarray]:
     examples, weights = [], []
-    for name, own in sources.items():
-        counts = Counter(intents[0] for _, intents in own)
+    for name, questions in sources.items():
+        counts = Counter(intents[0] for _, intents in questions)
         whole = sum(count**0.6 for count in counts.values())
-        examples += own
-        weights += [SHARES[name] * counts[intents[0]] ** -0.4 / whole for _, intents in own]
+        examples += questions
+        weights += [SHARES[name] * counts[intents[0]] ** -0.4 / whole for _, intents in questions]
     uses = Counter(phrase for question, _ in examples for phrase in set(phrases_of(question)))
-    places = {phrase: at for at, phrase in enumerate(sorted(own for own in uses if uses[own] >= MIN_USES))}
-    known = [[places[own] for own in set(phrases_of(question)) if own in places] for question, _ in examples]
+    places = {phrase: at for at, phrase in enumerate(sorted(phrase for phrase in uses if uses[phrase] >= MIN_USES))}
+    known = [[places[phrase] for phrase in set(phrases_of(question)) if phrase in places] for question, _ in examples]
     vectors = [torch.tensor(load_vectors().of(words_of(question) or ["_"])) for question, _ in examples]
     right = torch.tensor([[name in intents for name in INTENTS] for _, intents in examples])
     torch.manual_seed(0)
@@ -55,21 +55,23 @@ def fit(sources: dict[str, list[tuple[str, tuple[str, ...]]]]) -> dict[str, np.n
     chance, drawn = Random(0), torch.multinomial(torch.tensor(weights), STEPS * BATCH, True).view(STEPS, BATCH)
     for step, batch in enumerate(drawn.tolist()):
         optimizer.param_groups[0]["lr"] = 5e-3 * (1 - step / STEPS)
-        kept = [[own for own in known[at] if chance.random() > DROPPED] for at in batch]
+        kept = [[place for place in known[at] if chance.random() > DROPPED] for at in batch]
         starts = torch.tensor([0, *map(len, kept[:-1])]).cumsum(0)
         strongest = words(torch.nn.utils.rnn.pad_sequence([vectors[at] for at in batch], True)).relu().amax(1)
-        hidden = (phrases(torch.tensor([own for each in kept for own in each]), starts) + strongest).tanh()
+        hidden = (phrases(torch.tensor([place for each in kept for place in each]), starts) + strongest).tanh()
         chances = output(torch.nn.functional.dropout(hidden, 0.3)).log_softmax(1)
         optimizer.zero_grad()
         (-chances.masked_fill(~right[batch], -1e4).logsumexp(1).mean()).backward()
         optimizer.step()
     learned = {"phrases": phrases.weight, "words": words.weight.T, "output": output.weight.T, "bias": output.bias}
-    stored = {name: own.detach().numpy().astype(np.float16) for name, own in learned.items()}
+    stored = {name: tensor.detach().numpy().astype(np.float16) for name, tensor in learned.items()}
     return stored | {"names": np.frombuffer("\n".join(places).encode(), np.uint8)}
 
 
 if __name__ == "__main__":
     asked = defaultdict(list, written=list(written()))
     for corpus, lessons in lessons_in(Path(sys.argv[1])).items():
-        asked[corpus] += dict.fromkeys((own.question, own.intents) for own in lessons if own.intents and own.answer)
+        asked[corpus] += dict.fromkeys(
+            (lesson.question, lesson.intents) for lesson in lessons if lesson.intents and lesson.answer
+        )
     np.savez_compressed(WEIGHTS_FILE, **fit(asked))

@@ -32,7 +32,7 @@ class Lesson:
 
 def table_from(data: Data) -> Table:
     grid = list(enumerate((data.columns, *data.rows), -1))
-    cells = [Cell(row=row, column=at, box=NOWHERE, text=text) for row, own in grid for at, text in enumerate(own)]
+    cells = [Cell(row=row, column=at, box=NOWHERE, text=text) for row, texts in grid for at, text in enumerate(texts)]
     part = Part(1, (Region("", NOWHERE),) * len(data.columns), (Region("", NOWHERE),) * len(data.rows))
     filled = tuple(cell for cell in cells if cell.text)
     return Table(box=NOWHERE, title=data.title, unit=data.unit, cells=filled, parts=(part,))

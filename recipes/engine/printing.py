@@ -34,8 +34,10 @@ def as_pdf(elements: Sequence[Element]) -> bytes:
 
 def _table(table: Table) -> platypus.Table:
     grid = [row for row in (table.data.columns, *table.data.rows) if any(row)]
-    widths = [16 + min(200, max(stringWidth(text, "DejaVuSans", 8) for text in own)) for own in zip(*grid, strict=True)]
+    widths = [
+        16 + min(200, max(stringWidth(text, "DejaVuSans", 8) for text in column)) for column in zip(*grid, strict=True)
+    ]
     cells = [[platypus.Paragraph(escape(text), _PLAIN) for text in row] for row in grid]
     ruling = [("GRID" if len(grid) % 2 else "LINEBELOW", (0, 0), (-1, -1), 0.4, "grey")]
     ruling += [("BACKGROUND", (0, 0), (-1, 0), "lightgrey")] * any(table.data.columns)
-    return platypus.Table(cells, [own * min(1, WIDTH / sum(widths)) for own in widths], style=ruling, hAlign="LEFT")
+    return platypus.Table(cells, [width * min(1, WIDTH / sum(widths)) for width in widths], style=ruling, hAlign="LEFT")

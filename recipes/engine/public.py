@@ -87,7 +87,7 @@ def articles(path: Path) -> Iterator[list[Lesson]]:
     """For each article of a file in SQuAD's format. One question in six has its paragraph left out."""
     for article in json.loads(path.read_text(encoding="utf-8"))["data"]:
         title = Text(box=NOWHERE, text=article["title"].replace("_", " "), role="heading")
-        texts, found = paragraphs_from([own["context"] for own in article["paragraphs"]]), []
+        texts, found = paragraphs_from([paragraph["context"] for paragraph in article["paragraphs"]]), []
         for text, paragraph in zip(texts, article["paragraphs"], strict=True):
             for asked in paragraph["qas"]:
                 answer = asked["answers"][0]["text"]
@@ -115,7 +115,7 @@ def tables(examples: Iterable[Example]) -> Iterator[Lesson]:
         elif cell := _looked_up(table, asked, example.answer):
             yield Lesson(corpus, example.question, (table,), example.answer, ("value",), (Source(table, cell=cell),))
         else:
-            intents = ("program", *(own for cue in cues_in(asked) for own in _CUED.get(cue, ())))
+            intents = ("program", *(intent for cue in cues_in(asked) for intent in _CUED.get(cue, ())))
             yield Lesson(corpus, example.question, (table,), example.answer, intents, (Source(table),))
 
 

@@ -19,8 +19,8 @@ from recipes.engine.lessons import Lesson, Source
 from recipes.tables.corpora import read_corpus
 from recipes.tables.generated import generate
 from recipes.tables.recipe import is_held_out
-from relook.engine.facts import Span
-from relook.engine.passages import Passage, passages_of
+from relook.engine.facts import Passage, Span
+from relook.engine.passages import passages_of
 from relook.retrieval.intents import INTENTS
 from relook.retrieval.shortlist import Shortlist
 from relook.text.conventions import Convention
@@ -79,7 +79,7 @@ def lessons_in(data: Path) -> dict[str, list[Lesson]]:
     tables = {name: read_corpus(data / f"{name}.jsonl") for name in ("wtq", "tabfact")}
     for name, examples in (*tables.items(), ("generated", generate(tables["wtq"][:2000], seed=7))):
         found[name] = list(
-            public.tables(chance.sample([own for own in examples if not is_held_out(own)], COUNTS[name]))
+            public.tables(chance.sample([example for example in examples if not is_held_out(example)], COUNTS[name]))
         )
     found["filings"] = kept(public.filings(data / "tatqa.jsonl"))
     found["articles"] = kept(public.articles(data / "xquad.en.json"))
@@ -87,14 +87,16 @@ def lessons_in(data: Path) -> dict[str, list[Lesson]]:
 
 
 def _slot(source: Source, passages: Sequence[Passage]) -> tuple[Passage, Span] | None:
-    for passage in (own for own in passages if own.element is source.element):
+    for passage in (passage for passage in passages if passage.element is source.element):
         if source.cell or not source.text:
-            if fact := next((own for own in passage.facts if own.cell == source.cell), None):
+            if fact := next((fact for fact in passage.facts if fact.cell == source.cell), None):
                 return passage, fact.span
         elif (at := passage.body.find(source.text[:120])) >= 0:
             span = (passage.start + at, min(passage.start + at + len(source.text), len(passage.text)))
-            near = (own.span for own in passage.facts if own.span[0] <= span[0] < span[1] <= own.span[1] < span[1] + 9)
-            return passage, span if any(own.span == span for own in passage.facts) else next(near, span)
+            near = (
+                fact.span for fact in passage.facts if fact.span[0] <= span[0] < span[1] <= fact.span[1] < span[1] + 9
+            )
+            return passage, span if any(fact.span == span for fact in passage.facts) else next(near, span)
     return None
 
 
@@ -104,31 +106,37 @@ def group_of(lesson: Lesson, passages: list[Passage], foreign: list[Passage], ch
     right = [] if is_whole else [_slot(source, passages) for source in sources]
     if None in right:
         return None
-    order = [passages[at] for at in _shortlist(tuple(own.text for own in passages)).best(lesson.question, 10**9)]
+    order = [
+        passages[at] for at in _shortlist(tuple(passage.text for passage in passages)).best(lesson.question, 10**9)
+    ]
 
     def likest(among: list[Passage]) -> list[Passage]:
         """Mostly those that the engine would try first."""
         kept = set(among)
         return [
-            own for at, own in sorted(enumerate(order), key=lambda own: own[0] * chance.random() ** 2) if own in kept
+            passage
+            for at, passage in sorted(enumerate(order), key=lambda pair: pair[0] * chance.random() ** 2)
+            if passage in kept
         ]
 
     relevant = list(dict.fromkeys(slot[0] for slot in right if slot))
     if is_whole or len(lesson.sources) >= 5:
-        rows = [own for own in passages if own.element is lesson.sources[0].element]
-        relevant, passages = relevant or likest(rows)[:2], [own for own in passages if own not in rows]
-    repeats = [own for own in passages if lesson.corpus == "real" and lesson.answer and lesson.answer in own.text]
-    others = likest([own for own in passages if own not in (*relevant, *repeats)])
+        rows = [passage for passage in passages if passage.element is lesson.sources[0].element]
+        relevant, passages = relevant or likest(rows)[:2], [passage for passage in passages if passage not in rows]
+    repeats = [
+        passage for passage in passages if lesson.corpus == "real" and lesson.answer and lesson.answer in passage.text
+    ]
+    others = likest([passage for passage in passages if passage not in (*relevant, *repeats)])
     size = 3 if is_whole else 4 if lesson.corpus in ("articles", "wtq") else PASSAGES
     shown = [*relevant, *others, *foreign][: max(size, len(relevant) + 1)]
     slots = [(shown.index(slot[0]), slot[1]) for slot in right if slot]
     for at, passage in enumerate(shown * (not is_whole)):
         spans = [fact.span for fact in passage.facts] + list(_phrases(passage, chance))
         # Part of the answer is neither right nor wrong, but a line that holds more than the answer is wrong.
-        parts = [span for own, span in slots[: len(right)] if own == at]
+        parts = [span for passage, span in slots[: len(right)] if passage == at]
         slots += [(at, span) for span in spans if not any(a <= span[0] and span[1] <= b for a, b in parts)]
-    intents = [INTENTS.index(own) for own in lesson.intents] * bool(relevant)
-    texts = [own.text for own in shown]
+    intents = [INTENTS.index(intent) for intent in lesson.intents] * bool(relevant)
+    texts = [passage.text for passage in shown]
     return Group(
         lesson.question, texts, slots, list(range(len(right))), list(range(len(relevant))), intents, lesson.corpus
     )
@@ -140,7 +148,7 @@ def _shortlist(texts: tuple[str, ...]) -> Shortlist:
 
 
 def _phrases(passage: Passage, chance: Random) -> Iterator[Span]:
-    gaps = [passage.start - 1, *(at for at, own in enumerate(passage.text) if own == " " and at > passage.start)]
+    gaps = [passage.start - 1, *(at for at, letter in enumerate(passage.text) if letter == " " and at > passage.start)]
     for _ in range(6 if passage.kind == "prose" and len(gaps) > 6 else 0):
         first = chance.randrange(len(gaps) - 4)
         yield gaps[first] + 1, gaps[first + chance.randint(1, 4)]
@@ -148,14 +156,17 @@ def _phrases(passage: Passage, chance: Random) -> Iterator[Span]:
 
 def groups_of(data: Path) -> list[Group]:
     chance, found = Random(0), lessons_in(data)
-    lessons = [lesson for name, own in found.items() for lesson in own * REPEATS.get(name, 1)]
+    lessons = [lesson for name, lessons in found.items() for lesson in lessons * REPEATS.get(name, 1)]
     cut: dict[tuple[int, ...], list[Passage]] = {}
     for lesson in lessons:
         if (key := tuple(map(id, lesson.elements))) not in cut:
             cut[key] = passages_of(lesson.elements, Convention(), is_first_page=lesson.corpus in ("everyday", "real"))
-    everything = [own for passages in cut.values() for own in passages[:12]]
-    groups = [group_of(own, cut[tuple(map(id, own.elements))], chance.sample(everything, 2), chance) for own in lessons]
-    return chance.sample(groups := [own for own in groups if own], len(groups))
+    everything = [passage for passages in cut.values() for passage in passages[:12]]
+    groups = [
+        group_of(lesson, cut[tuple(map(id, lesson.elements))], chance.sample(everything, 2), chance)
+        for lesson in lessons
+    ]
+    return chance.sample(groups := [group for group in groups if group], len(groups))
 
 
 def loss_of(model: Ranker, tokenizer, groups: Sequence[Group]) -> Tensor:
@@ -168,7 +179,7 @@ def loss_of(model: Ranker, tokenizer, groups: Sequence[Group]) -> Tensor:
         names = ("input_ids", "token_type_ids", "attention_mask")
         inputs = [nn.utils.rnn.pad_sequence([torch.tensor(coded[name][at]) for at in batch], True) for name in names]
         with torch.autocast("cpu", torch.bfloat16):
-            outputs.update(zip(batch, zip(*(own.float() for own in model(*inputs)), strict=True), strict=True))
+            outputs.update(zip(batch, zip(*(output.float() for output in model(*inputs)), strict=True), strict=True))
     losses, first, none = [], 0, torch.zeros(1)
     for group in groups:
         relevance, intents, tokens = zip(*(outputs[first + at] for at in range(len(group.texts))), strict=True)
@@ -202,12 +213,16 @@ def _chosen(scores: Tensor, right: list[int]) -> Tensor:
 
 def train(data: Path, work: Path) -> Ranker:
     if not (work / "groups.pickle").exists():
-        (work / "groups.pickle").write_bytes(pickle.dumps([vars(own) for own in groups_of(data)]))
-    groups = [Group(**own) for own in pickle.loads((work / "groups.pickle").read_bytes())]
+        (work / "groups.pickle").write_bytes(pickle.dumps([vars(group) for group in groups_of(data)]))
+    groups = [Group(**group) for group in pickle.loads((work / "groups.pickle").read_bytes())]
     torch.manual_seed(0)
     model, tokenizer, steps = Ranker(), AutoTokenizer.from_pretrained(BASE), len(groups) // QUESTIONS
     heads = [*model.intents.parameters(), *model.tokens.parameters()]
-    body = [own for own in (*model.encoder.parameters(), *model.relevance.parameters()) if own.requires_grad]
+    body = [
+        parameter
+        for parameter in (*model.encoder.parameters(), *model.relevance.parameters())
+        if parameter.requires_grad
+    ]
     optimizer, done = torch.optim.AdamW([{"params": body}, {"params": heads}], fused=True), 0
     if (saved := work / "ranker.pt").exists():
         state = torch.load(saved)
@@ -240,16 +255,18 @@ def train(data: Path, work: Path) -> Ranker:
 
 def blended(model: Ranker, work: Path) -> Ranker:
     """Moved part of the way back to the pretrained weights, it does better on real files. Its heads are refitted."""
-    pretrained = {name: own for name, own in Ranker().state_dict().items() if name.startswith(("encoder", "relevance"))}
+    pretrained = {
+        name: tensor for name, tensor in Ranker().state_dict().items() if name.startswith(("encoder", "relevance"))
+    }
     model.load_state_dict(
-        {name: pretrained.get(name, own).lerp(own, TUNED) for name, own in model.state_dict().items()}
+        {name: pretrained.get(name, tensor).lerp(tensor, TUNED) for name, tensor in model.state_dict().items()}
     )
     model.encoder.requires_grad_(False)
     tokenizer, chance = AutoTokenizer.from_pretrained(BASE), Random(0)
-    groups = [Group(**own) for own in pickle.loads((work / "groups.pickle").read_bytes())]
+    groups = [Group(**group) for group in pickle.loads((work / "groups.pickle").read_bytes())]
     # Plain lookups are by far the commonest, and need the least practice.
-    groups = [own for own in groups if own.intents[:1] not in ([], [0]) or chance.random() < 0.4]
-    optimizer = torch.optim.Adam([own for own in model.parameters() if own.requires_grad])
+    groups = [group for group in groups if group.intents[:1] not in ([], [0]) or chance.random() < 0.4]
+    optimizer = torch.optim.Adam([parameter for parameter in model.parameters() if parameter.requires_grad])
     for step in range(HEAD_STEPS):
         optimizer.param_groups[0]["lr"] = 3e-3 * (1 - step / HEAD_STEPS)
         loss_of(model, tokenizer, chance.sample(groups, QUESTIONS)).backward()

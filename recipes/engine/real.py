@@ -17,7 +17,8 @@ from recipes.engine.lessons import NOWHERE, Lesson, Source
 from recipes.engine.printing import as_pdf
 from relook.document.document import Document
 from relook.document.elements import Text
-from relook.engine.passages import Passage, passages_of
+from relook.engine.facts import Passage
+from relook.engine.passages import passages_of
 from relook.readers.source import open_document
 from relook.retrieval.shortlist import Shortlist
 from relook.text.conventions import Convention
@@ -62,13 +63,13 @@ def asked_of_files(data: Path, *, held_out: bool) -> Iterator[Asked]:
 def lessons(data: Path) -> Iterator[Lesson]:
     """Where an answer is printed more than once, the place that is most like the question is its source."""
     for asked in asked_of_files(data, held_out=False):
-        elements = tuple(own for own in asked.document.elements if getattr(own, "role", "") != "running")
+        elements = tuple(element for element in asked.document.elements if getattr(element, "role", "") != "running")
         passages = passages_of(elements, Convention())
-        order = Shortlist(own.text for own in passages).best(asked.question, 10**9)
+        order = Shortlist(passage.text for passage in passages).best(asked.question, 10**9)
         sources: list[Source] = []
-        for wordings in [(own,) for own in asked.operands] or [asked.answers] * bool(asked.answers):
+        for wordings in [(operand,) for operand in asked.operands] or [asked.answers] * bool(asked.answers):
             found = (source for at in order for text in wordings for source in _printing(passages[at], text))
-            sources += islice((own for own in found if own not in sources), 1)
+            sources += islice((operand for operand in found if operand not in sources), 1)
         if len(sources) == (len(asked.operands) or bool(asked.answers)):
             answer = asked.answers[0] if asked.answers else None
             yield Lesson("real", asked.question, elements, answer, (asked.intent,), tuple(sources))

@@ -78,4 +78,4 @@ class Values:
             case "@tick":
                 return pick("✓✗")
         assert not spec.startswith("@") or "|" in spec, spec
-        return self.of(own)[0] if (own := pick(spec.split("|"))).startswith("@") else own
+        return self.of(option)[0] if (option := pick(spec.split("|"))).startswith("@") else option

@@ -10,7 +10,9 @@ import torch
 from torch.nn import functional
 
 from recipes.reading.examples import NOT_IN_A_TABLE, UNKNOWN, PageExample
-from relook.readers.structure.network import Role, forward, load_weights, shapes
+from relook.readers.layers import load_weights
+from relook.readers.structure.features import LINKS, NEIGHBOURS
+from relook.readers.structure.network import LAYERS, SPANS, WEIGHTS, Role, Shared, forward
 
 GENERATED_A_STEP, REAL_A_STEP = 4, 2
 # A page has few headings among its many lines.
@@ -19,6 +21,19 @@ HEADING_WEIGHT = 2
 SIZE_STEP = 64
 
 _OUTSIDE_TABLES = [role for role in Role if role not in (Role.HEADER, Role.BODY, Role.FIGURE)]
+
+
+def shapes(inputs: int, width: int = 96, message: int = 24, hidden: int = 128) -> dict[str, tuple[int, int]]:
+    layer = {
+        "say": (width, message),
+        "heed": (width, NEIGHBOURS),
+        "own": (width, hidden),
+        "hear": (NEIGHBOURS * message, hidden),
+        "mix": (hidden, width),
+    }
+    outputs = len(Role) + SPANS + LINKS * len(Shared)
+    ends = {"first": (inputs, hidden), "in": (hidden, width), "last": (width, hidden), "out": (hidden, outputs)}
+    return ends | {f"{name}{number}": shape for number in range(LAYERS) for name, shape in layer.items()}
 
 
 def fit(
@@ -36,7 +51,7 @@ def fit(
     torch.set_flush_denormal(True)  # tiny gradients would make each step several times slower
     weights = _new_weights(generated[0].features.shape[1])
     if from_shipped:
-        weights = {name: torch.tensor(load_weights()[name]) for name in weights}
+        weights = {name: torch.tensor(load_weights(WEIGHTS)[name]) for name in weights}
     start = {name: weight.clone() for name, weight in weights.items()}
     optimiser = torch.optim.AdamW([w.requires_grad_() for w in weights.values()], rate, weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.05)

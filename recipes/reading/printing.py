@@ -16,8 +16,10 @@ from playwright.sync_api import Page, sync_playwright
 from recipes.reading.canvas import Truth, alone, new_name
 from recipes.reading.labels import Block, truths_of
 from recipes.reading.markup import excerpt, from_html, from_jats, style_sheet
+from relook.files.loading import read_file
+from relook.readers.formats.pdf import OpenPdf
 from relook.readers.pdf.paths import read_artwork
-from relook.readers.pdf.sheet import PdfFile, PdfSheet
+from relook.readers.pdf.sheet import PdfSheet
 from relook.readers.pdf.signs import with_bullets
 from relook.readers.pdf.words import Layer, Piece, words_of
 from relook.readers.printed import Print
@@ -65,8 +67,8 @@ def _pages(tab: Page, file: Path, chance: Random, is_filing: bool) -> Iterator[t
     truths = truths_of(blocks, has_headings=not is_filing) | {1: alone(Role.TEXT)}
     scale, last = (chance.uniform(0.6, 1), MAX_FILING_PAGES) if is_filing else (1, MAX_PAGES)
     data = tab.pdf(scale=scale, page_ranges=f"1-{last}", print_background=True)
-    document = PdfFile(data)
-    for number in range(1, len(document) + 1):
+    document = OpenPdf(read_file(data))
+    for number in range(1, document.count() + 1):
         with document.sheet(number) as sheet:
             if labelled := _labelled(sheet, blocks, truths):
                 yield labelled

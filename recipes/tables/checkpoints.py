@@ -7,10 +7,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Self, TypeVar, cast
 
+import relook
+
 T = TypeVar("T")
 
 # What the search finds depends on the code in these folders.
-_SOURCES = ("tableqa", "text", "builtin/training")
+_SOURCES = ("tableqa", "text")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +22,9 @@ class Checkpoints:
 
     @classmethod
     def at(cls, folder: Path | None) -> Self:
-        root = Path(__file__).parents[2]
-        files = sorted(path for name in _SOURCES for path in (root / name).rglob("*.py"))
+        root = Path(relook.__file__).parent
+        folders = [Path(__file__).parent, *(root / name for name in _SOURCES)]
+        files = sorted(path for source in folders for path in source.rglob("*.py"))
         return cls(folder, sha256(b"".join(map(Path.read_bytes, files))).hexdigest())
 
     def kept(self, inputs: object, work: Callable[[], T]) -> T:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from recipes.tables.choices import ChoiceLesson
 from recipes.tables.examples import Example, is_right
 from recipes.tables.filings import Filing, agrees
-from relook.tableqa.solving import Solver
+from relook.models.loglinear import Weights
+from relook.tableqa.engine import Engine
+from relook.tableqa.proposals import propose
 from relook.tableqa.table import table_of
 
 RIDGE = 2.0
@@ -13,7 +15,9 @@ RIDGE = 2.0
 GENERATED_WEIGHT = 0.3
 
 
-def confidence_lessons(solver: Solver, held: Iterable[Example | Filing]) -> Iterator[list[ChoiceLesson]]:
+def confidence_lessons(
+    engine: Engine, statements: Weights, held: Iterable[Example | Filing]
+) -> Iterator[list[ChoiceLesson]]:
     """For each question, a lesson on each proposal."""
     for asked in held:
         if isinstance(asked, Filing):
@@ -21,9 +25,9 @@ def confidence_lessons(solver: Solver, held: Iterable[Example | Filing]) -> Iter
         else:
             table, weight = table_of(asked.data, asked.kind, asked.series), 1.0 if asked.is_real else GENERATED_WEIGHT
         marks = agrees if isinstance(asked, Filing) else is_right
-        proposals = solver.proposals(asked.question, asked.data, table) if table else []
-        rights = [marks(own.outcome.answer or "", asked.answer) for own in proposals]
+        proposals = propose(asked.question, asked.data, table, engine, statements) if table else []
+        rights = [marks(proposal.outcome.answer or "", asked.answer) for proposal in proposals]
         yield [
-            ChoiceLesson([own.traits, {}], [right, not right], weight)
-            for own, right in zip(proposals, rights, strict=True)
+            ChoiceLesson([proposal.traits, {}], [right, not right], weight)
+            for proposal, right in zip(proposals, rights, strict=True)
         ]

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relook.document.layout import Data, Series
-from relook.retrieval.vectors import Vectors
 from relook.tableqa.answers import Key, key_of, number_answers
 from relook.tableqa.features import Features, describe
 from relook.tableqa.language import Op, Program
@@ -49,11 +48,11 @@ class Searched:
     """What a network last made of each program; training overwrites them."""
 
 
-def search(example: Example, vectors: Vectors) -> Searched | None:
+def search(example: Example) -> Searched | None:
     question, table = read_question(example.question), table_of(example.data, example.kind, example.series)
     if table is None or not question.words:
         return None
-    scope = Scope(question, table, vectors)
+    scope = Scope(question, table)
     programs = find_programs(scope)
     if not programs:
         return None
@@ -65,7 +64,7 @@ def search(example: Example, vectors: Vectors) -> Searched | None:
     is_claim = np.array([isinstance(program.value, bool) for program in programs])
     return Searched(
         example.source,
-        describe(scope, programs, vectors),
+        describe(scope, programs),
         right,
         answers,
         is_claim,

@@ -43,7 +43,7 @@ def known_symbols(examples: Sequence[Searched]) -> Hashes:
     uses = Counter[int]()
     for example in examples:
         uses.update(np.union1d(example.features.word_symbols, example.features.step_symbols).tolist())
-    return np.array(sorted({0, *(own for own, count in uses.items() if count >= MIN_SYMBOL_USES)}), np.uint32)
+    return np.array(sorted({0, *(hashed for hashed, count in uses.items() if count >= MIN_SYMBOL_USES)}), np.uint32)
 
 
 def fit(examples: Sequence[Searched], symbols: Hashes, vectors: Vectors, epochs: int, seed: int) -> Network:
@@ -72,8 +72,8 @@ def fit(examples: Sequence[Searched], symbols: Hashes, vectors: Vectors, epochs:
 def _rescore(network: Network, examples: Sequence[Searched], symbols: Hashes, vectors: Vectors) -> None:
     with torch.no_grad():
         scores = network(stack(examples, symbols, vectors).batch).numpy()
-    for example, own in zip(examples, scores, strict=True):
-        example.scores[:] = own[: len(example.scores)]
+    for example, scored in zip(examples, scores, strict=True):
+        example.scores[:] = scored[: len(example.scores)]
 
 
 def _shortlist(example: Searched, chance: np.random.Generator) -> Searched:

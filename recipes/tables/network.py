@@ -86,24 +86,24 @@ class Network(nn.Module):
         count, length, width = reading.steps.shape
         offsets = torch.arange(count).reshape(-1, 1, 1) * length
         sums = _bag(reading.steps.reshape(-1, width), programs + offsets)
-        vectors, own, explained = sums[..., :WIDTH], sums[..., WIDTH], sums[..., WIDTH + 1 :]
+        vectors, merits, explained = sums[..., :WIDTH], sums[..., WIDTH], sums[..., WIDTH + 1 :]
         missed = (1 - explained).relu() @ reading.needs[..., :NEEDS]
         doubled = (explained - 1).relu() @ reading.needs[..., NEEDS:]
         mixed = vectors + self.coverage(torch.cat([missed, doubled], -1) * 0.3) + reading.gist[:, None, :WIDTH]
-        scores = self.score(mixed).squeeze(-1) + own - missed[..., 0]
+        scores = self.score(mixed).squeeze(-1) + merits - missed[..., 0]
         return torch.cat([scores, reading.gist[:, WIDTH:] - reading.needs[..., 0].sum(1, keepdim=True) / 2], 1)
 
 
 def _alignments(batch: Batch) -> Tensor:
     """For each step and word: states its value; is in its header, or like it, or like its cells; or is nearby."""
     likeness = batch.likeness.flatten(2)
-    own, second = (_rows(likeness, batch.step_columns[..., at]) for at in (0, 1))
-    header, value, other, spot = own[..., 0::3], batch.step_words.relu(), second[..., 0::3], batch.step_words.abs()
+    first, second = (_rows(likeness, batch.step_columns[..., at]) for at in (0, 1))
+    header, value, other, spot = first[..., 0::3], batch.step_words.relu(), second[..., 0::3], batch.step_words.abs()
     places = torch.arange(value.shape[-1]).to(value.dtype)
     distance = places[:, None] - places[None, :]
     before = torch.exp(-0.5 * (distance.abs() - 1)) * (distance > 0)
     nearby = [(spot @ before).clamp(max=1), (spot @ before.T).clamp(max=1), ((header + other) @ before).clamp(max=1)]
-    return torch.stack([value, torch.maximum(header, other), own[..., 1::3], own[..., 2::3], other, *nearby], 2)
+    return torch.stack([value, torch.maximum(header, other), first[..., 1::3], first[..., 2::3], other, *nearby], 2)
 
 
 def _rows(table: Tensor, places: Tensor) -> Tensor:

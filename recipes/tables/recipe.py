@@ -8,8 +8,9 @@ from zlib import crc32
 
 import torch
 
-from recipes.tables.calibrate import calibrate, try_out
+from recipes.tables.calibrate import RIDGE, try_out
 from recipes.tables.checkpoints import Checkpoints
+from recipes.tables.choices import fit_weights
 from recipes.tables.corpora import read_corpus
 from recipes.tables.examples import REAL, Example, Searched, search
 from recipes.tables.export import export
@@ -20,6 +21,7 @@ from recipes.tables.linear import fit_linear_parts
 from recipes.tables.network import Network
 from relook.errors import InputError
 from relook.retrieval.vectors import Vectors, load_vectors
+from relook.tableqa.engine import CALIBRATION_FILE
 from relook.tableqa.ranker import Ranker
 
 # One table in this many is kept out of training, to calibrate the confidence and to choose settings.
@@ -54,9 +56,7 @@ def _networks(
     examples: Sequence[Example], vectors: Vectors, folder: Path, networks: int, epochs: int, checkpoints: Checkpoints
 ) -> Iterator[str]:
     """The folder holds a working ranker after each one."""
-    taught, held = (
-        _searched([e for e in examples if is_held_out(e) == side], vectors, checkpoints) for side in (False, True)
-    )
+    taught, held = (_searched([e for e in examples if is_held_out(e) == side], checkpoints) for side in (False, True))
 
     torch.set_flush_denormal(True)
     symbols = known_symbols(taught)
@@ -71,25 +71,25 @@ def _networks(
 
 def _calibrated(folder: Path, held: Sequence[Searched]) -> str:
     """Only real questions set the confidence: generated ones are too easy."""
-    ranker = Ranker.load(folder)
-    outcomes = [try_out(ranker, example) for example in held if example.source != "unanswerable"]
-    calibrate([outcome for outcome in outcomes if outcome.source in REAL]).save(folder)
+    ranker = Ranker(folder)
+    tried = [(example.source, try_out(ranker, example)) for example in held if example.source != "unanswerable"]
+    fit_weights([lesson for source, lesson in tried if source in REAL], RIDGE).save(folder / CALIBRATION_FILE)
     marks: dict[str, list[bool]] = {}
-    for outcome in outcomes:
-        marks.setdefault(outcome.source, []).append(outcome.is_right)
-    return "; ".join(f"{source}: {fmean(own):.1%} of {len(own)}" for source, own in marks.items())
+    for source, lesson in tried:
+        marks.setdefault(source, []).append(lesson.right[0])
+    return "; ".join(f"{source}: {fmean(rights):.1%} of {len(rights)}" for source, rights in marks.items())
 
 
 def is_held_out(example: Example) -> bool:
     return crc32(repr(example.data.rows[:2]).encode()) % HELD_OUT == 0
 
 
-def _searched(examples: Sequence[Example], vectors: Vectors, checkpoints: Checkpoints) -> list[Searched]:
+def _searched(examples: Sequence[Example], checkpoints: Checkpoints) -> list[Searched]:
     """A generated question that no program answers is the generator's fault, and teaches nothing."""
 
     def search_all(part: Sequence[Example]) -> list[Searched]:
-        return list(filter(None, (search(example, vectors) for example in part)))
+        return list(filter(None, map(search, part)))
 
     parts = (examples[start : start + EXAMPLES_A_PART] for start in range(0, len(examples), EXAMPLES_A_PART))
-    found = (own for part in parts for own in checkpoints.kept(part, partial(search_all, part)))
-    return [own for own in found if own.source in (*REAL, "unanswerable") or own.right.any()]
+    found = (searched for part in parts for searched in checkpoints.kept(part, partial(search_all, part)))
+    return [searched for searched in found if searched.source in (*REAL, "unanswerable") or searched.right.any()]

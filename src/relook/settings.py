@@ -14,6 +14,18 @@ DEFAULT_MAX_TURNS = 5
 DEFAULT_MAX_STEPS, DEFAULT_MAX_SECONDS, DEFAULT_MAX_TOKENS = 20, 180.0, 100_000
 
 
+def variable_value(variable: str) -> str:
+    # Quotes survive from `set X="..."` on Windows and from Docker's env files.
+    return os.environ.get(variable, "").strip().strip("\"'").strip()
+
+
+def key_in(variable: str) -> str:
+    """It is empty if the variable is not set."""
+    if not ((key := variable_value(variable)).isascii() and key.isprintable()):
+        raise InputError(f"{variable} holds a line break or another character that no key has. Copy the key again.")
+    return key
+
+
 def config_path() -> Path:
     if named := os.environ.get("RELOOK_CONFIG"):
         return Path(named)

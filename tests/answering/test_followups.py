@@ -47,6 +47,12 @@ def test_a_follow_up_about_a_table_is_made_whole(last, asked, understood):
     assert standalone(asked, last, TEAMS) == understood
 
 
+def test_a_statements_row_is_named_without_its_brackets_and_its_total():
+    statement = Data(("", "2024"), (("Total cost of sales", "7"), ("Net income (loss)", "2")))
+    last = Exchange("What was the cost of sales in 2024?", "7")
+    assert standalone("And net income?", last, statement) == "What was the net income in 2024?"
+
+
 def test_a_follow_up_about_a_photo_keeps_to_the_object_that_was_picked_out():
     last = Exchange("Who made the vase on the left?", "Gallé")
     assert standalone("When was it made?", last, None) == "When was the vase on the left made?"

@@ -93,6 +93,7 @@ def draw_bars(
     log=False,
     dpi=100,
     finish="flat",
+    colours=None,
 ):
     """Boxes: (label, series) for each bar, each label for its text, `legend`, and `tick` for one on the value axis."""
     series = series or {"Value": [42, 17, 65, 28, 51]}
@@ -107,6 +108,8 @@ def draw_bars(
             feet = feet + values if stacked else feet
             artists |= {(label, name): bar for label, bar in zip(labels, bars, strict=True)}
             _finish(axes, bars, finish)
+            for bar, colour in zip(bars, colours or (), strict=False):
+                bar.set_color(colour)
             if printed:
                 axes.bar_label(bars, label_type="center" if stacked else "edge", padding=0 if stacked else 3)
         named, valued = (axes.yaxis, axes.xaxis) if horizontal else (axes.xaxis, axes.yaxis)
@@ -124,7 +127,8 @@ def draw_bars(
         figure.draw_without_rendering()
         artists |= dict(zip(labels, named.get_ticklabels(), strict=True)) | {"tick": valued.get_ticklabels()[1]}
         rows = [
-            [label.replace("\n", " "), *(f"{own[at]:g}" for own in series.values())] for at, label in enumerate(labels)
+            [label.replace("\n", " "), *(f"{values[at]:g}" for values in series.values())]
+            for at, label in enumerate(labels)
         ]
         return rendered(figure, artists, ["", *series], rows)
 
@@ -183,7 +187,7 @@ def draw_lines(
             axes.spines[["top", "right"]].set_visible(False)
         elif len(series) > 1:
             artists["legend"] = _add_legend(axes, look)
-        rows = [[str(label), *(f"{own[at]:g}" for own in series.values())] for at, label in enumerate(labels)]
+        rows = [[str(label), *(f"{values[at]:g}" for values in series.values())] for at, label in enumerate(labels)]
         return rendered(figure, artists, ["", *series], rows)
 
 

@@ -88,7 +88,7 @@ def written(content, page="", resources="", catalog="", objects=(), inherits=Fal
         f"<< /Type /Pages /Count 1 /Kids [3 0 R] {common if inherits else ''} >>",
         f"<< /Type /Page /Parent 2 0 R /Contents 4 0 R {'' if inherits else common} {page} >>",
         stream("", content),
-        *(own if isinstance(own, str) else stream(f"{own[0]} /Resources << {font} >>", own[1]) for own in objects),
+        *(each if isinstance(each, str) else stream(f"{each[0]} /Resources << {font} >>", each[1]) for each in objects),
     ]
     body = "".join(f"{number} 0 obj\n{part}\nendobj\n" for number, part in enumerate(parts, 1))
     return f"%PDF-1.7\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF".encode("latin-1")

@@ -35,7 +35,7 @@ def draw_table(
     type_, step, pad_x, pad_y = font(face, size), round(1.25 * size), round(0.8 * size), round(0.4 * size)
     grid = [columns, *rows] if columns else rows
     widths = [
-        max(type_.getlength(line) for cell in own for line in cell.split("\n")) for own in zip(*grid, strict=True)
+        max(type_.getlength(line) for cell in column for line in cell.split("\n")) for column in zip(*grid, strict=True)
     ]
     xs, ys = [margin], [margin + 2 * size * bool(title)]
     for width in widths:

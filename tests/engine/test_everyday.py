@@ -120,7 +120,7 @@ def test_a_series_is_gathered_from_several_reports(tmp_path):
         for year, revenue in ((2022, 4300), (2024, 5200))
     ]
     answer = relook.ask(files, "What was revenue in each year from 2021 to 2024?")
-    assert answer.text == "4,200 || 4,300 || 5,100 || 5,200" and len({own.file for own in answer.evidence}) == 2
+    assert answer.text == "4,200 || 4,300 || 5,100 || 5,200" and len({place.file for place in answer.evidence}) == 2
 
 
 def test_a_year_that_the_title_rules_out_is_not_answered():

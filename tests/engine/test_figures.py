@@ -6,7 +6,7 @@ from relook.engine.panels import named_panel
 from relook.geometry import Box, Region
 from relook.trace.answer import Ending
 
-from drawings.charts import draw_lines
+from drawings.charts import draw_lines, picture
 
 TITLES = ["(a) Loss", "(b) Test loss", "(c) Error rate", "(d) Recal"]
 PANELS = [
@@ -75,3 +75,12 @@ def test_without_the_vision_model_such_a_question_is_unanswered(monkeypatch):
     monkeypatch.setattr(inquiry, "has_local", lambda: False)
     chart = draw_lines(["2020", "2021", "2022", "2023"], {"Sales": [3, 5, 4, 8]})
     assert "[local]" in relook.ask(chart.image, "Is the line dashed?").reason
+
+
+def test_a_number_in_a_charts_title_can_be_asked_about():
+    def draw(figure):
+        axes = figure.subplots()
+        axes.bar(["Apples", "Pears", "Plums"], [4, 7, 5])
+        axes.set_title("Tonnes picked. Orchard area: 38 hectares")
+
+    assert relook.ask(picture(draw), "What is the orchard area?").text.startswith("38")

@@ -81,3 +81,10 @@ def test_a_change_from_a_year_that_is_not_printed_is_held_back():
     assert relook.ask(report, "What was the change in revenue from 2023 to 2024?").text in ("1100", "1,100")
     answer = relook.ask(report, "What was the change in revenue from 2015 to 2024?")
     assert answer.text is None and "2015" in answer.reason
+
+
+@pytest.mark.parametrize(("header", "expected"), [("Amount", "$4.85"), ("Unit price", "$58.20")])
+def test_a_lines_amount_is_divided_by_its_quantity_unless_it_is_a_price_already(header, expected):
+    rows = [["Item", "Qty", header], ["Oak shelf", "3", "$240.00"], ["Brass hinge", "12", "$58.20"]]
+    pdf = Pdf().text("Invoice 22", size=14).table([*rows, ["Fitting", "2", "$120.00"]]).text("Total: $418.20", y=250)
+    assert relook.ask(pdf.bytes(), "How much is one hinge?").text == expected

@@ -15,7 +15,7 @@ from recipes.tables.statements import statement_lessons
 from relook.document.layout import Data
 from relook.errors import InputError
 from relook.tableqa.engine import WEIGHTS, Engine, load_engine
-from relook.tableqa.statements.answers import choose, printed
+from relook.tableqa.statements.candidates import choose
 from relook.tableqa.statements.entries import statement_of
 from relook.tableqa.statements.reading import Reading
 from relook.tableqa.table import table_of
@@ -72,7 +72,7 @@ def test_a_bad_corpus_is_named(tmp_path, text):
 def test_the_search_reaches_the_answers_that_the_generator_works_out_alone(tmp_path):
     assert SOLVERS.keys() == written("wordings")["questions"].keys()
     examples = [e for e in generate(read_corpus(write_corpus(tmp_path / "c.jsonl", 150))) if e.answer]
-    found = [search(example, load_engine().ranker.vectors).right.any() for example in examples]
+    found = [search(example).right.any() for example in examples]
     assert {example.source for example in examples} == {"charts", "tables"}
     assert sum(found) / len(found) > 0.92
 
@@ -109,11 +109,10 @@ def test_the_ranker_for_statements_learns_from_answers_alone(tmp_path):
         lines.append(json.dumps({"grid": grid, "paragraphs": [], "questions": [asked, lookup]}))
     (tmp_path / "filings.jsonl").write_text("\n".join(lines))
     *taught, change, lookup = read_filings(tmp_path / "filings.jsonl")
-    vectors = load_engine().ranker.vectors
-    weights = fit_weights([lesson for _, lesson in statement_lessons(taught, vectors)], ridge=0.1)
+    weights = fit_weights([lesson for _, lesson in statement_lessons(taught)], ridge=0.1)
     for filing in (change, lookup):
-        choice = choose(Reading(filing.question, statement_of(filing.data), vectors), weights)
-        assert printed(choice.candidate) == filing.answer and choice.chance > 0.8
+        candidate, chance = choose(Reading(filing.question, statement_of(filing.data)), weights)
+        assert candidate.answer == filing.answer and chance > 0.8
 
 
 def test_the_weights_are_small_and_credited():

@@ -7,8 +7,7 @@ import pytest
 from PIL import Image
 
 from relook import InputError, RelookError
-from relook.answering.answerer import tools_for
-from relook.answering.asker import Asker
+from relook.answering.asker import Asker, tools_for
 from relook.answering.options import Options
 from relook.answering.sources import library_of
 from relook.batch.limits import Limits

@@ -4,9 +4,8 @@ import pytest
 
 from relook.batch import suite
 from relook.batch.questions import Question
-from relook.batch.scoring import METRICS
-from relook.batch.scoring.infoseek import in_range
-from relook.evaluation.intervals import accuracy, difference
+from relook.batch.scoring import METRICS, in_range
+from relook.evaluation.summary import accuracy, difference
 
 
 @pytest.mark.parametrize(

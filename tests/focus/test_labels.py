@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from relook.document.layout import unique_labels
 from relook.focus import UnknownLabelError
-from relook.focus.labels import match_label
+from relook.focus.targets import match_label
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from PIL import Image
 
 from relook.errors import InputError
 from relook.mcp_server.folders import Folders
-from relook.mcp_server.results import within_limit
+from relook.mcp_server.server import within_limit
 
 
 def session(arguments, *calls):

@@ -213,7 +213,7 @@ def test_the_hub_is_asked_only_for_what_is_not_here_and_each_refusal_is_explaine
 def test_shrink_factor_agrees_with_what_the_processor_does(processor, options, width_seen):
     import transformers
 
-    from relook.models.local.scaling import shrink_factor
+    from relook.models.local.model import shrink_factor
 
     processor = getattr(transformers, processor)(**options)
     extra = {"return_row_col_info": True} if "Idefics3" in type(processor).__name__ else {}

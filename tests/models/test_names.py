@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from relook.errors import InputError
-from relook.models import names, open_model
+from relook.models import open_model
 
 
 def test_importing_the_package_loads_no_sdk_and_no_torch():
@@ -99,7 +99,7 @@ def test_a_timeout_must_be_positive():
 
 
 def test_local_weights_without_the_extra_say_how_to_install_it(monkeypatch):
-    monkeypatch.setattr(names, "find_spec", lambda _: None)
+    monkeypatch.setattr("relook.errors.find_spec", lambda _: None)
 
     with pytest.raises(InputError, match=r'pip install "\.\[local\]"'):
         open_model("local:HuggingFaceTB/SmolVLM-256M-Instruct")

@@ -7,7 +7,8 @@ from PIL import Image
 
 from relook.errors import ModelError
 from relook.models import Message
-from relook.models.remote.limits import limits_for
+from relook.models.remote.endpoint import Endpoint
+from relook.models.remote.pictures import limits_for
 
 from models.stand_ins import question
 
@@ -61,7 +62,8 @@ def test_a_model_behind_a_gateway_is_known_by_its_name(connect, model, long_side
 @settings(deadline=None)
 @given(strategies.integers(1, 20_000), strategies.integers(1, 20_000))
 def test_any_picture_is_fitted_to_the_patch_budget_and_never_enlarged(width, height):
-    across, down = limits_for("anthropic", "claude-sonnet-4-6", is_official=True).resolution.fit(width, height)
+    claude = Endpoint("anthropic", "claude-sonnet-4-6", "", "", "", is_official=True)
+    across, down = limits_for(claude).resolution.fit(width, height)
 
     assert 1 <= across <= min(width, 1568)
     assert 1 <= down <= min(height, 1568)

@@ -4,7 +4,7 @@ from pydantic_ai.usage import RequestUsage
 
 from relook.models.remote import model as remote
 from relook.models.remote.endpoint import PROVIDERS, Endpoint
-from relook.models.remote.prices import cost_of
+from relook.models.remote.model import cost_of
 
 from models.stand_ins import question
 

@@ -95,9 +95,10 @@ def test_generated_pictures():
 
 @pytest.mark.filterwarnings("ignore::UserWarning")  # matplotlib cannot lay out every random chart
 def test_generated_charts():
-    drawings = [own for own in pyplot.draw_all(range(UNSEEN, UNSEEN + 24)) if len(own.plans) == 1]
+    drawings = [drawing for drawing in pyplot.draw_all(range(UNSEEN, UNSEEN + 24)) if len(drawing.plans) == 1]
     shares = [
-        max((right_share(chart, own.plans[0]) for chart in relook.read(own.png).charts), default=0) for own in drawings
+        max((right_share(chart, drawing.plans[0]) for chart in relook.read(drawing.png).charts), default=0)
+        for drawing in drawings
     ]
     assert 100 * sum(shares) / len(shares) >= 78
 

@@ -43,6 +43,19 @@ def test_negative_bars_keep_their_sign(horizontal, printed):
     assert_read(drawing, "hbar" if horizontal else "vbar")
 
 
+@pytest.mark.parametrize("horizontal", [False, True])
+def test_bars_of_one_series_keep_their_different_colours(horizontal):
+    colours = ["red", "blue", "red", "green", "orange"]
+    image = draw_bars(horizontal=horizontal, colours=colours).image
+    assert [series.name for series in relook.read_layout(image).series] == list(FRUIT)
+    assert relook.ask(image, f"What colour is the {FRUIT[1]} bar?").text == "blue"
+    assert relook.ask(image, "What is the value of the green bar?").text == "28"
+
+
+def test_bars_of_one_colour_are_one_series():
+    assert len(relook.read_layout(draw_bars(series={"Value": [40, 0, 60, 45, 1]}).image).series) == 1
+
+
 def test_a_category_with_no_bar_is_zero():
     assert_read(draw_bars(series={"Value": [40, 0, 60, 45, 0]}, printed=False), "vbar")
 

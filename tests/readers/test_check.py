@@ -10,7 +10,7 @@ from relook.readers.charts import READERS, find_plots
 from relook.readers.charts.check import confidence_of, faults_of
 from relook.readers.charts.roles.network import Shape
 from relook.readers.charts.scene import ChartScene
-from relook.readers.sheet import Sheet
+from relook.readers.pictures.sheet import Sheet
 
 from drawings.charts import draw_bars
 
@@ -21,7 +21,7 @@ SERIES = {"North": [42, 17, 65, 28, 51], "South": [30, 55, 21, 60, 38]}
 def checked():
     """The chart, and the confidence that a changed copy of it gets."""
     sheet = Sheet.of(np.asarray(draw_bars(series=SERIES).image), np.eye(3))
-    (plot,) = find_plots(ChartScene.of(sheet.ink, sheet.rules, sheet.marks))
+    (plot,) = find_plots(ChartScene.of(sheet))
     reading = READERS[Shape.UPRIGHT](plot)
 
     def confidence(printed=reading.printed, **changes):

@@ -115,10 +115,13 @@ def test_each_part_of_a_dashboard_can_be_asked_about(dashboard, question, expect
     ("question", "expected"),
     [
         ("How many pens were bought?", "3"),
+        ("What is the unit price of the pens?", "$4.50"),
+        ("How much is one pen?", "$4.50"),
+        ("What does each notebook cost?", "$4.50"),
         ("How much were the pens?", "$13.50"),
     ],
 )
-def test_a_bills_line_has_a_quantity_and_an_amount(question, expected):
+def test_a_bills_line_has_a_quantity_a_unit_price_and_an_amount(question, expected):
     lines = [
         ["2 Notebooks", "$9.00"],
         ["3 Pens", "$13.50"],

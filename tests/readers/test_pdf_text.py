@@ -8,8 +8,8 @@ from reportlab.pdfbase import pdfmetrics, ttfonts
 
 import relook
 from relook.files.loading import read_file
-from relook.readers import ocr
 from relook.readers.formats import open_file
+from relook.readers.pictures import ocr
 
 from drawings.pdfs import HEIGHT, Pdf, cells
 from drawings.tables import COLUMNS, ROWS, draw_table
@@ -100,7 +100,7 @@ def test_a_list_is_not_a_table():
 def with_font(name, monkeypatch, codes=list):
     """A PDF set in DejaVu Sans, whose map of codes is changed by `codes`."""
     true_map = ttfonts.makeToUnicodeCMap
-    monkeypatch.setattr(ttfonts, "makeToUnicodeCMap", lambda font, own: true_map(font, codes(own)))
+    monkeypatch.setattr(ttfonts, "makeToUnicodeCMap", lambda font, subset: true_map(font, codes(subset)))
     pdfmetrics.registerFont(ttfonts.TTFont(name, Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf")))
     pdf = Pdf()
     set_font = pdf.canvas.setFont

@@ -10,12 +10,12 @@ from PIL import Image
 
 import relook
 from relook.geometry import Box
+from relook.readers.assembly.graphics import UNREAD_CHART
 from relook.readers.charts import readings_of
 from relook.readers.charts.scale import fit_axis
-from relook.readers.detection import TextLine
-from relook.readers.graphics import UNREAD_CHART
-from relook.readers.ink import find_ink
-from relook.readers.pictures import read_picture
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import find_ink
+from relook.readers.pictures.page import read_picture
 
 from drawings.charts import picture
 

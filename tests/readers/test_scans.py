@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 import relook
 from relook.focus import bounding_boxes, focus_on_rows_with_highlight, focus_on_rows_with_mask
-from relook.readers.straighten import straightened
+from relook.readers.pictures.straighten import straightened
 
 from drawings.charts import random_lines, random_pie
 from drawings.photos import on_a_desk, rotated, roughened

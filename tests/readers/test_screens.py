@@ -1,7 +1,7 @@
 """Tables as terminals, spreadsheets and web pages show them."""
 
 import pytest
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 import relook
 
@@ -119,3 +119,40 @@ def test_a_spreadsheets_frame_parts_the_columns_of_a_coloured_table():
                 anchor="rm" if text.isdigit() else "lm",
             )
     assert cells(screen) == grid
+
+
+def price_list(face, size, strike):
+    """Each line is a label, a first value, and a second."""
+    type_, image = font(face, size), Image.new("RGB", (30 * size, 12 * size), "white")
+    pen = ImageDraw.Draw(image)
+    for row, (label, old, new) in enumerate(
+        [("Subtotal: ", "$149.00", " $119.00"), ("Notice: ", "30 days", " 44 days")]
+    ):
+        x, y = 2 * size, (4 + 3 * row) * size
+        pen.text((x, y), label + old + new, "black", type_, anchor="ls")
+        start, level = x + type_.getlength(label), y - round(0.3 * size) if strike else y + 2
+        pen.line((start, level, start + type_.getlength(old) - 1, level), "black", max(1, size // 14))
+    return image
+
+
+@pytest.mark.parametrize(("face", "size"), [("DejaVuSans", 15), ("DejaVuSerif", 22), ("DejaVuSans-Bold", 28)])
+def test_a_struck_out_value_in_a_picture_is_shown_but_is_not_the_answer(face, size):
+    document = relook.read(price_list(face, size, strike=True))
+    assert "~~$149.00~~ $119.00" in document.to_markdown() and "~~30 days~~ 44 days" in document.to_markdown()
+    assert relook.ask(document, "What is the subtotal?").text == "$119.00"
+
+
+@pytest.mark.parametrize("size", [12, 16, 28])
+def test_underlines_and_the_touching_bars_of_letters_strike_nothing_out(size):
+    assert "~~" not in relook.read(price_list("DejaVuSans-Bold", size, strike=False)).to_markdown()
+    table = draw_table(
+        ["Size", "Fee"], [["44", "4-4"], ["444", "1,444"], ["see", "++"]], face="DejaVuSansMono-Bold", size=size
+    )
+    assert "~~" not in relook.read(table.image).to_markdown()
+
+
+@pytest.mark.parametrize("size", [13, 15, 18])
+def test_blurred_letters_that_touch_are_not_struck_out(size):
+    rows = [["with red rice", "4.95"], ["off the bone", "3.35"], ["hot sauce", "8.88"]]
+    image = draw_table(["Dish", "Price"], rows, face="DejaVuSans-Bold", size=size).image
+    assert "~~" not in relook.read(image.filter(ImageFilter.GaussianBlur(size / 16))).to_markdown()

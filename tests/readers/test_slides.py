@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 import relook
 from relook.geometry import Box
-from relook.readers.barred import labelled_bars
+from relook.readers.pdf.barred import labelled_bars
 from relook.readers.printed import Word
 
 QUARTERS = ["1Q23", "2Q23", "3Q23", "4Q23", "1Q24"]

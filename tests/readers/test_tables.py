@@ -207,3 +207,28 @@ def test_a_stamp_over_a_table_stays_out_of_its_cells():
     place = (image.width - 240, 10, image.width - 20, 230)
     image.paste(ImageChops.multiply(image.crop(place), stamp.rotate(15, fillcolor="white")), place)
     assert cells(relook.read(image).tables[0]) == ROWS
+
+
+@pytest.mark.parametrize("size", [13, 16])
+def test_the_lines_of_a_tall_cell_are_one_cell_though_each_stands_level_with_a_row(size):
+    groups = [(["All-Africa", "Games"], ["2007", "2008"])]
+    groups += [([name], [year]) for name, year in (("Tom Hale", "2010"), ("Ines Roca", "2011"), ("Mia Lund", "2012"))]
+    step, xs = 2 * size, [size * at for at in (1, 6, 16, 23)]
+    image = Image.new("RGB", (24 * size, 10 * step), "white")
+    pen, y = ImageDraw.Draw(image), step
+
+    def cell(column, top, rows, lines):
+        pen.rectangle((xs[column], top, xs[column + 1], top + rows * step), outline="grey")
+        middle = (xs[column] + xs[column + 1]) / 2, top + rows * step / 2
+        pen.text(middle, "\n".join(lines), "black", font("DejaVuSans", size), "mm", round(0.3 * size), "center")
+
+    for column, name in enumerate(["Year", "Judges", "Viewers"]):
+        cell(column, y, 1, [name])
+    for judges, years in groups:
+        cell(1, y + step, len(years), judges)
+        for year in years:
+            y += step
+            cell(0, y, 1, [year])
+            cell(2, y, 1, [f"{year[-2:]}.5"])
+    rows = relook.read_layout(image).data.rows
+    assert [row[1] for row in rows] == [" ".join(judges) for judges, years in groups for _ in years]

@@ -6,7 +6,9 @@ from PIL import Image
 
 import relook
 from relook.document.elements import words_in
-from relook.readers.pdf import page, sheet, words
+from relook.files.loading import read_file
+from relook.readers.formats.pdf import OpenPdf
+from relook.readers.pdf import page, words
 from relook.readers.source import open_document
 
 from drawings.pdfs import Pdf, cells, written
@@ -165,7 +167,7 @@ def test_a_slide_with_few_words_is_not_a_scan():
     backdrop = Image.fromarray(shades).resize((1190, 1684), Image.Resampling.BICUBIC)
     data = Pdf().text("Agenda", size=30).turn().picture(backdrop, 0, 0).text("Thank you", size=30).bytes()
     texts = open_document(data).texts([1, 2])
-    assert [(own.text, own.is_scan) for own in texts] == [("Agenda", False), ("Thank you", False)]
+    assert [(page.text, page.is_scan) for page in texts] == [("Agenda", False), ("Thank you", False)]
 
 
 def test_a_dynamic_form_says_that_it_was_not_read():
@@ -176,5 +178,5 @@ def test_a_dynamic_form_says_that_it_was_not_read():
 
 def test_a_page_with_too_much_text_says_so(monkeypatch):
     monkeypatch.setattr(words, "MAX_LETTERS", 50)
-    with sheet.PdfFile(Pdf().prose().bytes()).sheet(1) as opened:
+    with OpenPdf(read_file(Pdf().prose().bytes())).sheet(1) as opened:
         assert "the rest were not read" in page.read_pdf_page(opened, 1, {}, only_tables=False).warning

@@ -22,7 +22,7 @@ def test_a_passage_is_found_by_its_meaning(folder):
 
 
 def test_an_exact_search_lists_every_place_and_no_other(folder):
-    assert [own.text for own in relook.search(folder, "cork", exact=True)] == [
+    assert [found.text for found in relook.search(folder, "cork", exact=True)] == [
         "Port: Cork; Ships: 7",
         "The cargo for CORK was late.",
     ]

@@ -29,7 +29,7 @@ def test_one_place_imports_it():
     "way_in",
     [
         "from relook.tableqa.engine import load_engine; load_engine()",
-        "from relook.readers.ocr import has_gpu; has_gpu()",
+        "from relook.readers.pictures.ocr import has_gpu; has_gpu()",
         "import relook; relook.ask(sys.argv[1], 'What was net income in 2024?', page=2)",
         "from relook.cli import app; app(['doctor'], standalone_mode=False)",
     ],

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relook.seek.replies import parse_action, parse_finding
+from relook.seek.chat import parse_action, parse_finding
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from relook.knowledge.results import Passage
 from relook.seek.budget import Budget
 from relook.seek.memory import Action, Memory
 from relook.seek.tools import custom, objects, reading, searching
-from relook.seek.tools.insets import find_insets
+from relook.seek.tools.objects import find_insets
 
 from drawings.tables import font
 
@@ -40,7 +40,7 @@ def test_pictures_pasted_together_are_found_and_one_photo_is_not_split(portrait)
 def test_the_detector_labels_and_boxes_a_real_thing(local, portrait):
     scene = Image.new("RGB", (1100, 600), "white")
     scene.paste(portrait, (560, 0))
-    face = next(thing for thing in use(objects.detect_objects(), "face, bus", scene).objects if not thing.is_inset)
+    face = next(thing for thing in use(objects.DETECT_OBJECTS, "face, bus", scene).objects if not thing.is_inset)
     assert face.label == "face" and face.box.overlaps(Box(730, 110, 920, 340), 0.7)
 
 
@@ -50,10 +50,10 @@ def test_ocr_reads_large_and_small_lettering_in_the_chosen_part_and_boxes_it_on_
     pen = ImageDraw.Draw(scene)
     pen.text((640, 100), "HARBOUR", "navy", font("DejaVuSans", 150))
     pen.text((660, 400), "Open since 1912", "black", font("DejaVuSans", 20))
-    result = use(reading.ocr(), picture=scene, region=Region("sign", Box(600, 0, 1500, 600)))
+    result = use(reading.OCR, picture=scene, region=Region("sign", Box(600, 0, 1500, 600)))
     assert result.text == "HARBOUR\nOpen since 1912"
     assert result.boxes[1].overlaps(Box(660, 400, 830, 425), 0.8)
-    assert use(reading.ocr(), picture=portrait.crop((0, 0, 512, 400))).value is None
+    assert use(reading.OCR, picture=portrait.crop((0, 0, 512, 400))).value is None
 
 
 def test_one_source_that_fails_does_not_cost_the_others_results():

@@ -127,7 +127,7 @@ def test_every_operation_is_reached_and_can_be_told():
     ]
     reached = set()
     for question in map(read_question, questions):
-        for program in find_programs(Scope(question, table, load_engine().ranker.vectors)):
+        for program in find_programs(Scope(question, table)):
             if not ops_of(program) <= reached:
                 reached |= ops_of(program)
                 assert Explanation(program, table).working().endswith(".")

@@ -57,6 +57,7 @@ LINES = layout("Year|Wind|Coal\n2018|10|50\n2019|22|44\n2020|41|35\n2021|58|21",
         (INCOME, "What were services in 2023 and 2021 respectively?", "11,800 || 12,600"),
         (INCOME, "Which years does the table cover?", "2021 || 2022 || 2023"),
         (INCOME, "In which years were services above 11 million?", "2021 || 2023"),
+        (INCOME, "In which years were services at least 11,800?", "2021 || 2023"),
         (INCOME, "In which year were services the lowest?", "2022"),
         (INCOME, "What was total revenue in 2023, in millions?", "60 million"),
         (INCOME, "What was total revenue in 2023, in thousands?", "60,000"),
@@ -86,8 +87,8 @@ def test_an_operation_is_added_by_one_function():
     before = list(operations.OPERATIONS)
 
     @operations.operation("several", "midrange", special=True)
-    def midrange(own):
-        return operations.Result((max(own.values) + min(own.values)) / 2, "Halfway")
+    def midrange(operands):
+        return operations.Result((max(operands.values) + min(operands.values)) / 2, "Halfway")
 
     try:
         outcome = solve("What is the midrange of services?", INCOME)

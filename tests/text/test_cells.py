@@ -67,8 +67,8 @@ def test_the_table_and_then_the_document_settle_what_the_column_does_not():
 
 
 def test_what_nothing_settles_is_doubtful():
-    assert [value.is_doubtful for value in read_column(["12.400", "950"])] == [True, False]
-    assert not any(value.is_doubtful for value in read_column(["12,400", "950"]) + read_column(["1.125", "2.250"]))
+    assert [bool(value.doubt) for value in read_column(["12.400", "950"])] == [True, False]
+    assert not any(value.doubt for value in read_column(["12,400", "950"]) + read_column(["1.125", "2.250"]))
 
 
 def test_rows_of_unequal_length_keep_their_shape():

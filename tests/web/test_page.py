@@ -106,7 +106,7 @@ def test_by_keyboard_alone_an_example_is_asked_and_followed_up_and_outlives_a_re
 
 
 @pytest.mark.parametrize("viewport", [{"width": 1300, "height": 800}, {"width": 360, "height": 740}])
-def test_a_figure_of_an_answer_leads_to_its_cell_on_a_later_page(serve, visit, examples, viewport):
+def test_a_number_of_an_answer_leads_to_its_cell_on_a_later_page(serve, visit, examples, viewport):
     page = visit(serve(), examples / "report.pdf", viewport=viewport)
     ask(page, "What is the average price of cargo bikes?")
     expect(latest(page)).to_have_text("$3,120")
@@ -467,7 +467,7 @@ def test_the_page_and_the_grid_are_those_chosen_last_even_after_a_failed_request
     expect(page.locator("#grid h3")).to_contain_text("Table 3")
 
 
-def test_a_figure_in_a_wide_table_is_shown_with_its_label_and_its_header(serve, visit, tmp_path):
+def test_a_number_in_a_wide_table_is_shown_with_its_label_and_its_header(serve, visit, tmp_path):
     ports = (["Hull", *range(10, 17)], ["Cork", *range(20, 27)], ["Oslo", *range(30, 37)])
     path = Pdf().table([["Port", *range(2018, 2025)], *ports], x=30, step=70).save(tmp_path / "wide.pdf")
     page = visit(serve(), path, viewport={"width": 360, "height": 740})

@@ -47,10 +47,10 @@ def _misplaced(real: Sequence[Example], chance: Random) -> Iterator[Example]:
     questions = [example for example in real if example.source == "questions"]
     for _ in range(round(MISPLACED * len(real)) if questions else 0):
         asked, other = chance.choice(questions), chance.choice(real)
-        own, there = (
+        here, there = (
             {word for row in (data.columns, *data.rows[:40]) for word in stems_of(" ".join(row))}
             for data in (asked.data, other.data)
         )
         words = set(stems_of(asked.question)) - FILLER
-        if len(words - there) >= MIN_FOREIGN_WORDS and words & own and not words & there:
+        if len(words - there) >= MIN_FOREIGN_WORDS and words & here and not words & there:
             yield replace(other, source="unanswerable", question=asked.question, answer=None)

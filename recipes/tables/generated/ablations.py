@@ -26,7 +26,9 @@ def ablated(examples: Sequence[Example], engine: Engine, seed: int = 0) -> Itera
         if not (table and solution and is_right(solution.answer, example.answer)):
             continue
         if solution.program.step.op is not Op.COUNT and not isinstance(solution.program.value, bool):
-            for data in chance.sample(own := list(_without_a_part(example.data, table, solution)), min(len(own), 1)):
+            for data in chance.sample(
+                ablations := list(_without_a_part(example.data, table, solution)), min(len(ablations), 1)
+            ):
                 yield replace(example, source="ablated", data=data, answer=None, series=())
 
 
@@ -36,7 +38,7 @@ def _without_a_part(data: Data, table: QueryTable, solution: Solution) -> Iterat
         gone = {table.origins[row] for row in members(mention.rows)}
         if mention.words & program.words and mention.share > 0.9 and len(data.rows) - len(gone) >= MIN_ROWS_LEFT:
             yield replace(data, rows=tuple(row for at, row in enumerate(data.rows) if at not in gone))
-    steps = [program.step, *(own.step for own in program.inputs)]
+    steps = [program.step, *(source.step for source in program.inputs)]
     for column in dict.fromkeys(step.column for step in steps if step.column and step.op is not Op.MATCH):
         if (at := column.place) and column.measures and scope.headings[column].share > 0.9 and len(data.columns) > 2:
             rows = tuple(row[:at] + row[at + 1 :] for row in data.rows)

@@ -47,7 +47,7 @@ def draw_chart(chance: Random, borrowed: Borrowed) -> QuestionScene:
     size, decimals = chance.choice([(5, 2), (30, 0), (30, 0), (40, 1), (400, 1), (700, 2), (30000, 0)])
     grid = [draw_values(chance, len(labels), size, decimals) for _ in names]
     unit = "%" if size < 50 and chance.random() < 0.5 else ""
-    rows = [(label, *(format_number(own[row]) + unit for own in grid)) for row, label in enumerate(labels)]
+    rows = [(label, *(format_number(values[row]) + unit for values in grid)) for row, label in enumerate(labels)]
     if width == 1 and not is_timed and kind != "pie" and chance.random() < 0.6:
         grid[0].sort(reverse=True)
         rows = [(label, format_number(value) + unit) for label, value in zip(labels, grid[0], strict=True)]
@@ -65,8 +65,8 @@ def draw_chart(chance: Random, borrowed: Borrowed) -> QuestionScene:
     slots |= graded({"graded": chance.choice(written("subjects")["words"]["graded"])}) if chance.random() < 0.5 else {}
     axes = noun * (is_numbered or chance.random() < 0.25), slots["quantity"] * (chance.random() < 0.45)
     title = " ".join([*(slots[part] for part in ("topic", "things", "when") if chance.random() < 0.35), *axes])
-    unused = chance.choice([paint for paint in PALETTE if paint not in (own.colour for own in series)])
-    if colour_name(unused).split()[-1] not in " ".join(colour_aliases([own.colour for own in series])):
+    unused = chance.choice([paint for paint in PALETTE if paint not in (plotted.colour for plotted in series)])
+    if colour_name(unused).split()[-1] not in " ".join(colour_aliases([plotted.colour for plotted in series])):
         slots["unpainted"] = colour_name(unused)
     if shown.name != "Value":
         slots |= {"series": shown.name, "colour": colour_name(shown.colour)}
@@ -81,13 +81,13 @@ def draw_chart(chance: Random, borrowed: Borrowed) -> QuestionScene:
     )
     if width == 1:
         paint = "" if kind == "pie" or chance.random() < 0.85 else colour_name(shown.colour) + " "
-        own = {
+        wordings = {
             "m": f"(value|percentage|share|{slots['quantity']}|{slots['quantity']}|{slots['topic']}|{slots['topic']})",
             "isonly": "",
             "bar": paint + mark,
             "bars": f"{paint}({mark}s|{mark}s|values)",
         }
-        return replace(scene, slots=slots | own)
+        return replace(scene, slots=slots | wordings)
     view = chance.random()
     if view < 0.2:
         return _one_category(scene, chance, series_noun, said, grid)
@@ -129,7 +129,7 @@ def _stacks(scene: QuestionScene, grid: Sequence[list[float]]) -> QuestionScene:
     """The series of each category are added up."""
     kept = {name: scene.slots[name] for name in ("picture", "n", "ns", "isperiod", "isnamed") if name in scene.slots}
     slots = kept | {"m": f"(total|total|combined|overall) ({scene.slots['quantity']}|value)", "stacked": ""}
-    return replace(scene, values=[round(sum(own), 6) for own in zip(*grid, strict=True)], slots=slots)
+    return replace(scene, values=[round(sum(column), 6) for column in zip(*grid, strict=True)], slots=slots)
 
 
 def _whole_series(scene: QuestionScene, noun: str, names: Sequence[str], grid: Sequence[list[float]]) -> QuestionScene:
@@ -137,7 +137,7 @@ def _whole_series(scene: QuestionScene, noun: str, names: Sequence[str], grid: S
     slots = {"picture": "(chart|graph)", "n": f"({noun}|{noun}|series|one)", "ns": plural(noun), "entire": ""}
     slots |= {"m": f"({scene.slots['quantity']}|value)", "periods": plural(scene.slots["n"].strip("()").split("|")[0])}
     slots |= {"isordered": ""} if "isperiod" in scene.slots else {}
-    totals, ends = [round(sum(own), 6) for own in grid], [own[-1] for own in grid]
+    totals, ends = [round(sum(values), 6) for values in grid], [values[-1] for values in grid]
     return replace(scene, labels=scene.data.columns[1:], spoken=names, values=totals, others=ends, slots=slots)
 
 
@@ -147,8 +147,10 @@ def _every_mark(scene: QuestionScene, chance: Random, noun: str, grid: Sequence[
     marks = [(name, label) for name in scene.data.columns[1:] for label in scene.labels]
     slots = {"picture": "(chart|graph)", "bar": mark, "bars": f"{mark}s", "n": noun if by_series else scene.slots["n"]}
     slots |= {"m": f"(value|{scene.slots['topic']})", "every": ""}
-    labels = [own[not by_series] for own in marks]
-    return replace(scene, labels=labels, spoken=labels, values=[value for own in grid for value in own], slots=slots)
+    labels = [mark[not by_series] for mark in marks]
+    return replace(
+        scene, labels=labels, spoken=labels, values=[value for values in grid for value in values], slots=slots
+    )
 
 
 def _one_category(
@@ -170,8 +172,10 @@ def _one_category(
         "bar": f"{mark} {where}",
         "bars": f"{mark}s {where}",
     }
-    slots |= {name: own for name, own in scene.slots.items() if name.startswith("adje")}
-    return replace(scene, labels=scene.data.columns[1:], spoken=names, values=[own[row] for own in grid], slots=slots)
+    slots |= {name: choices for name, choices in scene.slots.items() if name.startswith("adje")}
+    return replace(
+        scene, labels=scene.data.columns[1:], spoken=names, values=[values[row] for values in grid], slots=slots
+    )
 
 
 def _names(chance: Random, borrowed: Borrowed, count: int) -> tuple[str, list[str], list[str]]:
@@ -199,8 +203,8 @@ def _is_shortened(label: str, labels: Sequence[str], chance: Random) -> bool:
 def _title(chance: Random, borrowed: Borrowed, is_timed: bool) -> dict[str, str]:
     """What a title would say: words that a question has and the cells do not."""
 
-    def one(name: str, own: float = 1.0) -> str:
-        return chance.choice(listed(name)) if chance.random() < own else borrowed.phrase(chance)
+    def one(name: str, share: float = 1.0) -> str:
+        return chance.choice(listed(name)) if chance.random() < share else borrowed.phrase(chance)
 
     place = one(chance.choice(["countries", "companies", "cities", "teams"]))
     quantity = one("quantities", 0.75)

@@ -70,7 +70,7 @@ def items(text: str) -> list[str]:
 def graded(measure: dict[str, Any]) -> dict[str, str]:
     """Slots for a measure's own superlatives and comparatives, such as "cheapest"."""
     names = ("adjest up", "adjest down", "adjer up", "adjer down")
-    return dict(zip(names, (f"({own})" for own in items(measure.get("graded", ""))), strict=False))
+    return dict(zip(names, (f"({item})" for item in items(measure.get("graded", ""))), strict=False))
 
 
 def plural(noun: str) -> str:

@@ -83,12 +83,14 @@ class Case:
         return _some([self.values[row] for row in rows])
 
     def members(self, group: str = "") -> list[int]:
-        return _some([row for row, own in enumerate(self.scene.groups) if own == (group or self.group)])
+        return _some([row for row, members in enumerate(self.scene.groups) if members == (group or self.group)])
 
     def best_group(self, score: Callable[[list[float]], float], groups: Sequence[str] = ()) -> str:
         groups = groups or self.scene.groups
         names = list(dict.fromkeys(groups))
-        return names[self.best([score(self.of(r for r, own in enumerate(groups) if own == name)) for name in names])]
+        return names[
+            self.best([score(self.of(r for r, members in enumerate(groups) if members == name)) for name in names])
+        ]
 
     @property
     def in_month(self) -> list[int]:

@@ -28,12 +28,12 @@ Item = list[LineEntry]
 def reworded(filings: Sequence[Filing], seed: int = 0) -> Iterator[Filing]:
     chance, wordings = Random(seed), written("statements")
     pages = {filing.data: filing for filing in filings}
-    items = {data: own for data in pages if (found := statement_of(data)) and len(own := _items(found)) > 1}
-    names = [item[0].row.name for own in items.values() for item in own]
-    for data, own in items.items():
+    items = {data: entries for data in pages if (found := statement_of(data)) and len(entries := _items(found)) > 1}
+    names = [item[0].row.name for entries in items.values() for item in entries]
+    for data, entries in items.items():
         printed = set(terms(" ".join(" ".join(row) for row in (data.columns, *data.rows))))
         for _ in range(QUESTIONS_A_TABLE):
-            a, b = sorted(chance.sample(own, 2), key=lambda item: -(item[-1].value or 0))
+            a, b = sorted(chance.sample(entries, 2), key=lambda item: -(item[-1].value or 0))
             slots, answers = _answers(a, b, chance)
             kind = chance.choice(
                 [*answers, "value", "value", "growth", "share"] if "share" in answers else list(answers)
@@ -48,7 +48,7 @@ def reworded(filings: Sequence[Filing], seed: int = 0) -> Iterator[Filing]:
             while (chosen := _CHOICE.sub(lambda found: chance.choice(found[1].split("|")), wording)) != wording:
                 wording = chosen
             question = wording.replace("years?", chance.choice(["year", "years"])).format(**slots) + "?"
-            table = _turned(own) if chance.random() < TURNED_SHARE else data
+            table = _turned(entries) if chance.random() < TURNED_SHARE else data
             yield replace(pages[data], data=table, question=question, answer=answer, is_from_prose=False, weight=WEIGHT)
 
 
@@ -112,4 +112,6 @@ def _answers(a: Item, b: Item, chance: Random) -> tuple[dict[str, object], dict[
     names = [chance.choice([label, label.lower()]) for label in labels]
     slots: dict[str, object] = {"a": names[0], "b": names[1], "n": f"{bound:,.10g}"}
     slots |= {"y": years[-1], "y1": years[-2], "y2": years[-1]}
-    return slots, {kind: own if isinstance(own, str) else format_number(own) for kind, own in answers.items()}
+    return slots, {
+        kind: listed if isinstance(listed, str) else format_number(listed) for kind, listed in answers.items()
+    }

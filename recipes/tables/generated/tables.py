@@ -96,9 +96,9 @@ def _format(chance: Random, measure: Subject) -> tuple[int, Callable[[float], st
 
 
 def _called(chance: Random, measure: Subject, header: str) -> str:
-    own = header.partition(" (")[0].removesuffix(" %").lower()
-    is_otherwise = "called" in measure and chance.random() < (0.85 if len(own) <= 4 else 0.25)
-    return chance.choice(items(measure["called"])) if is_otherwise else own
+    bare_header = header.partition(" (")[0].removesuffix(" %").lower()
+    is_otherwise = "called" in measure and chance.random() < (0.85 if len(bare_header) <= 4 else 0.25)
+    return chance.choice(items(measure["called"])) if is_otherwise else bare_header
 
 
 def _with_totals(data: Data, chance: Random, totals: Sequence[str]) -> Data:
@@ -121,15 +121,17 @@ def _records(scene: QuestionScene, chance: Random, measures: Sequence[Subject]) 
     measure, rest = measures[focus], [*measures[:focus], *measures[focus + 1 :]]
     slots = scene.slots | {"m": names[focus]} | ({"m2": names[second]} if rest else {})
     for name in ("verb", "how", "held"):
-        own = set(measure.get(name, "").split("|")).difference(
+        its_words = set(measure.get(name, "").split("|")).difference(
             *(other.get(name, "").split("|") for other in rest), {""}
         )
-        slots |= {name: f"({'|'.join(sorted(own))})"} if own else {}
-    if "bound" in measures[second] and [own for own in rest if own["size"] == measure["size"]] == [measures[second]]:
+        slots |= {name: f"({'|'.join(sorted(its_words))})"} if its_words else {}
+    if "bound" in measures[second] and [other for other in rest if other["size"] == measure["size"]] == [
+        measures[second]
+    ]:
         slots["ispair"] = ""
     is_priced = any("each" in one and "money" in one and "held" in other for one, other in permutations(measures, 2))
     if is_priced and len(measures) == 2:
-        slots["isstocked" if any("stock" in own.get("called", "") for own in measures) else "issold"] = ""
+        slots["isstocked" if any("stock" in other.get("called", "") for other in measures) else "issold"] = ""
     if "money" in measure and not any("money" in other for other in rest):
         slots["ismoney"] = ""
     if "graded" in measure and not any(measure["graded"][:7] == other.get("graded", "")[:7] for other in rest):
@@ -171,7 +173,11 @@ def _across_periods(scene: QuestionScene, chance: Random, measure: Subject) -> Q
         slots = {"picture": "table", "n": noun, "ns": plural(noun), "m": called, "isperiod": "", "across": ""}
         slots["subject"] = scene.spoken[row]
         return QuestionScene(
-            data=data, labels=[h + suffix for h in headers], spoken=said, values=[own[row] for own in grid], slots=slots
+            data=data,
+            labels=[h + suffix for h in headers],
+            spoken=said,
+            values=[values[row] for values in grid],
+            slots=slots,
         )
     first, last = sorted(chance.sample(range(len(headers)), 2))
     slots = scene.slots | {"from": said[first], "to": said[last], "whole": whole, "periods": plural(noun)}

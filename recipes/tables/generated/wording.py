@@ -148,8 +148,8 @@ def _directed(scene: QuestionScene, chance: Random, is_up: bool) -> dict[str, st
     slots = {name: chance.choice(words[not is_up].split("|")) for name, words in DIRECTED.items()}
     slots |= {name: chance.choice(DIRECTED[other][is_up].split("|")) for name, other in OPPOSITES.items()}
     for name in ("adjest", "adjer"):
-        if own := scene.slots.get(f"{name} {'up' if is_up else 'down'}"):
-            slots[name] = own
+        if wordings := scene.slots.get(f"{name} {'up' if is_up else 'down'}"):
+            slots[name] = wordings
     if scene.kind.endswith("bar") and chance.random() < 0.2:
         slots["most"] = "(tallest|longest)" if is_up else "shortest"
     if "islowergood" in scene.slots:

@@ -1,29 +1,30 @@
 """Answer any number of questions with one set of options."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from copy import copy
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Self
 
-from relook.answering.answerer import Answerer, attempt, strategy_for
 from relook.answering.chat import ChatAnswerer
-from relook.answering.context import Given, RunContext
-from relook.answering.followups import Exchange
+from relook.answering.context import Given, RecordStep, RunContext, Toolkit
 from relook.answering.keyless import KeylessAnswerer
 from relook.answering.options import Options
-from relook.answering.sources import Sources, library_of
-from relook.answering.toolkit import Toolkit
+from relook.answering.sources import Sources, checked_question, library_of
 from relook.errors import InputError
 from relook.models import Model, open_model
 from relook.retrieval.library import Library, Place
+from relook.seek.loop import seek
+from relook.seek.memory import Memory
+from relook.seek.pipeline import PIPELINE, FixedPlanner
+from relook.seek.tools.tool import Tool
 from relook.settings import BUILTIN, default_model
-from relook.text.charsets import storable
 from relook.trace.answer import Answer, Conclusion, Ending, Step
 from relook.trace.usage import Usage
 
-MAX_QUESTION_LENGTH = 10_000
+Answerer = KeylessAnswerer | ChatAnswerer
+"""Both have the same methods, so each strategy is written once."""
 
 
 class Asker:
@@ -34,7 +35,8 @@ class Asker:
         self.toolkit = Toolkit.open(options)
         if options.strategy == "pipeline" and not self.toolkit.texts:
             raise InputError("The strategy 'pipeline' searches for text. Give it --kb DIR or --web.")
-        self.answerers = [answerer_for(options.model), *([answerer_for(options.fallback)] if options.fallback else [])]
+        models = (options.model, options.fallback) if options.fallback else (options.model,)
+        self.answerers = list(map(answerer_for, models))
         """The first, and then its fallback."""
 
     @property
@@ -43,7 +45,7 @@ class Asker:
 
     @property
     def settings(self) -> dict[str, object]:
-        """What makes one set of results comparable with another, for JSON. Past the first four, only what was set."""
+        """Return what makes results comparable, as JSON. Apart from the first four, defaults are left out."""
         options, defaults = self.options, Options()
         settings = {name: getattr(options, name) for name in ("strategy", "faithful", "max_turns")}
         plain = ("min_confidence", "max_steps", "max_seconds", "max_tokens")
@@ -59,19 +61,13 @@ class Asker:
         return {"model": self.model_name, **settings}
 
     def through(self, wrap: Callable[[Model], Model]) -> Self:
-        """The same set-up, with each chat model wrapped."""
+        """Return a copy in which each chat model is wrapped."""
         wrapped = copy(self)
-        wrapped.answerers = [answerer.through(wrap) for answerer in self.answerers]
+        wrapped.answerers = [ChatAnswerer(wrap(*each.models)) if each.models else each for each in self.answerers]
         return wrapped
 
     def context(self, library: Library, question: str, given: Given | None = None) -> RunContext:
         return RunContext(library, checked_question(question), self.options, self.toolkit, given or Given())
-
-    def in_conversation(
-        self, library: Library, question: str, earlier: Sequence[Exchange], given: Given
-    ) -> tuple[str, str]:
-        """The question as it is understood, and as it is to be asked."""
-        return self.answerers[0].in_conversation(self.context(library, question, given), earlier)
 
     def ask(
         self,
@@ -93,8 +89,8 @@ class Asker:
             if ending:
                 record(_handing_over(ending, answerer.name))
             run = self.context(library, question, given)
-            strategy = strategy_for(answerer, run)
-            ending = attempt(answerer, run, strategy, record)
+            strategy = _strategy_for(answerer, run)
+            ending = _attempt(answerer, run, strategy, record)
             usage += run.budget.usage
             if ending.answer:
                 break
@@ -119,7 +115,7 @@ class Asker:
 
 
 def _place_of(ending: Ending, library: Library) -> Place | None:
-    """That of its first evidence, or else of its best passage."""
+    """Return the page of the first evidence, or else that of the best passage."""
     first = (ending.evidence or ending.passages)[:1]
     return next((Place(d, e.page) for e in first for d in library.documents if d.name == e.file), None)
 
@@ -137,16 +133,40 @@ def answerer_for(model: str | Model | None) -> Answerer:
     return ChatAnswerer(open_model(model) if isinstance(model, str) else model)
 
 
-def checked_question(question: str) -> str:
-    if not isinstance(question, str) or not question.strip():
-        raise InputError("The question is empty. Say what you want to know about the picture.")
-    if len(question) > MAX_QUESTION_LENGTH:
-        raise InputError(f"The question is over the limit of {MAX_QUESTION_LENGTH} characters. Shorten it.")
-    return storable(question.strip())
-
-
 def _handing_over(ending: Ending, to: str) -> Step:
-    guess = (
-        f"The best guess was {ending.best_guess}, too unsure to give." if ending.best_guess else "It went unanswered."
-    )
-    return Step(tool="fallback", input=to, observation=f"{guess} Asking {to}.")
+    why = f"The best guess was {ending.best_guess}, too unsure to give." if ending.best_guess else "It went unanswered."
+    return Step(tool="fallback", input=to, observation=f"{why} Asking {to}.")
+
+
+def _strategy_for(answerer: Answerer, run: RunContext) -> str:
+    """Within `seek`, the focus loop is one of the tools."""
+    options = run.options
+    if options.strategy != "auto":
+        return options.strategy
+    return "seek" if options.kb or options.web or options.tools else answerer.strategy(run)
+
+
+def _attempt(answerer: Answerer, run: RunContext, strategy: str, record: RecordStep) -> Ending:
+    if strategy == "plain":
+        return answerer.look(run, record)
+    if strategy == "focus":
+        return answerer.focus(run, run.question, record)
+    focused: list[Ending] = []
+    tools, is_fixed = tools_for(answerer, run, focused.append), strategy == "pipeline"
+    graph = PIPELINE if is_fixed else run.toolkit.graph
+    planner, reasoner = answerer.roles(run, graph, tools)
+    memory = Memory(run.question, run.picture)
+    ending = seek(FixedPlanner() if is_fixed else planner, reasoner, graph, tools, memory, run.budget, record)
+    evidence = tuple(each for inner in focused for each in inner.evidence)
+    return replace(ending, evidence=evidence) if ending.answer else ending
+
+
+def tools_for(
+    answerer: Answerer, run: RunContext, on_focus: Callable[[Ending], object] = lambda _: None
+) -> dict[str, Tool]:
+    def focus(question: str, record: RecordStep) -> Ending:
+        on_focus(ending := answerer.focus(run, question, record))
+        return ending
+
+    tools = answerer.tools(run, focus if run.layout.kind != "other" else None)
+    return {name: tool for name, tool in tools.items() if name not in run.options.ablation.without_tools}

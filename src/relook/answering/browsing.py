@@ -6,9 +6,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from relook.document.elements import DOUBTFUL, Chart, Element, Field, Figure, Picture, Table, Text, words_in
+from PIL import Image, ImageDraw, ImageOps
+from rapidfuzz import fuzz
+
+from relook.document.elements import DOUBTFUL, Chart, Element, Field, Figure, Picture, Structured, Table, Text, words_in
+from relook.document.layout import TRUSTED, Layout
 from relook.engine import search
 from relook.errors import InputError
+from relook.focus.scenes import NO_PAGE, Scene
+from relook.geometry import Region
 from relook.retrieval.library import Hit, Library, Place
 from relook.retrieval.shortlist import Shortlist, words_asked
 from relook.text.search import terms
@@ -22,6 +28,9 @@ HITS_LISTED, HITS_A_PAGE, HIT_LENGTH, PAGE_LENGTH, MAX_FOUND = 6, 2, 900, 5500, 
 _NAME = re.compile(r"(?:f(\d{1,5}))?p?(\d{1,5})(?:e(\d{1,5}))?")
 _CAPTION = re.compile(r"(?:Table|Figure|Fig\.|Exhibit|Item|Note|Chapter|Part) [\dIVX]+[\w.-]*[.:]? +[A-Z]", re.I)
 
+MIN_LIKENESS = 80  # of 100
+THUMBNAILS, ACROSS, THUMBNAIL_SIDE, CAPTION_HEIGHT = 12, 4, 360, 30
+
 
 class Browser:
     """A page is named like `p3`, and its second element `p3e2`. Among several files, the second's is `f2p3`."""
@@ -34,41 +43,39 @@ class Browser:
     def name_of(self, place: Place, element: Element | None = None) -> str:
         documents = self.library.documents
         file = f"f{documents.index(place.document) + 1}" if len(documents) > 1 else ""
-        found = (at for at, other in enumerate(self._elements(place), 1) if element and _is_same(other, element))
-        return f"{file}p{place.page}" + "".join(f"e{at}" for at in list(found)[:1])
+        parts = (f"e{at}" for at, other in enumerate(place.elements, 1) if element and _is_same(other, element))
+        return f"{file}p{place.page}{next(parts, '')}"
 
     def resolve(self, name: object) -> tuple[Place, Element | None]:
         found, documents = _NAME.fullmatch(str(name).strip().lower()), self.library.documents
         if not found or not 0 < (file := int(found[1] or 1)) <= len(documents):
-            raise InputError(
-                f"Nothing is named {str(name)[:40]!r}. Give a name like {self.name_of(self.library.places[0])!r}."
-            )
+            example = self.name_of(self.library.places[0])
+            raise InputError(f"Nothing is named {str(name)[:40]!r}. Give a name like {example!r}.")
         if (place := Place(documents[file - 1], int(found[2]))) not in self.library.places:
             numbers = [other.page for other in self.library.places if other.document is place.document]
             raise InputError(f"There is no page {place.page}. The pages run from {numbers[0]} to {numbers[-1]}.")
-        elements = self._elements(place)
+        elements = place.elements
         if found[3] and not 0 < int(found[3]) <= len(elements):
             raise InputError(f"Page {place.page} has {len(elements)} elements, so there is no {found[0]}.")
         self.note(place, elements)
         return place, elements[int(found[3]) - 1] if found[3] else None
 
     def note(self, place: Place, elements: Iterable[Element]) -> None:
-        self.seen |= {id(element): Hit(place, element, 0.0, 0.0) for element in elements}
+        self.seen |= {id(element): Hit(place, element) for element in elements}
 
     def outline(self) -> str:
-        """Each page's headings, tables and figures. What several pages repeat is said once."""
+        """List each page's headings, tables and figures. What several pages repeat is said once."""
         lines, documents = [], self.library.documents
         room = max(MAX_OUTLINE_LINES // len(documents) - 1, 0)
         for document in documents[:MAX_OUTLINE_LINES]:
             places, said, entries = [place for place in self.library.places if place.document is document], set(), []
             for place, printed in zip(places, document.texts([place.page for place in places]), strict=True):
+                text = printed.text.splitlines()
                 if len(self.library.places) <= MAX_PAGES_OUTLINED and not printed.is_scan:
-                    parts = list(filter(None, map(_as_entry, self._elements(place))))
+                    parts = list(filter(None, map(_as_entry, place.elements)))
                 else:
-                    parts = [line.strip() for line in printed.text.splitlines() if _CAPTION.match(line.strip())]
-                body = [
-                    line.strip() for line in printed.text.splitlines() if len(line) > 8 and line not in printed.margins
-                ]
+                    parts = [line.strip() for line in text if _CAPTION.match(line.strip())]
+                body = [line.strip() for line in text if len(line) > 8 and line not in printed.margins]
                 new = [part for part in parts or body if part not in said][: 4 if parts else 1]
                 said.update(new)
                 label = f" (printed {printed.label})" if printed.label not in ("", str(place.page)) else ""
@@ -77,7 +84,8 @@ class Browser:
             kept = entries if len(entries) <= room else [line for line in entries if line[0]] or entries
             count = counted(len(places), "page")
             lines.append(f"{_short(document.name.rpartition('/')[2])}, {count}, from {self.name_of(places[0])}:")
-            lines += [line for _, line in kept[:: len(kept) // max(room, 1) + 1 if len(kept) > room else 1][:room]]
+            stride = len(kept) // max(room, 1) + 1 if len(kept) > room else 1
+            lines += [line for _, line in kept[::stride][:room]]
         return "\n".join(lines)
 
     def search(self, words: str) -> str:
@@ -89,8 +97,7 @@ class Browser:
             (spread if counts[hit.place] <= HITS_A_PAGE else rest).append(hit)
         told = [self.describe(hit.place, hit.element, HIT_LENGTH, words) for hit in (spread + rest)[:HITS_LISTED]]
         printed = {term for _, text in self.library.texts() for term in terms(text)}
-        absent = [word for word in words_asked(words) if not printed.issuperset(terms(word))]
-        if absent:
+        if absent := [word for word in words_asked(words) if not printed.issuperset(terms(word))]:
             told.insert(0, f"These words occur nowhere: {', '.join(absent)}.")
         return "\n\n".join(told) or "Nothing was found."
 
@@ -106,7 +113,7 @@ class Browser:
     def read(self, name: object, start: int = 0) -> str:
         """Return the text of a page or an element, from that character on."""
         place, element = self.resolve(name)
-        elements = [element] if element else [e for e in self._elements(place) if getattr(e, "role", "") != "running"]
+        elements = [element] if element else [e for e in place.elements if getattr(e, "role", "") != "running"]
         told = [place.document.page(place.page).warning, *(self.describe(place, element) for element in elements)]
         text, start = "\n".join(filter(None, told)), max(start, 0)
         if len(text) <= start + PAGE_LENGTH:
@@ -122,18 +129,63 @@ class Browser:
             about += [element.title[:200], element.unit and f"in {element.unit}"]
         text = words_in(element)
         if length and len(text) > length:
-            text = _fitting(
-                text.splitlines() if hasattr(element, "data") else ["", *textwrap.wrap(text, 200)], length, words
-            )
+            rows = text.splitlines() if hasattr(element, "data") else ["", *textwrap.wrap(text, 200)]
+            text = _fitting(rows, length, words)
         lines = [f"[{self.name_of(place, element)}] {', '.join(filter(None, about))}", text]
         return "\n".join(filter(None, [*lines, *doubts_about(element)]))
 
-    def _elements(self, place: Place) -> list[Element]:
-        return place.document.with_panels(place.document.elements_on(place.page))
+    def scene(self, name: object) -> Scene:
+        place, _, layout = self._structure(name)
+        return self.scene_of(place, layout)
+
+    def scene_of(self, place: Place, layout: Layout) -> Scene:
+        return Scene(place.document.picture(place.page), layout, place.document.name, place.page)
+
+    def thumbnails(self, name: object) -> Scene:
+        """Draw that page and those that follow it, small, on one sheet."""
+        first = self.library.places.index(self.resolve(name)[0])
+        places, height = self.library.places[first : first + THUMBNAILS], THUMBNAIL_SIDE + CAPTION_HEIGHT
+        sheet = Image.new("RGB", (ACROSS * THUMBNAIL_SIDE, -(-len(places) // ACROSS) * height), "lightgrey")
+        for at, place in enumerate(places):
+            x, y = at % ACROSS * THUMBNAIL_SIDE, at // ACROSS * height
+            ImageDraw.Draw(sheet).text((x + 4, y + 2), self.name_of(place), "black", font_size=CAPTION_HEIGHT - 8)
+            small = ImageOps.contain(place.document.picture(place.page), (THUMBNAIL_SIDE - 8, THUMBNAIL_SIDE - 8))
+            sheet.paste(small, (x + 4, y + CAPTION_HEIGHT))
+        return Scene(sheet, Layout(kind="other"), places[0].document.name, NO_PAGE)
+
+    def layout(self, name: object) -> tuple[Layout, list[str]]:
+        _, element, layout = self._structure(name)
+        if not (element and layout.data):
+            raise InputError(f"{name} is not a table or a chart whose values were read. Use read or look_at.")
+        return layout, doubts_about(element)
+
+    def locate(self, scene: Scene, words: str) -> Region:
+        if scene.page == NO_PAGE:
+            raise InputError("Thumbnails cannot be marked. Use look_at for the page.")
+        place = next(p for p in self.library.places if (p.document.name, p.page) == (scene.file, scene.page))
+        self.note(place, elements := place.document.elements_on(place.page))
+
+        def likeness(element: Element) -> float:
+            if self.name_of(place, element) == words.strip().lower():
+                return 101
+            text = words_in(element).casefold()
+            return (fuzz.partial_ratio if len(text) > len(words) else fuzz.ratio)(words.casefold(), text)
+
+        best = max(elements, key=likeness, default=None)
+        if best is None or likeness(best) < MIN_LIKENESS:
+            raise InputError(f"Page {place.page} has no such words. Copy them as they are printed.")
+        return Region(words[:80], best.box_of(words).grown(3, 3) if best.kind == "text" else best.box)
+
+    def _structure(self, name: object) -> tuple[Place, Element | None, Layout]:
+        """A page stands for its first table, chart or figure."""
+        place, element = self.resolve(name)
+        element = element or next(iter(place.document.structured_on(place.page)), None)
+        layout = element.layout(place.page) if isinstance(element, Structured) else None
+        return place, element, layout if layout and layout.confidence >= TRUSTED else Layout(kind="other")
 
 
 def doubts_about(element: Element) -> list[str]:
-    """What was read doubtfully, estimated or left out, so that a model does not rely on it."""
+    """Say what was read doubtfully, estimated or left out, so that a model does not rely on it."""
     doubts = []
     if isinstance(element, Table):
         if len(element.pages) > 1:
@@ -157,7 +209,7 @@ def doubts_about(element: Element) -> list[str]:
 
 
 def _is_same(one: Element, other: Element) -> bool:
-    return one is other or (one.kind == other.kind and one.page == other.page and one.box == other.box)
+    return (one.kind, one.page, one.box) == (other.kind, other.page, other.box)
 
 
 def _as_entry(element: Element) -> str:
@@ -173,9 +225,8 @@ def _fitting(lines: Sequence[str], length: int, words: str) -> str:
         if (room := room - len(rows[at]) - 1) < 0 and kept:
             break
         kept.append(at)
-    return "\n".join(
-        [header, *(rows[at] for at in sorted(kept)), f"[{len(rows) - len(kept)} more lines: read it for those.]"]
-    ).strip()
+    notice = f"[{len(rows) - len(kept)} more lines: read it for those.]"
+    return "\n".join([header, *(rows[at] for at in sorted(kept)), notice]).strip()
 
 
 def _short(text: str) -> str:

@@ -1,17 +1,17 @@
 """A chat model as an answerer."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from relook.answering.browsing import HIT_LENGTH, HITS_LISTED, doubts_about
+from relook.answering.browsing import HIT_LENGTH, HITS_LISTED, Browser, doubts_about
 from relook.answering.context import RecordStep, RunContext
 from relook.answering.followups import Exchange
-from relook.answering.shelf import DocumentShelf
-from relook.checking.verdict import CheckResult, verify
 from relook.document.elements import Cell, Table
 from relook.document.layout import Layout
+from relook.engine.checking.verdict import CheckResult, verify
 from relook.engine.weighing import Weighing, weigh
 from relook.focus.chat import ChatAnalyst
 from relook.focus.edits import draw, highlight
@@ -48,13 +48,11 @@ class ChatAnswerer:
 
     @property
     def models(self) -> Sequence[Model]:
+        """The chat models that it calls."""
         return [self.model]
 
-    def through(self, wrap: Callable[[Model], Model]) -> "ChatAnswerer":
-        return ChatAnswerer(wrap(self.model))
-
     def in_conversation(self, run: RunContext, earlier: Sequence[Exchange]) -> tuple[str, str]:
-        """A model sees the pixels, so it must be told of a correction."""
+        """Return the question as it is understood, and as it is put. A model must be told of a corrected cell."""
         lines = []
         for turn in earlier[-MAX_EXCHANGES_RECALLED:]:
             lines += [f"Asked earlier: {turn.question}", f"Answered: {turn.answer or 'nothing'}"]
@@ -66,6 +64,7 @@ class ChatAnswerer:
         return run.question, "\n".join([run.question, *context])
 
     def strategy(self, run: RunContext) -> str:
+        """Return the strategy that `auto` starts with, when no source of knowledge is given."""
         if tuning_of(self.model) or not run.is_a_photo:
             return "focus"
         return "seek" if run.toolkit.custom else "plain"
@@ -82,11 +81,11 @@ class ChatAnswerer:
 
     def roles(self, run: RunContext, graph: TransitionGraph, tools: dict[str, Tool]) -> tuple[Planner, Reasoner]:
         model, examples = Metered(self.model, run.budget), run.toolkit.examples
-        planner = ChatPlanner(model, examples, has_layout="focus" in tools, contents=run.toolkit.contents())
-        return planner, ChatReasoner(model, examples)
+        contents = run.toolkit.base.contents() if run.toolkit.base else ""
+        return ChatPlanner(model, examples, "focus" in tools, contents), ChatReasoner(model, examples)
 
     def _loop(self, run: RunContext, question: str, layout: Layout | None, record: RecordStep) -> Ending:
-        """With no layout, it is one look."""
+        """Run the focus loop. With no layout, the model gets one look and no tools."""
         model, options, given, place = Metered(self.model, run.budget), run.options, run.given, run.place
         steps: list[Step] = []
 
@@ -94,7 +93,7 @@ class ChatAnswerer:
             steps.append(step if step.page else step.on(place.document.name, place.page))
             record(steps[-1])
 
-        shelf = DocumentShelf(run.library)
+        shelf = Browser(run.library)
         # The paper's method, its ablations and a plain look have no more than the one picture.
         is_checked = layout is not None and not (options.faithful or options.ablation.only_edit or given.layout)
         verdict = CheckResult("unchecked")
@@ -119,13 +118,9 @@ class ChatAnswerer:
         # Among several pages, the one that was seen last need not be the one that was used.
         is_one_page = len(run.library.places) == 1 or not is_checked
         whole = (Evidence(place.document.name, place.page, Box(0, 0, *run.picture.size), ""),) if is_one_page else ()
-        return Ending(
-            answer=last.answer,
-            explanation=f"{last.thought} {verdict.note and CHECK_LEADS[verdict.check] + verdict.note}".strip(),
-            basis="picture",
-            evidence=verdict.evidence or tuple(dict.fromkeys(marked)) or whole,
-            check=verdict.check,
-        )
+        remark = CHECK_LEADS[verdict.check] + verdict.note if verdict.note else ""
+        said, evidence = f"{last.thought} {remark}".strip(), verdict.evidence or tuple(dict.fromkeys(marked)) or whole
+        return Ending(answer=last.answer, explanation=said, basis="picture", evidence=evidence, check=verdict.check)
 
 
 def _corrected_cells(run: RunContext) -> list[tuple[Table, Cell]]:
@@ -136,21 +131,20 @@ def _corrected_cells(run: RunContext) -> list[tuple[Table, Cell]]:
     return [(table, cell) for table in tables for cell in table.cells if cell.is_corrected]
 
 
-def _briefing(run: RunContext, shelf: DocumentShelf) -> str:
+def _briefing(run: RunContext, shelf: Browser) -> str:
     place, element = run.place, run.element
     shelf.note(place, [*filter(None, [element]), *place.document.elements_on(place.page)])
     lines = [" ".join(doubts_about(element))] if element else []
     if len(run.library.places) > 1:
         lines += [f"image_1 is {shelf.name_of(place)}. The answer may be on another page.", "Outline:", shelf.outline()]
     if len(run.library.places) > 1 or len(run.found.hits) > 1 or not element:
-        told = [
-            shelf.describe(hit.place, hit.element, HIT_LENGTH, run.question) for hit in run.found.hits[:HITS_LISTED]
-        ]
+        best = run.found.hits[:HITS_LISTED]
+        told = [shelf.describe(hit.place, hit.element, HIT_LENGTH, run.question) for hit in best]
         lines += ["", "The parts that best match the question, as they were read:", *told] if told else []
     return "\n".join([*lines, *run.library.warnings[:5]]).strip()
 
 
-def _as_text(run: RunContext, shelf: DocumentShelf) -> str:
+def _as_text(run: RunContext, shelf: Browser) -> str:
     """Brief a model that cannot see, with the page that ranks first and the best parts of any others."""
     lines = [f"The text of {shelf.name_of(run.place)}:", shelf.read(shelf.name_of(run.place))]
     if len(run.library.places) > 1:
@@ -159,7 +153,7 @@ def _as_text(run: RunContext, shelf: DocumentShelf) -> str:
 
 
 def _checked(
-    question: str, last: Decision, analyst: ChatAnalyst, shelf: DocumentShelf, found: Sequence[Hit], keep: RecordStep
+    question: str, last: Decision, analyst: ChatAnalyst, shelf: Browser, found: Sequence[Hit], keep: RecordStep
 ) -> tuple[Decision, CheckResult]:
     """A contradiction goes back to the model once, and so does another answer that the engine is sure of."""
 
@@ -181,19 +175,16 @@ def _checked(
     return (again, check(again)) if again.answer or again.reason else (last, verdict)
 
 
-def _mark_evidence(evidence: Sequence[Evidence], steps: Sequence[Step], shelf: DocumentShelf, keep: RecordStep) -> None:
+def _mark_evidence(evidence: Sequence[Evidence], steps: Sequence[Step], shelf: Browser, keep: RecordStep) -> None:
     """Mark the evidence on each page where the model's own marks do not show it."""
-    pages = list(dict.fromkeys((each.file, each.page) for each in evidence))
-    for file, page in pages[:MAX_PAGES_MARKED]:
-        regions = [
-            Region(each.text[:80], each.box.grown(3, 3)) for each in evidence if (each.file, each.page) == (file, page)
-        ]
+    marks = defaultdict(list)
+    for each in evidence:
+        marks[each.file, each.page].append(Region(each.text[:80], each.box.grown(3, 3)))
+    for (file, page), regions in list(marks.items())[:MAX_PAGES_MARKED]:
         last = next((step for step in reversed(steps) if step.image and (step.file, step.page) == (file, page)), None)
         if not last or not all(any(box.holds_centre_of(region.box) for box in last.boxes) for region in regions):
             picture = next(d for d in shelf.library.documents if d.name == file).picture(page)
-            labels, boxes = (
-                json.dumps([region.label for region in regions], ensure_ascii=False),
-                tuple(r.box for r in regions),
-            )
+            labels = json.dumps([region.label for region in regions], ensure_ascii=False)
+            boxes = tuple(region.box for region in regions)
             step = Step(tool="mark", input=labels, observation=f"Marked {labels}.", boxes=boxes)
             keep(replace(step, image=draw(highlight(picture, regions, regions), regions, regions)).on(file, page))

@@ -1,6 +1,7 @@
 """Make a follow-up stand alone, since the built-in engine answers one question at a time."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from relook.document.layout import Data
@@ -10,10 +11,9 @@ from relook.text.numbers import parse_quantity
 from relook.text.periods import years_in
 from relook.text.words import CARDINALS, ORDINALS, STOP_WORDS
 
-EXTREMES = (
-    "most fewest least highest lowest largest smallest biggest tallest shortest longest best worst maximum minimum"
-)
-SUMMARIES = "total sum average mean median"
+EXTREMES = """most fewest least highest lowest largest smallest biggest tallest shortest longest best worst
+maximum minimum""".split()
+SUMMARIES = "total sum average mean median".split()
 
 _ELLIPSIS = re.compile(
     r"(?:(?:and )?(?:what|how) about|and|(?= (?:for|in|with|from|among) \S+(?: \S+)?$))"
@@ -36,7 +36,7 @@ _OWN_SUBJECT = re.compile(
     re.I,
 )
 _NUMBER = rf"(?:[$€£]?-?\d[\d,]*(?:\.\d+)?%?|{'|'.join(CARDINALS)})(?: (?:thousand|million|billion))?"
-_RANKED = rf"(?:(?:{'|'.join(ORDINALS)}|\d+(?:st|nd|rd|th)|next)[ -])?(?:{'|'.join(EXTREMES.split())})"
+_RANKED = rf"(?:(?:{'|'.join(ORDINALS)}|\d+(?:st|nd|rd|th)|next)[ -])?(?:{'|'.join(EXTREMES)})"
 _BOUND = (
     r"(?:(?:more|less|fewer|greater|higher|lower) than|over|under|above|below|at least|at most|exactly|"
     r"before|after|since)"
@@ -57,7 +57,9 @@ _PHRASES = [
 _YEAR_STEP = re.compile(
     r"(?:the )?(?:(?:(?P<back>previous|prior|preceding)|next|following) year|year (?:(?P<before>before)|after))", re.I
 )
-_FRAME = STOP_WORDS | {"much", "many", "fy", *EXTREMES.split(), *SUMMARIES.split()} - {"total"}
+# A label is named without its brackets and its "Total".
+_UNSAID = re.compile(r"^total |(?<=\w) ?\([^()]*\)|:$", re.I)
+_FRAME = STOP_WORDS | {"much", "many", "fy", *EXTREMES, *SUMMARIES} - {"total"}
 _NTH = re.compile(rf"(?:the )?({'|'.join(ORDINALS[1:])}|\d+(?:nd|rd|th))(?: one)?", re.I)
 
 
@@ -68,7 +70,7 @@ class Exchange:
 
 
 def standalone(question: str, last: Exchange, data: Data | None) -> str:
-    """ "And the fewest?" after "Who has the most wins?" is "Who has the fewest wins?". What needs nothing is kept."""
+    """Turn "And the fewest?" after "Who has the most wins?" into "Who has the fewest wins?". Keep a whole question."""
     bare, form = split_instructions(question)
     if short := _ELLIPSIS.fullmatch(bare) or _ELLIPSIS.fullmatch(f" {bare}"):
         earlier = split_instructions(last.question)[0]
@@ -80,17 +82,17 @@ def standalone(question: str, last: Exchange, data: Data | None) -> str:
     if not pronoun or not last.question or pronoun[0].lower() not in bare.lower() or _is_whole(question, pronoun):
         return question
     if data is None:  # a photo: "it" is still the object that was picked out
-        from relook.photoqa.question import parse_question
+        from relook.engine.photos.question import parse_question
 
         parsed = parse_question(last.question)
         subject = parsed.subject if parsed.where and not parse_question(question).where else None
     else:
-        names = sorted({cell for row in data.rows for cell in row if _is_name(cell)}, key=len, reverse=True)
+        names = sorted(_names(data), key=len, reverse=True)
         spoken_of = [last.answer] if last.answer in names else [name for name in names if _find(name, last.question)]
-        subject = spoken_of[0] if spoken_of and not any(_find(name, question) for name in names) else None
+        subject = spoken_of[0] if spoken_of and not _find_any(names, question) else None
     if not subject:
         return question
-    return question[: pronoun.start()] + subject + ("'s" if pronoun["owning"] else "") + question[pronoun.end() :]
+    return _replaced(pronoun, f"{subject}'s" if pronoun["owning"] else subject)
 
 
 def _is_whole(question: str, pronoun: re.Match[str]) -> bool:
@@ -120,47 +122,40 @@ def _retopicked(earlier: str, new: str) -> str | None:
 
 
 def _narrowed(earlier: str, short: re.Match[str], data: Data | None) -> str | None:
-    """The earlier question with one more condition."""
+    """Return the earlier question with one more condition."""
     new, stem = short["new"], earlier.rstrip("?. ")
     if (nth := _NTH.fullmatch(new)) and (old := _PHRASES[2].search(earlier)):
-        return f"{earlier[: old.start()]}{nth[1]} {re.split('[ -]', old[0])[-1]}{earlier[old.end() :]}"
+        return _replaced(old, f"{nth[1]} {re.split('[ -]', old[0])[-1]}")
     if _PHRASES[1].fullmatch(new):
         return f"{stem} {new}?"
-    is_known = re.fullmatch(_YEAR, new) or (
-        data and any(_find(cell, new) for row in data.rows for cell in row if _is_name(cell))
-    )
+    is_known = re.fullmatch(_YEAR, new) or (data and _find_any(_names(data), new))
     return f"{stem}{short['link'] or ' for'} {new}?" if stem and (is_known or short["link"]) else None
 
 
 def _swapped(earlier: str, new: str, data: Data | None) -> str | None:
-    """The earlier question, with each thing that `new` names in the place of one of its kind."""
-    kinds = [SUMMARIES.split(), ["left", "right", "middle"], ["first", "last"]]
+    """Put each thing that `new` names in the place of one of its kind in the earlier question."""
+    kinds = [SUMMARIES, ["left", "right", "middle"], ["first", "last"]]
     if data:
-        kinds += [list(data.columns), *(list(column) for column in zip(*data.rows, strict=True))]
+        columns = (data.columns, *zip(*data.rows, strict=True))
+        kinds += [[_UNSAID.sub("", cell) for cell in column] for column in columns]
     changed = earlier
     for phrase in _PHRASES:
         if (wanted := phrase.search(new)) and (olds := list(phrase.finditer(changed))):
-            changed = changed[: olds[-1].start()] + wanted[0] + changed[olds[-1].end() :]
-            new = new[: wanted.start()] + new[wanted.end() :]
-    if data and (label := _line_item(new, data)) and (old := _line_item(changed, data)):
-        return changed[: old.start()] + label[0] + changed[old.end() :]
+            changed, new = _replaced(olds[-1], wanted[0]), _replaced(wanted, "")
     for kind in kinds:
-        longest_first = sorted(filter(str.strip, set(kind)), key=len, reverse=True)
-        wanted = next(filter(None, (_find(name, new) for name in longest_first)), None)
-        old = next(filter(None, (_find(name, changed, stem=True) for name in longest_first)), None) if wanted else None
-        if wanted and old:
-            changed = changed[: old.start()] + wanted[0] + changed[old.end() :]
+        if (wanted := _find_any(kind, new)) and (old := _find_any(kind, changed, stem=True)):
+            changed = _replaced(old, wanted[0])
     return changed if changed != earlier else None
 
 
-def _line_item(text: str, data: Data) -> re.Match[str] | None:
-    """A row's label that is named without its brackets and its `Total`."""
-    if data.columns[0]:
-        return None
-    labels = {re.sub(r"^total | ?\([^()]*\)|:$", "", row[0], flags=re.I) for row in data.rows}
-    return next(
-        filter(None, (_find(label, text) for label in sorted(filter(_is_name, labels), key=len, reverse=True))), None
-    )
+def _replaced(found: re.Match[str], by: str) -> str:
+    return found.string[: found.start()] + by + found.string[found.end() :]
+
+
+def _find_any(names: Iterable[str], text: str, *, stem: bool = False) -> re.Match[str] | None:
+    """Find the longest of them that the text has."""
+    longest_first = sorted(filter(str.strip, dict.fromkeys(names)), key=len, reverse=True)
+    return next(filter(None, (_find(name, text, stem=stem) for name in longest_first)), None)
 
 
 def _find(name: str, text: str, *, stem: bool = False) -> re.Match[str] | None:
@@ -169,6 +164,10 @@ def _find(name: str, text: str, *, stem: bool = False) -> re.Match[str] | None:
         return None
     pattern = re.escape(name[:-2]) + r"\w{1,4}" if stem and len(name) > 5 and name.isalpha() else re.escape(name)
     return re.search(rf"(?<!\w){pattern}(?!\w)", text, re.I)
+
+
+def _names(data: Data) -> set[str]:
+    return {cell for row in data.rows for cell in row if _is_name(cell)}
 
 
 def _is_name(cell: str) -> bool:

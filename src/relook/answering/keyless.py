@@ -1,14 +1,15 @@
 """The built-in engine as an answerer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from relook.answering.context import RecordStep, RunContext
 from relook.answering.followups import Exchange, standalone
 from relook.engine.inquiry import Inquiry
+from relook.engine.photos.vision import Glance, look_once
 from relook.models import Model
 from relook.models.names import has_local, require_local
-from relook.photoqa.vision import Glance, look_once
+from relook.models.reader import reader
 from relook.seek.budget import Metered
 from relook.seek.graph import TransitionGraph
 from relook.seek.loop import Planner, Reasoner
@@ -22,9 +23,6 @@ from relook.trace.answer import Ending
 class KeylessAnswerer:
     name: str = BUILTIN
     models: Sequence[Model] = ()
-
-    def through(self, wrap: Callable[[Model], Model]) -> "KeylessAnswerer":
-        return self
 
     def in_conversation(self, run: RunContext, earlier: Sequence[Exchange]) -> tuple[str, str]:
         if not earlier:
@@ -44,17 +42,22 @@ class KeylessAnswerer:
         return _inquire(run, question, run.options.max_turns, record)
 
     def tools(self, run: RunContext, focus: FocusLoop | None) -> dict[str, Tool]:
-        from relook.photoqa.crossing import split_question
+        from relook.engine.photos.crossing import split_question
 
         return run.toolkit.tools(Metered(Glance(), run.budget), Glance().prepare, split_question, focus)
 
     def roles(self, run: RunContext, graph: TransitionGraph, tools: dict[str, Tool]) -> tuple[Planner, Reasoner]:
         require_local("Seeking with the built-in engine")
-        layout, options = run.layout, run.options
-        with run.budget.paused():
-            from relook.photoqa.roles import builtin_roles
+        layout, threshold = run.layout, run.options.min_confidence
+        with run.budget.paused():  # loading the models is not counted
+            from relook.engine.photos import case, intent, planner, question, reasoner
 
-            return builtin_roles(run.question, layout, graph, tools, run.toolkit.examples, options.min_confidence)
+            asked = question.parse_question(run.question)
+            wanted = intent.intent_of(asked, layout, run.toolkit.examples, tools)
+            if wanted.can_look_up:
+                reader()
+        shared = case.PhotoCase(asked, wanted, case.MIN_CONFIDENCE if threshold is None else threshold)
+        return planner.BuiltinPlanner(shared, graph, tools), reasoner.BuiltinReasoner(shared)
 
 
 def _inquire(run: RunContext, question: str, max_turns: int, record: RecordStep) -> Ending:

@@ -61,9 +61,7 @@ class Options:
         if self.strategy not in STRATEGIES:
             raise InputError(f"There is no strategy '{self.strategy}'. Choose from {', '.join(STRATEGIES)}.")
         if self.max_turns < 1:
-            raise InputError(
-                "The turn limit must be at least 1. For an answer with no edits, use the strategy 'plain'."
-            )
+            raise InputError("The turn limit must be at least 1. To answer with no edits, use the strategy 'plain'.")
         for name in ("steps", "seconds", "tokens"):
             if not getattr(self, f"max_{name}") > 0:
                 raise InputError(f"The budget of {name} must be more than 0. Raise --max-{name}.")

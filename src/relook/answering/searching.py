@@ -3,9 +3,8 @@
 import warnings
 from itertools import islice
 
-from relook.answering.asker import checked_question
-from relook.answering.sources import Sources, library_of
-from relook.engine.search import as_evidence, printing, ranked
+from relook.answering.sources import Sources, checked_question, library_of
+from relook.engine.search import printing, ranked
 from relook.errors import InputError
 from relook.retrieval.library import Library
 from relook.trace.answer import Evidence
@@ -24,7 +23,8 @@ def search(files: Sources | Library, words: str, *, exact: bool = False, limit: 
         raise InputError(f"The limit must be at least 1, not {limit}.")
     words, library = checked_question(words), library_of(files)
     found = islice(printing(library, words), limit) if exact else ranked(library, words)[: limit or DEFAULT_LIMIT]
-    passages = [as_evidence(*pair) for pair in found]
+    # A row needs its table's title, which comes before its own words.
+    shown = [(hit.place.document.name, one, one.text if one.kind == "row" else one.body) for hit, one in found]
     for warning in library.warnings:
         warnings.warn(warning, stacklevel=2)
-    return passages
+    return [Evidence(file, passage.page, passage.box, text) for file, passage, text in shown]

@@ -1,4 +1,4 @@
-"""What a question can be asked of: files, folders, pictures, and documents that were read before."""
+"""Check a question, and open what it is asked of: files, folders, pictures, and documents that were read before."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +11,9 @@ from relook.files.loading import Source, read_file
 from relook.files.paths import files_in, is_folder
 from relook.readers.source import Watch, open_document
 from relook.retrieval.library import Library
+from relook.text.charsets import storable
+
+MAX_QUESTION_LENGTH = 10_000
 
 Sources = Source | Document | Sequence[Source | Document]
 
@@ -32,6 +35,14 @@ def library_of(sources: Sources | Library, page: int | None = None, watch: Watch
     for document, name in zip(opened, unique_labels(d.name for d in opened), strict=True):
         document.name = name
     return Library(documents, page, skipped)
+
+
+def checked_question(question: str) -> str:
+    if not isinstance(question, str) or not question.strip():
+        raise InputError("The question is empty. Say what you want to know about the picture.")
+    if len(question) > MAX_QUESTION_LENGTH:
+        raise InputError(f"The question is over the limit of {MAX_QUESTION_LENGTH} characters. Shorten it.")
+    return storable(question.strip())
 
 
 def _documents_in(folder: Any, pages: list[int] | None, watch: Watch | None, skipped: list[str]) -> list[Document]:

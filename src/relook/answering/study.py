@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
-from relook.answering.answerer import tools_for
-from relook.answering.asker import Asker
+from relook.answering.asker import Asker, tools_for
 from relook.errors import InputError
 from relook.models.names import has_local
 from relook.retrieval.library import Library

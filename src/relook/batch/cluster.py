@@ -5,10 +5,9 @@ import logging
 import os
 import pickle
 import socket
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from importlib.util import find_spec
+from dataclasses import replace
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, cast
@@ -20,8 +19,8 @@ from relook.answering.options import Options
 from relook.batch.ledger import Ledger, Result
 from relook.batch.limits import Gate, Limits
 from relook.batch.questions import Question
-from relook.batch.worker import BatchJob, Worker, concurrency_for, failure
-from relook.errors import InputError, RelookError
+from relook.batch.worker import BatchJob, Worker
+from relook.errors import InputError, RelookError, reason_of, require
 
 # A task ends with its slowest question, so it holds a few rounds of them; but a kill loses what it has not returned.
 ROUNDS_A_TASK = 4
@@ -29,16 +28,6 @@ ROUNDS_A_TASK = 4
 MAX_TRIES_A_TASK = 3
 CONNECT_SECONDS = 10
 _QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_DATA_DISABLE_PROGRESS_BARS": "1", "RAY_BACKEND_LOG_LEVEL": "fatal"}
-
-
-@dataclass(frozen=True, slots=True)
-class _SetUp:
-    options: Options
-    job: BatchJob
-    limits: Limits
-    journals: Path
-    folder: Path
-    """The driver's working folder, which relative paths start from."""
 
 
 class _RemoteGate:
@@ -54,45 +43,38 @@ class _RemoteGate:
 class _RayWorker:
     """Made once in each of Ray's processes, so its models are loaded once."""
 
-    def __init__(self, set_up: _SetUp, gate: Any) -> None:
+    def __init__(self, options: Options, job: BatchJob, limits: Limits, gate: Any, journals: Path, cwd: Path) -> None:
         with suppress(OSError):
-            os.chdir(set_up.folder)
-        remote = cast(Gate, _RemoteGate(gate))
-        self._worker = Worker(Asker(set_up.options), set_up.job, set_up.limits, remote, set_up.journals)
+            os.chdir(cwd)  # the driver's, which relative paths start from
+        self._worker = Worker(Asker(options), job, limits, cast(Gate, _RemoteGate(gate)), journals)
 
     def __call__(self, row: Mapping[str, Any]) -> dict[str, str]:
         questions: list[Question] = pickle.loads(row["questions"])
         if self._worker.gate.take_up([str(question.id) for question in questions]) > MAX_TRIES_A_TASK:
-            why = (
-                f"{MAX_TRIES_A_TASK} workers died on this question or one beside it. Give them more memory, and rerun."
-            )
-            return {"results": json.dumps([{"id": q.id, **failure(self._worker.asker, q, why)} for q in questions])}
+            why = f"{MAX_TRIES_A_TASK} workers died on this question or one beside it. Give them more memory and rerun."
+            return {"results": json.dumps([{"id": q.id, **self._worker.failure(q, why)} for q in questions])}
         return {"results": json.dumps(list(self._worker.answer(questions)))}
 
 
-def answer_on_ray(
-    ledger: Ledger,
-    asker: Asker,
-    options: Options,
-    job: BatchJob,
-    limits: Limits,
-    paid: dict[str, float],
-    journals: Path,
-) -> Iterator[Result]:
+def answer_on_ray(worker: Worker, ledger: Ledger, paid: dict[str, float]) -> Generator[Result, None, None]:
+    """Each of Ray's workers is set up as `worker` is."""
+    if not ledger.tally.left:
+        return
+    asker, limits = worker.asker, worker.limits
+    # Workers must not pick a default model of their own.
+    options = replace(asker.options, model=asker.options.model or asker.model_name)
     with _connected(limits) as ray:
         resources = ray.cluster_resources()
         gpus = int(resources.get("GPU", 0)) if asker.model_name.startswith("local:") else 0
         workers = limits.workers or gpus or max(1, int(resources.get("CPU", 1)))
-        size = ROUNDS_A_TASK * (limits.concurrency or concurrency_for(asker))
-        size = max(1, min(size, ledger.tally.left // workers))
+        size = max(1, min(ROUNDS_A_TASK * worker.concurrency, ledger.tally.left // workers))
         tasks = [{"questions": pickle.dumps(task)} for task in _tasks(ledger.pending(), size)]
         gate = ray.remote(num_cpus=0)(Gate).remote(limits, ledger.tally, paid)
-        pool = ray.data.ActorPoolStrategy(
-            min_size=1, max_size=min(workers, len(tasks)), max_tasks_in_flight_per_actor=1
-        )
+        most = min(workers, len(tasks))
+        pool = ray.data.ActorPoolStrategy(min_size=1, max_size=most, max_tasks_in_flight_per_actor=1)
         answered = ray.data.from_items(tasks, override_num_blocks=len(tasks)).map(
             _RayWorker,
-            fn_constructor_args=(_SetUp(options, job, limits, journals, Path.cwd()), gate),
+            fn_constructor_args=(options, worker.job, limits, gate, worker.journals, Path.cwd()),
             compute=pool,
             num_cpus=1,
             num_gpus=min(gpus, 1),
@@ -103,10 +85,8 @@ def answer_on_ray(
                     yield from json.loads(results)
         except ray.exceptions.RayError as error:
             cause = next(line for line in reversed(str(error).splitlines()) if line.strip())
-            raise RelookError(
-                f"Ray's workers failed: {cause} Check that each has relook, the keys and the files. "
-                "Finished answers are kept."
-            ) from None
+            advice = "Check that each has relook, the keys and the files. Finished answers are kept."
+            raise RelookError(f"Ray's workers failed: {cause} {advice}") from None
 
 
 def _tasks(questions: Iterator[Question], size: int) -> Iterator[list[Question]]:
@@ -124,8 +104,7 @@ def _tasks(questions: Iterator[Question], size: int) -> Iterator[list[Question]]
 
 @contextmanager
 def _connected(limits: Limits) -> Iterator[Any]:
-    if not find_spec("ray"):
-        raise InputError('--ray needs Ray. Run pip install ".[cluster]" in the relook checkout.')
+    require("--ray", "ray", extra="cluster")
     os.environ.update(_QUIET)
     if limits.ray == "local":
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system, this keeps it to the loopback address
@@ -153,7 +132,5 @@ def _start(ray: Any, limits: Limits) -> None:
         with patch("ray._private.services.start_api_server", return_value=(None, None)):
             ray.init(limits.ray, logging_level=logging.ERROR, log_to_driver=False, **local)
     except Exception as error:  # Ray raises many kinds.
-        reason = " ".join(str(error).split())[:200]
-        raise InputError(
-            f"Cannot use Ray at '{limits.ray}' ({reason}). Check the address, or give --ray alone."
-        ) from None
+        advice = "Check the address, or give --ray alone."
+        raise InputError(f"Cannot use Ray at '{limits.ray}' ({reason_of(error)}). {advice}") from None

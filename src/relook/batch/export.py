@@ -1,6 +1,5 @@
 """Results as CSV for a spreadsheet, in which text stays text."""
 
-import codecs
 import csv
 from contextlib import suppress
 from pathlib import Path
@@ -18,13 +17,10 @@ COLUMNS = (*TEXTS, "sources", *NUMBERS, *USAGE, *EVIDENCE)
 
 def check_csv_path(path: Path, results: Path) -> None:
     """Only an earlier export may be replaced. Any other file could be the questions, a picture or the user's notes."""
-    header = b""
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                header = file.readline(1000).removeprefix(codecs.BOM_UTF8).strip()
-    names = set(header.decode(errors="replace").split(","))
-    is_replaceable = not path.is_file() or not path.stat().st_size or {"status", "model_calls"} <= names <= {*COLUMNS}
+    is_replaceable = not path.is_file() or not path.stat().st_size
+    if not is_replaceable:
+        with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+            is_replaceable = {"status", "model_calls"} <= set(file.readline(1000).strip().split(",")) <= {*COLUMNS}
     if not is_replaceable or path.resolve() == results.resolve():
         raise InputError(f"--csv would overwrite {path}, which is not a CSV file from relook. Choose another name.")
 
@@ -38,10 +34,6 @@ def write_csv(results: Path, path: Path) -> None:
             writer.writerow(COLUMNS)
             for result in read_results(results):
                 sources = "; ".join(dict.fromkeys(each["url"] or each["title"] for each in result["sources"]))
-                texts = map(_as_text, [*map(result.get, TEXTS), sources])
+                texts = (inert("" if text is None else str(text)) for text in [*map(result.get, TEXTS), sources])
                 numbers = [*map(result.get, NUMBERS), *map(result["usage"].get, USAGE)]
                 writer.writerow([*texts, *numbers, *map(result.get, EVIDENCE)])
-
-
-def _as_text(value: object) -> str:
-    return inert("" if value is None else str(value))

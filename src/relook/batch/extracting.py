@@ -1,9 +1,9 @@
 """Extraction as a batch, so that it resumes, stops at a cost, and runs on Ray."""
 
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 from relook.answering.asker import Asker
@@ -21,17 +21,9 @@ from relook.retrieval.library import Library
 TASK = "extract"
 
 
-@dataclass(frozen=True, slots=True)
-class ExtractJob:
-    schema: Schema
-
-    @property
-    def settings(self) -> Mapping[str, object]:
-        return {"columns": digest(repr(self.schema).encode())}
-
-    def __call__(self, asker: Asker, question: Question, library: Library) -> Result:
-        record, usage = record_of(library, self.schema, asker)
-        return {"question": TASK, "status": "answered", "record": record.to_dict(), "usage": asdict(usage)}
+def extract_one(schema: Schema, asker: Asker, question: Question, library: Library) -> Result:
+    record, usage = record_of(library, schema, asker)
+    return {"question": TASK, "status": "answered", "record": record.to_dict(), "usage": asdict(usage)}
 
 
 def questions_for(files: Sequence[str]) -> list[Question]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from relook.answering.asker import Asker
 from relook.errors import disk_errors
-from relook.models.local.source import find_source
+from relook.models.names import find_source
 
 # Ample against accidents, and short enough to stand on every line of results.
 DIGEST_LENGTH = 24
@@ -36,10 +36,8 @@ def shared_inputs(asker: Asker) -> dict[str, str]:
     options = asker.options
     files = {"graph": options.graph, "examples": options.examples}
     inputs = {name: digest_of_files([Path(path)]) for name, path in files.items() if path}
-    if options.kb:
-        from relook.knowledge.base import open_base
-
-        inputs["knowledge base"] = open_base(options.kb).digest()[:DIGEST_LENGTH]
+    if asker.toolkit.base:
+        inputs["knowledge base"] = asker.toolkit.base.digest()[:DIGEST_LENGTH]
     names = [model.name for answerer in asker.answerers for model in answerer.models]
     if weights := [_weights(name.partition(":")[2].strip()) for name in names if name.startswith("local:")]:
         inputs["weights"] = " ".join(weights)

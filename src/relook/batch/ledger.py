@@ -134,9 +134,7 @@ class Ledger:
             raise InputError(f"{self._path} was made before a change to the {changed}. Choose another --out.")
         row = self._index.execute("select question from asked where id = ?", [_key(result["id"])]).fetchone()
         if row and not _answers(result, question := pickle.loads(row[0])):
-            raise InputError(
-                f"{self._path} answers another question under the id '{result['id']}'. Choose another --out."
-            )
+            raise InputError(f"{self._path} answers another question under the id '{question.id}'. Use another --out.")
         if row and is_provisional(result):
             return None
         if row and used:
@@ -147,13 +145,10 @@ class Ledger:
     def _check_files(self) -> None:
         uses = self._index.execute("select question, file, address from used")
         with ThreadPoolExecutor(FILES_CHECKED_AT_ONCE) as pool:
-            while some := [(pickle.loads(question), *rest) for question, *rest in uses.fetchmany(100)]:
-                for (question, *_), is_same in zip(some, pool.map(lambda use: _is_same_file(*use), some), strict=True):
-                    if not is_same:
-                        raise InputError(
-                            f"{self._path} holds answers about another file named {question.shown_image}. "
-                            "Choose another --out, or delete that file's lines to ask them again."
-                        )
+            while some := uses.fetchmany(100):
+                if changed := next(filter(None, pool.map(_changed_file, *zip(*some, strict=True))), None):
+                    advice = "Choose another --out, or delete that file's lines to ask them again."
+                    raise InputError(f"{self._path} holds answers about another file named {changed}. {advice}")
 
 
 def is_provisional(result: Result) -> bool:
@@ -173,11 +168,14 @@ def _answers(result: Result, question: Question) -> bool:
     return bool(result["question"] == question.text) and is_same_picture
 
 
-def _is_same_file(question: Question, file: str, address: str) -> bool:
+def _changed_file(asked: bytes, file: str, address: str) -> str | None:
+    """The name of a pickled question's file, if it is no longer the one with these digests."""
+    question: Question = pickle.loads(asked)
     try:
-        return digest(read_file(question.source).data) == file
+        is_same = digest(read_file(question.source).data) == file
     except InputError:  # finished files may be cleared away, and signed URLs expire
-        return digest_of_address(question.source) == address
+        is_same = digest_of_address(question.source) == address
+    return None if is_same else str(question.shown_image)
 
 
 def _key(id: object) -> str:

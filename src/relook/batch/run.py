@@ -2,9 +2,8 @@
 
 import sqlite3
 import tempfile
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,11 +11,12 @@ from filelock import FileLock, Timeout
 from relook.answering.asker import Asker
 from relook.answering.options import Options
 from relook.batch import journal
+from relook.batch.cluster import answer_on_ray
 from relook.batch.inputs import digest_of_files, shared_inputs
 from relook.batch.ledger import Ledger, Result, Tally, is_provisional
 from relook.batch.limits import Gate, Limits
 from relook.batch.questions import Question
-from relook.batch.worker import IS_LASTING, BatchJob, JustAsk, Worker
+from relook.batch.worker import IS_LASTING, BatchJob, Worker, just_ask
 from relook.errors import InputError, RelookError
 
 # So many failures in a row, such as a refused key, show that the other questions would fail too.
@@ -31,16 +31,17 @@ def run_batch(
     out: Path,
     options: Options,
     limits: Limits | None = None,
-    job: BatchJob | None = None,
+    job: BatchJob = just_ask,
     watch: Watcher = lambda *_: None,
     given: Sequence[Path] = (),
+    job_settings: Mapping[str, object] | None = None,
 ) -> Tally:
     """Provisional results are tried again. Questions are left over only if the limit on cost was reached.
 
-    `given` holds other files that the job reads, which must not change between runs.
+    `given` holds other files that the job reads. Neither they nor `job_settings` may change between runs.
     """
-    limits, job, asker = limits or Limits(), job or JustAsk(), Asker(options)
-    settings = {**asker.settings, **job.settings}
+    limits, asker = limits or Limits(), Asker(options)
+    settings = {**asker.settings, **(job_settings or {})}
     inputs = shared_inputs(asker) | {path.name: digest_of_files([path]) for path in given}
     try:
         with _workplace(out) as (out, work), closing(Ledger(questions, out, work / "draft")) as ledger:
@@ -50,7 +51,9 @@ def run_batch(
             for id in [id for id in paid if ledger.is_done(id)]:
                 del paid[id]
                 journal.path_of(work, id).unlink()
-            with closing(_results(asker, job, limits, ledger, paid, work)) as results:
+            worker = Worker(asker, job, limits, Gate(limits, ledger.tally, paid), work)
+            answers = answer_on_ray(worker, ledger, paid) if limits.ray else worker.answer(ledger.pending())
+            with closing(answers) as results:
                 for result in _until_hopeless(result for result in results if ledger.is_pending(result["id"])):
                     ledger.add({**result, "settings": settings, "inputs": result.get("inputs", {}) | inputs})
                     if not is_provisional(result):
@@ -67,9 +70,8 @@ def require_finished(tally: Tally, limits: Limits) -> None:
     if tally.left and not (tally.is_cost_known or limits.price):
         raise InputError("--max-cost needs the model's price, which is not known. Give it with --price IN,OUT.")
     if tally.left:
-        raise RelookError(
-            f"Stopped at --max-cost with {tally.left} of {tally.total} questions left. Raise it and rerun to carry on."
-        )
+        left = f"{tally.left} of {tally.total} questions left"
+        raise RelookError(f"Stopped at --max-cost with {left}. Raise it and rerun to carry on.")
     if tally.statuses["error"] == tally.total:
         raise RelookError("Every question failed. Fix the cause above and rerun.")
 
@@ -81,24 +83,8 @@ def _until_hopeless(results: Iterable[Result]) -> Iterator[Result]:
         in_a_row = in_a_row + is_lasting if result["status"] == "error" else 0
         yield result
         if in_a_row == MAX_LASTING_FAILURES:
-            raise RelookError(
-                f"Stopped, since {in_a_row} questions in a row failed. {result['error']} Then rerun to carry on."
-            )
-
-
-def _results(
-    asker: Asker, job: BatchJob, limits: Limits, ledger: Ledger, paid: dict[str, float], work: Path
-) -> Generator[Result, None, None]:
-    if not ledger.tally.left:
-        return
-    if limits.ray:
-        from relook.batch.cluster import answer_on_ray
-
-        # Workers must not pick a default model of their own.
-        options = replace(asker.options, model=asker.options.model or asker.model_name)
-        yield from answer_on_ray(ledger, asker, options, job, limits, paid, work)
-    else:
-        yield from Worker(asker, job, limits, Gate(limits, ledger.tally, paid), work).answer(ledger.pending())
+            why = result["error"]
+            raise RelookError(f"Stopped, since {in_a_row} questions in a row failed. {why} Then rerun to carry on.")
 
 
 @contextmanager

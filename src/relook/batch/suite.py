@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from relook.batch.questions import QUESTIONS_FILE, Question, read_questions
-from relook.batch.scoring import JUDGE, METRICS, infoseek, mmlongbench
-from relook.batch.scoring.forms import bare
+from relook.batch.scoring import JUDGE, METRICS, bare, in_range, same_float
 from relook.errors import InputError
 from relook.files.records import read_text
 
@@ -57,11 +57,11 @@ def score(metric: str, question: Question, answer: str | None, status: str = "an
     if not answer:
         return 0.0
     if metric == "infoseek" and (bounds := question.row.get("range")):
-        return float(infoseek.in_range(answer, *map(float, bounds)))
+        return float(in_range(answer, *map(float, bounds)))
     form = question.row.get("format") if metric == "mmlongbench" else None
     answer = bare(answer) if metric == "chartqa" or form in ("int", "float") else answer
     if form == "float":
-        return float(any(mmlongbench.same_float(answer, truth) for truth in truths))
+        return float(any(same_float(answer, truth) for truth in truths))
     return float(METRICS["exact" if metric == JUDGE else metric](answer, truths))
 
 
@@ -82,20 +82,16 @@ def _own_metric(folder: Path) -> str:
     path = folder / ABOUT_FILE
     if not path.is_file():
         return "near" if "chartqa" in folder.name.lower() else "exact"
-    try:
+    with suppress(ValueError, KeyError, AttributeError):
         about = json.loads(read_text(path))
         if about.get("version", FORMAT_VERSION) == FORMAT_VERSION:
             return str(about["metric"])
-    except (ValueError, KeyError, AttributeError):
-        pass
     raise InputError(f'{path} cannot be read. It should hold the like of {{"version": 1, "metric": "exact"}}.')
 
 
 def _listed(value: object) -> list[str]:
     """Read a list, one value, or a list that a CSV cell holds as JSON."""
     if isinstance(value, str) and value.startswith('["'):
-        try:
+        with suppress(ValueError):
             value = json.loads(value)
-        except ValueError:
-            return [str(value)]
     return [str(each) for each in (value if isinstance(value, list) else [value]) if each not in (None, "")]

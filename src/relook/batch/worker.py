@@ -2,13 +2,13 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Protocol
 
 from relook.answering.asker import Asker
 from relook.answering.sources import library_of
@@ -29,6 +29,9 @@ POLL_SECONDS = 0.1
 # Marks a failed result on its way to the ledger, where it is taken off.
 IS_LASTING = "is_lasting"
 
+BatchJob = Callable[[Asker, Question, Library], Result]
+"""What is done with each question. On Ray, it is copied to every worker."""
+
 
 class SharedFile:
     """Fetched, read and indexed once, for all the questions about it."""
@@ -46,23 +49,8 @@ class SharedFile:
             return self._library
 
 
-class BatchJob(Protocol):
-    """What is done with each question. On Ray, it is copied to every worker."""
-
-    @property
-    def settings(self) -> Mapping[str, object]:
-        """What a rerun must match, besides the asker's own settings."""
-
-    def __call__(self, asker: Asker, question: Question, library: Library) -> Result: ...
-
-
-class JustAsk:
-    @property
-    def settings(self) -> Mapping[str, object]:
-        return {}
-
-    def __call__(self, asker: Asker, question: Question, library: Library) -> Result:
-        return asker.ask(library, question.text).to_dict()
+def just_ask(asker: Asker, question: Question, library: Library) -> Result:
+    return asker.ask(library, question.text).to_dict()
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,25 +61,36 @@ class Worker:
     gate: Gate
     journals: Path
 
-    def answer(self, questions: Iterable[Question]) -> Iterator[Result]:
+    @property
+    def concurrency(self) -> int:
+        """A model on this machine takes one question at a time, and one that waits for it runs down its own clock."""
+        models = self.asker.answerers[0].models
+        takes_many = any(not model.name.startswith(("local:", "ollama:")) or tuning_of(model) for model in models)
+        return self.limits.concurrency or (DEFAULT_CONCURRENCY if takes_many else 1)
+
+    def answer(self, questions: Iterable[Question]) -> Generator[Result, None, None]:
         """Each result as it comes. Once the gate says to stop, the rest of the questions get none."""
         finished, running = SimpleQueue[Result](), 0
-        most = self.limits.concurrency or concurrency_for(self.asker)
         for question, file in _with_files(questions):
             verdict = "wait"
-            while running >= most or (verdict := self.gate.admit(str(question.id))) == "wait":
-                if result := _next(finished):
+            while running >= self.concurrency or (verdict := self.gate.admit(str(question.id))) == "wait":
+                with suppress(Empty):
+                    yield finished.get(timeout=POLL_SECONDS)
                     running -= 1
-                    yield result
             if verdict == "stop":
                 break
             # Daemons, so that Ctrl-C need not wait for a slow server.
             threading.Thread(target=self._answer, args=(question, file, finished), daemon=True).start()
             running += 1
         while running:
-            if result := _next(finished):
+            with suppress(Empty):  # on Windows, Ctrl-C is only noticed between waits
+                yield finished.get(timeout=POLL_SECONDS)
                 running -= 1
-                yield result
+
+    def failure(self, question: Question, why: str) -> Result:
+        strategy, model = self.asker.options.strategy, self.asker.model_name
+        failed = Answer(question=question.text, text=None, status="error", error=why, strategy=strategy, model=model)
+        return failed.to_dict()
 
     def _answer(self, question: Question, file: SharedFile, finished: SimpleQueue[Result]) -> None:
         journal, result = None, {}
@@ -105,8 +104,8 @@ class Worker:
             result["inputs"] = {"file": file.digest, "address": digest_of_address(question.source)}
         except BaseException as error:  # a fault of ours on one picture must not cost the rest
             unexpected = f"relook failed unexpectedly: {type(error).__name__}: {error}"
-            result = failure(self.asker, question, str(error) if isinstance(error, RelookError) else unexpected)
-            result |= {IS_LASTING: True} if isinstance(error, RelookError) and error.is_lasting else {}
+            result = self.failure(question, str(error) if isinstance(error, RelookError) else unexpected)
+            result[IS_LASTING] = isinstance(error, RelookError) and error.is_lasting
             result |= {"usage": asdict(journal.usage)} if journal else {}
         try:
             self.gate.settle(str(question.id), result["usage"]["cost"])
@@ -124,28 +123,7 @@ class Worker:
             time.sleep(self.gate.book_call())
 
 
-def failure(asker: Asker, question: Question, why: str) -> Result:
-    strategy, model = asker.options.strategy, asker.model_name
-    return Answer(
-        question=question.text, text=None, status="error", error=why, strategy=strategy, model=model
-    ).to_dict()
-
-
-def concurrency_for(asker: Asker) -> int:
-    """A model on this machine takes one question at a time, and one that waits for it runs down its own clock."""
-    models = asker.answerers[0].models
-    takes_many = any(not model.name.startswith(("local:", "ollama:")) or tuning_of(model) for model in models)
-    return DEFAULT_CONCURRENCY if takes_many else 1
-
-
 def _with_files(questions: Iterable[Question]) -> Iterator[tuple[Question, SharedFile]]:
     for source, group in groupby(questions, key=lambda question: (question.source, question.page)):
         file = SharedFile(*source)
         yield from ((question, file) for question in group)
-
-
-def _next(finished: SimpleQueue[Result]) -> Result | None:
-    try:
-        return finished.get(timeout=POLL_SECONDS)
-    except Empty:
-        return None

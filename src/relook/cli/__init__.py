@@ -10,22 +10,19 @@ from typing import Annotated
 import typer
 
 from relook import __version__
-from relook.cli.ask import ask
+from relook.cli.ask import ask, search
 from relook.cli.batch import batch
-from relook.cli.collect import collect
 from relook.cli.doctor import doctor
 from relook.cli.eval import evaluate, import_
 from relook.cli.extract import extract
 from relook.cli.kb import kb
 from relook.cli.layout import layout
-from relook.cli.mcp import mcp
 from relook.cli.options import WithOptionalAddress
 from relook.cli.read import read
-from relook.cli.search import search
-from relook.cli.serve import serve
+from relook.cli.serve import mcp, serve
 from relook.cli.study import study
 from relook.cli.terminal import complain, printable
-from relook.cli.train import train
+from relook.cli.train import collect, train
 from relook.errors import InputError, RelookError
 
 INTERRUPTED = 130  # the exit code that typer gives for Ctrl-C

@@ -1,4 +1,4 @@
-"""`relook ask`"""
+"""`relook ask` and `relook search`"""
 
 import json
 import os
@@ -12,7 +12,7 @@ from typer import Argument, Option
 from relook.cli.options import PageOption, answering
 from relook.cli.terminal import page_progress, printable, warn
 from relook.errors import InputError
-from relook.text.words import counted
+from relook.text.words import counted, plural
 
 if TYPE_CHECKING:
     from relook import Answer, Step
@@ -30,18 +30,15 @@ def ask(
     question: Annotated[str, Argument(help="What you want to know, in quotes.")],
     options: "Options",
     page: PageOption = None,
-    out: Annotated[
-        Path | None,
-        Option(metavar="DIR", help="Save trace.json, the marked pictures and report.html in this folder."),
-    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Save trace.json, the pictures and report.html.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the answer as JSON.")] = False,
 ) -> None:
     """Answer one question about one or more files."""
     from relook.readers.workers import start_early
 
     start_early(2 if any(name.lower().endswith(".pdf") for name in files) else 1)
-    from relook.answering.asker import Asker, checked_question
-    from relook.answering.sources import library_of
+    from relook.answering.asker import Asker
+    from relook.answering.sources import checked_question, library_of
     from relook.trace.answer import check_run_folder
     from relook.trace.report import marked_pages
 
@@ -55,8 +52,7 @@ def ask(
     with page_progress() as shown:
         library = library_of(files, page, shown)
         answer = asker.ask(library, question, None, _progress)
-    for warning in answer.warnings:
-        warn(warning)
+    warn(*answer.warnings)
     has_pages = any(document.page_count > 1 for document in library.documents)
     # Printed first, so that an answer that was paid for outlives a full disk.
     print(json.dumps(answer.to_dict(saved=out is not None)) if as_json else printable(_describe(answer, has_pages)))
@@ -79,31 +75,26 @@ def _progress(step: "Step") -> None:
 
 
 def _describe(answer: "Answer", has_pages: bool) -> str:
-    lines = [
-        f"Answer: {'about ' if answer.is_estimate else ''}{answer.shown}"
-        if answer.text
-        else f"Unanswered. {answer.reason}"
-    ]
+    about = "about " if answer.is_estimate else ""
+    lines = [f"Answer: {about}{answer.shown}" if answer.text else f"Unanswered. {answer.reason}"]
     if answer.best_guess:
         lines.append(f"Best guess: {answer.best_guess}")
     if answer.confidence is not None and (answer.text or answer.best_guess):
         doubt = " (unsure: check the evidence)" if answer.text and answer.confidence < SURE else ""
-        lines[-1] += f"\nConfidence: {answer.confidence:.0%}{doubt}"
+        lines.append(f"Confidence: {answer.confidence:.0%}{doubt}")
     if answer.file:
         lines.append(f"File: {answer.file}")
     if answer.page and has_pages:
         pages = sorted({each.page for each in answer.evidence}) or [answer.page]
         is_a_run = len(pages) > 2 and pages[-1] - pages[0] == len(pages) - 1
         told = f"{pages[0]} to {pages[-1]}" if is_a_run else ", ".join(map(str, pages))
-        lines.append(f"Page{'s' if len(pages) > 1 else ''}: {told}")
+        lines.append(f"{plural('Page', len(pages))}: {told}")
     if answer.explanation:
         lines.append(answer.explanation)
     if answer.passages and not answer.text:
         lines += ["", "The passages that fit best:"]
-        lines += [
-            f"  page {passage.page}: {textwrap.shorten(passage.text, MAX_OBSERVATION_SHOWN)}"
-            for passage in answer.passages
-        ]
+        for passage in answer.passages:
+            lines.append(f"  page {passage.page}: {textwrap.shorten(passage.text, MAX_OBSERVATION_SHOWN)}")
     if answer.sources:
         lines += ["", "Sources:"]
     for source in answer.sources:
@@ -124,3 +115,23 @@ def _told(step: "Step") -> str:
     asked = f" “{step.input}”" if step.verdict and step.input else ""
     judged = f"{step.verdict.capitalize()}. {step.finding}".strip() if step.verdict else ""
     return "\n".join(filter(None, [step.thought, f"{step.tool}{asked}: {said}", judged]))
+
+
+def search(
+    files: Annotated[list[str], Argument(help="Documents or pictures: paths, folders or URLs.")],
+    words: Annotated[str, Argument(help="What to look for, in quotes.")],
+    exact: Annotated[bool, Option("--exact", help="List every place that prints these very words.")] = False,
+    limit: Annotated[int | None, Option(metavar="N", help="At most this many: 10, or all with --exact.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print a line of JSON for each passage.")] = False,
+) -> None:
+    """Find the passages that best fit some words."""
+    from relook.answering import searching
+    from relook.answering.sources import library_of
+
+    with page_progress() as shown:
+        found = searching.search(library_of(files, None, shown), words, exact=exact, limit=limit)
+    for passage in found:
+        told = f"{passage.file}, page {passage.page}\n  {passage.text}"
+        print(json.dumps(passage.to_dict()) if as_json else printable(told))
+    if not found:
+        print("Nothing was found.", file=sys.stderr)

@@ -4,16 +4,18 @@ import os
 import shutil
 import socket
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
-from relook.errors import RelookError
+import relook
+from relook.errors import RelookError, reason_of
 from relook.models import catalogue
 from relook.models.names import has_local
-from relook.models.remote.endpoint import PROVIDERS, Endpoint, find_endpoint
+from relook.models.remote.endpoint import PROVIDERS, find_endpoint
 from relook.settings import BUILTIN, cache_folder, config_path, default_model
 
 EXTRAS = {
@@ -22,6 +24,7 @@ EXTRAS = {
     "cluster": (("ray",), "--ray"),
 }
 CONNECT_SECONDS = 3
+SAMPLE = Path(__file__).parents[1] / "web/static/examples/teams.png"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +52,8 @@ def download_all() -> None:
     reader()
     if not has_local():
         return
+    from relook.engine.photos.vision import Glance
     from relook.models.local import detector, likeness, sentences
-    from relook.photoqa.vision import Glance
 
     for load in (sentences.embedder, sentences.reranker, likeness.matcher, detector.detector):
         load()
@@ -59,19 +62,14 @@ def download_all() -> None:
 
 def _reading() -> Diagnosis:
     try:
-        import relook
-
-        answer = relook.ask(
-            Path(__file__).parents[1] / "web/static/examples/teams.png", "Who has the most wins?", model=BUILTIN
-        )
-        fault = None if answer.text == "Ardenne Vélo" else f"it answered {answer.text}"
+        answer = relook.ask(SAMPLE, "Who has the most wins?", model=BUILTIN)
+        if answer.text == "Ardenne Vélo":
+            return Diagnosis("ok", "OCR, the sandbox and the built-in engine answered a sample question")
+        fault = f"it answered {answer.text}"
     except Exception as error:  # a missing system library, or a broken wheel
-        fault = " ".join(str(error).split())[:200]
-    if fault:
-        return Diagnosis(
-            "broken", f"reading a sample table: {fault}", "Install relook again, in a new virtual environment."
-        )
-    return Diagnosis("ok", "OCR, the sandbox and the built-in engine answered a sample question")
+        fault = reason_of(error)
+    advice = "Install relook again, in a new virtual environment."
+    return Diagnosis("broken", f"reading a sample table: {fault}", advice)
 
 
 def _extra(name: str) -> Diagnosis:
@@ -89,9 +87,8 @@ def _default_model() -> Diagnosis:
         if provider in PROVIDERS and model:
             find_endpoint(provider, model)
         elif name != BUILTIN and not (provider == "local" and model and has_local()):
-            return Diagnosis(
-                "broken", f"the default model is {name}, which cannot be used", "Change it, or unset RELOOK_MODEL."
-            )
+            advice = "Change it, or unset RELOOK_MODEL."
+            return Diagnosis("broken", f"the default model is {name}, which cannot be used", advice)
     except RelookError as error:
         return Diagnosis("broken", "the default model", str(error))
     return Diagnosis("ok", f"the default model is {name} (RELOOK_MODEL or {config_path()} changes it)")
@@ -110,26 +107,17 @@ def _provider(name: str, online: bool) -> Diagnosis:
     try:
         endpoint = find_endpoint(name, "MODEL")
     except RelookError as error:
-        has_no_key = "needs a key" in str(error)
-        return Diagnosis(
-            "absent" if has_no_key else "broken",
-            name,
-            f"Set {PROVIDERS[name].key_variables[-1]}." if has_no_key else str(error),
-        )
+        if "needs a key" in str(error):
+            return Diagnosis("absent", name, f"Set {PROVIDERS[name].key_variables[-1]}.")
+        return Diagnosis("broken", name, str(error))
     if not (online or endpoint.is_loopback):
         return Diagnosis("ok", f"{name}: set up for {endpoint.address}", "--online tries to reach it.")
     if _is_reachable(endpoint.address):
         return Diagnosis("ok", f"{name}: {endpoint.address} is reachable")
-    return _out_of_reach(endpoint)
-
-
-def _out_of_reach(endpoint: Endpoint) -> Diagnosis:
-    if endpoint.provider == "ollama" and not os.environ.get(endpoint.url_variable):
-        return Diagnosis(
-            "absent", "ollama: not running", "For a larger model with no key, install Ollama and start it."
-        )
+    if name == "ollama" and not os.environ.get(endpoint.url_variable):
+        return Diagnosis("absent", "ollama: not running", "For a larger model with no key, install and start Ollama.")
     advice = f"Check the network, and {endpoint.url_variable}. Behind a proxy, it may work all the same."
-    return Diagnosis("broken", f"{endpoint.provider}: {endpoint.address} cannot be reached", advice)
+    return Diagnosis("broken", f"{name}: {endpoint.address} cannot be reached", advice)
 
 
 def _stock_model(model: catalogue.StockModel) -> Diagnosis:
@@ -137,31 +125,25 @@ def _stock_model(model: catalogue.StockModel) -> Diagnosis:
 
     what = f"{model.source}, for {model.purpose}"
     files = ("model.safetensors", "model.safetensors.index.json")
-    if Path(model.source).is_dir() or any(
-        isinstance(try_to_load_from_cache(model.source, file), str) for file in files
-    ):
+    cached = (isinstance(try_to_load_from_cache(model.source, file), str) for file in files)
+    if Path(model.source).is_dir() or any(cached):
         return Diagnosis("ok", what)
     size = f"{model.megabytes} MB, " if model.megabytes else ""
     return Diagnosis("absent", what, f"{size}fetched on first use, or now by relook doctor --download")
 
 
 def _hub() -> Diagnosis:
-    from huggingface_hub import constants
+    from huggingface_hub.constants import ENDPOINT
 
-    if _is_reachable(constants.ENDPOINT):
-        return Diagnosis("ok", f"{constants.ENDPOINT} is reachable")
-    return Diagnosis(
-        "absent", f"{constants.ENDPOINT} cannot be reached", "Copy the hub's cache from a machine that can."
-    )
+    if _is_reachable(ENDPOINT):
+        return Diagnosis("ok", f"{ENDPOINT} is reachable")
+    return Diagnosis("absent", f"{ENDPOINT} cannot be reached", "Copy the hub's cache from a machine that can.")
 
 
 def _is_reachable(address: str) -> bool:
     """Nothing is sent: no key, and no request."""
     url = urlsplit(address)
-    try:
-        socket.create_connection(
-            (url.hostname, url.port or (443 if url.scheme == "https" else 80)), CONNECT_SECONDS
-        ).close()
-    except OSError:
-        return False
-    return True
+    port = url.port or (443 if url.scheme == "https" else 80)
+    with suppress(OSError), socket.create_connection((url.hostname, port), CONNECT_SECONDS):
+        return True
+    return False

@@ -11,7 +11,7 @@ from relook.cli.terminal import printable
 
 def doctor(
     download: Annotated[
-        bool, Option("--download", help="Fetch the models, for offline use: 0.3 GB, or 3 GB with [local].")
+        bool, Option("--download", help="Fetch the models, for offline use: 1 GB, or 3.6 GB with [local].")
     ] = False,
     online: Annotated[bool, Option("--online", help="Also try to reach the providers and the model hub.")] = False,
 ) -> None:

@@ -18,13 +18,12 @@ if TYPE_CHECKING:
 Names = list[str] | None
 LimitOption = Annotated[int | None, Option(metavar="N", help="Only the first N questions.")]
 TagsOption = Annotated[Names, Option("--tag", metavar="TAG", help="Only the questions with this tag.")]
-MetricOption = Annotated[
-    str | None,
-    Option(
-        metavar="NAME",
-        help="exact, near, wtq, tabfact, chartqa, vqa, infoseek, mmlongbench or tatqa. By default, the suite's own.",
-    ),
-]
+_METRICS = "exact, near, wtq, tabfact, chartqa, vqa, infoseek, mmlongbench or tatqa. By default, the suite's own."
+MetricOption = Annotated[str | None, Option(metavar="NAME", help=_METRICS)]
+_BENCHMARKS = """vwtq, vwtq_syn, vtabfact, chartqa, chartqa_h_bar, chartqa_v_bar, charxiv, infoseek, okvqa, mmlongbench
+or tatqa."""
+_ABLATIONS = """Add a run with edit=highlight, edit=mask, edit=draw, boxes=given, input=text, input=both,
+pictures-from=MODEL, pipeline, no-graph, no-examples or without=TOOL."""
 
 
 @limited()
@@ -37,22 +36,13 @@ def evaluate(
     strategies: Annotated[
         Names, Option("--strategy", metavar="NAME", help="As for ask. Repeat it; the first is the baseline.")
     ] = None,
-    ablations: Annotated[
-        Names,
-        Option(
-            "--ablate",
-            metavar="NAME",
-            help="Add a run with edit=highlight, edit=mask, edit=draw, boxes=given, input=text, input=both, "
-            "pictures-from=MODEL, pipeline, no-graph, no-examples or without=TOOL.",
-        ),
-    ] = None,
+    ablations: Annotated[Names, Option("--ablate", metavar="NAME", help=_ABLATIONS)] = None,
     limit: LimitOption = None,
     tags: TagsOption = None,
     metric: MetricOption = None,
     judge: Annotated[str | None, Option(metavar="NAME", help="A model that marks the answers instead.")] = None,
     out: Annotated[
-        Path | None,
-        Option(metavar="DIR", help="For the results and report.html; a rerun carries on. A temporary one by default."),
+        Path | None, Option(metavar="DIR", help="For the results and report; a rerun carries on. Temporary by default.")
     ] = None,
 ) -> None:
     """Score strategies, models and ablations side by side."""
@@ -75,13 +65,7 @@ def evaluate(
 
 
 def import_(
-    benchmark: Annotated[
-        str,
-        Argument(
-            help="vwtq, vwtq_syn, vtabfact, chartqa, chartqa_h_bar, chartqa_v_bar, charxiv, infoseek, okvqa, "
-            "mmlongbench or tatqa."
-        ),
-    ],
+    benchmark: Annotated[str, Argument(help=_BENCHMARKS)],
     folder: Annotated[Path, Argument(help="Where its published files are.")],
     out: Annotated[Path, Option(metavar="DIR", help="The new suite.")],
     split: Annotated[str | None, Option(metavar="NAME", help="Such as train. By default, the papers' own.")] = None,

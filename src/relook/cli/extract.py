@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,21 +19,15 @@ if TYPE_CHECKING:
     from relook.batch.limits import Limits
     from relook.extraction.records import Record
 
-_UNUSED = (
-    "strategy kb web web_services min_confidence faithful max_turns graph examples max_steps max_seconds max_tokens"
-)
-
 
 @limited()
-@answering(without=_UNUSED.split())
+@answering(only=("model", "fallback"))
 def extract(
     files: Annotated[list[str], Argument(help="Documents or pictures: paths, folders or URLs.")],
     options: "Options",
     limits: "Limits",
     preset: Annotated[str | None, Option(metavar="NAME", help="Ready-made columns: invoice.")] = None,
-    fields: Annotated[
-        str | None, Option(metavar="LIST", help='Columns, as in "Tenant, Rent:amount, Ends:date".')
-    ] = None,
+    fields: Annotated[str | None, Option(metavar="LIST", help='Columns: "Tenant, Rent:amount, Ends:date".')] = None,
     schema: Annotated[Path | None, Option(metavar="FILE", help="Columns, as a JSON Schema.")] = None,
     to: Annotated[
         Path | None, Option(metavar="FILE", help="Write .xlsx, .csv, .json or .html. A stopped run carries on.")
@@ -40,7 +35,8 @@ def extract(
     as_json: Annotated[bool, Option("--json", help="Print a line of JSON for each file.")] = False,
 ) -> None:
     """Take the same values from many files, into one table."""
-    from relook.batch.extracting import ExtractJob, progress_file, questions_for, records_in
+    from relook.batch.extracting import extract_one, progress_file, questions_for, records_in
+    from relook.batch.inputs import digest
     from relook.batch.run import require_finished, run_batch
     from relook.extraction import outputs
     from relook.extraction.schema import from_fields, from_file, from_preset
@@ -53,12 +49,11 @@ def extract(
         if to.resolve() in (Path(name).resolve() for name in (str(schema or ""), *files)):
             raise InputError(f"--to would overwrite {to}, which is read here. Choose another name.")
         outputs.check_name(to)
-        questions = [
-            question for question in questions if Path(question.image).resolve() != to.resolve()
-        ]  # an earlier run's
+        questions = [each for each in questions if Path(each.image).resolve() != to.resolve()]  # an earlier run's
     with progress_file(to, (wanted, options)) as results:
         with progress() as shown:
-            tally = run_batch(questions, results, options, limits, ExtractJob(wanted), shown)
+            job, columns = partial(extract_one, wanted), {"columns": digest(repr(wanted).encode())}
+            tally = run_batch(questions, results, options, limits, job, shown, job_settings=columns)
         if to:
             outputs.save(records_in(results, questions, wanted), wanted, to)
         doubtful = 0

@@ -44,13 +44,7 @@ def add(
         print(printable(f"skipped {skipped.where}: {skipped.reason}"), file=sys.stderr)
 
     with closing(line):
-        tally = add_sources(
-            base,
-            sources,
-            text_only=text_only,
-            on_progress=lambda so_far: line.show(f"… {_counts(so_far)}"),
-            on_skip=list_skipped,
-        )
+        tally = add_sources(base, sources, text_only, lambda so_far: line.show(f"… {_counts(so_far)}"), list_skipped)
     if not tally.added + tally.updated + tally.unchanged:
         raise InputError("The sources hold nothing that can be added. relook kb add --help lists the kinds it reads.")
     print(f"{_counts(tally)}.")
@@ -91,15 +85,13 @@ def list_(base: Base, as_json: AsJson = False) -> None:
     """List the entries: id, title, kind, number of pictures and source."""
     from relook.knowledge.base.editing import list_entries
 
-    for entry in map(asdict, list_entries(base)):
+    for entry in list_entries(base):
         cells = (" ".join(printable(cell).split()) for cell in entry.values())
         print(json.dumps(entry) if as_json else "\t".join(cells))
 
 
 @kb.command()
-def remove(
-    base: Base, names: Annotated[list[str], Argument(help="Ids, titles, or files and folders that were added.")]
-) -> None:
+def remove(base: Base, names: Annotated[list[str], Argument(help="Ids, titles, or added files and folders.")]) -> None:
     """Remove entries. Their source files are left alone."""
     from relook.knowledge.base.editing import remove_entries
 

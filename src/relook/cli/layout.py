@@ -21,10 +21,7 @@ MAX_COLUMN_WIDTH = 40
 def layout(
     images: Annotated[list[str], Argument(help="Documents or pictures: paths or URLs.")],
     as_json: Annotated[bool, Option("--json", help="Print one line of JSON for each picture.")] = False,
-    csv_file: Annotated[
-        Path | None,
-        Option("--csv", metavar="FILE", help="Write the cells as CSV, or as Excel if the name ends in .xlsx."),
-    ] = None,
+    csv_file: Annotated[Path | None, Option("--csv", metavar="FILE", help="Write the cells: CSV, or .xlsx.")] = None,
     draw: Annotated[Path | None, Option(metavar="FILE", help="Write the picture with the layout drawn on it.")] = None,
     page: options.PageOption = None,
     panel: Annotated[str | None, Option(metavar="TITLE", help="Read one panel of a figure as a chart.")] = None,
@@ -54,8 +51,7 @@ def layout(
             complain(error)
             failed = True
             continue
-        for warning in [*document.warnings, *([f"{document.name}: {found.warning}"] if found.warning else [])]:
-            warn(warning)
+        warn(*document.warnings, found.warning and f"{document.name}: {found.warning}")
         print(json.dumps({"image": image, **found.to_dict()}) if as_json else _describe(image, found), flush=True)
         if draw:
             _write_drawing(document.picture(found.page or 1), found, draw)

@@ -21,26 +21,17 @@ def _option(kind: Any, default: object, metavar: str | None, help: str, *flags: 
     return Annotated[kind, Option(*flags, metavar=metavar, help=help)], default
 
 
+_MODELS = """builtin (the default: no key, and nothing leaves the machine), openai:<name>, anthropic:<name>,
+google:<name>, ollama:<name> or local:<hub id or folder>."""
+_STRATEGIES = """focus edits a table or chart; seek uses tools and searches; auto chooses between them.
+The baselines are plain (one look) and pipeline (the seek tools in a fixed order)."""
+_SERVICES = "Search these instead: wikipedia, wikidata, searxng, brave, google-vision."
 _ANSWERING = {
-    "model": _option(
-        str | None,
-        None,
-        "NAME",
-        "builtin (the default: no key, and nothing leaves the machine), openai:<name>, anthropic:<name>, "
-        "google:<name>, ollama:<name> or local:<hub id or folder>.",
-    ),
-    "strategy": _option(
-        str,
-        "auto",
-        "NAME",
-        "focus edits a table or chart; seek uses tools and searches; auto chooses between them. "
-        "The baselines are plain (one look) and pipeline (the seek tools in a fixed order).",
-    ),
+    "model": _option(str | None, None, "NAME", _MODELS),
+    "strategy": _option(str, "auto", "NAME", _STRATEGIES),
     "kb": _option(Path | None, None, "DIR", "A knowledge base to search, made by relook kb add."),
     "web": _option(bool, False, None, "Search Wikipedia and Wikidata. Queries leave the machine.", "--web"),
-    "web_services": _option(
-        str | None, None, "A,B", "Search these instead: wikipedia, wikidata, searxng, brave, google-vision."
-    ),
+    "web_services": _option(str | None, None, "A,B", _SERVICES),
     "min_confidence": _option(float | None, None, "0-1", "Less sure than this, builtin gives only a best guess."),
     "fallback": _option(str | None, None, "NAME", "A model for the questions that the first leaves unanswered."),
     "faithful": _option(bool, False, None, "focus: only the paper's edits; no zoom, table or cropping.", "--faithful"),
@@ -73,9 +64,9 @@ class WithOptionalAddress(TyperCommand):
         return super().parse_args(ctx, filled)
 
 
-def answering(*, without: Collection[str] = ()) -> Callable[[Command], Command]:
+def answering(*, only: Collection[str] = _ANSWERING, without: Collection[str] = ()) -> Callable[[Command], Command]:
     """Give a command the flags that say how to answer. It gets them as `options`, an `Options`."""
-    return _flags("options", {name: flag for name, flag in _ANSWERING.items() if name not in without}, _as_options)
+    return _flags("options", {name: _ANSWERING[name] for name in only if name not in without}, _as_options)
 
 
 def limited() -> Callable[[Command], Command]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from relook.cli.terminal import printable
+from relook.seek.endings import quote_holding
 from relook.seek.memory import GIVE_UP, GO_BACK, Action, Judgement, Memory, ToolResult
 from relook.seek.offers import Offer, objection
-from relook.seek.quotes import quote_holding
 from relook.text.charsets import storable
 
 

@@ -27,8 +27,7 @@ def read(
     pages: Annotated[str | None, Option(metavar="1-3,7", help="Read only these pages.")] = None,
     only: Annotated[str | None, Option(metavar="tables", help="Skip charts and photos, and print only tables.")] = None,
     titles: Annotated[
-        list[str] | None,
-        Option("--table", metavar="WORDS", help="Only tables with these words in the title. Repeat it."),
+        list[str] | None, Option("--table", metavar="WORDS", help="Only tables with this in the title. Repeat it.")
     ] = None,
     chunks: Annotated[bool, Option("--chunks", help="Print one line of JSON for each chunk, for retrieval.")] = False,
     max_characters: Annotated[int, Option(metavar="N", help="The longest chunk.")] = 1500,
@@ -42,6 +41,7 @@ def read(
 
     start_early(2 if len(files) > 1 or files[0].lower().endswith(".pdf") else 1)
     from relook.document import export
+    from relook.document.export.markup import as_markdown
     from relook.files.paths import with_folders_opened
     from relook.readers.source import open_document
 
@@ -53,8 +53,7 @@ def read(
         raise InputError("--chunks and --json both print JSON lines. Choose one.")
     left_out: list[str] = []
     names = list(with_folders_opened(files, left_out.append))
-    for warning in left_out:
-        warn(warning)
+    warn(*left_out)
     if to:
         if to.exists() and any(Path(name).is_file() and to.samefile(name) for name in names if len(name) < 250):
             raise InputError(f"{to} is one of the files to read. Choose another name, so that it is not overwritten.")
@@ -77,17 +76,14 @@ def read(
                 complain(document)
                 skipped.append(str(document))
                 continue
-            for warning in document.warnings:
-                warn(warning)
-            if titles and (lacking := _lacking(document, titles)):
-                warn(lacking)
+            warn(*document.warnings, _lacking(document, titles or ()))
             if chunks:
                 for chunk in document.chunks(max_characters):
                     print(json.dumps(chunk.to_dict()))
             elif as_json:
                 print(json.dumps(document.to_dict()), flush=True)
             elif not to:
-                print(printable(export.as_markdown([document], names_files=len(names) > 1)), flush=True)
+                print(printable(as_markdown([document], names_files=len(names) > 1)), flush=True)
             if draw:
                 _draw(document, draw, f"{number}-" if len(names) > 1 else "")
             if to:

@@ -1,4 +1,4 @@
-"""`relook serve`"""
+"""`relook serve` and `relook mcp`"""
 
 import re
 import socket
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from relook.cli.options import answering
 from relook.errors import InputError, disk_errors
@@ -37,25 +37,37 @@ def serve(
     """Serve the web page, the HTTP API and an OpenAI-compatible endpoint."""
     import uvicorn
 
+    from relook.files.urls import is_loopback
     from relook.web.app import create_app
-    from relook.web.guard import is_loopback
     from relook.web.jobs import Jobs
     from relook.web.service import Service
 
     if not token and (not is_loopback(host) or allow_host):
-        raise InputError(
-            "Other machines could reach this server, so it needs a token. Set RELOOK_TOKEN, or give --token."
-        )
+        raise InputError("Other machines could reach this server, so it needs a token. Set RELOOK_TOKEN or --token.")
     if token and not re.fullmatch(rf"[\w.~+/=-]{{{MIN_TOKEN_LENGTH},}}", token, re.ASCII):
         raise InputError(f"The token must be at least {MIN_TOKEN_LENGTH} letters, digits or marks among . ~ + / = - _")
     service = Service.offering(options, model or [], kb or [])
     names = [host, socket.gethostname(), *(allow_host or [])] if token else []
     app = create_app(service, Jobs(workers, queue), data or data_folder(), token, names)
     with disk_errors(f"Cannot listen on {host}, port {port}", "Choose another --port or --host."):
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
-        )
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     address = f"http://{shown}:{listener.getsockname()[1]}" + ("" if token else f"/?key={app.state.key}")
     print(f"relook is at {address}  (Ctrl-C stops it)", file=sys.stderr, flush=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)).run([listener])
+
+
+@answering()
+def mcp(
+    options: "Options",
+    folders: Annotated[
+        list[Path] | None, Argument(help="The only folders whose files may be read. The current one by default.")
+    ] = None,
+) -> None:
+    """Give an assistant relook's tools, as an MCP server over stdio."""
+    from relook.answering.asker import Asker
+    from relook.mcp_server.folders import Folders
+    from relook.mcp_server.server import create_server
+
+    create_server(Folders.of(folders or []), Asker(options)).run("stdio")

@@ -77,12 +77,10 @@ def build(
     made = [recording for place in recordings for recording in read_recordings(place)]
     for name, load in ((building.GRAPH_FILE, TransitionGraph.load), (building.EXAMPLES_FILE, load_examples)):
         try:
-            if (out / name).is_file():
-                load(out / name)
+            if (path := out / name).is_file():
+                load(path)
         except InputError:
-            raise InputError(
-                f"This would overwrite {out / name}, which is not relook's. Choose another --out."
-            ) from None
+            raise InputError(f"This would overwrite {path}, which is not relook's. Choose another --out.") from None
     with disk_errors(f"Cannot save to {out}", "Choose another folder."):
         for name, text in building.files_from(made, min_count).items():
             out.mkdir(parents=True, exist_ok=True)

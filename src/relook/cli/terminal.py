@@ -24,8 +24,9 @@ def complain(error: object) -> None:
     print("error:", printable(" ".join(str(error).split())), file=sys.stderr)
 
 
-def warn(warning: object) -> None:
-    print("warning:", printable(warning), file=sys.stderr)
+def warn(*warnings: str | None) -> None:
+    for warning in filter(None, warnings):
+        print("warning:", printable(warning), file=sys.stderr)
 
 
 class StatusLine:

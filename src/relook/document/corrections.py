@@ -6,13 +6,14 @@ its cell when a box is drawn again, or when a later reader counts the rows diffe
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from relook.document.elements import Cell, Chart, Field, Table
 from relook.errors import InputError
 from relook.geometry import Box
 
 Correctable = Table | Chart | Field
+C = TypeVar("C", Table, Chart, Field)
 # Where a field's value stands, as if the field were a row of two cells.
 FIELD_VALUE = (0, 1)
 
@@ -103,41 +104,35 @@ def _positions_on(element: Correctable, page: int) -> Iterator[Position]:
         yield from (position_in(element, row, column) for column in range(len(element.data.columns)))
 
 
-def corrected_table(table: Table, page: int, corrections: Iterable[Correction]) -> Table:
+def corrected(element: C, page: int, corrections: Iterable[Correction]) -> C:
     for correction in corrections:
-        if not (at := position_of(correction, table, page)):
+        if not (at := position_of(correction, element, page)):
             continue
-        cells, old = list(table.cells), table.cell_at(at.row, at.column)
-        if at.row < 0 and table.header_rows > 1:  # the person corrected the column's whole label
-            header = [_cell_at(position_in(table, -1, column)) for column in range(table.width)]
-            cells, old = [*header, *(cell for cell in cells if cell.row >= 0)], header[at.column]
-        cells = [cell for cell in cells if cell is not old]
-        cells.append(replace(old or _cell_at(at), text=correction.text, confidence=1.0, is_corrected=True))
-        table = replace(table, cells=tuple(sorted(cells, key=lambda cell: (cell.row, cell.column))))
-    return table
-
-
-def _cell_at(at: Position) -> Cell:
-    return Cell(row=at.row, column=at.column, page=at.page, box=at.box, text=at.text)
-
-
-def corrected_chart(chart: Chart, corrections: Iterable[Correction]) -> Chart:
-    for correction in corrections:
-        if not (at := position_of(correction, chart, chart.page)):
-            continue
-        grid, categories = [list(row) for row in (*chart.data.rows, chart.data.columns)], list(chart.categories)
-        grid[at.row][at.column] = correction.text
-        if not at.column and 0 <= at.row < len(categories):
-            categories[at.row] = replace(categories[at.row], label=correction.text)
-        data = replace(chart.data, columns=tuple(grid[-1]), rows=tuple(map(tuple, grid[:-1])))
-        chart = replace(chart, data=data, categories=tuple(categories), corrected=chart.corrected | {at[:2]})
-    return chart
-
-
-def corrected_field(field: Field, corrections: Iterable[Correction]) -> Field:
-    for correction in corrections:
-        if position_of(correction, field, field.page):
-            is_ticked = None if field.is_ticked is None else correction.text not in ("", "☐")
+        if isinstance(element, Table):
+            element = _with_cell(element, at, correction.text)
+        elif isinstance(element, Chart):
+            element = _with_value(element, at, correction.text)
+        else:
+            is_ticked = None if element.is_ticked is None else correction.text not in ("", "☐")
             text = correction.text if is_ticked is None else "☑" if is_ticked else "☐"
-            field = replace(field, text=text, is_ticked=is_ticked, confidence=1.0, is_corrected=True)
-    return field
+            element = replace(element, text=text, is_ticked=is_ticked, confidence=1.0, is_corrected=True)
+    return element
+
+
+def _with_cell(table: Table, at: Position, text: str) -> Table:
+    cells, old = list(table.cells), table.cell_at(at.row, at.column)
+    if at.row < 0 and table.header_rows > 1:  # the person corrected the column's whole label
+        header = [Cell(**position_in(table, -1, column)._asdict()) for column in range(table.width)]
+        cells, old = [*header, *(cell for cell in cells if cell.row >= 0)], header[at.column]
+    cells = [cell for cell in cells if cell is not old]
+    cells.append(replace(old or Cell(**at._asdict()), text=text, confidence=1.0, is_corrected=True))
+    return replace(table, cells=tuple(sorted(cells, key=lambda cell: (cell.row, cell.column))))
+
+
+def _with_value(chart: Chart, at: Position, text: str) -> Chart:
+    grid, categories = [list(row) for row in (*chart.data.rows, chart.data.columns)], list(chart.categories)
+    grid[at.row][at.column] = text
+    if not at.column and 0 <= at.row < len(categories):
+        categories[at.row] = replace(categories[at.row], label=text)
+    data = replace(chart.data, columns=tuple(grid[-1]), rows=tuple(map(tuple, grid[:-1])))
+    return replace(chart, data=data, categories=tuple(categories), corrected=chart.corrected | {at[:2]})

@@ -9,17 +9,11 @@ from typing import Any
 from PIL.Image import Image
 
 from relook.document import stitching
-from relook.document.corrections import (
-    Correction,
-    Position,
-    corrected_chart,
-    corrected_field,
-    corrected_table,
-    position_of,
-)
+from relook.document.corrections import Correction, Position, corrected, position_of
 from relook.document.elements import Chart, Element, Field, Figure, Structured, Table
-from relook.document.export import as_markdown, save
+from relook.document.export import save
 from relook.document.export.chunks import Chunk, chunks_of
+from relook.document.export.markup import as_markdown
 from relook.document.furniture import with_furniture
 from relook.document.layout import Layout
 from relook.document.page import Page, PageSource, PageText
@@ -105,7 +99,7 @@ class Document:
 
     @property
     def warnings(self) -> list[str]:
-        """What could not be read, on the pages that have been tried."""
+        """These say what could not be read, on the pages that have been tried."""
         return [page.warning for _, page in sorted(self._read.items()) if page.warning]
 
     @property
@@ -117,7 +111,7 @@ class Document:
         return as_markdown([self])
 
     def chunks(self, max_characters: int = DEFAULT_CHUNK_LENGTH) -> list[Chunk]:
-        """Pieces of Markdown for a retrieval pipeline. A long table is cut between rows, and keeps its header."""
+        """Cut it into Markdown for a retrieval pipeline. A long table is cut between rows, and keeps its header."""
         return chunks_of(self.elements, self.name, max_characters)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -158,7 +152,7 @@ class Document:
             return self._pages[number]
 
     def elements_on(self, number: int) -> list[Element]:
-        """A table that is on other pages too comes whole."""
+        """Return a page's elements. A table that is on other pages too comes whole."""
         with self._lock:
             if number not in self._elements:
                 self._elements[number] = [self._finished(element) for element in self.page(number).elements]
@@ -178,12 +172,11 @@ class Document:
 
     def panel(self, number: int, panel: Region) -> Chart | None:
         figures = (element for element in self.elements_on(number) if isinstance(element, Figure))
-        return next(
-            (c for f in figures for region, c in zip(f.panels, f.charts, strict=True) if region.box == panel.box), None
-        )
+        panels = (pair for figure in figures for pair in zip(figure.panels, figure.charts, strict=True))
+        return next((chart for region, chart in panels if region.box == panel.box), None)
 
     def table_within(self, number: int, box: Box) -> Table | None:
-        """All the words in the box, as one table."""
+        """Read all the words in the box as one table."""
         return self._source.table_within(number, box)
 
     def attachments(self) -> list[bytes]:
@@ -240,7 +233,7 @@ class Document:
         return replace(layout or Layout(kind="other"), page=page, draw_page=lambda: self.picture(number))
 
     def _in_turn(self) -> Iterator[int]:
-        """The numbers, with more pages read ahead the further it goes."""
+        """Yield the page numbers. The further it goes, the more pages it reads ahead."""
         for place, number in enumerate(self.numbers):
             if number not in self._read:
                 self.load(self.numbers[place : place + min(place + 1, 16)])
@@ -252,14 +245,14 @@ class Document:
         if isinstance(element, Figure):
             return replace(element, charts=tuple(chart and self._corrected(chart) for chart in element.charts))
         if isinstance(element, Field):
-            return corrected_field(element, [each for each in self.corrections.get(element.page, ()) if each.place])
+            return corrected(element, element.page, self._corrections_of(element))
         if not isinstance(element, Table):
             return element
         if id(element) not in self._tables:
-            pieces, gaps = stitching.pieces_of(element, self.page, self._chosen)
+            pieces, gaps = stitching.pieces_of(element, self.page, self.numbers)
             table = stitching.joined(pieces, gaps, self.page(pieces[0].page))
             for piece in pieces:
-                table = corrected_table(table, piece.page, self._corrections_of(piece))
+                table = corrected(table, piece.page, self._corrections_of(piece))
             convention = convention_of([self.page(table.page).printed.text], self._convention)
             self._tables |= dict.fromkeys(map(id, pieces), replace(table, convention=convention).with_values())
         return self._tables[id(element)]
@@ -267,9 +260,9 @@ class Document:
     def _corrected(self, chart: Chart) -> Chart:
         convention = convention_of([self.page(chart.page).printed.text], self._convention)
         chart = replace(chart, data=replace(chart.data, convention=convention))
-        return corrected_chart(chart, self._corrections_of(chart))
+        return corrected(chart, chart.page, self._corrections_of(chart))
 
-    def _corrections_of(self, element: Table | Chart) -> list[Correction]:
+    def _corrections_of(self, element: Table | Chart | Field) -> list[Correction]:
         return [each for each in self.corrections.get(element.page, ()) if each.place or self._is_for(each, element)]
 
     def _is_for(self, correction: Correction, element: Element) -> bool:
@@ -290,10 +283,6 @@ class Document:
             return self.numbers
         texts = zip(self.numbers, self.texts(self.numbers), strict=True)
         return [n for n, page in texts if page.is_scan or any(has_words(page.text, title) for title in self.titles)]
-
-    @lazy
-    def _chosen(self) -> set[int]:
-        return set(self.numbers)
 
     @lazy
     def _convention(self) -> Convention:

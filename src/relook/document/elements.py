@@ -51,10 +51,8 @@ class Text(_Placed):
     def box_of(self, words: str) -> Box:
         """Return the box around the lines that hold these words."""
         start = self.text.casefold().find(words.casefold())
-        stops = [*(at for at, _ in self.lines[1:]), len(self.text)]
-        boxes = [
-            box for (at, box), stop in zip(self.lines, stops, strict=False) if at < start + len(words) and start < stop
-        ]
+        spans = zip(self.lines, [*(at for at, _ in self.lines[1:]), len(self.text)], strict=False)
+        boxes = [box for (at, box), stop in spans if at < start + len(words) and start < stop]
         return Box.around(boxes) if boxes and start >= 0 else self.box
 
 
@@ -97,17 +95,14 @@ class Picture(_Titled):
     """The words in it."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Cell:
+@dataclass(frozen=True)
+class Cell(_Placed):
     row: int
     """In the body, from 0. The header's rows count back from -1."""
     column: int
-    page: int = 1
-    box: Box
     text: str
     row_span: int = 1
     column_span: int = 1
-    confidence: float = 1.0
     value: float | None = None
     is_corrected: bool = False
     struck: tuple[tuple[int, str], ...] = ()
@@ -195,7 +190,7 @@ class Table(_Titled):
         return range(start, start + sum(len(part.rows) for part in self.parts if part.page == page))
 
     def on_page(self, page: int) -> "Table":
-        """That page's rows, under the table's header."""
+        """Return the rows that are on this page, under the table's header."""
         if len(self.parts) == 1:
             return self
         (part,), rows = (part for part in self.parts if part.page == page), self.rows_on(page)
@@ -207,14 +202,12 @@ class Table(_Titled):
     def layout(self, page: int | None = None) -> Layout:
         """Return the table as seen on one of its pages, the first by default. A row on another page says so."""
         shown = next((part for part in self.parts if part.page == page), self.parts[0])
-        rows = [(row, None if part is shown else part.page) for part in self.parts for row in part.rows]
+        rows = [replace(row, page=None if part is shown else part.page) for part in self.parts for row in part.rows]
         return Layout(
             kind="table",
             confidence=self.score,
             columns=tuple(replace(c, label=name) for c, name in zip(shown.columns, self.data.columns, strict=True)),
-            rows=tuple(
-                replace(r, label=texts[0], page=on) for (r, on), texts in zip(rows, self.data.rows, strict=True)
-            ),
+            rows=tuple(replace(row, label=texts[0]) for row, texts in zip(rows, self.data.rows, strict=True)),
             data=self.data,
             text_height=self.text_height,
         )
@@ -244,12 +237,14 @@ class Chart(_Titled):
         """The row and column of each value that was measured, not printed."""
         return frozenset((mark.row, mark.column) for mark in self.marks if mark.is_estimate) - self.corrected
 
+    @cached_property
+    def values(self) -> list[list[Value | None]]:
+        return read_values(self.data.rows, self.data.convention)
+
     @property
     def marked_values(self) -> list[dict[str, object]]:
-        """For each mark: its place, its text, its number, and whether that is an estimate."""
-        numbers = [
-            [value and value.number for value in row] for row in read_values(self.data.rows, self.data.convention)
-        ]
+        """Give each mark's place, text and number, and say whether that number is an estimate."""
+        numbers = [[value and value.number for value in row] for row in self.values]
         return [
             {"row": mark.row, "column": mark.column, "page": self.page, "box": mark.box}
             | {"text": self.data.rows[mark.row][mark.column], "value": numbers[mark.row][mark.column]}
@@ -260,10 +255,9 @@ class Chart(_Titled):
     @property
     def as_shown(self) -> Data:
         """The data, with ≈ before each estimate."""
-        rows = (
-            [("≈" if (row, at) in self.estimates else "") + text for at, text in enumerate(texts)]
-            for row, texts in enumerate(self.data.rows)
-        )
+        rows = [list(texts) for texts in self.data.rows]
+        for row, column in self.estimates:
+            rows[row][column] = f"≈{rows[row][column]}"
         return replace(self.data, rows=tuple(map(tuple, rows)))
 
     def box_of(self, row: int, column: int) -> Box:
@@ -288,16 +282,13 @@ class Chart(_Titled):
     def layout(self, page: int | None = None) -> Layout:
         first, last = (self.categories[at].box if self.categories else self.box for at in (0, -1))
         kind: Kind = "hbar" if (first.x1, first.x2) == (last.x1, last.x2) and first != last else "vbar"
+        title = " ".join(filter(None, (self.title, *self.axis_titles)))
+        axis_names = self.axis_titles[0], " ".join(self.axis_titles[1:]).strip()
         return Layout(
             kind=_LAYOUT_KINDS.get(self.chart, kind),
             confidence=self.confidence,
             categories=self.categories,
-            data=replace(
-                self.data,
-                title=" ".join(filter(None, (self.title, *self.axis_titles))),
-                unit=self.unit,
-                axis_names=(self.axis_titles[0], " ".join(self.axis_titles[1:]).strip()),
-            ),
+            data=replace(self.data, title=title, unit=self.unit, axis_names=axis_names),
             series=self.series,
             marks=tuple(replace(mark, is_estimate=(mark.row, mark.column) in self.estimates) for mark in self.marks),
             text_height=self.text_height,
@@ -325,7 +316,7 @@ Element = Text | Field | Picture | Table | Chart | Figure
 
 
 def words_in(element: Element) -> str:
-    """All that it says, as lines of text."""
+    """Return all that the element says, as lines of text."""
     match element:
         case Text():
             return element.text

@@ -22,10 +22,6 @@ def printed_number(margins: str) -> str:
     return next((found[1] for found in numbers if found), "")
 
 
-def is_in_margin(element: Element, page: Page) -> bool:
-    return min(element.box.cy, page.height - element.box.cy) < MARGIN_SHARE * page.height
-
-
 def with_furniture(page: Page, neighbours: Mapping[int, PageText]) -> Page:
     """Text in the margins is running if it is a page number, or if the pages nearby print just the same there.
 
@@ -34,13 +30,12 @@ def with_furniture(page: Page, neighbours: Mapping[int, PageText]) -> Page:
     margins = {step: _squeezed(other.margins) for step, other in neighbours.items()}
 
     def is_repeated(text: str) -> bool:
-        count = sum(
-            any(_holds(other, variant) for variant in _as_on(step, text, page)) for step, other in margins.items()
-        )
-        return count >= max(1, len(margins) // 2)
+        found = (any(_holds(other, each) for each in _as_on(step, text, page)) for step, other in margins.items())
+        return sum(found) >= max(1, len(margins) // 2)
 
     def marked(element: Element) -> Element:
-        if not isinstance(element, Text | Field) or not is_in_margin(element, page):
+        is_in_margin = min(element.box.cy, page.height - element.box.cy) < MARGIN_SHARE * page.height
+        if not isinstance(element, Text | Field) or not is_in_margin:
             return element
         if isinstance(element, Field):
             # Its first appearance stays a field, so that it can be asked about.
@@ -72,6 +67,6 @@ def _holds(margins: str, text: str) -> bool:
 
 
 def _squeezed(text: str) -> str:
-    """Its words and digits, each with a space on both sides."""
+    """Keep only the words and the digits, each with a space on both sides."""
     tokens = re.findall(r"[^\W\d_]+|\d+", text.casefold())
     return f" {' '.join(tokens)} "

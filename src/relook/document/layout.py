@@ -106,7 +106,7 @@ class Layout:
         return as_png(self.drawn(self.draw_page())) if self.draw_page else None
 
     def drawn(self, picture: Image) -> Image:
-        """Its page, with the regions outlined."""
+        """Outline the regions on a picture of the page."""
         return with_outlines(picture, (outline for found in (self, *self.others) for outline in found.outlines()))
 
     def outlines(self) -> list[tuple[Region, Colour]]:

@@ -50,10 +50,8 @@ class Page:
         """Add a warning if some of its words could not be read."""
         if self.warning or not any(UNREADABLE in words_in(element) for element in self.elements):
             return self
-        cause = "They may be blurred, or in a script that OCR does not know."
-        return replace(
-            self, warning=f"Some words on page {self.number} could not be read, and are given as {UNREADABLE}. {cause}"
-        )
+        loss = f"Some words on page {self.number} could not be read, and are given as {UNREADABLE}."
+        return replace(self, warning=f"{loss} They may be blurred, or in a script that OCR does not know.")
 
     @property
     def label(self) -> str:

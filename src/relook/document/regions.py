@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from relook.document.elements import Element, Part, Table, Text
+from relook.document.elements import Cell, Element, Part, Table, Text
 from relook.document.page import Page
 from relook.geometry import Box
 
@@ -20,7 +20,7 @@ def with_drawn_table(page: Page, drawn: Table, box: Box) -> Page:
 
 
 def _outside(table: Table, box: Box) -> Element | None:
-    """The rows and columns that have a cell outside the box. Too few to be a table, they are text."""
+    """Keep the rows and columns that have a cell outside the box. If they are too few for a table, they are text."""
     left = [cell for cell in table.cells if not box.holds_centre_of(cell.box)]
     if not left:
         return None
@@ -28,17 +28,14 @@ def _outside(table: Table, box: Box) -> Element | None:
     columns = sorted({cell.column for cell in left})
     if not rows or len(columns) < 2:
         return Text(page=table.page, box=Box.around(c.box for c in left), text=" ".join(c.text for c in left))
-    cells = [
-        replace(
-            cell,
-            row=rows.index(cell.row) if cell.row >= 0 else cell.row,
-            column=columns.index(cell.column),
-            row_span=sum(row < 0 or row in rows for row in range(cell.row, cell.row + cell.row_span)),
-            column_span=sum(column in columns for column in range(cell.column, cell.column + cell.column_span)),
-        )
-        for cell in table.cells
-        if cell.column in columns and (cell.row < 0 or cell.row in rows)
-    ]
+
+    def moved(cell: Cell) -> Cell:
+        down = sum(row < 0 or row in rows for row in range(cell.row, cell.row + cell.row_span))
+        across = sum(column in columns for column in range(cell.column, cell.column + cell.column_span))
+        row = rows.index(cell.row) if cell.row >= 0 else cell.row
+        return replace(cell, row=row, column=columns.index(cell.column), row_span=down, column_span=across)
+
+    cells = [moved(cell) for cell in table.cells if cell.column in columns and (cell.row < 0 or cell.row in rows)]
     (whole,), around = table.parts, Box.around(cell.box for cell in left)
     part = Part(whole.page, tuple(whole.columns[at] for at in columns), tuple(whole.rows[at] for at in rows))
     return replace(table, box=around, cells=tuple(cells), parts=(part,))

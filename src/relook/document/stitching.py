@@ -7,7 +7,7 @@ from math import prod
 
 from relook.document.elements import Element, Picture, Table, Text
 from relook.document.page import Page
-from relook.geometry import Box, Region
+from relook.geometry import Region
 from relook.text.numbers import parse_quantity
 
 MAX_LOGO_SHARE = 0.02
@@ -20,8 +20,10 @@ _CONTINUED = re.compile(r"\bcont(?:inued|inuation|'d|\.)|\bcarried forward|\bbro
 _INTERIM = re.compile(r"sub|page|forward|so far|running", re.I)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
+PageAt = Callable[[int], Page]
 
-def pieces_of(table: Table, page: Callable[[int], Page], numbers: Collection[int]) -> tuple[list[Table], list[int]]:
+
+def pieces_of(table: Table, page: PageAt, numbers: Collection[int]) -> tuple[list[Table], list[int]]:
     """Find all the pieces of the table that this is a piece of, and the unread pages that may hold more of it."""
     if page(table.page).is_typeset:
         return _typeset_pieces(table, page, numbers)
@@ -41,9 +43,7 @@ def pieces_of(table: Table, page: Callable[[int], Page], numbers: Collection[int
     return pieces, sorted(set(gaps))
 
 
-def _typeset_pieces(
-    table: Table, page: Callable[[int], Page], numbers: Collection[int]
-) -> tuple[list[Table], list[int]]:
+def _typeset_pieces(table: Table, page: PageAt, numbers: Collection[int]) -> tuple[list[Table], list[int]]:
     def tables_on(number: int) -> list[Table]:
         return [e for e in page(number).elements if isinstance(e, Table)] if number in numbers else []
 
@@ -58,10 +58,8 @@ def _typeset_pieces(
     return pieces, sorted(n for n in (*ends, *(piece.page for piece in pieces)) if page(n).is_incomplete)
 
 
-def _pages_beyond(
-    number: int, way: int, page: Callable[[int], Page], numbers: Collection[int]
-) -> tuple[list[Page], Page | None]:
-    """The pages that follow or precede with nothing of substance on them, and the first that has something."""
+def _pages_beyond(number: int, way: int, page: PageAt, numbers: Collection[int]) -> tuple[list[Page], Page | None]:
+    """Skip the pages in this direction that hold nothing of substance. Return them, and the page after them."""
     skipped: list[Page] = []
     while (number := number + way) in numbers and len(skipped) <= MAX_PAGES_SKIPPED:
         if not _are_asides(_content(page(number))):
@@ -72,10 +70,9 @@ def _pages_beyond(
 
 def _last_table(page: Page) -> Table | None:
     """The table that nothing of substance follows."""
-    content = [e for e in _content(page) if not (isinstance(e, Text) and e.role == "note")]
-    places = [at for at, element in enumerate(content) if isinstance(element, Table)]
-    table = content[places[-1]] if places and _are_asides(content[places[-1] + 1 :]) else None
-    return table if isinstance(table, Table) else None
+    backwards = [e for e in reversed(_content(page)) if not (isinstance(e, Text) and e.role == "note")]
+    table = next((element for element in backwards if isinstance(element, Table)), None)
+    return table if table and _are_asides(backwards[: backwards.index(table)]) else None
 
 
 def _first_table(page: Page) -> Table | None:
@@ -106,12 +103,11 @@ def _is_a_sentence(text: str) -> bool:
 
 
 def _own_title(table: Table, page: Page) -> str:
-    """Its title without the running header, which may stand just over it."""
+    """Return the table's title without the running header, which may stand just over it."""
     title = table.title
     for element in page.elements:
-        if isinstance(element, Text) and element.role == "running":
-            is_over = element.box.y1 < table.box.y1
-            title = f"{title} ".removeprefix(f"{element.text} ").strip() if is_over else title
+        if isinstance(element, Text) and element.role == "running" and element.box.y1 < table.box.y1:
+            title = f"{title} ".removeprefix(f"{element.text} ").strip()
     return title
 
 
@@ -171,7 +167,7 @@ def joined(pieces: Sequence[Table], gaps: Sequence[int], page: Page) -> Table:
         keeps_header = _is_headed_by_data(piece) and piece.data.columns != first.data.columns
         if keeps_header:
             top = piece.box._replace(y2=part.rows[0].box.y1) if part.rows else piece.box
-            part = replace(part, rows=(Region("", Box(*top)), *part.rows))
+            part = replace(part, rows=(Region("", top), *part.rows))
         cells += [replace(c, row=c.row + start + keeps_header) for c in piece.cells if keeps_header or c.row >= 0]
         parts.append(part)
     return replace(

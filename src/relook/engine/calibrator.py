@@ -1,5 +1,6 @@
 """Weigh all the candidates against each other and against "none", and give each answer its chance of being right."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,15 +16,15 @@ from relook.engine.question import Question
 from relook.engine.reading import Opinion
 from relook.engine.retrieve import Ranking
 from relook.models.loglinear import Traits, log_odds
+from relook.retrieval.intents import OTHER_INTENTS
 from relook.retrieval.shortlist import Shortlist, words_asked
 from relook.tableqa.answers import Key, key_of
-from relook.text.words import STOP_WORDS, words_of
+from relook.text.words import words_of
 
 WEIGHTS_FILE = Path(__file__).parent / "weights" / "calibrator.npz"
 
 # What these say of the question counts differently for each kind of candidate.
 _BY_KIND = ("wants a value", "wants a sentence", "is one table", "has a measure", "best is prose")
-MIN_SHARED_WORDS = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +36,12 @@ class Pool:
 
     @property
     def lead(self) -> Candidate:
-        """The one that explains it. An unsure program gives way, and so does a formula that was not needed."""
+        """The member that explains the answer. An unsure program or a needless formula comes last."""
 
         def place(candidate: Candidate) -> tuple[bool, int]:
-            is_weak = (candidate.kind == "program" and candidate.outcome.confidence < 0.5) or (
-                candidate.kind == "measure" and (len(candidate.facts) == 1 or bool(candidate.traits["is printed"]))
-            )
-            return is_weak or bool(candidate.outcome.reason), get_args(Kind).index(candidate.kind)
+            is_unsure = candidate.kind == "program" and candidate.outcome.confidence < 0.5
+            is_needless = candidate.kind == "measure" and (len(candidate.facts) == 1 or candidate.traits["is printed"])
+            return bool(is_unsure or is_needless or candidate.outcome.reason), get_args(Kind).index(candidate.kind)
 
         return min(self.members, key=place)
 
@@ -70,42 +70,26 @@ def pools_of(
 
 
 def chances(pools: Sequence[Pool]) -> list[float]:
-    """What they leave of one is the chance that none is right."""
-    weights = _weights()
-    inputs = np.array(
-        [[pool.traits.get(name, 0.0) for name in weights["names"].tolist()] for pool in pools], np.float32
-    )
+    """Return each pool's chance of being right. The rest is the chance that none is."""
+    weights, names = _weights(), _weights()["names"].tolist()
+    inputs = np.array([[pool.traits.get(name, 0.0) for name in names] for pool in pools], np.float32)
     hidden = np.tanh(inputs @ weights["hidden"] + weights["biases"])
     odds = np.exp(inputs @ weights["linear"] + hidden @ weights["output"] + weights["bias"])
     return list(map(float, odds / (1 + odds.sum())))
 
 
-def says_the_same(one: Candidate, other: Candidate) -> bool:
-    """Two quotes from one place, which are cut a few words apart but have the same figures."""
-    if not (one.span and other.span and one.sources[0] is other.sources[0]):
-        return one is other
-    if one.span[1] <= other.span[0] or other.span[1] <= one.span[0]:
-        return False
-    mine, theirs = (set(words_of(candidate.answer)) - STOP_WORDS for candidate in (one, other))
-    figures = [{word for word in words if word[0].isdigit()} for words in (mine, theirs)]
-    is_close = 2 * len(mine & theirs) >= MIN_SHARED_WORDS * (len(mine) + len(theirs))
-    return figures[0] == figures[1] and (is_close or (bool(figures[0]) and len(mine ^ theirs) <= 2))
-
-
 def _of_the_question(question: Question, ranking: Ranking, candidates: Sequence[Candidate]) -> Traits:
     intents, first = ranking.intents, ranking.ranked[0]
-    sizes: dict[int, int] = {}
+    sizes = Counter[int]()
     for _, passage in ranking.every:
-        sizes[id(passage.element)] = sizes.get(id(passage.element), 0) + len(passage.text)
+        sizes[id(passage.element)] += len(passage.text)
+    measures = [candidate for candidate in candidates if candidate.kind == "measure" and candidate.answer]
     near = Shortlist(source.passage.text for source in ranking.ranked).likeness(words_asked(question.text))
     programs = [candidate.outcome.confidence for candidate in candidates if candidate.kind == "program"]
     return {
-        **{f"wants a {name}": log_odds(intents[name]) / 3 for name in ("value", "sentence", "claim", "program")},
+        **{f"wants a {name}": log_odds(intents[name]) / 3 for name in OTHER_INTENTS},
         "wants ticks": sum(chance for name, chance in intents.items() if "ticked" in name),
-        "has a measure": any(
-            candidate.kind == "measure" and candidate.answer and sum(candidate.traits.values()) < 0.9
-            for candidate in candidates
-        ),
+        "has a measure": any(sum(measure.traits.values()) < 0.9 for measure in measures),
         "wants yes or no": question.wants_yes_or_no,
         "best passage": first.scored.relevance / 3,
         "best fact": max(-9.0, ranking.slots[0].score if ranking.slots else -9.0) / 3,
@@ -147,16 +131,13 @@ def _of_the_answer(question: Question, ranking: Ranking, lead: Candidate) -> Tra
 
 
 def _of_its_place(members: Sequence[Candidate], candidates: Sequence[Candidate]) -> Traits:
-    """What the ranker and the reader make of its words, even where they would have cut them otherwise."""
+    """Return what the ranker and the reader think of the answer's words, even if they would cut them otherwise."""
     placed = [(member.sources[0], member.span) for member in members if member.span]
     if not placed:
         return {}
     traits = {"words": max(-12.0, *(source.scored.of(span)[0] for source, span in placed)) / 3}
-    for other in reversed(
-        [candidate for candidate in candidates if candidate.kind in ("fact", "span") and candidate.span]
-    ):
-        assert other.span
-        if any(s is other.sources[0] and span[0] < other.span[1] and other.span[0] < span[1] for s, span in placed):
+    for other in reversed(candidates):
+        if other.kind in ("fact", "span") and any(map(other.overlaps, members)):
             traits |= {f"overlaps a {other.kind}": 1.0, f"chance of that {other.kind}": other.traits["chance"] / 2}
     return traits
 

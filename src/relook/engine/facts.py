@@ -1,10 +1,12 @@
-"""One printed value, with the labels that say what it is."""
+"""One printed value with the labels that say what it is, and the passage that holds it."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Literal
 
+from relook.document.elements import Element, Text
 from relook.geometry import Box
 from relook.text.conventions import Convention
 from relook.text.dates import day_in
@@ -12,6 +14,9 @@ from relook.text.numbers import CURRENCY, Quantity, read_quantity
 from relook.text.words import CARDINALS, MONTHS, plain
 
 Span = tuple[int, int]
+
+# In characters.
+MAX_LEAD = 70
 
 TICKS, CROSSES = frozenset("✓✔☑✅√☒"), frozenset("✗✘✕×☐❌")
 
@@ -33,24 +38,24 @@ _ADDRESS = r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|(?:https?://|www\.)\S*\w"
 _VALUE = re.compile(rf"(?<![\w.,/-])(?:{_ADDRESS}|{_DATE}|{_TIME}|{_AMOUNT}|{_CODE})(?![\w/]|-\w|[.,]\d)")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class Fact:
-    """A cell, a chart's mark, a field, a tick, a short line of text, or a figure in a sentence."""
+    """A cell, a chart's mark, a field, a tick, a short line of text, or a number in a sentence."""
 
     text: str
     """As printed."""
     value: float | date | bool | None
     span: Span
     """Where its passage's text says it, with its label if that is next to it."""
+    page: int
+    box: Box
+    confidence: float
     labels: tuple[str, ...] = ()
     """Its section, row and column, or its field's label."""
     year: int | None = None
     scale: float | None = None
     """What the number is printed in, such as 1000, if its table says so."""
     cell: tuple[int, int] | None = None
-    page: int
-    box: Box
-    confidence: float
     is_estimate: bool = False
     doubt: str = ""
     """Why its value may be read in two ways."""
@@ -72,8 +77,41 @@ class Fact:
         return "%" in self.text or "percent" in self.text
 
 
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """A row, a field, a short block, or a few sentences."""
+
+    kind: Literal["row", "field", "line", "prose"]
+    element: Element
+    page: int
+    box: Box
+    text: str
+    start: int
+    """Where its own words start. Before them come the title or heading that it stands under."""
+    facts: tuple[Fact, ...]
+
+    @property
+    def body(self) -> str:
+        return self.text[self.start :]
+
+    def box_of(self, span: Span) -> Box:
+        if isinstance(self.element, Text):
+            return self.element.box_of(self.text[slice(*span)])
+        return next((fact.box for fact in self.facts if fact.span[0] <= span[0] < fact.span[1]), self.box)
+
+
+def lead_of(*headings: str) -> str:
+    """Return what a passage starts with, to say what it stands under."""
+    joined = " / ".join(dict.fromkeys(" ".join(heading.split()) for heading in headings if heading.strip()))
+    return f"{joined} | " if joined else ""
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
 def value_of(text: str, convention: Convention) -> float | date | bool | None:
-    """The one tick, date or number that a text is."""
+    """Return the one tick, date or number that a text is."""
     if text in TICKS | CROSSES:
         return text in TICKS
     if quantity := read_quantity(text):
@@ -92,5 +130,5 @@ def doubt_of(text: str, convention: Convention) -> str:
 
 
 def value_spans(text: str) -> Iterator[Span]:
-    """Where a text has dates, times, amounts, codes and addresses on the internet."""
+    """Find the dates, times, amounts, codes and internet addresses in a text."""
     return (found.span() for found in _VALUE.finditer(text))

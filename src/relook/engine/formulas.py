@@ -3,7 +3,7 @@
 import ast
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -15,6 +15,7 @@ from relook.settings import config_path
 from relook.text.calculator import calculate
 from relook.text.periods import without_years
 from relook.text.search import terms
+from relook.text.words import has_run
 
 FILE_NAME = "formulas.toml"
 UNITS = ("ratio", "percent", "amount")
@@ -54,50 +55,38 @@ class Formula:
         return ast.unparse(self.expression).replace("_", " ")
 
 
+Named = tuple[Formula, str]
+"""A formula, with the name that a question uses for it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Formulas:
     items: dict[str, list[str]]
     formulas: dict[str, Formula]
 
-    def named_in(self, question: str) -> tuple[Formula, str] | None:
-        """With the name that is used for it. The longest wins, so `gross profit margin` is not `profit margin`."""
+    def named_in(self, question: str) -> Named | None:
+        """Find the formula that is named. The longest name wins, so `gross profit margin` is not `profit margin`."""
         if quotient := self._quotient_in(question):
             return quotient, quotient.names[0]
-        asked = f" {' '.join(term for term in terms(question) if term != 'percent')} "
-        named = [(f, name) for f in self.formulas.values() for name in f.names if f" {' '.join(terms(name))} " in asked]
-        return max(named, key=lambda pair: len(terms(pair[1])), default=None)
+        named = [(formula, name) for formula in self.formulas.values() for name in formula.names]
+        return _longest_in([term for term in terms(question) if term != "percent"], named)
 
-    def item_in(self, question: str) -> tuple[Formula, str] | None:
-        """The same for an item, which a statement may print under another of its labels."""
-        asked = f" {' '.join(terms(question))} "
-        named = [
-            (key, name)
-            for key, labels in self.items.items()
-            for name in labels
-            if f" {' '.join(terms(name))} " in asked
-        ]
-        if not (found := max(named, key=lambda pair: len(terms(pair[1])), default=None)):
-            return None
-        return Formula("", (found[1],), ast.Name(found[0]), "amount"), found[1]
+    def item_in(self, question: str) -> Named | None:
+        """Find the item that is named. A statement may print it under another of its labels."""
+        labels = ((key, name) for key, names in self.items.items() for name in names)
+        named = [(Formula("", (name,), ast.Name(key), "amount"), name) for key, name in labels]
+        return _longest_in(terms(question), named)
 
     def _quotient_in(self, question: str) -> Formula | None:
-        """One known thing over another, as in `the ratio of sales to working capital`."""
+        """Make a formula of one known thing over another, as in `the ratio of sales to working capital`."""
         said = " ".join(_PERIOD.sub(" ", without_years(question)).split())
-        keys = {
-            tuple(terms(name)): key for key, names in self.items.items() for name in (*names, key.replace("_", " "))
-        }
+        keys = {tuple(terms(name)): key for key, names in self.items.items() for name in (*names, key)}
         keys |= {tuple(terms(name)): formula.key for formula in self.formulas.values() for name in formula.names}
         for pattern, unit in _QUOTIENTS:
             if found := pattern.search(said):
                 over, under = (_operand(terms(found[side]), keys) for side in ("over", "under"))
                 name = f"{found['over']} to {found['under']}".removeprefix("the ")
-                if (
-                    over
-                    and under
-                    and not any(
-                        terms(name) == terms(known_name) for f in self.formulas.values() for known_name in f.names
-                    )
-                ):
+                if over and under and keys.get(tuple(terms(name))) not in self.formulas:
                     return Formula("", (name,), ast.parse(f"{over} / {under}", mode="eval").body, unit)
         return None
 
@@ -108,7 +97,7 @@ class Formulas:
                 yield from self.items_of(self.formulas[key], (*within, key))
 
     def value(self, formula: Formula, lookup: Lookup) -> float | None:
-        """None if an item is missing. A printed item is preferred to a formula of the same key."""
+        """Return None if an item is missing. A printed item is preferred to a formula of the same key."""
 
         def of(node: ast.expr, back: int, within: tuple[str, ...]) -> float:
             return calculate(node, lambda part: known(part, back, within))
@@ -131,8 +120,13 @@ class Formulas:
             return None
 
 
+def _longest_in(asked: Sequence[str], named: Sequence[Named]) -> Named | None:
+    said = (pair for pair in named if has_run(asked, terms(pair[1])))
+    return max(said, key=lambda pair: len(terms(pair[1])), default=None)
+
+
 def _operand(said: list[str], keys: dict[tuple[str, ...], str]) -> str | None:
-    """As a formula would have it."""
+    """Write the words as the operand of a formula, if they name an item or a formula."""
     if said[:1] == terms("average") and (key := _operand(said[1:], keys)):
         return f"average({key})"
     key = keys.get(tuple(said)) or keys.get(tuple(word for word in said if word not in terms("total balance")))

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from relook.document.elements import Figure, Picture, Structured, Table, words_in
 from relook.document.layout import TRUSTED, Layout, unique_labels
 from relook.engine.candidates import Candidate
-from relook.engine.figures import counts_panels, needs_a_look
+from relook.engine.charts import counts_panels, needs_a_look
 from relook.engine.marking import Script, box_edit, cell_edits
 from relook.engine.panels import across_panels, named_panel, with_titles_whole
+from relook.engine.photos.vision import look_once
 from relook.engine.verdict import ADVICE, refusal, verdict_on
 from relook.engine.weighing import weigh
 from relook.focus.loop import focus
@@ -19,10 +20,9 @@ from relook.focus.workbench import Workbench
 from relook.geometry import Box
 from relook.models import Model
 from relook.models.names import has_local
-from relook.photoqa.vision import look_once
 from relook.retrieval.library import Found, Hit, Library, Place
 from relook.tableqa.solving import DEFAULT_MIN_CONFIDENCE
-from relook.text.words import stems_of
+from relook.text.words import has_run, stems_of
 from relook.trace.answer import Ending, Evidence, Step
 
 MAX_PAGES_MARKED, MAX_BOXES = 12, 60
@@ -70,7 +70,7 @@ class Inquiry:
         return verdict_on(weighing, self.library, floor), weighing.answers[0][1] if weighing.answers else None
 
     def _unread(self) -> str | None:
-        """That the answer may be in a part that was not understood, which is not the same as its not being there."""
+        """Say so if the answer may be in a part of the page that was not understood."""
         hits = self.found.hits
         largest = max((hit.element for hit in hits), key=lambda element: element.box.area, default=None)
         if largest is None:
@@ -96,25 +96,17 @@ class Inquiry:
     def _mark_places(self, thought: str, evidence: Sequence[Evidence]) -> None:
         documents = {document.name: document for document in self.library.documents}
         for file, page in list(dict.fromkeys((place.file, place.page) for place in evidence))[:MAX_PAGES_MARKED]:
-            edit = box_edit(
-                thought, _boxes_of([place for place in evidence if (place.file, place.page) == (file, page)])
-            )
-            self._mark(Place(documents[file], page), Layout(kind="other"), [edit])
+            boxes = _boxes_of([place for place in evidence if (place.file, place.page) == (file, page)])
+            self._mark(Place(documents[file], page), Layout(kind="other"), [box_edit(thought, boxes)])
 
     def _mark(self, place: Place, layout: Layout, edits: Sequence[Decision]) -> None:
         if edits and self.max_turns:
-            with Workbench(
-                Scene(place.document.picture(place.page), layout), faithful=True, edit=self.only_edit
-            ) as bench:
-                focus(
-                    Script(edits),
-                    bench,
-                    self.max_turns,
-                    lambda step: self.record(step.on(place.document.name, place.page)),
-                )
+            scene, name = Scene(place.document.picture(place.page), layout), place.document.name
+            with Workbench(scene, faithful=True, edit=self.only_edit) as bench:
+                focus(Script(edits), bench, self.max_turns, lambda step: self.record(step.on(name, place.page)))
 
     def _on_figure(self, hit: Hit) -> Ending | None:
-        """None if it names no one panel, and the panels' values may settle it."""
+        """Answer from the one panel that is named. Return None if there is none, and the values may settle it."""
         assert isinstance(hit.element, Figure)
         layout = self.given_layout or hit.element.layout()
         place, panels = hit.place, targets_in(layout)["subplots"]
@@ -140,17 +132,15 @@ class Inquiry:
 
     def _look(self, question: str, place: Place, box: Box | None = None) -> Ending:
         if not has_local():
-            return Ending(
-                reason=f'The numbers do not settle this. With pip install ".[local]", a small model looks. {ADVICE}'
-            )
+            reason = 'The numbers do not settle this. With pip install ".[local]", a small model looks.'
+            return Ending(reason=f"{reason} {ADVICE}")
         picture = place.document.picture(place.page)
         seen = look_once(self.eyes, picture.crop(box), question)
         if self.min_confidence and seen.answer:
             reason = "The numbers do not settle this, and the small vision model cannot say how sure it is."
             return Ending(reason=f"{reason} {ADVICE}", best_guess=seen.answer)
-        read = {f" {' '.join(stems_of(words_in(element)))} " for element in place.document.elements_on(place.page)}
-        said = f" {' '.join(stems_of(seen.answer or ''))} "
-        if seen.answer and self.min_confidence != 0 and not any(said in text for text in read):
+        read = (stems_of(words_in(element)) for element in place.document.elements_on(place.page))
+        if seen.answer and self.min_confidence != 0 and not any(has_run(one, stems_of(seen.answer)) for one in read):
             reason = "The small vision model's answer is not among the words and values that were read."
             return Ending(reason=f"{reason} {ADVICE}", best_guess=seen.answer)
         looked_at = Evidence(place.document.name, place.page, box or Box(0, 0, *picture.size), "")

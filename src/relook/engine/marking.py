@@ -10,8 +10,9 @@ from relook.focus.replies import Decision
 from relook.focus.targets import Target, targets_in
 from relook.focus.workbench import MAX_LABELS
 from relook.geometry import Box
+from relook.tableqa.outcome import Outcome
 from relook.tableqa.phrases import listing
-from relook.tableqa.solving import Outcome
+from relook.text.words import plural
 
 # Longer lists of labels would not fit in an action, and are given by their places.
 MAX_LABELS_LENGTH = 2000
@@ -28,7 +29,7 @@ class Script:
 
 
 def cell_edits(outcome: Outcome, layout: Layout) -> list[Decision]:
-    """The columns, then the rows: the answer's cells are where the two marks cross."""
+    """Mark the columns and then the rows. The answer's cells are where the two marks cross."""
     decisions: list[Decision] = []
     first = next((at for at, row in enumerate(layout.rows) if row.page is None), 0)
     for target, regions in targets_in(layout).items():
@@ -36,7 +37,7 @@ def cell_edits(outcome: Outcome, layout: Layout) -> list[Decision]:
         if places := [place for place in wanted if 0 <= place < len(regions)][:MAX_LABELS]:
             labels = [regions[place].label for place in places]
             named = [label for label in labels if not re.fullmatch(r"#\d+", label)] or labels
-            about = f"The question is about the column{'s' * (len(named) > 1)} {listing(named, 'marked here')}."
+            about = f"The question is about the {plural('column', len(named))} {listing(named, 'marked here')}."
             effect, picture = "draw" if target == "rows" else "highlight", "marked" if decisions else "image_1"
             listed = repr(labels) if len(repr(labels)) < MAX_LABELS_LENGTH else _by_place(target, places)
             code = f"marked = focus_on_{target}_with_{effect}({picture}, {listed}, {target}_bbox)\ndisplay(marked)"

@@ -1,35 +1,25 @@
 """What is printed beside a value and above it. On a form that is its label, wherever the reading order puts it."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from relook.document.elements import Element, Field, Table, Text
 from relook.geometry import Box
+from relook.text.rows import is_worded
 
 # In heights of the value's own line.
 MAX_GAP_ABOVE = 2.5
-_WORD = re.compile(r"[^\W\d_]{3}")
-
-
-def has_words(text: str) -> bool:
-    return bool(_WORD.search(text))
-
-
-def starts_with_names(rows: Sequence[Sequence[str]]) -> bool:
-    """Each row's first cell has words, and no two are the same."""
-    return len({row[0] for row in rows if has_words(row[0])}) == len(rows)
 
 
 class Neighbours:
     def __init__(self, elements: Iterable[Element]) -> None:
         pieces = [piece for element in elements for piece in _pieces_of(element)]
-        self._texts = [text if has_words(text) else "" for text, _ in pieces]
+        self._texts = [text if is_worded(text) or text.strip(" .:").isalpha() else "" for text, _ in pieces]
         self._x1, self._y1, self._x2, self._y2 = np.array([box for _, box in pieces]).reshape(-1, 4).T
 
     def left_of(self, box: Box) -> str:
-        """The nearest words on its line, past any other figures."""
+        """Return the nearest words to the left on the same line, skipping any other numbers."""
         beside = np.flatnonzero((self._x2 <= box.x1 + box.height / 2) & (self._y1 < box.cy) & (box.cy < self._y2))
         return next(filter(None, (self._texts[at] for at in beside[np.argsort(-self._x2[beside])])), "")
 

@@ -8,9 +8,7 @@ from relook.document.elements import Chart, Figure
 from relook.document.layout import Data, Layout
 from relook.geometry import Box, Region
 from relook.text.search import terms
-from relook.text.words import words_of
-
-ORDINALS = "first second third fourth fifth sixth seventh eighth ninth".split()
+from relook.text.words import ORDINALS, words_of
 
 _PANEL = r"(?:sub-?plot|sub-?figure|plot|panel|chart|graph|figure)"
 _TAG = re.compile(r"\(?(?P<tag>[A-Za-z]|\d\d?)[).:] *")
@@ -25,7 +23,7 @@ _OPENING = (
 
 
 def named_panel(question: str, panels: Sequence[Region]) -> tuple[Region, str] | None:
-    """By its title, its letter or its place; with the question less those words. None unless just one is named."""
+    """Return the one panel that is named by title, letter or place, and the question without those words."""
     named = [(found, panel) for panel in panels for found in _mentions(question, panel)]
     # "Loss" within "Test loss" names nothing; nor does a title that is only what is measured, beside a plain naming.
     named = [
@@ -38,15 +36,11 @@ def named_panel(question: str, panels: Sequence[Region]) -> tuple[Region, str] |
     if not named and (place := re.search(rf"{_OPENING}(?:{_PLACED.pattern})", question, re.I)):
         placed = _at(place["before"] or place["after"], panels)
         return (placed, _without(question, place)) if placed else None
-    return (
-        None
-        if named or _ACROSS.search(question) or _offers_a_choice(question, panels)
-        else _described(question, panels)
-    )
+    return None if named or _compares(question, panels) else _described(question, panels)
 
 
 def _described(question: str, panels: Sequence[Region]) -> tuple[Region, str] | None:
-    """By the words that tell the titles apart: all of one panel's, or some of only one's."""
+    """Find a panel by the words that tell the titles apart: all of one title's, or some of only one title's."""
     titles = [set(words_of(_TAG.sub("", p.label, 1) if _TAG.match(p.label) else p.label)) for p in panels]
     asked, shared = set(words_of(question)), set.intersection(*titles) if titles else set()
     whole = [at for at, title in enumerate(titles) if title - shared and title - shared <= asked]
@@ -61,10 +55,10 @@ def _described(question: str, panels: Sequence[Region]) -> tuple[Region, str] | 
 
 
 def across_panels(question: str, figure: Figure) -> Layout | None:
-    """The panels' values as one table, if the question compares panels: it names several, or asks which."""
+    """Join the panels' values into one table, if the question names several panels or asks which."""
     charts = [chart for chart in figure.charts if chart]
     named = sum(any(_mentions(question, panel)) for panel in figure.panels)
-    if len(charts) < 2 or not (named > 1 or _ACROSS.search(question) or _offers_a_choice(question, figure.panels)):
+    if len(charts) < 2 or not (named > 1 or _compares(question, figure.panels)):
         return None
     if all(len(chart.data.columns) == 2 for chart in charts):
         return _as_series(charts, figure)
@@ -95,20 +89,20 @@ def _as_series(charts: Sequence[Chart], figure: Figure) -> Layout:
     return Layout(kind="vbar", confidence=figure.confidence, data=data, marks=tuple(marks))
 
 
-def _offers_a_choice(question: str, panels: Sequence[Region]) -> bool:
-    """As in "military or civilian", where each word is in one panel's title."""
+def _compares(question: str, panels: Sequence[Region]) -> bool:
+    """Whether it asks "which plot", or offers a choice such as "military or civilian" between two titles."""
     titles = [set(terms(panel.label)) for panel in panels]
     offered = [set(terms(word)) for found in _CHOICE.findall(question) for word in found]
-    return len({at for words in offered for at, title in enumerate(titles) if words and words <= title}) == 2
+    named = {at for words in offered for at, title in enumerate(titles) if words and words <= title}
+    return len(named) == 2 or bool(_ACROSS.search(question))
 
 
 def with_titles_whole(question: str, panels: Sequence[Region]) -> str:
-    """Each word of a choice that is in just one panel's title gives way to that title."""
+    """Replace each word of a choice by a panel's title, if just one title has that word."""
 
     def whole(word: re.Match[str]) -> str:
-        titles = [
-            panel.label for panel in panels if (wanted := set(terms(word[0]))) and wanted <= set(terms(panel.label))
-        ]
+        wanted = set(terms(word[0]))
+        titles = [panel.label for panel in panels if wanted and wanted <= set(terms(panel.label))]
         return titles[0] if len(titles) == 1 and titles[0].lower() not in question.lower() else word[0]
 
     return _CHOICE.sub(lambda found: re.sub(r"\w+", whole, found[0]), question)
@@ -117,7 +111,8 @@ def with_titles_whole(question: str, panels: Sequence[Region]) -> str:
 def _mentions(question: str, panel: Region) -> Iterator[re.Match[str]]:
     tag = _TAG.match(panel.label)
     words = re.findall(r"\w+", panel.label[tag.end() if tag else 0 :])
-    title = r"\W+".join(re.escape(word) + r"\w?" * (len(word) > 4) for word in words)  # a last letter may be misread
+    # A long word's last letter may be misread.
+    title = r"\W+".join(rf"{re.escape(word)}\w?" if len(word) > 4 else re.escape(word) for word in words)
     names = [rf"(?:\(\w\w?\) )?[\"'“‘]?\b{title}\b[\"'”’]?"] if words and not panel.label.startswith("#") else []
     names += [rf"\({tag['tag']}\)", rf"{_PANEL} {tag['tag']}\b"] if tag else []
     for name in names:
@@ -143,7 +138,6 @@ def _at(place: str, panels: Sequence[Region]) -> Region | None:
 
 
 def _without(question: str, found: re.Match[str]) -> str:
-    rest = f"{question[: found.start()].rstrip(' ,')} {question[found.end() :].lstrip(' ,:')}".strip().replace(
-        " ?", "?"
-    )
+    before, after = question[: found.start()].rstrip(" ,"), question[found.end() :].lstrip(" ,:")
+    rest = f"{before} {after}".strip().replace(" ?", "?")
     return rest[:1].upper() + rest[1:]

@@ -1,6 +1,5 @@
 """A question, read once."""
 
-import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -8,13 +7,12 @@ from typing import Any
 from relook.retrieval.query import without_places
 from relook.retrieval.vectors import load_vectors
 from relook.text.instructions import Form, split_instructions
-from relook.text.numbers import parse_number
-from relook.text.periods import spans_years, without_years, years_in
-from relook.text.words import CARDINALS, words_of
+from relook.text.periods import spans_years, years_in
+from relook.text.words import AUXILIARIES, words_of
 
 LANGUAGES = {"fr": "French", "de": "German", "es": "Spanish", "it": "Italian", "nl": "Dutch", "pt": "Portuguese"}
 MIN_CHANCE_OF_A_LANGUAGE = 0.85
-_VERBS = frozenset("is are was were am do does did has have had can could may must will would should".split())
+_VERBS = AUXILIARIES | {"am", "may", "must"}
 
 
 @dataclass(frozen=True)
@@ -43,19 +41,12 @@ class Question:
         return tuple(range(min(self.years), max(self.years) + 1)) if spans_years(self.text) else self.years
 
     @property
-    def numbers(self) -> list[float]:
-        said = re.findall(r"\d[\d,.]*\d|\w+", without_years(self.text))
-        return [
-            number for word in said if (number := CARDINALS.index(word) if word in CARDINALS else parse_number(word))
-        ]
-
-    @property
     def wants_yes_or_no(self) -> bool:
         return bool(self.words) and self.words[0] in _VERBS and "or" not in self.words
 
     @property
     def is_a_claim(self) -> bool:
-        """It is to be judged true or false, and is not a terse question such as "max voltage"."""
+        """Whether it is to be judged true or false, and is not a terse question such as "max voltage"."""
         has_a_verb = not (_VERBS | {"than"}).isdisjoint(self.words) and not self.typed.endswith("?")
         return "true" in words_of(self.typed) or self.typed.endswith(".") or has_a_verb
 

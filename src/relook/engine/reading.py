@@ -45,7 +45,7 @@ def opinion_on(question: Question, ranking: Ranking, answers: Sequence[str]) -> 
             passages.append(source)
             text, lead = f"{text}{said.rstrip('.')}.\n", source.passage.text[: source.passage.start]
     options = [answer.lower() if answer.lower() in VERDICTS else answer for answer in answers[:MAX_OPTIONS]]
-    options = sorted({*options, *VERDICTS * question.wants_yes_or_no})
+    options = sorted({*options, *(VERDICTS if question.wants_yes_or_no else ())})
     reading = reader.read(question.text, text, options)
     ratings = dict(zip(map(key_of, options), reading.options, strict=True))
     found = next((source.passage.text[slice(*span)] for source, span in _places(reading, passages)), reading.answer)
@@ -53,7 +53,7 @@ def opinion_on(question: Question, ranking: Ranking, answers: Sequence[str]) -> 
 
 
 def from_reading(question: Question, ranking: Ranking, opinion: Opinion) -> Iterator[Candidate]:
-    """Only words that are printed, or else a yes or a no with the sentence that it rests on."""
+    """Propose the reader's answer if it is printed, or a yes or a no with the sentence that it rests on."""
     reading, first = opinion.reading, opinion.passages[0]
     traits: Traits = {"chance": log_odds(reading.chance)}
     if question.wants_yes_or_no and first.passage.kind != "row":

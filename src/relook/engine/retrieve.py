@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from relook.document.document import Document
-from relook.document.elements import Structured
-from relook.engine.facts import Fact
-from relook.engine.passages import Passage, passages_of
+from relook.document.elements import Element, Structured
+from relook.engine.facts import Fact, Passage
+from relook.engine.passages import passages_of
 from relook.retrieval import ranker
 from relook.retrieval.intents import INTENTS, by_wording
 from relook.retrieval.library import Hit, Place
@@ -20,7 +20,7 @@ from relook.text.periods import years_in
 from relook.trace.answer import Evidence
 
 TOKENS, TABLES_KEPT = 2800, 2
-# In log odds. The ranker tells figures of different years apart poorly, and their labels tell it well.
+# In log odds. The ranker tells numbers of different years apart poorly, and their labels tell it well.
 OTHER_YEAR = 5.0
 # The two networks that tell intents learned from the same questions, so their votes are not independent.
 SHARE_OF_A_VOTE = 0.65
@@ -49,6 +49,10 @@ class Slot:
     base: float
 
     @property
+    def element(self) -> Element:
+        return self.source.passage.element
+
+    @property
     def evidence(self) -> Evidence:
         return Evidence(self.source.hit.place.document.name, self.fact.page, self.fact.box, self.fact.text)
 
@@ -62,33 +66,25 @@ class Ranking:
 
     @cached_property
     def slots(self) -> list[Slot]:
-        found = [
-            Slot(source, fact, *source.scored.of(fact.span)) for source in self.ranked for fact in source.passage.facts
-        ]
-        if len(years := years_in(self.question)) == 1 and any(slot.fact.year in years for slot in found):
-            rivals = {
-                slot.source: slot.score
-                for slot in sorted(found, key=lambda slot: slot.score)
-                if slot.fact.year in years
-            }
-            found = [
-                slot
-                if slot.fact.year in (None, *years)
-                else replace(slot, score=min(slot.score, rivals.get(slot.source, slot.score)) - OTHER_YEAR)
-                for slot in found
-            ]
+        found = [Slot(one, fact, *one.scored.of(fact.span)) for one in self.ranked for fact in one.passage.facts]
+        years = years_in(self.question)
+        of_the_year = sorted((slot for slot in found if (slot.fact.year,) == years), key=lambda slot: slot.score)
+        best = {slot.source: slot.score for slot in of_the_year}
+        for at, slot in enumerate(found):
+            if best and slot.fact.year not in (None, *years):
+                found[at] = replace(slot, score=min(slot.score, best.get(slot.source, slot.score)) - OTHER_YEAR)
         return sorted(found, key=lambda slot: -slot.score)
 
     @cached_property
     def intents(self) -> dict[str, float]:
-        """As the best passages see it, and as the wording does."""
+        """The chance of each intent, by the joint vote of the best passages and the wording."""
         weights = np.exp([source.scored.relevance - self.ranked[0].scored.relevance for source in self.ranked])
         mixed = weights @ np.array([source.scored.intents for source in self.ranked]) / weights.sum()
         mixed = (mixed * by_wording(self.question)) ** SHARE_OF_A_VOTE
         return dict(zip(INTENTS, (mixed / mixed.sum()).tolist(), strict=True))
 
     def facts_of(self, element: object) -> dict[tuple[int, int], Fact]:
-        """A table's or a chart's, by row and column."""
+        """Return a table's or a chart's facts, by row and column."""
         facts = (fact for _, passage in self.every if passage.element is element for fact in passage.facts)
         return {fact.cell: fact for fact in facts if fact.cell}
 
@@ -106,15 +102,24 @@ def rank(question: str, every: Sequence[tuple[Hit, Passage]], tokens: int = TOKE
     return Ranking(every, sorted(ranked, key=lambda source: -source.scored.relevance), question)
 
 
+def passages_on(places: Iterable[Place]) -> list[tuple[Hit, Passage]]:
+    """Return the passages of whole pages. A table that runs over several of them counts once."""
+    hits: dict[int, Hit] = {}
+    for place in places:
+        for element in place.elements:
+            hits.setdefault(id(element), Hit(place, element))
+    return passages_in(hits.values())
+
+
 def passages_in(hits: Iterable[Hit]) -> list[tuple[Hit, Passage]]:
-    """In the order of each page. They are kept for as long as their document is."""
+    """Cut the elements into passages, in the order of each page. They are cached as long as their document is."""
     by_place: dict[Place, dict[int, Hit]] = {}
     for hit in hits:
         by_place.setdefault(hit.place, {})[id(hit.element)] = hit
     found = []
     for place, on_page in by_place.items():
         document = place.document
-        order = {id(each): at for at, each in enumerate(document.with_panels(document.elements_on(place.page)))}
+        order = {id(each): at for at, each in enumerate(place.elements)}
         key = place.page, tuple(sorted(on_page, key=lambda each: order.get(each, len(order))))
         kept = _cut.setdefault(document, {}) if on_page.keys() <= order.keys() else {}
         if key not in kept:
@@ -123,7 +128,5 @@ def passages_in(hits: Iterable[Hit]) -> list[tuple[Hit, Passage]]:
             kept[key] = passages_of(elements, convention, is_first_page=place.page == document.numbers[0])
         for passage in kept[key]:
             hit = on_page[id(passage.element)]
-            found.append(
-                (hit if passage.page == place.page else replace(hit, place=Place(document, passage.page)), passage)
-            )
+            found.append((replace(hit, place=Place(document, passage.page)), passage))
     return found

@@ -7,13 +7,14 @@ from functools import cached_property
 from relook.document.elements import Chart
 from relook.document.layout import Layout
 from relook.engine.arithmetic import from_operations
-from relook.engine.calibrator import Pool, chances, pools_of, says_the_same
+from relook.engine.calibrator import Pool, chances, pools_of
 from relook.engine.candidates import Candidate, from_facts, from_parts, from_sentences
 from relook.engine.measures import from_formulas
 from relook.engine.programs import from_programs
 from relook.engine.question import Question
 from relook.engine.reading import Opinion, from_reading, opinion_on
 from relook.engine.retrieve import Ranking, passages_in, rank
+from relook.engine.unit_prices import for_one
 from relook.models import reader
 from relook.retrieval.library import Hit, Library
 from relook.retrieval.subjects import names_in, without_subject
@@ -39,36 +40,20 @@ class Weighing:
     @cached_property
     def pools(self) -> list[Pool]:
         candidates = [candidate for candidate in self.candidates if not _is_of_another_year(candidate, self.question)]
-        return pools_of(self.question, self.ranking, candidates, self.opinion)
+        return pools_of(self.question, self.ranking, [for_one(c, self.question) for c in candidates], self.opinion)
 
     @cached_property
     def answers(self) -> list[tuple[float, Candidate]]:
-        """Each with its chance of being right, the likeliest first."""
-        found = list(zip(chances(self.pools), (pool.lead for pool in self.pools), strict=True)) if self.pools else []
-        found = [(chance * self.ceiling, lead) for chance, lead in found]
-        answers: list[tuple[float, Candidate]] = []
-        wants_a_sentence = self.ranking.intents["sentence"] > 0.5
-        for chance, candidate in sorted(
-            found, key=lambda one: (not (wants_a_sentence and one[1].kind == "sentence"), -one[0])
-        ):
-            same = (
-                at
-                for at, (_, kept) in enumerate(answers)
-                if says_the_same(kept, candidate) or (wants_a_sentence and _holds(kept, candidate))
-            )
-            if (at := next(same, None)) is None:
-                answers.append((chance, candidate))
-            else:
-                answers[at] = (answers[at][0] + chance, answers[at][1])
-        return sorted(answers, key=lambda one: -one[0])
+        """The answers with their chances of being right, the likeliest first."""
+        weighed = zip(chances(self.pools) if self.pools else (), self.pools, strict=True)
+        return sorted(((chance * self.ceiling, pool.lead) for chance, pool in weighed), key=lambda one: -one[0])
 
     def with_reading(self) -> "Weighing":
-        """The reader cannot calculate, and is no help on a table of figures that stands alone."""
+        """The reader cannot calculate, and is no help on a table of numbers that stands alone."""
         question, ranking = self.question, self.ranking
         wish = sum(ranking.intents[intent] for intent in ("value", "sentence"))
-        is_one_table = (
-            len({id(passage.element) for _, passage in ranking.every}) == 1 and ranking.every[0][1].kind == "row"
-        )
+        first = ranking.every[0][1].element
+        is_one_table = all(passage.kind == "row" and passage.element is first for _, passage in ranking.every)
         chance, best = self.answers[0] if self.answers else (0.0, None)
         is_worked_out = best and best.outcome.exact is not None and chance > LIKELY_WORKED_OUT
         if is_one_table or is_worked_out or (wish < MIN_WISH_TO_READ and not question.wants_yes_or_no):
@@ -76,18 +61,15 @@ class Weighing:
         if not reader.is_available():
             return replace(self, lacks_reader=True)
         order = {"fact": 0, "part": 1}
-        answers = [
-            candidate.answer
-            for candidate in sorted(self.candidates, key=lambda candidate: order.get(candidate.kind, 2))
-            if candidate.kind != "sentence"
-        ]
-        opinion = opinion_on(question, ranking, [*dict.fromkeys(filter(None, answers))])
+        ordered = sorted(self.candidates, key=lambda candidate: order.get(candidate.kind, 2))
+        answers = (candidate.answer for candidate in ordered if candidate.answer and candidate.kind != "sentence")
+        opinion = opinion_on(question, ranking, list(dict.fromkeys(answers)))
         found = (_in_form(candidate, question) for candidate in from_reading(question, ranking, opinion))
         return replace(self, candidates=[*self.candidates, *found], opinion=opinion)
 
 
 def weigh(typed: str, library: Library, hits: Sequence[Hit], given: Layout | None = None) -> Weighing | None:
-    """None if nothing was read. `given` is a layout to use in place of the first hit's."""
+    """Return None if nothing was read. `given` is a layout to use in place of the first hit's."""
     weighing = first_weighing(typed, library, hits, given)
     if weighing is None or (weighing.answers and weighing.answers[0][0] >= SURE_WITHOUT_READING * weighing.ceiling):
         return weighing
@@ -113,12 +95,8 @@ def first_weighing(typed: str, library: Library, hits: Sequence[Hit], given: Lay
     def search(label: str) -> Sequence[Hit]:
         return library.find(label, printed_in=document).hits
 
-    found = [
-        *from_facts(bare, ranking),
-        *from_parts(ranking),
-        *from_sentences(ranking),
-        *from_operations(bare, ranking),
-    ]
+    found = [*from_facts(bare, ranking), *from_parts(ranking), *from_sentences(ranking)]
+    found += from_operations(bare, ranking)
     found += () if given else from_formulas(bare, ranking, search, subject)
     programs = (_rescaled(candidate, question) for candidate in from_programs(question, ranking, subject, given))
     candidates = [*(_in_form(candidate, question) for candidate in found), *programs]
@@ -126,15 +104,11 @@ def first_weighing(typed: str, library: Library, hits: Sequence[Hit], given: Lay
 
 
 def _is_of_another_year(candidate: Candidate, question: Question) -> bool:
-    """Its own sentence or row has a value for the one year that is asked about, and this is not it."""
+    """Whether the candidate's sentence or row has another value for the one year that is asked about."""
     if candidate.kind not in ("fact", "span") or len(question.years) != 1 or len(candidate.facts) != 1:
         return False
     beside = {fact.year for fact in candidate.sources[0].passage.facts}
     return candidate.facts[0].year not in (None, *question.years) and question.years[0] in beside
-
-
-def _holds(sentence: Candidate, part: Candidate) -> bool:
-    return sentence.kind == "sentence" and part.kind == "span" and part.answer in sentence.answer
 
 
 def _in_form(candidate: Candidate, question: Question) -> Candidate:

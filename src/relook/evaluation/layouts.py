@@ -1,8 +1,7 @@
 """A suite's true layouts, for the ablations that give a model the boxes or the cells."""
 
-import csv
-import io
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -43,28 +42,13 @@ def read_layouts(path: Path) -> dict[str, Layout]:
         try:
             truth = _Truth.model_validate(record.fields)
         except ValidationError:
-            raise InputError(
-                f"{path}, {record.place}, is not a layout. Write it as relook layout --json does."
-            ) from None
+            advice = "Write it as relook layout --json does."
+            raise InputError(f"{path}, {record.place}, is not a layout. {advice}") from None
         parts = ("columns", "rows", "categories", "panels")
-        columns, rows, categories, panels = (tuple(_region(p, truth.kind) for p in getattr(truth, n)) for n in parts)
-        layouts[truth.image] = Layout(
-            kind=truth.kind,
-            confidence=1,
-            columns=columns,
-            rows=rows,
-            categories=categories,
-            panels=panels,
-            data=truth.data,
-            text_height=TEXT_HEIGHT,
-        )
+        regions: dict[str, Any] = {name: tuple(_region(p, truth.kind) for p in getattr(truth, name)) for name in parts}
+        layout = Layout(kind=truth.kind, confidence=1, data=truth.data, text_height=TEXT_HEIGHT, **regions)
+        layouts[truth.image] = layout
     return layouts
-
-
-def as_text(data: Data) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([data.columns, *data.rows])
-    return text.getvalue().strip()
 
 
 def _region(part: _Part, kind: Kind) -> Region:

@@ -4,27 +4,22 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 from relook.batch.suite import tags_of, truths_of
 from relook.errors import InputError, disk_errors
-from relook.evaluation.intervals import Estimate
 from relook.evaluation.run import Evaluation, results_file
-from relook.evaluation.summary import Summary, summary_of
-from relook.files.disk import write_whole
+from relook.evaluation.summary import Estimate, Summary, summary_of
+from relook.files.disk import write_json, write_whole
 from relook.text.templates import render
 from relook.trace.usage import Usage
 
 FORMAT_VERSION = 1
 SUMMARY_FILE, TABLE_FILE, REPORT_FILE = "summary.json", "table.md", "report.html"
 
-
-@dataclass(frozen=True, slots=True)
-class ReportTable:
-    title: str
-    rows: list[list[str]]
-    """The header first."""
+Rows = list[list[str]]
+"""The header comes first."""
 
 
 def check_report_folder(out: Path) -> None:
@@ -47,28 +42,26 @@ def write_report(evaluation: Evaluation, out: Path) -> str:
         for name, grades in evaluation.grades.items()
     ]
     tags = Counter(tag for question in suite.questions for tag in set(tags_of(question)))
-    tables = [table for table in (_scores(arms), _by_tag(arms, tags), _tools(arms), _spent(arms)) if table.rows[1:]]
+    titles = ("Accuracy", "By tag", "Share of questions that used each tool", "Spent")
+    titled = zip(titles, (_scores(arms), _by_tag(arms, tags), _tools(arms), _spent(arms)), strict=True)
+    tables = {title: rows for title, rows in titled if rows[1:]}
     notes = _notes(evaluation, arms)
-    markdown = "\n\n".join([*notes, *map(_as_markdown, tables)]) + "\n"
+    markdown = "\n\n".join([*notes, *map(_as_markdown, tables, tables.values())]) + "\n"
     failures = {name: [grade for grade in grades if grade.score < 1] for name, grades in evaluation.grades.items()}
     about = {"suite": suite.name, "metric": suite.metric, "judge": evaluation.judge, "questions": len(suite.questions)}
     summary = {"version": FORMAT_VERSION, **about, "tags": tags, "arms": list(map(asdict, arms))}
     shown = {"title": suite.name, "notes": notes, "tables": tables, "failures": failures, "truths": truths_of}
-    pages = {
-        SUMMARY_FILE: json.dumps(summary, indent=2) + "\n",
-        TABLE_FILE: markdown,
-        REPORT_FILE: render(__package__, REPORT_FILE, **shown),
-    }
     with disk_errors(f"Cannot write to {out}", "The answers are kept; fix it and rerun."):
-        for name, text in pages.items():
-            write_whole(out / name, text)
+        write_json(out / SUMMARY_FILE, summary)
+        write_whole(out / TABLE_FILE, markdown)
+        write_whole(out / REPORT_FILE, render(__package__, REPORT_FILE, **shown))
     return markdown
 
 
 def _notes(evaluation: Evaluation, arms: Sequence[Summary]) -> list[str]:
     suite = evaluation.suite
     how = f"judged by {evaluation.judge}" if evaluation.judge else f"scored by the metric {suite.metric}"
-    notes = [f"{suite.name}: {len(suite.questions)} questions, {how}. Figures are percentages, with 95% intervals."]
+    notes = [f"{suite.name}: {len(suite.questions)} questions, {how}. Numbers are percentages, with 95% intervals."]
     if evaluation.left_out:
         notes.append(f"{evaluation.left_out} more were left out of every run, for lack of a true layout or table.")
     if failed := sum(arm.statuses.get("error", 0) for arm in arms):
@@ -78,7 +71,7 @@ def _notes(evaluation: Evaluation, arms: Sequence[Summary]) -> list[str]:
     return notes
 
 
-def _scores(arms: Sequence[Summary]) -> ReportTable:
+def _scores(arms: Sequence[Summary]) -> Rows:
     rows = [["run", "accuracy", "against the first", "better / worse", "unanswered", "errors"]]
     for arm in arms:
         pair = arm.comparison
@@ -88,24 +81,24 @@ def _scores(arms: Sequence[Summary]) -> ReportTable:
         rows.append([arm.name, _told(arm.accuracy), *compared, *counts, *overlap])
     if arms[0].overlap is not None:
         rows[0].append("mean IoU of the boxes")
-    return ReportTable("Accuracy", rows)
+    return rows
 
 
-def _by_tag(arms: Sequence[Summary], tags: Counter[str]) -> ReportTable:
+def _by_tag(arms: Sequence[Summary], tags: Counter[str]) -> Rows:
     rows = [[tag, str(tags[tag]), *(_told(arm.by_tag[tag]) for arm in arms)] for tag in sorted(tags)]
     if arms[0].split_mean is not None:
         rows.append(["harmonic mean of the splits", "", *(f"{arm.split_mean:.1f}" for arm in arms)])
-    return ReportTable("By tag", [["tag", "questions", *(arm.name for arm in arms)], *rows])
+    return [["tag", "questions", *(arm.name for arm in arms)], *rows]
 
 
-def _tools(arms: Sequence[Summary]) -> ReportTable:
+def _tools(arms: Sequence[Summary]) -> Rows:
     used = sorted({tool for arm in arms for tool in arm.tools})
     rows = [[tool, *(f"{arm.tools.get(tool, 0):.1f}" for arm in arms)] for tool in used]
     edited = ["any edit", *(f"{arm.edited:.1f}" for arm in arms)]
-    return ReportTable("Share of questions that used each tool", [["tool", *(arm.name for arm in arms)], edited, *rows])
+    return [["tool", *(arm.name for arm in arms)], edited, *rows]
 
 
-def _spent(arms: Sequence[Summary]) -> ReportTable:
+def _spent(arms: Sequence[Summary]) -> Rows:
     def row(name: str, usage: Usage, seconds: str) -> list[str]:
         counts = [f"{count:,}" for count in (usage.model_calls, usage.input_tokens, usage.output_tokens)]
         return [name, *counts, "unknown" if usage.cost is None else f"${usage.cost:.4f}", seconds]
@@ -113,17 +106,17 @@ def _spent(arms: Sequence[Summary]) -> ReportTable:
     rows = [row(arm.name, arm.usage, f"{arm.seconds:.2f}") for arm in arms]
     if (judging := sum((arm.judge_usage for arm in arms), Usage())).model_calls:
         rows.append(row("the judge", judging, ""))
-    return ReportTable("Spent", [["run", "calls", "tokens in", "tokens out", "cost", "seconds a question"], *rows])
+    return [["run", "calls", "tokens in", "tokens out", "cost", "seconds a question"], *rows]
 
 
 def _told(estimate: Estimate, sign: str = "") -> str:
     return f"{estimate.value:{sign}.1f} ({estimate.low:{sign}.1f} to {estimate.high:{sign}.1f})"
 
 
-def _as_markdown(table: ReportTable) -> str:
+def _as_markdown(title: str, table: Rows) -> str:
     escapes = str.maketrans({sign: f"\\{sign}" for sign in "|<[\\"})
-    rows = [[" ".join(cell.split()).translate(escapes) for cell in row] for row in table.rows]
+    rows = [[" ".join(cell.split()).translate(escapes) for cell in row] for row in table]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
-    return "\n".join([f"## {table.title}", "", *lines])
+    return "\n".join([f"## {title}", "", *lines])

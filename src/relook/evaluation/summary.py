@@ -1,18 +1,53 @@
-"""From each arm's graded results to its summary."""
+"""From each arm's graded results to its summary. Intervals are 95% ones, in percentage points."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, harmonic_mean
 
 from relook.batch.ledger import Result
 from relook.batch.questions import Question
-from relook.batch.scoring.infoseek import SPLITS
+from relook.batch.scoring import INFOSEEK_SPLITS
 from relook.batch.suite import tags_of
-from relook.evaluation.intervals import Estimate, accuracy, difference
 from relook.focus.workbench import EDIT_TOOLS
 from relook.geometry import Box
 from relook.trace.usage import Usage
+
+Z = 1.959964
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+
+def accuracy(scores: Sequence[float], pictures: Sequence[Hashable]) -> Estimate:
+    """Wilson's interval."""
+    mean, count = fmean(scores), len(scores) / _design_effect(scores, pictures)
+    centre = mean + Z**2 / (2 * count)
+    reach, scale = Z * math.sqrt(mean * (1 - mean) / count + Z**2 / (4 * count**2)), 100 / (1 + Z**2 / count)
+    return Estimate(100 * mean, max(0, scale * (centre - reach)), min(100, scale * (centre + reach)))
+
+
+def difference(gains: Sequence[float], pictures: Sequence[Hashable]) -> Estimate:
+    """Agresti and Min's interval for pairs: as if half a pair more had come out each of the four ways."""
+    count = len(gains) + 2
+    centre = sum(gains) / count
+    variance = (sum(gain**2 for gain in gains) + 1) / count - centre**2
+    reach = Z * math.sqrt(variance * _design_effect(gains, pictures) / count)
+    return Estimate(100 * fmean(gains), 100 * max(-1, centre - reach), 100 * min(1, centre + reach))
+
+
+def _design_effect(values: Sequence[float], pictures: Sequence[Hashable]) -> float:
+    """Questions about one picture tend to fail together. This is how many times that widens the mean's variance."""
+    mean, sums = fmean(values), defaultdict[Hashable, float](float)
+    for value, picture in zip(values, pictures, strict=True):
+        sums[picture] += value - mean
+    alone = sum((value - mean) ** 2 for value in values)
+    return max(1.0, sum(total**2 for total in sums.values()) / alone) if alone > 1e-12 else 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +96,7 @@ def summary_of(name: str, results: str, grades: Sequence[Grade], baseline: Seque
         for tag in set(tags_of(grade.question)):
             tagged[tag].append(grade)
     by_tag = {tag: _accuracy(graded) for tag, graded in sorted(tagged.items())}
+    splits = [by_tag[split].value for split in INFOSEEK_SPLITS if split in by_tag]
     # A mark with no code is relook's own, of the evidence that it checked.
     used = [{s["tool"] for s in grade.result["steps"] if s["tool"] != "mark" or s.get("code")} for grade in grades]
     counts = Counter(tool for tools in used for tool in tools)
@@ -71,7 +107,7 @@ def summary_of(name: str, results: str, grades: Sequence[Grade], baseline: Seque
         accuracy=_accuracy(grades),
         comparison=_compare(grades, baseline) if baseline else None,
         by_tag=by_tag,
-        split_mean=harmonic_mean([by_tag[split].value for split in SPLITS]) if set(SPLITS) <= set(by_tag) else None,
+        split_mean=harmonic_mean(splits) if len(splits) == len(INFOSEEK_SPLITS) else None,
         overlap=fmean(overlaps) if (overlaps := [each for grade in grades for each in _overlaps(grade)]) else None,
         statuses=dict(Counter(grade.result["status"] for grade in grades)),
         edited=100 * fmean(bool(tools & {*EDIT_TOOLS, "zoom", "draw_boxes"}) for tools in used),
@@ -85,19 +121,16 @@ def summary_of(name: str, results: str, grades: Sequence[Grade], baseline: Seque
 
 def _overlaps(grade: Grade) -> list[float]:
     """Divided by the number of spare boxes, so that drawing all of them gains nothing."""
-    true, drawn = (
-        _boxes(grade.question.row.get("boxes")),
-        {b for s in grade.result["steps"] for b in _boxes(s.get("boxes"))},
-    )
+    true = _boxes(grade.question.row.get("boxes"))
+    drawn = {box for step in grade.result["steps"] for box in _boxes(step.get("boxes"))}
     shares = ([(met := box.clip(other).area) / max(box.area + other.area - met, 1) for other in drawn] for box in true)
     return [max(share, default=0) * len(true) / max(len(true), len(drawn)) for share in shares]
 
 
 def _boxes(given: object) -> list[Box]:
-    listed = (
-        [edges for edges in given if isinstance(edges, list) and len(edges) == 4] if isinstance(given, list) else []
-    )
-    return [Box.rounded(*edges) for edges in listed if all(isinstance(at, int | float) for at in edges)]
+    listed = [edges for edges in given if isinstance(edges, list)] if isinstance(given, list) else []
+    numeric = [edges for edges in listed if all(isinstance(at, int | float) for at in edges)]
+    return [Box.rounded(*edges) for edges in numeric if len(edges) == 4]
 
 
 def _accuracy(grades: Sequence[Grade]) -> Estimate:

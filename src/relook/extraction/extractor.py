@@ -14,7 +14,7 @@ from relook.extraction.chat import from_model
 from relook.extraction.embedded import embedded_values
 from relook.extraction.filling import filled, is_doubtful, reviewed, with_embedded
 from relook.extraction.records import Record, Repeats
-from relook.extraction.schema import Column, Schema, Wanted, schema_of
+from relook.extraction.schema import Schema, Wanted, schema_of
 from relook.files.loading import Source
 from relook.files.paths import files_in, is_folder
 from relook.files.urls import without_secrets
@@ -31,17 +31,12 @@ def record_of(library: Library, schema: Schema, asker: Asker) -> tuple[Record, U
         record = Record(document.name, *from_model(first[0], library, schema.columns, schema.items))
     else:
         record = filled(library, schema)
-    embedded = (
-        embedded_values(document.attachments(), schema.columns) if any(c.factur_x for c in schema.columns) else {}
-    )
+    is_embeddable = any(column.factur_x for column in schema.columns)
+    embedded = embedded_values(document.attachments(), schema.columns) if is_embeddable else {}
     for model in (model for models in fallback for model in models):
-        _mend(record, [column for column in schema.columns if column.name not in embedded], model, library)
+        if doubtful := [c for c in schema.columns if c.name not in embedded and is_doubtful(c, record.values[c.name])]:
+            record.values |= from_model(model, library, doubtful, ())[0]
     return reviewed(with_embedded(record, embedded, library), schema, document), budget.usage
-
-
-def _mend(record: Record, columns: Sequence[Column], model: Model, library: Library) -> None:
-    if doubtful := [column for column in columns if is_doubtful(column, record.values[column.name])]:
-        record.values |= from_model(model, library, doubtful, ())[0]
 
 
 def extract(
@@ -58,11 +53,8 @@ def extract(
     """
     schema, asker = schema_of(wanted), Asker(Options(model=model, fallback=fallback))
     given: Sequence[Any] = files if isinstance(files, list | tuple) else [files]
-    return list(
-        records_of(
-            (file for one in given for file in (files_in(Path(one)) if is_folder(one) else [one])), schema, asker
-        )
-    )
+    every = (file for one in given for file in (files_in(Path(one)) if is_folder(one) else [one]))
+    return list(records_of(every, schema, asker))
 
 
 def records_of(files: Iterable[Source | Document], schema: Schema, asker: Asker) -> Iterator[Record]:
@@ -73,7 +65,5 @@ def records_of(files: Iterable[Source | Document], schema: Schema, asker: Asker)
         except InputError as error:
             if error.is_lasting:
                 raise
-            name = (
-                without_secrets(os.fspath(file)) if isinstance(file, str | os.PathLike) else getattr(file, "name", "")
-            )
-            yield Record.failed(name, schema, str(error))
+            name = os.fspath(file) if isinstance(file, str | os.PathLike) else getattr(file, "name", "")
+            yield Record.failed(without_secrets(name), schema, str(error))

@@ -16,25 +16,19 @@ MIN_FIT = 0.45
 
 
 def item_lists(document: Document, schema: Schema, convention: Convention) -> list[list[Item]]:
-    """The ways to read them, the likeliest first. A check on their sum can choose another."""
+    """Return the ways to read the items, the likeliest first. A check on their sum can choose another."""
     found = []
     for table in document.tables:
-        rows = list(takewhile(lambda row: not _is_a_sum(row, schema), table.data.rows))
-        found += [
-            (fit, _items(rows, places, schema.items, convention))
-            for fit, places in _placings(table, schema.items, convention)
-        ]
-    # A receipt's lines are labelled values, down to its first sum.
+        for fit, places in _placings(table, schema.items, convention):
+            found.append((fit, _items(table.data.rows, places, schema, convention)))
+    # A receipt's lines are labelled values.
     pairs = [(field.label, field.text) for field in document.fields if "." in field.text or "," in field.text]
-    ends = {column.name: at for at, column in ((0, schema.items[0]), (1, schema.items[-1]))}
-    found.append(
-        (0.0, _items(list(takewhile(lambda row: not _is_a_sum(row, schema), pairs)), ends, schema.items, convention))
-    )
+    found.append((0.0, _items(pairs, {schema.items[0].name: 0, schema.items[-1].name: 1}, schema, convention)))
     return [items for _, items in sorted(found, key=lambda scored: -scored[0]) if items]
 
 
 def _placings(table: Table, columns: Sequence[Column], convention: Convention) -> list[tuple[float, dict[str, int]]]:
-    """Which of its columns is which. With no header to go by, the wordiest is the first and an amount is the last."""
+    """Match the table's columns to the items'. With no header, the wordiest is first and an amount is last."""
     data, places, fit = table.data, dict[str, int](), 0.0
     for column in columns:
         fits = [(fit_of(name, column.labels), at) for at, name in enumerate(data.columns) if at not in places.values()]
@@ -45,24 +39,19 @@ def _placings(table: Table, columns: Sequence[Column], convention: Convention) -
         return []
     wordiest = max(range(len(cells)), key=lambda at: sum(letter.isalpha() for text in cells[at] for letter in text))
     places[first.name] = wordiest if first.kind == "text" else places.get(first.name, 0)
-    amounts = [
-        at for at in reversed(range(len(cells))) if any(typed(text, last.kind, convention) for text in cells[at])
-    ]
-    order = dict.fromkeys([*[places[last.name]] * (last.name in places), *amounts] if last.name in places else amounts)
+    amounts = [at for at, texts in enumerate(cells) if any(typed(text, last.kind, convention) for text in texts)][::-1]
+    order = dict.fromkeys([places[last.name], *amounts] if last.name in places else amounts)
     return [(0.1 + fit - rank, places | {last.name: at}) for rank, at in enumerate(list(order)[:3])]
 
 
-def _items(
-    rows: Sequence[Sequence[str]], places: dict[str, int], columns: Sequence[Column], convention: Convention
-) -> list[Item]:
-    items = [
-        {
-            column.name: typed(row[places[column.name]], column.kind, convention) if column.name in places else None
-            for column in columns
-        }
-        for row in rows
-    ]
-    return [item for item in items if item[columns[0].name] is not None and item[columns[-1].name] is not None]
+def _items(rows: Sequence[Sequence[str]], places: dict[str, int], schema: Schema, convention: Convention) -> list[Item]:
+    """Read the rows down to the first sum. An item has at least its first column and its last."""
+    items, columns = [], schema.items
+    for row in takewhile(lambda row: not _is_a_sum(row, schema), rows):
+        item = {c.name: typed(row[places[c.name]], c.kind, convention) if c.name in places else None for c in columns}
+        if item[columns[0].name] is not None and item[columns[-1].name] is not None:
+            items.append(item)
+    return items
 
 
 def _is_a_sum(row: Sequence[str], schema: Schema) -> bool:

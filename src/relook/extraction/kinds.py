@@ -1,36 +1,25 @@
 """Turn printed text into a value of a column's type."""
 
 import re
-from collections import Counter
 from datetime import date
 
 from relook.engine.facts import value_of, value_spans
 from relook.extraction.records import Typed
 from relook.extraction.schema import Kind
 from relook.text.conventions import Convention
+from relook.text.currencies import MENTION, currency_in
 from relook.text.numbers import read_quantity
 
-# A dollar is taken for that of the United States, unless the file names another.
-SIGNS = {"€": "EUR", "£": "GBP", "$": "USD", "¥": "JPY", "₹": "INR", "zł": "PLN", "Kč": "CZK", "R$": "BRL", "₽": "RUB"}
-SIGNS |= {"₺": "TRY", "₩": "KRW", "₪": "ILS", "RM": "MYR", "Rp": "IDR", "Rs": "INR", "Ft": "HUF"}
-CODES = {*SIGNS.values(), *"AUD CAD NZD SGD HKD MXN ARS CHF SEK NOK DKK RON BGN CNY ZAR AED SAR THB PHP".split()}
-_CURRENCY = re.compile(
-    rf"(?<![A-Za-z])(?:{'|'.join(CODES)})(?![A-Za-z])|"
-    + "|".join(
-        rf"(?<![A-Za-z]){sign}\.?(?= ?\d)|(?<=\d) ?{sign}\b" if sign.isalpha() else re.escape(sign)
-        for sign in sorted(SIGNS, key=len, reverse=True)
-    )
-)
 # In a block that was read as one text, the address starts at the first number.
 _ADDRESS = re.compile(r"(?<=\w\w)[,.]? \d\S*(?: \S+){2,}")
 
 
 def typed(text: str, kind: Kind, convention: Convention) -> Typed | None:
-    """None if the text is not of that kind."""
+    """Return None if the text is not of that kind."""
     text = " ".join(text.split()).strip(" :;,")
     match kind:
         case "amount" | "count":
-            quantity = read_quantity(_CURRENCY.sub("", text).strip()) or read_quantity(text)
+            quantity = read_quantity(MENTION.sub("", text).strip()) or read_quantity(text)
             is_fit = quantity and not quantity.is_percent and (kind == "count" or not quantity.unit)
             return quantity.value(convention.decimal_mark) if quantity and is_fit else None
         case "date":
@@ -48,11 +37,3 @@ def typed(text: str, kind: Kind, convention: Convention) -> Typed | None:
         case "currency":
             return currency_in(text)
     return text or None
-
-
-def currency_in(text: str) -> str | None:
-    """The commonest. A code that is spelt out settles what a sign stands for."""
-    found = Counter(sign[0].strip(" .") for sign in _CURRENCY.finditer(text))
-    codes = Counter({sign: count for sign, count in found.items() if sign in CODES})
-    best = next(iter((codes or found).most_common(1)), (None,))[0]
-    return best and SIGNS.get(best, best)

@@ -9,20 +9,19 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 
 from relook.document.elements import Field
-from relook.engine.facts import Fact, doubt_of, value_spans
-from relook.engine.passages import Passage
+from relook.engine.facts import Fact, Passage, doubt_of, value_spans
+from relook.engine.neighbours import Neighbours
 from relook.engine.question import Question
 from relook.engine.reading import from_reading, opinion_on
 from relook.engine.retrieve import Ranking, rank
 from relook.extraction.kinds import typed
 from relook.extraction.records import Extracted
 from relook.extraction.schema import Column
-from relook.geometry import Box
 from relook.models import reader
 from relook.retrieval.library import Hit
 from relook.tableqa.answers import key_of
 from relook.text.conventions import Convention
-from relook.text.words import plain
+from relook.text.words import has_run, plain
 
 TOKENS, KEPT = 700, 5
 # In log odds, and set by hand: for one of the column's own labels, for another column's, for none where one
@@ -31,8 +30,6 @@ OWN_LABEL, OTHER_LABEL, NO_LABEL, UNRANKED = 7.0, -5.0, -2.0, -4.0
 # The reader's rating of a name counts for it above the second of these, and against it below.
 LEAST_RATING, USUAL_RATING = 0.003, 0.1
 MIN_LABEL_LIKENESS = 88  # of 100
-# A label is at most this many of its own heights above its value.
-MAX_DROP = 2.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,19 +50,23 @@ class Printed:
     labels: tuple[tuple[str, float], ...]
     """Each with how surely it belongs to this value."""
 
+    def fit_to(self, column: Column) -> float:
+        return max((weight * fit_of(label, column.labels) for label, weight in self.labels), default=0.0)
+
 
 def printed_in(passages: Sequence[tuple[Hit, Passage]]) -> list[Printed]:
+    pages = {hit.place for hit, _ in passages}
+    neighbours, found = {place: Neighbours(place.document.elements_on(place.page)) for place in pages}, []
     facts = [(hit, passage, fact) for hit, passage in passages for fact in passage.facts]
-    words = [(f.page, f.box, f.text) for _, p, f in facts if f.value is None and (f.cell or p.kind != "field")]
-    found = []
     for hit, passage, fact in facts:
-        labels = [*_own_labels(passage, fact), *_neighbours(fact, words)]
+        near = neighbours[hit.place]
+        labels = [*_own_labels(passage, fact), (near.left_of(fact.box), 0.85), (near.above(fact.box), 0.8)]
         found.append(Printed(hit, passage, fact, fact.text, tuple(labels)))
         # A cell or a line may hold a label with its value.
         label, colon, rest = fact.text.partition(": ")
-        parts = [(label, rest)] * bool(colon) + [
-            (fact.text[:a], fact.text[a:b]) for a, b in value_spans(fact.text) if a and passage.kind in ("row", "field")
-        ]
+        parts = [(label, rest)] if colon else []
+        if passage.kind in ("row", "field"):
+            parts += [(fact.text[:start], fact.text[start:stop]) for start, stop in value_spans(fact.text) if start]
         found += [Printed(hit, passage, fact, text, ((before, 1.0),)) for before, text in parts]
     return found
 
@@ -80,51 +81,31 @@ def _own_labels(passage: Passage, fact: Fact) -> Iterator[tuple[str, float]]:
         data = getattr(passage.element, "data", None)
         if data and fact.cell[0] >= 0:
             is_last = fact.cell[0] == len(data.rows) - 1
-            yield fact.labels[-1], 0.9 if len(data.rows) == 1 and not before else 0.5 * is_last
+            yield fact.labels[-1], 0.9 if len(data.rows) == 1 and not before else 0.5 if is_last else 0.0
     else:
         words = passage.text[passage.start : fact.span[0]]
         yield from ((" ".join(words.split()[-count:]), 0.85 + 0.03 * count) for count in range(1, 5))
         yield words, 1.0
 
 
-def _neighbours(fact: Fact, words: Sequence[tuple[int, Box, str]]) -> Iterator[tuple[str, float]]:
-    box = fact.box
-    near = [
-        (other, text)
-        for page, other, text in words
-        if page == fact.page and other != box and not other.holds_centre_of(box)
-    ]
-    left = [
-        (box.x1 - other.x2, text) for other, text in near if other.x2 <= box.x1 + 2 and other.y1 < box.cy < other.y2
-    ]
-    above = [
-        (box.y1 - other.y2, text)
-        for other, text in near
-        if -0.4 * other.height < box.y1 - other.y2 < MAX_DROP * other.height and other.x1 < box.x2 and box.x1 < other.x2
-    ]
-    yield from ((min(side)[1], weight) for side, weight in ((left, 0.85), (above, 0.8)) if side)
-
-
 @lru_cache(maxsize=1 << 14)
 def bare(label: str) -> str:
-    """Without its case, accents, punctuation, rates and currency."""
+    """Remove a label's case, accents, punctuation, rates and currency."""
     label = re.sub(r"\d+[.,]?\d* ?%|\([^()]*\)|\b(?:EUR|USD|GBP|CHF)\b", " ", label.replace("#", " no "))
     return " ".join(re.findall(r"[^\W\d_]+", plain(label.replace("°", "o").replace("º", "o"))))
 
 
 @lru_cache(maxsize=1 << 14)
 def fit_of(label: str, known: tuple[str, ...]) -> float:
-    """From 0 to 1: highest for the first of the known labels, and lower for one that only holds one of them."""
+    """Rate a label from 0 to 1. The first known label rates highest, and one that only holds a known one low."""
     said, best = bare(label), 0.0
     for at, known_label in enumerate(map(bare, known) if said else ()):
-        is_same = fuzz.ratio(said, known_label) >= MIN_LABEL_LIKENESS
-        share = (
-            1.0
-            if is_same
-            else 0.6 * len(known_label) / len(said) + 0.1
-            if f" {known_label} " in f" {said} " and len(known_label) > 2
-            else 0.0
-        )
+        if fuzz.ratio(said, known_label) >= MIN_LABEL_LIKENESS:
+            share = 1.0
+        elif len(known_label) > 2 and has_run(said.split(), known_label.split()):
+            share = 0.6 * len(known_label) / len(said) + 0.1
+        else:
+            continue
         best = max(best, share * (1 - 0.25 * at / len(known)))
     return best
 
@@ -132,23 +113,22 @@ def fit_of(label: str, known: tuple[str, ...]) -> float:
 def options_for(
     column: Column, others: Sequence[Column], printed: Sequence[Printed], convention: Convention
 ) -> list[Option]:
-    """The likeliest first, and each value once."""
+    """Return each value that the column may have, the likeliest first."""
     fitting = [(each, value) for each in printed if (value := typed(each.text, column.kind, convention)) is not None]
     if not fitting:
         return []
-    fits = [_fit(each, column) for each, _ in fitting]
     every = list({id(each.passage): (each.hit, each.passage) for each, _ in fitting}.values())
     ranking = rank(column.question, every, TOKENS)
     scores = {id(slot.fact): slot.score for slot in ranking.slots}
     best: dict[object, Option] = {}
-    for (shown, value), fit in zip(fitting, fits, strict=True):
-        fact, rival = shown.fact, max((_fit(shown, other) for other in others if other is not column), default=0.0)
-        score = max(scores.get(id(fact), UNRANKED), UNRANKED) + (
-            OWN_LABEL * fit if fit >= rival else OTHER_LABEL * (rival - fit)
-        )
+    for shown, value in fitting:
+        fact, fit = shown.fact, shown.fit_to(column)
+        rival = max((shown.fit_to(other) for other in others if other is not column), default=0.0)
+        score = max(scores.get(id(fact), UNRANKED), UNRANKED)
+        score += OWN_LABEL * fit if fit >= rival else OTHER_LABEL * (rival - fit)
         if not (fit or column.is_required or column.kind in ("name", "code")):
             continue  # any date or amount would do for it
-        score += NO_LABEL * (not fit and not column.is_required)
+        score += 0 if fit or column.is_required else NO_LABEL
         if column.kind in ("name", "text") and any(fit_of(shown.text, other.labels) > 0.5 for other in others):
             continue  # a label is no value
         if isinstance(value, float) and column.kind == "amount":
@@ -168,9 +148,8 @@ def _with_reading(column: Column, options: list[Option], ranking: Ranking, conve
     for read in from_reading(question, ranking, opinion):
         value = typed(read.answer, column.kind, convention) if read.kind == "span" else None
         if value is not None and all(option.found.value != value for option in options):
-            found = Extracted(
-                value, read.answer, read.hit.element.confidence, read.evidence[0].page, read.evidence[0].box
-            )
+            place = read.evidence[0]
+            found = Extracted(value, read.answer, read.hit.element.confidence, place.page, place.box)
             whole = next((option for option in options if read.answer in str(option.found.value)), None)
             options = [option for option in options if option is not whole]
             options.append(replace(whole, found=found) if whole else Option(NO_LABEL, found, is_labelled=False))
@@ -184,24 +163,13 @@ def _with_reading(column: Column, options: list[Option], ranking: Ranking, conve
 
 
 def exclusive(options: Mapping[str, Sequence[Option]]) -> dict[str, list[Option]]:
-    """One printed value is the first choice of one column only."""
+    """Drop options so that one printed value is the first choice of only one column."""
     kept, taken = {name: list(ranked) for name, ranked in options.items()}, dict[object, str]()
-    for name, option in sorted(
-        ((n, o) for n, ranked in options.items() for o in ranked), key=lambda pair: -pair[1].score
-    ):
+    every = [(name, option) for name, ranked in options.items() for option in ranked]
+    for name, option in sorted(every, key=lambda pair: -pair[1].score):
         place = option.found.page, option.found.box, option.found.text
         if taken.get(place, name) != name:
             kept[name].remove(option)
         elif option is kept[name][0] and not isinstance(option.found.value, float):
             taken[place] = name
     return kept
-
-
-def chosen(option: Option, among: Sequence[Option]) -> Extracted:
-    """With its share of the odds as its confidence, times that of its reading."""
-    share = math.exp(option.score) / (1 + sum(math.exp(other.score) for other in among))
-    return replace(option.found, confidence=option.found.confidence * share)
-
-
-def _fit(printed: Printed, column: Column) -> float:
-    return max((weight * fit_of(label, column.labels) for label, weight in printed.labels), default=0.0)

@@ -15,7 +15,7 @@ from PIL import ImageDraw
 from relook.document import export
 from relook.document.export.sheets import put_cell, signed_bytes
 from relook.errors import InputError
-from relook.extraction.records import Extracted, Record, Typed, whole
+from relook.extraction.records import Record, Typed, whole
 from relook.extraction.schema import Column, Schema
 from relook.files.records import inert
 from relook.geometry import Box
@@ -36,12 +36,11 @@ def _cell(value: Typed | None, column: Column) -> Cell:
 
 
 def rows_of(record: Record, schema: Schema) -> dict[str, list[Row]]:
-    """Its part of each sheet."""
+    """Return the record's rows for each sheet."""
     file, found = record.file, [(name, value) for name, value in record.values.items() if value]
+    cells = (_cell(record[column.name], column) for column in schema.columns)
     return {
-        "Records": [
-            (file, *(_cell(record[column.name], column) for column in schema.columns), " ".join(record.review))
-        ],
+        "Records": [(file, *cells, " ".join(record.review))],
         "Items": [(file, *(_cell(item[column.name], column) for column in schema.items)) for item in record.items],
         "Review": [(file, reason) for reason in record.review],
         "Sources": [(file, name, value.text, value.page, round(value.confidence, 2)) for name, value in found],
@@ -60,24 +59,17 @@ def headers_of(schema: Schema) -> dict[str, Row]:
 def as_workbook(records: Iterable[Record], schema: Schema) -> bytes:
     from openpyxl import Workbook
 
-    book, headers = Workbook(), headers_of(schema)
+    book, parts = Workbook(), [rows_of(record, schema) for record in records]
     book.remove(book.worksheets[0])
-    pages, counts = {name: book.create_sheet(name) for name in headers}, dict.fromkeys(headers, 0)
-
-    def add(name: str, row: Row) -> None:
-        counts[name] += 1
-        for at, value in enumerate(row, 1):
-            if isinstance(value, str):
-                put_cell(pages[name].cell(counts[name], at), value, is_bold=counts[name] == 1)
-            else:
-                pages[name].cell(counts[name], at, value)
-
-    for name, header in headers.items():
-        add(name, header)
-        pages[name].freeze_panes = "B2"
-    for record in records:
-        for name, row in ((name, row) for name, rows in rows_of(record, schema).items() for row in rows):
-            add(name, row)
+    for name, header in headers_of(schema).items():
+        sheet = book.create_sheet(name)
+        sheet.freeze_panes = "B2"
+        for line, row in enumerate([header, *(row for part in parts for row in part[name])], 1):
+            for at, value in enumerate(row, 1):
+                if isinstance(value, str):
+                    put_cell(sheet.cell(line, at), value, is_bold=line == 1)
+                else:
+                    sheet.cell(line, at, value)
     return signed_bytes(book)
 
 
@@ -104,9 +96,7 @@ def shown_as(value: Typed | None) -> str:
 
 def _pictures(record: Record) -> Iterator[tuple[str, str]]:
     """A file that has since been moved has none."""
-    placed: list[tuple[str, Extracted]] = [
-        (name, found) for name, found in record.values.items() if found and found.box
-    ]
+    placed = [(name, found) for name, found in record.values.items() if found and found.box]
     with suppress(InputError):
         document = open_document(record.file) if placed else None
         for name, value in sorted(placed, key=lambda pair: pair[1].page or 0):

@@ -14,7 +14,7 @@ Kind = Literal["text", "name", "code", "amount", "count", "date", "currency", "b
 Wanted = str | os.PathLike[str] | Sequence[str] | Mapping[str, Any] | type
 """A preset's name, fields such as `Rent:amount`, a schema or its file, or a pydantic model."""
 
-PRESETS = Path(__file__).parent
+PRESETS = {path.stem: path for path in Path(__file__).parent.glob("*.json")}
 MAX_COLUMNS = 100
 _OTHER_NAMES = {"string": "text", "str": "text", "number": "amount", "float": "amount", "money": "amount"}
 _OTHER_NAMES |= {"integer": "count", "int": "count", "year": "count", "bool": "boolean", "date-time": "date"}
@@ -57,7 +57,7 @@ def schema_of(wanted: Wanted) -> Schema:
         return from_json(wanted.model_json_schema(), wanted.__name__)
     if isinstance(wanted, Mapping):
         return from_json(wanted, "The schema")
-    if isinstance(wanted, str) and wanted in (path.stem for path in PRESETS.glob("*.json")):
+    if isinstance(wanted, str) and wanted in PRESETS:
         return from_preset(wanted)
     if isinstance(wanted, os.PathLike) or (isinstance(wanted, str) and wanted.lower().endswith(".json")):
         return from_file(Path(wanted))
@@ -67,10 +67,9 @@ def schema_of(wanted: Wanted) -> Schema:
 
 
 def from_preset(name: str) -> Schema:
-    presets = {path.stem: path for path in PRESETS.glob("*.json")}
-    if name.lower() not in presets:
-        raise InputError(f"There is no preset '{name}'. Choose from: {', '.join(presets)}.")
-    return from_file(presets[name.lower()])
+    if name.lower() not in PRESETS:
+        raise InputError(f"There is no preset '{name}'. Choose from: {', '.join(PRESETS)}.")
+    return from_file(PRESETS[name.lower()])
 
 
 def from_file(path: Path) -> Schema:
@@ -81,7 +80,7 @@ def from_file(path: Path) -> Schema:
 
 
 def from_fields(fields: str | Sequence[str]) -> Schema:
-    """Each is `name`, `name:type` or `name:type:description`."""
+    """Each field is `name`, `name:type` or `name:type:description`."""
     columns = []
     for field in filter(str.strip, re.split(r"[,;\n]", fields) if isinstance(fields, str) else map(str, fields)):
         name, kind, description = (part.strip() for part in (*field.split(":", 2), "", "")[:3])
@@ -91,7 +90,7 @@ def from_fields(fields: str | Sequence[str]) -> Schema:
 
 def from_json(schema: Any, source: str) -> Schema:
     def resolved(node: Any) -> Any:
-        """Past references, and the null that makes a field optional."""
+        """Follow references, and skip the null that makes a field optional."""
         if "$ref" in node:
             return schema["$defs"][node["$ref"].rpartition("/")[2]] | node
         return next((resolved(one) | node for one in node.get("anyOf", ()) if one.get("type") != "null"), node)
@@ -104,27 +103,18 @@ def from_json(schema: Any, source: str) -> Schema:
             if kind != "array":
                 kind = spec["format"] if spec.get("format") in (*get_args(Kind), "date-time") else kind
                 labels = tuple(map(str, spec.get("x-labels", [name.replace("_", " ")])))
-                about = (
-                    str(spec.get("description", "")),
-                    labels,
-                    name in parent.get("required", ()),
-                    spec.get("x-factur-x", ""),
-                )
-                found.append(Column(name, _kind(kind, name), *about))
+                about, is_required = str(spec.get("description", "")), name in parent.get("required", ())
+                found.append(Column(name, _kind(kind, name), about, labels, is_required, spec.get("x-factur-x", "")))
         return tuple(found)
 
     try:
-        lists = [
-            resolved(spec["items"])
-            for spec in map(resolved, schema["properties"].values())
-            if spec.get("type") == "array"
-        ]
+        specs = map(resolved, schema["properties"].values())
+        lists = [resolved(spec["items"]) for spec in specs if spec.get("type") == "array"]
         if len(lists) > 1 or not all("properties" in list for list in lists):
             raise InputError(f"{source} may have one list, and its items must be objects.")
         checks = tuple(map(_check, schema.get("x-checks", ())))
-        return _checked(
-            Schema(columns(schema), columns(lists[0]) if lists else (), checks, tuple(schema.get("x-unique", ())))
-        )
+        items, unique = columns(lists[0]) if lists else (), tuple(schema.get("x-unique", ()))
+        return _checked(Schema(columns(schema), items, checks, unique))
     except (LookupError, TypeError, AttributeError, StopIteration, RecursionError):
         raise InputError(f'{source} must be like {{"properties": {{"total": {{"type": "number"}}}}}}.') from None
 

@@ -42,14 +42,11 @@ def get(owner: str, keys: Sequence[str]) -> dict[str, bytes]:
     """`owner` is what the entries were made from, such as a file's digest, so that they can go when it does."""
     found = {}
     with suppress(OSError, sqlite3.Error), _opened() as database:
-        for key in keys if database else ():
-            assert database is not None
-            for digest, value in database.execute(
-                "select digest, value from entries where owner = ? and key = ?", [owner, key]
-            ):
+        for key in keys:
+            for digest, value in database.execute(_FIND, [owner, key]):
                 if digest == hashlib.sha256(value).digest():
                     found[key] = zlib.decompress(value)
-        if database and found:
+        if found:
             now = time.time()
             database.execute("update entries set used = ? where owner = ? and used < ?", [now, owner, now - 3600])
     return found
@@ -57,27 +54,29 @@ def get(owner: str, keys: Sequence[str]) -> dict[str, bytes]:
 
 def put(owner: str, values: Mapping[str, bytes]) -> None:
     """Past the bound, those that were used longest ago go."""
-    if not (values and _is_keeping.get()):
+    if not (values and _is_keeping.get() and cache_folder()):
         return
     packed = {key: zlib.compress(value, 1) for key, value in values.items()}
     rows = [(owner, key, time.time(), hashlib.sha256(value).digest(), value) for key, value in packed.items()]
     with suppress(OSError, sqlite3.Error), _opened() as database:
-        if database:
-            database.executemany("insert or replace into entries values (?, ?, ?, ?, ?)", rows)
-            while _size(database) > MAX_BYTES and database.execute(_DROP_OLDEST).rowcount:
-                pass
+        database.executemany("insert or replace into entries values (?, ?, ?, ?, ?)", rows)
+        while database.execute(_SIZE).fetchone()[0] > MAX_BYTES and database.execute(_DROP_OLDEST).rowcount:
+            pass
 
 
 def forget(owner: str) -> None:
     """Its entries are overwritten on disk, not only dropped."""
     try:
-        with _opened(create=False) as database:
-            if database:
-                database.execute("delete from entries where owner = ?", [owner])
+        with suppress(FileNotFoundError), keeping_nothing(), _opened() as database:
+            database.execute("delete from entries where owner = ?", [owner])
     except (OSError, sqlite3.Error) as error:
         raise RelookError(f"The cache could not be cleared ({error}). Delete {FILE} in {cache_folder()}.") from None
 
 
+_FIND = "select digest, value from entries where owner = ? and key = ?"
+_SIZE = """
+    select (page_count - freelist_count) * page_size from pragma_page_count, pragma_freelist_count, pragma_page_size
+"""
 _DROP_OLDEST = "delete from entries where rowid in (select rowid from entries order by used limit 8)"
 _SET_UP = """
     pragma secure_delete = on;
@@ -87,19 +86,12 @@ _SET_UP = """
 """
 
 
-def _size(database: sqlite3.Connection) -> int:
-    pages, free, size = (
-        database.execute(f"pragma {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
-    )
-    return int((pages - free) * size)
-
-
 @contextmanager
-def _opened(*, create: bool = True) -> Iterator[sqlite3.Connection | None]:
+def _opened() -> Iterator[sqlite3.Connection]:
+    """Raises `FileNotFoundError` if there is no cache, and none is to be made."""
     folder = cache_folder()
-    if folder is None or not ((create and _is_keeping.get()) or Path(folder, FILE).is_file()):
-        yield None
-        return
+    if folder is None or not (_is_keeping.get() or Path(folder, FILE).is_file()):
+        raise FileNotFoundError
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not (path := folder / FILE).exists():
         path.touch(mode=0o600)

@@ -7,6 +7,7 @@ from relook.files.archives import names_in
 
 UNPAGED_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".avif", ".heic", ".heif")
 PICTURE_SUFFIXES = (*UNPAGED_SUFFIXES, ".tif", ".tiff")
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # how .doc, .xls and .ppt files start, and any Office file with a password
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +30,7 @@ FORMATS = (
     FileFormat((".docx", ".docm"), _holding("word/"), "relook.readers.formats.office:OpenWord"),
     FileFormat((".xlsx", ".xlsm"), _holding("xl/"), "relook.readers.formats.office:OpenExcel"),
     FileFormat((".pptx", ".pptm", ".ppsx"), _holding("ppt/"), "relook.readers.formats.office:OpenSlides"),
-    FileFormat(
-        (), lambda data: data.startswith(b"\xd0\xcf\x11\xe0"), "relook.readers.formats.office:refuse_old_or_locked"
-    ),
+    FileFormat((), lambda data: data.startswith(OLD_OFFICE), "relook.readers.formats.office:refuse_old_or_locked"),
     FileFormat((".pdf",), lambda data: b"%PDF-" in data[:1024], "relook.readers.formats.pdf:OpenPdf"),
     RASTER,
 )

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from PIL.Image import Image
+from PIL.Image import Image, frombytes
 
 from relook.errors import InputError
 from relook.files import raster
@@ -30,7 +30,7 @@ class File:
 
     def frame(self, number: int) -> Image:
         """Decode one page of a picture file, as a viewer shows it."""
-        return raster.from_pixels(self.data, self.size) if self.size else raster.decode(self.data, self.name, number)
+        return frombytes("RGB", self.size, self.data) if self.size else raster.decode(self.data, self.name, number)
 
     def count_frames(self) -> int:
         return 1 if self.size else raster.count_pages(self.data, self.name)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from relook.errors import InputError
+from relook.errors import InputError, reason_of
 
 MAX_PIXELS = 80_000_000
 # Pillow can hand some other formats to outside programs, such as Ghostscript.
@@ -22,10 +22,6 @@ def decode(data: bytes, name: str, page: int) -> Image.Image:
     with _opened(io.BytesIO(data), name) as image:
         image.seek(page - 1)
         return as_shown(image, name)
-
-
-def from_pixels(data: bytes, size: tuple[int, int]) -> Image.Image:
-    return Image.frombytes("RGB", size, data)
 
 
 def count_pages(data: bytes, name: str) -> int:
@@ -76,15 +72,12 @@ def _opened(file: Path | io.BytesIO, name: str) -> Iterator[Image.Image]:
     except PermissionError:
         raise InputError(f"{name} cannot be read. Check its permissions.") from None
     except UnidentifiedImageError:
-        formats = ", ".join(FORMATS).replace("HEIF", "HEIC")
-        raise InputError(
-            f"{name} is not a picture or document that relook reads. Use PDF, DOCX, XLSX, PPTX, {formats}."
-        ) from None
+        formats = ", ".join(["PDF", "DOCX", "XLSX", "PPTX", *FORMATS]).replace("HEIF", "HEIC")
+        raise InputError(f"{name} is not a picture or document that relook reads. Use {formats}.") from None
     except Image.DecompressionBombError:
         raise too_large(name) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError) as error:
-        cause = " ".join(str(error).split())
-        raise InputError(f"{name} is damaged or cut off ({cause}). Save or export it again.") from None
+        raise InputError(f"{name} is damaged or cut off ({reason_of(error)}). Save or export it again.") from None
 
 
 def as_shown(image: Image.Image, name: str) -> Image.Image:

@@ -121,9 +121,8 @@ def _checked_header(path: Path | str, rows: Sequence[Sequence[str]], expected: C
 
 def _shows_it_is_a_header(cells: Sequence[str], body: Sequence[Sequence[str]], expected: Collection[str]) -> bool:
     """It has a familiar name, stands over numbers or codes, or comes again. A row of words over words may be data."""
-    is_unlike = any(
-        _shape(below) != _shape(cell) for row in body for cell, below in zip(cells, row, strict=False) if below
-    )
+    pairs = (pair for row in body for pair in zip(cells, row, strict=False))
+    is_unlike = any(_shape(below) != _shape(cell) for cell, below in pairs if below)
     return any(plain_name(cell) in expected for cell in cells) or is_unlike or list(cells) in body
 
 
@@ -219,7 +218,7 @@ def _header_among(rows: list[list[str]], expected: Collection[str]) -> tuple[tup
     place = first if has_begun and known[named] < len(expected) else named
     table = [row for row in rows[place:] if any(row)]
     as_wide = sum(len(row) == len(table[0]) for row in table) if len(table[0]) > 1 else 0
-    return (known[place] * (known[place] > 1), as_wide), place, table
+    return (known[place] if known[place] > 1 else 0, as_wide), place, table
 
 
 def _is_number(cell: str) -> bool:
@@ -241,7 +240,7 @@ def _value_among(cells: Sequence[str], body: Sequence[Sequence[str]]) -> str | N
 def _shape(cell: str) -> str:
     """The same for "A-12" and "B-7", and for "a.jpg" and "b.jpg". Empty for plain words."""
     if _YEAR.fullmatch(cell) or _is_number(cell):
-        return "year" if _YEAR.fullmatch(cell) else "figure"
+        return "year" if _YEAR.fullmatch(cell) else "number"
     if suffix := re.fullmatch(r".+(\.[a-z]{3,4})", cell):
         return suffix[1]
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", cell)) if re.search(r"\d", cell) else ""

@@ -35,10 +35,6 @@ class Deadline:
     def extend(self, seconds: float) -> None:
         self._end += seconds
 
-    def check(self) -> None:
-        if not self.left:
-            raise TimeoutError
-
 
 @dataclass(frozen=True, slots=True)
 class Reply:
@@ -68,7 +64,8 @@ def send(
                 raise TimeoutError
             sockets.append(details["return_value"].get_extra_info("socket").dup())  # TLS takes the original over
 
-    deadline.check()
+    if not deadline.left:
+        raise TimeoutError
     timeout = httpx2.Timeout(deadline.left, connect=min(CONNECT_SECONDS, deadline.left))
     request.extensions = {**request.extensions, "trace": note_socket, "timeout": timeout.as_dict()}
     request.headers.setdefault("User-Agent", user_agent())

@@ -1,6 +1,7 @@
 """Name a source without giving away the right to fetch it, or where it is kept."""
 
 import re
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import PureWindowsPath
 
 _PUBLIC_PARTS = re.compile(r"(https?://)(?:[^/?#]*@)?([^?#]*)", re.IGNORECASE)
@@ -18,3 +19,16 @@ def without_folders(source: str) -> str:
         return source
     path, place = re.split(r"(?=#(?![\\/]))|$", source, maxsplit=1)
     return PureWindowsPath(path).name + place  # which parts at either kind of slash
+
+
+def as_address(host: str) -> IPv4Address | IPv6Address | None:
+    """None if the host is a name."""
+    try:
+        return ip_address(host)
+    except ValueError:
+        return None
+
+
+def is_loopback(host: str) -> bool:
+    address = as_address(host)
+    return address.is_loopback if address else host == "localhost"

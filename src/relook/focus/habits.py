@@ -10,25 +10,9 @@ from collections.abc import Collection
 from relook.errors import InputError
 
 # The interpreter's own versions of these only compute.
-PURE_MODULES = frozenset(
-    {
-        "collections",
-        "copy",
-        "datetime",
-        "decimal",
-        "functools",
-        "itertools",
-        "json",
-        "math",
-        "re",
-        "statistics",
-        "typing",
-    }
-)
+PURE_MODULES = "collections copy datetime decimal functools itertools json math re statistics typing".split()
 # Imported out of habit. The line does nothing; what is wanted of these modules is already defined.
-HABITUAL_MODULES = frozenset(
-    {"__future__", "IPython", "PIL", "cv2", "matplotlib", "numpy", "pandas", "relook", "seaborn", "tools"}
-)
+HABITUAL_MODULES = "__future__ IPython PIL cv2 matplotlib numpy pandas relook seaborn tools".split()
 LAST_VALUE, TEXT_TOOLS = "_last_value", ("search", "find", "read")
 
 
@@ -74,14 +58,11 @@ class _Adapter(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         """Models copy a tool's description into their code, which would replace the tool with an empty function."""
-        return (
-            ast.Pass() if node.name.startswith("focus_on_") and node.name in self.provided else self.generic_visit(node)
-        )
+        is_a_copy = node.name.startswith("focus_on_") and node.name in self.provided
+        return ast.Pass() if is_a_copy else self.generic_visit(node)
 
     def _is_pure(self, module: str) -> bool:
         root = module.partition(".")[0]
-        if root not in PURE_MODULES | HABITUAL_MODULES:
-            raise InputError(
-                f"ImportError: {module} is not available. There is only {', '.join(sorted(PURE_MODULES))}."
-            )
+        if root not in PURE_MODULES + HABITUAL_MODULES:
+            raise InputError(f"ImportError: {module} is not available. There is only {', '.join(PURE_MODULES)}.")
         return root in PURE_MODULES

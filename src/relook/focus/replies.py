@@ -29,9 +29,8 @@ class Decision:
 
 def _marker(words: str, after: str = r"(?:^|(?<=[.!?] )|(?<=[.!?]))") -> re.Pattern[str]:
     """A heading such as `ACTION 0:`, bare or dressed in Markdown."""
-    return re.compile(
-        rf"{after}[ #>*_-]{{0,8}}(?:{words})(?: ?\d+)?[*_ ]{{0,4}}(?:[:：]|#? *$)(?:[*_]{{1,3}}(?=\s|$))?", re.I | re.M
-    )
+    opening, closing = r"[ #>*_-]{0,8}", r"[*_ ]{0,4}(?:[:：]|#? *$)(?:[*_]{1,3}(?=\s|$))?"
+    return re.compile(rf"{after}{opening}(?:{words})(?: ?\d+)?{closing}", re.I | re.M)
 
 
 _TAGS = "think|thinking|reasoning|analysis|scratchpad"
@@ -46,7 +45,9 @@ _MADE_UP_RESULT = _marker("observation", after="^")
 _SAYS_ANSWER = re.compile(r"\bthe (?:final )?answer is:?\s+(.+)|\\boxed\{(.+)\}|<answer>\s*(.+?)\s*</answer>", re.I)
 _CALLS_A_TOOL = re.compile(r"\b(?:focus_on_\w+|zoom|display|print)\(")
 _NO_ANSWER = re.compile(r"unanswered\b[\s:.,;-]*(.*)", re.I | re.S)
+_BULLET_OR_BAR = re.compile(r"^(?:[-*•] +|\|)|\|$")
 _PYTHON = ("", "python", "python3", "py", "ipython", "tool_code")
+_WRAPPERS = ("``", '""', "''", "“”", "**", "__", "$$")
 
 
 def parse_reply(text: str, *, cut_short: bool = False) -> Decision:
@@ -76,12 +77,9 @@ def _section(prose: str, marker: re.Pattern[str]) -> tuple[str, tuple[str, ...]]
         return prose, ()
     following = (other.search(prose, found.end()) for other in (_EVIDENCE, _WORKING, _HEADING))
     stop = min((match.start() for match in following if match and prose[match.start() - 1] == "\n"), default=len(prose))
-    lines = (
-        re.sub(r"^(?:[-*•] +|\|)|\|$", "", line.strip()).strip() for line in prose[found.end() : stop].splitlines()
-    )
-    return prose[: found.start()] + prose[stop:], tuple(
-        line for line in lines if line.lower() not in ("", "none", "n/a")
-    )
+    lines = (_BULLET_OR_BAR.sub("", line.strip()).strip() for line in prose[found.end() : stop].splitlines())
+    said = tuple(line for line in lines if line.lower() not in ("", "none", "n/a"))
+    return prose[: found.start()] + prose[stop:], said
 
 
 def _split_code(text: str) -> tuple[str | None, str]:
@@ -159,10 +157,8 @@ def _split_answer(prose: str, cut_short: bool) -> tuple[str | None, str]:
         answer = fields.get("final_answer", fields.get("answer"))
     except (ValueError, AttributeError, RecursionError):
         return None, prose
-    items_given = answer if isinstance(answer, list) else [answer]
-    return (
-        (None, prose) if answer is None else (_tidy("||".join(map(str, items_given))), str(fields.get("thought", "")))
-    )
+    joined = "||".join(map(str, answer)) if isinstance(answer, list) else str(answer)
+    return (None, prose) if answer is None else (_tidy(joined), str(fields.get("thought", "")))
 
 
 def _tidy(answer: str) -> str | None:
@@ -172,11 +168,7 @@ def _tidy(answer: str) -> str | None:
         item = item.strip()
         if not re.search(r"\b[A-Za-z]\.[A-Za-z]\.$|\b(?:Jr|Sr|Inc|Ltd|Co|St)\.$", item):
             item = item.removesuffix(".").rstrip()
-        while (
-            len(item) > 2
-            and item[0] + item[-1] in ("``", '""', "''", "“”", "**", "__", "$$")
-            and item[0] not in item[1:-1]
-        ):
+        while len(item) > 2 and item[0] + item[-1] in _WRAPPERS and item[0] not in item[1:-1]:
             item = item[1:-1].strip()
         items.append(item)
     tidy = " || ".join(filter(None, items))

@@ -6,7 +6,7 @@ The interpreter is Monty, in a process of its own. It can call only the function
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from pydantic_monty import CollectString, Monty, MontyCrashedError, MontyError, MontyRuntimeError, ResourceLimits
 
@@ -34,10 +34,7 @@ class Sandbox:
         self._pool: Monty | None = None
         self._variables: bytes | None = None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._closing.close()
 
     def run(self, code: str, inputs: dict[str, Any] | None = None) -> Output:

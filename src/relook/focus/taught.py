@@ -23,7 +23,7 @@ _ANSWER = re.compile(r"(?:^|\n)\s*Answer:")
 
 def request_for(target: Target, question: str, pictures: Sequence[Image], *, in_pixels: bool = False) -> list[Message]:
     """The same in training and in use. A model sees pictures resized, so one that writes pixels is told the size."""
-    size = "Size: {}x{}\n".format(*pictures[0].size) * in_pixels
+    size = f"Size: {pictures[0].width}x{pictures[0].height}\n" if in_pixels else ""
     cue = {"answer": "Give a very brief answer.", "cot": "Thought:", "vcot": f"{size}Thought:"}
     return [Message("user", (*pictures, f"{question}\n{cue[target]}"))]
 
@@ -64,9 +64,8 @@ def recite(model: Model, tuning: Tuning, picture: Image, question: str, record: 
 
 
 def _boxes_in(thought: str, size: tuple[int, int], units: tuple[int, int]) -> tuple[Box, ...]:
-    scales = [side / unit for side, unit in zip(size, units, strict=True)] * 2
-    corners = (
-        [float(at) * scale for at, scale in zip(numbers, scales, strict=True)] for numbers in _BOX.findall(thought)
-    )
-    written = (Box.rounded(*corner).clip(Box(0, 0, *size)) for corner in corners)
+    across, down = size[0] / units[0], size[1] / units[1]
+    corners = (map(float, numbers) for numbers in _BOX.findall(thought))
+    scaled = (Box.rounded(x1 * across, y1 * down, x2 * across, y2 * down) for x1, y1, x2, y2 in corners)
+    written = (box.clip(Box(0, 0, *size)) for box in scaled)
     return tuple(dict.fromkeys(box for box in written if box.area))[:MAX_BOXES]

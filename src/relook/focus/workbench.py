@@ -12,12 +12,11 @@ from PIL.Image import Image
 from relook.document.layout import Data, unique_labels
 from relook.errors import InputError
 from relook.focus import edits
+from relook.focus.edits import Focus, crop_to_focus, enlarged
 from relook.focus.habits import adapt
-from relook.focus.labels import UnknownLabelError
 from relook.focus.sandbox import Output, Sandbox
 from relook.focus.scenes import NO_PAGE, Scene, Shelf
-from relook.focus.targets import CORNERS, Target, as_box, choose
-from relook.focus.views import Focus, crop_to_focus, enlarged
+from relook.focus.targets import CORNERS, Target, UnknownLabelError, as_box, choose
 from relook.geometry import Box, Region
 from relook.text.cells import read_values
 from relook.text.numbers import parse_quantity
@@ -74,16 +73,15 @@ class Workbench:
         self._views = [View(scene, scene.picture)]
         self._steps: list[Step] = []
         self._shown: list[int] = []
-        self._sandbox = Sandbox(
-            {"_use": self._use, "_browse": self._browse, "_display": self._display, "_number": self._number}
-        )
+        ways_out = self._use, self._browse, self._display, self._number
+        self._sandbox = Sandbox({method.__name__: method for method in ways_out})
         self._is_set_up, self._visits = False, 0
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *details: object) -> None:
-        self._sandbox.__exit__(*details)
+    def __exit__(self, *_: object) -> None:
+        self._sandbox.close()
 
     def run(self, code: str) -> Observation:
         """Never raises for a fault in the code: the error is part of the observation."""
@@ -112,10 +110,8 @@ class Workbench:
             return Output(error=str(error))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             return Output(error=f"SyntaxError: {error}")
-        if not self._is_set_up:
-            ready = self._set_up()
-            if ready.error:
-                return ready
+        if not self._is_set_up and (ready := self._set_up()).error:
+            return ready
         return self._sandbox.run(code)
 
     def _set_up(self) -> Output:
@@ -214,9 +210,8 @@ class Workbench:
         except InputError as error:
             raise ValueError(str(error)) from None
         did = f"Turned to page {scene.page}." if tool == "look_at" else f"Showed the pages from {name}."
-        labels = (
-            f"Its {kind}: {[r.label for r in regions[:MAX_LABELS_TOLD]]}" for kind, regions in scene.targets.items()
-        )
+        told = {kind: [region.label for region in regions[:MAX_LABELS_TOLD]] for kind, regions in scene.targets.items()}
+        labels = (f"Its {kind}: {names}" for kind, names in told.items())
         return "\n".join(labels), self._keep(View(scene, scene.picture), Step(tool=tool, input=name, observation=did))
 
     def _mark(self, view: View, words: Any) -> tuple[View, str, list[Region]]:
@@ -237,11 +232,9 @@ class Workbench:
             raise InputError(f"No {target} were found in this picture. It has: {', '.join(targets) or 'no parts'}.")
         try:
             # Models retype the boxes, or make them up; those that were found are better.
-            chosen = choose(labels, every)
-            if chosen:
-                focus[target] = [
-                    r for r in every if r in chosen or (effect is not edits.mask and r in focus.get(target, ()))
-                ]
+            if chosen := choose(labels, every):
+                earlier = () if effect is edits.mask else focus.get(target, ())
+                focus[target] = [region for region in every if region in chosen or region in earlier]
         except UnknownLabelError:
             if not isinstance(boxes, Mapping) or not boxes or boxes == self._boxes(target):
                 raise
@@ -250,8 +243,8 @@ class Workbench:
         return replace(view, canvas=effect(view.canvas, chosen, every), focus=focus), _EFFECTS[effect], chosen
 
     def _zoom(self, view: View, where: Any) -> tuple[View, str, list[Region]]:
-        four_numbers = isinstance(where, list | tuple) and [isinstance(x, int | float) for x in where] == [True] * 4
-        if four_numbers or (isinstance(where, Mapping) and set(CORNERS) <= where.keys()):
+        are_numbers = isinstance(where, list | tuple) and all(isinstance(edge, int | float) for edge in where)
+        if (are_numbers and len(where) == 4) or (isinstance(where, Mapping) and set(CORNERS) <= where.keys()):
             box = as_box(where, view.canvas.size)
             return replace(view, window=box), "Zoomed in on", [Region(", ".join(map(str, box)), box)]
         focus: dict[Target, list[Region]] = {}

@@ -70,10 +70,8 @@ def _read(html: str, text_of: Callable[[Node], str]) -> Article:
         return Article()
     name = " ".join(_CONTROL.sub(" ", root.findtext("head/title") or "").split())
     url = next((link.get("href", "") for link in root.iter("link") if link.get("rel") == "canonical"), "")
-    redirects = any(
-        meta.get("http-equiv", "").lower() == "refresh" and "url" in meta.get("content", "").lower()
-        for meta in root.iterfind("head/meta")
-    )
+    refreshes = (meta for meta in root.iterfind("head/meta") if meta.get("http-equiv", "").lower() == "refresh")
+    redirects = any("url" in meta.get("content", "").lower() for meta in refreshes)
     for element in [element for element in root.iterdescendants() if _is_unread(element)]:
         _replace(element, "span", "")
     heading = " ".join(next((_text(h1) for h1 in root.iter("h1")), "").split())
@@ -123,7 +121,7 @@ def _is_unread(element: Node) -> bool:
 
 
 def _is_buried(table: Node) -> bool:
-    return any(True for _ in islice(table.iterancestors("table"), MAX_TABLE_DEPTH - 1, None))
+    return len(list(islice(table.iterancestors("table"), MAX_TABLE_DEPTH))) == MAX_TABLE_DEPTH
 
 
 def _replace(element: Node, tag: str, text: str) -> None:
@@ -136,7 +134,8 @@ def _text(root: Node) -> str:
     preformatted = 0
     for event, element in etree.iterwalk(root, events=("start", "end")):
         opens, tag = event == "start", element.tag
-        preformatted += (1 if opens else -1) * (tag == "pre")
+        if tag == "pre":
+            preformatted += 1 if opens else -1
         if tag in _BLOCKS:
             parts.append("\n\n")
         elif opens and tag in _LINES:

@@ -1,8 +1,10 @@
-"""Cut a text into the stretches that are searched and quoted."""
+"""Cut a text into the stretches that are searched and quoted, and rank them by their words."""
 
 import re
 from collections.abc import Sequence
 
+from relook.knowledge.results import Passage
+from relook.text.search import Index, terms
 from relook.text.sentences import SENTENCE_END, STOP
 
 # About 150 tokens: one topic, and well inside what small embedding and reading models take.
@@ -11,17 +13,8 @@ MAX_PASSAGE_CHARACTERS = 700
 MIN_PASSAGE_CHARACTERS = 150
 
 # Best first. A paragraph without a full stop is often a heading, which belongs with what follows it.
-_CUTS = tuple(
-    re.compile(pattern)
-    for pattern in (
-        rf"{STOP}[ \t\r]*\n[ \t\r]*\n",
-        rf"{STOP}[ \t\r]*\n",
-        r"\n[ \t\r]*\n",
-        SENTENCE_END,
-        r"\n",
-        r"\s",
-    )
-)
+_BREAK = r"[ \t\r]*\n"
+_CUTS = tuple(map(re.compile, (STOP + _BREAK + _BREAK, STOP + _BREAK, r"\n" + _BREAK, SENTENCE_END, r"\n", r"\s")))
 _INK = re.compile(r"\S")
 
 
@@ -37,12 +30,11 @@ def split_passages(text: str) -> list[str]:
 
 def split_sections(text: str, headings: Sequence[str]) -> list[tuple[str, str]]:
     """Each heading with its text, of which it is the first line. What stands before them comes first, with none."""
-    starts = [("", 0)]
+    starts, after = [("", 0)], 0
     for heading in filter(None, headings):
-        if found := re.compile(rf"^{re.escape(heading)}$", re.MULTILINE).search(
-            text, starts[-1][1] + (len(starts) > 1)
-        ):
+        if found := re.compile(rf"^{re.escape(heading)}$", re.MULTILINE).search(text, after):
             starts.append((heading, found.start()))
+            after = found.start() + 1
     stops = [*(start for _, start in starts[1:]), len(text)]
     return [(heading, text[start:stop].strip()) for (heading, start), stop in zip(starts, stops, strict=True)]
 
@@ -53,3 +45,15 @@ def _cut(text: str, start: int) -> int:
         if ends := [found.end() for found in pattern.finditer(text, earliest, latest)]:
             return ends[-1]
     return latest
+
+
+def best_passages(
+    query: str, passages: Sequence[Passage], limit: int, *, about: str | None = None, keep_first: bool = False
+) -> list[Passage]:
+    """Ties keep their order. The words of `about` are ignored, since every passage concerns it."""
+    wanted = sorted(set(terms(query)) - set(terms(about or "")))
+    fits = Index([terms(passage.text) for passage in passages]).scores(wanted).tolist()
+    best = sorted(range(len(passages)), key=fits.__getitem__, reverse=True)[: max(0, limit)]
+    if keep_first and best and 0 not in best:
+        best[-1] = 0
+    return [passages[index] for index in best]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, Protocol
 
 from PIL.Image import Image
 
@@ -27,7 +27,7 @@ class Passage:
         return {"id": self.id, "title": self.title, "text": self.text, "url": self.url}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class Match:
     """Something that a picture may show."""
 
@@ -47,9 +47,3 @@ class TextSearch(Protocol):
 class PictureSearch(Protocol):
     def match(self, picture: Image, limit: int = 5) -> list[Match]:
         """Best first, with at most `limit` of each kind."""
-
-
-@runtime_checkable
-class Described(Protocol):
-    def contents(self) -> str:
-        """What the source holds, for a planner."""

@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Annotated, Any, Literal, ParamSpec, TypeVar, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from mcp.server.mcpserver import Image as McpImage
 from mcp.server.mcpserver import MCPServer
@@ -14,16 +14,16 @@ from PIL.Image import Image
 from pydantic import Field, WithJsonSchema
 
 from relook import __version__, api
-from relook.answering.asker import Asker, checked_question
-from relook.answering.shelf import DocumentShelf
-from relook.answering.sources import library_of
+from relook.answering.asker import Asker
+from relook.answering.browsing import Browser
+from relook.answering.sources import checked_question, library_of
 from relook.errors import InputError, RelookError
 from relook.extraction.extractor import records_of
 from relook.extraction.schema import from_fields, from_preset
 from relook.focus.targets import Target
-from relook.focus.workbench import Observation, Workbench
+from relook.focus.workbench import Workbench
 from relook.mcp_server.folders import Folders
-from relook.mcp_server.results import within_limit
+from relook.models.remote.pictures import encode_within
 from relook.readers.source import draw_page
 from relook.retrieval.library import Place
 
@@ -39,14 +39,18 @@ Panel = Annotated[
 Name = Annotated[str, Field(description="A page, as p3, or an element as search gives it, as p3e2.")]
 LabelsArgument = Annotated[list[str], Field(description="Labels as read_layout gives them.")]
 Content = list[str | Image]
+_ABOUT_PARTS = 'Labels by kind, as {"columns": ["Wins"]}. Bars are x_values, or y_values if horizontal.'
 # A dict's own schema limits its keys with propertyNames, which Gemini rejects.
 _PARTS_SCHEMA = {
     "type": "object",
     "properties": {kind: {"type": "array", "items": {"type": "string"}} for kind in get_args(Target)},
 }
 
-P = ParamSpec("P")
-T = TypeVar("T", str, Content)
+# Some clients refuse a result of over a megabyte. These count bytes as they are sent: text as JSON, pictures as base64.
+MAX_BYTES, MAX_TEXT_BYTES = 950_000, 400_000
+# Assistants scale down anything larger.
+LONGEST_SIDE = 1568
+CUT_NOTICE = "\n[The rest is cut off, since the result is too large. Ask for a part of it.]"
 
 
 def create_server(folders: Folders, asker: Asker) -> MCPServer:
@@ -57,17 +61,15 @@ def create_server(folders: Folders, asker: Asker) -> MCPServer:
     )
     server = MCPServer("relook", instructions=instructions, version=__version__, log_level="WARNING")
 
-    def tool(function: Callable[P, T]) -> Callable[P, T]:
+    def tool(function: Callable[..., str | Content]) -> None:
+        @server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
         @wraps(function)
-        def explaining(*arguments: P.args, **keywords: P.kwargs) -> list[str | McpImage]:
+        def explaining(**arguments: Any) -> list[str | McpImage]:
             try:
-                result = function(*arguments, **keywords)
+                result = function(**arguments)
                 return within_limit([result] if isinstance(result, str) else result)
             except RelookError as error:
                 raise ToolError(str(error)) from None
-
-        server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)(explaining)
-        return function
 
     def act(path: str, page: int | None, panel: str | None, code: str) -> Content:
         shelf = shelf_of(path)
@@ -78,10 +80,14 @@ def create_server(folders: Folders, asker: Asker) -> MCPServer:
             layout = api.read_layout(document, page=page, panel=panel)
             scene = shelf.scene_of(Place(document, layout.page or 1), layout)
         with Workbench(scene, faithful=False, shelf=shelf) as bench:
-            return _observed(bench.run(code), bench)
+            observation = bench.run(code)
+            said = "\n".join(step.observation for step in observation.steps)
+            if observation.output.error:
+                raise InputError(said)
+            return [said, *map(bench.render, observation.shown)]
 
-    def shelf_of(path: str) -> DocumentShelf:
-        return DocumentShelf(library_of(folders.files(path)))
+    def shelf_of(path: str) -> Browser:
+        return Browser(library_of(folders.files(path)))
 
     @tool
     def outline(path: PathArgument) -> str:
@@ -97,11 +103,9 @@ def create_server(folders: Folders, asker: Asker) -> MCPServer:
         """Find the tables, charts, fields and paragraphs of a document or a folder that best fit some words."""
         shelf, query = shelf_of(path), checked_question(query)
         documents = shelf.library.documents
-        names = [f"f{at} is {document.name}" for at, document in enumerate(documents, 1) if len(documents) > 1]
         found = shelf.find(query) if exact else shelf.search(query)
-        return "\n".join(
-            [DATA_NOTICE, found, *(name for name in names if f"[{name.split()[0]}p" in found), *shelf.library.warnings]
-        )
+        names = [f"f{at} is {document.name}" for at, document in enumerate(documents, 1) if f"[f{at}p" in found]
+        return "\n".join([DATA_NOTICE, found, *names, *shelf.library.warnings])
 
     @tool
     def extract(
@@ -134,13 +138,7 @@ def create_server(folders: Folders, asker: Asker) -> MCPServer:
     @tool
     def focus(
         path: PathArgument,
-        parts: Annotated[
-            dict[Target, list[str]],
-            WithJsonSchema(_PARTS_SCHEMA),
-            Field(
-                description='Labels by kind, as {"columns": ["Wins"]}. Bars are x_values, or y_values if horizontal.'
-            ),
-        ],
+        parts: Annotated[dict[Target, list[str]], WithJsonSchema(_PARTS_SCHEMA), Field(description=_ABOUT_PARTS)],
         effect: Literal["highlight", "mask", "draw"] = "highlight",
         page: PageNumber = None,
         panel: Panel = None,
@@ -148,9 +146,7 @@ def create_server(folders: Folders, asker: Asker) -> MCPServer:
         """Return the picture with some rows, columns, bars or subplots tinted, boxed, or alone left unmasked."""
         if not any(parts.values()):
             raise InputError("Name at least one part to focus on. read_layout lists them.")
-        edits = [
-            f"shown = focus_on_{kind}_with_{effect}(shown, {labels!r}, {kind}_bbox)" for kind, labels in parts.items()
-        ]
+        edits = [f"shown = focus_on_{kind}_with_{effect}(shown, {parts[kind]!r}, {kind}_bbox)" for kind in parts]
         return act(path, page, panel, "\n".join(["shown = image_1", *edits, "display(shown)"]))
 
     @tool
@@ -208,8 +204,23 @@ def create_server(folders: Folders, asker: Asker) -> MCPServer:
     return server
 
 
-def _observed(observation: Observation, bench: Workbench) -> Content:
-    said = "\n".join(step.observation for step in observation.steps)
-    if observation.output.error:
-        raise InputError(said)
-    return [said, *map(bench.render, observation.shown)]
+def within_limit(parts: Sequence[str | Image]) -> list[str | McpImage]:
+    """Keep a tool's result within what clients accept."""
+    texts = [part for part in parts if isinstance(part, str)]
+    fitted = [_cut(part, MAX_TEXT_BYTES // len(texts)) if isinstance(part, str) else part for part in parts]
+    room = MAX_BYTES - sum(len(json.dumps(part)) for part in fitted if isinstance(part, str))
+    return [part if isinstance(part, str) else _encoded(part, room // (len(parts) - len(texts))) for part in fitted]
+
+
+def _cut(text: str, room: int) -> str:
+    kept = text
+    while (size := len(json.dumps(kept))) > room:
+        kept = kept[: len(kept) * room // (size + 1)]
+    return text if kept == text else kept + CUT_NOTICE
+
+
+def _encoded(picture: Image, room: int) -> McpImage:
+    picture = picture.copy()
+    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    encoded = encode_within(picture, room)
+    return McpImage(data=encoded.data, format=encoded.media_type.removeprefix("image/"))

@@ -19,13 +19,12 @@ MATCHER = StockModel("google/siglip-base-patch16-224", 815, "matching pictures")
 RERANKER = StockModel("cross-encoder/ms-marco-MiniLM-L6-v2", 90, "ordering passages")
 READER = StockModel("google/flan-t5-base", 990, "reading passages")
 DETECTOR = StockModel("google/owlvit-base-patch32", 615, "finding objects")
+SMOLVLM = "HuggingFaceTB/SmolVLM-500M-Instruct"
 
 
 def vision_model() -> StockModel:
-    named, purpose = os.environ.get("RELOOK_VISION_MODEL", "").strip(), "looking at photos"
-    return (
-        StockModel(named, None, purpose) if named else StockModel("HuggingFaceTB/SmolVLM-500M-Instruct", 1020, purpose)
-    )
+    named = os.environ.get("RELOOK_VISION_MODEL", "").strip()
+    return StockModel(named or SMOLVLM, None if named else 1020, "looking at photos")
 
 
 def stock_models() -> list[StockModel]:

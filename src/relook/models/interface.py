@@ -1,11 +1,15 @@
-"""All that a loop knows of a model: messages in, text out."""
+"""All that a loop knows of a model, which is messages in and text out; and the shape that every model accepts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Literal, Protocol
 
 from PIL.Image import Image
 
+from relook.files.raster import as_shown
+from relook.text.charsets import storable
 from relook.trace.usage import Usage
 
 
@@ -34,3 +38,48 @@ class Model(Protocol):
 
     def shrink_factor(self, width: int, height: int) -> float:
         """How much a picture of this size is scaled before the model sees it: 1 is whole, 0.5 is half as wide."""
+
+
+def in_turns(messages: Sequence[Message]) -> list[Message]:
+    """Put any system message first, make the turns alternate, drop blank text, and give pictures in plain RGB.
+
+    Anthropic rejects blank text, which an empty reply puts into the history. Gemma's and Mistral's
+    templates reject two turns in a row from one side.
+    """
+    spoken = [message for message in messages if _joined(message.parts)]
+    spoken.sort(key=lambda message: message.role != "system")
+    return [
+        Message(role, tuple(map(_plain, _joined(part for message in run for part in message.parts))))
+        for role, run in groupby(spoken, key=lambda message: message.role)
+    ]
+
+
+def without_system_role(messages: Sequence[Message]) -> list[Message]:
+    """The same conversation, with the system text opening the user's first turn."""
+    return [replace(message, role="user") if message.role == "system" else message for message in messages]
+
+
+def without_reasoning(reply: str) -> str:
+    """Some chat templates open the reasoning themselves, so the reply holds only the tag that closes it."""
+    return re.split(r"(?i)</(?:think|thinking|reasoning)>", reply)[-1].strip()
+
+
+def pictures_in(messages: Sequence[Message]) -> list[Image]:
+    return [part for message in messages for part in message.parts if not isinstance(part, str)]
+
+
+def _joined(parts: Iterable[str | Image]) -> list[str | Image]:
+    """Neighbouring texts become one, because templates run them together without even a space."""
+    joined: list[str | Image] = []
+    for part in parts:
+        if not isinstance(part, str):
+            joined.append(part)
+        elif part.strip() and joined and isinstance(joined[-1], str):
+            joined[-1] += f"\n\n{part}"
+        elif part.strip():
+            joined.append(part)
+    return joined
+
+
+def _plain(part: str | Image) -> str | Image:
+    return storable(part) if isinstance(part, str) else as_shown(part, "The picture")

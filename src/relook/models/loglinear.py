@@ -43,6 +43,6 @@ class Weights:
         return self.chances([traits, {}])[0]
 
 
-def log_odds(chance: float) -> float:
-    chance = min(max(chance, MARGIN), 1 - MARGIN)
+def log_odds(chance: float, margin: float = MARGIN) -> float:
+    chance = min(max(chance, margin), 1 - margin)
     return math.log(chance / (1 - chance))

@@ -131,9 +131,8 @@ def download() -> Path:
     try:
         return Path(snapshot_download(READER.source, allow_patterns=FILES))
     except Exception as error:  # the hub's client raises those of whichever HTTP library it has
-        raise ModelError(
-            f"{READER.source} could not be downloaded. Check the network and the free disk space."
-        ) from error
+        advice = "Check the network and the free disk space."
+        raise ModelError(f"{READER.source} could not be downloaded. {advice}") from error
 
 
 @cache

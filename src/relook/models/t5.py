@@ -38,9 +38,8 @@ class T5:
         """For each text, the log chances of every token at each place and after the last. One pass does all."""
         owners = np.array([-1, *(at for at, text in enumerate(texts) for _ in text)])
         places = np.array([0, *(place for text in texts for place in range(1, len(text) + 1))])
-        inputs = self._inputs(
-            "decoder", [START, *(token for text in texts for token in text)], places - places[:, None]
-        )
+        ids = [START, *(token for text in texts for token in text)]
+        inputs = self._inputs("decoder", ids, places - places[:, None])
         inputs["bias"][..., (places > places[:, None]) | ((owners != owners[:, None]) & (owners >= 0))] = -1e9
         (chances,) = self._decoder.run(None, inputs | encoded)
         return [chances[(owners < 0) | (owners == at)] for at in range(len(texts))]
@@ -49,13 +48,11 @@ class T5:
         """Near offsets each have a bias of their own, and far ones share."""
         count = self._config["relative_attention_num_buckets"] // (2 if side == "encoder" else 1)
         distances, near = np.abs(offsets), count // 2
-        spread = np.log(np.maximum(distances, near) / near) / np.log(
-            self._config["relative_attention_max_distance"] / near
-        )
-        buckets = np.where(
-            distances < near, distances, np.minimum(near + (spread * near + 1e-6).astype(int), count - 1)
-        )
-        buckets += count * (offsets > 0) * (side == "encoder")
+        farthest = self._config["relative_attention_max_distance"]
+        spread = np.log(np.maximum(distances, near) / near) / np.log(farthest / near)
+        far_buckets = np.minimum(near + (spread * near + 1e-6).astype(int), count - 1)
+        buckets = np.where(distances < near, distances, far_buckets)
+        buckets[offsets > 0] += count if side == "encoder" else 0
         with safe_open(self._file, "numpy") as weights:
             biases = weights.get_tensor(f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias.weight")
             rows = weights.get_slice("shared.weight")
@@ -90,9 +87,8 @@ class _Graph:
         layers = (f"decoder.block.{at}.layer.1.EncDecAttention" for at in range(self.config["num_decoder_layers"]))
         parts = (part for layer in layers for part in self.dense(last, f"{layer}.k", f"{layer}.v"))
         by_head = [1, -1, self.config["num_heads"], self.config["d_kv"]]
-        return self.whole(
-            [self.add("Transpose", self.add("Reshape", part, by_head), perm=[0, 2, 1, 3]) for part in parts]
-        )
+        split = (self.add("Reshape", part, by_head) for part in parts)
+        return self.whole([self.add("Transpose", part, perm=[0, 2, 1, 3]) for part in split])
 
     def decoder(self) -> bytes:
         for at in range(self.config["num_decoder_layers"]):
@@ -148,10 +144,9 @@ class _Graph:
         graph, names = self.model.graph, []
         for input in inputs:
             if not isinstance(input, str):
-                graph.initializer.append(
-                    self.onnx.numpy_helper.from_array(np.asarray(input), f"c{len(graph.initializer)}")
-                )
-            names.append(input if isinstance(input, str) else graph.initializer[-1].name)
+                constant, input = np.asarray(input), f"c{len(graph.initializer)}"
+                graph.initializer.append(self.onnx.numpy_helper.from_array(constant, input))
+            names.append(input)
         graph.node.append(self.onnx.helper.make_node(kind, names, [name := f"n{len(graph.node)}"], **settings))
         return name
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relook.geometry import Box
+from relook.readers.grouping import chains_of
 
 # A space is narrower than this in proportional type, and the gap between two columns is wider.
 MAX_SPACE_IN_TEXT_HEIGHTS = 0.72
@@ -78,42 +79,31 @@ class Print:
 
 
 def lines_of(words: Sequence[Word]) -> list[list[int]]:
-    """The places of the words that stand level, top to bottom and then left to right."""
-    lines: list[list[int]] = []
-    level = -np.inf
-    for place in sorted(range(len(words)), key=lambda place: words[place].baseline):
-        word = words[place]
-        if word.baseline - level > BASELINE_SLACK_IN_TEXT_HEIGHTS * word.size:
-            lines.append([])
-            level = word.baseline
-        lines[-1].append(place)
+    """Group the indexes of the words that stand level, top to bottom and then left to right."""
+
+    def is_level(line: list[int], place: int) -> bool:
+        return words[place].baseline - words[line[0]].baseline <= BASELINE_SLACK_IN_TEXT_HEIGHTS * words[place].size
+
+    lines = chains_of(sorted(range(len(words)), key=lambda place: words[place].baseline), is_level)
     return [sorted(line, key=lambda place: words[place].box.x1) for line in lines]
 
 
 def phrase_runs(words: Sequence[Word], down: Segments) -> list[list[int]]:
-    """The places of each run of words that only spaces part. The words must be in the order of writing."""
+    """Group the indexes of the words that only spaces part. The words must be in the order of writing."""
     rules = sorted(down.tolist())
-    runs: list[list[int]] = []
-    last = None
-    for place, word in enumerate(words):
-        if last is not None and _follows(last, word) and not _is_ruled_off(last, word, rules):
-            runs[-1].append(place)
-        else:
-            runs.append([place])
-        last = word
-    return runs
+    return chains_of(range(len(words)), lambda _, at: _follows(words[at - 1], words[at], rules))
 
 
-def _follows(left: Word, right: Word) -> bool:
-    size = max(left.size, right.size)
+def _follows(left: Word, right: Word, rules: list[list[float]]) -> bool:
+    size, gap = max(left.size, right.size), right.box.x1 - left.box.x2
     if abs(left.baseline - right.baseline) > BASELINE_SLACK_IN_TEXT_HEIGHTS * size:
         return False
     if left.text in (TICKED, UNTICKED) or right.text in (TICKED, UNTICKED):
         return False  # which label a check box has is decided later
     if left.text in BULLETS and right.text not in BULLETS and (any(map(str.isalpha, right.text)) or not right.text):
-        return 0 < right.box.x1 - left.box.x2 < MAX_HANG_IN_TEXT_HEIGHTS * size
+        return 0 < gap < MAX_HANG_IN_TEXT_HEIGHTS * size and not _is_ruled_off(left, right, rules)
     # In a dense table, numbers stand only a space apart. The network decides if they are one.
-    is_near = -size < right.box.x1 - left.box.x2 < MAX_SPACE_IN_TEXT_HEIGHTS * size
+    is_near = -size < gap < MAX_SPACE_IN_TEXT_HEIGHTS * size and not _is_ruled_off(left, right, rules)
     return is_near and not (_NUMBER.fullmatch(right.text) and _NUMBER.fullmatch(left.text))
 
 
@@ -130,9 +120,8 @@ def as_phrase(words: Sequence[Word]) -> Word:
         widths[word.look] = widths.get(word.look, 0) + word.box.width
     main = max(words, key=lambda word: (widths[word.look], word.box.width))
     first = words[words[0].text in BULLETS]
-    texts = [word.text for word in words]
     return main._replace(
-        text=" ".join(in_writing_order(texts)),
+        text=" ".join(in_writing_order([word.text for word in words])),
         box=Box.around(word.box for word in words),
         confidence=min(word.confidence for word in words),
         weakest=min(word.weakest for word in words),
@@ -150,13 +139,8 @@ def in_writing_order(texts: Sequence[str]) -> Sequence[str]:
 
 def joined_rules(pieces: Iterable[Sequence[float]]) -> Segments:
     """Pieces that lie on one line and touch are one rule."""
-    levels: list[list[Sequence[float]]] = []
-    for piece in sorted(map(tuple, pieces)):
-        if not levels or piece[0] - levels[-1][0][0] > RULE_SLACK:
-            levels.append([])
-        levels[-1].append(piece)
     rules: list[list[float]] = []
-    for level in levels:
+    for level in chains_of(sorted(map(tuple, pieces)), lambda level, piece: piece[0] - level[0][0] <= RULE_SLACK):
         first = len(rules)
         for at, start, stop in sorted(level, key=lambda piece: piece[1]):
             if len(rules) > first and start <= rules[-1][2] + RULE_SLACK:

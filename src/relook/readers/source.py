@@ -32,6 +32,7 @@ MAX_PAGES = 5000
 _QUICK_ON_RASTERS = ("count", "texts", "pixels", "attachments")
 # What a page is read as depends on these too. The OCR weights come with rapidocr.
 _READING_PACKAGES = ("pypdfium2", "rapidocr", "onnxruntime", "opencv-python-headless", "pillow")
+_PLAIN_MODULES = ("document.elements", "document.page", "document.layout", "geometry", "text.conventions")
 
 
 class Progress(NamedTuple):
@@ -56,7 +57,7 @@ def open_document(
     regions: Mapping[int, Sequence[Box]] | None = None,
     titles: Sequence[str] = (),
 ) -> Document:
-    """No page is read yet."""
+    """Open a file as a document. No page is read yet."""
     reader = FileReader(read_file(source), only_tables or bool(titles), watch)
     numbers = _chosen(pages, reader.file.name, reader.count)
     return Document(reader.file.name, reader, numbers, corrections, regions, titles)
@@ -64,9 +65,8 @@ def open_document(
 
 def draw_page(source: Source, page: int | None = None) -> Image.Image:
     """A picture, or a page of a PDF, as a viewer shows it."""
-    file = read_file(source)
-    reader = FileReader(file)
-    return reader.picture(*_chosen(1 if page is None else page, file.name, reader.count))
+    reader = FileReader(read_file(source))
+    return reader.picture(*_chosen(1 if page is None else page, reader.file.name, reader.count))
 
 
 def _chosen(pages: str | int | Sequence[int] | None, name: str, count: int) -> list[int]:
@@ -99,22 +99,24 @@ class FileReader:
 
     @lazy
     def count(self) -> int:
-        if not (count := int(self._one(("count", ())))):
+        count: int | RelookError = self._result("count")
+        if isinstance(count, RelookError):
+            raise count if isinstance(count, InputError) else InputError(f"{self.file.name} cannot be read: {count}.")
+        if not count:
             raise InputError(f"{self.file.name} has no pages. Save or export it again.")
         return count
 
     def texts(self, numbers: Sequence[int]) -> list[PageText]:
         tasks = [("texts", (tuple(numbers[at : at + PAGES_A_TASK]),)) for at in range(0, len(numbers), PAGES_A_TASK)]
-        found: dict[int, PageText] = {}
+        # If a task fails, its pages count as scans. Each is then read alone, so one bad page hides no other.
+        found = dict.fromkeys(numbers, PageText(is_scan=True))
         for (_, (batch,)), texts in self._results(tasks):
-            # If the task failed, its pages count as scans. Each is then read alone, so one bad page hides no other.
-            found |= zip(
-                batch, [PageText(is_scan=True)] * len(batch) if isinstance(texts, RelookError) else texts, strict=True
-            )
+            if not isinstance(texts, RelookError):
+                found |= zip(batch, texts, strict=True)
         return [found[number] for number in numbers]
 
     def pages(self, numbers: Sequence[int]) -> Iterator[Page]:
-        for (_, (number, _)), page in self._results([("page", (n, self.only_tables)) for n in numbers], counts=True):
+        for (_, (number, _)), page in self._results([("page", (n, self.only_tables)) for n in numbers]):
             if isinstance(page, InputError) and self.file.format.is_raster and self.count == 1:
                 raise page
             if isinstance(page, RelookError):
@@ -124,40 +126,36 @@ class FileReader:
             yield page
 
     def picture(self, number: int) -> Image.Image:
-        ((_, pixels),) = self._results([("pixels", (number,))], is_cached=False)
-        if isinstance(pixels, RelookError):
+        if isinstance(pixels := self._result("pixels", number), RelookError):
             raise InputError(f"Page {number} of {self.file.name} could not be drawn: {pixels}")
         return Image.fromarray(pixels)
 
     def table_within(self, number: int, box: Box) -> Table | None:
-        ((_, table),) = self._results([("table", (number, box))])
-        return table if isinstance(table, Table) else None
+        return table if isinstance(table := self._result("table", number, box), Table) else None
 
     def attachments(self) -> list[bytes]:
-        ((_, found),) = self._results([("attachments", ())])
-        return found if isinstance(found, list) else []
+        return found if isinstance(found := self._result("attachments"), list) else []
 
-    def _one(self, task: Task) -> Any:
-        ((_, result),) = self._results([task])
-        if isinstance(result, RelookError):
-            raise (
-                result if isinstance(result, InputError) else InputError(f"{self.file.name} cannot be read: {result}.")
-            )
+    def _result(self, method: str, *arguments: object) -> Any:
+        ((_, result),) = self._results([(method, arguments)])
         return result
 
-    def _results(
-        self, tasks: Sequence[Task], *, counts: bool = False, is_cached: bool = True
-    ) -> Iterator[tuple[Task, Any]]:
-        if self.file.format.is_raster and all(name in _QUICK_ON_RASTERS for name, _ in tasks):
-            yield from ((task, getattr(open_file(self.file), task[0])(*task[1])) for task in tasks)
+    def _results(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Any]]:
+        """Yield each task with its result or its error. The tasks all call one method."""
+        if not tasks:
             return
-        keys = {task: f"{_reader_version()} {task}" for task in tasks}
-        kept = cache.get(self.file.digest, list(keys.values())) if tasks and is_cached else {}
-        yield from ((task, _unpacked(kept[key])) for task, key in keys.items() if key in kept)
+        method, _ = tasks[0]
+        if self.file.format.is_raster and method in _QUICK_ON_RASTERS:
+            yield from ((task, getattr(open_file(self.file), method)(*task[1])) for task in tasks)
+            return
+        keys, is_cached = {task: f"{_reader_version()} {task}" for task in tasks}, method != "pixels"
+        kept = cache.get(self.file.digest, list(keys.values())) if is_cached else {}
+        yield from ((task, _OwnTypes(io.BytesIO(kept[key])).load()) for task, key in keys.items() if key in kept)
         missing, done = [task for task in tasks if keys[task] not in kept], len(kept)
 
         def report() -> None:
-            self._report(done * counts, len(tasks) * counts)
+            if self.watch:
+                self.watch(Progress(self.file.name, *((done, len(tasks)) if method == "page" else (0, 0))))
 
         for task, result in run_tasks(self.file, missing, report):
             done += 1
@@ -165,34 +163,21 @@ class FileReader:
                 cache.put(self.file.digest, {keys[task]: pickle.dumps(result, pickle.HIGHEST_PROTOCOL)})
             yield task, result
 
-    def _report(self, done: int, total: int) -> None:
-        if self.watch:
-            self.watch(Progress(self.file.name, done, total))
-
 
 class _OwnTypes(pickle.Unpickler):
     """A cache can be in a shared folder, so an entry may name only the plain types that a page is made of."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if module in _PLAIN_MODULES and "." not in name:
+        if module in (f"relook.{plain}" for plain in _PLAIN_MODULES) and "." not in name:
             found = super().find_class(module, name)
             if isinstance(found, type) and found.__module__ == module:
                 return found
         raise pickle.UnpicklingError(f"{module}.{name} is not part of a page")
 
 
-_PLAIN_MODULES = {
-    f"relook.{name}" for name in "document.elements document.page document.layout geometry text.conventions".split()
-}
-
-
-def _unpacked(entry: bytes) -> Any:
-    return _OwnTypes(io.BytesIO(entry)).load()
-
-
 @remembered
 def _reader_version() -> str:
-    """Any change to the reader's code, weights or libraries, with no number to remember to raise."""
+    """Hash the reader's code, weights and libraries, so that nobody has to remember to raise a number."""
     package, digest = Path(__file__).parent.parent, hashlib.sha256()
     parts = (path for name in ("readers", "document", "text", "files") for path in (package / name).rglob("*.*"))
     for path in sorted((*parts, package / "geometry.py")):

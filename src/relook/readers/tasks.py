@@ -17,7 +17,7 @@ from relook.readers.workers import GREETING
 
 
 def serve(parent: int) -> None:
-    """Until the pipe closes. A request is a file, if it is new, a task's name, and its arguments."""
+    """Serve until the pipe closes. A request is a file, if it is new, a task's name, and its arguments."""
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that nothing which a library prints is taken for a reply
     replies.write(b"\n%b%d\n" % (GREETING, os.getpid()))

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from relook.geometry import Box
 from relook.readers.printed import TICKED, UNTICKED, Print, Word, as_phrase, lines_of
@@ -25,8 +24,8 @@ class Tick(NamedTuple):
     is_ticked: bool
 
 
-def state_of_square(ink: NDArray[Any]) -> bool | None:
-    """Whether the hollow square in this mask, which is cut close, is marked. None for any other shape."""
+def state_of_square(ink: np.ndarray) -> bool | None:
+    """Say whether the hollow square in this mask, which is cut close, is marked. Any other shape gives None."""
     height, width = ink.shape
     if min(height, width) < MIN_PIXELS or not 0.5 < width / height < 1.6 or ink.mean() > 0.8:
         return None
@@ -38,8 +37,8 @@ def state_of_square(ink: NDArray[Any]) -> bool | None:
     return bool(inside.mean() > MIN_TICK_SHARE) if min(sides) > MIN_OUTLINE_SHARE else None
 
 
-def state_of_ring(ink: NDArray[Any]) -> bool | None:
-    """The same for a circle."""
+def state_of_ring(ink: np.ndarray) -> bool | None:
+    """Say whether the circle in this mask is marked. Any other shape gives None."""
     height, width = ink.shape
     if min(height, width) < MIN_PIXELS or not 0.88 < width / height < 1.14 or ink.mean() > 0.8:
         return None
@@ -114,6 +113,6 @@ def _as_word(tick: Tick, words: Sequence[Word]) -> Word:
     box, text = tick.box, TICKED if tick.is_ticked else UNTICKED
     level = (word for word in words if word.box.y_overlap(box) > min(word.size, box.height) / 2)
     near = max(level, key=lambda word: word.box.x_overlap(box) - abs(word.middle - box.cy), default=None)
-    return (
-        near._replace(text=text, box=box, confidence=1.0, weakest=1.0) if near else Word(text, box, box.y2, box.height)
-    )
+    if near is None:
+        return Word(text, box, box.y2, box.height)
+    return near._replace(text=text, box=box, confidence=1.0, weakest=1.0)

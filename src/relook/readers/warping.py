@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from relook.document.elements import Chart, Element, Field, Figure, Part, Table, Text
 from relook.geometry import Box, Point, Region
@@ -18,12 +17,8 @@ E = TypeVar("E", bound=Element)
 class Warp:
     """A homography, and the frame that its results are kept inside."""
 
-    matrix: NDArray[Any]
+    matrix: np.ndarray
     frame: Box
-
-    @classmethod
-    def shift(cls, dx: float, dy: float, frame: Box) -> "Warp":
-        return cls(np.array([[1.0, 0, dx], [0, 1, dy], [0, 0, 1]]), frame)
 
     @cached_property
     def _is_still(self) -> bool:
@@ -34,9 +29,8 @@ class Warp:
 
     def points(self, points: Iterable[Point]) -> tuple[Point, ...]:
         (a, b, c), (d, e, f), (g, h, i) = self.matrix.tolist()
-        return tuple(
-            (round((a * x + b * y + c) / (w := g * x + h * y + i)), round((d * x + e * y + f) / w)) for x, y in points
-        )
+        projected = ((a * x + b * y + c, d * x + e * y + f, g * x + h * y + i) for x, y in points)
+        return tuple((round(x / depth), round(y / depth)) for x, y, depth in projected)
 
     def box(self, box: Box) -> Box:
         if self._is_still:

@@ -48,17 +48,15 @@ class _StoppedError(RelookError):
 class _Worker:
     def __init__(self) -> None:
         # Its threads are spent on OCR. With small matrices, those of BLAS would only spin.
-        settings = {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
         command = [sys.executable, "-P", "-m", "relook.readers.tasks", str(os.getpid())]
-        self._child = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | settings
-        )
+        self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
         self.process = psutil.Process(self._child.pid)
         self.holds, self.tasks_done, self._replies = ("", ""), 0, SimpleQueue[object]()
         threading.Thread(target=self._listen, args=(self._child.stdout,), daemon=True).start()
 
     def run(self, file: "File", task: Task, cancelled: threading.Event) -> object:
-        """What the task gives, or the error that it met."""
+        """Return what the task gives, or the error that it met."""
         assert self._child.stdin
         try:
             request = (None if self.holds == (file.name, file.digest) else file, *task)
@@ -186,7 +184,7 @@ _inherited: list[_Pool] = []
 
 
 def run_tasks(file: "File", tasks: Iterable[Task], on_wait: Callable[[], object] = tuple) -> Iterator[tuple[Task, Any]]:
-    """Each task with its result or its `RelookError`, as they finish. `on_wait` may raise, to cancel the rest.
+    """Yield each task with its result or `RelookError`, as they finish. `on_wait` may raise, to cancel the rest.
 
     A task whose worker is killed from outside is tried once more.
     """

@@ -14,45 +14,24 @@ from relook.text.words import words_of
 
 WEIGHTS_FILE = WEIGHTS / "intents.npz"
 
-INTENTS = (
-    "value",
-    "sentence",
-    "total",
-    "gap",
-    "change",
-    "percentage change",
-    "average",
-    "ratio",
-    "share",
-    "highest",
-    "lowest",
-    "times",
-    "each",
-    "days",
-    "hours",
-    "highest of all",
-    "lowest of all",
-    "total of all",
-    "count of all",
-    "ticked",
-    "unticked",
-    "count ticked",
-    "count unticked",
-    "both ticked",
-    "claim",
-    "program",
-)
+ON_NUMBERS = "total", "gap", "change", "percentage change", "average", "ratio", "share", "highest", "lowest", "times"
+ON_COLUMNS = "highest of all", "lowest of all", "total of all", "count of all"
+ON_TICKS = "ticked", "unticked", "count ticked", "count unticked", "both ticked"
+INTENTS = ("value", "sentence", *ON_NUMBERS, "each", "days", "hours", *ON_COLUMNS, *ON_TICKS, "claim", "program")
+"""In the order of the networks' outputs."""
+OTHER_INTENTS = ("value", "sentence", "claim", "program")
+"""These name no operation."""
 
 
 def phrases_of(question: str) -> list[str]:
-    """Its words and pairs of words, in which all years are alike, and so are all other numbers."""
+    """Return the words and pairs of words. All years count as one word, and so do all other numbers."""
     text = re.sub(r"\d[\d,.]*", " 0 ", re.sub(r"(?:19|20)\d\d", " yyyy ", question.lower()))
     words = ["^", *re.findall(r"\w+|[%+]", text), "$"]
     return [*words[1:-1], *map(" ".join, pairwise(words))]
 
 
 def by_wording(question: str) -> Floats:
-    """The chance of each of `INTENTS`."""
+    """Return the chance of each of `INTENTS`."""
     places, weights = _loaded()
     hidden = weights["phrases"][[places[phrase] for phrase in {*phrases_of(question)} & places.keys()]].sum(axis=0)
     hidden += (load_vectors().of(words_of(question)) @ weights["words"]).max(axis=0, initial=0)

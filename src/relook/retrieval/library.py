@@ -9,13 +9,14 @@ from relook.document.document import Document
 from relook.document.elements import Chart, Element, Field, Table, Text, words_in
 from relook.errors import InputError
 from relook.retrieval import ranker
-from relook.retrieval.pages import PageIndex, label_terms, names_in
+from relook.retrieval.pages import PageIndex, label_terms, terms_named
 from relook.retrieval.query import Query, read_query
 from relook.retrieval.shortlist import Shortlist
 from relook.retrieval.subjects import meant, subject_of
 from relook.runtime.lazy import lazy
 from relook.text.periods import years_in
 from relook.text.search import terms
+from relook.text.words import counted
 
 MAX_SCANNED_PAGES = 100
 # So many pages are read for their words, and as many for their meaning.
@@ -30,19 +31,21 @@ class Place:
     document: Document
     page: int
 
+    @property
+    def elements(self) -> list[Element]:
+        """The page's elements, with a chart for each panel that was read."""
+        return self.document.with_panels(self.document.elements_on(self.page))
+
 
 @dataclass(frozen=True, slots=True)
 class Hit:
     place: Place
     element: Element
-    coverage: float
-    """The share of the question that its words account for, with rare words counting for more."""
-    score: float
+    score: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    query: Query
     place: Place
     """The page that ranks first."""
     hits: list[Hit]
@@ -57,7 +60,7 @@ class Library:
         self.documents, self.page, self._warnings = documents, page, list(warnings)
         for document in documents:
             if page is not None and page not in document.numbers:
-                count = f"{document.page_count} page{'s' * (document.page_count != 1)}"
+                count = counted(document.page_count, "page")
                 if page < 1:
                     raise InputError(f"Pages count from 1, so there is no page {page}.")
                 if page > document.page_count:
@@ -71,11 +74,11 @@ class Library:
 
     @property
     def warnings(self) -> list[str]:
-        """About what was not read, or not searched."""
+        """The warnings about what was not read, or not searched."""
         return [*self._warnings, *(warning for document in self.documents for warning in document.warnings)]
 
     def texts(self) -> list[tuple[Place, str]]:
-        """What each page says. Scans are read for this, and other pages are not."""
+        """Return the text of each page. Only scans have to be read for this."""
         self._indexed()
         return list(zip(self.places, self._texts, strict=True))
 
@@ -98,13 +101,13 @@ class Library:
             document.load(place.page for place, _ in ranked if place.document is document)
         hits: dict[int, Hit] = {}
         for place, score in ranked:
-            for element in place.document.with_panels(place.document.elements_on(place.page)):
+            for element in place.elements:
                 if not (isinstance(element, Text) and element.role == "running") and id(element) not in hits:
                     hits[id(element)] = self._hit(query, place, element, score / max(ranked[0][1], 1e-6))
         if not hits and (warning := ranked[0][0].document.page(ranked[0][0].page).warning):
             raise InputError(warning)
         ordered = sorted(hits.values(), key=lambda hit: (-round(hit.score, 2), -hit.element.box.area))
-        return Found(query, ordered[0].place if ordered else ranked[0][0], ordered)
+        return Found(ordered[0].place if ordered else ranked[0][0], ordered)
 
     def _best_pages(
         self, query: Query, shown: int | None, count: int, only: Document | None
@@ -122,7 +125,7 @@ class Library:
             best = order[:count]
             if not only:
                 best += order if len(order) <= 2 * count else self._by_meaning(query, set(order))[:count]
-            if len(years_in(query.text)) > 1:  # a series may take a figure from each year's report
+            if len(years_in(query.text)) > 1:  # a series may take a number from each year's report
                 tops = {self.places[at].document: at for at in reversed(order)}
                 best += sorted(tops.values(), key=lambda at: -scores[at])[:MAX_FILES_READ]
         return [(self.places[at], float(scores[at])) for at in dict.fromkeys(best)]
@@ -147,7 +150,7 @@ class Library:
         return [at for at, _ in found], Shortlist(text for _, text in found)
 
     def _named(self, query: Query) -> list[Place]:
-        """ "Page 8" is the page that prints an 8, or else the eighth."""
+        """A question's "page 8" is the page that prints an 8, or else the eighth."""
         named = []
         for document in self.documents:
             numbers = [place.page for place in self.places if place.document is document]
@@ -187,7 +190,7 @@ class Library:
         said = set(terms(f"{title}\n{words_in(element)}"))
         labels = [row[0] for row in element.data.rows] + list(element.data.columns) if hasattr(element, "data") else []
         labels += [element.label] if isinstance(element, Field) else []
-        named = {term for label in set(labels) for term in names_in(label_terms(label), query)}
+        named = {term for label in set(labels) for term in terms_named(label_terms(label), query)}
         rarity = self._index.rarity if self._index else lambda _: 1.0
         whole = max(sum(map(rarity, set(query.terms))), 1e-6)
         coverage = sum(map(rarity, said & set(query.terms))) / whole
@@ -195,4 +198,4 @@ class Library:
         score = page_score + 0.5 * coverage + 0.3 * min(1.0, sum(map(rarity, named)) / whole) + is_tagged
         if isinstance(element, Chart) and (words := set(terms(title))):  # panels' titles differ by a word or two
             score += 0.3 * len(words & set(query.terms)) / len(words)
-        return Hit(place, element, coverage, score)
+        return Hit(place, element, score)

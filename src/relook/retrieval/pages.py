@@ -15,8 +15,6 @@ from relook.text.search import Index, terms
 Scores = NDArray[Any]
 
 TERMS_A_PASSAGE = 30
-# A page's score is that of its whole text, plus these shares of its best passage's and of its rows'.
-PASSAGE_WEIGHT, ROW_WEIGHT = 1.0, 1.0
 
 _ROW = re.compile(r"\s*([^\W\d][^\d$€£]{2,80}?)(?:[\s.…|:]+[$€£(—–-]*\s*[\d—][\d.,%)]*){2,}[\s|]*")
 
@@ -40,19 +38,18 @@ class PageIndex:
         return math.log(1 + (self._count + 0.5) / (self._holders[term] + 0.5))
 
     def scores(self, query: Query) -> Scores:
-        def matched(index: Index) -> Scores:
-            return index.scores(with_pairs(query.terms))
-
-        passages = np.zeros(self._count)
-        np.maximum.at(passages, self._owners, matched(self._passages))
-        return _scaled(matched(self._pages)) + PASSAGE_WEIGHT * _scaled(passages) + ROW_WEIGHT * self._by_rows(query)
+        """A page scores for its whole text, for its best passage, and for the labels of its rows."""
+        asked, passages = with_pairs(query.terms), np.zeros(self._count)
+        np.maximum.at(passages, self._owners, self._passages.scores(asked))
+        scores: Scores = _scaled(self._pages.scores(asked)) + _scaled(passages) + self._by_rows(query)
+        return scores
 
     def _by_rows(self, query: Query) -> Scores:
-        """The share of what is asked for that labels a page's rows."""
+        """Return, for each page, the share of the question's words that label its rows."""
         found: list[set[str]] = [set() for _ in range(self._count)]
         wanted = {term for term in query.terms if term.isalpha()}
         for label, places in self._rows.items():
-            for place in places if (named := names_in(label, query)) else ():
+            for place in places if (named := terms_named(label, query)) else ():
                 found[place] |= named
         whole = sum(map(self.rarity, wanted))
         return np.array([min(1.0, sum(map(self.rarity, words)) / max(whole, 1e-6)) for words in found])
@@ -62,8 +59,8 @@ def label_terms(label: str) -> Phrase:
     return tuple(terms(re.sub(r"\([^()]*\)|, net\b", " ", label)))
 
 
-def names_in(label: Phrase, query: Query) -> set[str]:
-    """The question's terms that a row's label stands for, if all of the label is asked for."""
+def terms_named(label: Phrase, query: Query) -> set[str]:
+    """Return the question's terms that a row's label stands for, if all of the label is asked for."""
     words = set(label) - {"total"} or set(label)
     return set(label) & set(query.terms) if words <= set(query.terms) else set()
 

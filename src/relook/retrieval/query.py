@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from relook.text.instructions import MAX_LENGTH, split_instructions
 from relook.text.search import terms
+from relook.text.words import ORDINALS
 
 Phrase = tuple[str, ...]
 
@@ -14,13 +15,14 @@ _PAGES = re.compile(
     r"\b(?i:pages?|slides?|pp?\.) ?(?P<first>(?:[A-Z]{1,3}-)?\d+|[ivx]{1,5})\b"
     r"(?: ?(?P<link>[-–,]|to|through|and) ?(?:(?i:page|slide) )?(?P<last>\d+)\b)?"
 )
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _NTH_PAGE = re.compile(
-    rf"\b(?:({'|'.join(_ORDINALS)}|last|final) (?:page|slide)|(?:cover|front|title) page|the cover)\b", re.I
+    rf"\b(?:({'|'.join(ORDINALS)}|last|final) (?:page|slide)|(?:cover|front|title) page|the cover)\b", re.I
 )
 _TAG = re.compile(
     rf"\b(?P<kind>(?i:table|tab\.|figure|fig\.?|chart|exhibit|schedule))s? ?(?P<number>{_NUMBER}|[IVX]+\b)"
 )
+_OPENING = r"\b(?:(?:as )?(?:shown|listed|given|reported) )?(?:according to|based on|on|in|from|at|of) (?:the )?"
+_POINTING = rf"(?i:{_OPENING}(?:table|chart|figure) on )?(?i:{_OPENING})?"
 # Every statement says this, and so does the cover.
 _YEAR_END = re.compile(r"\b(?:fiscal )?year end(?:ed|ing) (?:on )?[a-z]+\.? \d\d?,?(?= \d{4})", re.I)
 MAX_PAGES_NAMED = 30
@@ -43,7 +45,7 @@ def read_query(question: str) -> Query:
     question = question[:MAX_LENGTH]
     labels = [label for found in _PAGES.finditer(question) for label in _labels(found)]
     nths = (found[1].lower() if found[1] else "first" for found in _NTH_PAGE.finditer(question))
-    places = [_ORDINALS.index(nth) if nth in _ORDINALS else -1 for nth in nths]
+    places = [ORDINALS.index(nth) if nth in ORDINALS else -1 for nth in nths]
     tags = [_caption(found["kind"], found["number"]) for found in _TAG.finditer(question)]
     text = without_places(split_instructions(question)[0])
     return Query(text, tuple(terms(_YEAR_END.sub("", text))), labels, places, tags)
@@ -51,15 +53,7 @@ def read_query(question: str) -> Query:
 
 def without_places(question: str) -> str:
     for place in (_PAGES, _NTH_PAGE, _TAG):
-        opening = (
-            r"(?i:\b(?:(?:as )?(?:shown|listed|given|reported) )?(?:according to|based on|on|in|from|at|of) (?:the )?)"
-        )
-        question = re.sub(
-            rf"(?:{opening}(?i:(?:table|chart|figure) on ))?(?:{opening})?(?:{place.pattern}),?",
-            "",
-            question,
-            flags=place.flags,
-        )
+        question = re.sub(rf"{_POINTING}(?:{place.pattern}),?", "", question, flags=place.flags)
     return " ".join(question.split()).replace(" ?", "?")
 
 

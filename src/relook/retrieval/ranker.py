@@ -27,7 +27,7 @@ class Scored:
     tokens: Floats
 
     def of(self, span: tuple[int, int]) -> tuple[float, float]:
-        """The score of those characters as what is asked for, and as the base of a change or a share."""
+        """Score those characters as what is asked for, and as the base of a change or a share."""
         inside = self.tokens[(self.offsets[:, 0] < span[1]) & (span[0] < self.offsets[:, 1])]
         asked, base = inside.mean(axis=0).tolist() if len(inside) else (float(self.tokens[:, 0].min(initial=0)), 0.0)
         return self.relevance + asked, base

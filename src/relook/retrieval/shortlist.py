@@ -22,7 +22,7 @@ class Shortlist:
         self._stems, self._vectors = np.array(list(map(stem, places))), load_vectors().of(places)
 
     def likeness(self, words: Sequence[str]) -> Floats:
-        """From 0 to 1, for each word and each text: how near the text's nearest word is."""
+        """Return, for each word and each text, how near the text's nearest word is, from 0 to 1."""
         if not (words and self.texts):
             return np.zeros((len(words), len(self.texts)), np.float32)
         near = np.clip((load_vectors().of(words) @ self._vectors.T - MIN_COSINE) / (1 - MIN_COSINE), 0, 0.9)
@@ -31,7 +31,7 @@ class Shortlist:
         return found
 
     def best(self, question: str, tokens: int) -> list[int]:
-        """The likeliest first, until they and the question beside each come to so many tokens."""
+        """Return the likeliest texts, until they and the question beside each come to so many tokens."""
         near = self.likeness(words_asked(question))
         rarity = np.log(1 + len(self.texts) / (0.5 + (near**2).sum(axis=1)))
         order = (-(rarity @ near)).argsort(kind="stable")

@@ -5,19 +5,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from relook.knowledge.titles import plain_words
-from relook.seek.files import read_versioned, shipped
+from relook.seek.files import FORMAT_VERSION, read_versioned, shipped
 from relook.seek.memory import START
 
-FORMAT_VERSION = 1
 
-
-class DecisionExample(BaseModel):
+class DecisionExample(BaseModel, frozen=True):
     """One decision: a choice of action and, if it has a verdict, the judging of its result."""
-
-    model_config = ConfigDict(frozen=True)
 
     question: str
     state: str = START
@@ -34,12 +30,11 @@ class DecisionExample(BaseModel):
 
 
 class _File(BaseModel):
-    about: str = ""
     examples: list[DecisionExample]
 
 
 def load_examples(path: Path | None = None) -> tuple[DecisionExample, ...]:
-    return tuple(read_versioned(path or shipped("examples.json"), _File, "a pool of examples", FORMAT_VERSION).examples)
+    return tuple(read_versioned(path or shipped("examples.json"), _File, "a pool of examples").examples)
 
 
 def examples_json(examples: Iterable[DecisionExample], about: str) -> str:

@@ -4,20 +4,21 @@ import json
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from relook.errors import InputError
 
+FORMAT_VERSION = 1
 MAX_BYTES = 50 * 1024 * 1024
 
-Shape = TypeVar("Shape", bound=BaseModel)
+Shape = TypeVar("Shape")
 
 
 def shipped(name: str) -> Path:
     return Path(__file__).parent / "data" / name
 
 
-def read_versioned(path: Path, shape: type[Shape], what: str, version: int) -> Shape:
+def read_versioned(path: Path, shape: type[Shape], what: str) -> Shape:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over the limit of {MAX_BYTES >> 20} MB for {what}. Use a smaller one.")
@@ -27,11 +28,11 @@ def read_versioned(path: Path, shape: type[Shape], what: str, version: int) -> S
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON ({error}), so it is not {what}. Mend it, or name another.") from None
     if not isinstance(content, dict) or not isinstance(content.get("version"), int):
-        raise InputError(f'{path} is not {what}: that is an object with "version": {version}.')
-    if content["version"] > version:
-        raise InputError(f"{path} has format version {content['version']}, and this relook reads {version}. Upgrade.")
+        raise InputError(f'{path} is not {what}: that is an object with "version": {FORMAT_VERSION}.')
+    if (version := content["version"]) > FORMAT_VERSION:
+        raise InputError(f"{path} has format version {version}, and this relook reads {FORMAT_VERSION}. Upgrade.")
     try:
-        return shape.model_validate(content)
+        return TypeAdapter(shape).validate_python(content)
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"{path} is not {what}. Mend {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from None

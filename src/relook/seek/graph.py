@@ -5,18 +5,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel
-
 from relook.errors import InputError
-from relook.seek.files import read_versioned, shipped
+from relook.seek.files import FORMAT_VERSION, read_versioned, shipped
 from relook.seek.memory import START
-
-FORMAT_VERSION = 1
-
-
-class _File(BaseModel):
-    about: str = ""
-    states: dict[str, list[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +16,10 @@ class TransitionGraph:
 
     @classmethod
     def load(cls, path: Path | None = None) -> "TransitionGraph":
-        states = read_versioned(path or shipped("graph.json"), _File, "a transition graph", FORMAT_VERSION).states
-        if not states.get(START):
+        graph = read_versioned(path or shipped("graph.json"), cls, "a transition graph")
+        if not graph.allowed(START):
             raise InputError(f'{path} allows nothing at first. Add a state "{START}" with at least one action.')
-        return cls({state: tuple(actions) for state, actions in states.items()})
+        return graph
 
     @classmethod
     def complete(cls, tools: Collection[str]) -> "TransitionGraph":

@@ -81,7 +81,7 @@ def _steps_of(event: Event) -> list[Step]:
         verdict=finding.verdict,
         finding=finding.note,
     )
-    inner = list(result.steps)
-    if inner:
-        inner[0] = replace(inner[0], thought=f"{action.thought} {inner[0].thought}".strip())
-    return [*inner, outer]
+    if not result.steps:
+        return [outer]
+    first, *rest = result.steps
+    return [replace(first, thought=f"{action.thought} {first.thought}".strip()), *rest, outer]

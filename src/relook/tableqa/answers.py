@@ -22,7 +22,7 @@ Key = frozenset[str | float]
 
 def answer_of(program: Program, question: TableQuestion) -> str:
     if isinstance(program.value, bool):
-        return (("False", "True"), ("No", "Yes"))[question.opens_with_verb][program.value]
+        return ("Yes" if program.value else "No") if question.opens_with_verb else str(program.value)
     if isinstance(program.value, tuple):
         return SEPARATOR.join(dict.fromkeys(_MARKS.sub("", text) for text in program.value))
     return printed(program)
@@ -35,11 +35,11 @@ def printed(number: Node[object]) -> str:
     if kind == "duration" and value >= 60 and op not in _PERCENTAGES:
         minutes, seconds = divmod(round(value, 3), 60)
         clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}" if minutes >= 60 else f"{minutes:.0f}"
-        return f"{clock}:{'0' * (seconds < 10)}{format_number(seconds)}"
+        return f"{clock}:{'0' if seconds < 10 else ''}{format_number(seconds)}"
     is_percentage = op in _PERCENTAGES or kind in ("growth", "relative rise")
     if op in _QUOTIENTS or is_percentage or kind in ("ratio", "mean across"):
         value = rounded(value)
-    return format_number(value) + "%" * is_percentage
+    return f"{format_number(value)}%" if is_percentage else format_number(value)
 
 
 def rounded(quotient: float) -> float:
@@ -47,14 +47,14 @@ def rounded(quotient: float) -> float:
 
 
 def number_answers(programs: Sequence[Program], question: TableQuestion) -> tuple[list[int], list[Key]]:
-    """For each program, the number of its answer; and the different answers."""
+    """Return the number of each program's answer, and the different answers."""
     keys: dict[Key, int] = {}
     return [keys.setdefault(key_of(answer_of(program, question)), len(keys)) for program in programs], list(keys)
 
 
 @lru_cache(maxsize=1 << 12)
 def key_of(answer: str) -> Key:
-    """Without case, punctuation, units of money, order, or a closing note in brackets."""
+    """Return a key that ignores case, punctuation, currency, order, and a closing note in brackets."""
     return frozenset(map(_item_key, answer.split("||")))
 
 

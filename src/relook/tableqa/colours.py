@@ -24,7 +24,7 @@ BLACK, DARK, BROWN, LIGHT, WHITE = 0.2, 0.33, 0.38, 0.62, 0.95
 
 
 def colour_name(colour: str) -> str:
-    """The usual name of `#rrggbb`."""
+    """Return the usual name of `#rrggbb`."""
     usual, shade = _names(colour)[0], _shade(_lightness(colour))
     return f"{shade} {usual}".strip() if usual in ("blue", "green") else usual
 
@@ -35,10 +35,8 @@ def colour_aliases(colours: Sequence[str]) -> list[str]:
     for colour in colours:
         names, lightness = _names(colour), _lightness(colour)
         kin = [_lightness(other) for other in colours if other != colour and set(names) & set(_names(other))]
-        shade = (
-            "light" if kin and lightness > max(kin) else "dark" if kin and lightness < min(kin) else _shade(lightness)
-        )
-        aliases.append(" ".join([shade, *names]).strip())
+        contrast = "light" if kin and lightness > max(kin) else "dark" if kin and lightness < min(kin) else ""
+        aliases.append(" ".join([contrast or _shade(lightness), *names]).strip())
     return aliases
 
 
@@ -55,7 +53,7 @@ def _names(colour: str) -> list[str]:
         names += ["navy", "black"] if lightness < BLACK else ["navy"]
     if names[0] == "red" and shade:
         names = ["pink", *names] if shade == "light" else [*names, "brown"]
-    return names + ["gray", "grey"] * (chroma < 2 * MIN_CHROMA and lightness > BLACK)
+    return [*names, "gray", "grey"] if chroma < 2 * MIN_CHROMA and lightness > BLACK else names
 
 
 def _channels(colour: str) -> list[float]:

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, reduce
+from itertools import islice, pairwise
+from operator import or_
 from statistics import median
 from typing import Literal
 
@@ -18,19 +19,8 @@ from relook.text.dates import Day, day_in, is_year, seconds_in, with_month_named
 from relook.text.words import MONTHS, plain, stem, stems_of
 
 Read = Literal["number", "year", "date", "duration", "position", "second", "margin", "year of", "items"]
-Combined = Literal[
-    "difference",
-    "gap",
-    "ratio",
-    "product",
-    "worth",
-    "growth",
-    "sum across",
-    "mean across",
-    "across",
-    "lead",
-    "stack",
-]
+Paired = Literal["difference", "gap", "ratio", "product", "worth", "growth"]
+Combined = Paired | Literal["sum across", "mean across", "across", "lead", "stack"]
 Stepwise = Literal["rise", "swing", "relative rise"]
 Values = Sequence[float | None]
 
@@ -46,6 +36,10 @@ _BLANKS = frozenset(["", "-", "--", "?", "n/a", "na", "none", "tba", "tbd", "unk
 
 def mask_of(rows: Iterable[int]) -> int:
     return sum(1 << row for row in rows)
+
+
+def union(masks: Iterable[int]) -> int:
+    return reduce(or_, masks, 0)
 
 
 def members(mask: int) -> list[int]:
@@ -78,24 +72,23 @@ class Column:
 
     @cached_property
     def values(self) -> dict[str, Value]:
-        """Of the cells that are numbers."""
+        """The values of the cells that are numbers."""
         read = read_column(self.cells, self.inherited)
         return {cell: value for cell, value in zip(self.cells, read, strict=True) if value}
 
     @cached_property
     def unit(self) -> str:
-        """The one that its amounts are given in, if they name any."""
+        """The unit that its amounts are given in, if they name any."""
         units = Counter(value.unit for value in self.values.values() if value.unit)
         return units.most_common(1)[0][0] if units else ""
 
     @cached_property
-    def other_readings(self) -> tuple[Convention, ...]:
-        """The two ways to read it, where nothing settles how its numbers or its dates are written."""
+    def is_unsettled(self) -> bool:
+        """Whether its dates or its numbers can be read in two ways, and nothing shows which is meant."""
         if self.kind == "date":
-            is_open = self.convention.day_first is None and self._days != self._days_read(day_first=True)
-            return (Convention(day_first=False), Convention(day_first=True)) if is_open else ()
-        is_open = bool(self.measures) and any(value.is_doubtful for value in self.values.values())
-        return (Convention("."), Convention(",")) if is_open and self.convention.decimal_mark is None else ()
+            return self.convention.day_first is None and self._days != self._days_read(day_first=True)
+        has_doubts = any(value.doubt for value in self.values.values())
+        return bool(self.measures) and has_doubts and self.convention.decimal_mark is None
 
     @cached_property
     def groups(self) -> dict[str, int]:
@@ -154,7 +147,7 @@ class Column:
 
     @cached_property
     def measures(self) -> tuple["Measure", ...]:
-        """The main one first."""
+        """The numbers that can be read from its cells, the main measure first."""
         if self.kind == "text":
             return ()
         if self.kind == "duration":
@@ -172,14 +165,14 @@ class Column:
         return main, Measure("second", self, seconds), Measure("margin", self, margins)
 
     def months(self) -> "Column | None":
-        """The month of each day, to group by."""
+        """Return the month of each day, to group by."""
         if self.kind != "date" or not any(day and day.day for day in self._days.values()):
             return None
         names = [MONTHS[day.month - 1].title() if (day := self._days.get(cell)) else "" for cell in self.cells]
         return Column("month", tuple(names), self.place, "month")
 
     def places(self) -> tuple["Column", ...]:
-        """The two ends of `Aspen, USA`, to answer with and to group by."""
+        """Return the two ends of `Aspen, USA`, to answer with and to group by."""
         if self.kind != "text" or not self._mostly(_PLACE.fullmatch):
             return ()
         parts = [cell.split(", ") for cell in self.cells]
@@ -195,7 +188,7 @@ class Column:
         """Names, places, codes and remarks each have their usual length."""
         words = median([len(cell.split()) for cell in self.sample] or [0])
         letters = median(map(len, self.sample or [""]))
-        return "code" if letters <= 4 else f"{min(int(words), 5)} words{', ' * self._mostly(_PLACE.fullmatch)}"
+        return "code" if letters <= 4 else f"{min(int(words), 5)} words{', ' if self._mostly(_PLACE.fullmatch) else ''}"
 
     @cached_property
     def usual_year(self) -> int:
@@ -252,7 +245,7 @@ class Measure:
         if values == sorted(values, reverse=True):
             return "falls"
         rises, falls = (sum(way * (b - a) > 0 for a, b in pairwise(values)) for way in (1, -1))
-        return "varies" if 4 * min(rises, falls) >= max(rises, falls) else f"mostly {('falls', 'rises')[rises > falls]}"
+        return "mostly rises" if rises > 4 * falls else "mostly falls" if falls > 4 * rises else "varies"
 
     @property
     def is_amount(self) -> bool:
@@ -263,15 +256,16 @@ class Measure:
         values = self.values
         return [value for row in members(rows) if (value := values[row]) is not None]
 
-    def where(self, holds: Callable[[float], bool]) -> int:
-        return sum(rows for value, rows in self.ladder if holds(value))
+    def above(self, bound: float) -> int:
+        return sum(rows for value, rows in self.ladder if value > bound)
+
+    def below(self, bound: float) -> int:
+        return sum(rows for value, rows in self.ladder if value < bound)
+
+    def between(self, low: float, high: float) -> int:
+        return sum(rows for value, rows in self.ladder if low <= value <= high)
 
     def ranked(self, rows: int, count: int, *, highest: bool) -> list[int]:
-        """The rows of the first few different values, from either end."""
-        found = []
-        for _, rung in reversed(self.ladder) if highest else self.ladder:
-            if rung & rows:
-                found.append(rung & rows)
-                if len(found) == count:
-                    break
-        return found
+        """Return the rows of the first few different values, from either end."""
+        rungs = (rung & rows for _, rung in (reversed(self.ladder) if highest else self.ladder))
+        return list(islice(filter(None, rungs), count))

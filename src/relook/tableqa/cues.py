@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
-from relook.text.words import is_comparative, stem, stems_of
+from relook.text.words import CARDINALS, ORDINALS, is_comparative, stem, stems_of
 
 Cue = Literal[
     "negation", "comparison", "extreme", "difference", "change", "ratio", "percent", "sum", "mean", "median", "product",
@@ -38,6 +38,15 @@ _WORDS: dict[Cue, str] = {
     "majority": "most majority half mostly",
 }
 _STEMS = {cue: frozenset(stems_of(words)) for cue, words in _WORDS.items()}
+# Any table may be asked about in these words.
+GENERAL_WORDS = frozenset(
+    stems_of(
+        "number amount value figure total sum average mean median difference change percent ratio share count time "
+        "times name first last next previous only same top bottom highest lowest largest smallest most least more less "
+        "other one overall combined rank place position entry row column bar item table chart graph list listed "
+        "increase decrease growth year fiscal fy quarter period usd inc ltd find dollar euro recent common"
+    )
+).union(map(stem, CARDINALS + ORDINALS))
 # `er` and `est` end comparatives and superlatives, and words no shorter than these.
 MIN_GRADED_LENGTH = 5
 
@@ -56,7 +65,7 @@ def cues_in(words: Sequence[str]) -> frozenset[Cue]:
 
 
 def opposites_in(words: Sequence[str]) -> tuple[int, int] | None:
-    """The places of two directions that the question offers, as in `higher or lower`."""
+    """Return the places of two directions that the question offers, as in `higher or lower`."""
     for place in range(1, len(words) - 1):
         is_offer = words[place] == "or" and words[place - 1] != words[place + 1]
         if is_offer and all(cues_in([words[at]]) & {"comparison", "change"} for at in (place - 1, place + 1)):

@@ -8,20 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
+from relook.models.loglinear import Weights
 from relook.tableqa.answers import answer_of, number_answers
-from relook.tableqa.columns import Column, members
-from relook.tableqa.confidence import Calibration, vote
+from relook.tableqa.columns import members
 from relook.tableqa.features import describe
-from relook.tableqa.language import Op, Program
-from relook.tableqa.question import TableQuestion, read_question
+from relook.tableqa.language import Program
+from relook.tableqa.question import read_question
 from relook.tableqa.ranker import Ranker
 from relook.tableqa.search import find_programs
 from relook.tableqa.search.scope import Scope
 from relook.tableqa.table import QueryTable
 from relook.text.words import stems_of
 
-WEIGHTS = Path(__file__).parent / "weights"
-_VERBS = frozenset(stems_of("be have do can will win lose lead sell make beat"))
+WEIGHTS, CALIBRATION_FILE = Path(__file__).parent / "weights", "calibration.json"
 # Without one of these, "which" asks for a chart's label and not for its value.
 _OF_VALUES = frozenset(stems_of("value number amount figure percent share rate total"))
 
@@ -34,38 +33,27 @@ class Solution:
     scope: Scope
 
 
-@dataclass(frozen=True, slots=True)
 class Engine:
-    ranker: Ranker
-    calibration: Calibration
+    def __init__(self, folder: Path) -> None:
+        self._ranker, self._calibration = Ranker(folder), Weights.load(folder / CALIBRATION_FILE)
 
     def solve(self, text: str, table: QueryTable) -> Solution | None:
-        """None when the question has no words, or no program fits it."""
+        """Return None when the question has no words, or no program fits it."""
         question = read_question(text)
         if not question.words:
             return None
-        scope = Scope(question, table, self.ranker.vectors)
+        scope = Scope(question, table)
         programs = find_programs(scope)
         if table.is_chart and question.words[0] in ("which", "who") and _OF_VALUES.isdisjoint(question.stems):
-            programs = [
-                program for program in programs if not (program.step.column and program.step.column.role == "value")
-            ] or programs
-        # Beside quantities, a sum of unit prices is not what anything cost, unless the question names the prices.
-        prices = [
-            derived.column
-            for derived in scope.derived
-            if derived.kind == "worth" and derived.column and not scope.headings[derived.column].words
-        ]
-        programs = [program for program in programs if not _adds_up(program, prices)]
-        if _is_a_fragment(text, question):
-            programs = [program for program in programs if not isinstance(program.value, bool)]
+            programs = [p for p in programs if not (p.step.column and p.step.column.role == "value")] or programs
         programs = _of_those_offered(scope, programs) or programs
         if not programs:
             return None
-        chances = self.ranker.chances(describe(scope, programs, self.ranker.vectors))
-        choice = vote(chances, np.array(number_answers(programs, question)[0]))
-        program = programs[choice.program]
-        confidence = self.calibration.confidence(choice, is_verdict=isinstance(program.value, bool))
+        vote = self._ranker.vote(describe(scope, programs), np.array(number_answers(programs, question)[0]))
+        program = programs[vote.program]
+        fitted = self._calibration.chance(vote.traits(is_verdict=isinstance(program.value, bool)))
+        # It is never surer than the networks are that the table answers the question at all.
+        confidence = min(fitted, vote.chances["answerable"])
         return Solution(answer_of(program, question), confidence, program, scope)
 
 
@@ -88,17 +76,6 @@ def _of_those_offered(scope: Scope, programs: Sequence[Program]) -> list[Program
     return []
 
 
-def _adds_up(program: Program, columns: Sequence[Column | None]) -> bool:
-    step = program.step
-    return step.op is Op.SUM and step.column in columns and bool(step.measure and step.measure.kind == "number")
-
-
-def _is_a_fragment(text: str, question: TableQuestion) -> bool:
-    """`Sales in March?` has no verb, so it claims nothing."""
-    has_verb = not _VERBS.isdisjoint(question.stems) or any(word.endswith("ed") for word in question.words)
-    return text.rstrip().endswith("?") and question.may_be_query and not has_verb and "than" not in question.words
-
-
 @cache
 def load_engine(folder: Path = WEIGHTS) -> Engine:
-    return Engine(Ranker.load(folder), Calibration.load(folder))
+    return Engine(folder)

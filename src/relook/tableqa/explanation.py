@@ -1,57 +1,22 @@
 """A program's working in plain words, and the rows and columns that are its evidence."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from relook.tableqa.answers import printed
 from relook.tableqa.columns import Column, members
-from relook.tableqa.language import GIVES_ROWS, Node, Op, Program, ProgramStep, mask_in, number_in
+from relook.tableqa.language import GIVES_ROWS, Node, Op, Program, ProgramStep, mask_in, nodes_of, number_in
 from relook.tableqa.phrases import MAX_LISTED, clause, column_name, listing, measure_name, noun_of, rows_name
 from relook.tableqa.table import QueryTable
 from relook.text.numbers import format_number
 
-# {0} and {1} are the inputs' values, {terms} the values that were read, and {result} what came of them.
-_SUMS = {
+# The number that decides a pick of rows.
+_DECIDERS = {
     Op.HIGHEST: "The highest {measure} is {first}",
     Op.LOWEST: "The lowest {measure} is {first}",
     Op.NTH_HIGHEST: "The {stated} highest {measure} is {first}",
     Op.NTH_LOWEST: "The {stated} lowest {measure} is {first}",
     Op.HIGHEST_SUM: "The highest total is {sum} = {part}",
     Op.LOWEST_SUM: "The lowest total is {sum} = {part}",
-    Op.CELLS: "{column} there is {result}",
-    Op.HIGHEST_COLUMN: "Of {measure}, the highest there is {result}",
-    Op.LOWEST_COLUMN: "Of {measure}, the lowest there is {result}",
-    Op.COLUMN_OF: "That cell is in the column {result}",
-    Op.CHOICE: "So it is {result}",
-    Op.VALUE: "{measure} is {result} {where}",
-    Op.COUNT: "The count {where} is {result}",
-    Op.DISTINCT: "{column} has {result} different values there",
-    Op.STREAK: "The longest unbroken run of them is {result}",
-    Op.SUM: "{sum} = {result}",
-    Op.MEAN: "({sum}) / {count} = {result}",
-    Op.MEDIAN: "The median of {terms} is {result}",
-    Op.RANGE: "{largest} - {smallest} = {result}",
-    Op.SHARE: "{part} of {whole} is {result}",
-    Op.DIFFERENCE: "{larger} - {smaller} = {result}",
-    Op.CHANGE: "{1} - {0} = {result}",
-    Op.GROWTH: "From {0} to {1} is a change of {result}",
-    Op.RATIO: "{0} / {1} = {result}",
-    Op.PERCENT: "{0} is {result} of {1}",
-    Op.PLUS: "{0} + {1} = {result}",
-    Op.MIDPOINT: "({0} + {1}) / 2 = {result}",
-    Op.PRODUCT: "{0} × {1} = {result}",
-    Op.SOME: "It is {result} that {rows} can be found among {others}",
-    Op.EVERY: "It is {result} that {rows} can all be found among {others}",
-    Op.MOST: "It is {result} that most of {rows} can be found among {others}",
-    Op.ONLY: "It is {result} that, of {others}, there is none but {rows}",
-    Op.TOGETHER: "It is {result} that there is a {noun} {clauses}",
-    Op.GREATER: "{0} is{not} more than {1}",
-    Op.LESS: "{0} is{not} less than {1}",
-    Op.EQUALS: "{0} is{not} {1}",
-    Op.ALIKE: "{column} is{not} the same in {rows} and in {others}",
-    Op.AND: "So the whole is {result}",
-    Op.NOT: "So its denial is {result}",
-    Op.UNSUPPORTED: "No {noun} was found that bears this out",
 }
 
 
@@ -61,23 +26,23 @@ class Explanation:
     table: QueryTable
 
     def columns(self) -> list[int]:
-        """The places, in a pictured table, of the columns that the program reads."""
-        columns = [column for node in _nodes(self.program) for column in _columns(node.step)]
+        """Return the places, in a pictured table, of the columns that the program reads."""
+        columns = [column for node in nodes_of(self.program) for column in _columns(node.step)]
         return sorted({column.place for column in columns if column.place is not None})
 
     def rows(self) -> list[int]:
-        """The places of the picture's rows, or categories, that the answer is read from."""
+        """Return the places of the picture's rows, or categories, that the answer is read from."""
         return sorted({self.table.origins[row] for node in self._sources() for row in members(mask_in(node))})
 
     def cells(self) -> list[tuple[int, int]]:
-        """The cells of the layout's data that are read, and then those that the rows are chosen by."""
+        """Return the cells of the layout's data that are read, and then those that the rows are chosen by."""
         read: list[tuple[int, int]] = []
         chosen_by: list[tuple[int, int]] = []
-        for node in _nodes(self.program):
+        for node in nodes_of(self.program):
             for rows in node.inputs if node.step.op not in GIVES_ROWS else ():
                 if rows.step.op in GIVES_ROWS:
                     places = members(self.table.counted(mask_in(rows)))
-                    choosers = [column for node in _nodes(rows) for column in _columns(node.step)] or [self.table.key]
+                    choosers = [column for node in nodes_of(rows) for column in _columns(node.step)] or [self.table.key]
                     read += [self.table.cell_at(row, column) for row in places for column in _columns(node.step)]
                     chosen_by += [self.table.cell_at(row, column) for row in places for column in choosers]
         return list(dict.fromkeys(read + chosen_by))
@@ -87,13 +52,12 @@ class Explanation:
         return _sentence("Take " + ", and ".join(names))
 
     def working(self) -> str:
-        return " ".join(
-            dict.fromkeys(_sentence(self._sum(node)) for node in _nodes(self.program) if self._is_told(node))
-        )
+        told = filter(self._is_told, nodes_of(self.program))
+        return " ".join(dict.fromkeys(_sentence(self._sum(node)) for node in told))
 
     def _sources(self) -> list[Node[object]]:
-        """The sets of rows that are read, not those that are only narrowed further."""
-        readers = [node for node in _nodes(self.program) if node.step.op not in GIVES_ROWS]
+        """Return the sets of rows that are read, not those that are only narrowed further."""
+        readers = [node for node in nodes_of(self.program) if node.step.op not in GIVES_ROWS]
         return [rows for node in readers for rows in node.inputs if rows.step.op in GIVES_ROWS]
 
     def _is_told(self, node: Node[object]) -> bool:
@@ -101,11 +65,11 @@ class Explanation:
         step = node.step
         if step.op not in GIVES_ROWS:
             return True
-        if step.op not in _SUMS or step.measure is None or not step.measure.is_amount:
+        if step.op not in _DECIDERS or step.measure is None or not step.measure.is_amount:
             return False
         if step.op in (Op.HIGHEST_SUM, Op.LOWEST_SUM) and step.column:
             return mask_in(node) & ~step.column.groups[step.column.cells[members(mask_in(node))[0]]] == 0
-        readers = (other.step for other in _nodes(self.program) if other.step.op not in GIVES_ROWS)
+        readers = (other.step for other in nodes_of(self.program) if other.step.op not in GIVES_ROWS)
         return all(reader.column is not step.column for reader in readers)
 
     def _sum(self, node: Node[object]) -> str:
@@ -120,7 +84,7 @@ class Explanation:
         whole = sum(step.measure.within(table.body)) if step.measure and values else table.body.bit_count()
         # "2024 there is" would make no sentence.
         is_dated = step.op is Op.CELLS and step.column is not None and step.column.name[:1].isdigit()
-        return ("The figure for {column} is {result}" if is_dated else _SUMS[step.op]).format(
+        return ("The figure for {column} is {result}" if is_dated else _DECIDERS.get(step.op, step.op.wording)).format(
             *map(_value, numbers),
             step.stated,
             stated=step.stated,
@@ -144,13 +108,6 @@ class Explanation:
             whole=format_number(whole),
             **{"not": "" if node.value else " not"},
         )
-
-
-def _nodes(node: Node[object]) -> Iterator[Node[object]]:
-    """Each after its inputs."""
-    for input in node.inputs:
-        yield from _nodes(input)
-    yield node
 
 
 def _columns(step: ProgramStep) -> list[Column]:

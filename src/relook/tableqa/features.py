@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from relook.retrieval.vectors import DIMENSIONS, Vectors
+from relook.retrieval.vectors import DIMENSIONS, load_vectors
 from relook.tableqa.columns import Column, members
 from relook.tableqa.language import Op, Program, ProgramStep
 from relook.tableqa.links import Mention
@@ -21,6 +21,7 @@ Places = NDArray[np.int16]
 
 WORD_SYMBOLS, STEP_SYMBOLS, STEPS_A_PROGRAM = 12, 26, 16
 HEADER_WORDS = 2
+VERDICTS = ("is false", "is true")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +49,9 @@ def symbol(text: str) -> int:
     return crc32(text.encode(errors="replace")) or 1
 
 
-def describe(scope: Scope, programs: Sequence[Program], vectors: Vectors) -> Features:
+def describe(scope: Scope, programs: Sequence[Program]) -> Features:
     question = scope.question
-    trails = [{*program.trail, *_outcome(scope, program)} for program in programs] if programs else []
+    trails = [{*program.trail, *_outcome(scope, program)} for program in programs]
     lengths = np.fromiter(map(len, trails), np.int64, len(trails))
     steps = np.full((len(trails), max(STEPS_A_PROGRAM, lengths.max(initial=0))), -1, np.int64)
     steps[np.arange(steps.shape[1]) < lengths[:, None]] = np.fromiter(chain.from_iterable(trails), np.int64)
@@ -58,8 +59,7 @@ def describe(scope: Scope, programs: Sequence[Program], vectors: Vectors) -> Fea
     every = list(scope.steps)
     used = [every[number] for number in numbers[1:].tolist()]
 
-    seconds = [_second_columns(step) for step in used]
-    groups = list(dict.fromkeys([(), *((step.column,) for step in used if step.column), *seconds]))
+    groups = list(dict.fromkeys([(), *((step.column,) for step in used if step.column), *map(_second_columns, used)]))
     places = {group: place for place, group in enumerate(groups)}
     likeness = np.zeros((len(groups), len(question.words), 3), np.float16)
     meanings = np.zeros((len(groups), 2 * DIMENSIONS), np.float16)
@@ -67,23 +67,19 @@ def describe(scope: Scope, programs: Sequence[Program], vectors: Vectors) -> Fea
         likeness[place] = np.max([scope.headings[column].likeness for column in group], axis=0)
         meanings[place] = scope.headings[group[0]].meaning
     by_column = {column: [symbol(text) for text in _column_traits(scope, column)] for column in scope.headings}
-    columns = [
-        (places[(s.column,) if s.column else ()], places[second]) for s, second in zip(used, seconds, strict=True)
-    ]
+    step_symbols = (_step_symbols(scope, step) + (by_column[step.column] if step.column else []) for step in used)
+    word_symbols = (list(map(symbol, _word_traits(scope, place))) for place in range(len(question.words)))
+    columns = [(places[(step.column,) if step.column else ()], places[_second_columns(step)]) for step in used]
     words = np.zeros((len(used) + 1, len(question.words)), np.int8)
     for place, step in enumerate(used, 1):
         if step.words:
             words[place, members(step.words)] = -1 if step.op is Op.REMARK else 1
     return Features(
-        word_vectors=np.array([vectors.places.get(word, 0) for word in question.words], np.int32),
-        word_symbols=_padded(
-            (list(map(symbol, _word_traits(scope, p))) for p in range(len(question.words))), WORD_SYMBOLS
-        ),
+        word_vectors=np.array([load_vectors().places.get(word, 0) for word in question.words], np.int32),
+        word_symbols=_padded(word_symbols, WORD_SYMBOLS),
         likeness=likeness,
         meanings=meanings,
-        step_symbols=_padded(
-            [[], *(_step_symbols(scope, s) + (by_column[s.column] if s.column else []) for s in used)], STEP_SYMBOLS
-        ),
+        step_symbols=_padded([[], *step_symbols], STEP_SYMBOLS),
         step_columns=np.array([(0, 0), *columns], np.int16),
         step_words=words,
         programs=renumbered[:-1].reshape(-1, STEPS_A_PROGRAM).astype(np.int16),
@@ -102,21 +98,17 @@ def _second_columns(step: ProgramStep) -> tuple[Column, ...]:
 
 
 def _outcome(scope: Scope, program: Program) -> tuple[int, ...]:
-    """Remarks on the result: a verdict, an answer that the question already holds, a number's kind."""
+    """Remark on the result: its verdict, its kind of number, or that the question already holds it."""
     value = program.value
     if isinstance(value, bool):
         return (scope.remark(VERDICTS[value]),)
     if isinstance(value, float):
-        return (
-            scope.remark("negative" if value < 0 else "zero" if not value else "fraction" if value % 1 else "whole"),
-        )
+        kind = "negative" if value < 0 else "zero" if not value else "fraction" if value % 1 else "whole"
+        return (scope.remark(kind),)
     for mention in scope.mentions:
         if mention.column is program.step.column and mention.rows & mention.column.groups.get(value[0], 0):
             return (scope.remark("echo" if mention.share > 0.9 else "partial echo"),)
     return ()
-
-
-VERDICTS = ("is false", "is true")
 
 
 def _step_symbols(scope: Scope, step: ProgramStep) -> list[int]:
@@ -190,11 +182,8 @@ def _word_traits(scope: Scope, place: int) -> Iterator[str]:
 def _neighbours(scope: Scope, mention: Mention) -> Iterator[str]:
     """Whether the cells named on either side share a row with this one."""
     others = [other for other in scope.mentions if not other.words & mention.words and other.share > 0.4]
-    for side, part in (
-        ("before", [other for other in others if other.words < mention.words]),
-        ("after", [other for other in others if other.words > mention.words]),
-    ):
-        if part:
+    for side in ("before", "after"):
+        if part := [other for other in others if side == ("before" if other.words < mention.words else "after")]:
             nearest = (max if side == "before" else min)(other.words for other in part)
             readings = [other for other in part if other.words & nearest]
             is_shared = any(other.rows & mention.rows for other in readings)

@@ -7,8 +7,8 @@ from relook.tableqa.answers import SEPARATOR
 from relook.tableqa.outcome import Outcome
 from relook.text.instructions import Form
 from relook.text.numbers import format_number, read_quantity
+from relook.text.units import SCALE_NAMES
 
-SCALE_NAMES = {1e3: "thousand", 1e6: "million", 1e9: "billion", 1e12: "trillion"}
 _VERDICTS = {"False": 0, "No": 0, "True": 1, "Yes": 1}
 
 
@@ -21,9 +21,8 @@ def in_form(outcome: Outcome, form: Form, scale: float | None = None) -> Outcome
     items = [_item(item, outcome, form, scale) for item in outcome.answer.split(SEPARATOR)]
     if (answer := SEPARATOR.join(items)) == outcome.answer:
         return outcome
-    return replace(
-        outcome, answer=answer, working=f"{outcome.working} In the form asked for, that is {', '.join(items)}."
-    )
+    working = f"{outcome.working} In the form asked for, that is {', '.join(items)}."
+    return replace(outcome, answer=answer, working=working)
 
 
 def _item(text: str, outcome: Outcome, form: Form, scale: float | None) -> str:
@@ -31,7 +30,8 @@ def _item(text: str, outcome: Outcome, form: Form, scale: float | None) -> str:
     if not quantity or quantity.unit or not (outcome.is_amount or outcome.exact is not None):
         return text
     factor = abs(quantity.factor)
-    value, suffix = quantity.value() / factor if outcome.exact is None else outcome.exact, "%" * quantity.is_percent
+    value = quantity.value() / factor if outcome.exact is None else outcome.exact
+    suffix = "%" if quantity.is_percent else ""
     printed_in = factor if factor > 1 else scale or 1.0
     # With no scale in sight, all but a very large number may be in the scale that is asked for already.
     is_known = printed_in > 1 or abs(value) >= max(form.multiple or 1, 1e6)
@@ -42,11 +42,10 @@ def _item(text: str, outcome: Outcome, form: Form, scale: float | None) -> str:
     elif factor in SCALE_NAMES:
         suffix = f" {SCALE_NAMES[factor]}"
     digits = format_number(value) if form.decimals is None else _rounded(value, form.decimals)
-    return f"{'-' * digits.startswith('-')}{quantity.currency}{digits.lstrip('-')}{suffix}"
+    return f"{'-' if digits.startswith('-') else ''}{quantity.currency}{digits.lstrip('-')}{suffix}"
 
 
 def _rounded(value: float, decimals: int) -> str:
     """Halves go up, as they do on paper."""
-    return (
-        f"{Decimal(f'{value:.15g}').scaleb(decimals).to_integral_value(ROUND_HALF_UP).scaleb(-decimals):.{decimals}f}"
-    )
+    units = Decimal(f"{value:.15g}").scaleb(decimals).to_integral_value(ROUND_HALF_UP)
+    return f"{units.scaleb(-decimals):.{decimals}f}"

@@ -8,8 +8,8 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
-from relook.retrieval.vectors import Floats, Vectors
-from relook.tableqa.columns import Column, mask_of, members
+from relook.retrieval.vectors import Floats, load_vectors
+from relook.tableqa.columns import Column, mask_of, members, union
 from relook.tableqa.question import TableQuestion
 from relook.tableqa.table import QueryTable
 from relook.text.dates import with_month_named
@@ -72,20 +72,17 @@ class _Profile:
     word_vectors: Floats
 
 
-def find_headings(question: TableQuestion, table: QueryTable, vectors: Vectors) -> dict[Column, Heading]:
-    asked = vectors.of(question.words)
+def find_headings(question: TableQuestion, table: QueryTable) -> dict[Column, Heading]:
+    asked = load_vectors().of(question.words)
     headings, spelt, spelt_out = {}, _other_spellings(question), _spelt_out(question, set())
     for column in table.columns:
-        profile = _profile(column, vectors)
+        profile = _profile(column)
         header, likeness = profile.header, np.zeros((len(asked), 3), np.float32)
         found: dict[str, float] = {}
         for place, word in enumerate(question.stems):
             for header_word in header:
-                weight = (
-                    _resemblance(word, header_word)
-                    if word[0] == header_word[0]
-                    else 0.8 * (spelt.get(place) == header_word)
-                )
+                if_respelt = 0.8 if spelt.get(place) == header_word else 0.0
+                weight = _resemblance(word, header_word) if word[0] == header_word[0] else if_respelt
                 if weight > likeness[place, 0]:
                     likeness[place, 0], found[header_word] = weight, max(weight, found.get(header_word, 0))
         for header_word in set(header).difference(found).intersection(spelt_out):
@@ -96,10 +93,8 @@ def find_headings(question: TableQuestion, table: QueryTable, vectors: Vectors) 
         # A question need not say the heading that stands over several columns.
         parts = set(header), set(header).difference(stems_of(column.heading))
         share = max(sum(found.get(word, 0) for word in part) / max(len(part), 1) for part in parts)
-        closest = max(
-            (likeness[place, 1] for place, word in enumerate(question.stems) if word not in FILLER), default=0
-        )
-        strength = share + 0.3 * sum(found.values()) + float(closest)
+        cosines = (likeness[place, 1] for place, word in enumerate(question.stems) if word not in FILLER)
+        strength = share + 0.3 * sum(found.values()) + float(max(cosines, default=0))
         words = mask_of(np.flatnonzero(likeness[:, 0]).tolist())
         headings[column] = Heading(words, share, likeness, profile.meaning, strength)
     return headings
@@ -115,23 +110,19 @@ def _resemblance(word: str, other: str) -> float:
     shared = Prefix.similarity(word, other)
     if shared >= 5 or shared == min(len(word), len(other)) >= 3:
         return 0.6
-    return 0.3 if len(other) == 1 else 0.5 * _is_shortened(word, other)
+    return 0.3 if len(other) == 1 else 0.5 if _is_shortened(word, other) else 0.0
 
 
 def _is_shortened(word: str, other: str) -> bool:
-    """To a few of its consonants, as in `hp`, `wt` and `mfr`."""
+    """Whether the other is a few of the word's consonants, as `hp`, `wt` and `mfr` are."""
     letters = iter(word)
     return len(other) <= 4 < len(word) and _VOWELS.isdisjoint(other[1:]) and all(letter in letters for letter in other)
 
 
-def find_mentions(
-    question: TableQuestion, table: QueryTable, vectors: Vectors, headings: dict[Column, Heading]
-) -> list[Mention]:
-    """The strongest first."""
+def find_mentions(question: TableQuestion, table: QueryTable, headings: dict[Column, Heading]) -> list[Mention]:
+    """Find the cells that the question names, the strongest mention first."""
     spelt = _other_spellings(question)
-    in_headers = 0
-    for heading in headings.values():
-        in_headers |= heading.words if heading.share > 0.9 else 0
+    in_headers = union(heading.words for heading in headings.values() if heading.share > 0.9)
     known = {word for word in question.stems if any(word in column.index for column in table.columns)}
     mentions: list[Mention] = []
     for column in (column for column in table.columns if column.is_printed):
@@ -148,15 +139,14 @@ def find_mentions(
             elif word in known or word in FILLER or not word.isalpha():
                 readings.append(("", ""))
             else:
-                said = question.words[place]
-                readings.append(_loose_reading(said, column, vectors, is_name=said in question.names))
+                readings.append(_loose_reading(question.words[place], column, question.names))
         mentions += _mentions_in(column, readings, question, headings[column].words, in_headers)
         mentions += _abbreviations(question, column, known)
     return sorted(mentions, key=lambda mention: -mention.strength)
 
 
 def _other_spellings(question: TableQuestion) -> dict[int, str]:
-    """By place: `third` may be printed as 3, and 2019 as '19."""
+    """Return other spellings by their word's place: `third` may be printed as 3, and 2019 as '19."""
     return {
         stated.words.bit_length() - 1: f"{stated.value % 100 if stated.kind == 'year' else stated.value:.0f}"
         for stated in question.stated
@@ -179,7 +169,7 @@ def _abbreviations(question: TableQuestion, column: Column, known: set[str]) -> 
 
 
 def _spelt_out(question: TableQuestion, known: set[str]) -> dict[str, int]:
-    """Runs of its words, by their initials."""
+    """Return the question's runs of two or three words, keyed by their initials."""
     return {
         _initials(run): (1 << len(run)) - 1 << place
         for place in range(len(question.stems))
@@ -193,9 +183,9 @@ def _initials(stems: Sequence[str]) -> str:
     return letters if len(letters) > 1 and letters.isalpha() else ""
 
 
-def _loose_reading(word: str, column: Column, vectors: Vectors, *, is_name: bool) -> tuple[str, str]:
-    """The column's stem that a word may stand for, and in what manner."""
-    profile, stemmed = _profile(column, vectors), stem(word)
+def _loose_reading(word: str, column: Column, names: frozenset[str]) -> tuple[str, str]:
+    """Return the column's stem that a word may stand for, and in what manner."""
+    profile, stemmed, vectors = _profile(column), stem(word), load_vectors()
     if len(stemmed) >= MIN_MISSPELT_LENGTH and profile.spellings:
         near = process.extractOne(stemmed, profile.spellings, scorer=fuzz.ratio, score_cutoff=MIN_SPELLING_LIKENESS)
         if near and max(len(stemmed), len(near[0])) > MIN_MISSPELT_LENGTH:
@@ -211,7 +201,7 @@ def _loose_reading(word: str, column: Column, vectors: Vectors, *, is_name: bool
         if other in column.index and cosines[best] >= MIN_KINDRED_COSINE:
             if other[:2] == stemmed[:2]:
                 return other, "kindred"
-            is_sibling = not word.endswith(_OF_PEOPLES) and (is_name or (cosines > MIN_SIBLING_COSINE).sum() > 2)
+            is_sibling = not word.endswith(_OF_PEOPLES) and (word in names or (cosines > MIN_SIBLING_COSINE).sum() > 2)
             is_clear = (cosines > cosines[best] - MIN_SYNONYM_LEAD).sum() == 1 and not is_sibling
             if cosines[best] >= MIN_SYNONYM_COSINE and is_clear:
                 return other, "synonym"
@@ -221,7 +211,7 @@ def _loose_reading(word: str, column: Column, vectors: Vectors, *, is_name: bool
 def _mentions_in(
     column: Column, readings: Sequence[tuple[str, str]], question: TableQuestion, header: int, in_headers: int
 ) -> Iterator[Mention]:
-    """Each longest run of words that some cell holds. Cells that say just that, and those that say more, are apart."""
+    """Yield each longest run of words that a cell holds. Cells that say more than the run are a second mention."""
     reached = 0
     for start, (first, _) in enumerate(readings):
         if not first:
@@ -269,7 +259,7 @@ def _run_from(
 
 
 def _share(said: tuple[str, ...], wording: tuple[str, ...]) -> float:
-    """One only when the order agrees too, which tells 3-1 from 1-3."""
+    """Return the share of a cell that is said. It is 1 only if the order agrees, which tells 3-1 from 1-3."""
     if said == wording:
         return 1.0
     missing = sum(word not in said and word not in FILLER and word != "percent" for word in wording)
@@ -277,8 +267,8 @@ def _share(said: tuple[str, ...], wording: tuple[str, ...]) -> float:
 
 
 @lru_cache(maxsize=256)
-def _profile(column: Column, vectors: Vectors) -> _Profile:
-    every = words_of(with_month_named(column.name))
+def _profile(column: Column) -> _Profile:
+    vectors, every = load_vectors(), words_of(with_month_named(column.name))
     header = [word for word in every if stem(word) not in FILLER] or every
     sampled = [word for cell in column.sample for word in words_of(cell)[:6]]
     texts = list(column.groups)[:MAX_SYNONYM_CELLS] if column.kind in ("text", "embedded") else []

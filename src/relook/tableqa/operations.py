@@ -8,10 +8,16 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import correlation, fmean, median, stdev, variance
+from operator import ge, gt
+from statistics import correlation, fmean, median, stdev
 from typing import Literal, NamedTuple
 
+from relook.tableqa.answers import SEPARATOR
+from relook.tableqa.phrases import listing
 from relook.text.numbers import format_number
+
+# A series has a direction when its values follow their order at least this closely.
+MIN_TREND_CORRELATION = 0.5
 
 Takes = Literal["one", "two", "several", "two series", "two moments", "one and a number"]
 Unit = Literal["same", "difference", "percent", "none"]
@@ -30,6 +36,8 @@ class Operands:
     """From the first to the last."""
     turns: Sequence[int] = ()
     """Where the question names each one's year, among the years that it names."""
+    is_inclusive: bool = False
+    """A value that equals the bound counts too, as in "at least 5"."""
 
     @property
     def halves(self) -> tuple[Sequence[float], Sequence[float]]:
@@ -51,6 +59,12 @@ class Result(NamedTuple):
     value: float | tuple[str, ...]
     working: str = ""
     """It is followed by the value."""
+
+    def told(self, read: Sequence[str], answer: str) -> str:
+        """Return the working in sentences. `read` says what each operand is."""
+        link = " =" if re.fullmatch(r"(?!Over|Under|The).*[\d)]", self.working) else ":"
+        sum_up = f" {self.working}{link} {answer.replace(SEPARATOR, ', ')}." if self.working else ""
+        return f"{listing(read, 'numbers are read')}.{sum_up}"
 
 
 Compute = Callable[[Operands], Result | None]
@@ -86,7 +100,7 @@ def named(name: str) -> Operation:
 
 
 def growth(before: float, after: float) -> float | None:
-    """In percent. A loss or a cost grows as its size does: from (100) to (150) is 50."""
+    """Return the growth in percent. A loss or a cost grows as its size does: from (100) to (150) is 50."""
     return 100 * (after - before) / (before if after < 0 else abs(before)) if before else None
 
 
@@ -108,11 +122,12 @@ _HIGH = r"(?:high|larg|great|bigg|long)e(?:r|st)|most|more|max\w*|peak\w*|best|t
 _LOW = r"(?:low|small|few|short)e(?:r|st)|least|less\w*|min|minimum|worst"
 _ABOVE = r"(?:more|greater|higher|larger|bigger) than|exceed\w*|above|over|surpass\w*|at least"
 _BELOW = r"(?:less|lower|smaller|fewer) than|below|under|at most"
+_DIRECTION = r"(?:increas|ris|grow|decreas|fall|shrink|declin)ing"
+_CROSSING, _BEFORE_CROSSING = r"cross\w*|intersect\w*", r"(?= .*\b(?:cross|intersect))"
 _LISTING = (
-    r"(?:which|what)(?: are| were| is| of)?(?: the)?(?: (?!year|was|did)\w+){0,2} (?:years|year\(s\)|"
-    r"periods|dates|quarters|components|types|kinds|"
-    r"categories|segments|items|"
-    r"regions|classes|sources|areas|countries|elements|factors|parts)|list|consists? of|comprised?|composed|made up of"
+    r"(?:which|what)(?: are| were| is| of)?(?: the)?(?: (?!year|was|did)\w+){0,2} (?:years|year\(s\)|periods|dates|"
+    r"quarters|components|types|kinds|categories|segments|items|regions|classes|sources|areas|countries|elements|"
+    r"factors|parts)|list|consists? of|comprised?|composed|made up of"
 )
 
 
@@ -123,9 +138,8 @@ def value(operands: Operands) -> Result:
 
 @operation("several")
 def each(operands: Operands) -> Result:
-    return Result(
-        tuple(operands.cells[at] for at in sorted(range(len(operands.cells)), key=operands.turns.__getitem__))
-    )
+    order = sorted(range(len(operands.cells)), key=operands.turns.__getitem__)
+    return Result(tuple(operands.cells[at] for at in order))
 
 
 @operation("several", "respective(?:ly)?")
@@ -168,18 +182,14 @@ def days(operands: Operands) -> Result:
 @operation("two moments", unit="none")
 def hours(operands: Operands) -> Result:
     """An end that is before its start is on the next day."""
-    return Result(
-        (operands.values[1] - operands.values[0]) % 24, f"The hours from {operands.cells[0]} to {operands.cells[1]}"
-    )
+    start, end = operands.values
+    return Result((end - start) % 24, f"The hours from {operands.cells[0]} to {operands.cells[1]}")
 
 
 @operation("one and a number")
 def times(operands: Operands) -> Result | None:
-    return (
-        Result(operands.bound * operands.values[0], f"{_term(operands.bound)} × {_term(operands.values[0])}")
-        if operands.bound
-        else None
-    )
+    factor, (value,) = operands.bound, operands.values
+    return Result(factor * value, f"{_term(factor)} × {_term(value)}") if factor else None
 
 
 @operation("two", r"ratio|divided|times|multiple|proportion|per|over|relative", "none")
@@ -242,46 +252,36 @@ def lowest_value(operands: Operands) -> Result:
     return Result((operands.cells[operands.sizes.index(min(operands.sizes))],), "The lowest")
 
 
-def _beyond(operands: Operands, sign: int) -> tuple[str, ...]:
-    bound = operands.bound or 0.0
-    values = operands.sizes if bound > 0 else operands.values
-    return tuple(label for label, value in zip(operands.labels, values, strict=True) if sign * (value - bound) > 0)
+def _beyond(operands: Operands, side: Literal["over", "under"], *, counting: bool = False) -> Result | None:
+    """Return the labels of the values on that side of the question's number, or their count."""
+    if (bound := operands.bound) is None:
+        return None
+    values, sign = operands.sizes if bound > 0 else operands.values, 1 if side == "over" else -1
+    is_beyond, said = (ge, f"{side} or at") if operands.is_inclusive else (gt, side)
+    labels = tuple(label for label, v in zip(operands.labels, values, strict=True) if is_beyond(sign * v, sign * bound))
+    if counting:
+        return Result(len(labels), f"The count of those {said} {_term(bound)}")
+    return Result(labels, f"{said.capitalize()} {_term(bound)}") if labels else None
 
 
 @operation("several", _ABOVE)
 def those_above(operands: Operands) -> Result | None:
-    return (
-        Result(found, f"Over {_term(operands.bound)}")
-        if operands.bound is not None and (found := _beyond(operands, 1))
-        else None
-    )
+    return _beyond(operands, "over")
 
 
 @operation("several", _BELOW)
 def those_below(operands: Operands) -> Result | None:
-    return (
-        Result(found, f"Under {_term(operands.bound)}")
-        if operands.bound is not None and (found := _beyond(operands, -1))
-        else None
-    )
+    return _beyond(operands, "under")
 
 
 @operation("several", f"how many|{_ABOVE}", "none")
 def count_above(operands: Operands) -> Result | None:
-    return (
-        None
-        if operands.bound is None
-        else Result(len(_beyond(operands, 1)), f"The count of those over {_term(operands.bound)}")
-    )
+    return _beyond(operands, "over", counting=True)
 
 
 @operation("several", f"how many|{_BELOW}", "none")
 def count_below(operands: Operands) -> Result | None:
-    return (
-        None
-        if operands.bound is None
-        else Result(len(_beyond(operands, -1)), f"The count of those under {_term(operands.bound)}")
-    )
+    return _beyond(operands, "under", counting=True)
 
 
 @operation("several", "how many", "none")
@@ -316,26 +316,13 @@ def compound_growth(operands: Operands) -> Result | None:
     first, last = operands.values[0], operands.values[-1]
     if not operands.years or min(first, last) <= 0:
         return None
-    return Result(
-        100 * ((last / first) ** (1 / operands.years) - 1), f"({_term(last)} / {_term(first)})^(1/{operands.years}) - 1"
-    )
+    rate = (last / first) ** (1 / operands.years) - 1
+    return Result(100 * rate, f"({_term(last)} / {_term(first)})^(1/{operands.years}) - 1")
 
 
 @operation("several", r"standard deviation|std\.? ?dev", special=True)
 def standard_deviation(operands: Operands) -> Result:
     return Result(stdev(operands.values), "The sample's standard deviation")
-
-
-@operation("several", r"(?:sample|statistical) variance", "none", special=True)
-def sample_variance(operands: Operands) -> Result:
-    return Result(variance(operands.values), "The sample's variance")
-
-
-# A series has a direction when its values follow their order at least this closely.
-MIN_TREND_CORRELATION = 0.5
-
-
-_DIRECTION = r"(?:increas|ris|grow|decreas|fall|shrink|declin)ing"
 
 
 @operation("several", rf"(?:overall |general )?trend(?:s|ing|ed)?|{_DIRECTION} or {_DIRECTION}", special=True)
@@ -348,7 +335,7 @@ def trend(operands: Operands) -> Result:
 
 
 def _overtakings(operands: Operands) -> list[tuple[str, bool]]:
-    """Where the lead has changed hands, and whether the first series took it."""
+    """Return each point where the lead changes hands, and whether the first series took it."""
     leads = [(label, a > b) for label, a, b in zip(operands.labels, *operands.halves, strict=False) if a != b]
     return [now for before, now in pairwise(leads) if before[1] != now[1]]
 
@@ -359,17 +346,12 @@ def overtaking(operands: Operands) -> Result:
     return Result((found[0] if found else "never",), "The first point at which it has moved ahead")
 
 
-@operation(
-    "two series", r"(?:when|where|which \w+|what \w+)(?= .*\b(?:cross|intersect))|cross\w*|intersect\w*", special=True
-)
+@operation("two series", rf"(?:when|where|which \w+|what \w+){_BEFORE_CROSSING}|{_CROSSING}", special=True)
 def crossings(operands: Operands) -> Result:
-    return Result(
-        tuple(label for label, _ in _overtakings(operands)) or ("never",), "The first point after each crossing"
-    )
+    points = tuple(label for label, _ in _overtakings(operands))
+    return Result(points or ("never",), "The first point after each crossing")
 
 
-@operation(
-    "two series", r"how (?:many times|often)(?= .*\b(?:cross|intersect))|cross\w*|intersect\w*", "none", special=True
-)
+@operation("two series", rf"how (?:many times|often){_BEFORE_CROSSING}|{_CROSSING}", "none", special=True)
 def count_of_crossings(operands: Operands) -> Result:
     return Result(len(_overtakings(operands)), "The count of crossings")

@@ -18,8 +18,8 @@ class Outcome:
     """The row and column of each cell that the answer rests on, the answer's own first."""
     reason: str | None = None
     """Why the answer must not be given as a sure one."""
-    hint: str = ""
-    """What may be the cause, if its confidence is too low."""
+    explained: frozenset[str] = frozenset()
+    """The question's stems that were found in the table, in any spelling, or that a program uses."""
     coverage: float = 0.0
     """The share of the question's content words that the cells, headers and title account for."""
     exact: float | None = None

@@ -1,10 +1,11 @@
 """Plain words for a column, a measure and a set of rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from relook.tableqa.columns import Column, Measure
 from relook.tableqa.language import Node, Op, mask_in
 from relook.tableqa.table import QueryTable
+from relook.text.words import plural
 
 # Longer lists are counted, not spelt out.
 MAX_LISTED = 12
@@ -31,44 +32,7 @@ _MEASURES = {
     "swing": "size of the change in {0} from the one before",
     "relative rise": "percentage change in {0} from the one before",
 }
-# What follows "the rows". {0} and {1} are the inputs' own clauses, {rows} the first input in full, and {among} the
-# same where it is not all rows.
-_CLAUSES = {
-    Op.TOTALS: "of totals",
-    Op.MATCH: "where {column} {has} {stated}",
-    Op.EXCEPT: "other than those {0}",
-    Op.BLANK: "where {column} is blank",
-    Op.FILLED: "where {column} is not blank",
-    Op.EQUAL: "where {measure} is {stated}",
-    Op.ABOVE: "where {measure} is {over} {stated}",
-    Op.BELOW: "where {measure} is {under} {stated}",
-    Op.AT_LEAST: "where {measure} is {stated} or {more}",
-    Op.AT_MOST: "where {measure} is {stated} or {less}",
-    Op.BETWEEN: "where {measure} is between {stated}",
-    Op.ABOVE_ROW: "where {measure} is {over} that of {rows}",
-    Op.BELOW_ROW: "where {measure} is {under} that of {rows}",
-    Op.ABOVE_MEAN: "where {measure} is over its mean",
-    Op.BELOW_MEAN: "where {measure} is under its mean",
-    Op.SAME: "with the same {column} as {rows}",
-    Op.NEXT: "just after {rows}",
-    Op.PREVIOUS: "just before {rows}",
-    Op.THROUGH: "from the one {0} to the one {1}",
-    Op.HIGHEST: "with the {high} {measure}{among}",
-    Op.LOWEST: "with the {low} {measure}{among}",
-    Op.NTH_HIGHEST: "with the {stated} {high} {measure}{among}",
-    Op.NTH_LOWEST: "with the {stated} {low} {measure}{among}",
-    Op.TOP: "with the {stated} {high} {measure}{among}",
-    Op.BOTTOM: "with the {stated} {low} {measure}{among}",
-    Op.MIDDLE: "in the middle{among}",
-    Op.COMMONEST: "of the commonest {column}{among}",
-    Op.RAREST: "of the rarest {column}{among}",
-    Op.REPEATED: "whose {column} occurs more than once",
-    Op.HIGHEST_SUM: "of the {column} with the highest total {measure}{among}",
-    Op.LOWEST_SUM: "of the {column} with the lowest total {measure}{among}",
-    Op.HIGHEST_MEAN: "of the {column} with the highest mean {measure}{among}",
-    Op.LOWEST_MEAN: "of the {column} with the lowest mean {measure}{among}",
-}
-# The same, where the order is that of the rows themselves.
+# The wordings where the order is that of the rows themselves.
 _BY_PLACE = {
     Op.ABOVE_ROW: "after {rows}",
     Op.BELOW_ROW: "before {rows}",
@@ -80,22 +44,21 @@ _BY_PLACE = {
     Op.BOTTOM: "in the first {stated} places{among}",
 }
 _OF_AMOUNTS = {"over": "over", "under": "under", "more": "more", "less": "less", "high": "highest", "low": "lowest"}
-_OF_TIMES = {
-    "over": "after",
-    "under": "before",
-    "more": "later",
-    "less": "earlier",
-    "high": "latest",
-    "low": "earliest",
-}
+_OF_TIMES = dict(zip(_OF_AMOUNTS, ("after", "before", "later", "earlier", "latest", "earliest"), strict=True))
 
 
 def listing(items: Sequence[str], noun: str) -> str:
     return ", ".join(items) if len(items) <= MAX_LISTED else f"{len(items)} {noun}"
 
 
+def taking(rows: Iterable[str]) -> str:
+    """Return the sentence that says which rows are taken."""
+    names = list(dict.fromkeys(rows))
+    return f"Take the {plural('row', len(names))} {listing(names, 'marked here')}."
+
+
 def noun_of(table: QueryTable, count: int = 1) -> str:
-    return _MARKS.get(table.kind, "bar") + "s" * (count != 1)
+    return plural(_MARKS.get(table.kind, "bar"), count)
 
 
 def column_name(column: Column | None) -> str:
@@ -115,7 +78,7 @@ def measure_name(measure: Measure | None) -> str:
 
 def rows_name(rows: Node[object], table: QueryTable) -> str:
     if rows.step.op is Op.ALL:
-        return f"all {noun_of(table, 2)}" + " but the totals" * bool(table.totals)
+        return f"all {noun_of(table, 2)}" + (" but the totals" if table.totals else "")
     return f"the {noun_of(table, mask_in(rows).bit_count())} {clause(rows, table)}"
 
 
@@ -124,8 +87,8 @@ def clause(rows: Node[object], table: QueryTable) -> str:
     clauses = [clause(input, table) for input in rows.inputs if input.step.op is not Op.ALL]
     if step.op in (Op.BOTH, Op.EITHER):
         return (" and " if step.op is Op.BOTH else " or ").join(clauses)
-    wordings = _CLAUSES | _BY_PLACE if measure is table.position else _CLAUSES
-    return wordings[step.op].format(
+    wording = _BY_PLACE.get(step.op, step.op.wording) if measure is table.position else step.op.wording
+    return wording.format(
         *clauses,
         column=column_name(step.column),
         measure=measure_name(measure),

@@ -5,17 +5,15 @@ from dataclasses import dataclass, replace
 
 from relook.document.layout import Data
 from relook.models.loglinear import Traits, Weights, log_odds
-from relook.tableqa.absence import GENERAL_WORDS, measured_by
 from relook.tableqa.answers import SEPARATOR, key_of
-from relook.tableqa.columns import members
-from relook.tableqa.cues import cues_in, opposites_in
+from relook.tableqa.columns import members, union
+from relook.tableqa.cues import GENERAL_WORDS, cues_in, opposites_in
 from relook.tableqa.engine import Engine, Solution
 from relook.tableqa.explanation import Explanation
-from relook.tableqa.language import Op
+from relook.tableqa.language import Op, nodes_of
 from relook.tableqa.outcome import Outcome
-from relook.tableqa.phrases import listing
-from relook.tableqa.statements import answers
-from relook.tableqa.statements.answers import Choice, choose
+from relook.tableqa.phrases import taking
+from relook.tableqa.statements.candidates import Candidate, choose
 from relook.tableqa.statements.entries import Statement, statement_of
 from relook.tableqa.statements.reading import Reading
 from relook.tableqa.table import QueryTable
@@ -34,7 +32,6 @@ _WANTS_WORDS = re.compile(
 _ARITHMETIC = frozenset(["ratio", "mean", "change", "percent"])
 # A word is known to the table when it is this near to a header.
 MIN_KNOWN_COSINE = 0.5
-MIN_OUTDOING_CHANCE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,53 +41,38 @@ class Proposal:
     traits: Traits
     """What the chance that it is right is worked out from."""
     solution: Solution | None = None
-    linked: frozenset[str] = frozenset()
-    """The question's stems that it found in the table."""
 
 
 def propose(question: str, data: Data, table: QueryTable, engine: Engine, weights: Weights) -> list[Proposal]:
     solution, statement = engine.solve(question, table), statement_of(data)
-    reading = Reading(question, statement, engine.ranker.vectors) if statement else None
-    wants_entries = reading and reading.question.may_be_query
-    choice = choose(reading, weights) if reading and wants_entries else None
+    reading = Reading(question, statement) if statement else None
+    choice, chance = choose(reading, weights) if reading and reading.question.may_be_query else (None, 0.0)
     if choice and solution and isinstance(solution.program.value, float) and _EACH.search(question):
         solution = None
     found = [_of_program(solution, table)] if solution else []
     shape = _shape(table, statement)
-    # "How many wins" asks for the entries in that column, and not for how many entries there are.
-    is_headed = solution and (at := solution.scope.question.focus) is not None and reading and reading.known >> at & 1
-    if choice and shape == "matrix" and is_headed and choice.candidate.operation.name == "count":
-        choice = None
-    if choice and reading and choice.candidate.operation.is_special and shape != "list":
-        return [_beside(_of_entries(choice, reading), [], "statement")]
+    if choice and reading and choice.operation.is_special and shape != "list":
+        return [_beside(_of_entries(choice, chance, reading), [], "statement")]
     if choice and reading and not opposites_in(reading.question.words):
-        found.insert(0, _of_entries(choice, reading))
-    if reading:
-        found = [
-            replace(proposal, traits=proposal.traits | _against_labels(proposal, found, reading, shape))
-            for proposal in found
-        ]
-    if _WANTS_WORDS.search(question):
-        found = [
-            replace(proposal, traits=proposal.traits | {"words are wanted": proposal.outcome.is_amount})
-            for proposal in found
-        ]
+        found.insert(0, _of_entries(choice, chance, reading))
+    for proposal in found:
+        proposal.traits.update(_against_labels(proposal, found, reading, shape) if reading else {})
+        if _WANTS_WORDS.search(question):
+            proposal.traits["words are wanted"] = proposal.outcome.is_amount
     # The entries of a chart know nothing of colours and places, so they can only second a program.
-    # A program knows nothing of sections and levels of headers, so it gives way where they name an entry more fully.
-    is_outdone = shape == "statement" and found[1:] and found[1].traits[f"names less than the other in a {shape}"] > 0.5
-    is_outdone = is_outdone and found[0].outcome.confidence > MIN_OUTDOING_CHANCE
-    offered = [proposal for proposal in found if (not is_outdone if proposal.solution else not table.is_chart)]
+    # Where the two agree on a list of records, the program explains it better, since it marks only the rows it picks.
+    agree = len(found) == 2 and len({key_of(proposal.outcome.answer or "") for proposal in found}) == 1
+    is_seconded = table.is_chart or (agree and shape != "statement")
+    offered = [proposal for proposal in found if proposal.solution or not is_seconded]
     return [_beside(proposal, [other for other in found if other is not proposal], shape) for proposal in offered]
 
 
 def _against_labels(this: Proposal, every: list[Proposal], reading: Reading, shape: str) -> Traits:
-    """How much of the question its cells' labels leave out, and which arithmetic it was asked for and does not do."""
+    """Measure what the cells' labels leave out of the question, and which arithmetic is asked for and not done."""
 
     def named(proposal: Proposal) -> float:
-        cells, words = set(proposal.outcome.cells), 0
-        for entry in reading.statement.entries:
-            words |= reading.words_of(entry) if (entry.row.place, entry.column.place) in cells else 0
-        return reading.weight_of(words)
+        cells = set(proposal.outcome.cells)
+        return reading.weight_of(reading.words_of(*(e for e in reading.statement.entries if e.cell in cells)))
 
     left = [word for at, word in enumerate(reading.question.words) if not reading.known >> at & 1]
     is_read = this.outcome.is_amount and this.outcome.exact is None
@@ -106,14 +88,13 @@ def _shape(table: QueryTable, statement: Statement | None) -> str:
     entries = statement.entries
     is_dense = sum(entry.value is not None for entry in entries) >= 0.8 * len(entries)
     is_dated = any(entry.column.years for entry in entries)
-    is_headless = not table.columns[0].name or any(
-        entry.column.text != table.columns[entry.column.place].name for entry in entries[:9]
-    )
+    is_renamed = any(entry.column.text != table.columns[entry.column.place].name for entry in entries[:9])
+    is_headless = not table.columns[0].name or is_renamed
     return "list" if not is_dense else "statement" if is_dated or statement.sections or is_headless else "matrix"
 
 
 def _beside(proposal: Proposal, others: list[Proposal], shape: str) -> Proposal:
-    way = "program" if proposal.solution else "figures"
+    way = "program" if proposal.solution else "entries"
     odds = log_odds(proposal.outcome.confidence)
     traits = proposal.traits | {"constant": 1.0, "odds": odds, shape: 1.0, f"odds in a {shape}": odds}
     for other in others:
@@ -127,22 +108,17 @@ def _beside(proposal: Proposal, others: list[Proposal], shape: str) -> Proposal:
 
 def _of_program(solution: Solution, table: QueryTable) -> Proposal:
     told, program, scope = Explanation(solution.program, table), solution.program, solution.scope
-    step, stems, linked = program.step, scope.question.stems, program.words
-    for mention in scope.mentions:
-        linked |= mention.words
-    named = linked
-    for heading in scope.headings.values():
-        named |= heading.words
+    step, stems = program.step, scope.question.stems
+    linked = program.words | union(mention.words for mention in scope.mentions)
+    named = linked | union(heading.words for heading in scope.headings.values())
     content = [at for at, word in enumerate(stems) if word not in FILLER and word not in table.title_words]
-    unknown = [
-        at
-        for at in content
-        if not named >> at & 1
-        and all(heading.likeness[at, 1] < MIN_KNOWN_COSINE for heading in scope.headings.values())
-    ]
-    strange = [at for at in unknown if stems[at] not in GENERAL_WORDS and not cues_in([scope.question.words[at]])]
     likenesses = [heading.likeness.astype(float) for heading in scope.headings.values()]
-    read = [column for column in measured_by(program) if column.kind not in ("year", "date")]
+    unnamed = [at for at in content if not named >> at & 1]
+    unknown = [at for at in unnamed if all(like[at, 1] < MIN_KNOWN_COSINE for like in likenesses)]
+    strange = [at for at in unknown if stems[at] not in GENERAL_WORDS and not cues_in([scope.question.words[at]])]
+    steps = [node.step for node in nodes_of(program)]
+    columns = (one.measure.column if one.measure else one.column for one in steps if one.measure or one.op is Op.CELLS)
+    read = [column for column in columns if column and column.measures and column.kind not in ("year", "date")]
     unused = [mention for mention in scope.mentions if mention.share > 0.9 and not mention.words & program.words]
     source = step.column or (program.inputs[0].step.column if program.inputs else None)
     is_amount = bool(step.op in _IN_UNITS and source and source.kind in ("bare", "money", "unit", "percent"))
@@ -156,54 +132,51 @@ def _of_program(solution: Solution, table: QueryTable) -> Proposal:
         cells=tuple(told.cells()),
         exact=program.value if isinstance(program.value, float) else None,
         is_amount=is_amount,
+        explained=frozenset(stems[at] for at in members(named)),
     )
     is_plain = bool(program.words and read) and not (strange or unused) and all(scope.headings[c].words for c in read)
+    reads_unnamed = any(not scope.headings[column].words for column in read if column.name)
+    is_partial = any(mention.share < 0.9 and mention.words & program.words for mention in scope.mentions[:1])
+    used = program.words | named & ~linked
     traits: Traits = {
         f"gives {step.op}": 1.0,
         "unknown words": min(len(unknown), 5),
         "unknown share": len(unknown) / max(len(content), 1),
         "leaves a named cell out": bool(unused),
-        "leaves a number out": any(
-            not stated.words & (program.words | named & ~linked) for stated in scope.question.stated
-        ),
+        "leaves a number out": any(not stated.words & used for stated in scope.question.stated),
         "an unknown word is like some cells": max((like[at, 2] for like in likenesses for at in strange), default=0.0),
         "names its rows and its measure, and no word is unknown": is_plain,
         f"the same, and gives {step.op}": is_plain,
         "strange words": min(len(strange), 3),
         "has a strange name": any(scope.question.words[at] in scope.question.names for at in strange),
-        "reads a measure that is not named": any(not scope.headings[column].words for column in read if column.name),
-        "reads it, and a word is strange": bool(strange)
-        and any(not scope.headings[column].words for column in read if column.name),
+        "reads a measure that is not named": reads_unnamed,
+        "reads it, and a word is strange": reads_unnamed and bool(strange),
         "names no cell, and a word is strange": bool(strange) and not program.words,
-        "matches only a part of a cell": any(
-            mention.share < 0.9 and mention.words & program.words for mention in scope.mentions[:1]
-        ),
+        "matches only a part of a cell": is_partial,
         "gives several": SEPARATOR in solution.answer,
         "gives nothing": solution.answer in ("0", "False", "No"),
         "steps": len(program.trail) / 5,
     }
-    return Proposal(outcome, traits, solution, frozenset(stems[at] for at in members(named)))
+    return Proposal(outcome, traits, solution)
 
 
-def _of_entries(choice: Choice, reading: Reading) -> Proposal:
-    candidate = choice.candidate
+def _of_entries(candidate: Candidate, chance: float, reading: Reading) -> Proposal:
     entries, value = candidate.selection.entries, candidate.result.value
-    cells = [(entry.row.place, entry.column.place) for entry in entries]
+    cells = [entry.cell for entry in entries]
     is_cells = isinstance(value, tuple) and set(value) <= {entry.text for entry in entries}
-    rows = list(dict.fromkeys(entry.row.name for entry in entries))
+    cue = candidate.operation.cue
+    cued = [word for found in cue.finditer(reading.text) for word in stems_of(found[0])] if cue else []
     outcome = Outcome(
-        answer=answers.printed(candidate),
-        confidence=choice.chance,
-        working=answers.working(candidate),
-        selection=f"Take the row{'s' * (len(rows) > 1)} {listing(rows, 'marked here')}.",
+        answer=candidate.answer,
+        confidence=chance,
+        working=candidate.result.told([f"{entry.name} is {entry.text}" for entry in entries], candidate.answer),
+        selection=taking(entry.row.name for entry in entries),
         rows=tuple(sorted({row for row, _ in cells})),
         columns=tuple(sorted({column for _, column in cells})),
         cells=tuple(dict.fromkeys([*cells, *((row, 0) for row, _ in cells)])),
         exact=None if isinstance(value, tuple) else value,
         is_amount=is_cells or (not isinstance(value, tuple) and candidate.operation.unit in ("same", "difference")),
+        explained=frozenset([*cued, *(reading.question.stems[at] for at in members(reading.known))]),
     )
     traits: Traits = {name: candidate.traits.get(name, 0.0) for name in ("known words left", "other words left")}
-    cue = candidate.operation.cue
-    cued = [word for found in cue.finditer(reading.text) for word in stems_of(found[0])] if cue else []
-    linked = frozenset([*cued, *(reading.question.stems[at] for at in members(reading.known))])
-    return Proposal(outcome, traits, linked=linked)
+    return Proposal(outcome, traits)

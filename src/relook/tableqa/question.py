@@ -10,14 +10,14 @@ from relook.tableqa.cues import Cue, cues_in
 from relook.text.amounts import MAX_DIGITS
 from relook.text.dates import DURATION, Day, day_in, is_year, seconds_in
 from relook.text.numbers import MULTIPLES, multiple_of
-from relook.text.words import CARDINALS, FILLER, ORDINALS, plain, stem, stems_of, word_matches, words_of
+from relook.text.words import AUXILIARIES, CARDINALS, FILLER, ORDINALS, plain, stem, stems_of, word_matches, words_of
 
 # Several times the length of any question in the training data.
 MAX_WORDS, MAX_CHARACTERS = 80, 800
 _PREAMBLE = re.compile(r"\W*(?:true or false|is it (?:true|correct|the case) that)\b\W*|\W*\btrue or false\W*$", re.I)
 _TIMES = re.compile(r" ?× ?| \* ")
 _ASKING = frozenset("what which who whom whose when where how why".split())
-_VERBS = frozenset("is are was were do does did has have had can could will would should".split())
+_ORDERS = frozenset("name list give tell find identify calculate compute".split())
 _NO_KIND = frozenset(stems_of("name list one number amount give find show"))
 _SPELT = (
     {word: value for value, word in enumerate(CARDINALS)}
@@ -66,10 +66,12 @@ def read_question(text: str) -> TableQuestion:
     matches = word_matches(bare)[:MAX_WORDS]
     words = tuple(match[0] for match in matches)
     is_claim = bare != text
-    opens_with_verb = bool(words) and words[0] in _VERBS and words[1:2] != ("you",)
+    opens_with_verb = bool(words) and words[0] in AUXILIARIES and words[1:2] != ("you",)
     asks = not _ASKING.isdisjoint(words[:3] if not text.rstrip().endswith("?") else words)
     # "Sales in May?" asks for a number, though it has no word of asking.
-    is_stated = not asks and not (text.rstrip().endswith("?") and {"than", *_VERBS}.isdisjoint(words))
+    is_stated = not asks and not (text.rstrip().endswith("?") and {"than", *AUXILIARIES}.isdisjoint(words))
+    is_an_order = not _ORDERS.isdisjoint(words[:1]) and {"if", "whether"}.isdisjoint(words)
+    is_stated = not is_an_order and (is_stated or (bool(words) and _has_later_verb(bare)))
     opening, focus = ("claim", None) if is_claim else _focus(words)
     return TableQuestion(
         asks=opening,
@@ -79,7 +81,7 @@ def read_question(text: str) -> TableQuestion:
         stated=tuple(_stated(plain(bare), matches)),
         names=frozenset(word for part in bare.split()[1:] if part[0].isupper() for word in words_of(part)),
         cues=cues_in(words),
-        may_be_claim=is_claim or opens_with_verb or is_stated or (words[-1:] != () and _has_later_verb(bare)),
+        may_be_claim=is_claim or opens_with_verb or is_stated,
         may_be_query=not is_claim and (not opens_with_verb or "or" in words or asks),
         opens_with_verb=opens_with_verb or (is_claim and "true or false" not in text.lower()),
     )
@@ -96,9 +98,9 @@ def _focus(words: Sequence[str]) -> tuple[str, int | None]:
 
 
 def _has_later_verb(text: str) -> bool:
-    """As in `In 2019, was it higher?`."""
+    """Whether a verb follows an opening phrase, as in `In 2019, was it higher?`."""
     before, _, after = plain(text).rpartition(",")
-    return next(iter(after.split()), "") in _VERBS and _ASKING.isdisjoint(before.split())
+    return next(iter(after.split()), "") in AUXILIARIES and _ASKING.isdisjoint(before.split())
 
 
 def _stated(text: str, matches: Sequence[re.Match[str]]) -> Iterator[Stated]:

@@ -39,7 +39,7 @@ class QueryTable:
         return self.kind != "table"
 
     def cell_at(self, row: int, column: Column) -> tuple[int, int]:
-        """Its row and column in the layout's data."""
+        """Return its row and column in the layout's data."""
         if column.place is not None:
             return self.origins[row], column.place
         return self.origins[row], 0 if column.role == "category" else self.value_places[row]
@@ -58,7 +58,7 @@ class QueryTable:
         return mask_of(row for row, origin in enumerate(self.origins) if self.roles[origin] == "body")
 
     def counted(self, rows: int) -> int:
-        """Those of the rows that can be added up with nothing counted twice."""
+        """Keep the rows that can be added up with nothing counted twice."""
         last = 1 << len(self.origins) - 1
         return rows & self.body or rows & self.totals & last or rows
 
@@ -68,12 +68,12 @@ class QueryTable:
 
     @cached_property
     def clock(self) -> Measure:
-        """What orders its rows in time."""
+        """The measure that orders its rows in time."""
         return next((c.measures[0] for c in self.columns if c.kind in ("date", "year")), self.position)
 
     @cached_property
     def key(self) -> Column:
-        """The column that says what each row is: the first of words that seldom repeat."""
+        """The column that says what each row is: the first whose texts seldom repeat."""
         worded = [c for kind in ("text", "embedded") for c in self.columns if c.kind == kind and c.groups]
         varied = [column for column in worded if 2 * len(column.groups) > len(self.origins)]
         return self.columns[0] if self.is_chart else next(iter(varied or worded), self.columns[0])
@@ -87,7 +87,7 @@ class QueryTable:
 
 @lru_cache(maxsize=8)
 def table_of(data: Data, kind: str = "table", series: tuple[Series, ...] = ()) -> QueryTable | None:
-    """None when there is no cell to compute over."""
+    """Return None when there is no cell to compute over."""
     width = len(data.columns)
     rows = [[cell[:MAX_CELL_LENGTH].strip() for cell in (*row, *[""] * width)[:width]] for row in data.rows]
     if not any(map(any, rows)):
@@ -111,13 +111,8 @@ def table_of(data: Data, kind: str = "table", series: tuple[Series, ...] = ()) -
     months = next(filter(None, (column.months() for column in columns)), None)
     places = next(filter(None, (column.places() for column in columns)), ())
     every = (*columns, *filter(None, [months]), *places)
-    return QueryTable(
-        "table",
-        every,
-        tuple(range(len(rows))),
-        row_roles(rows, read_values(rows, convention)),
-        " ".join([data.title, *titles]).strip(),
-    )
+    roles = row_roles(rows, read_values(rows, convention))
+    return QueryTable("table", every, tuple(range(len(rows))), roles, " ".join([data.title, *titles]).strip())
 
 
 def _shared_starts(names: Sequence[str]) -> list[str]:
@@ -138,15 +133,9 @@ def _unfolded(
     names, (across, upright) = data.columns, data.axis_names
     every = [(row, place) for row in range(len(rows)) for place in range(1, len(names))]
     marks = [(row, place) for row, place in every if rows[row][place]] or every
-    columns = [
-        Column(names[0] or across, tuple(rows[row][0] for row, _ in marks), role="category", inherited=convention),
-        Column(
-            upright,
-            tuple(rows[row][place] for row, place in marks),
-            role="value",
-            inherited=Convention(convention.decimal_mark or "."),
-        ),
-    ]
+    labels, values = zip(*((rows[row][0], rows[row][place]) for row, place in marks), strict=True)
+    columns = [Column(names[0] or across, labels, role="category", inherited=convention)]
+    columns.append(Column(upright, values, role="value", inherited=Convention(convention.decimal_mark or ".")))
     if len(names) > 2 or names[1] not in ("", UNNAMED_SERIES):
         columns.append(Column("", tuple(names[place] or f"Series {place}" for _, place in marks), role="series"))
     by_slice = len(names) == 2 and len(series) == len(rows)

@@ -23,7 +23,7 @@ class Amount(NamedTuple):
 
 
 def amount_in(cell: str, mark: DecimalMark | None = None) -> Amount | None:
-    """The first number."""
+    """Return the first number in a cell."""
     if cell.isascii() and cell.isdigit():
         return Amount(float(cell), "bare") if len(cell) <= MAX_DIGITS else None
     if whole := read_quantity(cell):
@@ -50,7 +50,7 @@ def _amount(quantity: Quantity, mark: DecimalMark | None, before: str, after: st
 
 
 def pair_in(text: str) -> tuple[float, float] | None:
-    """The two numbers of `3-1`, of `1998-04`, whose end is 2004, or of `16.11 (107)`."""
+    """Return the two numbers of `3-1`, of `1998-04`, whose end is 2004, or of `16.11 (107)`."""
     if found := _PAIR.search(text):
         first, second = float(found[1]), float(found[2])
         if is_year(first) and second < 100:

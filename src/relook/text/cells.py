@@ -48,10 +48,6 @@ class Value:
     """What the cell says besides the number, as in `12 (40%)`."""
 
     @property
-    def is_doubtful(self) -> bool:
-        return bool(self.doubt)
-
-    @property
     def why_text(self) -> str:
         """Why an export must keep the cell as printed. It is empty if the number says all that the cell does."""
         return self.doubt or ("it holds more than one number can" if self.aside else "")
@@ -143,7 +139,7 @@ def _value(quantity: Quantity, mark: DecimalMark | None, doubt: str = "") -> Val
 
 
 def _is_unclear(quantity: Quantity) -> bool:
-    return quantity.is_ambiguous and "." in quantity.digits and abs(quantity.factor) == 1
+    return len(set(quantity.readings.values())) > 1 and "." in quantity.digits and abs(quantity.factor) == 1
 
 
 def _with_mark_guessed(quantities: dict[str, Quantity], inherited: DecimalMark | None) -> dict[str, Value]:

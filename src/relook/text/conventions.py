@@ -30,7 +30,7 @@ UNSETTLED = Convention()
 
 
 def convention_of(texts: Iterable[str], fallback: Convention = UNSETTLED) -> Convention:
-    """What these cells, or passages of prose, settle. The fallback gives what they leave open."""
+    """Return what these cells, or passages of prose, settle. The fallback gives what they leave open."""
     text = "\n".join(texts)
     mark = _decimal_mark(text) or fallback.decimal_mark
     orders = (_day_first(text), fallback.day_first, _day_first_by_currency(text))

@@ -35,7 +35,7 @@ class Day(NamedTuple):
     span: tuple[int, int]
 
     def bounds(self, usual_year: int = ANY_YEAR) -> tuple[int, int]:
-        """Its first and last day, counted from the calendar's start."""
+        """Return its first and last day, counted from the calendar's start."""
         year = self.year or usual_year
         first = date(year, self.month, 1).toordinal()
         if self.day:
@@ -45,7 +45,7 @@ class Day(NamedTuple):
 
 
 def day_in(text: str, start: int = 0, *, day_first: bool = False) -> Day | None:
-    """The first date of plain text. `day_first` settles 03/04/2020."""
+    """Return the first date of plain text. `day_first` settles 03/04/2020."""
     matches = [found for pattern in _DATES if (found := pattern.search(text, start))]
     if not matches:
         return None
@@ -76,7 +76,7 @@ def seconds_in(text: str) -> float | None:
 
 
 def hour_in(text: str) -> float | None:
-    """The hours since midnight, of a text that is a time of day."""
+    """Return the hours since midnight, of a text that is a time of day."""
     if not (found := re.fullmatch(r"(\d\d?)[:.h](\d\d)(?::\d\d)? ?(?:([ap])\.?m\.?)?", text.strip().lower())):
         return None
     hour = int(found[1]) % 12 + 12 * (found[3] == "p") if found[3] else int(found[1])

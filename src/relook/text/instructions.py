@@ -95,7 +95,7 @@ class Form:
 
 
 def split_instructions(question: str) -> tuple[str, Form]:
-    """The question alone, and the form that is asked of its answer. Text that is all instruction is kept as it is."""
+    """Return the bare question, and the form asked of its answer. Text that is all instruction is kept."""
     text = _LABEL.sub("", question[:MAX_LENGTH]).strip()
     text = _SHORT_SCALE.sub(lambda found: f"in {_SCALE_WORDS[found[1][0].lower()]}", text)
     asides = [found for found in _ASIDE.finditer(text) if _is_instruction(found[1], beside_question=True)]
@@ -104,11 +104,7 @@ def split_instructions(question: str) -> tuple[str, Form]:
     clauses = (clause for sentence in sentences_of(text) for clause in _BREAK.split(sentence))
     sentences = list(filter(None, map(_without_opening, clauses)))
     asks = any(sentence.endswith("?") for sentence in sentences)
-    dropped = [
-        sentence
-        for sentence in sentences
-        if _is_instruction(sentence, beside_question=asks and not sentence.endswith("?"))
-    ]
+    dropped = [sentence for sentence in sentences if _is_instruction(sentence, beside_question=asks)]
     kept = " ".join(_CLOSING.sub("", sentence) for sentence in sentences if sentence not in dropped)
     instructions = " ".join([*dropped, *(found[1] for found in asides)])
     bare = " ".join(_ROUNDING.sub("", kept).replace("()", "").split())
@@ -133,6 +129,7 @@ def _without_opening(sentence: str) -> str:
 def _is_instruction(sentence: str, *, beside_question: bool) -> bool:
     if re.fullmatch(r"\W*(?:a|assistant)\W*", sentence, re.I) and sentence.endswith(":"):
         return True
+    beside_question = beside_question and not sentence.endswith("?")
     has_year = re.search(r"(?:19|20)\d\d", sentence)
     if not has_year and (beside_question or sentence.lower().startswith("answer")) and _COMMAND.match(sentence):
         return True
@@ -152,9 +149,5 @@ def _form(text: str, instructions: str) -> Form:
         spelt = CARDINALS.index(places) if places in CARDINALS else _NEAREST.get((rounding["nearest"] or "").lower(), 0)
         decimals = int(places) if places.isdigit() else spelt
     scale, verdicts = _SCALE.search(text), _VERDICTS.search(instructions)
-    return Form(
-        decimals,
-        MULTIPLES[scale[1].lower()] if scale else None,
-        (("No", "Yes") if verdicts["yes"] else ("False", "True")) if verdicts else None,
-        instructions,
-    )
+    words = (("No", "Yes") if verdicts["yes"] else ("False", "True")) if verdicts else None
+    return Form(decimals, MULTIPLES[scale[1].lower()] if scale else None, words, instructions)

@@ -101,9 +101,8 @@ def _number(size: Decimal, section: str) -> str:
 def _fraction(size: Decimal, denominator: str, *, is_mixed: bool) -> str:
     whole = int(size) if is_mixed else 0
     rest = Fraction(size - whole)
-    below = (
-        int(denominator) if denominator.isdigit() else rest.limit_denominator(10 ** len(denominator) - 1).denominator
-    )
+    nearest = rest.limit_denominator(10 ** len(denominator) - 1)
+    below = int(denominator) if denominator.isdigit() else nearest.denominator
     above = round(rest * below)
     return f"{whole or ''} {above}/{below}" if above else str(whole)
 
@@ -126,7 +125,7 @@ def _moment(value: date | time | timedelta, section: str) -> str:
             return moment.time().isoformat()
         return moment.isoformat(" ") if moment.time() != time() and {*letters} != {*"ymd"} else str(moment.date())
     hour = (moment.hour % 12 or 12) if "a" in letters else moment.hour
-    shown = list(map(_literal, tokens))
+    shown, numbers = list(map(_literal, tokens)), {"m": moment.month, "d": moment.day, "h": hour, "s": moment.second}
     for order, (at, code) in enumerate(codes.items()):
         is_minute = letters[max(order - 1, 0)] == "h" or letters[order + 1 : order + 2] == ["s"]
         if code == "am/pm":
@@ -137,11 +136,6 @@ def _moment(value: date | time | timedelta, section: str) -> str:
         elif code[0] == "y":
             shown[at] = str(moment.year)[-2 if len(code) < 3 else 0 :]
         else:
-            numbers = {
-                "m": moment.minute if is_minute else moment.month,
-                "d": moment.day,
-                "h": hour,
-                "s": moment.second,
-            }
-            shown[at] = str(numbers[code[0]]).zfill(min(len(code), 2))
+            number = moment.minute if code[0] == "m" and is_minute else numbers[code[0]]
+            shown[at] = str(number).zfill(min(len(code), 2))
     return "".join(shown).strip()

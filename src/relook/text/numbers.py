@@ -73,10 +73,6 @@ class Quantity(NamedTuple):
     usual_mark: DecimalMark = "."
     """The decimal mark to assume if nothing settles it. The currency may show that it is a comma."""
 
-    @property
-    def is_ambiguous(self) -> bool:
-        return len(set(self.readings.values())) > 1
-
     def reading(self, mark: DecimalMark | None = None) -> Magnitude:
         """Digits that can be read in only one way are read in that way, whatever the mark."""
         return self.readings.get(mark or self.usual_mark) or next(iter(self.readings.values()))
@@ -92,7 +88,7 @@ def plain_signs(text: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def readings_of(digits: str) -> dict[DecimalMark, Magnitude]:
-    """What the digits come to with each decimal mark that they allow."""
+    """Return the value of the digits with each decimal mark that they allow."""
     if len(digits) > MAX_LENGTH:
         return {}
     if digits.isdigit():
@@ -106,7 +102,7 @@ def readings_of(digits: str) -> dict[DecimalMark, Magnitude]:
 
 
 def multiple_of(word: str, *, is_money: bool) -> float | None:
-    """What `million`, `bn` or `M` multiplies by."""
+    """Return what `million`, `bn` or `M` multiplies by."""
     lower = word.lower()
     if lower in SHORT_MULTIPLES:
         return SHORT_MULTIPLES[lower] if is_money or word.isupper() else None
@@ -115,7 +111,7 @@ def multiple_of(word: str, *, is_money: bool) -> float | None:
 
 @lru_cache(maxsize=1 << 14)
 def read_quantity(text: str) -> Quantity | None:
-    """The parts of text that is one number, perhaps with a unit or a footnote."""
+    """Take apart a text that is one number, perhaps with a unit or a footnote."""
     text = _BARE_POWER.sub("1×", plain_signs(text))
     found = _QUANTITY.fullmatch(text) if _DIGIT.search(text) else None
     if not found or _TELEPHONE.fullmatch(text) or not (readings := readings_of(found["digits"])):
@@ -134,23 +130,16 @@ def read_quantity(text: str) -> Quantity | None:
     power = int((found["power"] or found["exponent"] or "0").translate(_PLAIN_POWER))
     # Only countries with a decimal comma put the euro sign after the amount.
     is_continental = _GROUPS_WITH_POINTS.fullmatch(currency) or found["late_currency"] == "€"
-    return Quantity(
-        found["digits"],
-        readings,
-        (multiple or 1.0) * 10.0**power * (-1 if is_negative or is_falling else 1),
-        bool(found["percent"]),
-        currency,
-        unit,
-        found["note"].strip(),
-        found["multiple"] if multiple else "",
-        "," if is_continental and not multiple and "." in found["digits"] else ".",
-    )
+    usual: DecimalMark = "," if is_continental and not multiple and "." in found["digits"] else "."
+    factor = (multiple or 1.0) * 10.0**power * (-1 if is_negative or is_falling else 1)
+    is_percent, note, word = bool(found["percent"]), found["note"].strip(), found["multiple"] if multiple else ""
+    return Quantity(found["digits"], readings, factor, is_percent, currency, unit, note, word, usual)
 
 
-def parse_number(text: str, mark: DecimalMark | None = None) -> float | None:
-    """The value of text that is one number and nothing else: `1,204`, `−3.5%`, `$40k`. A percentage stays in points."""
+def parse_number(text: str) -> float | None:
+    """Parse a text that is one number and nothing else: `1,204`, `−3.5%`, `$40k`. A percentage stays in points."""
     found = read_quantity(text)
-    return found.value(mark) if found and not found.unit and not found.note else None
+    return found.value() if found and not found.unit and not found.note else None
 
 
 def parse_quantity(text: str, mark: DecimalMark | None = None) -> float | None:
@@ -160,5 +149,5 @@ def parse_quantity(text: str, mark: DecimalMark | None = None) -> float | None:
 
 
 def format_number(value: float) -> str:
-    """Plain digits, without the noise that binary fractions leave in sums."""
+    """Print plain digits, without the noise that binary fractions leave in sums."""
     return f"{value + 0.0:.{6 if abs(value) >= 1 else 10}f}".rstrip("0").rstrip(".")

@@ -15,7 +15,7 @@ MAX_YEARS_IN_A_RANGE = 30
 
 
 def year_matches(text: str) -> list[tuple[int, tuple[int, int]]]:
-    """Each with its place in the plain text. A fiscal year that spans two is called by its end."""
+    """Return each year with its span in the plain text. A fiscal year that spans two is called by its end."""
     found = []
     for match in _YEAR.finditer(plain(text)):
         if short := match["short"]:

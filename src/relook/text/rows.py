@@ -18,9 +18,19 @@ MIN_TELLING_DIGITS = 6
 # The longest run of rows that is tried as the parts of a total in the middle of a table.
 MAX_PARTS = 60
 
+_WORD = re.compile(r"[^\W\d_]{3}")
 _TOTAL = re.compile(r"(?:(?:grand|sub|career|overall) ?)?totals?|sum|totaal|totale|totales|gesamt|summe|合 ?计|合 ?計")
 _SAYS_TOTAL = re.compile(r"(?:(?:grand|sub) ?)?totals? .*|.* (?:sub ?)?totals?")
 _HINTS_TOTAL = re.compile(r"\b(?:all|overall|combined|altogether|consolidated|whole|entire|world\w*|net|gross|sum)\b")
+
+
+def is_worded(text: str) -> bool:
+    return bool(_WORD.search(text))
+
+
+def starts_with_names(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether each row's first cell has words, and no two are the same."""
+    return len({row[0] for row in rows if is_worded(row[0])}) == len(rows)
 
 
 def row_roles(rows: Sequence[Sequence[str]], values: Sequence[Values] = ()) -> tuple[Role, ...]:
@@ -35,12 +45,9 @@ def row_roles(rows: Sequence[Sequence[str]], values: Sequence[Values] = ()) -> t
         if _is_section(row, values[place], has_numbers) and place < last:
             roles.append("section")
             continue
-        labels = [
-            " ".join(words_of(cell))
-            for cell, value in zip(row[:LABELLING_COLUMNS], values[place], strict=False)
-            if not value
-        ]
-        above = [values[earlier] for earlier in open_rows[-MAX_PARTS * (place < last) :]]
+        first_cells = zip(row[:LABELLING_COLUMNS], values[place], strict=False)
+        labels = [" ".join(words_of(cell)) for cell, value in first_cells if not value]
+        above = [values[earlier] for earlier in (open_rows[-MAX_PARTS:] if place < last else open_rows)]
         parts = _parts_of_total(labels, values[place], above, is_last=place == last)
         if parts is None and place == 0 and _leads_as_total(labels, values):
             parts = 0
@@ -55,7 +62,7 @@ def row_roles(rows: Sequence[Sequence[str]], values: Sequence[Values] = ()) -> t
 
 
 def _is_section(row: Sequence[str], values: Values, has_numbers: bool) -> bool:
-    """Only its first cell is filled, or one text runs across it."""
+    """Whether only the row's first cell is filled, or one text runs across it."""
     if len(row) < 2 or not row[0].strip() or values[0]:
         return False
     rest = {cell.strip() for cell in row[1:]}
@@ -63,7 +70,7 @@ def _is_section(row: Sequence[str], values: Values, has_numbers: bool) -> bool:
 
 
 def _parts_of_total(labels: Sequence[str], row: Values, above: Sequence[Values], *, is_last: bool) -> int | None:
-    """How many of the rows above it adds up: 0 when only its label says so, and None when it is no total."""
+    """Return how many rows above this one it adds up: 0 if only its label says so, and None if it is no total."""
     is_named = any(map(_TOTAL.fullmatch, labels))
     says_so = is_named or any(map(_SAYS_TOTAL.fullmatch, labels))
     is_unlabelled = bool(labels) and not any(labels)
@@ -95,7 +102,7 @@ def _heads_its_parts(place: int, rows: Sequence[Sequence[str]], values: Sequence
 
 
 def _sums(total_row: Values, above: Sequence[Values]) -> Iterator[tuple[int, int, float]]:
-    """Each number of last rows that add up to this one, with the digits and the share of columns that agree."""
+    """Yield each count of rows above that add up to this one, with the digits and share of columns that agree."""
     totals = {place: value for place, value in enumerate(total_row) if value and value.number}
     sums, filled = dict.fromkeys(totals, 0.0), dict.fromkeys(totals, 0)
     for count, row in enumerate(reversed(above), 1):

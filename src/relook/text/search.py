@@ -14,7 +14,7 @@ _MEASURES = {"tall": "height", "high": "height", "long": "length", "wide": "widt
 
 
 def terms(text: str) -> list[str]:
-    """The stems of the words that say what a text is about."""
+    """Return the stems of the words that say what a text is about."""
     return [stem(_MEASURES.get(word, word)) for word in words_of(text) if word not in STOP_WORDS and word not in "<>+"]
 
 
@@ -36,6 +36,6 @@ class Index:
             self._bm25.index([list(document) for document in documents], show_progress=False)
 
     def scores(self, terms: Sequence[str]) -> NDArray[np.float32]:
-        """One for each document: 0 where it has none of the terms. A repeated term counts once."""
+        """Score each document, with 0 where it has none of the terms. A repeated term counts once."""
         known = [term for term in dict.fromkeys(terms) if term in self._known]
         return np.asarray(self._bm25.get_scores(known) if known else np.zeros(self._count), np.float32)

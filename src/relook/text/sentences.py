@@ -9,7 +9,7 @@ _END = re.compile(rf"{SENTENCE_END}|\n")
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
-    """The start and stop of each sentence or line."""
+    """Return the start and stop of each sentence or line."""
     stops = [*(end.end() for end in _END.finditer(text)), len(text)]
     return [(start, stop) for start, stop in zip([0, *stops], stops, strict=False) if text[start:stop].strip()]
 
@@ -19,6 +19,6 @@ def sentences_of(text: str) -> list[str]:
 
 
 def sentence_around(text: str, start: int, stop: int) -> str:
-    """Word for word; more than one sentence if the stretch runs over an end."""
+    """Quote the sentence around a span, or several if the span runs over the end of one."""
     touched = [span for span in sentence_spans(text) if span[0] < stop and start < span[1]] or [(start, stop)]
     return text[touched[0][0] : touched[-1][1]].strip()

@@ -26,6 +26,6 @@ def _environment(package: str, is_page: bool) -> Any:
 
 
 def _as_data(value: object) -> str:
-    """One line of JSON with no angle bracket, so that no text can close its <data> block or start a line."""
+    """Write one line of JSON with no angle bracket, so that no text can close its <data> block or start a line."""
     line = json.dumps(value, ensure_ascii=False)
     return line.translate({ord(mark): f"\\u{ord(mark):04x}" for mark in "<>\x85\u2028\u2029"})

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from relook.text.numbers import MULTIPLES
+
 
 class Unit(NamedTuple):
     dimension: str
@@ -46,7 +48,7 @@ _CASED = {
     "Kb": Unit("data", 1e3 / 8), "Mb": Unit("data", 1e6 / 8), "Gb": Unit("data", 1e9 / 8), "Tb": Unit("data", 1e12 / 8),
     "KBps": Unit("data rate", 8e3), "MBps": Unit("data rate", 8e6), "GBps": Unit("data rate", 8e9),
 }  # fmt: skip
-_SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
+SCALE_NAMES = {1e3: "thousand", 1e6: "million", 1e9: "billion", 1e12: "trillion"}
 _SCALE = re.compile(
     r"(?P<thousand>thousands?\b|(?<![\d,.])['’]?000'?s?\b|[$€£] ?k\b)|"
     r"(?P<million>millions?\b|(?:[$€£]|\b(?:usd|eur|gbp|rmb)) ?['’]?m[mn]?\b)|(?P<billion>billions?\b|[$€£] ?bn?\b)",
@@ -61,10 +63,10 @@ def unit_named(name: str) -> Unit | None:
 
 def scale_name(scale: float) -> str:
     """Return the word for a scale that `scale_in` gives, such as `thousands`."""
-    return next(f"{name}s" for name, size in _SCALES.items() if size == scale)
+    return f"{SCALE_NAMES[scale]}s"
 
 
 def scale_in(text: str) -> float | None:
-    """What a heading such as `in thousands`, `$'000` or `€m` multiplies its numbers by."""
+    """Return what a heading such as `in thousands`, `$'000` or `€m` multiplies its numbers by."""
     found = _SCALE.search(text)
-    return _SCALES[found.lastgroup] if found and found.lastgroup else None
+    return MULTIPLES[found.lastgroup] if found and found.lastgroup else None

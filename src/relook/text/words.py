@@ -1,6 +1,7 @@
 """Text as comparable words: no case, accents, endings or thousands separators."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from Stemmer import Stemmer
@@ -13,6 +14,7 @@ CARDINALS = (
     "seventeen eighteen nineteen twenty"
 ).split()
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+AUXILIARIES = frozenset("is are was were do does did has have had can could will would should".split())
 MIN_ROOT_LENGTH, MAX_ENDING_LENGTH = 4, 3
 
 # Chinese and Japanese have no spaces, so each character counts as a word.
@@ -56,7 +58,7 @@ def words_of(text: str) -> list[str]:
 
 
 def word_matches(text: str) -> list[re.Match[str]]:
-    """The words with their places in the plain text."""
+    """Return the words with their places in the plain text."""
     return list(_WORD.finditer(plain(text)))
 
 
@@ -77,12 +79,17 @@ def is_comparative(word: str) -> bool:
 
 
 def is_one_word(one: str, other: str) -> bool:
-    """Forms of one word, or a word and one that is made from it: painted and painter."""
+    """Whether they are forms of one word, or one is made from the other, like painted and painter."""
     if not one or not other:
         return one == other
     short, long = sorted((stem(one), stem(other)), key=len)
     is_made_from = len(short) >= MIN_ROOT_LENGTH and long.startswith(short) and long.isalpha()
     return short == long or (is_made_from and len(long) - len(short) <= MAX_ENDING_LENGTH)
+
+
+def has_run(words: Sequence[str], run: Sequence[str]) -> bool:
+    """Whether the words of the run follow each other among those words."""
+    return bool(run) and f" {' '.join(run)} " in f" {' '.join(words)} "
 
 
 def stems_of(text: str) -> tuple[str, ...]:
@@ -98,6 +105,10 @@ FILLER = frozenset(map(stem, STOP_WORDS))
 """The stop words' stems."""
 
 
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
 def counted(count: int, noun: str) -> str:
     """Return a phrase such as "1 page" or "3 pages"."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+    return f"{count} {plural(noun, count)}"

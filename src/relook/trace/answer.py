@@ -187,10 +187,8 @@ class Answer(Conclusion):
 def check_run_folder(folder: Path, pictures: Iterable[str] = (INPUT_FILE,)) -> None:
     """Refuse a folder in which saving a run would overwrite a file that is not part of an earlier run."""
     for name in sorted({TRACE_FILE, REPORT_FILE, *pictures} - _files_of_saved_run(folder)):
-        if os.path.lexists(folder / name):
-            raise InputError(
-                f"Saving would overwrite {folder / name}, which relook did not write. Choose another folder."
-            )
+        if os.path.lexists(path := folder / name):
+            raise InputError(f"Saving would overwrite {path}, which relook did not write. Choose another folder.")
 
 
 def _step_file(number: int) -> str:

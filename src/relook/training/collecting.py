@@ -3,10 +3,9 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from uuid import uuid4
 
 from PIL.Image import Image
 
@@ -21,10 +20,12 @@ from relook.batch.run import Watcher, run_batch
 from relook.batch.scoring import JUDGE
 from relook.batch.suite import Suite, score, truths_of
 from relook.errors import InputError, disk_errors
+from relook.files.disk import write_whole
 from relook.focus.taught import chain_of_thought
 from relook.geometry import Box
 from relook.retrieval.library import Library
 from relook.trace.answer import Answer
+from relook.trace.report import as_png
 from relook.training.dataset import RECORDS_FILE, Record, write_records
 
 ATTEMPTS_FILE = "attempts.jsonl"
@@ -40,10 +41,6 @@ _OWNS_UP = re.compile(r"\bhint|\b(?:given|provided|expected|told) answer|\bshoul
 class Teaching:
     metric: str
     out: Path
-
-    @property
-    def settings(self) -> Mapping[str, object]:
-        return {"metric": self.metric}
 
     def __call__(self, asker: Asker, question: Question, library: Library) -> Result:
         answer = first = asker.ask(library, question.text)
@@ -84,8 +81,7 @@ class Teaching:
         name = f"{folder}/{hashlib.sha256(repr(picture.size).encode() + picture.tobytes()).hexdigest()[:16]}.png"
         if not (path := self.out / name).is_file():
             path.parent.mkdir(parents=True, exist_ok=True)
-            picture.save(draft := path.with_name(f".{uuid4().hex}"), "PNG", compress_level=3)
-            draft.replace(path)
+            write_whole(path, as_png(picture))
         return name
 
 
@@ -98,8 +94,8 @@ def collect(
     attempts, counts = out / ATTEMPTS_FILE, Counter[str]()
     if (out / RECORDS_FILE).exists() and not attempts.exists():
         raise InputError(f"{out / RECORDS_FILE} is not from relook collect, and would be lost. Choose another --out.")
-    teaching = Teaching(suite.metric, out.resolve())
-    tally = run_batch(suite.questions, attempts, replace(options, strategy="focus"), limits, teaching, watch)
+    teaching, options = Teaching(suite.metric, out.resolve()), replace(options, strategy="focus")
+    tally = run_batch(suite.questions, attempts, options, limits, teaching, watch, (), {"metric": suite.metric})
 
     def kept() -> Iterator[Record]:
         for result in read_results(attempts):

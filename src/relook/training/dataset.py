@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from relook.errors import InputError
+from relook.files.disk import write_whole
 from relook.files.raster import check_picture
 from relook.files.records import json_records
 from relook.focus.taught import chain_of_thought, in_hundredths, reply_for
@@ -24,9 +25,7 @@ Visual chains of thought, model-written, from `relook collect`. Paths are relati
 """
 
 
-class Record(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
+class Record(BaseModel, coerce_numbers_to_str=True):
     version: Literal[1] = 1
     id: str
     query: str
@@ -54,10 +53,7 @@ class Lesson:
 
 
 def write_records(records: Iterable[Record], folder: Path) -> None:
-    draft = folder / f".{RECORDS_FILE}.part"
-    with draft.open("w", encoding="utf-8") as file:
-        file.writelines(f"{record.model_dump_json(ensure_ascii=True)}\n" for record in records)
-    draft.replace(folder / RECORDS_FILE)
+    write_whole(folder / RECORDS_FILE, "".join(f"{record.model_dump_json(ensure_ascii=True)}\n" for record in records))
     if not (folder / "README.md").exists():
         (folder / "README.md").write_text(CARD, encoding="utf-8")
 
@@ -72,7 +68,8 @@ def read_lessons(path: Path, target: Target, *, with_edits: bool = False) -> lis
             raise InputError(f"{path}, {line.place}, is not a record from relook collect. {why}") from None
         thought = record.vcot_input if target == "vcot" else chain_of_thought(record.response0, (), record.response1)
         has_thoughts = has_thoughts or bool(thought)
-        pictures = tuple(path.parent / name for name in record.images + record.edited_images[-1:] * with_edits)
+        edited = record.edited_images[-1:] if with_edits else []
+        pictures = tuple(path.parent / name for name in record.images + edited)
         size, *_ = map(check_picture, pictures)
         thought = in_hundredths(thought, size) if target == "vcot" else thought
         lessons.append(Lesson(pictures, record.query, reply_for(target, thought, record.answer)))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
 
 from relook.errors import InputError
 from relook.files.records import read_text
@@ -15,9 +15,7 @@ SHIPPED = Path(__file__).parent / "settings"
 TARGETS: tuple[Target, ...] = get_args(Target)
 
 
-class Recipe(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
+class Recipe(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     version: Literal[1] = 1
     target: Target
     base: str = "HuggingFaceTB/SmolVLM-256M-Instruct"

@@ -8,10 +8,10 @@ from relook.errors import InputError
 from relook.files.loading import load_picture
 from relook.focus.taught import request_for
 from relook.models import Message
+from relook.models.local.hub import load_weights
 from relook.models.local.model import LocalModel
 from relook.models.local.sight import PIXELS, Sight, tower_of
-from relook.models.local.source import find_source
-from relook.models.local.weights import load_weights
+from relook.models.names import find_source
 from relook.training.dataset import Lesson
 from relook.training.recipe import Recipe
 
@@ -75,13 +75,9 @@ class Student:
             return network
         import peft
 
-        layers = [
-            name
-            for name, layer in network.named_modules()
-            if isinstance(layer, torch.nn.Linear)
-            and layer is not network.get_output_embeddings()
-            and id(layer.weight) not in frozen
-        ]
+        linear = [(name, layer) for name, layer in network.named_modules() if isinstance(layer, torch.nn.Linear)]
+        head = network.get_output_embeddings()
+        layers = [name for name, layer in linear if layer is not head and id(layer.weight) not in frozen]
         adapters = peft.LoraConfig(r=recipe.lora_rank, lora_alpha=2 * recipe.lora_rank, target_modules=layers)
         adapted = peft.get_peft_model(network, adapters)
         # Otherwise, PEFT asks the hub about the base model at every checkpoint.

@@ -1,6 +1,5 @@
 """Fine-tune with the Trainer of transformers. Under `accelerate launch`, it runs on every GPU."""
 
-import json
 import shutil
 import time
 from collections.abc import Callable, Sequence
@@ -11,6 +10,8 @@ import torch
 import transformers
 
 from relook.errors import InputError, ModelError
+from relook.files.disk import write_json
+from relook.models.local.hub import library
 from relook.models.tuning import TUNING_FILE, Tuning
 from relook.training import history
 from relook.training.dataset import Lesson
@@ -23,25 +24,23 @@ Watcher = Callable[[int, int, float, float], None]
 MIN_REPLY_TOKENS = 48
 ADAPTER = "adapter"
 
-_library: Any = transformers
-
 
 def fine_tune(lessons: Sequence[Lesson], recipe: Recipe, out: Path, watch: Watcher = lambda *_: None) -> bool:
     """Leaves a whole model in `out`, with any adapters merged in. Of several processes, one returns True."""
-    _library.logging.disable_progress_bar()
+    library.logging.disable_progress_bar()
     try:
         run = history.describe(recipe, lessons)
         history.check_folder(out, run)
         arguments = _arguments(recipe, out)  # this also gives each process its own GPU
         if (out / TUNING_FILE).is_file():
             return bool(arguments.should_save)
-        _library.set_seed(recipe.seed)
+        library.set_seed(recipe.seed)
         student = Student(recipe)
         if arguments.distributed_state:
             arguments.distributed_state.wait_for_everyone()
         if arguments.should_save:
             out.mkdir(parents=True, exist_ok=True)
-            (out / history.RUN_FILE).write_text(json.dumps(run, indent=2) + "\n", encoding="utf-8")
+            write_json(out / history.RUN_FILE, run)
         trainer = _trainer(student, lessons, arguments, _Reporter(out, f"{recipe.base}: {recipe.target}", watch))
         if recipe.steps or recipe.epochs:
             trainer.train(resume_from_checkpoint=str(last) if (last := history.last_checkpoint(out)) else None)
@@ -55,7 +54,7 @@ def fine_tune(lessons: Sequence[Lesson], recipe: Recipe, out: Path, watch: Watch
 
 def _arguments(recipe: Recipe, out: Path) -> Any:
     has_bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
-    arguments = _library.TrainingArguments(
+    arguments = library.TrainingArguments(
         output_dir=out / history.CHECKPOINTS,
         # Pictures come in any number of tiles, and each architecture pads them its own way.
         per_device_train_batch_size=1,
@@ -86,7 +85,7 @@ def _arguments(recipe: Recipe, out: Path) -> Any:
 
 
 def _trainer(student: Student, lessons: Sequence[Lesson], arguments: Any, reporter: "_Reporter") -> Any:
-    trainer = _library.Trainer(
+    trainer = library.Trainer(
         model=student.network,
         args=arguments,
         train_dataset=lessons,
@@ -95,7 +94,7 @@ def _trainer(student: Student, lessons: Sequence[Lesson], arguments: Any, report
     )
     trainer.compute_loss = lambda network, encoded, **_: student.loss(network, encoded)
     trainer.model_accepts_loss_kwargs = False  # so that the trainer takes the mean over a step's lessons
-    trainer.remove_callback(_library.PrinterCallback)
+    trainer.remove_callback(library.PrinterCallback)
     return trainer
 
 
@@ -109,7 +108,7 @@ def _save(trainer: Any, student: Student, lessons: Sequence[Lesson], recipe: Rec
     lengths = sorted(len(student.reply_tokens(lesson)) for lesson in lessons)
     room = max(MIN_REPLY_TOKENS, round(1.2 * lengths[len(lengths) * 99 // 100]))
     tuning = Tuning(base=recipe.base, target=recipe.target, steps=trainer.state.global_step, max_reply_tokens=room)
-    (out / TUNING_FILE).write_text(tuning.model_dump_json(indent=2) + "\n", encoding="utf-8")
+    write_json(out / TUNING_FILE, tuning.model_dump())
     shutil.rmtree(out / history.CHECKPOINTS, ignore_errors=True)
 
 

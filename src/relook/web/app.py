@@ -13,15 +13,14 @@ from fastapi.staticfiles import StaticFiles
 from relook import __version__
 from relook.text.templates import render
 from relook.web.api import api_routes
-from relook.web.chat import chat_routes
 from relook.web.contents import content_routes
 from relook.web.documents import document_routes
 from relook.web.extracting import extraction_routes
-from relook.web.failures import handle_failures
 from relook.web.guard import Guard, cookie_name, is_key
 from relook.web.history import History
 from relook.web.jobs import Jobs
-from relook.web.responses import response_routes
+from relook.web.openai import openai_routes
+from relook.web.replies import handle_failures
 from relook.web.service import Service
 from relook.web.study import study_routes
 
@@ -38,8 +37,7 @@ def create_app(
     app.openapi = partial(_with_key_scheme, app.openapi, is_needed=bool(token))  # type: ignore[method-assign]
     history = History(data / "history")
     app.include_router(api_routes(service, jobs))
-    app.include_router(chat_routes(service, jobs))
-    app.include_router(response_routes(service, jobs))
+    app.include_router(openai_routes(service, jobs))
     app.include_router(document_routes(service, jobs, history, data / "recordings"))
     app.include_router(content_routes(jobs, history))
     app.include_router(extraction_routes(service, jobs, history))
@@ -62,9 +60,8 @@ def create_app(
 
     @app.get("/docs", include_in_schema=False)
     def docs(request: Request) -> HTMLResponse:
-        return HTMLResponse(
-            render(__package__, "docs.html", spec=app.openapi(), home=str(request.base_url).rstrip("/"))
-        )
+        home = str(request.base_url).rstrip("/")
+        return HTMLResponse(render(__package__, "docs.html", spec=app.openapi(), home=home))
 
     @app.put("/app/session", status_code=204, include_in_schema=False)
     async def sign_in(request: Request, response: Response) -> None:

@@ -3,31 +3,35 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, Field
+import pydantic
+from fastapi import APIRouter, Query, Response
 
 from relook.document import export
-from relook.document.corrections import FIELD_VALUE, correction_at
+from relook.document.corrections import FIELD_VALUE, correction_at, position_in
 from relook.document.document import Document
-from relook.document.elements import Chart, Element, Table, Text
+from relook.document.elements import DOUBTFUL, Chart, Element, Field, Table, Text
+from relook.document.export.markup import markdown_of
+from relook.document.export.sheets import SheetGrid, Sheets, as_csv, as_workbook, field_rows
 from relook.errors import InputError
 from relook.geometry import Box
 from relook.readers.source import draw_page
 from relook.retrieval.library import Library
 from relook.trace.report import as_png
-from relook.web.downloads import Format, download
-from relook.web.grids import Gridded, GridFormat, exported_grid, grid_of
 from relook.web.history import History
 from relook.web.jobs import Emit, Jobs
+from relook.web.replies import Format, download
+
+Gridded = Table | Chart | list[Field]
+GridFormat = Literal["xlsx", "csv", "md", "tsv"]
 
 
-class CellEdit(BaseModel):
-    row: int = Field(ge=-1)
-    column: int = Field(ge=0)
-    text: str = Field(max_length=1000)
+class CellEdit(pydantic.BaseModel):
+    row: int = pydantic.Field(ge=-1)
+    column: int = pydantic.Field(ge=0)
+    text: str = pydantic.Field(max_length=1000)
 
 
-class Outline(BaseModel):
+class Outline(pydantic.BaseModel):
     box: Box
     is_kept: bool = True
 
@@ -49,64 +53,55 @@ def content_routes(jobs: Jobs, history: History) -> APIRouter:
         raise InputError("That table is no longer on the page. Reload the page.")
 
     @router.get(f"{at}/picture.png")
-    async def picture(id: str, file: int, page: int, width: Annotated[int | None, Query(ge=16)] = None) -> Response:
-        def work() -> bytes:
-            drawn = draw_page(history.original(id, file), page)
-            if width:
-                drawn.thumbnail((width, 4 * width))
-            return as_png(drawn)
-
-        return Response(await jobs.run(work), media_type="image/png")
+    @jobs.queued
+    def picture(id: str, file: int, page: int, width: Annotated[int | None, Query(ge=16)] = None) -> Response:
+        drawn = draw_page(history.original(id, file), page)
+        if width:
+            drawn.thumbnail((width, 4 * width))
+        return Response(as_png(drawn), media_type="image/png")
 
     @router.get(f"{at}/elements")
-    async def elements(id: str, file: int, page: int) -> dict[str, Any]:
-        return await jobs.run(lambda: _contents(opened(id, file, page), page))
+    @jobs.queued
+    def elements(id: str, file: int, page: int) -> dict[str, Any]:
+        return _contents(opened(id, file, page), page)
 
     @router.put(f"{at}/outline", status_code=204)
-    async def outline(id: str, file: int, page: int, asked: Outline) -> None:
-        def work() -> None:
-            if asked.is_kept and not opened(id, file, page).table_within(page, asked.box):
-                raise InputError("No rows and columns were found in that box. Draw it round the whole table.")
-            history.outline_table(id, file, page, asked.box, is_kept=asked.is_kept)
-
-        await jobs.run(work)
+    @jobs.queued
+    def outline(id: str, file: int, page: int, asked: Outline) -> None:
+        if asked.is_kept and not opened(id, file, page).table_within(page, asked.box):
+            raise InputError("No rows and columns were found in that box. Draw it round the whole table.")
+        history.outline_table(id, file, page, asked.box, is_kept=asked.is_kept)
 
     @router.get(f"{at}/elements/{{place}}/grid")
-    async def grid(id: str, file: int, page: int, place: int) -> dict[str, Any]:
-        return await jobs.run(lambda: grid_of(gridded(opened(id, file, page), page, place)))
+    @jobs.queued
+    def grid(id: str, file: int, page: int, place: int) -> dict[str, Any]:
+        return _grid_of(gridded(opened(id, file, page), page, place))
 
     @router.put(f"{at}/elements/{{place}}/cell")
-    async def correct(id: str, file: int, page: int, place: int, edit: CellEdit) -> dict[str, Any]:
+    @jobs.queued
+    def correct(id: str, file: int, page: int, place: int, edit: CellEdit) -> dict[str, Any]:
         """It returns the grid, since correcting a merged cell changes several of its places."""
-
-        def work() -> dict[str, Any]:
-            found, text = gridded(opened(id, file, page), page, place), " ".join(edit.text.split())
-            if not isinstance(found, list):
-                history.correct(id, file, *correction_at(found, edit.row, edit.column, text))
-            elif 0 <= edit.row < len(found) and edit.column == FIELD_VALUE[1]:
-                history.correct(id, file, *correction_at(found[edit.row], *FIELD_VALUE, text))
-            else:
-                raise InputError("Only the value of a field can be corrected.")
-            return grid_of(gridded(opened(id, file, page), page, place))
-
-        return await jobs.run(work)
+        found, text = gridded(opened(id, file, page), page, place), " ".join(edit.text.split())
+        if not isinstance(found, list):
+            history.correct(id, file, *correction_at(found, edit.row, edit.column, text))
+        elif 0 <= edit.row < len(found) and edit.column == FIELD_VALUE[1]:
+            history.correct(id, file, *correction_at(found[edit.row], *FIELD_VALUE, text))
+        else:
+            raise InputError("Only the value of a field can be corrected.")
+        return _grid_of(gridded(opened(id, file, page), page, place))
 
     @router.get(f"{at}/elements/{{place}}/export.{{kind}}")
-    async def export_one(id: str, file: int, page: int, place: int, kind: GridFormat) -> Response:
-        def work() -> Response:
-            document = opened(id, file, page)
-            return exported_grid(document, gridded(document, page, place), kind)
-
-        return await jobs.run(work)
+    @jobs.queued
+    def export_one(id: str, file: int, page: int, place: int, kind: GridFormat) -> Response:
+        document = opened(id, file, page)
+        return _exported_grid(document, gridded(document, page, place), kind)
 
     @router.get("/export.{kind}")
-    async def export_all(id: str, kind: Format | Literal["tsv"], request: Request) -> Response:
-        def work(emit: Emit) -> Response:
-            documents = history.open_all(id, emit)
-            more = f"and {len(documents) - 1} more" if len(documents) > 1 else ""
-            return download(export.exported(documents, f".{kind}"), [documents[0].name, more], kind)
-
-        return await jobs.start(work).outcome(request)
+    @jobs.queued
+    def export_all(id: str, kind: Format | Literal["tsv"], emit: Emit) -> Response:
+        documents = history.open_all(id, emit)
+        more = f"and {len(documents) - 1} more" if len(documents) > 1 else ""
+        return download(export.exported(documents, f".{kind}"), [documents[0].name, more], kind)
 
     return router
 
@@ -157,3 +152,47 @@ def _lines(element: Element, page: int) -> Iterator[tuple[str, Box, str]]:
             yield element.text[start:stop], box, "\n" if stop is None else ""
     elif element.kind == "field":
         yield f"{element.label} {element.text}", element.box, "\n"
+
+
+def _grid_of(found: Gridded) -> dict[str, Any]:
+    """The header is its first row."""
+    if isinstance(found, list):
+        header = [{"text": text, "fixed": True} for text in ("Label", "Value")]
+        return {"title": "Fields", "notes": [], "cells": [header, *map(_field_row, found)]}
+    rows, columns = range(-1, len(found.data.rows)), range(len(found.data.columns))
+    return {
+        "title": found.title,
+        "unit": found.unit,
+        "notes": found.notes,
+        "confidence": found.confidence,
+        "warning": " ".join([found.layout().warning or "", *SheetGrid("", found).warnings]).strip(),
+        "cells": [[_cell(found, row, column) for column in columns] for row in rows],
+    }
+
+
+def _cell(element: Table | Chart, row: int, column: int) -> dict[str, Any]:
+    at = position_in(element, row, column)
+    shown = {"text": at.text, "page": at.page, "box": at.box}
+    if isinstance(element, Chart):
+        return shown | {"estimate": at[:2] in element.estimates, "corrected": at[:2] in element.corrected}
+    cell = element.cell_at(row, column)
+    return shown | {"doubtful": cell.confidence < DOUBTFUL, "corrected": cell.is_corrected} if cell else shown
+
+
+def _field_row(field: Field) -> list[dict[str, Any]]:
+    place = {"page": field.page, "box": field.box}
+    flags = {"doubtful": field.confidence < DOUBTFUL, "corrected": field.is_corrected}
+    return [place | {"text": field.label, "fixed": True}, place | flags | {"text": field.text}]
+
+
+def _exported_grid(document: Document, found: Gridded, kind: GridFormat) -> Response:
+    if isinstance(found, list):
+        sheets, name = Sheets(fields=field_rows(document, found)), f"fields on page {found[0].page}"
+    else:
+        grid = SheetGrid(document.name, found)
+        sheets, name = Sheets([grid], warnings=grid.warnings), found.title or f"{found.kind} on page {found.page}"
+    if kind == "md":
+        text = "\n\n".join(map(markdown_of, found)) if isinstance(found, list) else markdown_of(found)
+        return download(f"{text}\n", [document.name, name], kind)
+    content = as_workbook(sheets, has_contents=False) if kind == "xlsx" else as_csv(sheets, is_tabbed=kind == "tsv")
+    return download(content, [document.name, name], kind)

@@ -6,24 +6,22 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import FileResponse
 
 from relook.answering.followups import Exchange
 from relook.answering.searching import search
-from relook.document.document import Document
 from relook.errors import RelookError
 from relook.retrieval.library import Library
 from relook.seek.study.recording import PATTERN
 from relook.text.sentences import sentences_of
-from relook.trace.answer import Answer, Step
+from relook.trace.answer import Step
 from relook.trace.report import render_report
-from relook.web.downloads import download
 from relook.web.history import FileSet, History
 from relook.web.jobs import Emit, Jobs
+from relook.web.replies import download, step_json, steps_then_answer
 from relook.web.schemas import Choice
 from relook.web.service import Service
-from relook.web.streaming import step_json, steps_then_answer
 
 MAX_PLACES = 1000
 
@@ -44,8 +42,9 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
     router = APIRouter(prefix="/app", include_in_schema=False)
 
     @router.post("/documents")
-    async def add(image: UploadFile, to: Annotated[str | None, Form()] = None) -> FileSet:
-        return await jobs.run(lambda: history.add(image.filename or "Picture", image.file.read(), to))
+    @jobs.queued
+    def add(image: UploadFile, to: Annotated[str | None, Form()] = None) -> FileSet:
+        return history.add(image.filename or "Picture", image.file.read(), to)
 
     @router.get("/documents")
     def documents() -> list[dict[str, Any]]:
@@ -90,19 +89,16 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
     @router.post("/documents/{id}/ask")
     async def ask(id: str, asked: AskRequest) -> Response:
         def work(emit: Emit) -> dict[str, Any]:
-            file_set = history.file_set(id)
-            earlier = [Exchange(run.understood, run.answer) for run in file_set.runs]
+            earlier = [Exchange(run.understood, run.answer) for run in history.file_set(id).runs]
             documents = history.open_all(id, emit)
-
-            def answer_from(chosen: list[Document]) -> tuple[Answer, str]:
-                return service.answer(Library(chosen), asked.question, asked, earlier, on_step, asked.page)
 
             def on_step(step: Step) -> None:
                 emit(step_json(step, with_picture=True))
 
             # "This" points at the file that is shown, so no other file may answer in its place.
             shown = documents[asked.file : asked.file + 1] if _THIS.search(asked.question) else []
-            answer, understood = answer_from(shown or documents)
+            library = Library(shown or documents)
+            answer, understood = service.answer(library, asked.question, asked, earlier, on_step, asked.page)
             if shown and len(documents) > 1:
                 answer = replace(answer, file=shown[0].name)
                 if not answer.text:
@@ -118,17 +114,13 @@ def document_routes(service: Service, jobs: Jobs, history: History, recordings: 
         return steps_then_answer(jobs.start(work))
 
     @router.get("/documents/{id}/find")
-    async def find(id: str, words: str, request: Request) -> dict[str, Any]:
+    @jobs.queued
+    def find(id: str, words: str, emit: Emit) -> dict[str, Any]:
         """Every place that prints the words, or else the passages that fit them best."""
-
-        def work(emit: Emit) -> dict[str, Any]:
-            library = Library(history.open_all(id, emit))
-            exact = search(library, words, exact=True, limit=MAX_PLACES)
-            places = list(map(asdict, exact or search(library, words)))
-            about = {"is_exact": bool(exact), "is_cut": len(exact) == MAX_PLACES, "warnings": library.warnings}
-            return {"places": places, **about}
-
-        return await jobs.start(work).outcome(request)
+        library = Library(history.open_all(id, emit))
+        exact = search(library, words, exact=True, limit=MAX_PLACES)
+        places, is_cut = list(map(asdict, exact or search(library, words))), len(exact) == MAX_PLACES
+        return {"places": places, "is_exact": bool(exact), "is_cut": is_cut, "warnings": library.warnings}
 
     @router.get("/documents/{id}/runs/{run}/report.html")
     def report(id: str, run: str) -> Response:

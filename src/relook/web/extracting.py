@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from relook.errors import InputError
@@ -15,9 +15,9 @@ from relook.extraction.kinds import typed
 from relook.extraction.records import Extracted, Record, Repeats, Typed, whole
 from relook.extraction.schema import Column, Schema, from_fields, from_preset
 from relook.text.conventions import Convention
-from relook.web.downloads import download
 from relook.web.history import History, StoredRecord
 from relook.web.jobs import Emit, Jobs
+from relook.web.replies import download
 from relook.web.schemas import Choice, Columns
 from relook.web.service import Service
 
@@ -47,20 +47,16 @@ def extraction_routes(service: Service, jobs: Jobs, history: History) -> APIRout
         schema = schema_for(file_set.columns or Columns())
         repeats = Repeats(schema.unique)
         stored = zip(file_set.files, history.records(file_set), strict=True)
-        return schema, [
-            (_as_checked(file.name, each, schema, repeats), each) if each else None for file, each in stored
-        ]
+        found = [(_as_checked(file.name, each, schema, repeats), each) if each else None for file, each in stored]
+        return schema, found
 
+    @router.get("/extraction")
     def sheet(id: str) -> dict[str, Any]:
         if not (columns := history.file_set(id).columns):
             return {"columns": None, "header": [], "rows": []}
         schema, found = checked(id)
         rows = [each and _row(*each, schema) for each in found]
         return {"columns": columns, "header": [column.name for column in schema.columns], "rows": rows}
-
-    @router.get("/extraction")
-    def extraction(id: str) -> dict[str, Any]:
-        return sheet(id)
 
     @router.put("/extraction")
     def choose_columns(id: str, columns: Columns) -> dict[str, Any]:
@@ -69,16 +65,14 @@ def extraction_routes(service: Service, jobs: Jobs, history: History) -> APIRout
         return sheet(id)
 
     @router.post("/files/{file}/record")
-    async def extract(id: str, file: int, choice: Choice, request: Request) -> list[dict[str, Any]]:
-        def work(emit: Emit) -> list[dict[str, Any]]:
-            file_set = history.file_set(id)
-            schema = schema_for(file_set.columns or Columns())
-            (record,) = records_of([history.open(id, file, emit)], schema, service.asker(choice))
-            with history.changing_record(file_set, file) as stored:
-                stored.record = record.to_dict()
-            return _row(_as_checked(record.file, stored, schema, Repeats(())), stored, schema)
-
-        return await jobs.start(work).outcome(request)
+    @jobs.queued
+    def extract(id: str, file: int, choice: Choice, emit: Emit) -> list[dict[str, Any]]:
+        file_set = history.file_set(id)
+        schema = schema_for(file_set.columns or Columns())
+        (record,) = records_of([history.open(id, file, emit)], schema, service.asker(choice))
+        with history.changing_record(file_set, file) as stored:
+            stored.record = record.to_dict()
+        return _row(_as_checked(record.file, stored, schema, Repeats(())), stored, schema)
 
     @router.put("/files/{file}/record")
     def check(id: str, file: int, edit: Check) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -11,13 +10,16 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from relook.web.failures import as_response
+from relook.files.urls import as_address, is_loopback
 from relook.web.jobs import Jobs
+from relook.web.replies import as_response
 
 MAX_UPLOAD_BYTES = 50 * 1024 * 1024
 OPEN_PATHS = ("/", "/docs", "/openapi.json", "/api/health")
 # These keep pictures and recordings, so other users of the machine must not reach them.
 PAGE_ROUTES = "/app/"
+NEEDS_TOKEN = "This server needs its token, as Authorization: Bearer TOKEN."
+NEEDS_KEY = "This page needs its key. Open the whole address that relook serve printed."
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -25,13 +27,6 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def cookie_name(request: Request) -> str:
@@ -91,12 +86,7 @@ class Guard:
             scheme, _, bearer = headers.get("authorization", "").partition(" ")
             given = bearer.strip() if scheme.lower() == "bearer" else request.cookies.get(cookie_name(request), "")
             if not is_key(given, self.key):
-                message = (
-                    "This server needs its token, as Authorization: Bearer TOKEN."
-                    if self.is_shared
-                    else "This page needs its key. Open the whole address that relook serve printed."
-                )
-                raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
+                raise HTTPException(401, NEEDS_TOKEN if self.is_shared else NEEDS_KEY, {"WWW-Authenticate": "Bearer"})
         length = headers.get("content-length", "0")
         _check_size(int(length) if length.isdecimal() else 0)
         if request.method == "POST":  # so that an upload is not read only to be turned away
@@ -107,14 +97,8 @@ class Guard:
             host = urlsplit(f"//{header}").hostname or ""
         except ValueError:
             return False
-        return "@" not in header and (is_loopback(host) or host in self.hosts or (self.is_shared and _is_address(host)))
-
-
-def _is_address(host: str) -> bool:
-    try:
-        return bool(ip_address(host))
-    except ValueError:
-        return False
+        is_allowed = is_loopback(host) or host in self.hosts or (self.is_shared and as_address(host) is not None)
+        return is_allowed and "@" not in header
 
 
 def _check_size(size: int) -> None:

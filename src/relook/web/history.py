@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from starlette.exceptions import HTTPException
 from relook.document.corrections import Correction
 from relook.document.document import Document
 from relook.document.layout import unique_labels
-from relook.errors import InputError, RelookError
+from relook.errors import InputError, RelookError, disk_errors
 from relook.files import cache
 from relook.files.disk import write_whole
 from relook.files.loading import File
@@ -34,6 +35,7 @@ DOCUMENTS_KEPT_OPEN = 4
 NOWHERE = Box(0, 0, 0, 0)
 
 _ID = re.compile(r"[0-9a-f]{32}")
+_saving = partial(disk_errors, "The history could not be saved", "Free some space, or use --data.", RelookError)
 
 
 class Run(BaseModel):
@@ -116,8 +118,7 @@ class History:
                 _insert(file_set, len(file_set.files), file)
             return file_set
         file_set = FileSet(id=uuid.uuid4().hex, created=datetime.now(UTC), files=[file])
-        with _saving():
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self._locked():
             self._place(file_set.id).mkdir()
             (self._place(file_set.id) / file.stored_as).write_bytes(data)
             self._write(file_set)
@@ -312,13 +313,3 @@ def _insert(file_set: FileSet, place: int, file: StoredFile) -> None:
 
 def _gone() -> HTTPException:
     return HTTPException(404, "That is not in the history. It may have been deleted.")
-
-
-@contextmanager
-def _saving() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise RelookError(
-            f"The history could not be saved: {error.strerror}. Free some space, or use --data."
-        ) from None

@@ -1,19 +1,21 @@
 """Heavy work runs on a few threads, off the event loop, behind a queue that refuses when it is full."""
 
 import asyncio
+import inspect
 import math
-import queue
 import threading
 import time
 from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import Future
 from contextlib import aclosing
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, cast
+from functools import partial, update_wrapper
+from typing import Any, Generic, TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from relook.readers.source import Progress
+from relook.runtime.background import in_background
 
 T = TypeVar("T")
 Emit = Callable[[Any], None]
@@ -23,58 +25,50 @@ Emit = Callable[[Any], None]
 SECONDS_BETWEEN_HEARTBEATS = 15
 # A read is long if it has taken this long, and has more pages than this still to do.
 SECONDS_OF_A_SHORT_READ, PAGES_OF_A_SHORT_READ = 1.0, 8
-SECONDS_GIVEN_TO_STOP, MAX_ABANDONED = 0.5, 64
+SECONDS_GIVEN_TO_STOP = 0.5
+# While more cancelled jobs than this are still running, no new one starts.
+MAX_ABANDONED = 64
+
+_END = object()
 
 
 class CancelledError(BaseException):
     """Raised within a job, when it next reports, once nobody is listening."""
 
 
-@dataclass(frozen=True, slots=True)
-class _End:
-    result: object = None
-    error: Exception | None = None
-
-
 class Job(Generic[T]):
     def __init__(self, work: Callable[[Emit], T], long_turns: threading.Semaphore) -> None:
         self._work, self._long_turns, self._loop = work, long_turns, asyncio.get_running_loop()
-        self._inbox: asyncio.Queue[object] = asyncio.Queue()
-        self._is_cancelled = self._has_long_turn = False
-        self._end, self._started = _End(), 0.0
+        self._inbox, self._outcome = asyncio.Queue[object](), Future[T]()
+        self._has_long_turn, self._started = False, 0.0
         self.is_over, self.leaves_its_turn = threading.Event(), threading.Event()
 
     def run(self) -> None:
         self._started = time.monotonic()
         try:
             self._emit(None)
-            self._emit(_End(self._work(self._emit)))
-        except CancelledError:
-            pass
-        except Exception as error:
-            self._post(_End(error=error))
+            self._outcome.set_result(self._work(self._emit))
+        except (Exception, CancelledError) as error:
+            self._outcome.set_exception(error)
         finally:
             if self._has_long_turn:
                 self._long_turns.release()
+            self._post(_END)
             self.cancel()
 
     def cancel(self) -> None:
-        self._is_cancelled = True
         self.is_over.set()
         self.leaves_its_turn.set()
 
     async def progress(self) -> AsyncGenerator[Any, None]:
-        """What the work emits, and None as a heartbeat. Raises what the work raises; leaving early cancels it."""
+        """Yield what the work emits, and None as a heartbeat, until it ends. Leaving early cancels it."""
         try:
             while True:
                 try:
                     item = await asyncio.wait_for(self._inbox.get(), SECONDS_BETWEEN_HEARTBEATS)
                 except TimeoutError:
                     item = None
-                if isinstance(item, _End):
-                    self._end = item
-                    if item.error:
-                        raise item.error
+                if item is _END:
                     return
                 yield item
         finally:
@@ -90,8 +84,8 @@ class Job(Generic[T]):
 
     @property
     def result(self) -> T:
-        """It is known once `progress` has ended."""
-        return cast(T, self._end.result)
+        """It is known once `progress` has ended. It raises what the work raised."""
+        return self._outcome.result()
 
     def _emit(self, item: object) -> None:
         if isinstance(item, Progress):
@@ -99,7 +93,7 @@ class Job(Generic[T]):
             if is_slow and item.total - item.done > PAGES_OF_A_SHORT_READ:
                 self._wait_for_long_turn()
             item = None
-        if self._is_cancelled:
+        if self.is_over.is_set():
             raise CancelledError
         self._post(item)
 
@@ -119,11 +113,8 @@ class Jobs:
     def __init__(self, workers: int, waiting: int) -> None:
         self.capacity, self.count = workers + waiting, 0
         self._workers, self._usual_seconds = workers, 1.0
-        self._queue: queue.SimpleQueue[Job[Any]] = queue.SimpleQueue()
         self._lock, self._abandoned = threading.Lock(), list[threading.Thread]()
-        self._long_turns = threading.Semaphore(workers)
-        for _ in range(workers):  # daemons, so that Ctrl-C does not wait for a model
-            threading.Thread(target=self._serve, daemon=True).start()
+        self._turns, self._long_turns = threading.Semaphore(workers), threading.Semaphore(workers)
 
     def check_room(self) -> None:
         if self.count >= self.capacity:
@@ -134,8 +125,23 @@ class Jobs:
         with self._lock:
             self.check_room()
             self.count += 1
-        self._queue.put(job := Job(work, self._long_turns))
+        in_background(self._see_through, job := Job(work, self._long_turns))
         return job
+
+    def queued(self, route: Callable[..., T]) -> Callable[..., Any]:
+        """Make a route run as a job. One that takes `emit` is given it, and is cancelled if its client hangs up."""
+        signature = inspect.signature(route)
+
+        async def in_turn(request: Request, **given: Any) -> T:
+            if "emit" in signature.parameters:
+                return await self.start(lambda emit: route(emit=emit, **given)).outcome(request)
+            return await self.run(partial(route, **given))
+
+        # FastAPI reads from the signature what to take from the request.
+        taken = [inspect.signature(in_turn).parameters["request"]]
+        taken += [parameter for name, parameter in signature.parameters.items() if name != "emit"]
+        update_wrapper(in_turn, route).__dict__["__signature__"] = signature.replace(parameters=taken)
+        return in_turn
 
     async def run(self, work: Callable[[], T]) -> T:
         job = self.start(lambda _: work())
@@ -143,28 +149,18 @@ class Jobs:
             pass
         return job.result
 
-    def _serve(self) -> None:
-        while True:
-            self._give_turn(self._queue.get())
-
-    def _give_turn(self, job: Job[Any]) -> None:
-        started = time.monotonic()
-        (thread := threading.Thread(target=job.run, daemon=True)).start()
-        job.leaves_its_turn.wait()
-        if job.is_over.is_set():
-            self._see_out(job, thread, started)
-        else:
-            threading.Thread(target=self._see_out, args=(job, thread, started), daemon=True).start()
-
-    def _see_out(self, job: Job[Any], thread: threading.Thread, started: float) -> None:
+    def _see_through(self, job: Job[Any]) -> None:
         """A call to a model cannot be interrupted, so a cancelled job is left to end on its own thread."""
+        with self._turns:
+            for other in self._abandoned[:-MAX_ABANDONED]:
+                other.join()
+            started, thread = time.monotonic(), threading.Thread(target=job.run, daemon=True)
+            thread.start()
+            job.leaves_its_turn.wait()
         job.is_over.wait()
-        thread.join(SECONDS_GIVEN_TO_STOP)
         with self._lock:
             self._abandoned = [other for other in (*self._abandoned, thread) if other.is_alive()]
-            is_crowded = len(self._abandoned) > MAX_ABANDONED
-        if is_crowded:
-            thread.join()
+        thread.join(SECONDS_GIVEN_TO_STOP)
         with self._lock:
             self.count -= 1
             self._usual_seconds += (time.monotonic() - started - self._usual_seconds) / 5

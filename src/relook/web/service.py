@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from relook.answering.asker import Asker, checked_question
+from relook.answering.asker import Asker
 from relook.answering.context import Given
 from relook.answering.followups import Exchange
 from relook.answering.options import Options
+from relook.answering.sources import checked_question
 from relook.errors import InputError
 from relook.files.urls import without_folders
 from relook.models import Model
@@ -74,13 +75,10 @@ class Service:
                 raise InputError(f"This server offers no {what} '{name}'. It has: {listed}. Start it with --{what}.")
         if choice.web and not self.options.web:
             raise InputError("This server does not search the web. Start it with --web.")
-        key = (model, choice.strategy or self.options.strategy, kb, choice.web is not False)
+        strategy, web = choice.strategy or self.options.strategy, False if choice.web is False else self.options.web
+        chosen = replace(self.options, model=self.models[model], strategy=strategy, kb=self.bases.get(kb), web=web)
         with self._lock:
-            if key not in self._askers:
-                web = self.options.web if key[3] else False
-                chosen = replace(
-                    self.options, model=self.models[model], strategy=key[1], kb=self.bases.get(kb), web=web
-                )
+            if (key := (model, strategy, kb, bool(web))) not in self._askers:
                 self._askers[key] = Asker(chosen)
             return self._askers[key]
 
@@ -95,7 +93,7 @@ class Service:
     ) -> tuple[Answer, str]:
         """Return the answer, and the question as it was understood, which can stand without those before it."""
         asker, question, given = self.asker(choice), checked_question(question), Given(shown_page=shown_page)
-        understood, asked = asker.in_conversation(library, question, earlier, given)
+        understood, asked = asker.answerers[0].in_conversation(asker.context(library, question, given), earlier)
         answer = asker.ask(library, asked, None, on_step, given)
         sources = (replace(s, id=without_folders(s.id), url=without_folders(s.url)) for s in answer.sources)
         return replace(answer, question=question, sources=tuple(sources)), understood

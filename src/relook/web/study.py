@@ -6,28 +6,29 @@ import uuid
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from relook.answering.asker import checked_question
+from relook.answering.sources import checked_question
 from relook.answering.study import study
 from relook.errors import InputError
 from relook.retrieval.library import Library
+from relook.seek.endings import quote_holding
 from relook.seek.memory import Action, Judgement, Memory, ToolResult
 from relook.seek.offers import Offer, objection
-from relook.seek.quotes import quote_holding
 from relook.seek.study import building
 from relook.seek.study.recording import PATTERN, Recording, read_recordings
 from relook.trace.answer import Ending
 from relook.web.documents import AskRequest
 from relook.web.history import History
 from relook.web.jobs import CancelledError, Jobs
+from relook.web.replies import picture_url
 from relook.web.schemas import Choice
 from relook.web.service import Service
-from relook.web.streaming import picture_url
 
 MAX_SESSIONS = 16
 IDLE_SECONDS = 3600
@@ -56,11 +57,11 @@ class Session:
         self._in_turn, self.is_over, self._has_judged = threading.Lock(), False, False
         self._prompt: dict[str, Any] = {"turn": 0}
 
-    def begin(self, run: Callable[["Session"], Ending]) -> dict[str, Any]:
+    def begin(self, run: Callable[[], Ending]) -> dict[str, Any]:
         def work() -> None:
             outcome: dict[str, Any] | Exception
             try:
-                outcome = {"awaiting": "nothing", "answer": run(self).answer, "is_saved": self._has_judged}
+                outcome = {"awaiting": "nothing", "answer": run().answer, "is_saved": self._has_judged}
             except CancelledError:
                 outcome = _over()
             except Exception as error:
@@ -94,10 +95,9 @@ class Session:
             for t in (offer.tool for offer in offers)
         ]
         problem = memory.events[-1].result.text if memory.events and memory.events[-1].result.failed else None
+        choices = {"awaiting": "action", "tools": tools, "can_go_back": len(memory.path) > 1}
         while True:
-            decision = self._ask(
-                memory, awaiting="action", tools=tools, problem=problem, can_go_back=len(memory.path) > 1
-            )
+            decision = self._ask(memory, **choices, problem=problem)
             action = Action(decision.tool, decision.input.strip())
             if not (problem := objection(action, offers, memory)):
                 return action
@@ -127,13 +127,10 @@ class Session:
             if not e.result.failed
         ]
         self._prompts.put({**prompt, "steps": steps, "region": memory.place.region and memory.frame})
-        try:
-            decision = self._decisions.get(timeout=IDLE_SECONDS)
-        except queue.Empty:
-            decision = None
-        if decision is None:
-            raise CancelledError
-        return decision
+        with suppress(queue.Empty):
+            if decision := self._decisions.get(timeout=IDLE_SECONDS):
+                return decision
+        raise CancelledError
 
 
 def _over() -> HTTPException:
@@ -150,9 +147,6 @@ def study_routes(service: Service, jobs: Jobs, history: History, folder: Path) -
             with suppress(InputError):
                 (found[path],) = read_recordings(path)
         return found
-
-    def recordings() -> list[Recording]:
-        return list(filter(None, reversed(readable().values())))
 
     @router.get("/graph")
     def graph() -> dict[str, Any]:
@@ -182,7 +176,7 @@ def study_routes(service: Service, jobs: Jobs, history: History, folder: Path) -
 
     @router.get("/study/{name}")
     def built(name: str) -> Response:
-        files = building.files_from(recordings())
+        files = building.files_from(list(filter(None, reversed(readable().values()))))
         if name not in files:
             raise InputError(f"There is no {name}. Ask for {' or '.join(files)}.")
         return Response(files[name], media_type="application/json", headers={"Content-Disposition": "attachment"})
@@ -194,12 +188,8 @@ def study_routes(service: Service, jobs: Jobs, history: History, folder: Path) -
         def begin() -> dict[str, Any]:
             asker, question = service.asker(asked), checked_question(asked.question)
             library = Library([history.open(asked.document, asked.file)], asked.page)
-            name = library.documents[0].name
-            return session.begin(
-                lambda person: study(
-                    person, asker, library, name, question, folder, keeps_empty=False, on_unsaved=person.wait_to_save
-                )
-            )
+            run = partial(study, session, asker, library, library.documents[0].name, question, folder)
+            return session.begin(partial(run, keeps_empty=False, on_unsaved=session.wait_to_save))
 
         prompt = await jobs.run(begin)
         sessions[id] = session

@@ -1,7 +1,9 @@
 import csv
+import io
 import json
 from urllib.parse import unquote
 
+import docx
 import lxml.html
 import openpyxl
 import pytest
@@ -13,7 +15,7 @@ import relook
 from relook.cli import app
 from relook.document.document import Document
 from relook.document.elements import Chart, Field, Text
-from relook.document.export.markup import markdown_of
+from relook.document.export.markup import as_html, markdown_of
 from relook.document.layout import Data
 from relook.document.page import Page, PageText
 from relook.geometry import Box
@@ -179,3 +181,12 @@ def test_pictures_are_saved_beside_the_markdown_that_shows_them(examples, tmp_pa
     (shown,) = lxml.html.fromstring(MarkdownIt().render(out.read_text())).iter("img")
     box = relook.read(report, pages=1).charts[0].box
     assert Image.open(tmp_path / unquote(shown.get("src"))).size == (box.width + 2, box.height + 2)
+
+
+def test_a_heading_keeps_its_struck_out_words_in_html():
+    word = docx.Document()
+    heading = word.add_heading("Offer ends ")
+    heading.add_run("Monday").font.strike = True
+    heading.add_run(" Friday")
+    word.save(file := io.BytesIO())
+    assert "<h1>Offer ends <s>Monday</s> Friday</h1>" in as_html([relook.read(file.getvalue())])

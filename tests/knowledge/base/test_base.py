@@ -76,7 +76,7 @@ def test_adding_again_changes_only_what_changed_and_removing_leaves_the_rest(tmp
     with pytest.raises(InputError, match="'Gnu'"):
         remove_entries(kb, ["Yak", "Gnu"])
     assert remove_entries(kb, ["o'x", str(tmp_path / "notes")]) == 2
-    assert [entry.id for entry in list_entries(kb)] == ["2"]
+    assert [entry["id"] for entry in list_entries(kb)] == ["2"]
     assert titles(open_base(kb).search("oxen")) == ["Yak"]
     assert titles(match.passage for match in open_base(kb).match(Image.new("RGB", (1, 3)))) == ["Yak"]
 
@@ -99,7 +99,7 @@ def test_a_killed_add_leaves_a_base_that_opens_and_a_rerun_finishes_it(tmp_path)
     )
     assert add_sources(tmp_path / "kb", [source]) == AddCounts(added=6, unchanged=3)
     opened = store.Store.open(tmp_path / "kb")
-    assert (len(opened.passages), len(opened.looks)) == (9, 9)
+    assert (opened.passages.count(), opened.looks.count()) == (9, 9)
 
 
 def test_an_indexed_base_finds_old_rows_and_new(tmp_path, monkeypatch):
@@ -225,7 +225,7 @@ def test_an_entry_that_is_changed_with_text_only_keeps_its_picture(tmp_path, exa
     add_sources(tmp_path / "kb", [tmp_path / name], text_only=True)
     (match,) = (m for m in open_base(tmp_path / "kb").match(Image.open(tmp_path / "b.png")) if m.kind == "identical")
     assert (match.passage.title, match.passage.text) == (title, "Sku: 1.\nPrice: 6.")
-    assert [entry.pictures for entry in list_entries(tmp_path / "kb")] == [1]
+    assert [entry["pictures"] for entry in list_entries(tmp_path / "kb")] == [1]
 
 
 def test_a_bases_digest_changes_only_with_its_entries(tmp_path):

@@ -139,9 +139,9 @@ def test_each_row_of_a_pdf_catalogue_is_an_entry_with_its_picture(tmp_path, read
     Image.open(get_sample_data("grace_hopper.jpg")).save(photo := tmp_path / "photo.jpg")
     rows = [["SKU", "Name", "Price", "Photo"], ["PS-310", "Poster", "19.50", platypus.Image(photo, 60, 70)]]
     rows += [["MG-101", "Mug", "4.00", ""], ["JG-207", "Jug", "9.25", ""], ["Total", "", "32.75", ""]]
-    figures = [["Region", "2023", "2024"], ["North", "31", "34"], ["South", "17", "18"], ["West", "12", "15"]]
+    numbers = [["Region", "2023", "2024"], ["North", "31", "34"], ["South", "17", "18"], ["West", "12", "15"]]
     style = [("GRID", (0, 0), (-1, -1), 0.5, "black"), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
-    tables = [platypus.Table(cells, 100, style=style) for cells in (rows, figures)]
+    tables = [platypus.Table(cells, 100, style=style) for cells in (rows, numbers)]
     platypus.SimpleDocTemplate(str(path := tmp_path / "range.pdf")).build([tables[0], platypus.PageBreak(), tables[1]])
     if is_scanned:
         first, second = (page.render(2.5).to_pil() for page in pypdfium2.PdfDocument(path.read_bytes()))

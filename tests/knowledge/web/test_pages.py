@@ -13,7 +13,7 @@ from relook.files import transfer
 from relook.files.transfer import Deadline
 from relook.knowledge.markup import read_html
 from relook.knowledge.web import pages
-from relook.knowledge.web.addresses import is_public
+from relook.knowledge.web.pages import is_public
 
 
 def text_at(url, seconds=5):

@@ -114,8 +114,8 @@ def test_a_name_lookup_that_hangs_does_not_outlast_the_search(network, monkeypat
 
 
 def test_a_proxy_carries_calls_to_remote_services_only(serve, monkeypatch):
-    proxy, own = serve({"results": []}, "http_proxy"), serve({"results": []})
-    for address in (own.url, own.site):
+    proxy, instance = serve({"results": []}, "http_proxy"), serve({"results": []})
+    for address in (instance.url, instance.site):
         monkeypatch.setenv("RELOOK_SEARXNG_URL", address)
         open_web(["searxng"]).texts[0].search("bridge")
-    assert (len(own.requests), len(proxy.requests)) == (1, 1)
+    assert (len(instance.requests), len(proxy.requests)) == (1, 1)

@@ -4,7 +4,7 @@ import pytest
 
 import relook
 from relook.errors import RelookError
-from relook.knowledge.web import mediawiki, open_web, pace
+from relook.knowledge.web import mediawiki, open_web
 
 from scripted import Scripted
 
@@ -109,10 +109,9 @@ def test_a_run_quotes_an_article_and_makes_no_request_unless_the_web_was_asked_f
 def test_requests_keep_to_the_limit_of_a_client_with_or_without_a_contact(wiki, monkeypatch, contact, waits):
     slept, refusals = [], []
     monkeypatch.setenv("RELOOK_CONTACT", contact)
-    monkeypatch.setattr(pace, "HOSTS", (".127.0.0.1",))
-    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: 100.0))
+    monkeypatch.setattr(mediawiki, "HOSTS", (".127.0.0.1",))
     monkeypatch.setattr(mediawiki, "time", SimpleNamespace(monotonic=lambda: 100.0, sleep=slept.append))
-    monkeypatch.setattr(mediawiki, "_pace", pace.Pace())
+    monkeypatch.setattr(mediawiki, "_starts", [])
     for number in range(21):
         try:
             wiki[0].search(f"nothing{number}")

@@ -16,17 +16,6 @@ from relook.files.disk import write_whole
 from relook.geometry import Box
 from relook.trace.report import as_png
 
-__all__ = [
-    "FORMATS",
-    "as_markdown",
-    "check_name",
-    "check_replaceable",
-    "exported",
-    "save",
-    "save_with_pictures",
-    "write",
-]
-
 Documents = Sequence[Exportable]
 
 FORMATS: dict[str, Callable[[Documents, Sequence[str]], str | bytes]] = {
@@ -67,7 +56,7 @@ def save(documents: Documents, path: str | os.PathLike[str], skipped: Sequence[s
 
 
 def save_with_pictures(documents: Documents, path: Path, skipped: Sequence[str] = ()) -> None:
-    """Markdown, with each picture and chart as a file in a folder beside it.
+    """Write Markdown, and save each picture and chart as a file in a folder beside it.
 
     A file is named by its content, so it never replaces a different one.
     """

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from relook.document.elements import Cell, Chart, Element, Field, Figure, Picture, Table, Text
 from relook.document.export.exportable import Exportable
-from relook.document.prose import with_whole_paragraphs
+from relook.document.prose import MAX_LEVEL, with_whole_paragraphs
 from relook.geometry import Box
 from relook.text.charsets import without_controls
 
@@ -20,7 +20,6 @@ _SAFE_ADDRESS = re.compile(r"(?:https?://|mailto:)", re.I)
 _STRUCK, _UNSTRUCK = "\ufdd0", "\ufdd1"  # codes that Unicode keeps for a program's own use
 _MARKDOWN_SIGNS = str.maketrans({_STRUCK: "~~", _UNSTRUCK: "~~", "☐": "[ ]", "☑": "[x]"})
 _HTML_SIGNS = str.maketrans({_STRUCK: "<s>", _UNSTRUCK: "</s>"})
-MAX_HEADING_LEVEL = 6
 _PAGE = """<!doctype html>
 <html>
 <head>
@@ -81,8 +80,7 @@ def _with_page_breaks(document: Exportable) -> Iterator[Element | int]:
         # A table's title is usually a separate text, but not when only tables were read.
         if isinstance(element, Table) and element.title and element.title[-20:] not in texts:
             by_page[element.page].append(Text(box=element.box, text=element.title, role="caption"))
-        is_running = isinstance(element, Text) and element.role == "running"
-        if not is_running and not (isinstance(element, Field) and element.is_repeat):
+        if not is_left_out(element):
             by_page[element.page].append(element)
     for page in document.pages:
         if page.warning:
@@ -90,6 +88,11 @@ def _with_page_breaks(document: Exportable) -> Iterator[Element | int]:
         if by_page[page.number] and document.page_count > 1:
             yield page.number
         yield from by_page[page.number]
+
+
+def is_left_out(element: Element) -> bool:
+    """Running text is left out, and so is a field that repeats the words of another element."""
+    return element.role == "running" if isinstance(element, Text) else isinstance(element, Field) and element.is_repeat
 
 
 def _warning(message: str) -> Text:
@@ -109,7 +112,7 @@ def _in_html(text: str) -> str:
 
 
 def _whole(element: Text | Field | Cell) -> str:
-    """Its text with the struck-out words put back, between two marks."""
+    """Return the text with its struck-out words put back, between two marks."""
     text = element.text
     for at, words in reversed(element.struck):
         text = f"{text[:at].rstrip()} {_STRUCK}{words}{_UNSTRUCK} {text[at:]}".strip()
@@ -151,7 +154,7 @@ def markdown_of(element: Element) -> str:
 
 
 def _heading_level(heading: Text) -> int:
-    return min(heading.level or 2, MAX_HEADING_LEVEL)
+    return min(heading.level or 2, MAX_LEVEL)
 
 
 def _linked(escaped: str, element: Text, as_escaped: Callable[[str], str], form: str) -> str:
@@ -181,7 +184,7 @@ def _markdown_table(columns: Sequence[str], body: Iterable[Sequence[str]]) -> st
 def _html(element: Element) -> str:
     match element:
         case Text(role="heading"):
-            return f"<h{_heading_level(element)}>{escape(element.text)}</h{_heading_level(element)}>"
+            return f"<h{_heading_level(element)}>{_in_html(_whole(element))}</h{_heading_level(element)}>"
         case Text(role="code"):
             return f"<pre><code>{escape(element.text)}</code></pre>"
         case Text():

@@ -14,7 +14,7 @@ from relook.document.elements import Chart, Field, Table
 from relook.document.export.exportable import Exportable
 from relook.errors import InputError
 from relook.files.records import inert
-from relook.text.cells import Value, read_column, read_values
+from relook.text.cells import Value, read_column
 from relook.text.charsets import without_controls
 from relook.text.conventions import convention_of
 
@@ -45,11 +45,6 @@ class SheetGrid:
     @property
     def warnings(self) -> list[str]:
         return [f"It may lack rows from page {page}, which was not read." for page in getattr(self.element, "gaps", ())]
-
-    @property
-    def values(self) -> list[list[Value | None]]:
-        data = self.element.data
-        return self.element.values if isinstance(self.element, Table) else read_values(data.rows, data.convention)
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,10 +165,9 @@ def is_signed(path: Path) -> bool:
 
 
 def _notes(grid: SheetGrid) -> str:
-    reasons = dict.fromkeys(value.why_text for row in grid.values for value in row if value and value.why_text)
-    return " ".join(
-        [*grid.warnings, *grid.element.notes, *(f"A cell stays text where {reason}." for reason in reasons)]
-    )
+    reasons = dict.fromkeys(value.why_text for row in grid.element.values for value in row if value)
+    kept_as_text = (f"A cell stays text where {reason}." for reason in reasons if reason)
+    return " ".join([*grid.warnings, *grid.element.notes, *kept_as_text])
 
 
 def _list_sheet(contents: Any, page: Any, about: Iterable[str]) -> int:
@@ -193,7 +187,7 @@ def _put_header(page: Any, names: Iterable[str]) -> None:
 
 
 def _fill(page: Any, grid: SheetGrid) -> None:
-    element, values = grid.element, grid.values
+    element, values = grid.element, grid.element.values
     if isinstance(element, Table):
         for cell in element.cells:
             row, column = cell.row + element.header_rows + 1, cell.column + 1

@@ -47,9 +47,8 @@ def import_suite(
         about = {"version": FORMAT_VERSION, "benchmark": benchmark, "split": source.split, "metric": metric}
         _write(out, found, about)
     except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
-        raise InputError(
-            f"{folder} is not in the published format of {benchmark} ({error!r:.100}). Download it again."
-        ) from None
+        fault = f"{folder} is not in the published format of {benchmark}"
+        raise InputError(f"{fault} ({error!r:.100}). Download it again.") from None
     except OSError as error:
         raise InputError(f"Cannot import into {out}: {error.strerror}. Check {error.filename}.") from None
     return len(found), len(items) - len(found)

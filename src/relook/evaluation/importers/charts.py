@@ -46,16 +46,10 @@ def read_charxiv(source: Download) -> Iterator[SuiteLine]:
     figures = read_json(source.file(f"descriptive_{source.split}.json"))
     for key, row in read_json(source.file(f"reasoning_{source.split}.json")).items():
         if row["answer"] is not None:
-            yield SuiteLine(
-                id=key,
-                image=source.picture(row["figure_id"]),
-                question=f"{row['query']}\n{_instruction(row['inst_category'], str(row['answer']))}",
-                answers=[str(row["answer"])],
-                tags=[
-                    "subplots" if figures[key]["num_subplots"] > 1 else "one_plot",
-                    ANSWER_KINDS[row["inst_category"]],
-                ],
-            )
+            answer, kind, image = str(row["answer"]), row["inst_category"], source.picture(row["figure_id"])
+            question = f"{row['query']}\n{_instruction(kind, answer)}"
+            tags = ["subplots" if figures[key]["num_subplots"] > 1 else "one_plot", ANSWER_KINDS[kind]]
+            yield SuiteLine(id=key, image=image, question=question, answers=[answer], tags=tags)
 
 
 def _instruction(kind: int, answer: str) -> str:

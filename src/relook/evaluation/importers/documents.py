@@ -3,10 +3,9 @@
 import ast
 import hashlib
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from typing import Any
 
-from relook.errors import InputError
+from relook.errors import require
 from relook.evaluation.importers.source import Download, SuiteLine, read_json
 from relook.text.numbers import read_quantity
 
@@ -34,8 +33,7 @@ def read_mmlongbench(source: Download) -> Iterator[SuiteLine]:
 
 
 def read_tatqa(source: Download) -> Iterator[SuiteLine]:
-    if not find_spec("reportlab"):
-        raise InputError("TAT-QA has no pictures, and typesetting them needs reportlab. Run pip install reportlab.")
+    require("TAT-QA has no pictures, and typesetting them", "reportlab")
     for context in read_json(source.file(f"tatqa_dataset_{source.split}.json")):
         if not (asked := [row for row in context["questions"] if "answer" in row]):
             continue
@@ -43,13 +41,9 @@ def read_tatqa(source: Download) -> Iterator[SuiteLine]:
         document = _typeset(context["table"]["table"], paragraphs, source)
         for row in asked:
             items = row["answer"] if isinstance(row["answer"], list) else [row["answer"]]
-            yield SuiteLine(
-                id=row["uid"],
-                image=document,
-                question=row["question"],
-                answers=[" || ".join(_in_scale(str(item), row["scale"]) for item in items)],
-                tags=[row["answer_type"], row["answer_from"]],
-            )
+            answer = " || ".join(_in_scale(str(item), row["scale"]) for item in items)
+            tags = [row["answer_type"], row["answer_from"]]
+            yield SuiteLine(id=row["uid"], image=document, question=row["question"], answers=[answer], tags=tags)
 
 
 def _listed(value: Any) -> list[str]:

@@ -52,13 +52,8 @@ class Download:
     @lazy
     def _pictures(self) -> dict[str, str]:
         walk = os.walk(self.images.resolve(), followlinks=True)
-        paths = (
-            Path(parent, name)
-            for parent, _, names in walk
-            for name in names
-            if name.lower().endswith((*PICTURE_SUFFIXES, ".pdf"))
-        )
-        return {path.stem: str(path) for path in paths}
+        paths = (Path(parent, name) for parent, _, names in walk for name in names)
+        return {path.stem: str(path) for path in paths if path.suffix.lower() in (*PICTURE_SUFFIXES, ".pdf")}
 
 
 def read_json(path: Path) -> Any:

@@ -3,19 +3,17 @@
 import hashlib
 import io
 from collections.abc import Iterator
-from importlib.util import find_spec
 
 from PIL import Image
 
-from relook.errors import InputError
+from relook.errors import require
 from relook.evaluation.importers.source import Download, SuiteLine
 
 ROWS_AT_ONCE = 50
 
 
 def read(source: Download) -> Iterator[SuiteLine]:
-    if not find_spec("pyarrow"):
-        raise InputError("TableVQA-Bench comes as Parquet, which needs pyarrow. Run pip install pyarrow.")
+    require("TableVQA-Bench comes as Parquet, which", "pyarrow")
     from pyarrow.parquet import ParquetFile
 
     pattern = f"{source.split}-*.parquet"
@@ -29,10 +27,8 @@ def read(source: Download) -> Iterator[SuiteLine]:
                 answer = " || ".join(item.replace(r"\n", " ").replace(r"\p", "|") for item in truth.split("|"))
             id += f"-{len(seen)}" if id in seen else ""
             seen.add(id)
-            image = _saved(row["image"]["bytes"], source)
-            yield SuiteLine(
-                id=id, image=image, question=question, answers=[answer], table=row.get("text_markdown_table")
-            )
+            image, table = _saved(row["image"]["bytes"], source), row.get("text_markdown_table")
+            yield SuiteLine(id=id, image=image, question=question, answers=[answer], table=table)
 
 
 def _saved(picture: bytes, source: Download) -> str:

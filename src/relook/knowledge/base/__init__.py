@@ -2,14 +2,18 @@
 
 import hashlib
 import os
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from PIL.Image import Image
 
-from relook.knowledge.base.contents import describe
-from relook.knowledge.base.store import Store
+from relook.knowledge.base.store import Store, one_of
+from relook.knowledge.facts import facts_in
 from relook.knowledge.results import Match, Passage
+
+KINDS = {"product": "products", "entity": "entities", "document": "documents"}
+ROWS_SAMPLED, TITLES_SHOWN, FIELDS_SHOWN, MAX_TITLE_LENGTH = 100, 8, 12, 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,25 +31,34 @@ class KnowledgeBase:
         """Changes whenever an entry does, whatever the order in which they are stored."""
         total = 0
         with self.store.reading():
-            for row in self.store.passages.stream("place = 0", ["id", "digest"]):
+            for row in self.store.entries(["id", "digest"]):
                 total ^= int.from_bytes(hashlib.sha256(f"{row['id']} {row['digest']}".encode()).digest())
         return f"{total:064x}"
 
     def contents(self) -> str:
+        """Say in a few lines what it holds, for a planner."""
         with self.store.reading():
-            return describe(self.store)
+            return " ".join(filter(None, map(self._contents_of, KINDS)))
 
     def search(self, query: str, limit: int = 5, *, about: str | None = None) -> list[Passage]:
-        from relook.knowledge.base.text_search import search_text
+        from relook.knowledge.base.search import search_text
 
         with self.store.reading():
             return search_text(self.store, query, limit, about)
 
     def match(self, picture: Image, limit: int = 5) -> list[Match]:
-        from relook.knowledge.base.picture_search import match_picture
+        from relook.knowledge.base.search import match_picture
 
         with self.store.reading():
             return match_picture(self.store, picture, limit)
+
+    def _contents_of(self, kind: str) -> str:
+        rows = self.store.passages.rows(where := one_of("kind", [kind]), ["title", "text"], ROWS_SAMPLED)
+        titles = list(dict.fromkeys(row["title"][:MAX_TITLE_LENGTH] for row in rows))[:TITLES_SHOWN]
+        labels = Counter(fact.label for row in rows for fact in facts_in(row["text"]))
+        fields = ", ".join(label for label, _ in labels.most_common(FIELDS_SHOWN))
+        about = f"{KINDS[kind]}: {self.store.passages.count(f'{where} AND place = 0')}, such as {'; '.join(titles)}."
+        return about + (f" Fields: {fields}." if fields else "") if rows else ""
 
 
 def open_base(folder: str | os.PathLike[str]) -> KnowledgeBase:

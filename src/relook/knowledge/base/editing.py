@@ -4,9 +4,8 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from PIL.Image import Image
@@ -37,43 +36,32 @@ class AddCounts:
     skipped: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
-    id: str
-    title: str
-    kind: str
-    pictures: int
-    origin: str
-
-
 def add_sources(
     folder: Path,
     sources: Sequence[Path],
-    *,
     text_only: bool = False,
     on_progress: Callable[[AddCounts], None] = lambda _: None,
     on_skip: Callable[[Skipped], None] = lambda _: None,
 ) -> AddCounts:
     """Entries that are there already, unchanged, cost nothing; so a run that was killed is finished by repeating it."""
     streams = [read_entries(source) for source in sources]  # a missing source is refused before anything is made
-    with Store.writing(folder, create=True) as store, closing(Freshness(store)) as freshness:
-        adder = _Adder(store, freshness, text_only, on_skip)
+    with Store.writing(folder, create=True) as store:
+        adder = _Adder(store, freshness := Freshness(store), text_only, on_skip)
         for number, batch in enumerate(adder.batches(freshness.latest(chain(*streams))), 1):
             adder.write(batch)
             on_progress(adder.tally)
             if number % BATCHES_BETWEEN_TIDYING == 0:
-                _tidy(store)
+                store.tidy()
         store.erase(stale := freshness.stale(sources))
         adder.tally.removed = len(stale)
-        _tidy(store)
+        store.tidy()
         return adder.tally
 
 
-def list_entries(folder: Path) -> Iterator[Listing]:
+def list_entries(folder: Path) -> Iterator[Row]:
     store = Store.open(folder)
     with store.reading():
-        for row in store.passages.stream("place = 0", ["id", "title", "kind", "pictures", "origin"]):
-            yield Listing(**row)
+        yield from store.entries(["id", "title", "kind", "pictures", "origin"])
 
 
 def remove_entries(folder: Path, names: Sequence[str]) -> int:
@@ -94,14 +82,9 @@ def _named(store: Store, name: str) -> list[str]:
         inside = one_of(f"substr(origin, 1, {len(str(path.resolve())) + 1})", [str(path.resolve() / "_")[:-1]])
         filters.append(f"({one_of('origin', origins)} OR {inside})")
     for where in filters:
-        if rows := store.passages.rows(f"place = 0 AND {where}", ["id"]):
-            return [row["id"] for row in rows]
+        if ids := [row["id"] for row in store.entries(["id"], where)]:
+            return ids
     raise InputError(f"No entry of {store.folder} has the id, title or source '{name}'. relook kb list shows them.")
-
-
-def _tidy(store: Store) -> None:
-    store.passages.tidy()
-    store.looks.tidy()
 
 
 @dataclass(slots=True)
@@ -133,8 +116,7 @@ class _Adder:
 
     def write(self, batch: Sequence[KnowledgeEntry]) -> None:
         wanted = one_of("id", (id for entry in batch for id in (entry.id, _own_id(entry))))
-        rows = self.store.passages.rows(f"place = 0 AND {wanted}", ["id", "title", "origin", "digest", "pictures"])
-        held = {row["id"]: row for row in rows}
+        held = {row["id"]: row for row in self.store.entries(["id", "title", "origin", "digest", "pictures"], wanted)}
         batch = [replace(entry, id=_own_id(entry)) if self._is_taken(entry, held) else entry for entry in batch]
         fresh = [entry for entry in batch if entry.id not in held or self._has_changed(entry, held[entry.id])]
         if fresh:
@@ -163,12 +145,9 @@ class _Adder:
         if _own_id(entry) in held:
             return True
         other = held.get(entry.id)
-        if (
-            other is None
-            or entry.id.startswith(entry.origin)
-            or other["origin"] == entry.origin
-            or other["origin"] in self.freshness.replaced
-        ):
+        if other is None or entry.id.startswith(entry.origin):
+            return False
+        if other["origin"] == entry.origin or other["origin"] in self.freshness.replaced:
             return False
         return entry.id.isdecimal() or bool(other["title"] != entry.title)
 
@@ -177,11 +156,9 @@ class _Adder:
         if not self.text_only:
             return entries
         renamed = [entry.id for entry in entries if entry.id in held and held[entry.id]["title"] != entry.title]
-        earlier = f"place = 0 AND {one_of('origin', self.freshness.replaced)}"
+        earlier = one_of("origin", self.freshness.replaced)
         titled = one_of("title", (entry.title for entry in entries if entry.id not in held))
-        succeeded = {
-            row["id"]: row["title"] for row in self.store.passages.rows(f"{earlier} AND {titled}", ["id", "title"])
-        }
+        succeeded = {row["id"]: row["title"] for row in self.store.entries(["id", "title"], f"{earlier} AND {titled}")}
         had_looks = {row["id"] for row in self.store.looks.rows(one_of("id", [*renamed, *succeeded]), ["id"])}
         titles = {title for id, title in succeeded.items() if id in had_looks}
         return [entry for entry in entries if entry.id in had_looks or entry.title in titles]
@@ -200,9 +177,8 @@ class _Adder:
                 for text in split_passages(section) or [""]
             ]
             for place, (title, key, text) in enumerate(parts):
-                rows.append(
-                    {**shared, "title": title, "key": key, "place": place, "text": text, "words": f"{title}: {text}"}
-                )
+                words = f"{title}: {text}"
+                rows.append({**shared, "title": title, "key": key, "place": place, "text": text, "words": words})
         vectors = embed([row["words"] for row in rows])
         return [{**row, "vector": vector} for row, vector in zip(rows, vectors, strict=True)]
 
@@ -210,9 +186,8 @@ class _Adder:
         from relook.models.local.likeness import matcher
 
         # The pages of one document share a title, which is matched once.
-        named = [
-            e for n, e in enumerate(entries) if not (n and e.kind == "document" and e.title == entries[n - 1].title)
-        ]
+        later = [e for before, e in pairwise(entries) if e.kind != "document" or e.title != before.title]
+        named = [*entries[:1], *later]
         vectors = matcher().names([entry.title for entry in named])
         rows = [{"id": e.id, "kind": "name", "place": 0, "vector": v} for e, v in zip(named, vectors, strict=True)]
         pictures = self._pictures(entries)
@@ -250,9 +225,8 @@ def _own_id(entry: KnowledgeEntry) -> str:
 
 def _digest(entry: KnowledgeEntry, text_only: bool) -> str:
     stamps = None if text_only else [_stamp(path) for path in entry.pictures]
-    return hashlib.sha256(
-        json.dumps([entry.title, entry.text, entry.url, entry.kind, entry.origin, stamps, *entry.headings]).encode()
-    ).hexdigest()
+    content = [entry.title, entry.text, entry.url, entry.kind, entry.origin, stamps, *entry.headings]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
 def _stamp(path: Path | bytes) -> tuple[str, int, int] | str | None:

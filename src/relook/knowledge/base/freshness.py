@@ -9,7 +9,7 @@ from pathlib import Path
 
 from relook.knowledge.base.store import Store, one_of
 from relook.knowledge.sources import KnowledgeEntry, Skipped, listings, read_entries
-from relook.knowledge.sources.counter import KeyCounter
+from relook.knowledge.sources.entry import KeyCounter
 
 # What a browser, a file manager or an exporting program adds to a name: "(1)", "- Copy", "2024-05-01 0930".
 _STAMP = re.compile(r"\(\d+\)|[ _-]copy(?: \d+)?$|(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d[\dtz _.:-]*")
@@ -25,22 +25,17 @@ class Freshness:
     replaced: set[str] = field(default_factory=set)
     """The origins of which it has read a later export."""
 
-    def close(self) -> None:
-        self.kept.close()
-
     def latest(self, stream: Iterable[KnowledgeEntry | Skipped]) -> Iterator[KnowledgeEntry | Skipped]:
         """The stream, less any catalogue of which there is a later export."""
         catalogues, outdated = defaultdict[str, set[Path]](set), set[str]()
-        for origin in {row["origin"] for row in self.store.passages.stream("place = 0", ["origin"])}:
+        for origin in {row["origin"] for row in self.store.entries(["origin"])}:
             if is_catalogue(path := Path(origin)):
                 catalogues[plain_file_name(path)].add(path)
         for item in stream:
             if isinstance(item, KnowledgeEntry) and item.origin not in self.read and item.origin not in outdated:
                 path = Path(item.origin)
                 namesakes = catalogues[plain_file_name(path)] if is_catalogue(path) else set()
-                others = [
-                    other for other in namesakes if may_be_one_catalogue(path, other) and self._agree(path, other)
-                ]
+                others = [old for old in namesakes if may_be_one_catalogue(path, old) and self._agree(path, old)]
                 if later := next((other for other in others if _changed(other) > _changed(path)), None):
                     outdated.add(item.origin)
                     yield Skipped(item.origin, f"{later.name} is a later export of it.")
@@ -61,25 +56,20 @@ class Freshness:
         def has_gone(origin: str) -> bool:
             return any(map(Path(origin).is_relative_to, folders)) and not Path(origin).exists()
 
-        return [
-            row["id"]
-            for row in self.store.passages.stream("place = 0", ["id", "origin"])
-            if (origin := row["origin"]) in self.replaced
-            or (not self.kept.count(row["id"]) if origin in self.read else has_gone(origin))
-        ]
+        def is_stale(id: str, origin: str) -> bool:
+            return origin in self.replaced or (not self.kept.count(id) if origin in self.read else has_gone(origin))
+
+        return [row["id"] for row in self.store.entries(["id", "origin"]) if is_stale(**row)]
 
     def _agree(self, new: Path, old: Path) -> bool:
         """Whether most of the old one's entries are in the new one."""
-        titles = _titles(new)
-        stored = self.store.passages.stream(f"place = 0 AND {one_of('origin', [str(old)])}", ["title"])
-        earlier = {row["title"] for row in stored} or _titles(old)
-        return 2 * len(titles & earlier) > len(earlier)
+        earlier = {row["title"] for row in self.store.entries(["title"], one_of("origin", [str(old)]))} or _titles(old)
+        return 2 * len(_titles(new) & earlier) > len(earlier)
 
 
 def _titles(path: Path) -> set[str]:
-    return (
-        {entry.title for entry in read_entries(path) if isinstance(entry, KnowledgeEntry)} if path.exists() else set()
-    )
+    found = read_entries(path) if path.exists() else ()
+    return {entry.title for entry in found if isinstance(entry, KnowledgeEntry)}
 
 
 def _changed(path: Path) -> int:

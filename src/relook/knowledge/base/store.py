@@ -5,6 +5,7 @@ Every write is one transaction, and passages are written last, so an entry is th
 """
 
 import hashlib
+import json
 import os
 import re
 import time
@@ -12,12 +13,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from relook.errors import InputError, RelookError
-from relook.knowledge.base import manifest
+from filelock import FileLock, Timeout
+
+from relook.errors import InputError, RelookError, reason_of
+from relook.files.disk import write_json
+from relook.models.catalogue import MATCHER, TEXT_EMBEDDER
 from relook.models.names import require_local
 
 TEXT_DIMENSIONS, PICTURE_DIMENSIONS = 384, 768
@@ -33,6 +36,11 @@ LOCK_FILE, PICTURES_FOLDER = ".lock", "pictures"
 _WORD_INDEX: dict[str, Any] = {"stem": True, "remove_stop_words": True, "memory_limit": 128, "num_workers": 1}
 
 Row = dict[str, Any]
+
+# It makes a folder a knowledge base, and says how its vectors were made.
+MANIFEST = "relook-kb.json"
+FORMAT_VERSION = 1
+MODELS = {"text_model": TEXT_EMBEDDER.source, "picture_model": MATCHER.source}
 
 
 def one_of(column: str, values: Iterable[str]) -> str:
@@ -53,18 +61,11 @@ def _quoted(value: str) -> str:
 class LanceTable:
     lance: Any
 
-    def __len__(self) -> int:
-        return int(self.lance.count_rows())
-
-    def count(self, where: str) -> int:
+    def count(self, where: str | None = None) -> int:
         return int(self.lance.count_rows(where))
 
     def rows(self, where: str, columns: Sequence[str], limit: int | None = None) -> list[Row]:
         return list(self.lance.search().where(where).select(list(columns)).limit(limit).to_list())
-
-    def stream(self, where: str, columns: Sequence[str]) -> Iterator[Row]:
-        for batch in self.lance.search().where(where).select(list(columns)).limit(None).to_batches():
-            yield from batch.to_pylist()
 
     def nearest(self, vector: Any, columns: Sequence[str], limit: int, where: str | None = None) -> list[Row]:
         """Each row gains `_distance`: 1 less the cosine."""
@@ -75,9 +76,8 @@ class LanceTable:
     def with_words(self, text: str, columns: Sequence[str], limit: int, where: str | None = None) -> list[Row]:
         # Bare words, since quotation marks would ask for a phrase search.
         words = " ".join(re.findall(r"[\w.'-]+", text)) or "_"
-        query = (
-            self.lance.search(words, query_type="fts", fts_columns="words").select([*columns, "_score"]).limit(limit)
-        )
+        query = self.lance.search(words, query_type="fts", fts_columns="words")
+        query = query.select([*columns, "_score"]).limit(limit)
         return list((query.where(where, prefilter=True) if where else query).to_list())
 
     def replace(self, ids: Sequence[str], rows: Sequence[Row]) -> None:
@@ -116,10 +116,9 @@ class LanceTable:
 
         self.lance.optimize(cleanup_older_than=KEEP_OLD_FILES)
         # The index is named for the size that its partitions were cut for, and cut again once the table has doubled.
-        cut_for = {
-            index.name: int(index.name[7:]) for index in self.lance.list_indices() if index.name[:7] == "vector_"
-        }
-        if (size := len(self)) >= max(MIN_ROWS_TO_INDEX, 2 * max(cut_for.values(), default=0)):
+        names = (index.name for index in self.lance.list_indices())
+        cut_for = {name: int(name.removeprefix("vector_")) for name in names if name.startswith("vector_")}
+        if (size := self.count()) >= max(MIN_ROWS_TO_INDEX, 2 * max(cut_for.values(), default=0)):
             for name in cut_for:
                 self.lance.drop_index(name)
             config = IvfSq("cosine", num_partitions=max(size // ROWS_A_PARTITION, 1), sample_rate=64, max_iterations=20)
@@ -135,7 +134,7 @@ class Store:
     @classmethod
     def open(cls, folder: Path) -> "Store":
         folder = Path(os.path.expanduser(folder))  # noqa: PTH111 (pathlib's raises on an unknown user)
-        manifest.check_manifest(folder)
+        _check_manifest(folder)
         with _explained(folder, "read"):
             database = _connect(folder)
             return cls(folder, LanceTable(database.open_table("passages")), LanceTable(database.open_table("looks")))
@@ -145,23 +144,27 @@ class Store:
     def writing(cls, folder: Path, *, create: bool) -> Iterator["Store"]:
         """One writer at a time. The lock goes with its process, however that ends."""
         folder = Path(os.path.expanduser(folder))  # noqa: PTH111
-        _require_extra()
-        from filelock import FileLock, Timeout
-
+        require_local("A knowledge base", "lancedb")
         with _explained(folder, "written"):
-            if not create or (folder / manifest.FILE).exists():
-                manifest.check_manifest(folder)
+            if not create or (folder / MANIFEST).exists():
+                _check_manifest(folder)
             elif folder.is_file() or (folder.is_dir() and not (folder / LOCK_FILE).exists() and any(folder.iterdir())):
                 raise InputError(f"{folder} holds other files. Name a new folder for the base, and then the sources.")
             folder.mkdir(parents=True, exist_ok=True)
             try:
                 with FileLock(folder / LOCK_FILE, timeout=0):
-                    if not (folder / manifest.FILE).exists():
+                    if not (folder / MANIFEST).exists():
                         _create_tables(folder)
-                        manifest.write_manifest(folder)
+                        write_json(folder / MANIFEST, {"version": FORMAT_VERSION, **MODELS})
                     yield cls.open(folder)
             except Timeout:
                 raise InputError(f"Another relook is changing {folder}. Wait for it to finish.") from None
+
+    def entries(self, columns: Sequence[str], where: str = "true") -> Iterator[Row]:
+        """Stream the first passage of each entry that fits the filter."""
+        query = self.passages.lance.search().where(f"place = 0 AND {where}").select(list(columns)).limit(None)
+        for batch in query.to_batches():
+            yield from batch.to_pylist()
 
     def picture_of(self, id: str) -> Path:
         """Where the small copy of an entry's first picture is, if it has one."""
@@ -178,6 +181,10 @@ class Store:
         self.passages.purge()
         self.looks.purge()
 
+    def tidy(self) -> None:
+        self.passages.tidy()
+        self.looks.tidy()
+
     def reading(self) -> Any:
         return _explained(self.folder, "read")
 
@@ -187,21 +194,12 @@ def _explained(folder: Path, done: str) -> Iterator[None]:
     try:
         yield
     except (OSError, RuntimeError, ValueError) as error:  # LanceDB raises all three
-        cause = " ".join(str(getattr(error, "strerror", None) or error).split())[:200]
-        raise RelookError(
-            f"The knowledge base {folder} could not be {done} ({cause}). Check the disk and the folder's "
-            "permissions; if it is damaged, add the sources to a new folder."
-        ) from error
-
-
-def _require_extra() -> None:
-    require_local("A knowledge base")
-    if not find_spec("lancedb"):
-        raise InputError('A knowledge base needs lancedb. Run pip install ".[local]" in the relook checkout.')
+        fix = "Check the disk and the folder's permissions; if it is damaged, add the sources to a new folder."
+        raise RelookError(f"The knowledge base {folder} could not be {done} ({reason_of(error)}). {fix}") from error
 
 
 def _connect(folder: Path) -> Any:
-    _require_extra()
+    require_local("A knowledge base", "lancedb")
     os.environ.setdefault("LANCEDB_LOG", "error")
     import lancedb
 
@@ -215,9 +213,8 @@ def _create_tables(folder: Path) -> None:
     from lancedb.index import FTS, BTree
 
     def create(name: str, texts: str, numbers: str, dimensions: int) -> Any:
-        fields = [(column, pa.string()) for column in texts.split()] + [
-            (column, pa.int32()) for column in numbers.split()
-        ]
+        fields = [(column, pa.string()) for column in texts.split()]
+        fields += [(column, pa.int32()) for column in numbers.split()]
         schema = pa.schema([*fields, ("vector", pa.list_(pa.float32(), dimensions))])
         table = database.create_table(name, schema=schema, mode="overwrite")
         table.create_index("id", config=BTree())
@@ -227,3 +224,21 @@ def _create_tables(folder: Path) -> None:
     passages = create("passages", "id title key url kind origin digest text words", "place pictures", TEXT_DIMENSIONS)
     passages.create_index("key", config=BTree())
     passages.create_index("words", config=FTS(**_WORD_INDEX))
+
+
+def _check_manifest(folder: Path) -> None:
+    path = folder / MANIFEST
+    try:
+        manifest = json.loads(path.read_bytes())
+        version = manifest["version"]
+    except (FileNotFoundError, NotADirectoryError):
+        state = "is not a knowledge base" if folder.exists() else "does not exist"
+        raise InputError(f"{folder} {state}. Make one with: relook kb add NEW_FOLDER SOURCE...") from None
+    except (OSError, ValueError, KeyError, TypeError):
+        raise InputError(f"{path} cannot be read. Restore it, or add the sources to a new folder.") from None
+    if version != FORMAT_VERSION:
+        raise InputError(f"{folder} has format version {version}, and this relook reads {FORMAT_VERSION}. Upgrade it.")
+    for key, model in MODELS.items():
+        if manifest.get(key) != model:
+            clash = f"{folder} was embedded with {manifest.get(key)}, and this relook uses {model}"
+            raise InputError(f"{clash}, so their vectors cannot be compared. Add the sources to a new folder.")

@@ -1,23 +1,21 @@
-"""Read JSONL, CSV and Excel files, an entry a record."""
+"""Read JSONL, CSV and Excel files, an entry a record. The names of the columns tell which holds what."""
 
 import os
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from relook.errors import InputError
 from relook.files import workbooks
 from relook.files.paths import is_url
 from relook.files.raster import check_picture
-from relook.files.records import csv_records, grid_records, json_records
+from relook.files.records import csv_records, grid_records, json_records, plain_name
 from relook.files.urls import without_secrets
 from relook.knowledge.markup import fact_line, read_html
-from relook.knowledge.sources.columns import KNOWN_NAMES, Columns, csv_columns, json_columns
-from relook.knowledge.sources.counter import KeyCounter
-from relook.knowledge.sources.entry import KnowledgeEntry, Skipped
+from relook.knowledge.sources.entry import KeyCounter, KnowledgeEntry, Skipped
 from relook.text.numbers import parse_quantity
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -32,11 +30,39 @@ _TOTAL = re.compile(
 )
 _TAG = re.compile(r"</(?:p|div|li|span|b|strong|em)>|<br ?/?>", re.IGNORECASE)
 
+# The names of columns. Each list is in order of preference.
+_TITLES = (
+    "title,product name,product title,item name,name,common name,product,item,label,entity,"
+    "titel,produktname,bezeichnung,produkt,titre,nom,produit,título,nombre,producto,nome,naam"
+).split(",")
+_IDS = ["id", "sku", "product id", "item id", "variant sku", "item number", "article number", "code"]
+_IDS += ["ean", "upc", "gtin", "isbn", "barcode", "handle"]
+_TEXTS = "text,description,body html,body,content,summary,beschreibung,descripción".split(",")
+_URLS = "url,link,product url,product link,page url,permalink,website,source url".split(",")
+_PICTURE = re.compile(
+    r"((main|additional|product|variant) )?(image|picture|photo|img|thumbnail|bild|foto|imagen)s?"
+    r"( ?(url|link|src|path|file|name|filename)s?)?( ?\d+)?|file ?name"
+)
+_GOODS = frozenset("price sku brand ean upc gtin asin product stock msrp preis prix precio prezzo prijs".split())
+
+KNOWN_NAMES = frozenset((*_TITLES, *_IDS, *_TEXTS, *_URLS, *_GOODS, "image", "images", "picture", "photo"))
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    id: str | None
+    title: str | None
+    text: str | None
+    url: str | None
+    pictures: tuple[str, ...]
+    facts: tuple[str, ...]
+    lists_goods: bool = False
+
 
 @dataclass(frozen=True, slots=True)
 class ListingRow:
     where: str
-    fields: dict[str, object]
+    fields: Mapping[str, object]
     columns: Columns
     pictures: Sequence[bytes] = ()
     """Those that are inside the file."""
@@ -51,9 +77,9 @@ def read_listing(path: Path) -> Iterator[KnowledgeEntry | Skipped]:
 
 
 def entries_of(rows: Iterable[ListingRow | Skipped], path: Path) -> Iterator[KnowledgeEntry | Skipped]:
-    with closing(KeyCounter()) as ids:
-        for row in rows:
-            yield from [row] if isinstance(row, Skipped) else _read_row(row, path, ids)
+    ids = KeyCounter()
+    for row in rows:
+        yield from [row] if isinstance(row, Skipped) else _read_row(row, path, ids)
 
 
 def listed_pictures(path: Path) -> Iterator[Path]:
@@ -118,23 +144,17 @@ def _read_row(row: ListingRow, path: Path, ids: KeyCounter) -> Iterator[Knowledg
     for picture in _picture_names(row):
         try:
             if is_url(picture):
-                raise InputError(
-                    f"{without_secrets(picture)} is not downloaded. Save it by the file, and give its path."
-                )
+                shown = without_secrets(picture)
+                raise InputError(f"{shown} is not downloaded. Save it by the file, and give its path.")
             check_picture(located := _locate(picture, path.parent))
             pictures.append(located)
         except InputError as error:
             yield Skipped(row.where, f"The entry is kept without a picture: {error}")
     facts = (fact_line(_label(column), value) for column in columns.facts if (value := row.text(column)))
-    yield KnowledgeEntry(
-        id=name if times == 1 else f"{name}#{times}",
-        title=title,
-        text="\n".join(filter(None, [read_html(prose).text if _TAG.search(prose) else prose, *facts])),
-        url=row.text(columns.url) or row.url,
-        pictures=tuple(dict.fromkeys(pictures)),
-        kind="product" if columns.lists_goods else "entity",
-        origin=str(path),
-    )
+    id = name if times == 1 else f"{name}#{times}"
+    text = "\n".join(filter(None, [read_html(prose).text if _TAG.search(prose) else prose, *facts]))
+    url, kept = row.text(columns.url) or row.url, tuple(dict.fromkeys(pictures))
+    yield KnowledgeEntry(id, title, text, url, "product" if columns.lists_goods else "entity", str(path), pictures=kept)
 
 
 def _picture_names(row: ListingRow) -> Iterator[str]:
@@ -164,3 +184,38 @@ def _as_text(value: object, depth: int = 5) -> str:
         case dict() if depth:
             return ", ".join(f"{_as_text(name)} {_as_text(item, depth - 1)}" for name, item in value.items())
     return ""
+
+
+@lru_cache(64)
+def json_columns(names: tuple[str, ...]) -> Columns:
+    return _assign(names, _first(names, ["id"]), _first(names, _TITLES))
+
+
+def csv_columns(names: Sequence[str]) -> Columns:
+    """Without a familiar name for the title, it is a leading column that has no other job, or else the id."""
+    key = _first(names, _IDS)
+    spare = [name for name in _assign(names, key, None).facts if name != key and not re.match(r"Column \d", name)]
+    named = [name for name in spare if plain_name(name).endswith((" name", " title"))]
+    leading = [name for name in spare if name in names[:2] and _GOODS.isdisjoint(plain_name(name).split())]
+    title = _first(names, _TITLES) or next(iter(named + leading), key)
+    words = {word for name in names for word in plain_name(name).split()}
+    return replace(_assign(names, key, title), lists_goods=not _GOODS.isdisjoint(words))
+
+
+def is_a_catalogue(names: Sequence[str]) -> bool:
+    """Whether a table with this header lists things, each with a name or a key, and not numbers such as a report's."""
+    columns, is_named = csv_columns(names), _first(names, _TITLES) or _first(names, _IDS)
+    return bool(is_named and (columns.id or columns.lists_goods or columns.pictures))
+
+
+def _assign(names: Sequence[str], key: str | None, title: str | None) -> Columns:
+    text, url = _first(names, _TEXTS), _first(names, _URLS)
+    pictures = tuple(name for name in names if _PICTURE.fullmatch(plain_name(name)))
+    # People ask for a product's SKU or ISBN, but not for a row's id.
+    facts = tuple(name for name in names if name not in (title, text, url, *pictures) and plain_name(name) != "id")
+    return Columns(key, title, text, url, pictures, facts)
+
+
+def _first(names: Sequence[str], wanted: Sequence[str]) -> str | None:
+    spelled = {plain_name(name): name for name in reversed(names)}
+    return next((spelled[name] for name in wanted if name in spelled), None)

@@ -12,10 +12,9 @@ from relook.files.cache import keeping_nothing
 from relook.files.records import distinct_names
 from relook.geometry import Box
 from relook.knowledge.markup import fact_line
-from relook.knowledge.sources.columns import csv_columns, is_a_catalogue
 from relook.knowledge.sources.documents import file_title
 from relook.knowledge.sources.entry import KnowledgeEntry, Skipped
-from relook.knowledge.sources.listings import ListingRow, entries_of
+from relook.knowledge.sources.listings import ListingRow, csv_columns, entries_of, is_a_catalogue
 from relook.readers.source import open_document
 
 # A cell whose pixels vary less than this is empty.
@@ -36,15 +35,10 @@ def read_paged(path: Path) -> Iterator[KnowledgeEntry | Skipped]:
     yield from entries_of(rows, path)
     for (page, elements), text in zip(pages, texts, strict=True):
         if text:
-            yield KnowledgeEntry(
-                id=f"{path}#page={page.number}",
-                title=f"{file_title(path)}, page {page.number}",
-                text=text,
-                headings=tuple(each.text for each in elements if isinstance(each, Text) and each.role == "heading"),
-                url=f"{path.as_uri()}#page={page.number}",
-                kind="document",
-                origin=str(path),
-            )
+            anchor, title = f"#page={page.number}", f"{file_title(path)}, page {page.number}"
+            headings = tuple(each.text for each in elements if isinstance(each, Text) and each.role == "heading")
+            id, url = f"{path}{anchor}", f"{path.as_uri()}{anchor}"
+            yield KnowledgeEntry(id, title, text, url, "document", origin=str(path), headings=headings)
         elif not any(map(_lists_things, elements)):
             yield Skipped(f"{path}, page {page.number}", page.warning or "It holds no text.")
 
@@ -64,9 +58,8 @@ def _text(element: Element, page: int) -> str:
     data = (element.on_page(page) if isinstance(element, Table) else element).data
     pairs = ([(name, cell) for name, cell in zip(data.columns, row, strict=True) if cell] for row in data.rows)
     lines = ["; ".join(f"{name}: {cell}" if name else cell for name, cell in row) for row in pairs if row]
-    return "\n".join(
-        filter(None, [element.title, element.unit, *(fact_line("", line) for line in lines), *element.notes])
-    )
+    sentences = (fact_line("", line) for line in lines)
+    return "\n".join(filter(None, [element.title, element.unit, *sentences, *element.notes]))
 
 
 def _catalogue_rows(document: Document, page: int, elements: list[Element], path: Path) -> Iterator[ListingRow]:
@@ -82,9 +75,7 @@ def _catalogue_rows(document: Document, page: int, elements: list[Element], path
                 for name, column in zip(names, part.columns, strict=True)
                 if name in columns.pictures
             ]
-            fields: dict[str, object] = {
-                n: cell for n, cell in zip(names, cells, strict=True) if n not in columns.pictures
-            }
+            fields = {name: cell for name, cell in zip(names, cells, strict=True) if name not in columns.pictures}
             crops = [crop for box in boxes if (crop := _cropped(document, page, box))]
             yield ListingRow(f"{path}, page {page}", fields, columns, crops, f"{path.as_uri()}#page={page}")
 

@@ -8,14 +8,15 @@ from typing import Literal
 from urllib.parse import unquote
 
 from PIL.Image import Image
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from relook.files.paths import is_url
+from relook.files.raster import as_shown
 from relook.files.transfer import Deadline
 from relook.knowledge.markup import read_html
 from relook.knowledge.results import Match, Passage
-from relook.knowledge.sources.names import name_in
+from relook.knowledge.sources.pictures import name_in
 from relook.knowledge.web.service import Fault, JsonService
 
 # Google advises 640 by 480 or more, and this stays far below its limit of 10 MB a request.
@@ -31,45 +32,33 @@ PARTIAL_SCORE = 0.6
 SIMILAR_SCORE = 0.3
 
 
-class _Shape(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel)
+class _Found(BaseModel, alias_generator=to_camel):
+    """An entity, a label, a picture or a page."""
 
-
-class _Entity(_Shape):
     entity_id: str = ""
     description: str = ""
     score: float = 0
-
-
-class _Label(_Shape):
     label: str = ""
-
-
-class _Picture(_Shape):
-    url: str = ""
-
-
-class _Page(_Shape):
     url: str = ""
     page_title: str = ""
-    full_matching_images: list[_Picture] = []
+    full_matching_images: list[object] = []
 
 
-class _Detection(_Shape):
-    web_entities: list[_Entity] = []
-    best_guess_labels: list[_Label] = []
-    pages_with_matching_images: list[_Page] = []
-    full_matching_images: list[_Picture] = []
-    partial_matching_images: list[_Picture] = []
-    visually_similar_images: list[_Picture] = []
+class _Detection(BaseModel, alias_generator=to_camel):
+    web_entities: list[_Found] = []
+    best_guess_labels: list[_Found] = []
+    pages_with_matching_images: list[_Found] = []
+    full_matching_images: list[_Found] = []
+    partial_matching_images: list[_Found] = []
+    visually_similar_images: list[_Found] = []
 
 
-class _Response(_Shape):
+class _Response(BaseModel, alias_generator=to_camel):
     web_detection: _Detection = _Detection()
     error: Fault | None = None
 
 
-class _Reply(_Shape):
+class _Reply(BaseModel):
     responses: list[_Response]
 
 
@@ -87,8 +76,11 @@ class GoogleVision:
     def match(self, picture: Image, limit: int = 5) -> list[Match]:
         if limit < 1:
             return []
+        small, file = as_shown(picture, "The picture"), io.BytesIO()
+        small.thumbnail((MAX_SIDE_PIXELS, MAX_SIDE_PIXELS))
+        small.save(file, "JPEG", quality=JPEG_QUALITY)
         request = {
-            "image": {"content": _encoded(picture)},
+            "image": {"content": base64.b64encode(file.getvalue()).decode()},
             "features": [{"type": "WEB_DETECTION", "maxResults": max(limit, MIN_RESULTS)}],
         }
         response = next(iter(self._service.post(_Reply, {"requests": [request]}, Deadline()).responses), _Response())
@@ -99,14 +91,6 @@ class GoogleVision:
             if match.passage.title and len(kept := kinds.setdefault(match.kind, {})) < limit:
                 kept.setdefault(match.passage.title.casefold(), match)
         return sorted((match for kept in kinds.values() for match in kept.values()), key=lambda match: -match.score)
-
-
-def _encoded(picture: Image) -> str:
-    small, file = picture.convert("RGB"), io.BytesIO()
-    small.info = {}
-    small.thumbnail((MAX_SIDE_PIXELS, MAX_SIDE_PIXELS))
-    small.save(file, "JPEG", quality=JPEG_QUALITY)
-    return base64.b64encode(file.getvalue()).decode()
 
 
 def _matches(found: _Detection) -> Iterator[Match]:

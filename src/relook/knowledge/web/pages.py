@@ -1,13 +1,14 @@
-"""Fetch a page or a file whose address cannot be trusted."""
+"""Fetch a page or a file whose address cannot be trusted, and keep away from private networks."""
 
+import socket
 from contextlib import suppress
+from ipaddress import IPv6Address, ip_address, ip_network
 
 import httpx2
 
 from relook.errors import InputError
 from relook.files.transfer import FAILURES, Deadline, Reply, send
 from relook.knowledge.markup import decode_html, read_web_page
-from relook.knowledge.web.addresses import public_addresses
 
 PAGE_SECONDS = 8.0
 MAX_PAGE_BYTES = 2 * 1024 * 1024
@@ -15,6 +16,14 @@ MAX_PAGE_CHARACTERS = 300_000
 MAX_REDIRECTS = 5
 
 _REDIRECTS = (301, 302, 303, 307, 308)
+
+_GLOBAL_UNICAST = ip_network("2000::/3")
+_NAT64 = ip_network("64:ff9b::/96")
+# Python calls these global, in some versions or in all: protocol assignments, 6to4 and its relays, documentation,
+# and Azure's host agent.
+_NOT_PUBLIC = tuple(
+    map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "168.63.129.16/32", "2001::/23", "2002::/16", "3fff::/20"))
+)
 
 
 def page_text(address: str, deadline: Deadline) -> str:
@@ -65,3 +74,24 @@ def _get(url: httpx2.URL, deadline: Deadline, max_bytes: int, accept: str) -> Re
         with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
             return send(request, deadline, max_bytes, through_proxy=False)
     raise ConnectionError
+
+
+def is_public(text: str) -> bool:
+    address = ip_address(text)
+    if isinstance(address, IPv6Address):
+        if address.ipv4_mapped or address in _NAT64:
+            address = ip_address(address.packed[-4:])
+        elif address not in _GLOBAL_UNICAST:
+            return False
+    return address.is_global and not address.is_multicast and not any(address in block for block in _NOT_PUBLIC)
+
+
+def public_addresses(url: httpx2.URL) -> list[str]:
+    """Where the host is. Connect to one of these, and never to the name, which may mean another place by then."""
+    if url.scheme not in ("http", "https") or not url.raw_host or url.userinfo:
+        raise PermissionError("it is not a plain http or https address")
+    records = socket.getaddrinfo(url.raw_host.decode("ascii"), None, type=socket.SOCK_STREAM)
+    found = list(dict.fromkeys(str(record[4][0]) for record in records))
+    if not found or not all(map(is_public, found)):
+        raise PermissionError("it is not on the public internet")
+    return found

@@ -6,15 +6,15 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from ipaddress import ip_address
 from typing import TypeVar
 
 import httpx2
 from pydantic import BaseModel, ValidationError
-from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt, wait_exponential
 
 from relook.errors import InputError, RelookError
 from relook.files.transfer import FAILURES, Deadline, Reply, send
+from relook.files.urls import as_address
+from relook.settings import key_in
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -62,8 +62,11 @@ class JsonService:
         """`variable` overrides the `default` address. `key` names a variable, and the header that carries it."""
         self._name, self._variable, self._advice = name, variable, dict(advice or {})
         self.url = _endpoint(variable, default, path)
-        self._key_headers = {key[1]: _key(name, key[0])} if key else {}
+        self._key_headers: dict[str, str] = {}
         if key:
+            if not (secret := key_in(key[0])):
+                raise InputError(f"{name} needs a key. Set {key[0]}, or leave the service out of --web-services.")
+            self._key_headers = {key[1]: secret}
             self._advice = dict.fromkeys((400, 401, 402, 403, 422), f"Check {key[0]} and its plan.") | self._advice
         self._quiet_until = 0.0
 
@@ -83,14 +86,12 @@ class JsonService:
 
     def _call(self, request: httpx2.Request, deadline: Deadline) -> bytes:
         request.headers.update({"Accept": "application/json", **self._key_headers})
-        retrying = Retrying(
-            retry=retry_if_result(lambda reply: _status(reply) in _PASSING),
-            stop=stop_after_attempt(MAX_ATTEMPTS),
-            after=self._keep_quiet,
-            retry_error_callback=_reply_of,
-        )
-        reply: Reply = retrying(self._send, request, deadline)
-        status, fault = _status(reply), _fault(reply)
+        for attempt in range(MAX_ATTEMPTS):
+            reply = self._send(request, deadline)
+            status, fault = _outcome(reply)
+            if status not in _PASSING:
+                break
+            self._quiet_until = time.monotonic() + (_asked_pause(reply.headers) or FIRST_PAUSE_SECONDS * 2**attempt)
         if status == 200 and not fault:
             return reply.body
         fix = f"Check {self._variable}." if 300 <= status < 500 and status != 429 else "Try again later."
@@ -98,20 +99,13 @@ class JsonService:
         error = self.failure(what, fault, self._advice.get(status, fix))
         raise NotFoundError(error) if isinstance(fault, Fault) and fault.code in _NOT_FOUND else error
 
-    def _keep_quiet(self, state: RetryCallState) -> None:
-        pause = _asked_pause(_reply_of(state).headers) or wait_exponential(FIRST_PAUSE_SECONDS)(state)
-        self._quiet_until = time.monotonic() + pause
-
-    def _wait(self, deadline: Deadline) -> None:
+    def _send(self, request: httpx2.Request, deadline: Deadline) -> Reply:
         """A pause that the service asked for holds for later searches too."""
         pause = self._quiet_until - time.monotonic()
         if pause > deadline.left:
             fix = self._advice.get(429, "Try again then.")
             raise self.failure(f"is limiting requests for another {math.ceil(pause)} seconds", fix=fix)
         time.sleep(max(0.0, pause))
-
-    def _send(self, request: httpx2.Request, deadline: Deadline) -> Reply:
-        self._wait(deadline)
         try:
             reply = send(request, deadline, MAX_REPLY_BYTES, through_proxy=not _is_local(self.url.host))
         except (TimeoutError, httpx2.ReadTimeout, httpx2.WriteTimeout):
@@ -140,39 +134,17 @@ def _endpoint(variable: str, default: str, path: str) -> httpx2.URL:
     raise InputError(f"Set {variable} to the service's address, such as {default or 'http://localhost:8080'}.")
 
 
-def _key(name: str, variable: str) -> str:
-    key = os.environ.get(variable, "").strip()
-    if not key:
-        raise InputError(f"{name} needs a key. Set {variable}, or leave the service out of --web-services.")
-    if not (key.isascii() and key.isprintable()):
-        raise InputError(f"{variable} holds a character that no key has. Copy the key again.")
-    return key
-
-
 def _is_local(host: str) -> bool:
-    try:
-        return not ip_address(host).is_global
-    except ValueError:
-        return "." not in host or host.endswith((".localhost", ".local"))
+    address = as_address(host)
+    return not address.is_global if address else "." not in host or host.endswith((".localhost", ".local"))
 
 
-def _reply_of(state: RetryCallState) -> Reply:
-    assert state.outcome is not None
-    reply: Reply = state.outcome.result()
-    return reply
-
-
-def _status(reply: Reply) -> int:
-    """MediaWiki reports its errors, a rate limit included, with status 200."""
-    fault = _fault(reply)
-    return 429 if isinstance(fault, Fault) and fault.code in ("ratelimited", "maxlag") else reply.status
-
-
-def _fault(reply: Reply) -> Fault | str | None:
-    try:
-        return _Outcome.model_validate_json(reply.body).error
-    except ValidationError:
-        return None
+def _outcome(reply: Reply) -> tuple[int, Fault | str | None]:
+    """Return the status and the error. MediaWiki reports its errors, a rate limit included, with status 200."""
+    fault = None
+    with suppress(ValidationError):
+        fault = _Outcome.model_validate_json(reply.body).error
+    return 429 if isinstance(fault, Fault) and fault.code in ("ratelimited", "maxlag") else reply.status, fault
 
 
 def _asked_pause(headers: httpx2.Headers) -> float:
@@ -183,9 +155,7 @@ def _asked_pause(headers: httpx2.Headers) -> float:
     with suppress(ValueError, OverflowError):
         return max(0.0, parsedate_to_datetime(asked).timestamp() - time.time())
     # Brave gives a count and a time for each window: the second, then the month. A limit of 0 is none.
-    limits, remaining, resets = (
-        headers.get(f"X-RateLimit-{name}", "").replace(",", " ").split() for name in ("Limit", "Remaining", "Reset")
-    )
-    windows = zip(limits, remaining, resets, strict=False)
+    lists = (headers.get(f"X-RateLimit-{name}", "") for name in ("Limit", "Remaining", "Reset"))
+    windows = zip(*(listed.replace(",", " ").split() for listed in lists), strict=False)
     spent = [reset for limit, left, reset in windows if limit != "0" and left == "0" and reset.isdecimal()]
     return max((float(reset[:9]) for reset in spent), default=0.0)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import AliasPath, BaseModel, BeforeValidator, Field
 
 from relook.knowledge.markup import fact_line
 from relook.text.search import terms
@@ -37,26 +37,22 @@ class _Value(BaseModel):
     longitude: float | None = None
 
 
-class _DataValue(BaseModel):
-    value: str | _Value
-
-
 class Snak(BaseModel):
     property: str
     snaktype: str = "value"
     datatype: str = ""
-    datavalue: _DataValue | None = None
+    value: str | _Value | None = Field(None, validation_alias=AliasPath("datavalue", "value"))
 
     def item(self) -> str:
         """The id of the item or unit that needs a label, if any."""
-        value = self.datavalue.value if self.datavalue else ""
+        value = self.value or ""
         return "" if isinstance(value, str) else value.id or value.unit.rpartition("/")[2].removeprefix("1")
 
     def in_words(self, labels: Mapping[str, str]) -> str:
         """Empty when a label is missing: a number without its unit would mislead."""
-        if not self.datavalue:
+        if self.value is None:
             return "none" if self.snaktype == "novalue" else "unknown"
-        value, item = self.datavalue.value, self.item()
+        value, item = self.value, self.item()
         if isinstance(value, str):
             return value
         if item and item not in labels:
@@ -65,7 +61,7 @@ class Snak(BaseModel):
             return f"{value.amount.removeprefix('+')} {labels.get(item, '')}".strip()
         if value.latitude is not None and value.longitude is not None:
             north, east = value.latitude, value.longitude
-            return f"{abs(north):.4f}° {'NS'[north < 0]}, {abs(east):.4f}° {'EW'[east < 0]}"
+            return f"{abs(north):.4f}° {'S' if north < 0 else 'N'}, {abs(east):.4f}° {'W' if east < 0 else 'E'}"
         return _date(value) if value.time else labels.get(item, value.text)
 
 
@@ -131,9 +127,8 @@ def _date(value: _Value) -> str:
     year, month, day = (int(part or 0) for part in parts.groups()[1:])
     precision, era = _DAY if value.precision is None else value.precision, " BCE" if parts[1] == "-" else ""
     if precision >= _DAY and month and day:
-        return f"{day} {MONTHS[month - 1].title()} {year}{era}" + (
-            " (Julian)" if value.calendarmodel.endswith(_JULIAN) else ""
-        )
+        calendar = " (Julian)" if value.calendarmodel.endswith(_JULIAN) else ""
+        return f"{day} {MONTHS[month - 1].title()} {year}{era}{calendar}"
     if precision >= _MONTH and month:
         return f"{MONTHS[month - 1].title()} {year}{era}"
     if precision >= _YEAR:

@@ -10,8 +10,7 @@ from pydantic import BaseModel
 from relook.errors import InputError
 from relook.files.transfer import Deadline
 from relook.knowledge.markup import fact_line
-from relook.knowledge.passages import split_passages
-from relook.knowledge.ranking import best_passages
+from relook.knowledge.passages import best_passages, split_passages
 from relook.knowledge.results import Passage
 from relook.knowledge.web.mediawiki import MediaWiki
 from relook.knowledge.web.queries import MAX_QUERY_CHARACTERS, likely_subjects
@@ -110,9 +109,8 @@ class Wikidata:
         said = ((key, worth_saying(statements)) for key, statements in entity.claims.items())
         claims = dict([(key, by_fit(statements, asked, {})) for key, statements in said if statements][:MAX_PROPERTIES])
         # The first value of each property, then the second of each, and so on.
-        in_turn = [
-            each for n in range(VALUES_A_LINE) for values in claims.values() for each in ids_in(values[n : n + 1])
-        ]
+        turns = (values[turn : turn + 1] for turn in range(VALUES_A_LINE) for values in claims.values())
+        in_turn = [id for statements in turns for id in ids_in(statements)]
         self._fetch_labels(claims, in_turn, deadline)
         asked_for = [key for key in claims if asked & set(terms(self._labels.get(key, "")))]
         needed = [each for key in asked_for for each in ids_in(claims[key])][:MAX_VALUES_IF_ASKED_FOR]
@@ -139,15 +137,8 @@ class Wikidata:
         return [key for key in dict.fromkeys(ids) if _ID.fullmatch(key) and key not in self._labels]
 
     def _entities(self, ids: list[str], parts: str, deadline: Deadline) -> dict[str, _Entity]:
-        return self._wiki.ask(
-            _Entities,
-            deadline,
-            action="wbgetentities",
-            ids="|".join(ids),
-            props=parts,
-            languages=f"{self._language}|{ANY_LANGUAGE}",
-            languagefallback=1,
-        ).entities
+        asked = {"ids": "|".join(ids), "props": parts, "languages": f"{self._language}|{ANY_LANGUAGE}"}
+        return self._wiki.ask(_Entities, deadline, action="wbgetentities", **asked, languagefallback=1).entities
 
 
 def _letters(name: str) -> str:

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
-from pydantic import BaseModel
+from pydantic import AliasGenerator, AliasPath, BaseModel, Field
 
 from relook.files.transfer import Deadline
 from relook.knowledge.markup import read_html
-from relook.knowledge.passages import split_passages
-from relook.knowledge.ranking import best_passages
+from relook.knowledge.passages import best_passages, split_passages
 from relook.knowledge.results import Passage
 from relook.knowledge.web.mediawiki import MediaWiki
 from relook.knowledge.web.queries import MAX_QUERY_CHARACTERS, keywords, with_subject
@@ -22,6 +21,8 @@ ARTICLES_READ = 3
 # More than are read, since some are disambiguation pages.
 ARTICLES_LISTED = 6
 
+# Each page's introduction as plain text, and whether it only lists the meanings of a name.
+_INTRODUCTIONS = {"prop": "extracts|pageprops", "exintro": "1", "explaintext": "1", "ppprop": "disambiguation"}
 _TITLE = re.compile(r"[^#<>\[\]|{}\x00-\x1f\ud800-\udfff]{1,255}")
 # "User:Eve" is no article, unlike "Alien: Covenant".
 _NAMESPACE = re.compile(r"[\w ]*:\S|(?:user|talk|\w+ talk|draft|wikipedia):", re.IGNORECASE)
@@ -35,23 +36,15 @@ class _Page(BaseModel):
     pageprops: Map[object] = {}
 
 
-class _Pages(BaseModel):
-    pages: list[_Page] = []
-
-
 class _Listing(BaseModel):
-    query: _Pages = _Pages()
+    pages: list[_Page] = Field([], validation_alias=AliasPath("query", "pages"))
 
 
-class _Article(BaseModel):
+class _Article(BaseModel, alias_generator=AliasGenerator(validation_alias=lambda name: AliasPath("parse", name))):
     title: str
     text: str
     links: list[_Page] = []
     properties: Map[object] = {}
-
-
-class _Parsed(BaseModel):
-    parse: _Article
 
 
 class Wikipedia:
@@ -81,19 +74,9 @@ class Wikipedia:
         return []
 
     def _find(self, search: str, deadline: Deadline) -> list[_Page]:
-        listing = self._wiki.ask(
-            _Listing,
-            deadline,
-            action="query",
-            generator="search",
-            gsrsearch=search,
-            gsrlimit=ARTICLES_LISTED,
-            prop="extracts|pageprops",
-            exintro=1,
-            explaintext=1,
-            ppprop="disambiguation",
-        )
-        pages = sorted(listing.query.pages, key=lambda page: page.index)
+        hits: dict[str, str | int] = {"generator": "search", "gsrsearch": search, "gsrlimit": ARTICLES_LISTED}
+        listing = self._wiki.ask(_Listing, deadline, action="query", **hits, **_INTRODUCTIONS)
+        pages = sorted(listing.pages, key=lambda page: page.index)
         return [page for page in pages if page.ns == 0 and "disambiguation" not in page.pageprops]
 
     def _article(self, title: str, deadline: Deadline) -> _Article | None:
@@ -102,7 +85,7 @@ class Wikipedia:
             return None
         try:
             asked = {"page": title, "prop": "text|links|properties"}
-            return self._wiki.ask(_Parsed, deadline, action="parse", redirects=1, **asked).parse
+            return self._wiki.ask(_Article, deadline, action="parse", redirects=1, **asked)
         except NotFoundError:
             return None
 

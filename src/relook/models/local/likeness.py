@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 import torch
-import transformers
 from huggingface_hub import hf_hub_download
 from PIL.Image import Image
 from tokenizers import Tokenizer
 
 from relook.models.catalogue import MATCHER
-from relook.models.local.hub import HubOptions, load_network, load_stock
+from relook.models.local.hub import HubOptions, library, load_network, stock
 from relook.models.local.sentences import Embeddings, unit
 
 # One short caption matches photos better than the entry's description does, or a mean of both.
@@ -53,16 +52,12 @@ class Matcher:
         return vectors
 
 
-def matcher() -> Matcher:
-    return load_stock(_load, MATCHER)
-
-
-def _load(source: str, options: HubOptions) -> Matcher:
+@stock(MATCHER)
+def matcher(source: str, options: HubOptions) -> Matcher:
     network = load_network("AutoModel", source, options)
     # transformers' own class for this tokenizer needs SentencePiece; the same one is published in plain JSON.
     file = hf_hub_download(source, "tokenizer.json", local_files_only=options["local_files_only"])
     tokenizer, length = Tokenizer.from_file(file), network.config.text_config.max_position_embeddings
     tokenizer.enable_truncation(length)
     tokenizer.enable_padding(length=length, pad_id=tokenizer.token_to_id("</s>"))
-    auto: Any = transformers
-    return Matcher(network, tokenizer, auto.AutoImageProcessor.from_pretrained(source, **options))
+    return Matcher(network, tokenizer, library.AutoImageProcessor.from_pretrained(source, **options))

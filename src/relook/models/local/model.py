@@ -1,5 +1,6 @@
 """A model that runs in this process."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,19 +9,16 @@ from typing import Any
 import torch
 from PIL.Image import Image
 
-from relook.errors import ModelError, RelookError, TextOnlyError
-from relook.models.conversation import in_turns, without_reasoning, without_system_role
-from relook.models.interface import Completion, Message
-from relook.models.local.hub import reason_of
-from relook.models.local.scaling import shrink_factor
-from relook.models.local.weights import VisionWeights
+from relook.errors import ModelError, RelookError, TextOnlyError, reason_of
+from relook.models.interface import Completion, Message, in_turns, without_reasoning, without_system_role
+from relook.models.local.hub import VisionWeights
 from relook.trace.usage import Usage
 
 # A thought and a few lines of code take a few hundred. Small models repeat themselves until they are stopped.
 MAX_REPLY_TOKENS = 1024
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False)
 class LocalModel:
     name: str
     weights: VisionWeights
@@ -30,7 +28,10 @@ class LocalModel:
 
     def complete(self, messages: Sequence[Message]) -> Completion:
         with self.failures_explained(), self.weights.in_use, torch.inference_mode():
-            return self.generate(self.prompt(messages))
+            prompt, network = self.prompt(messages), self.weights.network
+            length = prompt["input_ids"].shape[1]
+            tokens = network.generate(**prompt, do_sample=False, num_beams=1, max_new_tokens=self.room_after(length))
+            return self.completion(tokens[0].tolist()[1 if network.config.is_encoder_decoder else length :], length)
 
     @contextmanager
     def failures_explained(self) -> Iterator[None]:
@@ -48,17 +49,10 @@ class LocalModel:
 
     def prompt(self, messages: Sequence[Message]) -> Any:
         tiling = {"processor_kwargs": {"do_image_splitting": False}} if self.is_glance else {}
-        prompt = self.weights.processor.apply_chat_template(
-            self.chat(messages),
-            add_generation_prompt=True,
-            tokenize=True,
-            return_dict=True,
-            return_tensors="pt",
-            **tiling,
-        )
-        if not self.weights.sees:
-            return prompt.to(self.weights.network.device)
-        return prompt.to(device=self.weights.network.device, dtype=self.weights.network.dtype)
+        form = {"add_generation_prompt": True, "tokenize": True, "return_dict": True, "return_tensors": "pt"}
+        prompt = self.weights.processor.apply_chat_template(self.chat(messages), **form, **tiling)
+        network = self.weights.network
+        return prompt.to(device=network.device, dtype=network.dtype) if self.weights.sees else prompt.to(network.device)
 
     def chat(self, messages: Sequence[Message]) -> list[dict[str, object]]:
         # Templates reject a system turn, drop it, or print it for a model that was never trained on one.
@@ -72,19 +66,12 @@ class LocalModel:
         texts = ("\n\n".join(str(part["text"]) for part in content) for content in contents)
         return [{"role": turn.role, "content": text} for turn, text in zip(turns, texts, strict=True)]
 
-    def generate(self, prompt: Any) -> Completion:
-        network, length = self.weights.network, prompt["input_ids"].shape[1]
-        tokens = network.generate(**prompt, do_sample=False, num_beams=1, max_new_tokens=self.room_after(length))
-        return self.completion(tokens[0].tolist()[1 if network.config.is_encoder_decoder else length :], length)
-
     def room_after(self, length: int) -> int:
         context = getattr(self.weights.network.config.get_text_config(), "max_position_embeddings", None)
         room = min(self.max_reply_tokens, context - length) if context else self.max_reply_tokens
         if room < 1:
-            raise ModelError(
-                f"The conversation is too long for {self.name}: {length} tokens, where it takes {context}. "
-                "Use a smaller picture, or a model with a longer context."
-            )
+            fault = f"The conversation is too long for {self.name}: {length} tokens, where it takes {context}."
+            raise ModelError(f"{fault} Use a smaller picture, or a model with a longer context.")
         return room
 
     @property
@@ -106,3 +93,32 @@ class LocalModel:
             if token.special:
                 part = part.replace(token.content, f"{token.content[0]} {token.content[1:]}")
         return {"type": "text", "text": part}
+
+
+def shrink_factor(processor: Any, width: int, height: int) -> float:
+    """Read it from an image processor's settings. If the sides differ, the smaller factor limits what is legible."""
+    return min(1.0, _scale(processor, max(width, 1), max(height, 1)))
+
+
+def _scale(processor: Any, width: int, height: int) -> float:
+    def setting(name: str) -> Any:
+        return getattr(processor, name, None)
+
+    size = {key: value for key, value in dict(setting("size") or {}).items() if value}
+    if setting("do_resize") is False:
+        return 1.0
+    if setting("do_image_splitting") is False and setting("max_image_size"):  # SmolVLM with one tile
+        size = dict(setting("max_image_size"))
+    if setting("merge_size") and "shortest_edge" in size:  # Qwen-VL, whose "edges" are areas
+        return math.sqrt(size["longest_edge"] / (width * height))
+    if "longest_edge" in size:  # SmolVLM, Idefics, Pixtral
+        return float(size["longest_edge"] / max(width, height))
+    if grids := setting("image_grid_pinpoints"):  # LLaVA-NeXT
+        return float(max(min(across / width, down / height) for down, across in grids))
+    if "shortest_edge" in size:  # LLaVA
+        return float(size["shortest_edge"] / min(width, height))
+    if "width" in size:  # one square for Gemma 3; a grid of them for InternVL and Llama
+        tiles = setting("max_image_tiles") or (setting("crop_to_patches") and setting("max_patches")) or 1
+        grids = [(tiles // columns * size["height"], columns * size["width"]) for columns in range(1, tiles + 1)]
+        return float(max(min(across / width, down / height) for down, across in grids))
+    return 1.0

@@ -11,9 +11,9 @@ import transformers
 from numpy.typing import NDArray
 
 from relook.models.catalogue import RERANKER, TEXT_EMBEDDER
-from relook.models.local.hub import HubOptions, load_network, load_stock
+from relook.models.local.hub import HubOptions, load_network, stock
 
-MAX_TOKENS = 256
+TOKENIZING = {"padding": True, "truncation": True, "max_length": 256, "split_special_tokens": True}
 BATCH_SIZE = 32
 
 Embeddings = NDArray[np.float32]
@@ -31,26 +31,21 @@ class TextNetwork:
         network = load_network(kind, source, options)
         return cls(transformers.AutoTokenizer.from_pretrained(source, **options), network)
 
-    def run(self, *texts: Sequence[str], max_tokens: int = MAX_TOKENS) -> tuple[Any, Any]:
+    def run(self, *texts: Sequence[str]) -> tuple[Any, Any]:
         """The tokens and the network's output, for a batch of texts or of pairs."""
         with self.in_use, torch.inference_mode():
-            tokens = self.tokenizer(
-                *map(list, texts),
-                padding=True,
-                truncation=True,
-                max_length=max_tokens,
-                split_special_tokens=True,
-                return_tensors="pt",
-            ).to(self.network.device)
+            tokens = self.tokenizer(*map(list, texts), **TOKENIZING, return_tensors="pt").to(self.network.device)
             return tokens, self.network(**tokens)
 
 
-def embedder() -> TextNetwork:
-    return load_stock(_load_embedder, TEXT_EMBEDDER)
+@stock(TEXT_EMBEDDER)
+def embedder(source: str, options: HubOptions) -> TextNetwork:
+    return TextNetwork.load("AutoModel", source, options)
 
 
-def reranker() -> TextNetwork:
-    return load_stock(_load_reranker, RERANKER)
+@stock(RERANKER)
+def reranker(source: str, options: HubOptions) -> TextNetwork:
+    return TextNetwork.load("AutoModelForSequenceClassification", source, options)
 
 
 def embed(texts: Sequence[str]) -> Embeddings:
@@ -75,11 +70,3 @@ def relevance(query: str, texts: Sequence[str]) -> list[float]:
 
 def unit(vectors: Any) -> Embeddings:
     return np.asarray(torch.nn.functional.normalize(vectors.float(), dim=-1).cpu().numpy(), np.float32)
-
-
-def _load_embedder(source: str, options: HubOptions) -> TextNetwork:
-    return TextNetwork.load("AutoModel", source, options)
-
-
-def _load_reranker(source: str, options: HubOptions) -> TextNetwork:
-    return TextNetwork.load("AutoModelForSequenceClassification", source, options)

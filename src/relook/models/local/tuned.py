@@ -9,35 +9,30 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from relook.files.cache import keeping_nothing
-from relook.models.interface import Completion, Message
+from relook.models.interface import Completion, Message, pictures_in
+from relook.models.local.hub import VisionWeights
 from relook.models.local.model import LocalModel
 from relook.models.local.sight import Sight
-from relook.models.local.weights import VisionWeights
 from relook.models.tuning import Tuning
 
 MAX_TOGETHER = 16
 
 
-class TunedModel:
+class TunedModel(LocalModel):
     def __init__(self, name: str, weights: VisionWeights, tuning: Tuning) -> None:
-        self.name, self.tuning = name, tuning
-        self._alone = LocalModel(name, weights, tuning.max_reply_tokens)
-        self._sight = Sight.of(weights.network)
+        super().__init__(name, weights, tuning.max_reply_tokens)
+        self.tuning, self._sight = tuning, Sight.of(weights.network)
         self._waiting: deque[tuple[Sequence[Message], Future[Completion]]] = deque()
 
     def complete(self, messages: Sequence[Message]) -> Completion:
-        if self._sight is None:
-            return self._alone.complete(messages)
+        if self._sight is None or not pictures_in(messages):
+            return super().complete(messages)
         reply: Future[Completion] = Future()
         self._waiting.append((messages, reply))
-        with self._alone.weights.in_use:
+        with self.failures_explained(), self.weights.in_use:
             while not reply.done():
                 self._serve(self._sight)
-        with self._alone.failures_explained():
             return reply.result()
-
-    def shrink_factor(self, width: int, height: int) -> float:
-        return self._alone.shrink_factor(width, height)
 
     def _serve(self, sight: Sight) -> None:
         prompts, replies = list[Any](), list[Future[Completion]]()
@@ -47,11 +42,8 @@ class TunedModel:
             while self._waiting and len(prompts) < MAX_TOGETHER:
                 messages, reply = self._waiting.popleft()
                 try:
-                    prompt = self._alone.prompt(messages)
-                    self._alone.room_after(prompt["input_ids"].shape[1])
-                    if "pixel_values" not in prompt:
-                        reply.set_result(self._alone.generate(prompt))
-                        continue
+                    prompt = self.prompt(messages)
+                    self.room_after(prompt["input_ids"].shape[1])
                 except Exception as error:
                     reply.set_exception(error)
                 else:
@@ -65,10 +57,10 @@ class TunedModel:
                     reply.set_exception(error)
 
     def _generate(self, prompts: Sequence[Any], sight: Sight) -> list[Completion]:
-        network, pad = self._alone.weights.network, self._alone.weights.processor.tokenizer.pad_token_id
+        network, pad = self.weights.network, self.weights.processor.tokenizer.pad_token_id
         ids = [prompt["input_ids"][0] for prompt in prompts]
         longest = max(map(len, ids))
-        room = self._alone.room_after(longest)
+        room = self.room_after(longest)
         tokens = network.generate(
             input_ids=pad_sequence(ids, batch_first=True, padding_value=pad, padding_side="left"),
             attention_mask=pad_sequence(list(map(torch.ones_like, ids)), batch_first=True, padding_side="left"),
@@ -77,7 +69,4 @@ class TunedModel:
             num_beams=1,
             max_new_tokens=room,
         )
-        return [
-            self._alone.completion(row[longest:], len(prompt_ids))
-            for row, prompt_ids in zip(tokens.tolist(), ids, strict=True)
-        ]
+        return list(map(self.completion, tokens[:, longest:].tolist(), map(len, ids)))

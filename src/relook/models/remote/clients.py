@@ -1,15 +1,18 @@
 """Set up pydantic-ai for one endpoint. Each SDK is imported only when its provider is used.
 
 Keys and addresses are always passed in, so that no SDK looks for its own, and every SDK's retries are off:
-`retries` has one policy for all of them.
+`failures` has one policy for all of them.
 """
 
+import asyncio
 import os
 import re
 import threading
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from collections.abc import Coroutine
+from concurrent.futures import wait
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import httpx2
 from pydantic_ai.models import Model
@@ -37,13 +40,13 @@ _PLAIN_HEADERS = {"accept", "accept-encoding", "authorization", "content-length"
 # The "latest" names lead to those versions too, and gateways put their own prefix before a name.
 _KEEPS_ITS_TEMPERATURE = re.compile(r"\bgemini-(?![12]\b)", re.IGNORECASE)
 
+# On Windows, Ctrl-C is only noticed between waits.
+INTERRUPT_CHECK_SECONDS = 0.2
+
+T = TypeVar("T")
+Client = tuple[Model, ModelSettings]
+
 _building = threading.Lock()
-
-
-@dataclass(frozen=True, slots=True)
-class Client:
-    model: Model
-    settings: ModelSettings
 
 
 def client_for(endpoint: Endpoint, timeout: float) -> Client:
@@ -61,16 +64,10 @@ def _build(endpoint: Endpoint, timeout: float) -> Client:
         trust_env=not endpoint.is_loopback,
     )
     build = {"openai": _openai, "anthropic": _anthropic, "google": _google, "ollama": _ollama}[endpoint.provider]
-    client = build(endpoint, http)
+    model, settings = build(endpoint, http)
     if _KEEPS_ITS_TEMPERATURE.search(endpoint.model):
-        client.settings.pop("temperature", None)
-    return client
-
-
-if hasattr(os, "register_at_fork"):
-    # A forked worker must not write to its parent's connections.
-    os.register_at_fork(before=_building.acquire, after_in_parent=_building.release, after_in_child=_building.release)
-    os.register_at_fork(after_in_child=_build.cache_clear)
+        settings.pop("temperature", None)
+    return model, settings
 
 
 def _openai(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
@@ -96,7 +93,7 @@ def _openai(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
         model = OpenAIChatModel(endpoint.model, provider=OpenAIProvider(openai_client=_openai_sdk(endpoint, http)))
     if not (model.profile.get("thinking_enabled_by_default") or model.profile.get("thinking_always_enabled")):
         settings["temperature"] = 0
-    return Client(model, settings)
+    return model, settings
 
 
 def _openai_compatible(endpoint: Endpoint, http: httpx2.AsyncClient, headers: dict[str, str] | None) -> Client:
@@ -104,20 +101,19 @@ def _openai_compatible(endpoint: Endpoint, http: httpx2.AsyncClient, headers: di
 
     model = CompatibleModel.reached_through(_openai_sdk(endpoint, http, headers), endpoint.model)
     limit = MAX_REPLY_TOKENS if endpoint.is_cloud else MAX_SELF_HOSTED_REPLY_TOKENS
-    return Client(model, ModelSettings(temperature=0, max_tokens=limit))
+    return model, ModelSettings(temperature=0, max_tokens=limit)
 
 
 def _openai_sdk(endpoint: Endpoint, http: httpx2.AsyncClient, headers: dict[str, str] | None = None) -> "AsyncOpenAI":
     from openai import AsyncOpenAI
 
-    return AsyncOpenAI(
-        base_url=endpoint.url,
-        api_key=endpoint.key or PLACEHOLDER_KEY,
-        http_client=http,
-        max_retries=0,
-        default_headers=headers,
-        default_query=dict(endpoint.query),
-    )
+    return AsyncOpenAI(**_connection(endpoint, http), default_headers=headers)
+
+
+def _connection(endpoint: Endpoint, http: httpx2.AsyncClient) -> dict[str, Any]:
+    """OpenAI's SDK and Anthropic's take the same settings."""
+    address = {"base_url": endpoint.url, "default_query": dict(endpoint.query)}
+    return {**address, "api_key": endpoint.key or PLACEHOLDER_KEY, "http_client": http, "max_retries": 0}
 
 
 def _ollama(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
@@ -135,20 +131,14 @@ def _anthropic(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
     from pydantic_ai.models.anthropic import AnthropicModel, AnthropicModelSettings
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
-    sdk = AsyncAnthropic(
-        base_url=endpoint.url,
-        api_key=endpoint.key,
-        http_client=http,
-        max_retries=0,
-        default_query=dict(endpoint.query),
-    )
+    sdk = AsyncAnthropic(**_connection(endpoint, http))
     model = AnthropicModel(endpoint.model, provider=AnthropicProvider(anthropic_client=sdk))
     # Other providers cache the start of a request by themselves.
     settings = AnthropicModelSettings(max_tokens=MAX_REPLY_TOKENS, anthropic_cache_instructions=True)
     if not model.profile.get("anthropic_disallows_sampling_settings"):
         settings["temperature"] = 0
         settings["extra_headers"] = {"anthropic-version": ANTHROPIC_VERSION_WITH_TEMPERATURE}
-    return Client(model, settings)
+    return model, settings
 
 
 def _google(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
@@ -157,4 +147,33 @@ def _google(endpoint: Endpoint, http: httpx2.AsyncClient) -> Client:
 
     provider = GoogleProvider(base_url=endpoint.url, api_key=endpoint.key, http_client=http)
     settings = ModelSettings(temperature=0, max_tokens=MAX_REPLY_TOKENS)
-    return Client(GoogleModel(endpoint.model, provider=provider), settings)
+    return GoogleModel(endpoint.model, provider=provider), settings
+
+
+def wait_for(request: Coroutine[object, object, T]) -> T:
+    """Run the request on the background loop, from any thread."""
+    with _building:
+        loop = _loop()
+    future = asyncio.run_coroutine_threadsafe(request, loop)
+    try:
+        while not future.done():
+            wait([future], INTERRUPT_CHECK_SECONDS)
+        return future.result()
+    finally:
+        # After Ctrl-C this hangs up, so the server can stop generating.
+        future.cancel()
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """pydantic-ai is asynchronous. A loop of our own lets threads share connections, and lets Jupyter block on it."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="relook-models", daemon=True).start()
+    return loop
+
+
+if hasattr(os, "register_at_fork"):
+    # A forked worker must not write to its parent's connections, and inherits the loop but not the thread that runs it.
+    os.register_at_fork(before=_building.acquire, after_in_parent=_building.release, after_in_child=_building.release)
+    os.register_at_fork(after_in_child=_build.cache_clear)
+    os.register_at_fork(after_in_child=_loop.cache_clear)

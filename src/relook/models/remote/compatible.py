@@ -1,6 +1,6 @@
 """Chat completions as vLLM, llama.cpp, Ollama and gateways speak them, which is not quite as OpenAI does."""
 
-from typing import Self
+from typing import Any, Self
 
 from openai import AsyncOpenAI
 from openai.types.chat import ChatCompletion
@@ -30,25 +30,13 @@ class CompatibleModel(OpenAIChatModel):
             raise ModelHTTPError(code if isinstance(code, int) else BAD_GATEWAY, self.model_name, error)
         if any(choice["finish_reason"] == "error" for choice in reply["choices"] or ()):
             raise ModelHTTPError(BAD_GATEWAY, self.model_name, reply["choices"][0].get("error"))
-        choices = [
-            {
-                "index": 0,
-                "finish_reason": choice["finish_reason"] or "stop",
-                "message": choice["message"] and {**choice["message"], "role": "assistant", "tool_calls": None},
-            }
-            for choice in reply["choices"] or ()
-        ]
-        usage = reply["usage"] and {
-            **reply["usage"],
-            **{count: reply["usage"][count] or 0 for count in ("prompt_tokens", "completion_tokens", "total_tokens")},
-        }
-        return LenientChatCompletion.model_validate(
-            {
-                "id": "",
-                "object": "chat.completion",
-                "created": 0,
-                "model": reply["model"] or self.model_name,
-                "choices": choices,
-                "usage": usage,
-            }
-        )
+        choices = [_plain_choice(choice) for choice in reply["choices"] or ()]
+        if usage := reply["usage"]:
+            usage |= {count: usage[count] or 0 for count in ("prompt_tokens", "completion_tokens", "total_tokens")}
+        head = {"id": "", "object": "chat.completion", "created": 0, "model": reply["model"] or self.model_name}
+        return LenientChatCompletion.model_validate({**head, "choices": choices, "usage": usage})
+
+
+def _plain_choice(choice: dict[str, Any]) -> dict[str, Any]:
+    message = choice["message"] and {**choice["message"], "role": "assistant", "tool_calls": None}
+    return {"index": 0, "finish_reason": choice["finish_reason"] or "stop", "message": message}

@@ -1,12 +1,13 @@
 """Where a remote model lives and the key it takes, read from each provider's usual variables."""
 
-import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
-from ipaddress import ip_address
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from relook.errors import InputError
+from relook.files.urls import is_loopback
+from relook.settings import key_in, variable_value
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,10 +75,8 @@ class Endpoint:
     @property
     def is_loopback(self) -> bool:
         host = urlsplit(self.url).hostname or ""
-        try:
-            return ip_address(host).is_loopback or ip_address(host).is_unspecified
-        except ValueError:
-            return host == "localhost"
+        is_every_interface = set(host) <= set("0.:")  # as in 0.0.0.0 and ::
+        return is_loopback(host) or is_every_interface
 
     def redact(self, text: str) -> str:
         """Remove this endpoint's credentials from text that a server or a library wrote."""
@@ -101,15 +100,12 @@ def find_endpoint(provider: str, model: str) -> Endpoint:
     is_official = provider != "ollama" and _is_under(url, (f".{urlsplit(known.default_url).hostname}",))
     if query and provider == "google":
         raise InputError(f"{known.url_variable} cannot hold a query. Remove the ? and what follows it.")
-    variable = next(filter(_setting, known.key_variables), known.key_variables[-1])
-    key = _setting(variable)
+    variable = next(filter(variable_value, known.key_variables), known.key_variables[-1])
+    key = key_in(variable)
     is_keyless = provider == "ollama" or (provider == "openai" and not is_official)
     if not key and not is_keyless:
-        raise InputError(
-            f"{provider}:{model} needs a key. Set {variable}, or leave out --model to use the built-in engine."
-        )
-    if not (key.isascii() and key.isprintable()):
-        raise InputError(f"{variable} holds a line break or another character that no key has. Copy the key again.")
+        advice = f"Set {variable}, or leave out --model to use the built-in engine."
+        raise InputError(f"{provider}:{model} needs a key. {advice}")
     uses_responses = given.rstrip("/").endswith("/responses")
     return Endpoint(provider, model, url, key, variable, is_official, tuple(parse_qsl(query)), uses_responses)
 
@@ -118,23 +114,16 @@ def _is_under(url: str, hosts: tuple[str, ...]) -> bool:
     return f".{urlsplit(url).hostname}".endswith(hosts)
 
 
-def _setting(variable: str) -> str:
-    # Quotes survive from `set X="..."` on Windows and from Docker's env files.
-    return os.environ.get(variable, "").strip().strip("\"'").strip()
-
-
 def _url(provider: str) -> str:
     known = PROVIDERS[provider]
-    given = _setting(known.url_variable).rstrip("/")
+    given = variable_value(known.url_variable).rstrip("/")
     if not given:
         return known.default_url
-    try:
+    with suppress(ValueError):
         url = _ollama_url(given) if provider == "ollama" else given
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not re.search(r"\s", url):
             return url
-    except ValueError:
-        pass
     # The value is not repeated: it may hold a password, or be a key in the wrong variable.
     raise InputError(f"{known.url_variable} is not an address. Give it in the form {known.default_url}, or unset it.")
 

@@ -1,11 +1,17 @@
-"""Work out why a request failed, and say so in one line with the fix."""
+"""Work out why a request failed and whether to try again, and say so in one line with the fix.
+
+The SDKs' own retries go by status alone, with one count for every cause. They would retry an exhausted quota, which is
+a 429 too, and a text-only model that answers 500. They would miss a failure that a gateway reports inside a 200, and
+hide a rate limit from the throttle. Google's ignores the wait that the server asks for.
+"""
 
 import json
+import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 from http import HTTPStatus
 
 import httpx2
@@ -16,27 +22,37 @@ from relook.models.remote.endpoint import Endpoint
 
 # Enough for a provider's explanation; not for an error page or an echo of the request.
 MAX_QUOTE_CHARACTERS = 300
+FIRST_PAUSE_SECONDS = 0.5
+# Pauses only ever grow by chance, so that parallel callers spread out and none comes back early.
+MAX_JITTER = 0.25
+# Past this much waiting for one reply, the user would rather be told.
+MAX_TOTAL_PAUSE_SECONDS = 120
 
 
 class Cause(Enum):
-    TEXT_ONLY = auto()
-    REFUSED = auto()
-    WRONG_KEY = auto()
-    FORBIDDEN = auto()
-    UNKNOWN_MODEL = auto()
-    NO_QUOTA = auto()
-    TOO_LARGE = auto()
-    TOO_MANY_PICTURES = auto()
-    TOO_LONG = auto()
-    REJECTED = auto()
-    RATE_LIMITED = auto()
-    SERVER_FAULT = auto()
-    TIMED_OUT = auto()
-    UNREACHABLE = auto()
-    CUT_OFF = auto()
-    GARBLED = auto()
+    """Why a request failed. The value is what the user is told."""
+
+    TEXT_ONLY = "{name} does not take pictures. Choose a vision model with --model."
+    REFUSED = "{name} refused the request. Reword the question, crop the picture, or choose another model."
+    WRONG_KEY = "{name} did not accept the key. Set {key_variable} to a valid key for {address}."
+    FORBIDDEN = "{name} denied access. Check that the key in {key_variable} may use this model."
+    UNKNOWN_MODEL = "{name} was not found at {address}. Check the name, and {url_variable}."
+    NO_QUOTA = "{name} has no quota or credit left. Check the account's billing, or choose another model."
+    TOO_LARGE = "The request is too large for {name}. Use a smaller picture, or raise the server's limit."
+    TOO_MANY_PICTURES = "{name} takes fewer pictures a request. Raise the server's limit, or use --strategy plain."
+    TOO_LONG = "The conversation is too long for {name}. Use a smaller picture, or a model with a longer context."
+    REJECTED = "{name} rejected the request. Check that it is a chat model that takes pictures."
+    RATE_LIMITED = "{name} is rate limited. Try again {when}, or ask fewer questions at once."
+    SERVER_FAULT = "{name} keeps failing on the server's side. Try again {when}, or choose another model."
+    TIMED_OUT = "{name} timed out after {timeout:g} seconds. Try again, or choose a faster model."
+    UNREACHABLE = "Cannot reach {name} at {address}. Start the server, or correct {url_variable}."
+    CUT_OFF = "The reply of {name} was cut off in transit. Try again, and check any proxy and the server's log."
+    GARBLED = "{name} sent a reply that cannot be read. Check that {url_variable} points at its API."
 
 
+# A rate limit lifts within a minute, which seven pauses add up to. A server that is not running should be
+# reported in a moment, and each timeout has already cost a long wait.
+_ATTEMPTS = {Cause.RATE_LIMITED: 8, Cause.SERVER_FAULT: 5, Cause.UNREACHABLE: 3, Cause.CUT_OFF: 3, Cause.TIMED_OUT: 2}
 # These say nothing of the request, so every other request would fail too.
 _LASTING = (Cause.TEXT_ONLY, Cause.WRONG_KEY, Cause.FORBIDDEN, Cause.UNKNOWN_MODEL, Cause.NO_QUOTA, Cause.UNREACHABLE)
 
@@ -47,6 +63,13 @@ class Failure:
     said: str = ""
     """The server's own words, which may hold a key until they are redacted."""
     retry_after: float | None = None
+
+    def pause_after(self, pauses: Sequence[float]) -> float | None:
+        """Return the seconds to wait before another attempt, or None if it is not worth one."""
+        least = FIRST_PAUSE_SECONDS * 2 ** len(pauses) if self.retry_after is None else self.retry_after
+        pause = least * random.uniform(1, 1 + MAX_JITTER)
+        has_attempts = len(pauses) + 1 < _ATTEMPTS.get(self.cause, 1)
+        return pause if has_attempts and sum(pauses) + pause <= MAX_TOTAL_PAUSE_SECONDS else None
 
 
 # Wording comes before status, because servers disagree on the status: a text-only model is a 400 from
@@ -90,9 +113,11 @@ _STATUSES: dict[int, Cause] = {
 def diagnose(error: Exception) -> Failure:
     cause = next((cause for category, cause in _CATEGORIES if isinstance(error, category)), None)
     if not isinstance(error, ai.ModelHTTPError):
-        if any(isinstance(each, httpx2.RemoteProtocolError | httpx2.ReadError) for each in _chain(error)):
+        chain = list(_chain(error))
+        if any(isinstance(each, httpx2.RemoteProtocolError | httpx2.ReadError) for each in chain):
             cause = Cause.CUT_OFF
-        return Failure(cause or Cause.GARBLED, _root_message(error))
+        # The SDKs wrap "connection refused" and "certificate expired" alike as "Connection error".
+        return Failure(cause or Cause.GARBLED, next(filter(None, map(str, reversed(chain))), ""))
     said = _server_message(error.body) or f"HTTP {error.status_code}"
     clues = f"{said} {error.provider_error_code}".lower()
     worded = next((cause for cause, pattern in _WORDINGS.items() if re.search(pattern, clues)), None)
@@ -109,61 +134,30 @@ def explain(failure: Failure, endpoint: Endpoint, timeout: float) -> RelookError
     if len(said) > MAX_QUOTE_CHARACTERS:
         said = said[:MAX_QUOTE_CHARACTERS] + "..."
     said = "".join(filter(str.isprintable, said))
-    line = _advice(failure, endpoint, timeout) + (f" ({said})" if said else "")
+    when = f"in {failure.retry_after:.0f} seconds" if failure.retry_after else "later"
+    names = {name: getattr(endpoint, name) for name in ("name", "model", "address", "key_variable", "url_variable")}
+    line = _advice(failure.cause, endpoint).format(when=when, timeout=timeout, **names) + (f" ({said})" if said else "")
     error = TextOnlyError(line) if failure.cause is Cause.TEXT_ONLY else ModelError(line)
     error.is_lasting = failure.cause in _LASTING
     return error
 
 
-def _advice(failure: Failure, endpoint: Endpoint, timeout: float) -> str:
-    name, is_ollama = endpoint.name, endpoint.provider == "ollama"
-    match failure.cause:
-        case Cause.TEXT_ONLY:
-            return f"{name} does not take pictures. Choose a vision model with --model."
-        case Cause.REFUSED:
-            return f"{name} refused the request. Reword the question, crop the picture, or choose another model."
-        case Cause.WRONG_KEY if not endpoint.key:
-            return f"{name} needs a key at {endpoint.address}. Set {endpoint.key_variable}."
-        case Cause.WRONG_KEY:
-            return f"{name} did not accept the key. Set {endpoint.key_variable} to a valid key for {endpoint.address}."
-        case Cause.FORBIDDEN:
-            return f"{name} denied access. Check that the key in {endpoint.key_variable} may use this model."
-        case Cause.UNKNOWN_MODEL if is_ollama:
-            return f"{name} was not found at {endpoint.address}. Check the name, or run: ollama pull {endpoint.model}"
-        case Cause.UNKNOWN_MODEL if endpoint.is_official:
-            return f"{name} was not found. Check the name against the provider's list of models."
-        case Cause.UNKNOWN_MODEL:
-            ending = ", which usually ends in /v1" if endpoint.provider == "openai" else ""
-            return f"{name} was not found at {endpoint.address}. Check the name, and {endpoint.url_variable}{ending}."
-        case Cause.NO_QUOTA:
-            return f"{name} has no quota or credit left. Check the account's billing, or choose another model."
-        case Cause.TOO_LARGE:
-            return f"The request is too large for {name}. Use a smaller picture, or raise the server's limit."
-        case Cause.TOO_MANY_PICTURES:
-            return f"{name} takes fewer pictures a request. Raise the server's limit, or use --strategy plain."
-        case Cause.TOO_LONG:
-            return f"The conversation is too long for {name}. Use a smaller picture, or a model with a longer context."
-        case Cause.REJECTED:
-            return f"{name} rejected the request. Check that it is a chat model that takes pictures."
-        case Cause.RATE_LIMITED:
-            return f"{name} is rate limited. Try again {_when(failure)}, or ask fewer questions at once."
-        case Cause.SERVER_FAULT:
-            return f"{name} keeps failing on the server's side. Try again {_when(failure)}, or choose another model."
-        case Cause.TIMED_OUT:
-            return f"{name} timed out after {timeout:g} seconds. Try again, or choose a faster model."
-        case Cause.UNREACHABLE if endpoint.is_official:
-            return f"Cannot reach {name} at {endpoint.address}. Check the network and any proxy settings."
-        case Cause.UNREACHABLE:
-            start = "Run ollama serve" if is_ollama else "Start the server"
-            return f"Cannot reach {name} at {endpoint.address}. {start}, or correct {endpoint.url_variable}."
-        case Cause.CUT_OFF:
-            return f"The reply of {name} was cut off in transit. Try again, and check any proxy and the server's log."
-        case Cause.GARBLED:
-            return f"{name} sent a reply that cannot be read. Check that {endpoint.url_variable} points at its API."
-
-
-def _when(failure: Failure) -> str:
-    return f"in {failure.retry_after:.0f} seconds" if failure.retry_after else "later"
+def _advice(cause: Cause, endpoint: Endpoint) -> str:
+    """Some causes have a better fix at some kinds of endpoint."""
+    match cause, "official" if endpoint.is_official else endpoint.provider:
+        case Cause.WRONG_KEY, _ if not endpoint.key:
+            return "{name} needs a key at {address}. Set {key_variable}."
+        case Cause.UNKNOWN_MODEL, "ollama":
+            return "{name} was not found at {address}. Check the name, or run: ollama pull {model}"
+        case Cause.UNKNOWN_MODEL, "official":
+            return "{name} was not found. Check the name against the provider's list of models."
+        case Cause.UNKNOWN_MODEL, "openai":
+            return "{name} was not found at {address}. Check the name, and {url_variable}, which usually ends in /v1."
+        case Cause.UNREACHABLE, "official":
+            return "Cannot reach {name} at {address}. Check the network and any proxy settings."
+        case Cause.UNREACHABLE, "ollama":
+            return "Cannot reach {name} at {address}. Run ollama serve, or correct {url_variable}."
+    return cause.value
 
 
 def _retry_after(error: ai.ModelHTTPError) -> float | None:
@@ -184,11 +178,6 @@ def _server_message(body: object) -> str:
             inner = body.get("message") or body.get("error") or body.get("detail")
             return _server_message(inner) if inner else str(body)
     return str(body or "")
-
-
-def _root_message(error: BaseException) -> str:
-    """The SDKs wrap "connection refused" and "certificate expired" alike as "Connection error"."""
-    return next(filter(None, map(str, reversed([*_chain(error)]))), "")
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:

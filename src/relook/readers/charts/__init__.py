@@ -12,7 +12,6 @@ from itertools import chain
 from relook.document.elements import Chart, Figure
 from relook.geometry import Box
 from relook.readers.charts.axes import read_on_axes
-from relook.readers.charts.bodies import find_bodies
 from relook.readers.charts.check import Faults, Reading, confidence_of, faults_of
 from relook.readers.charts.legend import Key, read_keys
 from relook.readers.charts.lettering import is_a_name, joined
@@ -20,7 +19,7 @@ from relook.readers.charts.marks.heat import read_heat_map
 from relook.readers.charts.marks.pies import read_pie
 from relook.readers.charts.marks.radar import read_radar
 from relook.readers.charts.marks.tiles import read_funnel, read_tree_map
-from relook.readers.charts.panels import as_figure, body_of, by_body
+from relook.readers.charts.panels import as_figure, body_of, by_body, find_bodies
 from relook.readers.charts.plot import LABELS, TITLES, Plot
 from relook.readers.charts.roles import Label, find_lettering
 from relook.readers.charts.roles.network import Role, Shape
@@ -42,8 +41,8 @@ MAX_OVERLAP = 0.4
 
 
 def read_charts(scene: ChartScene, *, is_a_drawing: bool = True) -> list[Chart | Figure]:
-    """One chart, one figure of panels, or each chart of a dashboard. Where it is not a drawing, only a figure."""
-    bodies = find_bodies(scene.as_drawn)
+    """Return one figure of panels, or else each chart. If the picture is not a drawing, only a figure counts."""
+    bodies = find_bodies(scene.sheet.ink)
     if not is_a_drawing and not bodies:
         return []
     plots = find_plots(scene, bodies)
@@ -85,7 +84,7 @@ def read_chart(plot: Plot) -> Chart | None:
 
 
 def readings_of(plot: Plot) -> Iterator[tuple[Chart, Faults]]:
-    """One for each shape that it may have, the likeliest first. If none fits, it may still have axes."""
+    """Read the plot as each shape that it may have, the likeliest first. If none fits, it may still have axes."""
     is_read = False
     for shape, probability in sorted(plot.lettering.shapes.items(), key=lambda pair: -pair[1]):
         is_tried = probability >= MIN_SHAPE_PROBABILITY or (not is_read and shape in (Shape.UPRIGHT, Shape.LEVEL))
@@ -95,20 +94,19 @@ def readings_of(plot: Plot) -> Iterator[tuple[Chart, Faults]]:
 
 
 def _with_its_text(reading: Reading, plot: Plot) -> Chart:
-    """Its box takes in its titles, its labels and its legend. A note among them is kept as a note."""
+    """Widen the chart's box to its titles, its labels and its legend. A note among them is kept as a note."""
     chart, lettering = reading.chart, plot.lettering
-    keys = [] if _is_a_table(plot.keys, plot) else [key.box for key in plot.keys]
+    keys = [] if _has_a_table_for_legend(plot) else [key.box for key in plot.keys]
     box = Box.around([chart.box, *keys, *(label.box for label in lettering.of(*TITLES, *LABELS))])
     notes = (label.text for label in lettering.of(Role.NOTE) if box.holds_centre_of(label.box) and len(label.text) > 3)
     title = joined(line for line in lettering.lines(Role.TITLE) if line not in reading.printed)
     return replace(chart, box=box, title=title, notes=(*chart.notes, *notes), text_height=plot.scene.ink.text_height)
 
 
-def _is_a_table(keys: Sequence[Key], plot: Plot) -> bool:
+def _has_a_table_for_legend(plot: Plot) -> bool:
     """Each name of the legend starts a row of cells. Those are left to the reader of tables."""
-    charted = {line for lettering in (plot.lettering, *plot.neighbours) for line in lettering.lines()}
-    cells = [text.box for text in plot.scene.texts if text not in charted and text.text[:1].isdigit()]
-    return all(sum(box.x1 > key.box.x2 and key.box.y1 < box.cy < key.box.y2 for box in cells) > 1 for key in keys)
+    cells = [text.box for text in plot.loose_texts if text.text[:1].isdigit()]
+    return all(sum(box.x1 > key.box.x2 and key.box.y1 < box.cy < key.box.y2 for box in cells) > 1 for key in plot.keys)
 
 
 def _marked(chart: Chart) -> Box:

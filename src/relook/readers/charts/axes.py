@@ -2,28 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
-from relook.document.elements import Chart
-from relook.document.layout import UNREADABLE, Data, Mark
+from relook.document.layout import UNREADABLE, Mark, Series
 from relook.geometry import Box, Region
-from relook.readers.charts.canvas import MAX_GROUND_CONTRAST, Canvas
-from relook.readers.charts.check import Reading
+from relook.readers.charts.canvas import JOINT, MAX_GROUND_CONTRAST, Canvas
+from relook.readers.charts.check import Reading, chart_of
 from relook.readers.charts.frames import AxisLabel, find_frame
 from relook.readers.charts.legend import as_series
 from relook.readers.charts.lettering import pieces
 from relook.readers.charts.marks import read_marks
 from relook.readers.charts.marks.bars import sliver_at
 from relook.readers.charts.naming import axes_of, named
-from relook.readers.charts.numerals import rounded
 from relook.readers.charts.plot import Plot, gap_between
 from relook.readers.charts.roles.network import Role
-from relook.readers.charts.rows import places_of_bars, rows_of
+from relook.readers.charts.rows import rows_of
 from relook.readers.charts.scale import Axis
 from relook.readers.charts.series import Drawn, Spot
 from relook.readers.charts.values import Printed, Value, find_printed, pairs_of, read_values
+from relook.readers.grouping import cheapest_first
+from relook.readers.pictures.ink import Pixels, colour_distance
 
 MAX_SERIES = 16
 MAX_BENDS_OF_A_FIT = 25
@@ -40,13 +40,7 @@ def read_on_axes(plot: Plot, *, is_level: bool) -> Reading | None:
     if not (frame := find_frame(plot, is_level=is_level)):
         return None
     canvas = Canvas(plot, frame)
-    drawn = read_marks(canvas)
-    places = [canvas.start + x for x in places_of_bars(drawn)]
-    if len(places) > len(frame.labels) and not is_level:
-        parted = find_frame(plot, is_level=False, places=places)
-        if parted and len(parted.labels) > len(frame.labels):
-            drawn = read_marks(canvas := Canvas(plot, frame := parted))
-    drawn = _without_tracks(named(drawn, canvas), canvas)
+    drawn = _without_tracks(named(read_marks(canvas), canvas), canvas)
     if all(series.kind == "rule" for series in drawn):  # then there is nothing to compare with them
         drawn = [replace(series, kind="line") for series in drawn if series.name]
     rules = [series for series in drawn if series.kind == "rule" and series.name and _is_aloft(series, canvas)]
@@ -62,20 +56,19 @@ def read_on_axes(plot: Plot, *, is_level: bool) -> Reading | None:
         drawn, dots = [series for series in drawn if series not in dots], []
     is_cloud = sum(len(series.spots) for series in dots) > max(len(frame.labels), 7)
     reading = _scatter(dots, canvas) if frame.along and (is_cloud or dots == drawn) else _tabulated(drawn, canvas)
-    boxes = tuple(Box.around(spot.box for spot in rule.spots) for rule in rules)
-    return reading and replace(
-        reading, chart=replace(reading.chart, notes=reading.chart.notes + _references(rules, canvas)), rules=boxes
-    )
+    if not reading:
+        return None
+    chart = replace(reading.chart, axis_titles=_titles(canvas), notes=reading.chart.notes + _references(rules, canvas))
+    return replace(reading, chart=chart, rules=tuple(Box.around(spot.box for spot in rule.spots) for rule in rules))
 
 
 def _without_tracks(drawn: list[Drawn], canvas: Canvas) -> list[Drawn]:
     """A pale, nameless fill that tops every bar up to one length is the track that they run in."""
 
     def is_a_track(series: Drawn) -> bool:
-        is_pale = np.abs(series.paint.astype(int) - canvas.backdrop).max() < 1.5 * MAX_GROUND_CONTRAST
-        return bool(
-            series.is_barred and is_pale and not series.name and np.ptp([spot.head for spot in series.spots]) <= 2
-        )
+        is_pale = colour_distance(series.paint, canvas.backdrop) < 1.5 * MAX_GROUND_CONTRAST
+        is_even = series.is_barred and np.ptp([spot.head for spot in series.spots]) <= 2
+        return bool(is_pale and is_even and not series.name)
 
     return [series for series in drawn if not is_a_track(series) or len(series.spots) < 2] or drawn
 
@@ -108,8 +101,7 @@ def _tabulated(drawn: list[Drawn], canvas: Canvas) -> Reading | None:
     rows, are_bins = rows_of(drawn, canvas)
     if not rows:
         return None
-    numbers, frame = find_printed(canvas), canvas.frame
-    bars = [series for series in drawn if series.is_barred]
+    numbers, bars = find_printed(canvas), [series for series in drawn if series.is_barred]
     columns, rows = _bar_columns(bars, rows, numbers, canvas, are_bins)
     notes = _colour_notes(bars, rows) if len(columns) < len(bars) else ()
     columns += [_Column(series, _by_row(series, rows, canvas)) for series in drawn if not series.is_barred]
@@ -120,40 +112,45 @@ def _tabulated(drawn: list[Drawn], canvas: Canvas) -> Reading | None:
     if len(shown) < 2 and len(kept) < 2:
         return None
     names = _column_names([column.drawn for column in kept.values()], [axes[at] for at in kept], canvas)
-    cells, marks = [[rows[at].text] + [""] * len(kept) for at in shown], []
-    for row, at in enumerate(shown):
-        for place, column in enumerate(kept.values(), 1):
-            if (spot := column.spots.get(at)) in values:
-                cells[row][place] = values[spot].text
-                marks.append(Mark(row, place, canvas.placed(spot.box), values[spot].printed is None))
-    kinds = {column.drawn.kind for column in kept.values()}
+    marks = {}
+    for (row, at), (place, column) in product(enumerate(shown), enumerate(kept.values(), 1)):
+        if (spot := column.spots.get(at)) in values:
+            marks[Mark(row, place, canvas.placed(spot.box), values[spot].printed is None)] = values[spot].text
+    bar_kind = "hbar" if canvas.frame.is_level else "vbar"
+    kinds = {bar_kind if column.drawn.kind == "bars" else column.drawn.kind for column in kept.values()}
     kind = "histogram" if are_bins else "combo" if len(kinds) > 1 else kinds.pop()
     used = [value.printed for value in values.values() if value.printed]
-    bands = _bands(
-        [rows[at] for at in shown], [*(spot.box for spot in values), *(number.box for number in used)], canvas
-    )
-    chart = Chart(
-        box=Box.around(band.box for band in bands),
-        chart={"bars": "hbar" if frame.is_level else "vbar"}.get(kind, kind),
-        data=Data((_titles(canvas)[0], *names), tuple(map(tuple, cells))),
-        categories=bands,
-        series=tuple(
-            as_series(name, column.drawn.paint)
-            for name, column in zip(names, kept.values(), strict=True)
-            if column.drawn.kind not in ("box", "intervals")
-        ),
-        marks=tuple(marks),
-        left_out=tuple(column.drawn.name or "a line" for at, column in enumerate(columns) if at not in kept),
-        axis_titles=_titles(canvas),
-        notes=notes,
-    )
+    boxes = [*(spot.box for spot in values), *(number.box for number in used)]
+    bands = _bands([rows[at] for at in shown], boxes, canvas)
+    chart = chart_of(kind, (_titles(canvas)[0], *names), bands, marks)
+    painted = _painted(list(kept.values()), names, {at: rows[at].text for at in shown}, canvas)
+    left_out = tuple(column.drawn.name or "a line" for at, column in enumerate(columns) if at not in kept)
+    chart = replace(chart, series=painted, left_out=left_out, notes=notes)
     return Reading(chart, frozenset(number.line for number in used), canvas)
+
+
+def _painted(columns: list[_Column], names: list[str], rows: dict[int, str], canvas: Canvas) -> tuple[Series, ...]:
+    """Give the colour of each column, or that of each bar if the bars of the only column differ."""
+    first, *others = columns
+    if first.drawn.is_barred and not others:
+        paints = {at: _paint_of(first.spots[at], first.drawn, canvas) for at in rows}
+        if any(paint is not first.drawn.paint for paint in paints.values()):
+            return tuple(as_series(rows[at], paint) for at, paint in paints.items())
+    drawn = zip(names, (column.drawn for column in columns), strict=True)
+    return tuple(as_series(name, series.paint) for name, series in drawn if series.kind not in ("box", "intervals"))
+
+
+def _paint_of(bar: Spot, series: Drawn, canvas: Canvas) -> Pixels:
+    """A sliver shows too little to tell, so it has the paint of its series."""
+    if bar.box.height <= JOINT + 2:
+        return series.paint
+    return max(canvas.fills, key=lambda fill: fill.seen[bar.box.slices].sum()).paint
 
 
 def _bar_columns(
     bars: list[Drawn], rows: list[AxisLabel], numbers: Sequence[Printed], canvas: Canvas, are_bins: bool
 ) -> tuple[list[_Column], list[AxisLabel]]:
-    """A column for each colour, or for each place in a group. Rows with no label are named by their colours."""
+    """Make a column for each colour, or each place in a group. Rows with no label are named by their colours."""
     if not bars:
         return [], rows
     places = np.array([row.at for row in rows])
@@ -162,14 +159,11 @@ def _bar_columns(
     for plotted, spot in sorted(every, key=lambda pair: pair[1].x):
         groups[int(np.abs(places - spot.x).argmin())].append((plotted, spot))
     fullest = max(groups, key=len)
-    if len(fullest) == 1 and not (
-        are_bins and all(series.name for series in bars)
-    ):  # then colour, if it varies, only tells the bars apart
-        rows = [
-            replace(row, text=row.text or group[0][0].name) if group else row
-            for row, group in zip(rows, groups, strict=True)
-        ]
-        one = replace(max(bars, key=lambda series: len(series.spots)), name=bars[0].name * (len(bars) == 1))
+    if len(fullest) == 1 and not (are_bins and all(series.name for series in bars)):
+        # Then colour, if it varies, only tells the bars apart.
+        colours = [group[0][0].name if group else "" for group in groups]
+        rows = [replace(row, text=row.text or colour) for row, colour in zip(rows, colours, strict=True)]
+        one = replace(max(bars, key=lambda series: len(series.spots)), name=bars[0].name if len(bars) == 1 else "")
         columns = [_Column(one, {at: group[0][1] for at, group in enumerate(groups) if group})]
     elif len({spot.x for _, spot in fullest}) == len(fullest) > len({series for series, _ in fullest}):
         full = [(at, group) for at, group in enumerate(groups) if len(group) == len(fullest)]
@@ -177,15 +171,13 @@ def _bar_columns(
         order = [spot for _, spot in fullest]
         columns = [_Column(slot, {at: group[order.index(slot.spots[0])][1] for at, group in full}) for slot in slots]
     else:
-        by_size = [sorted(group, key=lambda pair: pair[1].box.area) for group in groups]
-        columns = [
-            _Column(series, {at: s for at, g in enumerate(by_size) for o, s in g if o is series}) for series in bars
-        ]
+        by_size = [dict(sorted(group, key=lambda pair: pair[1].box.area)) for group in groups]
+        columns = [_Column(one, {at: group[one] for at, group in enumerate(by_size) if one in group}) for one in bars]
     return [_with_slivers(column, rows, numbers, canvas, len(columns) == 1) for column in columns], rows
 
 
 def _colour_notes(bars: Sequence[Drawn], rows: Sequence[AxisLabel]) -> tuple[str, ...]:
-    """Where the legend sorts single bars into kinds, the rows of each kind."""
+    """If the legend sorts single bars into kinds, list the rows of each kind."""
     notes = []
     for series in bars:
         names = [min(rows, key=lambda row: abs(row.at - spot.x)).text for spot in series.spots]
@@ -230,14 +222,13 @@ def _values(
     values: dict[Spot, Value] = {}
     for (are_bars, axis), spots in groups.items():
         used = {value.printed for value in values.values()}
-        values |= read_values(
-            spots, [number for number in numbers if number not in used], axis, canvas, are_bars=are_bars
-        )
+        unused = [number for number in numbers if number not in used]
+        values |= read_values(spots, unused, axis, canvas, are_bars=are_bars)
     return values
 
 
 def _titles(canvas: Canvas) -> tuple[str, str, str]:
-    """Of the categories, of the values, and of a second axis of values."""
+    """Return the titles of the categories, of the values, and of a second axis of values."""
     across, upright, right = map(canvas.plot.lettering.said, (Role.X_TITLE, Role.Y_TITLE, Role.RIGHT_TITLE))
     return (upright, across, right) if canvas.frame.is_level else (across, upright, right)
 
@@ -256,7 +247,7 @@ def _column_names(drawn: Sequence[Drawn], axes: Sequence[Axis | None], canvas: C
 
 
 def _bands(rows: Sequence[AxisLabel], boxes: Sequence[Box], canvas: Canvas) -> tuple[Region, ...]:
-    """They meet halfway between rows, and run from the labels to the furthest mark or printed value."""
+    """Give each row a band. Bands meet halfway, and run from the labels to the furthest mark or printed value."""
     plot, xs = canvas.plot, [row.at for row in rows]
     reach = plot.room.grown(round(plot.line_height), round(plot.line_height))
     labels = [canvas.local(line.box) for row in rows for line in row.lines if reach.holds_centre_of(line.box)]
@@ -271,32 +262,20 @@ def _bands(rows: Sequence[AxisLabel], boxes: Sequence[Box], canvas: Canvas) -> t
 
 
 def _scatter(drawn: list[Drawn], canvas: Canvas) -> Reading | None:
-    """A row for each point, named by the words beside it or else by its series."""
+    """Make a row for each point, named by the words beside it or else by its series."""
     along, axis, words = canvas.along, canvas.frame.axis, canvas.plot.lettering.of(Role.NAME)
     points = [(series, spot) for series in drawn for spot in series.spots]
     if not along or not axis or len(points) < 3:
         return None
     boxes, scale = [canvas.placed(spot.box) for _, spot in points], canvas.scale_of(axis)
-    names: dict[int, int] = {}
-    for gap, at, place in sorted(
-        (gap_between(word.box, box) + 0.1 * abs(word.box.cy - box.cy), at, place)
-        for place, word in enumerate(words)
-        for at, box in enumerate(boxes)
-    ):
-        if gap < 1.5 * canvas.plot.line_height and at not in names and place not in names.values():
-            names[at] = place
-    labels = [
-        words[names[at]].text.strip("•● ") if at in names else series.name for at, (series, _) in enumerate(points)
-    ]
-    xs = rounded([(along.value(spot.x), along.per_pixel(spot.x)) for _, spot in points])
-    ys = rounded([(scale.value(spot.head), scale.per_pixel(spot.head)) for _, spot in points])
-    across, upright, _ = titles = _titles(canvas)
-    chart = Chart(
-        box=Box.around(boxes),
-        chart="scatter",
-        data=Data(("Name", across or "x", upright or "y"), tuple(zip(labels, xs, ys, strict=True))),
-        categories=tuple(map(Region, labels, boxes)),
-        marks=tuple(Mark(row, column, box, True) for row, box in enumerate(boxes) for column in (1, 2)),
-        axis_titles=titles,
-    )
+    pairs = product(enumerate(boxes), words)
+    gaps = ((gap_between(word.box, box) + 0.1 * abs(word.box.cy - box.cy), at, word) for (at, box), word in pairs)
+    names = cheapest_first(offer for offer in gaps if offer[0] < 1.5 * canvas.plot.line_height)
+    labels = [names[at].text.strip("•● ") if at in names else series.name for at, (series, _) in enumerate(points)]
+    xs, ys = along.texts_at([spot.x for _, spot in points]), scale.texts_at([spot.head for _, spot in points])
+    across, upright, _ = _titles(canvas)
+    marks: dict[Mark, str] = {}
+    for row, box in enumerate(boxes):
+        marks |= {Mark(row, 1, box, True): xs[row], Mark(row, 2, box, True): ys[row]}
+    chart = chart_of("scatter", ("Name", across or "x", upright or "y"), list(map(Region, labels, boxes)), marks)
     return Reading(chart, frozenset(), canvas)

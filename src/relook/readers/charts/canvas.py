@@ -15,15 +15,17 @@ from relook.readers.charts.lettering import pieces
 from relook.readers.charts.plot import Plot
 from relook.readers.charts.roles.network import Role
 from relook.readers.charts.scale import Axis, Scale
-from relook.readers.detection import TextLine
-from relook.readers.ink import (
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import (
     FLAT_TOLERANCE,
     Pixels,
     closed,
     colour_codes,
+    colour_distance,
     commonest_colour,
     difference,
     gradient,
+    mask_of,
     opened,
 )
 
@@ -61,7 +63,7 @@ class Canvas:
 
     @property
     def start(self) -> int:
-        """Where its x is 0, along the picture's labels."""
+        """This is the place along the picture's labels at which the canvas's x is 0."""
         return self.frame.area.y1 if self.frame.is_level else self.frame.area.x1
 
     def local(self, box: Box) -> Box:
@@ -78,7 +80,7 @@ class Canvas:
 
     @cached_property
     def corners(self) -> Pixels | None:
-        """Of the paths that draw it, if its axis was measured from them."""
+        """These are the corners of the paths that draw the chart, if its axis was measured from them."""
         corners, area = self.plot.scene.corners, self.frame.area
         if corners is None or not self.frame.is_exact:
             return None
@@ -91,7 +93,7 @@ class Canvas:
 
     @cached_property
     def pitch(self) -> float:
-        """From one label to the next."""
+        """This is the usual distance from one label to the next."""
         steps = np.diff([label.at for label in self.labels])
         return float(np.median(steps[steps < 1.5 * np.percentile(steps, 25)])) if len(steps) else self.pixels.shape[1]
 
@@ -105,15 +107,13 @@ class Canvas:
     def scale_of(self, axis: Axis) -> Scale:
         """A label is centred on its tick less exactly than a bar stands on zero."""
         scale = self._local_scale(axis)
-        is_near = (
-            not scale.logarithmic and abs(scale.offset / scale.slope + self.baseline) < 0.5 * self.plot.line_height
-        )
-        is_rough = not axis.is_ruled and not self.frame.is_exact
-        return replace(scale, offset=-scale.slope * self.baseline) if is_near and is_rough else scale
+        is_rough = not (axis.is_ruled or self.frame.is_exact or scale.logarithmic)
+        is_near = is_rough and abs(scale.offset / scale.slope + self.baseline) < 0.5 * self.plot.line_height
+        return replace(scale, offset=-scale.slope * self.baseline) if is_near else scale
 
     @cached_property
     def zero(self) -> float | None:
-        """Where the axis has it, if that is on the canvas."""
+        """This is the y at which the axis has the value 0, if that is on the canvas."""
         scale = self.frame.axis and self._local_scale(self.frame.axis)
         zero = -scale.offset / scale.slope if scale and not scale.logarithmic else np.inf
         return zero if -self.text_height < zero < len(self.pixels) + self.text_height else None
@@ -154,7 +154,8 @@ class Canvas:
         part = np.ascontiguousarray(self.pixels[start : stop + 1 : 2, ::2])
         pale = part[difference(part, paper) < MAX_GROUND_CONTRAST] if part.size else part
         usual = commonest_colour(pale) if pale.size else paper
-        is_keyed = any(key.has_sample and _distance(key.paint, usual) < FLAT_TOLERANCE / 2 for key in self.plot.keys)
+        samples = (key.paint for key in self.plot.keys if key.has_sample and key.paint is not None)
+        is_keyed = any(colour_distance(paint, usual) < FLAT_TOLERANCE / 2 for paint in samples)
         return paper if is_keyed else usual
 
     @cached_property
@@ -164,7 +165,7 @@ class Canvas:
 
     @cached_property
     def texts(self) -> list[TextLine]:
-        """Those that reach into it. A marker may have been read as a letter, but not surely."""
+        """These are the lines that reach into the canvas. A marker may have been read as a letter, but not surely."""
         charted = set(self.plot.lettering.lines())
         lines = dict.fromkeys([*self.plot.scene.texts, *(line for label in self.labels for line in label.lines)])
         sure = (t for t in lines if t in charted or (t.score > 0.85 and (len(t.text) > 1 or t.text.isdecimal())))
@@ -172,18 +173,12 @@ class Canvas:
 
     @cached_property
     def lettered(self) -> Pixels:
-        lettered = np.zeros(self.pixels.shape[:2], np.uint8)
-        for box in pieces(self.texts):
-            lettered[self.local(box).slices] = 1
-        return lettered
+        return mask_of(map(self.local, pieces(self.texts)), self.pixels)
 
     @cached_property
     def free(self) -> Pixels:
-        """Outside the legend."""
-        free = np.ones(self.pixels.shape[:2], np.uint8)
-        for key in (key for key in self.plot.keys if key.has_sample):
-            free[self.local(key.box).grown(2, 2).slices] = 0
-        return free
+        """This mask covers all but the legend."""
+        return 1 - mask_of((self.local(key.box).grown(2, 2) for key in self.plot.keys if key.has_sample), self.pixels)
 
     @cached_property
     def blank(self) -> Pixels:
@@ -191,7 +186,7 @@ class Canvas:
 
     @cached_property
     def fills(self) -> list[Fill]:
-        """Each colour that covers areas: bars, bands and markers."""
+        """There is one fill for each colour that covers areas, such as bars, bands and markers."""
         height, is_drawn = self.text_height, self.blank < self.free
         side, paints = max(3, MIN_FILL_IN_TEXT_HEIGHTS * height), self._paints(is_drawn)
         distances = np.array([difference(self.pixels, paint) for paint in paints] or [self.blank])
@@ -200,14 +195,11 @@ class Canvas:
         for at, paint in enumerate(paints):
             seen = (owners == at).view(np.uint8)
             # Among letters, only a patch or a run that is too large for a letter counts.
-            plain = (
-                opened(seen, *[max(3, 0.8 * side)] * 2) | opened(seen, 1.3 * height, 1) | opened(seen, 1, 1.7 * height)
-            )
-            seen &= plain | (1 - self.lettered)
+            long_runs = opened(seen, 1.3 * height, 1) | opened(seen, 1, 1.7 * height)
+            seen &= opened(seen, *[max(3, 0.8 * side)] * 2) | long_runs | (1 - self.lettered)
             mask = opened(seen | (closed(seen, 5, 5) & (1 - gaps)), 3, 3)
-            may_be_a_grid = (
-                _distance(paint, self.backdrop) < 2 * MAX_GROUND_CONTRAST and np.ptp(paint) < 2 * FLAT_TOLERANCE
-            )
+            is_pale = colour_distance(paint, self.backdrop) < 2 * MAX_GROUND_CONTRAST
+            may_be_a_grid = is_pale and np.ptp(paint) < 2 * FLAT_TOLERANCE
             if opened(mask, side, side).any() or (opened(mask, 3, 3 * height).any() and not may_be_a_grid):
                 # With no blank margin, closing would stretch a bar from its foot to the edge of the canvas.
                 bridged = closed(np.pad(mask, ((reach, reach), (0, 0))), 1, 2.2 * height)[reach:-reach]
@@ -215,7 +207,7 @@ class Canvas:
         return fills
 
     def _paints(self, is_drawn: Pixels) -> list[Pixels]:
-        """The commonest first."""
+        """Find the flat colours of what is drawn, the commonest first."""
         colours = self.pixels[(gradient(self.pixels) <= FLAT_TOLERANCE) & is_drawn]
         step, tolerance = 1 + len(colours) // 100_003, FLAT_TOLERANCE * (1.5 if self.plot.scene.ink.is_rough else 1)
         colours, paints = colours[::step], list[Pixels]()
@@ -226,7 +218,3 @@ class Canvas:
             paints.append(np.median(colours[commonest], axis=0).astype(np.uint8))
             colours = colours[difference(colours[None], paints[-1])[0] > tolerance]
         return paints
-
-
-def _distance(colour: Pixels | None, other: Pixels) -> float:
-    return np.inf if colour is None else float(np.abs(colour.astype(int) - other).max())

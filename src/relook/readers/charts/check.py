@@ -4,7 +4,7 @@ The confidence is the share of the cells that can be expected to be right. `reci
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, fields
 from functools import cache
 from itertools import pairwise
@@ -14,22 +14,22 @@ import cv2
 import numpy as np
 
 from relook.document.elements import Chart
-from relook.geometry import Box
+from relook.document.layout import Data, Mark
+from relook.geometry import Box, Region
 from relook.readers.charts.canvas import Canvas
 from relook.readers.charts.numerals import value_of
 from relook.readers.charts.plot import Plot
 from relook.readers.charts.roles.network import Role, Shape
 from relook.readers.charts.scale import MAX_FITTED, fit_scale
 from relook.readers.charts.strokes import MAX_GREY_SPREAD, MIN_STROKE_CONTRAST, gridlines_in, spread
-from relook.readers.detection import TextLine
-from relook.readers.ink import FLAT_TOLERANCE, Pixels, difference, dilate, opened
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import Pixels, dilate, mask_of, opened
 
 WEIGHTS = Path(__file__).with_name("check.json")
 # A chart that is read with less confidence than this stays a picture.
 MIN_CONFIDENCE = 0.25
 # A printed value may differ from its bar's length by this share of the longest bar.
 MAX_MISFIT = 0.04
-BAND_DEPTHS = (0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +41,15 @@ class Reading:
     """If it has axes."""
     rules: tuple[Box, ...] = ()
     """Its reference lines, on the canvas."""
+
+
+def chart_of(kind: str, columns: Sequence[str], categories: Sequence[Region], values: Mapping[Mark, str]) -> Chart:
+    """Make a chart that has a row for each category, and the value of each mark in its cell."""
+    rows = [[category.label] + [""] * (len(columns) - 1) for category in categories]
+    for mark, text in values.items():
+        rows[mark.row][mark.column] = text
+    box, data = Box.around(category.box for category in categories), Data(tuple(columns), tuple(map(tuple, rows)))
+    return Chart(box=box, chart=kind, data=data, categories=tuple(categories), marks=tuple(values))
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +84,8 @@ def faults_of(reading: Reading, plot: Plot, shape: Shape) -> Faults:
     estimated = [rows[row][column] for row, column in chart.estimates]
     labels = [label.text.replace(" ", "") in said for label in frame.labels] if frame and not frame.along else []
     if frame and frame.axis:
-        labels += [
-            label.lines[0] in frame.ticks for label in lettering.of(Role.X_LABEL if frame.is_level else Role.Y_LABEL)
-        ]
+        ticks = lettering.of(Role.X_LABEL if frame.is_level else Role.Y_LABEL)
+        labels += [label.lines[0] in frame.ticks for label in ticks]
     estimates = len(estimated) / max(len(chart.marks), 1)
     values = [line for line in lettering.lines(Role.VALUE) if value_of(line.text) is not None]
     return Faults(
@@ -106,29 +114,16 @@ def _uncovered(chart: Chart, canvas: Canvas, rules: Sequence[Box]) -> float:
     grey = marked & (spread(canvas.pixels) <= MAX_GREY_SPREAD) & (1 - solid)
     marked &= (1 - (grey & dilate(gridlines_in(grey, height), 3, 3))) & (solid | (1 - canvas.lettered))
     outline: Pixels = marked > cv2.erode(marked, np.ones((3, 3), np.uint8))
-    drawn, reach = np.zeros_like(marked), round(0.3 * height) + 2
-    for box in rules:
-        drawn[box.slices] = 1
+    drawn, reach = mask_of(rules, marked), round(0.3 * height) + 2
     for column in range(1, len(chart.data.columns)):
         boxes = [canvas.local(mark.box).grown(reach, reach) for mark in chart.marks if mark.column == column]
-        for box in boxes:
-            drawn[box.slices] = 1
+        drawn |= mask_of(boxes, drawn)
         for pair in pairwise(boxes) if _are_joined(boxes, chart) else ():
             corners = [(x, y) for box in pair for x in (box.x1, box.x2) for y in (box.y1, box.y2)]
             cv2.fillConvexPoly(drawn, cv2.convexHull(np.array(corners, np.int32)), 1)
     for row in range(len(chart.data.rows)) if chart.chart in ("box", "intervals") else ():
         drawn[Box.around(canvas.local(m.box).grown(reach, reach) for m in chart.marks if m.row == row).slices] = 1
-    for series in chart.series if chart.chart == "line" and solid.mean() > 0.02 else ():
-        drawn |= dilate(_band(series.colour, canvas) & marked, 2 * reach, 2 * reach)
     return _share((drawn == 0)[outline])
-
-
-def _band(colour: str, canvas: Canvas) -> Pixels:
-    """An area in a pale tint of a line's colour is its margin of error, and no series."""
-    paper = canvas.backdrop.astype(np.float32)
-    tint = np.frombuffer(bytes.fromhex(colour[1:]), np.uint8) - paper
-    misses = [difference(canvas.pixels, (paper + depth * tint).astype(np.uint8)) for depth in BAND_DEPTHS]
-    return opened((np.minimum.reduce(misses) <= FLAT_TOLERANCE).view(np.uint8), 4, 4)
 
 
 def _are_joined(boxes: Sequence[Box], chart: Chart) -> bool:
@@ -139,11 +134,8 @@ def _are_joined(boxes: Sequence[Box], chart: Chart) -> bool:
 
 def _off_their_bars(chart: Chart) -> float:
     """The share of the printed values that do not fit their bars' lengths. The bars need not start at zero."""
-    pairs = [
-        (mark.box.width if chart.chart == "hbar" else mark.box.height, abs(value))
-        for mark in chart.marks
-        if not mark.is_estimate and (value := value_of(chart.data.rows[mark.row][mark.column])) is not None
-    ]
+    printed = [(m.box, value_of(chart.data.rows[m.row][m.column])) for m in chart.marks if not m.is_estimate]
+    pairs = [(box.width if chart.chart == "hbar" else box.height, abs(v)) for box, v in printed if v is not None]
     if chart.chart not in ("vbar", "hbar") or len({value for _, value in pairs}) < 3:
         return 0
     scale, fits = fit_scale(pairs, MAX_MISFIT * max(pairs)[0] + 2)

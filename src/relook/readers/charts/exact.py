@@ -6,21 +6,19 @@ import numpy as np
 
 from relook.readers.charts.scale import Axis, Scale, tick_value
 from relook.readers.charts.series import Spot
-from relook.readers.ink import Ink, Pixels
+from relook.readers.pictures.ink import Ink, Pixels
 
 # In pixels: how far a mark's edge may look from its path, and how exactly a program places its ticks.
 REACH, PRECISION = 2.5, 0.02
 
 
 def on_paths(axis: Axis, corners: Pixels, ink: Ink, *, is_level: bool) -> Axis | None:
-    """With the scale of its tick marks or gridlines, if those lie exactly on one."""
+    """Give the axis the scale of its tick marks or gridlines, if those lie exactly on one scale."""
     places, values, scale, corners = [], [], axis.scale, corners[:, :: -1 if is_level else 1]
     for tick in axis.ticks:
         box = tick.box.transposed() if is_level else tick.box
-        near = corners[
-            (np.abs(corners[:, 1] - box.cy) < 0.4 * tick.height)
-            & (np.abs(corners[:, 0] - box.cx) < box.width + 2 * tick.height)
-        ]
+        dx, dy = np.abs(corners - (box.cx, box.cy)).T
+        near = corners[(dy < 0.4 * tick.height) & (dx < box.width + 2 * tick.height)]
         if len(near) and (value := tick_value(tick, ink)) is not None:
             levels, counts = np.unique(near[:, 1].round(2), return_counts=True)  # a line has two ends on its level
             places.append(levels[(np.abs(levels - box.cy) + 100 * (counts < 2)).argmin()])
@@ -41,10 +39,10 @@ def at_corners(spot: Spot, corners: Pixels) -> Spot | None:
     central = beside[np.abs(beside[:, 0] - spot.x) <= REACH]
 
     def snapped(y: float) -> float | None:
-        found = next(
-            (ys for ys in (part[np.abs(part[:, 1] - y) <= REACH, 1] for part in (central, beside)) if len(ys)), None
-        )
-        return None if found is None else float(found[np.abs(found - y).argmin()])
+        for part in (central, beside):
+            if len(ys := part[np.abs(part[:, 1] - y) <= REACH, 1]):
+                return float(ys[np.abs(ys - y).argmin()])
+        return None
 
     head, foot = snapped(spot.head), None if spot.foot is None else snapped(spot.foot)
     return None if head is None or (foot is None) != (spot.foot is None) else replace(spot, head=head, foot=foot)

@@ -7,14 +7,14 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.readers.charts.exact import on_paths
-from relook.readers.charts.lettering import parted_between, parts_of
+from relook.readers.charts.lettering import parts_of
 from relook.readers.charts.plot import Plot, gap_between
 from relook.readers.charts.roles import Label, Lettering
 from relook.readers.charts.roles.network import Role
 from relook.readers.charts.scale import Axis, Scale, anchor_of, best_scale, fit_axis, on_gridlines, tick_value
 from relook.readers.charts.slants import reread_slanted
-from relook.readers.detection import TextLine
-from relook.readers.ink import Ink
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import Ink
 
 MIN_SIDE = 12  # pixels
 # The detector makes no more lines than this of slanted labels that it has run together.
@@ -47,15 +47,14 @@ class Frame:
         return [tick for axis in (self.axis, self.second) if axis for tick in axis.ticks]
 
 
-def find_frame(plot: Plot, *, is_level: bool, places: Sequence[float] = ()) -> Frame | None:
-    """`places` are where the marks stand along x, if that is known. Labels are parted between them."""
+def find_frame(plot: Plot, *, is_level: bool) -> Frame | None:
     scene, lettering = plot.scene, plot.lettering
     named, valued = (Role.X_LABEL, Role.Y_LABEL)[:: -1 if is_level else 1]
-    ticks = _apart(labels_of(plot, valued), (), scene.ink)
+    ticks = _apart(labels_of(plot, valued), scene.ink)
     axis = fit_axis([label.lines[0] for label in ticks], scene.texts, scene.ink, is_level=is_level)
     second = None if is_level else fit_axis(lettering.lines(Role.RIGHT_LABEL), scene.texts, scene.ink, is_level=False)
     axis, second = (axis, second) if axis else (second, None)
-    labels = axis_labels(plot, named, places)
+    labels = axis_labels(plot, named)
     if axis and not is_level:  # the lowest tick may have been taken for a label
         column = Box.around(tick.box for tick in axis.ticks).grown(0, round(plot.text_height))
         labels = [label for label in labels if not column.holds_centre_of(label.lines[0].box)]
@@ -69,13 +68,13 @@ def find_frame(plot: Plot, *, is_level: bool, places: Sequence[float] = ()) -> F
     if exact and scene.corners is not None:
         axis, second = exact, second and (on_paths(second, scene.corners, scene.ink, is_level=False) or second)
     elif axis:
-        turned = area.transposed() if is_level else area
-        axis, second = (side and on_gridlines(side, turned, scene.rules, is_level=is_level) for side in (axis, second))
+        turned, rules = area.transposed() if is_level else area, scene.sheet.rules
+        axis, second = (side and on_gridlines(side, turned, rules, is_level=is_level) for side in (axis, second))
     return Frame(area, is_level, tuple(labels), axis, second, _scale_along(labels, scene.ink), bool(exact))
 
 
 def labels_of(plot: Plot, role: Role) -> list[Label]:
-    """Those of one of its axes. A panel that has none shares those of the nearest panel in its row or column."""
+    """Return the labels of one axis. A panel with none shares those of the nearest panel in its row or column."""
     body, found = plot.body, plot.lettering.of(role)
     if len(found) > 1 or body is None:
         return found
@@ -83,45 +82,39 @@ def labels_of(plot: Plot, role: Role) -> list[Label]:
     def in_line(lettering: Lettering) -> list[Label]:
         """Labels of x lie under the panel, and labels of y on its left."""
         reach = body.grown(round(plot.line_height), round(plot.line_height))
+        labels = lettering.of(role)
         if role == Role.X_LABEL:
-            return [
-                label for label in lettering.of(role) if reach.x1 < label.box.cx < reach.x2 and label.box.cy > body.cy
-            ]
-        return [label for label in lettering.of(role) if reach.y1 < label.box.cy < reach.y2 and label.box.cx < body.cx]
+            return [label for label in labels if reach.x1 < label.box.cx < reach.x2 and label.box.cy > body.cy]
+        return [label for label in labels if reach.y1 < label.box.cy < reach.y2 and label.box.cx < body.cx]
 
     shared = (labels for labels in map(in_line, plot.neighbours) if len(labels) > 1)
     return min(shared, key=lambda labels: gap_between(labels[0].box, body), default=found)
 
 
-def _apart(labels: Sequence[Label], places: Sequence[float], ink: Ink) -> list[Label]:
+def _apart(labels: Sequence[Label], ink: Ink) -> list[Label]:
     """Labels that nearly touch are detected as one line."""
-    found, usual = [], np.median([label.box.width for label in labels]) if len(labels) > 2 else 0
+    found = []
     for label in labels:
         first, *rest = label.lines
-        parts = parted_between(first, places, ink) if label.role == Role.X_LABEL and first.is_level else []
-        parts = parts_of(first, ink, is_axis=first.box.width > 2.5 * usual) if len(parts) == 1 else parts
-        split = [
-            Label(label.role, (part, *(t for t in rest if part.box.x1 < t.box.cx < part.box.x2))) for part in parts
-        ]
+        parts = parts_of(first, ink) if label.role == Role.X_LABEL and first.is_level else []
+        split = [Label(label.role, (p, *(t for t in rest if p.box.x1 < t.box.cx < p.box.x2))) for p in parts]
         found += split if len(split) > 1 else [label]
     return found
 
 
-def axis_labels(plot: Plot, role: Role, places: Sequence[float] = ()) -> list[AxisLabel]:
-    """In order. The lines that stand for one place are one label."""
+def axis_labels(plot: Plot, role: Role) -> list[AxisLabel]:
+    """Return an axis's labels in order. The lines that stand for one place are one label."""
     labels, ink = labels_of(plot, role), plot.scene.ink
     labels = labels if len(labels) > 1 else _unclaimed(plot, role) or labels
     if role == Role.Y_LABEL:
         return _joined([AxisLabel(label.text, label.box.cy, label.lines) for label in labels], 0.4 * plot.line_height)
     lines, span = [line for label in labels for line in label.lines], _under_ticks(plot)
     if len(labels) > MAX_SCRAPS or (labels and not span):
-        span = Box.around(label.box for label in labels)._replace(
-            y1=round(np.median([label.box.y1 for label in labels]))
-        )
+        boxes = [label.box for label in labels]
+        span = Box.around(boxes)._replace(y1=round(np.median([box.y1 for box in boxes])))
     if span and (slanted := reread_slanted(lines, span, plot.scene.texts, ink)):
         labels = [Label(role, (line,)) for line in slanted]
-    labels = _apart(labels, places, ink)
-    if not labels:
+    if not (labels := _apart(labels, ink)):
         return []
     # Of two rows, such as months over years, the fuller one names the marks.
     tops = np.array([label.box.y1 for label in labels])
@@ -131,10 +124,8 @@ def axis_labels(plot: Plot, role: Role, places: Sequence[float] = ()) -> list[Ax
     if is_flat and row.sum() > 0.6 * len(labels):
         labels = [label for label, is_in_row in zip(labels, row, strict=True) if is_in_row]
     # Some programs hang a slanted label by its upper end, and others by its middle: whichever are evenly spaced.
-    ends, middles = (
-        [float(np.mean(list(map(anchor_of, label.lines)))) for label in labels],
-        [label.box.cx for label in labels],
-    )
+    ends = [float(np.mean(list(map(anchor_of, label.lines)))) for label in labels]
+    middles = [label.box.cx for label in labels]
     is_centred = len(labels) > 2 and _unevenness(middles) < 0.5 * _unevenness(ends) - 1
     anchors = middles if is_centred else ends
     found = [AxisLabel(label.text, at, label.lines) for label, at in zip(labels, anchors, strict=True)]
@@ -142,18 +133,17 @@ def axis_labels(plot: Plot, role: Role, places: Sequence[float] = ()) -> list[Ax
 
 
 def _unclaimed(plot: Plot, role: Role) -> list[Label]:
-    """For an axis that was given no labels, the text of no chart that stands where they would."""
+    """If an axis was given no labels, take the loose text that stands where they would."""
     core, reach = plot.core, round(2 * plot.line_height)
     if role == Role.X_LABEL:
         zone = Box(core.x1, core.y2 - reach // 4, core.x2 + reach, core.y2 + reach // 2)
     else:
         zone = Box(core.x1 - 6 * reach, core.y1 - reach // 2, core.x1, core.y2 + reach // 2)
-    claimed = {line for lettering in (plot.lettering, *plot.neighbours) for line in lettering.lines()}
-    return [Label(role, (t,)) for t in plot.scene.texts if t not in claimed and zone.holds_centre_of(t.box)]
+    return [Label(role, (text,)) for text in plot.loose_texts if zone.holds_centre_of(text.box)]
 
 
 def _under_ticks(plot: Plot) -> Box | None:
-    """Where the labels of x must start, if the detector has made nothing of them."""
+    """Guess where the labels of x start, for when the detector has made nothing of them."""
     ticks = Box.around(boxes) if (boxes := [label.box for label in plot.lettering.of(Role.Y_LABEL)]) else None
     return ticks and plot.room._replace(x1=ticks.x2, y1=ticks.y2 + round(plot.text_height / 2))
 
@@ -181,7 +171,7 @@ def _scale_along(labels: Sequence[AxisLabel], ink: Ink) -> Scale | None:
 
 
 def _area(plot: Plot, labels: Sequence[AxisLabel], axis: Axis | None, second: Axis | None, is_level: bool) -> Box:
-    """It is worked out with the labels along x. It reaches a step past the last label and past the last tick."""
+    """Find the plot area, with the labels along x. It reaches a step past the last label and the last tick."""
 
     def turned(box: Box) -> Box:
         return box.transposed() if is_level else box

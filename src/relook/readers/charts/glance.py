@@ -5,8 +5,8 @@ import numpy as np
 
 from relook.geometry import Box
 from relook.readers.charts.marks.disc import find_discs
-from relook.readers.ink import FLAT_TOLERANCE, Ink, Pixels, colour_codes, difference, opened, page_colour
-from relook.readers.words import Marks
+from relook.readers.pictures.ink import FLAT_TOLERANCE, Ink, Pixels, colour_codes, difference, opened, page_colour
+from relook.readers.pictures.words import Marks
 
 # A chart is mostly even fills, and nearly all of these are in a few colours. A figure's heat maps need not be.
 MIN_PAPER_SHARE, MIN_PLAIN_SHARE = 0.55, 0.9
@@ -22,11 +22,10 @@ MIN_BAR_IN_TEXT_HEIGHTS = 2.5
 MIN_BAR_STEP_IN_TEXT_HEIGHTS = 1.5
 MAX_CELL_CONTRAST = 45
 MAX_FILLS = 400
-MIN_CURVE_IN_TEXT_HEIGHTS, MIN_CURVE_SATURATION, MAX_CURVES_TRIED = 12, 70, 5
 
 
 def is_plain(ink: Ink) -> bool:
-    """Drawn in a few flat colours, as no photograph is."""
+    """The picture is drawn in a few flat colours, as no photograph is."""
     step = max(1, int((ink.frame.area / SAMPLED_PIXELS) ** 0.5))
     is_paper = ink.is_paper[::step, ::step]
     if is_paper.mean() < MIN_PAPER_SHARE:
@@ -39,33 +38,13 @@ def has_graphics(ink: Ink, marks: Marks) -> bool:
     """There is more in it than words, rules and the fills of cells."""
     side = MIN_DRAWING_IN_TEXT_HEIGHTS * ink.text_height
     has_drawing = any(min(box.width, box.height) >= side for box in marks.drawings)
-    return (
-        has_drawing
-        or _is_marked_away_from_words(ink, marks)
-        or _has_curve(ink)
-        or _has_uneven_bars(ink)
-        or any(find_discs(ink.pixels, page_colour(ink.pixels), ink.text_height))
-    )
-
-
-def _has_curve(ink: Ink) -> bool:
-    """A long coloured stroke that is not straight. Gridlines cut it into pieces that pass for words."""
-    saturation: Pixels = cv2.extractChannel(cv2.cvtColor(ink.pixels, cv2.COLOR_RGB2HSV), 1)
-    coloured = ((saturation > MIN_CURVE_SATURATION) & ink.mask.astype(bool)).view(np.uint8)
-    if cv2.countNonZero(coloured) < MIN_CURVE_IN_TEXT_HEIGHTS * ink.text_height:
-        return False
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(coloured)
-    is_long = (stats[:, 2] >= MIN_CURVE_IN_TEXT_HEIGHTS * ink.text_height) & (stats[:, 3] >= 2.5 * ink.text_height)
-    for label in np.flatnonzero(is_long[1:])[:MAX_CURVES_TRIED] + 1:
-        x, y, width, height, area = stats[label]
-        stroke, run = (labels[y : y + height, x : x + width] == label).view(np.uint8), round(3 * ink.text_height)
-        if area < width * ink.text_height and (opened(stroke, run, 1) | opened(stroke, 1, run)).sum() < area / 2:
-            return True
-    return False
+    if has_drawing or _is_marked_away_from_words(ink, marks) or _has_uneven_bars(ink):
+        return True
+    return any(find_discs(ink.pixels, page_colour(ink.pixels), ink.text_height))
 
 
 def _is_marked_away_from_words(ink: Ink, marks: Marks) -> bool:
-    """On a grid of squares as large as a letter."""
+    """Look for ink that lies far from every word, on a grid of squares as large as a letter."""
     cell = max(1, round(ink.text_height))
     rows, columns = ink.frame.height // cell, ink.frame.width // cell
     if not rows or not columns:
@@ -75,9 +54,8 @@ def _is_marked_away_from_words(ink: Ink, marks: Marks) -> bool:
     for x1, y1, x2, y2 in (boxes[boxes[:, 3] - boxes[:, 1] >= 0.6 * cell] // cell).tolist():
         is_open[y1 : y2 + 1, x1 : x2 + 1] = 0
     is_open = cv2.erode(is_open, np.ones((3, 3), np.uint8), iterations=OPEN_REACH_IN_TEXT_HEIGHTS, borderValue=0)
-    inked = cv2.resize(
-        marks.mask[: rows * cell, : columns * cell] * np.uint8(255), (columns, rows), interpolation=cv2.INTER_AREA
-    )
+    whole_cells = marks.mask[: rows * cell, : columns * cell] * np.uint8(255)
+    inked = cv2.resize(whole_cells, (columns, rows), interpolation=cv2.INTER_AREA)
     if (inked * is_open).sum() >= 255 * MIN_OPEN_INK_IN_SQUARE_TEXT_HEIGHTS:
         return True
     # A series that is nearly level passes for a rule, but it is seldom grey.

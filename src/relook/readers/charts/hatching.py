@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.ink import Ink, Pixels, commonest_colour, components, dilate, opened
+from relook.readers.pictures.ink import Ink, Pixels, commonest_colour, components, dilate, opened
 
 MIN_STROKE_IN_TEXT_HEIGHTS = 0.5
 MIN_BARS = 3
@@ -30,13 +30,11 @@ def unhatched(ink: Ink) -> Pixels:
         box = Box(x, y, x + width, y + height)
         is_inside = labels[box.slices] == label
         shares, drawn = [slant[box.slices][is_inside].mean() for slant in slants], lines[box.slices][is_inside].sum()
-        is_hatched = (
-            max(shares) > MIN_SHARE_OF_AREA and slanting[box.slices][is_inside].sum() > MIN_SHARE_OF_LINES * drawn
-        )
+        is_slanting = slanting[box.slices][is_inside].sum() > MIN_SHARE_OF_LINES * drawn
         # A chart's line also crosses a square of its grid, but alone. A legend's sample has room for only two strokes.
         strokes = len(components(slants[int(np.argmax(shares))][box.slices]))
-        is_hatched &= strokes >= (2 if height < 1.5 * ink.text_height else 3)
-        if is_hatched and area > 0.75 * box.area and box.area < ink.frame.area / 4:
+        is_hatched = is_slanting and strokes >= (2 if height < 1.5 * ink.text_height else 3)
+        if is_hatched and max(shares) > MIN_SHARE_OF_AREA and area > 0.75 * box.area and box.area < ink.frame.area / 4:
             pattern = sum(bit for bit, share in zip((1, 2), shares, strict=True) if share > 0.4 * max(shares))
             bars.append((box, commonest_colour(ink.pixels[box.slices]) // 2 + np.array(TINTS[pattern]) // 2))
     if len(bars) < MIN_BARS:

@@ -9,9 +9,10 @@ import numpy as np
 from relook.document.layout import Series
 from relook.geometry import Box
 from relook.readers.charts.roles import Label
-from relook.readers.detection import TextLine
-from relook.readers.ink import FLAT_TOLERANCE, Ink, Pixels, commonest_colour, components, difference, opened
-from relook.readers.transcribe import read_boxes
+from relook.readers.grouping import cheapest_first
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import FLAT_TOLERANCE, Ink, Pixels, commonest_colour, components, difference, opened
+from relook.readers.pictures.transcribe import read_boxes
 
 MIN_CONTRAST = 28  # levels
 MAX_KEY_IN_LINE_HEIGHTS, MAX_GAP_IN_LINE_HEIGHTS = 5.5, 1.3
@@ -73,16 +74,14 @@ def _keys_of(label: Label, texts: Sequence[TextLine], ink: Ink) -> Iterator[Key]
 
 
 def _samples(zone: Box, line: Box, ink: Ink, paper: Pixels) -> list[Box]:
-    """What is drawn just before a line of text, or else at its start; and each sample further along it."""
+    """Find the sample just before a line of text, or else at its start, and any others further along it."""
     pixels, height = ink.pixels[zone.slices], line.height
     drawn = (difference(pixels, paper) > (MIN_CONTRAST if ink.is_rough else 1.5 * FLAT_TOLERANCE)).view(np.uint8)
     drawn[drawn.mean(axis=1) > 0.95] = drawn[:, drawn.all(axis=0)] = 0  # the legend's frame, and gridlines
     side = max(3, MIN_PATCH_IN_LINE_HEIGHTS * height)
     solid = opened(drawn, side, side)
     shapes = [box.moved(zone.x1, zone.y1) for box in sorted(components(drawn)) if box.width > 1]
-    shapes = [
-        box for box in shapes if box.height < zone.height and line.y1 + height / 6 < box.cy < zone.y2 - 0.4 * height
-    ]
+    shapes = [b for b in shapes if b.height < zone.height and line.y1 + height / 6 < b.cy < zone.y2 - 0.4 * height]
 
     def is_a_patch(box: Box) -> bool:
         part = box.moved(-zone.x1, -zone.y1).slices
@@ -111,17 +110,13 @@ def _samples(zone: Box, line: Box, ink: Ink, paper: Pixels) -> list[Box]:
     leading = [box for box in leading if box.x1 > zone.x1 or box.width < 3 * height]
     leading = [box for box in leading if (zone.y1 < box.y1 and box.y2 < zone.y2) or is_a_patch(box)]
     # A dash within a name is nearer to the letters than a sample is.
-    later = [
-        box
-        for before, box in pairwise(within)
-        if line.x1 + 1.5 * height < box.x1 < line.x2 - 1.5 * height
-        and (is_a_patch(box) or (is_a_stroke(box) and box.x1 - before.x2 > 0.4 * height))
-    ]
+    inner = ((last, box) for last, box in pairwise(within) if line.x1 + 1.5 * height < box.x1 < line.x2 - 1.5 * height)
+    later = [box for last, box in inner if is_a_patch(box) or (is_a_stroke(box) and box.x1 - last.x2 > 0.4 * height)]
     return [Box.around(leading), *later] if leading and Box.around(leading).width > height / 4 else []
 
 
 def _paint_of(sample: Pixels, paper: Pixels) -> tuple[Pixels, bool]:
-    """That of a patch's middle, or else of a stroke's deepest pixels; and whether it is a thin stroke."""
+    """Return the colour of a patch's middle or of a stroke's deepest pixels, and whether it is a thin stroke."""
     height, width = sample.shape[:2]
     strength = difference(sample, paper)
     drawn = (strength > FLAT_TOLERANCE).view(np.uint8)
@@ -135,7 +130,7 @@ def _paint_of(sample: Pixels, paper: Pixels) -> tuple[Pixels, bool]:
 
 
 def ink_colour(texts: Sequence[TextLine], pixels: Pixels, paper: Pixels) -> Pixels:
-    """That of the most coloured of these texts."""
+    """Return the colour of the letters of the most colourful of these texts."""
     inks = [paper]
     for part in (pixels[text.box.slices] for text in texts if pixels[text.box.slices].size):
         strength = difference(part, paper)
@@ -144,7 +139,7 @@ def ink_colour(texts: Sequence[TextLine], pixels: Pixels, paper: Pixels) -> Pixe
 
 
 def match_keys(paints: Sequence[Pixels], keys: Sequence[Key], backdrop: Pixels) -> dict[int, Key]:
-    """By the place of the paint. Each key names one at most. A fill may be a paler, translucent form of its key."""
+    """Map each paint's index to its key, one to one. A fill may be a paler, translucent form of its key."""
 
     def cost(paint: Pixels, key: Key) -> float:
         if key.paint is None:
@@ -155,9 +150,5 @@ def match_keys(paints: Sequence[Pixels], keys: Sequence[Key], backdrop: Pixels) 
         # Small print is more stained than a sample.
         return float(np.abs(tint - depth * wanted).max() + paleness) * (1 if key.has_sample else 0.7)
 
-    named: dict[int, Key] = {}
-    pairs = ((cost(paint, key), at, place) for at, paint in enumerate(paints) for place, key in enumerate(keys))
-    for misfit, at, place in sorted(pairs):
-        if misfit < 1.8 * MIN_CONTRAST and at not in named and keys[place] not in named.values():
-            named[at] = keys[place]
-    return named
+    offers = ((cost(paint, key), at, key) for at, paint in enumerate(paints) for key in keys)
+    return cheapest_first(offer for offer in offers if offer[0] < 1.8 * MIN_CONTRAST)

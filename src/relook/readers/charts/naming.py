@@ -59,7 +59,7 @@ def _distance(drawn: Drawn, key: Key, canvas: Canvas) -> float:
 
 
 def axes_of(spots: Mapping[Drawn, Sequence[Spot]], numbers: Sequence[Printed], canvas: Canvas) -> list[Axis | None]:
-    """For each series. Its labels, its colour or its name may tell. By custom, lines take the right axis from bars."""
+    """Choose each series' axis by its labels, its colour or its name. By custom, lines beside bars take the right."""
     frame, plot, drawn = canvas.frame, canvas.plot, list(spots)
     if not frame.second or not frame.axis:
         return [frame.axis] * len(drawn)

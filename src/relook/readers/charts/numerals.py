@@ -21,20 +21,20 @@ def with_minus(text: str) -> str:
 
 
 def form_of(text: str) -> str:
-    """What a number is written with, besides its digits and its sign: `$` or `%`. One series keeps to one form."""
+    """Return what a number has besides its digits and its sign, such as `$` or `%`. One series keeps to one form."""
     return re.sub(r"[\d\s.,()+\-−–]", "", text)
 
 
 def rounding_of(text: str) -> float:
-    """How far the value may be from this print of it: 0.05 for `2.5`, and 50 for `2.5k`."""
+    """Return how far a value may be from this print of it: 0.05 for `2.5`, and 50 for `2.5k`."""
     found = read_quantity(text)
     return 0.5 / math.pow(10, found.reading().decimals) * abs(found.factor) if found else 0.0
 
 
 def rounded(measures: Sequence[tuple[float, float]]) -> list[str]:
-    """Each value, given with what a pixel is worth there.
+    """Write measured values as text. Each comes with what a pixel is worth there.
 
-    To no finer than a pixel, since more digits would be made up; and coarser, where every value agrees with that.
+    No value is finer than a pixel, since more digits would be made up. They are coarser if they all agree with that.
     """
     measures = [(value, max(pixel, 1e-12)) for value, pixel in measures]
 

@@ -1,4 +1,4 @@
-"""Join the plots of a picture into a figure of panels, if the picture is little else."""
+"""Find the separate plots of a picture, and join them into a figure of panels if the picture is little else."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,8 @@ from relook.readers.charts.plot import LABELS, TITLES, Plot, core_of, gap_betwee
 from relook.readers.charts.roles import Lettering
 from relook.readers.charts.roles.network import Role
 from relook.readers.charts.scene import ChartScene
-from relook.readers.ink import Ink, page_colour, unlike
+from relook.readers.grouping import chains_of, merged
+from relook.readers.pictures.ink import Ink, closed, components, mask_of, opened, page_colour, unlike
 
 # A picture that is one figure has no more lines of text than this outside its panels: a title, a legend and a source.
 MAX_LINES_ROUND_A_FIGURE = 14
@@ -24,6 +25,10 @@ MAX_GAP_IN_LINE_HEIGHTS, MAX_INK_BETWEEN = 2.5, 0.25
 
 _TAG = re.compile(r"\(?[a-z]\) ")
 _Panel = tuple[Region, Chart | None]
+MIN_BODY_IN_TEXT_HEIGHTS = 4.5
+# Stripes and colour bars are longer than this; legends and logos are smaller than this share of the largest plot.
+MAX_BODY_ASPECT = 6
+MIN_SHARE_OF_LARGEST = 0.2
 
 
 def body_of(lettering: Lettering, bodies: Sequence[Box]) -> Box | None:
@@ -34,10 +39,7 @@ def body_of(lettering: Lettering, bodies: Sequence[Box]) -> Box | None:
     height = labels[0].lines[0].height
 
     def distance(body: Box) -> float:
-        gaps = [
-            gap_between(label.box, body) + height * (label.role in LABELS and label.box.cx > body.x2)
-            for label in labels
-        ]
+        gaps = [gap_between(one.box, body) + height * (one.role in LABELS and one.box.cx > body.x2) for one in labels]
         return float(np.mean(gaps)) + height * (labels[0].role == Role.TITLE and labels[0].box.cy > body.y2)
 
     body = min(bodies, key=distance)
@@ -82,30 +84,28 @@ def as_figure(
         box = Box.around([*boxes, *filter(None, [plot.body])]).grown(2, 2) if is_a_panel else None
         if box and not any(box.overlaps(region.box, 0.5) for region, _ in panels):
             panels.append((Region(plot.lettering.said(Role.TITLE), box), chart))
-    are_plots = bool(panels) and sum(plot.body is not None for plot in plots) >= len(panels)
     for body in bodies:
-        if not any(body.overlaps(region.box, 0.3) for region, _ in panels) and _is_a_panel(body, are_plots, scene.ink):
+        if not any(body.overlaps(region.box, 0.3) for region, _ in panels) and _is_a_panel(body, scene.ink):
             panels.append((_with_title(body, scene), None))
     panels = _with_captions(panels, plots)
     boxes = [region.box for region, _ in panels]
-    if len(panels) < 2 or sum(box.area for box in boxes) < MIN_COVERED_SHARE * Box.around(boxes).area:
+    is_read = any(chart and chart.confidence >= MIN_CONFIDENCE for _, chart in panels)
+    # Unless a chart was read, only drawings count, since the text round a logo and a bar code can pass for axes.
+    covered = sum(box.area for box in (boxes if is_read else bodies))
+    if len(panels) < 2 or covered < MIN_COVERED_SHARE * Box.around(boxes).area:
         return None
-    if not any(chart for _, chart in panels) and not _are_set_apart(boxes, scene.ink):
+    if not is_read and not _are_set_apart(boxes, scene.ink):
         return None
     outside = sum(not any(box.holds_centre_of(text.box) for box in boxes) for text in scene.texts)
-    if outside > MAX_LINES_ROUND_A_FIGURE + 2 * len(panels) and not all(
-        _TAG.match(region.label) for region, _ in panels
-    ):
+    are_tagged = all(_TAG.match(region.label) for region, _ in panels)
+    if outside > MAX_LINES_ROUND_A_FIGURE + 2 * len(panels) and not are_tagged:
         return None
     return _figure([panels[boxes.index(box)] for box in _in_reading_order(boxes)], scene.ink.text_height)
 
 
 def _are_set_apart(boxes: Sequence[Box], ink: Ink) -> bool:
     """Bare page lies between the panels of a figure. Between the bright parts of one photograph lies more of it."""
-    is_between = np.zeros(ink.pixels.shape[:2], bool)
-    is_between[Box.around(boxes).slices] = True
-    for box in boxes:
-        is_between[box.slices] = False
+    is_between = mask_of([Box.around(boxes)], ink.pixels) > mask_of(boxes, ink.pixels)
     return bool(unlike(ink.pixels, page_colour(ink.pixels))[is_between].sum() <= MAX_INK_BETWEEN * is_between.sum())
 
 
@@ -125,30 +125,22 @@ def _with_captions(panels: list[_Panel], plots: Sequence[Plot]) -> list[_Panel]:
     return found if len({region.label for region, _ in found}) == len(found) else panels
 
 
-def _is_a_panel(body: Box, is_among_plots: bool, ink: Ink) -> bool:
-    """A photograph or a map fills its box to the edges. Among plots, so may one that has no text of its own."""
+def _is_a_panel(body: Box, ink: Ink) -> bool:
+    """A photograph or a map fills its box to the edges. So does a shaded table, but that is mostly even fills."""
     is_oblong = unlike(ink.pixels[body.slices], page_colour(ink.pixels))[[2, -3]].mean() > 0.9
-    return bool(is_oblong and (is_among_plots or ink.is_paper[body.slices].mean() < 0.5))
+    return bool(is_oblong and ink.is_paper[body.slices].mean() < 0.5)
 
 
 def _with_title(body: Box, scene: ChartScene) -> Region:
     """The line just over it."""
-    over = [
-        text
-        for text in scene.texts
-        if body.x1 < text.box.cx < body.x2 and 0 < body.y1 - text.box.cy < MAX_GAP_IN_LINE_HEIGHTS * text.height
-    ]
-    title = max(over, key=lambda text: text.box.y2, default=None)
+    near = (text for text in scene.texts if 0 < body.y1 - text.box.cy < MAX_GAP_IN_LINE_HEIGHTS * text.height)
+    title = max((text for text in near if body.x1 < text.box.cx < body.x2), key=lambda text: text.box.y2, default=None)
     return Region(title.text, Box.around([body, title.box])) if title else Region("", body.grown(2, 2))
 
 
 def _in_reading_order(boxes: Sequence[Box]) -> list[Box]:
-    rows: list[list[Box]] = []
-    for box in sorted(boxes, key=lambda box: box.y1):
-        if rows and box.y1 < rows[-1][0].y1 + 0.5 * min(rows[-1][0].height, box.height):
-            rows[-1].append(box)
-        else:
-            rows.append([box])
+    top_down = sorted(boxes, key=lambda box: box.y1)
+    rows = chains_of(top_down, lambda row, box: box.y1 < row[0].y1 + 0.5 * min(row[0].height, box.height))
     return [box for row in rows for box in sorted(row)]
 
 
@@ -168,3 +160,15 @@ def _figure(panels: Sequence[_Panel], text_height: float) -> Figure:
         charts=tuple(charts),
         text_height=text_height,
     )
+
+
+def find_bodies(ink: Ink) -> list[Box]:
+    """A body is one connected drawing: a frame, a pair of axes, a grid or a fill. One alone makes no figure."""
+    marked = unlike(ink.pixels, page_colour(ink.pixels))
+    marked |= closed(opened(marked, 5, 5), 5, 5)  # gridlines of the page's colour cut a filled plot into tiles
+    parts = [box for box in components(marked) if box.area < 0.9 * ink.frame.area]
+    parts = [box for box in parts if min(box.width, box.height) >= MIN_BODY_IN_TEXT_HEIGHTS * ink.text_height]
+    parts.sort(key=lambda box: -box.area)
+    bodies = merged(((b, max(b.width, b.height) <= MAX_BODY_ASPECT * min(b.width, b.height)) for b in parts), 0.3)
+    bodies = [body for body in bodies if body.area >= MIN_SHARE_OF_LARGEST * bodies[0].area]
+    return bodies if len(bodies) > 1 else []

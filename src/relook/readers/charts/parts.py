@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from relook.document.elements import Chart
-from relook.document.layout import Data, Mark
+from relook.document.layout import Mark
 from relook.geometry import Box, Region
-from relook.readers.charts.check import Reading
+from relook.readers.charts.check import Reading, chart_of
 from relook.readers.charts.legend import Key, as_series
 from relook.readers.charts.lettering import joined
 from relook.readers.charts.numerals import rounding_of, value_of
 from relook.readers.charts.plot import Plot
-from relook.readers.detection import TextLine
-from relook.readers.ink import Pixels
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import Pixels
 from relook.text.numbers import format_number
 
 # A share that is measured is this close, in percentage points.
@@ -36,7 +35,7 @@ class Part:
 
 
 def keys_of(paints: Sequence[Pixels], plot: Plot) -> dict[int, Key]:
-    """By the place of the part. A legend counts only if it names many of them."""
+    """Map each part's index to its key. A legend counts only if it names many of the parts."""
     keys = plot.keys_for(paints, plot.paper)
     return keys if len(keys) >= max(2, len(paints) / 2) else {}
 
@@ -50,25 +49,18 @@ def read_parts(kind: str, parts: Sequence[Part], plot: Plot, slack: float = SLAC
     names = [_without(name or caption, value) for name, caption, value in zip(keyed, captions, printed, strict=True)]
     if not any(names) and not any(printed):
         return None
-    values = [value or _measured(part.share, total) for part, value in zip(parts, printed, strict=True)]
-    regions = tuple(
-        Region(name, Box.around([part.box, *(line.box for line in part.lines)]), (keys[at].box,) if at in keys else ())
-        for at, (name, part) in enumerate(zip(names, parts, strict=True))
-    )
-    chart = Chart(
-        box=Box.around(region.box for region in regions),
-        chart=kind,
-        categories=regions,
-        data=Data(("", "Value"), tuple(zip(names, values, strict=True))),
-        marks=tuple(Mark(row, 1, part.box, not printed[row]) for row, part in enumerate(parts)),
-        series=tuple(as_series(name, part.paint) for name, part in zip(names, parts, strict=True)),
-    )
+    regions, marks = [], {}
+    for at, (part, name, value) in enumerate(zip(parts, names, printed, strict=True)):
+        box = Box.around([part.box, *(line.box for line in part.lines)])
+        regions.append(Region(name, box, (keys[at].box,) if at in keys else ()))
+        marks[Mark(at, 1, part.box, not value)] = value or _measured(part.share, total)
+    series = tuple(as_series(name, part.paint) for name, part in zip(names, parts, strict=True))
     lines = (line for part, value in zip(parts, printed, strict=True) if value for line in part.lines)
-    return Reading(chart, frozenset(lines))
+    return Reading(replace(chart_of(kind, ("", "Value"), regions, marks), series=series), frozenset(lines))
 
 
 def number_in(text: str) -> str | None:
-    """What may be a part's value: a percentage, or else a number at either end."""
+    """Find what may be a part's value: a percentage, or else a number at either end."""
     return next(reversed(PERCENTAGE.findall(text) or _AT_AN_END.findall(text.strip(_TRIMMINGS))), None)
 
 
@@ -78,7 +70,7 @@ def _without(text: str, value: str | None) -> str:
 
 
 def _printed_values(parts: Sequence[Part], captions: list[str], slack: float) -> tuple[list[str | None], float | None]:
-    """The numbers that are values, and not part of a name; and their total, if they are not percentages."""
+    """Pick the numbers that are values, and not part of a name. Give their total too, unless they are percentages."""
     numbers = list(zip(parts, map(number_in, captions), strict=True))
     if any(number and "%" in number for _, number in numbers):
         return [_percentage(part.share, n) if n and "%" in n else None for part, n in numbers], None
@@ -92,7 +84,7 @@ def _printed_values(parts: Sequence[Part], captions: list[str], slack: float) ->
 
 
 def _percentage(share: float, number: str) -> str:
-    """Less any digits of the name that ran into it, as `18-24 7%` does when read as `18-247%`."""
+    """Drop any digits of the name that ran into the number, as when `18-24 7%` is read as `18-247%`."""
     tails = (number[start:] for start in range(len(number) - 1) if (value_of(number) or 0) > 100)
     return next((tail for tail in tails if abs((value_of(tail) or 0) - 100 * share) <= 2 * SLACK_IN_POINTS), number)
 

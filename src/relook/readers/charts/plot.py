@@ -11,9 +11,9 @@ from relook.readers.charts.legend import Key, match_keys
 from relook.readers.charts.roles import Lettering
 from relook.readers.charts.roles.network import Role
 from relook.readers.charts.scene import ChartScene
-from relook.readers.detection import TextLine
-from relook.readers.ink import Pixels, commonest_colour
-from relook.readers.sightings import CAPITAL_SHARE
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import Pixels, commonest_colour
+from relook.readers.pictures.sightings import CAPITAL_SHARE
 
 LABELS = Role.X_LABEL, Role.Y_LABEL, Role.RIGHT_LABEL
 TITLES = Role.TITLE, Role.X_TITLE, Role.Y_TITLE, Role.RIGHT_TITLE
@@ -28,14 +28,14 @@ class Plot:
     lettering: Lettering
     keys: tuple[Key, ...]
     every_key: Callable[[], list[Key]]
-    """Those of the whole picture, and any other text that has a sample before it."""
+    """It gives the keys of the whole picture, and any other text that has a sample before it."""
     neighbours: Sequence[Lettering] = ()
     """The text of the picture's other charts."""
     body: Box | None = None
     """Its drawing, if the picture has several apart."""
 
     def keys_for(self, paints: Sequence[Pixels], backdrop: Pixels) -> dict[int, Key]:
-        """By the place of the paint. Its own legend comes first, then coloured words and the nearest samples.
+        """Map each paint's index to its key. The plot's own legend comes first, then coloured words and samples.
 
         Panels may share a legend. One colour alone may match by chance, so another's key must have company.
         """
@@ -56,16 +56,11 @@ class Plot:
 
     @cached_property
     def room(self) -> Box:
-        """As far round its labels as there is no title, no other chart and no other text."""
+        """The room reaches out from its labels until it meets a title, another chart or other text."""
         room, core = self.scene.ink.frame, self.core
         kept = core.grown(*[-round(0.3 * self.line_height)] * 2).clip(room)
-        charted = {line for lettering in (self.lettering, *self.neighbours) for line in lettering.lines()}
-        loose = [t.box for t in self.scene.texts if t not in charted and len(t.text) >= MIN_LETTERS_OF_A_NEIGHBOUR]
-        others = [
-            box
-            for lettering in self.neighbours
-            for box in (core_of(lettering), *(t.box for t in lettering.of(*TITLES)))
-        ]
+        loose = [text.box for text in self.loose_texts if len(text.text) >= MIN_LETTERS_OF_A_NEIGHBOUR]
+        others = [box for each in self.neighbours for box in (core_of(each), *(t.box for t in each.of(*TITLES)))]
         walls = [*(label.box for label in self.lettering.of(Role.TITLE)), *others, *loose]
         for wall in sorted(walls, key=lambda wall: gap_between(wall, core)):
             cuts = {"x1": wall.x2, "y1": wall.y2, "x2": wall.x1, "y2": wall.y1}
@@ -75,13 +70,16 @@ class Plot:
         return room
 
     @cached_property
-    def _plainest(self) -> list[TextLine]:
-        """The lines that lie on bare paper, and have the chart's usual size."""
-        return self.lettering.lines(*LABELS) or self.lettering.lines(Role.LEGEND) or self.lettering.lines()
+    def loose_texts(self) -> list[TextLine]:
+        """The picture's lines that belong to no chart."""
+        charted = {line for lettering in (self.lettering, *self.neighbours) for line in lettering.lines()}
+        return [text for text in self.scene.texts if text not in charted]
 
     @cached_property
     def line_height(self) -> float:
-        return float(np.median([line.height for line in self._plainest]))
+        """It is measured on the lines that lie on bare paper, and have the chart's usual size."""
+        lines = self.lettering.lines(*LABELS) or self.lettering.lines(Role.LEGEND) or self.lettering.lines()
+        return float(np.median([line.height for line in lines]))
 
     @property
     def text_height(self) -> float:

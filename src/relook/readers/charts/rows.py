@@ -11,18 +11,18 @@ import numpy as np
 from relook.readers.charts.canvas import Canvas
 from relook.readers.charts.frames import AxisLabel
 from relook.readers.charts.lettering import joined
-from relook.readers.charts.numerals import rounded, value_of
+from relook.readers.charts.numerals import value_of
 from relook.readers.charts.roles.network import Role
 from relook.readers.charts.scale import Scale
 from relook.readers.charts.series import Drawn, Spot
-from relook.readers.ink import Pixels
+from relook.readers.pictures.ink import Pixels
 from relook.text.dates import is_year
 from relook.text.numbers import format_number
 from relook.text.words import MONTHS
 
 MAX_SAMPLES, MAX_YEARS = 45, 80
-# Gaps that are drawn alike differ by no more than this, in pixels.
-GAP_SLACK = 3
+# In pixels: gaps that are drawn alike differ by no more than the first, and a bar's place is known to the second.
+GAP_SLACK, BAR_SLACK = 3, 1.5
 # Of a line's bends and printed values, the share that must fall on the rows for those to be all of its points.
 MIN_EXPLAINED_SHARE = 0.8
 
@@ -30,7 +30,7 @@ _DATE = re.compile(rf"(?:({'|'.join(m[:3] for m in MONTHS)})[a-z]*\.?[ '-]*)?((?
 
 
 def rows_of(drawn: Sequence[Drawn], canvas: Canvas) -> tuple[list[AxisLabel], bool]:
-    """With their places on the canvas; and whether they are the bins of a histogram."""
+    """Return the rows, with their places on the canvas, and whether they are the bins of a histogram."""
     if bars := [series for series in drawn if series.is_barred]:
         return _of_bars(bars, canvas)
     labels = canvas.labels
@@ -43,7 +43,7 @@ def rows_of(drawn: Sequence[Drawn], canvas: Canvas) -> tuple[list[AxisLabel], bo
 
 def _of_bars(bars: Sequence[Drawn], canvas: Canvas) -> tuple[list[AxisLabel], bool]:
     labels, spots = canvas.labels, [spot for series in bars for spot in series.spots]
-    width, places = float(np.median([spot.box.width for spot in spots])), np.array(places_of_bars(bars))
+    width, places = float(np.median([spot.box.width for spot in spots])), np.array(_places_of(bars))
     pitch = float(np.median(np.diff(places))) if len(places) > 1 else canvas.pitch
     misses = np.array([np.abs(places - label.at).min() for label in labels])
     do_touch = width > 0.8 * pitch
@@ -60,9 +60,9 @@ def _of_bars(bars: Sequence[Drawn], canvas: Canvas) -> tuple[list[AxisLabel], bo
     return _between_labels(places.tolist(), pitch, canvas), False
 
 
-def places_of_bars(drawn: Sequence[Drawn]) -> list[float]:
-    """The middle of each group. A group ends where a colour comes again, or at a gap wider than those within it."""
-    bars = [(spot, series) for series in drawn if series.is_barred for spot in series.spots]
+def _places_of(drawn: Sequence[Drawn]) -> list[float]:
+    """Find the middle of each group of bars. A group ends where a colour comes again, or at a wider gap."""
+    bars = [(spot, series) for series in drawn for spot in series.spots]
     # A stack goes by the block that it stands on.
     feet = {spot.x: (spot, series) for spot, series in sorted(bars, key=lambda pair: pair[0].foot is None)}
     found = [feet[x] for x in sorted(feet)]
@@ -90,7 +90,7 @@ def _unwrapped(labels: list[AxisLabel], places: Pixels, reach: float, canvas: Ca
 
 
 def _every_slot(labels: Sequence[AxisLabel], spots: Sequence[Spot], canvas: Canvas) -> list[AxisLabel]:
-    """The labels, moved onto the bars, with one more wherever their spacing leaves a place."""
+    """Move the labels onto the bars, and add one wherever their spacing leaves a place."""
     if len(labels) < 2:
         return list(labels)
     pitch, slots = canvas.pitch, [AxisLabel("", labels[0].at - canvas.pitch)]
@@ -100,7 +100,7 @@ def _every_slot(labels: Sequence[AxisLabel], spots: Sequence[Spot], canvas: Canv
     shifts = [min((spot.x - slot.at for slot in slots), key=abs) for spot in spots]
     shift = (np.percentile(shifts, 10) + np.percentile(shifts, 90)) / 2
     if (scale := canvas.along) and not scale.logarithmic:
-        slots = [slot if slot.text else replace(slot, text=_name_at([slot.at], scale)[0]) for slot in slots[1:-1]]
+        slots = [replace(slot, text=slot.text or scale.texts_at([slot.at], BAR_SLACK)[0]) for slot in slots[1:-1]]
     return [replace(slot, at=slot.at + float(shift)) for slot in slots]
 
 
@@ -113,23 +113,19 @@ def _are_set_apart(spots: Sequence[Spot], owners: Pixels) -> bool:
     return bool(gaps[is_between].min() > np.percentile(gaps[~is_between], 80) + GAP_SLACK)
 
 
-def _name_at(places: Sequence[float], scale: Scale) -> list[str]:
-    return rounded([(scale.value(x), 1.5 * scale.per_pixel(x)) for x in places])
-
-
 def _bins(places: Pixels, pitch: float, scale: Scale) -> list[AxisLabel]:
-    lows, highs = (_name_at((places + way * pitch / 2).tolist(), scale) for way in (-1, 1))
+    lows, highs = (scale.texts_at((places + way * pitch / 2).tolist(), BAR_SLACK) for way in (-1, 1))
     return [AxisLabel(f"{low}–{high}", x) for low, high, x in zip(lows, highs, places.tolist(), strict=True)]
 
 
 def _between_labels(places: list[float], pitch: float, canvas: Canvas) -> list[AxisLabel]:
-    """Where there are more bars than labels."""
+    """Name the rows where there are more bars than labels."""
     named = {at: label for at, x in enumerate(places) for label in canvas.labels if abs(label.at - x) < 0.5 * pitch}
     names = _dates(named, places, pitch)
     if not names and (scale := canvas.along):
         is_in_years = all(_DATE.fullmatch(label.text) for label in canvas.labels) and pitch * abs(scale.slope) < 0.9
         years = [str(math.floor(scale.value(x + pitch / 2))) for x in places]
-        names = years if is_in_years else _name_at(places, scale)
+        names = years if is_in_years else scale.texts_at(places, BAR_SLACK)
     rows = [replace(named[at], at=x) if at in named else AxisLabel("", x) for at, x in enumerate(places)]
     return [replace(row, text=name) for row, name in zip(rows, names, strict=True)] if names else rows
 
@@ -185,12 +181,12 @@ def _samples(curves: Sequence[Drawn], labels: list[AxisLabel], scale: Scale, can
             return rows
     for x in (*ends, *(() if is_dated else _turns(curves, rows, slack))):
         if all(abs(row.at - x) > (slack if x in ends else 2) for row in rows):
-            rows.append(AxisLabel(rounded([(scale.value(x), 2 * scale.per_pixel(x))])[0], x))
+            rows.append(AxisLabel(scale.texts_at([x], 2)[0], x))
     return sorted(rows, key=lambda row: row.at)
 
 
 def _finer(labels: list[AxisLabel], ends: tuple[float, float], scale: Scale, is_dated: bool) -> list[list[AxisLabel]]:
-    """The labels with the round numbers between them, in ever smaller steps."""
+    """Add the round numbers between the labels, in ever smaller steps."""
     printed = [value for label in labels if (value := value_of(label.text)) is not None]
     tick = float(np.median(np.abs(np.diff(printed)))) if len(printed) > 1 else 0
     low, high = sorted(map(scale.value, ends))
@@ -207,7 +203,7 @@ def _finer(labels: list[AxisLabel], ends: tuple[float, float], scale: Scale, is_
 
 
 def _turns(curves: Sequence[Drawn], rows: Sequence[AxisLabel], slack: float) -> Iterator[float]:
-    """Where a line goes clearly further up or down than it does at any of the rows."""
+    """Yield each x at which a line goes clearly further up or down than it does at any of the rows."""
     for line in (curve for curve in curves if curve.kind == "line"):
         assert line.at
         sampled = [spot.head for row in rows if (spot := line.at(row.at))]

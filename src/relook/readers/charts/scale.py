@@ -10,10 +10,10 @@ from itertools import combinations
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.charts.numerals import value_of
-from relook.readers.detection import TextLine
-from relook.readers.ink import Ink, components, runs
-from relook.readers.rules import Rules
+from relook.readers.charts.numerals import rounded, value_of
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import Ink, components, runs
+from relook.readers.pictures.rules import Rules
 
 # The search for the best line takes time by the square of this.
 MAX_FITTED = 60
@@ -39,6 +39,10 @@ class Scale:
 
     def per_pixel(self, place: float) -> float:
         return abs(self.value(place + 0.5) - self.value(place - 0.5))
+
+    def texts_at(self, places: Sequence[float], slack: float = 1) -> list[str]:
+        """Write the values at these places, which are known to within `slack` pixels."""
+        return rounded([(self.value(place), slack * self.per_pixel(place)) for place in places])
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,20 +76,18 @@ def anchor_of(text: TextLine) -> float:
 
 
 def best_scale(pairs: Sequence[tuple[float, float]], slack: float) -> tuple[Scale | None, list[int]]:
-    """Linear, or else logarithmic, and running either way. Any large number and two small ones fit a log scale."""
+    """Fit a linear scale, or else a logarithmic one. Any large number and two small ones fit a log scale."""
     linear, (scale, fits) = (fit_scale(pairs, slack, logarithmic=is_log) for is_log in (False, True))
     values = [pairs[at][1] for at in fits]
     are_powers = len(values) > 1 and all(math.log10(value).is_integer() for value in values)
-    is_round = len(values) > 3 or all(
-        math.log2(value).is_integer() or float(f"{value:.1g}") == value for value in values
-    )
-    return (scale, fits) if is_round and len(fits) + are_powers > len(linear[1]) else linear
+    are_round = all(math.log2(value).is_integer() or float(f"{value:.1g}") == value for value in values)
+    return (scale, fits) if (are_round or len(values) > 3) and len(fits) + are_powers > len(linear[1]) else linear
 
 
 def fit_scale(
     pairs: Sequence[tuple[float, float]], slack: float, *, logarithmic: bool = False
 ) -> tuple[Scale | None, list[int]]:
-    """The line through the most pairs of place and value, so that a misread number does not bend it; and which."""
+    """Fit the line through the most (place, value) pairs, so that a misread number does not bend it. List them."""
     usable = [index for index, (_, value) in enumerate(pairs) if value > 0 or not logarithmic][:MAX_FITTED]
     places, values = np.array([pairs[index] for index in usable]).reshape(-1, 2).T
     values = np.log10(values) if logarithmic else values

@@ -10,11 +10,10 @@ from relook.geometry import Box
 from relook.readers.charts.hatching import unhatched
 from relook.readers.charts.lettering import read_lettering
 from relook.readers.charts.shading import unshaded
-from relook.readers.detection import TextLine
-from relook.readers.ink import Ink, Pixels, find_ink, page_colour
-from relook.readers.rules import Rules, find_rules
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import Ink, Pixels, with_margin
+from relook.readers.pictures.sheet import Sheet
 from relook.readers.warping import Warp
-from relook.readers.words import Marks, find_marks
 
 # The taller letters are within this factor of a text height that was measured well.
 MAX_MISMEASURE = 1.6
@@ -25,33 +24,32 @@ MARGIN = 16  # pixels
 
 @dataclass(frozen=True)
 class ChartScene:
-    ink: Ink
-    rules: Rules
-    marks: Marks
-    as_drawn: Ink
-    """With a scan's shading left in."""
+    sheet: Sheet
+    """With its hatched bars painted flat."""
     known: list[TextLine] | None = None
     """Its text, if that need not be read."""
     corners: Pixels | None = None
     """Of the paths that draw it, in a PDF."""
 
     @classmethod
-    def of(cls, ink: Ink, rules: Rules, marks: Marks, known: list[TextLine] | None = None) -> "ChartScene":
-        """Slanted words and dashed gridlines may have been measured for letters. If so, the stages are run again."""
-        height = _letter_height(ink)
-        if not 1 / MAX_MISMEASURE < height / ink.text_height < MAX_MISMEASURE:
-            ink = find_ink(ink.pixels, height)
-            rules = find_rules(ink)
-            marks = find_marks(ink, rules)
-        if (flat := unhatched(ink)) is not ink.pixels:
-            rules = find_rules(ink := find_ink(flat, ink.text_height))
-            marks = find_marks(ink, rules)
-        return cls(replace(ink, pixels=unshaded(ink)) if ink.is_rough else ink, rules, marks, ink, known)
+    def of(cls, sheet: Sheet, known: list[TextLine] | None = None, corners: Pixels | None = None) -> "ChartScene":
+        """Slanted words and dashed gridlines may have been measured for letters. If so, the sheet is measured again."""
+        height = _letter_height(sheet.ink)
+        if not 1 / MAX_MISMEASURE < height / sheet.text_height < MAX_MISMEASURE:
+            sheet = replace(sheet, text_height=height)
+        flat = unhatched(sheet.ink)
+        return cls(sheet if flat is sheet.pixels else replace(sheet, pixels=flat), known, corners)
+
+    @cached_property
+    def ink(self) -> Ink:
+        """In this ink, a scan's shading is painted flat too."""
+        ink = self.sheet.ink
+        return replace(ink, pixels=unshaded(ink)) if ink.is_rough else ink
 
     @cached_property
     def texts(self) -> list[TextLine]:
-        """Slow, so it is read once, and all stages share it."""
-        return read_lettering(self.ink, self.marks) if self.known is None else self.known
+        """Reading the text is slow, so all the stages share one reading."""
+        return read_lettering(self.ink, self.sheet.marks) if self.known is None else self.known
 
     @property
     def is_text_exact(self) -> bool:
@@ -60,10 +58,9 @@ class ChartScene:
 
 
 def cut_out(pixels: Pixels, area: Box) -> tuple[Pixels, Warp]:
-    """With a margin, and the way back."""
-    part = pixels[area.slices]
-    part = cv2.copyMakeBorder(part, *[MARGIN] * 4, cv2.BORDER_CONSTANT, value=page_colour(part).tolist())  # type: ignore[call-overload]
-    return part, Warp.shift(area.x1 - MARGIN, area.y1 - MARGIN, area)
+    """Cut out an area, with a margin round it. Return the way back too."""
+    back = np.array([[1.0, 0, area.x1 - MARGIN], [0, 1, area.y1 - MARGIN], [0, 0, 1]])
+    return with_margin(pixels[area.slices], MARGIN), Warp(back, area)
 
 
 def _letter_height(ink: Ink) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from relook.geometry import Box
-from relook.readers.ink import Pixels
+from relook.readers.pictures.ink import Pixels
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -16,6 +16,10 @@ class Spot:
     box: Box
     foot: float | None = None
     """Where it starts, if not on the axis: in a stack, or afloat."""
+
+    @classmethod
+    def around(cls, x: float, y: float, dx: float, dy: float) -> "Spot":
+        return cls(x, y, Box.rounded(x - dx, y - dy, x + dx, y + dy))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

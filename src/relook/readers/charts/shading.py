@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.ink import FLAT_TOLERANCE, Ink, Pixels, colour_codes, difference, dilate
+from relook.readers.pictures.ink import FLAT_TOLERANCE, Ink, Pixels, colour_codes, difference, dilate
 
 MIN_FILL_IN_SQUARE_TEXT_HEIGHTS = 3
 # A flat fill has more of its pixels than this in three shades, even with JPEG's noise or another fill run into it.

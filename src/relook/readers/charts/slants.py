@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.detection import Line, TextLine, read_along
-from relook.readers.ink import Ink, Pixels, closed, components, runs
+from relook.readers.pictures.detection import Line, TextLine, read_along
+from relook.readers.pictures.ink import Ink, Pixels, closed, components, runs
 
 ANGLES = [way * degrees for way in (1, -1) for degrees in range(15, 80, 3)]
 MIN_LABELS = 4
@@ -22,7 +22,7 @@ LEVEL_SCORE = 0.95
 
 
 def reread_slanted(labels: Sequence[TextLine], span: Box, texts: Sequence[TextLine], ink: Ink) -> list[TextLine]:
-    """The first rank of ink in `span`, if it slants and reads better so than as these labels. Otherwise nothing."""
+    """Read the first rank of ink in `span` as slanted. Return nothing unless that is better than these labels."""
     height = round(ink.text_height)
     if all(t.is_level and t.score > LEVEL_SCORE and t.height < 2.6 * height for t in labels) and len(labels) > 2:
         return []
@@ -42,12 +42,12 @@ def reread_slanted(labels: Sequence[TextLine], span: Box, texts: Sequence[TextLi
     paper = np.invert(cv2.convertScaleAbs(ink.contrast, alpha=255 / max(int(ink.contrast[band.slices].max()), 1)))
     only = np.full_like(paper, 255)
     only[band.grown(1, 1).slices] = paper[band.grown(1, 1).slices]
-    cut = read_along(cv2.cvtColor(only, cv2.COLOR_GRAY2RGB), lines)
+    cut = [line for line in read_along(cv2.cvtColor(only, cv2.COLOR_GRAY2RGB), lines) if line.text]
     return cut if _merit(cut) > max(_merit([text for text in labels if not text.is_level]), 1.1 * _merit(plain)) else []
 
 
 def _letters(ink: Ink) -> Pixels:
-    """The ink, less the axes with their ticks."""
+    """Return the ink without the axes and their ticks."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.mask)
     is_small = stats[:, 2:4].max(axis=1) < MAX_WORD_IN_TEXT_HEIGHTS * ink.text_height
     is_small[0] = False
@@ -65,10 +65,8 @@ def _first_band(letters: Pixels, floor: int, span: tuple[int, int], text_height:
     for top, bottom in runs(letters[zone.slices].any(axis=1)):
         if top < MAX_GAP_OVER_IN_TEXT_HEIGHTS * text_height and bottom - top > 1.2 * text_height:
             rows = Box(0, floor + top, letters.shape[1], floor + bottom)
-            words = [
-                box.moved(0, rows.y1) for box in components(closed(letters[rows.slices], text_height, text_height))
-            ]
-            within = [word for word in words if word.x_overlap(zone) > 0]
+            words = components(closed(letters[rows.slices], text_height, text_height))
+            within = [word.moved(0, rows.y1) for word in words if word.x_overlap(zone) > 0]
             return Box.around(within) if within else None
     return None
 

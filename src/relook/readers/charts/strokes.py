@@ -1,4 +1,4 @@
-"""The thin marks of a plot that may be its lines: neither fills, nor gridlines, nor text."""
+"""Find the thin marks of a plot that may be its lines, and part them by colour."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from relook.readers.charts.canvas import Canvas, Fill
-from relook.readers.ink import Pixels, difference, dilate, opened
+from relook.readers.pictures.ink import Pixels, difference, dilate, opened
 
 # Stripes and most gridlines are paler than this, in levels of 255.
 MIN_STROKE_CONTRAST = 36
@@ -15,6 +15,12 @@ MAX_GREY_SPREAD = 28
 # Of a row or column of pixels; a dotted gridline fills about this much.
 MIN_GRIDLINE_SHARE = 0.2
 MAX_MARKER_IN_TEXT_HEIGHTS = 2.2
+MAX_PAINTS = 14
+# Levels (of 255) by which a pixel may miss every blend of its paint, on a clean picture and on a grainy one.
+CLEAN_SLACK, ROUGH_SLACK = 14, 30
+# The middle of a stroke one pixel wide holds at least this much of its paint.
+MIN_DEPTH = 0.5
+MIN_PAINTED_IN_TEXT_HEIGHTS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +34,41 @@ class Strokes:
     text_height: float
     is_rough: bool
 
+    def find_paints(self) -> list[Pixels]:
+        """Return the commonest first. A thin stroke blends with the backdrop, so hue counts for more than depth."""
+        tints = self.pixels[self._cores(0.9)] - self.backdrop.astype(np.float32)
+        slack, paints = (ROUGH_SLACK if self.is_rough else CLEAN_SLACK), list[Pixels]()
+        for _ in range(2 * MAX_PAINTS):
+            if len(tints) < MIN_PAINTED_IN_TEXT_HEIGHTS * self.text_height or len(paints) == MAX_PAINTS:
+                break
+            codes = ((tints + 256) // 16).astype(np.int32) @ np.array([1 << 10, 1 << 5, 1], np.int32)
+            commonest = codes == np.bincount(codes).argmax()
+            tint = np.median(tints[commonest], axis=0)
+            depths, misses = _unmixed(tints, tint)
+            is_alike = commonest | ((misses <= slack) & (depths > 0.62) & (depths < 1.5))
+            if is_alike.sum() >= MIN_PAINTED_IN_TEXT_HEIGHTS * self.text_height:
+                paints.append(np.median(tints[is_alike & (depths >= np.percentile(depths[is_alike], 60))], axis=0))
+            tints = tints[~is_alike]
+        return [np.clip(tint + self.backdrop, 0, 255).round().astype(np.uint8) for tint in paints]
+
+    def masks_by_paint(self, paints: list[Pixels]) -> list[Pixels]:
+        """Give each pixel to the paint that it fits best. Blurred edges, which fit the paler ones, go to none."""
+        if not paints:
+            return []
+        where = self._cores(0.7)
+        costs = np.array([_misfits(self.pixels[where], paint, self.backdrop) for paint in paints])
+        owners = np.full(where.shape, -1, np.int8)
+        slack = ROUGH_SLACK if self.is_rough else CLEAN_SLACK
+        owners[where] = np.where(costs.min(axis=0) <= 2.5 * slack, costs.argmin(axis=0), -1)
+        return [(owners == index).astype(np.uint8) for index in range(len(paints))]
+
+    def _cores(self, share: float) -> Pixels:
+        """Find the pixels of the strokes that have at least this share of the strength of their strongest neighbour."""
+        return (self.mask > 0) & (self.strength >= share * dilate(self.strength, 3, 3))
+
 
 def find_strokes(canvas: Canvas, fills: list[Fill]) -> Strokes:
-    """All that is drawn besides those fills."""
+    """Find all that is drawn besides these fills, the gridlines and the text."""
     pixels, lettered, height = canvas.pixels, canvas.lettered, canvas.text_height
     covered = np.maximum.reduce([fill.mask for fill in fills] or [np.zeros_like(lettered)])
     unlike_fills = np.minimum.reduce([difference(pixels, fill.paint) for fill in fills] or [canvas.strength])
@@ -49,7 +87,7 @@ def find_strokes(canvas: Canvas, fills: list[Fill]) -> Strokes:
 
 
 def spread(pixels: Pixels) -> Pixels:
-    """How far each pixel's channels lie apart, which is 0 for a grey."""
+    """Measure how far each pixel's channels lie apart. That is 0 for a grey."""
     red, green, blue = cv2.split(pixels)
     return cv2.subtract(cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue))
 
@@ -60,8 +98,20 @@ def gridlines_in(grey: Pixels, text_height: float) -> Pixels:
 
 
 def _level_gridlines(grey: Pixels, text_height: float) -> Pixels:
-    """Rows that are much fuller than those near them, which a line of text is not."""
+    """Find the rows that are much fuller than those near them, which a line of text is not."""
     filled = cv2.reduce(grey, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).astype(np.float32)
     around = cv2.morphologyEx(filled, cv2.MORPH_OPEN, np.ones((max(5, int(0.4 * text_height) | 1), 1), np.uint8))
     is_ruled = (filled - around > MIN_GRIDLINE_SHARE * grey.shape[1]) & (filled > 2.5 * around)
     return np.repeat(is_ruled.astype(np.uint8), grey.shape[1], axis=1)
+
+
+def _unmixed(tints: Pixels, tint: Pixels) -> tuple[Pixels, Pixels]:
+    """Measure how much of one tint each holds, and how far it is from that blend."""
+    depths = tints @ tint / max(float(tint @ tint), 1)
+    return depths, np.linalg.norm(tints - depths[:, None] * tint, axis=1)
+
+
+def _misfits(colours: Pixels, paint: Pixels, backdrop: Pixels) -> Pixels:
+    """Measure, in levels, how badly each colour passes for the middle of a stroke of this paint."""
+    depths, misses = _unmixed(colours - backdrop.astype(np.float32), paint - backdrop.astype(np.float32))
+    return np.where(depths < 0.8 * MIN_DEPTH, 255, misses + np.where(depths > 1, 60, 25) * np.abs(depths - 1))

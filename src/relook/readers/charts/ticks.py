@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.ink import Ink, Pixels, closed, components, opened, page_colour, unlike
+from relook.readers.pictures.ink import Ink, Pixels, closed, components, mask_of, opened, page_colour, unlike
 
 MAX_TICK_LENGTH_IN_TEXT_HEIGHTS = 1.3
 # With its blurred sides.
@@ -24,7 +24,7 @@ def find_tick_marks(ink: Ink) -> Pixels:
 
 
 def _hanging_stubs(marked: Pixels, text_height: float) -> Pixels:
-    """Short, thin strokes that hang free from a level edge, two or more alike."""
+    """Find short, thin strokes that hang free from a level edge, where two or more are alike."""
     edges = closed(opened(marked, MIN_AXIS_IN_TEXT_HEIGHTS * text_height, 1), MAX_BREAK_IN_AXIS, 1)
 
     def hangs(box: Box) -> bool:
@@ -34,16 +34,8 @@ def _hanging_stubs(marked: Pixels, text_height: float) -> Pixels:
         is_alone = marked[box.grown(round(0.7 * text_height), 0).slices].sum() == marked[box.slices].sum()
         return bool(is_alone and box.height < 0.7 * text_height and edges[max(0, box.y1 - 4) : box.y1, box.x1].any())
 
-    stubs = [
-        box
-        for box in components(marked & (1 - edges))
-        if box.width <= max(3, MAX_TICK_WIDTH_IN_TEXT_HEIGHTS * text_height)
-        and box.height <= MAX_TICK_LENGTH_IN_TEXT_HEIGHTS * text_height
-        and hangs(box)
-        and not edges[box.y2 : box.y2 + 1, box.x1].any()
-    ]
+    width, length = max(3, MAX_TICK_WIDTH_IN_TEXT_HEIGHTS * text_height), MAX_TICK_LENGTH_IN_TEXT_HEIGHTS * text_height
+    small = (box for box in components(marked & (1 - edges)) if box.width <= width and box.height <= length)
+    stubs = [box for box in small if hangs(box) and not edges[box.y2 : box.y2 + 1, box.x1].any()]
     ends = Counter(box.y2 for box in stubs)
-    found = np.zeros(marked.shape, bool)
-    for box in stubs:
-        found[box.slices] = ends[box.y2] >= 2
-    return found
+    return mask_of((box for box in stubs if ends[box.y2] >= 2), marked) > 0

@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 
 from relook.geometry import Box
-from relook.readers.charts.paints import find_paints, masks_by_paint
 from relook.readers.charts.strokes import MAX_MARKER_IN_TEXT_HEIGHTS, Strokes
-from relook.readers.ink import Pixels, components, dilate, opened
+from relook.readers.pictures.ink import Pixels, components, dilate, opened
 
 # A path earns 1 for each column that it covers, and pays these for each pixel that it jumps.
 JUMP_UP_COST, JUMP_ALONG_COST = 0.35, 0.1
@@ -27,25 +26,19 @@ class Trace:
     xs: Pixels
     ys: Pixels
     """The middle of the line in each column where it shows."""
-
     markers: list[Box]
 
     @property
     def box(self) -> Box:
         return Box.rounded(self.xs[0], self.ys.min(), self.xs[-1] + 1, self.ys.max() + 1)
 
-    def drawn(self, width: float) -> Pixels:
-        """A mask of the line, this wide."""
-        points = np.column_stack([self.xs, self.ys]).astype(np.int32)
-        return cv2.polylines(np.zeros_like(self.mask), [points], False, 1, max(1, round(width)))
-
 
 def find_traces(strokes: Strokes) -> list[Trace]:
-    """One for each paint that runs far enough through the plot."""
-    paints, width = find_paints(strokes), strokes.mask.shape[1]
+    """Return a trace for each paint that runs far enough through the plot."""
+    paints, width = strokes.find_paints(), strokes.mask.shape[1]
     traces = [
         Trace(paint, mask, *_best_path(mask), _markers(mask, strokes.text_height))
-        for paint, mask in zip(paints, masks_by_paint(strokes, paints) if paints else [], strict=True)
+        for paint, mask in zip(paints, strokes.masks_by_paint(paints), strict=True)
     ]
     kept: list[Trace] = []
     taken = np.zeros_like(strokes.mask)
@@ -54,11 +47,11 @@ def find_traces(strokes: Strokes) -> list[Trace]:
             continue
         # Edges, crossings and JPEG's stains make paints of their own, which lie along a real line.
         is_fringe = taken[trace.ys.astype(int), trace.xs.astype(int)].mean() > 0.7
-        if len(trace.xs) >= (0.8 if is_fringe else MIN_SHOWN_SHARE) * trace.box.width and not (
-            is_fringe and not _has_a_body(trace, width)
-        ):
+        is_whole = len(trace.xs) >= (0.8 if is_fringe else MIN_SHOWN_SHARE) * trace.box.width
+        if is_whole and (not is_fringe or _has_a_body(trace, width)):
             kept.append(trace)
-            taken |= dilate(trace.drawn(1), 7, 7)
+            points = np.column_stack([trace.xs, trace.ys]).astype(np.int32)
+            taken |= dilate(cv2.polylines(np.zeros_like(taken), [points], False, 1), 7, 7)
     return kept
 
 
@@ -75,7 +68,7 @@ def _has_a_body(trace: Trace, width: int) -> bool:
 
 
 def _best_path(mask: Pixels) -> tuple[Pixels, Pixels]:
-    """Of the upright runs of pixels, the chain with one to a column that earns the most."""
+    """Choose the chain of upright runs of pixels, one to a column, that earns the most."""
     columns, edges = np.nonzero(np.diff(np.pad(mask.T.astype(np.int8), ((0, 0), (1, 1))), axis=1))
     xs, tops, bottoms = columns[::2], edges[::2], edges[1::2]
     if not 0 < len(xs) <= MAX_RUNS:
@@ -131,8 +124,7 @@ def _run_on(trace: Trace, x: float, side: Pixels, reach: float) -> tuple[float, 
     return (height, slope) if np.median(np.abs(heights - height)) <= 0.6 + 0.2 * abs(slope) else None
 
 
-def corners(trace: Trace, text_height: float) -> Pixels:
-    """The x of each end and clear bend."""
-    points = np.column_stack([trace.xs, trace.ys]).astype(np.float32)
-    bends: Pixels = cv2.approxPolyDP(points, 0.25 * text_height, False)[:, 0, 0]
-    return bends
+def bends_of(xs: Pixels, ys: Pixels, text_height: float) -> list[float]:
+    """Return the x of each end of a line, and of each clear bend."""
+    points = np.column_stack([xs, ys]).astype(np.float32)
+    return [float(x) for x in cv2.approxPolyDP(points, 0.25 * text_height, False)[:, 0, 0]]

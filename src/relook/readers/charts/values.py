@@ -12,7 +12,8 @@ from relook.readers.charts.numerals import form_of, rounded, rounding_of, value_
 from relook.readers.charts.roles.network import Role
 from relook.readers.charts.scale import Axis, Scale, fit_scale
 from relook.readers.charts.series import Spot
-from relook.readers.detection import TextLine
+from relook.readers.grouping import cheapest_first
+from relook.readers.pictures.detection import TextLine
 
 # Printed values are rounded, and edges are blurred: they may disagree by this much.
 SLACK_IN_PIXELS, SLACK_SHARE = 3.0, 0.03
@@ -41,24 +42,19 @@ class Value:
 
 
 Pairs = list[tuple[float, Spot, Printed]]
-"""Each with how far apart they lie, the nearest first."""
+"""Each spot and number come after their distance. The nearest pair is first."""
 
 
 def find_printed(canvas: Canvas) -> list[Printed]:
-    lettering = canvas.plot.lettering
-    labels, unfit = (
-        lettering.lines(Role.VALUE),
-        {*canvas.frame.ticks, *(t for label in canvas.labels for t in label.lines)},
-    )
-    lines = dict.fromkeys([*labels, *(text for text in canvas.texts if text not in unfit)])
-    return [
-        Printed(text, value, canvas.local(box), line, line in labels)
-        for line in lines
-        for text, box in _numbers_in(
-            line, is_label=line in labels, is_below=canvas.local(line.box).cy < canvas.baseline
-        )
-        if (value := value_of(text)) is not None
-    ]
+    labels = canvas.plot.lettering.lines(Role.VALUE)
+    on_axes = {*canvas.frame.ticks, *(line for label in canvas.labels for line in label.lines)}
+    found = []
+    for line in dict.fromkeys([*labels, *(text for text in canvas.texts if text not in on_axes)]):
+        is_label, is_below = line in labels, canvas.local(line.box).cy < canvas.baseline
+        for text, box in _numbers_in(line, is_label=is_label, is_below=is_below):
+            if (value := value_of(text)) is not None:
+                found.append(Printed(text, value, canvas.local(box), line, is_label))
+    return found
 
 
 def _numbers_in(line: TextLine, *, is_label: bool, is_below: bool) -> Iterator[tuple[str, Box]]:
@@ -98,27 +94,17 @@ def _measure(spot: Spot, scale: Scale) -> float:
 
 
 def _miss(spot: Spot, number: Printed, scale: Scale, share: float = SLACK_SHARE) -> float:
-    """How far they disagree, where 1 is as far as they may. A minus is easily lost, so signs are not compared."""
+    """Measure how far they disagree, where 1 is the limit. A minus is easily lost, so signs are not compared."""
     measured = abs(_measure(spot, scale))
     slack = SLACK_IN_PIXELS * scale.per_pixel(spot.head) + share * measured
     return max(abs(abs(number.value) - measured) - rounding_of(number.text), 0) / max(slack, 1e-300)
-
-
-def _matched(pairs: Pairs, taken: dict[Spot, Printed] | None = None) -> dict[Spot, Printed]:
-    found = dict(taken or {})
-    used = set(found.values())
-    for _, spot, number in sorted(pairs, key=lambda pair: pair[0]):
-        if spot not in found and number not in used:
-            found[spot] = number
-            used.add(number)
-    return found
 
 
 def agreeing(pairs: Pairs, scale: Scale, share: float = SLACK_SHARE) -> dict[Spot, Printed]:
     forms = Counter(form_of(number.text) for _, spot, number in pairs if _miss(spot, number, scale, share) <= 1)
     usual = max(forms, key=forms.__getitem__, default="")
     misses = ((_miss(spot, number, scale, share), distance, spot, number) for distance, spot, number in pairs)
-    return _matched([(m + d + (form_of(n.text) != usual), spot, n) for m, d, spot, n in misses if m <= 1])
+    return cheapest_first([(m + d + (form_of(n.text) != usual), spot, n) for m, d, spot, n in misses if m <= 1])
 
 
 def scale_from_printed(pairs: Pairs, baseline: float | None) -> Scale | None:
@@ -126,7 +112,7 @@ def scale_from_printed(pairs: Pairs, baseline: float | None) -> Scale | None:
     labelled = [pair for pair in pairs if pair[2].is_label]
     choices: list[Scale | None] = []
     for form in dict.fromkeys(form_of(number.text) for *_, number in labelled):
-        nearest = _matched([pair for pair in labelled if form_of(pair[2].text) == form])
+        nearest = cheapest_first([pair for pair in labelled if form_of(pair[2].text) == form])
         if baseline is not None:
             sizes = sorted((abs(s.head - (s.foot or baseline)), abs(n.value)) for s, n in nearest.items())
             slopes = [value / length for length, value in sizes[len(sizes) // 2 :] if length and value]
@@ -138,27 +124,26 @@ def scale_from_printed(pairs: Pairs, baseline: float | None) -> Scale | None:
         return sum(1 - _miss(spot, number, scale) / 2 for spot, number in agreeing(labelled, scale).items())
 
     best = max(filter(None, choices), key=merit, default=None)
-    return best if best and len(agreeing(labelled, best)) >= max(2, 0.5 * len(_matched(labelled))) else None
+    return best if best and len(agreeing(labelled, best)) >= max(2, 0.5 * len(cheapest_first(labelled))) else None
 
 
 def read_values(
     spots: Sequence[Spot], numbers: Sequence[Printed], axis: Axis | None, canvas: Canvas, *, are_bars: bool
 ) -> dict[Spot, Value]:
-    """For spots that have one scale: that of the axis, unless their numbers agree with each other and not with it."""
+    """Read spots that share a scale. It is the axis's, unless their numbers agree with each other and not with it."""
     pairs, scale = pairs_of(spots, numbers, are_bars=are_bars), canvas.scale_of(axis) if axis else None
     printed = agreeing(pairs, scale) if scale else {}
-    fitted = (
-        None if len(printed) >= 0.3 * len(spots) else scale_from_printed(pairs, canvas.baseline if are_bars else None)
-    )
+    baseline = canvas.baseline if are_bars else None
+    fitted = scale_from_printed(pairs, baseline) if len(printed) < 0.3 * len(spots) else None
     if fitted and (not scale or len(agreeing(pairs, fitted)) > max(2, 3 * len(printed))):
         axis, scale, printed = None, fitted, agreeing(pairs, fitted)
     if not axis:
         # The scale is only a guess from the labels. It may overrule OCR, but not a PDF's own text.
         is_sure = scale is None or (canvas.plot.scene.is_text_exact and all(spot.foot is None for spot in spots))
-        usual = Counter(form_of(n.text) for n in (printed or _matched(pairs)).values()).most_common(1)
+        usual = Counter(form_of(n.text) for n in (printed or cheapest_first(pairs)).values()).most_common(1)
         fair = [pair for pair in pairs if pair[2].is_label and form_of(pair[2].text) in dict(usual)]
         fair = [(d, s, n) for d, s, n in fair if is_sure or s.head == canvas.baseline or _is_close(s, n, scale)]
-        printed = _matched(fair, printed)
+        printed = cheapest_first([*((-1.0, spot, number) for spot, number in printed.items()), *fair])
     if not scale:
         return {spot: Value(number.text, number) for spot, number in printed.items()}
     # Bars on both sides of the baseline may be two shares, and not signed: only an axis, or a minus, says so.
@@ -168,7 +153,7 @@ def read_values(
     found = _estimates(spots, scale, axis, canvas, is_signed, min([1, *steps]) if steps else 0)
     for spot, number in printed.items():
         is_negative = is_signed and found[spot].text.startswith("-") and number.value > 0
-        found[spot] = Value("-" * is_negative + number.text, number)
+        found[spot] = Value(f"-{number.text}" if is_negative else number.text, number)
     return found
 
 
@@ -179,7 +164,7 @@ def _is_close(spot: Spot, number: Printed, scale: Scale | None) -> bool:
 def _estimates(
     spots: Sequence[Spot], scale: Scale, axis: Axis | None, canvas: Canvas, is_signed: bool, step: float
 ) -> dict[Spot, Value]:
-    sign = "%" * bool(axis and all(tick.text.endswith("%") for tick in axis.ticks))
+    sign = "%" if axis and all(tick.text.endswith("%") for tick in axis.ticks) else ""
     measures = []
     for spot in spots:
         exact = at_corners(spot, canvas.corners) if axis and canvas.corners is not None else None

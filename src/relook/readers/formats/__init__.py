@@ -31,10 +31,9 @@ class OpenFile(ABC):
 
     def table(self, number: int, box: Box) -> Table | None:
         """Read all the words in the box as one table."""
-        from relook.readers.pictures import read_table_in
+        from relook.readers.pictures.page import read_table_in
 
-        found = read_table_in(self.pixels(number), box)
-        return placed(found, number) if found else None
+        return read_table_in(self.pixels(number), box, number)
 
     def attachments(self) -> list[bytes]:
         """Return the XML files that it carries."""
@@ -47,10 +46,3 @@ class OpenFile(ABC):
 def open_file(file: File) -> OpenFile:
     opened: OpenFile = resolve_name(file.format.reader)(file)
     return opened
-
-
-def placed(table: Table, number: int) -> Table:
-    """The table, with its page's number on each of its parts."""
-    from relook.readers.warping import Warp
-
-    return Warp(np.eye(3), table.box).element(table, number)

@@ -4,7 +4,7 @@ import zipfile
 import zlib
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -92,45 +92,40 @@ class OpenTypeset(OpenFile):
         return [Warp(scaling, box).element(each, page.number) for each in found] or [element]
 
 
-class _OpenOffice(OpenTypeset):
-    def blocks(self, file: File) -> Iterator[SourceBlock]:
-        archive = open_archive(file.data, file.name)
-        try:
-            if not (main := PackagePart(archive).of_kind("officeDocument")):
-                raise KeyError
-            yield from self._blocks(main, file)
-        except (etree.LxmlError, zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError):
-            raise InputError(f"{file.name} is damaged. Open it in Office, and save it again.") from None
-
-    @abstractmethod
-    def _blocks(self, main: PackagePart, file: File) -> Iterable[SourceBlock]: ...
-
-
-class OpenWord(_OpenOffice):
+class OpenWord(OpenTypeset):
     # Taller than paper, so that a page usually ends where Word ended it.
     page_height = 3 * PAGE_HEIGHT // 2
 
-    def _blocks(self, main: PackagePart, file: File) -> Iterable[SourceBlock]:
-        return read_word(main)
+    def blocks(self, file: File) -> Iterable[SourceBlock]:
+        return _unpacked(file, read_word)
 
 
-class OpenExcel(_OpenOffice):
-    def _blocks(self, main: PackagePart, file: File) -> Iterable[SourceBlock]:
-        return read_excel(main, open_workbook(file.data, file.name))
+class OpenExcel(OpenTypeset):
+    def blocks(self, file: File) -> Iterable[SourceBlock]:
+        return _unpacked(file, lambda main: read_excel(main, open_workbook(file.data, file.name)))
 
 
-class OpenSlides(_OpenOffice):
+class OpenSlides(OpenTypeset):
     # A slide stays one page, however much it holds.
     page_height = 5 * PAGE_HEIGHT
 
-    def _blocks(self, main: PackagePart, file: File) -> Iterable[SourceBlock]:
-        return read_slides(main)
+    def blocks(self, file: File) -> Iterable[SourceBlock]:
+        return _unpacked(file, read_slides)
+
+
+def _unpacked(file: File, read: Callable[[PackagePart], Iterable[SourceBlock]]) -> Iterator[SourceBlock]:
+    archive = open_archive(file.data, file.name)
+    try:
+        if not (main := PackagePart(archive).of_kind("officeDocument")):
+            raise KeyError
+        yield from read(main)
+    except (etree.LxmlError, zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError):
+        raise InputError(f"{file.name} is damaged. Open it in Office, and save it again.") from None
 
 
 def refuse_old_or_locked(file: File) -> None:
-    raise InputError(
-        f"{file.name} has a password, or is in an old Office format. Save it as .docx, .xlsx or .pptx without one."
-    )
+    advice = "Save it as .docx, .xlsx or .pptx without one."
+    raise InputError(f"{file.name} has a password, or is in an old Office format. {advice}")
 
 
 def _height(page: TypesetPage) -> int:

@@ -19,7 +19,7 @@ class OpenRaster(OpenFile):
         return self._file.count_frames()
 
     def page(self, number: int, only_tables: bool) -> Page:
-        from relook.readers.pictures import read_picture
+        from relook.readers.pictures.page import read_picture
         from relook.readers.warping import Warp
 
         pixels = self.pixels(number)

@@ -4,10 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
-from relook.document.elements import Field, Text, TextRole
+from relook.document.elements import Chart, Field, Text, TextRole
 from relook.geometry import Box
-from relook.readers.struck import struck_out
 from relook.text.dates import is_year
 from relook.text.numbers import read_quantity
 
@@ -42,16 +42,6 @@ class SourceTable:
     cells: Sequence[SourceCell]
     """In reading order, from row 0 and column 0, with no empty row or column."""
     header_rows: int
-    title: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class SourceChart:
-    chart: str
-    title: str
-    axis_titles: tuple[str, str, str]
-    columns: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +56,7 @@ class SourcePicture:
 @dataclass(frozen=True, slots=True)
 class NewPage:
     label: str = ""
-    is_kept_empty: bool = False
+    """A slide's number. A page that has one is kept even if it is empty."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,17 +66,12 @@ class Omission:
     what: str
 
 
-SourceBlock = Text | Field | SourceTable | SourceChart | SourcePicture | NewPage | Omission
+SourceBlock = Text | Field | Chart | SourceTable | SourcePicture | NewPage | Omission
 
 
 def raised(text: str) -> str:
     """Superscript digits stay apart from the number before them."""
     return text.translate(_RAISED)
-
-
-def struck_through(text: str) -> str:
-    """Each word carries a mark, until typesetting sets it apart from the text that stands."""
-    return f" {' '.join(map(struck_out, text.split()))} " if text else ""
 
 
 def text_blocks(
@@ -96,43 +81,51 @@ def text_blocks(
     if role == "code":
         yield Text(box=UNPLACED, text=text, role=role)
         return
-    for line in filter(
-        None, (" ".join(line.split()) for line in (text.split("\n") if role == "paragraph" else [text]))
-    ):
+    lines = text.split("\n") if role == "paragraph" else [text]
+    for line in filter(None, map(_one_line, lines)):
         question, *options = _CHECK_BOX.split(line)
         if options and all(map(str.strip, options[1::2])):
             yield from text_blocks(question, role, level, links)
             for mark, label in zip(options[::2], options[1::2], strict=True):
-                is_ticked, group = mark != "☐", question.strip(" :")
-                yield Field(box=UNPLACED, label=label.strip(), text="☐☑"[is_ticked], is_ticked=is_ticked, group=group)
+                sign, group = "☐" if mark == "☐" else "☑", question.strip(" :")
+                yield Field(box=UNPLACED, label=label.strip(), text=sign, is_ticked=sign == "☑", group=group)
         elif role == "paragraph" and _TYPED_BULLET.match(line):
             yield from text_blocks(line[2:], "item", 1, links)
-        elif (
-            role == "paragraph" and not links and (found := _LABELLED.fullmatch(line)) and _is_a_field(*found.groups())
-        ):
-            yield Field(box=UNPLACED, label=found[1], text=found[2])
+        elif role == "paragraph" and not links and (field := _as_field(line)):
+            yield field
         else:
             held = tuple(link for link in links if link[0] in line)
             yield Text(box=UNPLACED, text=line, role=role, level=level, links=held)
 
 
-def _is_a_field(label: str, value: str) -> bool:
+def _as_field(line: str) -> Field | None:
+    if not (found := _LABELLED.fullmatch(line)):
+        return None
+    label, value = found.groups()
     is_a_sentence = value.endswith((".", "?", "!")) and len(value.split()) > 3
-    return len(label.split()) <= MAX_LABEL_WORDS and len(value.split()) <= MAX_VALUE_WORDS and not is_a_sentence
+    is_short = len(label.split()) <= MAX_LABEL_WORDS and len(value.split()) <= MAX_VALUE_WORDS
+    return Field(box=UNPLACED, label=label, text=value) if is_short and not is_a_sentence else None
 
 
-def table_blocks(cells: Sequence[SourceCell], header_rows: int | None = None, title: str = "") -> Iterator[SourceBlock]:
+def as_tile(blocks: list[SourceBlock]) -> list[SourceBlock]:
+    """One number beside one short label is a dashboard's tile."""
+    texts = [block.text for block in blocks if isinstance(block, Text) and block.role == "paragraph"]
+    numbers, labels = [t for t in texts if read_quantity(t)], [t for t in texts if not read_quantity(t)]
+    if len(blocks) == 2 and len(numbers) == len(labels) == 1 and len(labels[0].split()) <= MAX_LABEL_WORDS:
+        return [Field(box=UNPLACED, label=labels[0], text=numbers[0])]
+    return blocks
+
+
+def table_blocks(cells: Sequence[SourceCell], header_rows: int | None = None) -> Iterator[SourceBlock]:
     """A grid that only lays out text gives that text, and one of labels beside their values gives fields."""
     cells = _compacted([cell for cell in cells if cell.text.strip()])
-    rows: dict[int, list[SourceCell]] = {}
-    for cell in cells:
-        rows.setdefault(cell.row, []).append(cell)
+    rows = {row: list(held) for row, held in groupby(cells, key=lambda cell: cell.row)}
     if not cells:
         return
     width, first = max(cell.column + cell.column_span for cell in cells), rows[0]
     if width > 1 and len(rows) > 2 and len(first) == 1 and first[0].column_span == width:  # a title across the top
         yield from text_blocks(first[0].text, "caption")
-        yield from table_blocks(cells[1:], header_rows - 1 if header_rows and header_rows > 1 else None, title)
+        yield from table_blocks(cells[1:], header_rows - 1 if header_rows and header_rows > 1 else None)
     elif not header_rows and _are_labels_and_values(list(rows.values())):
         for row in rows.values():
             for label, value in zip(row[::2], row[1::2], strict=True):
@@ -148,7 +141,7 @@ def table_blocks(cells: Sequence[SourceCell], header_rows: int | None = None, ti
             text = _one_line(cell.text)
             return cell if (text, span) == (cell.text, cell.row_span) else replace(cell, text=text, row_span=span)
 
-        yield SourceTable(list(map(finished, cells)), count, title)
+        yield SourceTable(list(map(finished, cells)), count)
 
 
 def _one_line(text: str) -> str:

@@ -7,19 +7,12 @@ from functools import partial
 from typing import Any
 
 from relook.files.workbooks import shown_cells
-from relook.readers.office.blocks import (
-    NewPage,
-    Omission,
-    SourceBlock,
-    SourceCell,
-    struck_through,
-    table_blocks,
-    text_blocks,
-)
+from relook.readers.office.blocks import NewPage, Omission, SourceBlock, SourceCell, table_blocks, text_blocks
 from relook.readers.office.graphics import MAX_POINTS, graphic_blocks
 from relook.readers.office.islands import island_blocks
 from relook.readers.office.package import PackagePart, attribute, find, find_all, is_on, outermost, tag
 from relook.readers.office.slides import shape_blocks
+from relook.readers.struck import struck_through
 from relook.text.number_formats import formatted
 
 # Each cell is held with its box, and more would not fit in a worker's memory.
@@ -59,9 +52,8 @@ def _cells(sheet: Any) -> list[SourceCell]:
     for (row, column), text in sorted(shown_cells(sheet).items()):
         if row not in rows and column not in columns:
             font, (down, across) = sheet.cell(row, column).font, spans.get((row, column), (1, 1))
-            cells.append(
-                SourceCell(row, column, struck_through(text) if font.strike else text, down, across, bool(font.b))
-            )
+            shown = struck_through(text) if font.strike else text
+            cells.append(SourceCell(row, column, shown, down, across, bool(font.b)))
     return cells
 
 

@@ -39,7 +39,7 @@ def width_of(text: str, style: TypeStyle) -> int:
 
 
 def wrapped(text: str, style: TypeStyle, width: int) -> list[tuple[int, str]]:
-    """Each line, after the place in the text at which it starts. A word that is too long for a line is cut."""
+    """Return each line, with the place in the text at which it starts. A word too long for a line is cut."""
     lines, start, used, space = [], 0, 0, style.size // 3
     for found in _words(text, style, width):
         is_joined = bool(found.start()) and not text[found.start() - 1].isspace()

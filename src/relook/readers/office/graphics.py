@@ -1,11 +1,14 @@
 """What Word, Excel and PowerPoint all draw in one way: charts, diagrams and pictures."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from relook.readers.office.blocks import Omission, SourceBlock, SourceChart, SourcePicture, text_blocks
-from relook.readers.office.package import Node, PackagePart, attribute, find, find_all, is_on, tag, whole_number
+from relook.document.elements import Chart
+from relook.document.layout import Data
+from relook.readers.office.blocks import UNPLACED, Omission, SourceBlock, SourcePicture, text_blocks
+from relook.readers.office.package import Node, PackagePart, attribute, find, find_all, integer, is_on, tag
 from relook.text.number_formats import formatted
 from relook.text.numbers import read_quantity
 
@@ -33,8 +36,8 @@ def graphic_blocks(node: Node, part: PackagePart, look_up: LookUp = lambda _: ()
                 yield from text_blocks(_words(point), "item", 1)
         else:
             cut = find(found.getparent(), "srcRect")
-            left, top, right, bottom = (max(whole_number(cut, side), 0) / 100_000 for side in "ltrb")
-            width = whole_number(find(node, "//xfrm/ext"), "cx") // UNITS_A_PIXEL
+            left, top, right, bottom = (max(integer(cut, side), 0) / 100_000 for side in "ltrb")
+            width = integer(find(node, "//xfrm/ext"), "cx") // UNITS_A_PIXEL
             yield SourcePicture(linked.read(), (left, top, right, bottom), width)
 
 
@@ -43,7 +46,7 @@ def _words(node: Node | None) -> str:
     return " ".join(" ".join(paragraphs).split()) or " ".join(each.text or "" for each in find_all(node, "//v"))
 
 
-def _chart(root: Node, look_up: LookUp) -> SourceChart | None:
+def _chart(root: Node, look_up: LookUp) -> Chart | None:
     """The values are those that the file keeps for drawing it."""
     plots = [plot for plot in find_all(root, "chart/plotArea/*") if tag(plot).endswith("Chart")]
     found = [(series, _kind_of(plot)) for plot in plots for series in find_all(plot, "ser")]
@@ -52,10 +55,10 @@ def _chart(root: Node, look_up: LookUp) -> SourceChart | None:
     rows: dict[tuple[str, int], dict[int, str]] = {}
     for series, _ in (each for each in found if each[0].get("hidden") != "1"):
         labels, values = _series(series, root, look_up)
-        seen: dict[str, int] = {}
+        seen = Counter[str]()
         for at in sorted(labels.keys() | values.keys()):
             label = labels.get(at, "" if labels else str(at + 1))
-            seen[label] = seen.get(label, 0) + 1
+            seen[label] += 1
             rows.setdefault((label, seen[label]), {})[len(names)] = values.get(at, "")
         names.append(_words(find(series, "tx")) or " ".join(_points(find(series, "tx"), look_up).values()))
     cells = [(label, *(row.get(at, "") for at in range(len(names)))) for (label, _), row in rows.items()]
@@ -67,8 +70,8 @@ def _chart(root: Node, look_up: LookUp) -> SourceChart | None:
     across, up, second, *_ = [*titles[:1], *(t for t in titles[1:] if t), "", "", ""]
     columns = (across or "Category", *(name or up or "Value" for name in names))
     title = _words(find(root, "chart/title")) or (names[0] if len(names) == 1 else "")
-    kind = kinds.pop() if len(kinds) == 1 else "combo"
-    return SourceChart(kind, title, (across, up, second), columns, tuple(row for row in cells if any(row)))
+    kind, data = kinds.pop() if len(kinds) == 1 else "combo", Data(columns, tuple(row for row in cells if any(row)))
+    return Chart(box=UNPLACED, title=title, chart=kind, axis_titles=(across, up, second), data=data, categories=())
 
 
 def _kind_of(plot: Node) -> str:
@@ -77,18 +80,17 @@ def _kind_of(plot: Node) -> str:
 
 
 def _series(series: Node, root: Node, look_up: LookUp) -> tuple[dict[int, str], dict[int, str]]:
-    """Its categories and its values, by their places. Newer kinds of chart keep both apart from the series."""
+    """Return a series' categories and values by their places. Newer kinds of chart keep both apart from it."""
     if (id := attribute(find(series, "dataId"))) is not None:
         data = next((each for each in find_all(root, "chartData/data") if each.get("id") == id), None)
         return _points(find(data, "strDim"), look_up), _points(find(data, "numDim"), look_up)
-    labels, values = (
-        next((node for node in series if tag(node) in tags), None) for tags in (("cat", "xVal"), ("val", "yVal"))
-    )
+    parts = {tag(node): node for node in series}
+    labels, values = parts.get("cat", parts.get("xVal")), parts.get("val", parts.get("yVal"))
     return _points(labels, look_up), _points(values, look_up, _printed_format(series, root))
 
 
 def _printed_format(series: Node, root: Node) -> str | None:
-    """That of its labels, if they show the values. With none, an axis may still show that they are percentages."""
+    """Return the format of the labels, if they show the values. With none, an axis may still show percentages."""
     for labels in (*find_all(series, "dLbls"), *find_all(series.getparent(), "dLbls")):
         form = find(labels, "numFmt")
         if is_on(find(labels, "showVal")) and form is not None and not is_on(form, "sourceLinked", default=False):
@@ -109,9 +111,7 @@ def _points(node: Node | None, look_up: LookUp, printed_format: str | None = Non
     is_numeric = node is not None and any(tag(each).startswith("num") for each in (node, *node))
     points: dict[int, str] = {}
     for depth, level in enumerate(levels):
-        texts = {
-            whole_number(point, "idx"): "".join(point.itertext()) for point in find_all(level, "//pt")[:MAX_POINTS]
-        }
+        texts = {integer(point, "idx"): "".join(point.itertext()) for point in find_all(level, "//pt")[:MAX_POINTS]}
         if not depth:
             points = {at: _shown(text, code) if is_numeric else " ".join(text.split()) for at, text in texts.items()}
             continue

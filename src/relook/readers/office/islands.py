@@ -32,11 +32,9 @@ def _side_by_side(cells: Sequence[SourceCell]) -> list[list[SourceCell]]:
     ordered, starts, reached = sorted(columns), [0], 0
     for place, (before, column) in enumerate(pairwise(ordered), 1):
         reached = max(reached, *(cell.column + cell.column_span for cell in columns[before]))
-        are_labels = 2 * sum(any(map(str.isalpha, cell.text)) and not cell.is_amount for cell in columns[column]) > len(
-            columns[column]
-        )
+        labels = [cell for cell in columns[column] if any(map(str.isalpha, cell.text)) and not cell.is_amount]
         has_room = place > 1 and len(ordered) - place > 1 and len(columns[column]) > 1
-        if column > reached and are_labels and has_room:
+        if column > reached and 2 * len(labels) > len(columns[column]) and has_room:
             starts.append(column)
     if len(starts) == 1:
         return [list(cells)]

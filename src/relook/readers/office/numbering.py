@@ -2,11 +2,9 @@
 
 import re
 
-from relook.readers.office.package import Node, attribute, find, find_all, whole_number
+from relook.readers.office.package import Node, attribute, find, find_all, integer
 
-_ROMAN = dict(
-    zip("m cm d cd c xc l xl x ix v iv i".split(), (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1), strict=True)
-)
+_ROMAN = dict(m=1000, cm=900, d=500, cd=400, c=100, xc=90, l=50, xl=40, x=10, ix=9, v=5, iv=4, i=1)  # noqa: C408
 
 
 class Numbering:
@@ -19,7 +17,7 @@ class Numbering:
     def next(self, id: str | None, depth: int) -> str | None:
         """Count one more item, and return its mark. It is empty for a bullet, and None if there is no such list."""
         rule = attribute(find(self._lists.get(id), "abstractNumId"))
-        levels = {whole_number(level, "ilvl"): level for level in find_all(self._rules.get(rule), "lvl")}
+        levels = {integer(level, "ilvl"): level for level in find_all(self._rules.get(rule), "lvl")}
         if depth not in levels:
             return None
         counts = self._counts.setdefault(rule, {})
@@ -27,8 +25,8 @@ class Numbering:
             self._begun.add(id)
             for change in find_all(self._lists[id], "lvlOverride"):
                 if (start := find(change, "startOverride")) is not None:
-                    counts[whole_number(change, "ilvl")] = whole_number(start) - 1
-        counts[depth] = counts.get(depth, whole_number(find(levels[depth], "start"), default=1) - 1) + 1
+                    counts[integer(change, "ilvl")] = integer(start) - 1
+        counts[depth] = counts.get(depth, integer(find(levels[depth], "start"), default=1) - 1) + 1
         for deeper in [level for level in counts if level > depth]:
             del counts[deeper]
         if attribute(find(levels[depth], "numFmt")) == "bullet":

@@ -82,7 +82,7 @@ def attribute(node: Node | None, name: str = "val") -> str | None:
     return next((value for key, value in items if key.rpartition("}")[2] == name), None)
 
 
-def whole_number(node: Node | None, name: str = "val", default: int = 0) -> int:
+def integer(node: Node | None, name: str = "val", default: int = 0) -> int:
     text = attribute(node, name) or ""
     return int(text) if text.removeprefix("-").isdecimal() else default
 

@@ -6,22 +6,13 @@ import cv2
 import numpy as np
 from PIL import Image, ImageColor
 
-from relook.document.elements import Chart, Field, Picture, Table, Text, words_in
+from relook.document.elements import Chart, Field, Picture, Table, Text
 from relook.errors import InputError
 from relook.files import raster
 from relook.geometry import Box
 from relook.readers.office.blocks import SourcePicture
-from relook.readers.office.fonts import draw_line, width_of, wrapped
-from relook.readers.office.typesetting import (
-    BODY,
-    BOLD,
-    MAX_LINES_A_PARAGRAPH,
-    PADDING,
-    TEXT_WIDTH,
-    TypesetPage,
-    cell_lines,
-    style_of,
-)
+from relook.readers.office.fonts import draw_line, width_of
+from relook.readers.office.typesetting import BODY, BOLD, PADDING, TypesetPage, cell_lines, field_lines, style_of
 from relook.text.numbers import parse_quantity
 
 RULE, SHADE = (190, 195, 202), (238, 240, 244)
@@ -34,7 +25,7 @@ def paint(page: TypesetPage, height: int) -> np.ndarray:
             case Text():
                 _text(pixels, element)
             case Field():
-                for row, (_, line) in enumerate(wrapped(words_in(element), BODY, TEXT_WIDTH)[:MAX_LINES_A_PARAGRAPH]):
+                for row, line in enumerate(field_lines(element)):
                     draw_line(pixels, line, element.box.moved(0, row * BODY.line_height), BODY)
             case Table():
                 for cell in element.cells:
@@ -53,9 +44,8 @@ def shown_picture(picture: SourcePicture) -> Image.Image | None:
     """Return the picture without what was cropped off it. None if it is damaged."""
     with suppress(InputError, ValueError):
         image, (left, top, right, bottom) = raster.decode(picture.data, "The picture", 1), picture.crop
-        image = image.crop(
-            (left * image.width, top * image.height, (1 - right) * image.width, (1 - bottom) * image.height)
-        )
+        width, height = image.size
+        image = image.crop((left * width, top * height, (1 - right) * width, (1 - bottom) * height))
         return image if image.width and image.height else None
     return None
 
@@ -76,9 +66,8 @@ def _cell(pixels: np.ndarray, text: str, box: Box, *, is_header: bool = False) -
     if is_header:
         pixels[box.slices] = SHADE
     _frame(pixels, box)
-    for row, line in enumerate(
-        cell_lines(text, box.width, is_header=is_header)[: max(box.height // style.line_height, 1)]
-    ):
+    lines = cell_lines(text, box.width, is_header=is_header)
+    for row, line in enumerate(lines[: max(box.height // style.line_height, 1)]):
         left = inside.x1 if parse_quantity(text) is None else max(inside.x2 - width_of(line, style), inside.x1)
         top = inside.y1 + row * style.line_height
         draw_line(pixels, line, Box(left, top, inside.x2, top + style.line_height), style)

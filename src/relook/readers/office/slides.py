@@ -3,32 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from relook.document.elements import Field, Text, TextRole
+from relook.document.elements import Text, TextRole
 from relook.geometry import Box
-from relook.readers.office.blocks import (
-    MAX_LABEL_WORDS,
-    UNPLACED,
-    NewPage,
-    SourceBlock,
-    SourceCell,
-    raised,
-    struck_through,
-    table_blocks,
-    text_blocks,
-)
+from relook.readers.office.blocks import NewPage, SourceBlock, SourceCell, as_tile, raised, table_blocks, text_blocks
 from relook.readers.office.graphics import graphic_blocks
-from relook.readers.office.package import (
-    Node,
-    PackagePart,
-    attribute,
-    find,
-    find_all,
-    is_on,
-    outermost,
-    tag,
-    whole_number,
-)
-from relook.text.numbers import read_quantity
+from relook.readers.office.package import Node, PackagePart, attribute, find, find_all, integer, is_on, outermost, tag
+from relook.readers.struck import struck_through
 
 _SHAPES = ("sp", "pic", "graphicFrame", "grpSp")
 _ROLES: dict[str, TextRole] = {"title": "heading", "ctrTitle": "heading", "sldNum": "running", "ftr": "running"}
@@ -44,10 +24,10 @@ class _Shape:
 
 def read_slides(main: PackagePart) -> Iterator[SourceBlock]:
     size = find(main.root, "sldSz")
-    frame = Box(0, 0, whole_number(size, "cx", 1 << 40), whole_number(size, "cy", 1 << 40))
+    frame = Box(0, 0, integer(size, "cx", 1 << 40), integer(size, "cy", 1 << 40))
     for number, link in enumerate(find_all(main.root, "sldIdLst/sldId"), 1):
         if (slide := main.linked(attribute(link, "id"))) and is_on(slide.root, "show"):
-            yield NewPage(str(number), is_kept_empty=True)
+            yield NewPage(str(number))
             shapes = [shape for shape in _shapes(slide.root, slide) if shape.blocks and shape.box.clip(frame).area]
             titles = [s for s in shapes if isinstance(s.blocks[0], Text) and s.blocks[0].role == "heading"]
             yield from (block for title in titles for block in title.blocks)
@@ -77,8 +57,8 @@ def _frame(node: Node, corner: str = "off", extent: str = "ext") -> Box | None:
     frame = next(iter(find_all(node, "xfrm") + find_all(node, "*/xfrm")), None)
     if (start := find(frame, corner)) is None:
         return None
-    width, height = (max(whole_number(find(frame, extent), name), 1) for name in ("cx", "cy"))
-    return Box(0, 0, width, height).moved(whole_number(start, "x"), whole_number(start, "y"))
+    width, height = (max(integer(find(frame, extent), name), 1) for name in ("cx", "cy"))
+    return Box(0, 0, width, height).moved(integer(start, "x"), integer(start, "y"))
 
 
 def _box_of(node: Node, slide: PackagePart) -> Box:
@@ -109,13 +89,10 @@ def shape_blocks(node: Node, part: PackagePart) -> Iterator[SourceBlock]:
         is_listed = holder is not None and kind == "body" and len(paragraphs) > 1 and "buNone" not in marks
         numbered = numbered + 1 if "buAutoNum" in marks else numbered
         text = f"{numbered}. {_text(paragraph)}" if "buAutoNum" in marks else _text(paragraph)
-        links = [
-            (_text(run).strip(), address)
-            for run in find_all(paragraph, "r")
-            if (address := part.address(attribute(find(run, "rPr/hlinkClick"), "id")))
-        ]
+        runs = ((_text(run).strip(), find(run, "rPr/hlinkClick")) for run in find_all(paragraph, "r"))
+        links = [(words, address) for words, link in runs if (address := part.address(attribute(link, "id")))]
         if is_listed or marks & {"buChar", "buAutoNum", "buBlip"}:
-            yield from text_blocks(text, "item", whole_number(find(paragraph, "pPr"), "lvl") + 1, links)
+            yield from text_blocks(text, "item", integer(find(paragraph, "pPr"), "lvl") + 1, links)
         else:
             yield from text_blocks(text, links=links)
     yield from graphic_blocks(node, part)
@@ -125,7 +102,7 @@ def _text(node: Node) -> str:
     text = ""
     for piece in node.iter("{*}t", "{*}br"):
         style, words = find(piece.getparent(), "rPr"), (piece.text or "") if tag(piece) == "t" else "\n"
-        words = raised(words) if whole_number(style, "baseline") > 0 else words
+        words = raised(words) if integer(style, "baseline") > 0 else words
         text += words if attribute(style, "strike") in (None, "noStrike") else struck_through(words)
     return text
 
@@ -134,23 +111,22 @@ def _cells(table: Node) -> Iterator[SourceCell]:
     for row, line in enumerate(find_all(table, "tr")):
         for column, cell in enumerate(find_all(line, "tc")):
             if not any(is_on(cell, name, default=False) for name in ("hMerge", "vMerge")):
-                down, across = (max(whole_number(cell, name), 1) for name in ("rowSpan", "gridSpan"))
+                down, across = (max(integer(cell, name), 1) for name in ("rowSpan", "gridSpan"))
                 is_bold = all(is_on(find(run, "rPr"), "b", default=False) for run in find_all(cell, "//r"))
-                yield SourceCell(
-                    row, column, "\n".join(map(_text, find_all(cell, "//p"))).strip(), down, across, is_bold
-                )
+                text = "\n".join(map(_text, find_all(cell, "//p"))).strip()
+                yield SourceCell(row, column, text, down, across, is_bold)
 
 
 def _in_order(shapes: Sequence[_Shape]) -> list[SourceBlock]:
     """Cut at the widest blank, again and again, so that what lies close together stays together."""
     if not (cut := max(_cuts(shapes), key=lambda each: each[0], default=None)):
         ordered = sorted(shapes, key=lambda shape: (shape.box.y1, shape.box.x1))
-        return _as_tile([block for shape in ordered for block in shape.blocks])
-    return _as_tile(_in_order(cut[1]) + _in_order(cut[2]))
+        return as_tile([block for shape in ordered for block in shape.blocks])
+    return as_tile(_in_order(cut[1]) + _in_order(cut[2]))
 
 
 def _cuts(shapes: Sequence[_Shape]) -> Iterator[tuple[float, list[_Shape], list[_Shape]]]:
-    """Each blank that runs right through them, with its width and the shapes on either side."""
+    """Yield each blank that runs right through the shapes, with its width and the shapes on either side."""
     for way in (1, 0):
         spans = {}
         for at, shape in enumerate(shapes):
@@ -161,12 +137,3 @@ def _cuts(shapes: Sequence[_Shape]) -> Iterator[tuple[float, list[_Shape], list[
             if reached is not None and spans[at][0] > reached:
                 yield spans[at][0] - reached, [shapes[n] for n in order[:count]], [shapes[n] for n in order[count:]]
             reached = spans[at][1] if reached is None else max(reached, spans[at][1])
-
-
-def _as_tile(blocks: list[SourceBlock]) -> list[SourceBlock]:
-    """One number beside one short label is a dashboard's tile."""
-    texts = [block.text for block in blocks if isinstance(block, Text) and block.role == "paragraph"]
-    numbers, labels = [t for t in texts if read_quantity(t)], [t for t in texts if not read_quantity(t)]
-    if len(blocks) == 2 and len(numbers) == len(labels) == 1 and len(labels[0].split()) <= MAX_LABEL_WORDS:
-        return [Field(box=UNPLACED, label=labels[0], text=numbers[0])]
-    return blocks

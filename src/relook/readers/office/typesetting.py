@@ -1,5 +1,6 @@
 """Give each block its page and its box. An Office file has no pages until some program lays it out."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby
@@ -9,15 +10,7 @@ from relook.document.layout import Data, Mark, Series
 from relook.errors import InputError
 from relook.files import raster
 from relook.geometry import Box, Region
-from relook.readers.office.blocks import (
-    NewPage,
-    Omission,
-    SourceBlock,
-    SourceCell,
-    SourceChart,
-    SourcePicture,
-    SourceTable,
-)
+from relook.readers.office.blocks import NewPage, Omission, SourceBlock, SourceCell, SourcePicture, SourceTable
 from relook.readers.office.fonts import TypeStyle, width_of, wrapped
 from relook.readers.struck import without_struck
 from relook.text.charsets import without_controls
@@ -50,10 +43,10 @@ class TypesetPage:
     omissions: list[str] = field(default_factory=list)
 
 
-def style_of(element: Text | Field) -> TypeStyle:
-    if isinstance(element, Text) and element.role == "heading":
-        return HEADINGS[min(max(element.level, 1), len(HEADINGS)) - 1]
-    return BOLD if isinstance(element, Text) and element.role == "caption" else BODY
+def style_of(text: Text) -> TypeStyle:
+    if text.role == "heading":
+        return HEADINGS[min(max(text.level, 1), len(HEADINGS)) - 1]
+    return BOLD if text.role == "caption" else BODY
 
 
 def typeset(blocks: Iterable[SourceBlock], page_height: int) -> list[TypesetPage]:
@@ -73,7 +66,7 @@ class _Typesetter:
     def add(self, block: SourceBlock) -> None:
         page = self.pages[-1]
         match block:
-            case NewPage() if page.elements or page.omissions or (page.label and block.is_kept_empty):
+            case NewPage() if page.elements or page.omissions or (page.label and block.label):
                 self.pages.append(TypesetPage(page.number + 1, block.label))
             case NewPage():
                 page.label = block.label
@@ -85,14 +78,14 @@ class _Typesetter:
             case Field():
                 (label, _), (text, struck) = (without_struck(without_controls(s)) for s in (block.label, block.text))
                 block = replace(block, label=label, text=text, struck=struck)
-                lines = [line for _, line in wrapped(words_in(block), BODY, TEXT_WIDTH)][:MAX_LINES_A_PARAGRAPH]
+                lines = field_lines(block)
                 box = self._room(max(width_of(line, BODY) for line in lines), len(lines) * BODY.line_height)
                 self._put(replace(block, box=box))
             case SourcePicture():
                 self._picture(block)
             case SourceTable():
                 self._table(block)
-            case SourceChart():
+            case Chart():
                 self._chart(block)
 
     def _room(self, width: int, height: int) -> Box:
@@ -148,9 +141,9 @@ class _Typesetter:
         short = [t.text for t in lead[-1:] if t.role == "paragraph" and not t.text.endswith((".", "!", "?"))]
         return " ".join(captions or short or [self._heading]), " ".join(text.text for text in lead)
 
-    def _table(self, source: SourceTable) -> None:
+    def _table(self, source: SourceTable, own_title: str = "") -> None:
         title, lead = self._title()
-        title, cells = source.title or title, [cell for cell in source.cells if cell.column < MAX_COLUMNS]
+        title, cells = own_title or title, [cell for cell in source.cells if cell.column < MAX_COLUMNS]
         scale = scale_in(f"{title} {lead} {cells[0].text if source.header_rows else ''}")
         grid = _Measured(cells, source.header_rows)
         start, count = source.header_rows, len(grid.heights)
@@ -169,22 +162,21 @@ class _Typesetter:
                 self.add(Omission(f"a table's columns after the first {MAX_COLUMNS}"))
             start = stop
 
-    def _chart(self, source: SourceChart) -> None:
+    def _chart(self, source: Chart) -> None:
         """It is set as the grid of its values, and drawn with a bar behind each."""
-        rows = enumerate((source.columns, *source.rows))
+        rows = enumerate((source.data.columns, *source.data.rows))
         cells = [SourceCell(row, column, text) for row, texts in rows for column, text in enumerate(texts)]
-        if len(source.rows) > MAX_CHART_ROWS or len(source.columns) > MAX_COLUMNS:
-            self._table(SourceTable(cells, 1, source.title))
+        if len(source.data.rows) > MAX_CHART_ROWS or len(source.data.columns) > MAX_COLUMNS:
+            self._table(SourceTable(cells, 1), source.title)
             return
         grid, title = _Measured(cells, 1, min_width=TEXT_WIDTH // 5), source.title or self._title()[0]
         box = self._room(max(grid.edges[-1], TEXT_WIDTH), sum(grid.heights) + BOLD.line_height)
         table = grid.piece(range(1, len(grid.heights)), box._replace(y1=box.y1 + BOLD.line_height), 1)
-        colours = [SERIES_COLOURS[at % len(SERIES_COLOURS)] for at in range(len(source.columns) - 1)]
-        chart = Chart(
+        colours = [SERIES_COLOURS[at % len(SERIES_COLOURS)] for at in range(table.width - 1)]
+        chart = replace(
+            source,
             box=box,
             title=without_controls(title),
-            chart=source.chart,
-            axis_titles=source.axis_titles,
             data=Data(table.data.columns, table.data.rows),
             categories=table.parts[0].rows,
             series=tuple(map(Series, table.data.columns[1:], colours)),
@@ -215,44 +207,34 @@ class _Measured:
         for cell in cells:
             width = self.edges[min(cell.column + cell.column_span, count)] - self.edges[cell.column]
             lines = len(cell_lines(cell.text, width, is_header=cell.row < header_rows))
-            self.heights[cell.row] = max(
-                self.heights[cell.row], -(-lines // cell.row_span) * BODY.line_height + PADDING
-            )
+            height = math.ceil(lines / cell.row_span) * BODY.line_height + PADDING
+            self.heights[cell.row] = max(self.heights[cell.row], height)
 
     def piece(self, body: range, box: Box, page: int) -> Table:
         """These rows of the body, under the header."""
         rows, count = [*range(self._header_rows), *body], len(self.edges) - 1
         tops = list(accumulate((self.heights[row] for row in rows), initial=box.y1))
         xs = [box.x1 + edge for edge in self.edges]
-        carried = [
-            replace(cell, row=body.start, row_span=cell.row + cell.row_span - body.start)
-            for cell in self._tall
-            if cell.row < body.start < cell.row + cell.row_span
-        ]
+        tall = (cell for cell in self._tall if cell.row < body.start < cell.row + cell.row_span)
+        carried = [replace(cell, row=body.start, row_span=cell.row + cell.row_span - body.start) for cell in tall]
         cells = []
         for at, row in enumerate(rows):
             held = [*self._rows.get(row, ()), *(cell for cell in carried if cell.row == row)]
+            in_body = at - self._header_rows
             for cell in sorted((cell for cell in held if cell.text), key=lambda cell: cell.column):
                 down, across = min(cell.row_span, len(rows) - at), min(cell.column_span, count - cell.column)
                 place = Box(xs[cell.column], tops[at], xs[cell.column + across], tops[at + down])
                 text, struck = without_struck(cell.text)
-                cells.append(
-                    Cell(
-                        row=at - self._header_rows,
-                        column=cell.column,
-                        page=page,
-                        box=place,
-                        text=text,
-                        struck=struck,
-                        row_span=down,
-                        column_span=across,
-                    )
-                )
+                cells.append(Cell(in_body, cell.column, text, down, across, page=page, box=place, struck=struck))
         labels = {cell.row + self._header_rows: cell.text for cell in cells if not cell.column}
         columns = tuple(Region("", Box(xs[at], box.y1, xs[at + 1], box.y2)) for at in range(count))
         bands = (Region(labels.get(at, ""), Box(xs[0], tops[at], xs[-1], tops[at + 1])) for at in range(len(rows)))
         part = Part(page, columns, tuple(bands)[self._header_rows :])
         return Table(page=page, box=box, cells=tuple(cells), parts=(part,), text_height=0.7 * BODY.size)
+
+
+def field_lines(field: Field) -> list[str]:
+    return [line for _, line in wrapped(words_in(field), BODY, TEXT_WIDTH)[:MAX_LINES_A_PARAGRAPH]]
 
 
 def cell_lines(text: str, width: int, *, is_header: bool) -> list[str]:

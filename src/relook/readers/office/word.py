@@ -13,23 +13,13 @@ from relook.readers.office.blocks import (
     SourceCell,
     SourceTable,
     raised,
-    struck_through,
     table_blocks,
     text_blocks,
 )
 from relook.readers.office.graphics import graphic_blocks
 from relook.readers.office.numbering import Numbering
-from relook.readers.office.package import (
-    Node,
-    PackagePart,
-    attribute,
-    find,
-    find_all,
-    is_on,
-    outermost,
-    tag,
-    whole_number,
-)
+from relook.readers.office.package import Node, PackagePart, attribute, find, find_all, integer, is_on, outermost, tag
+from relook.readers.struck import struck_through
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # The check boxes of the Wingdings font.
@@ -74,7 +64,7 @@ class _WordReader:
                 yield Omission("another file that is embedded in it")
 
     def _styles_of(self, node: Node, path: str) -> Iterator[Node]:
-        """Its style, and then those that the style is based on."""
+        """Yield the node's style, and then those that the style is based on."""
         id, seen = attribute(find(node, path)), set()
         while id in self._styles and id not in seen:
             seen.add(id)
@@ -98,7 +88,7 @@ class _WordReader:
                 state = find(box, "checked")
                 text += "☒" if is_on(find(box, "default") if state is None else state) else "☐"
             elif (choices := find(node, "ffData/ddList")) is not None:
-                chosen = find_all(choices, "listEntry")[whole_number(find(choices, "result")) :][:1]
+                chosen = find_all(choices, "listEntry")[integer(find(choices, "result")) :][:1]
                 text += "".join(attribute(entry) or "" for entry in chosen)
             elif tag(node) == "sym":
                 text += _SYMBOLS.get((attribute(node, "char") or "").upper(), "")
@@ -127,9 +117,7 @@ class _WordReader:
             yield NewPage()
         if text.strip():
             role, level, mark = self._role(paragraph, part)
-            addresses = (
-                (" ".join(words.split()), part.address(attribute(link, "id"))) for link, words in links.items()
-            )
+            addresses = [(" ".join(words.split()), part.address(attribute(at, "id"))) for at, words in links.items()]
             yield from text_blocks(f"{mark} {text}" if mark else text, role, level, list(filter(all, addresses)))
         yield from after
         if any(tag(node) == "br" for node in breaks):
@@ -138,25 +126,21 @@ class _WordReader:
     def _role(self, paragraph: Node, part: PackagePart) -> tuple[TextRole, int, str]:
         """Return a paragraph's role, its level, and the number that Word puts before it."""
         names = [(attribute(find(s, "name")) or "").lower() for s in self._styles_of(paragraph, "pPr/pStyle")]
-        depth = whole_number(self._setting("pPr/numPr/ilvl", paragraph))
+        depth = integer(self._setting("pPr/numPr/ilvl", paragraph))
         mark = self._numbering.next(attribute(self._setting("pPr/numPr/numId", paragraph)), depth)
-        outline = whole_number(self._setting("pPr/outlineLvl", paragraph), default=9)
+        outline = integer(self._setting("pPr/outlineLvl", paragraph), default=9)
         if outline < 9 or "title" in names:
             return "heading", 1 if "title" in names else outline + 1, mark or ""
         if mark is not None:
             return "item", depth + 1, mark
-        fields = [
-            node.text or attribute(node, "instr") or "" for node in paragraph.iter("{*}instrText", "{*}fldSimple")
-        ]
+        fields = (n.text or attribute(n, "instr") or "" for n in paragraph.iter("{*}instrText", "{*}fldSimple"))
         if tag(part.root) in ("hdr", "ftr") and any(field.split()[:1] == ["PAGE"] for field in fields):
             return "running", 0, ""
         if find(paragraph, "oMathPara") is not None:
             return "formula", 0, ""
-        return (
-            "caption" if "caption" in names else "code" if any(map(_CODE_STYLE.search, names)) else "paragraph",
-            0,
-            "",
-        )
+        if "caption" in names:
+            return "caption", 0, ""
+        return "code" if any(map(_CODE_STYLE.search, names)) else "paragraph", 0, ""
 
     def _drawing(self, node: Node, part: PackagePart) -> Iterator[SourceBlock]:
         if is_on(find(node, "//docPr"), "hidden", default=False):
@@ -170,9 +154,9 @@ class _WordReader:
         rows = [row for row in outermost(table, "tr") if find(row, "trPr/del") is None]
         cells, contents, above = list[SourceCell](), list[SourceBlock](), dict[int, int]()
         for number, row in enumerate(rows):
-            column = whole_number(find(row, "trPr/gridBefore"))
+            column = integer(find(row, "trPr/gridBefore"))
             for cell in outermost(row, "tc"):
-                span, merge = max(whole_number(find(cell, "tcPr/gridSpan")), 1), find(cell, "tcPr/vMerge")
+                span, merge = max(integer(find(cell, "tcPr/gridSpan")), 1), find(cell, "tcPr/vMerge")
                 if merge is not None and attribute(merge) != "restart" and column in above:
                     first = cells[above[column]]
                     cells[above[column]] = replace(first, row_span=number - first.row + 1)

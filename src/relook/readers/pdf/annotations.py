@@ -51,12 +51,9 @@ def links_of(page: Any) -> list[Link]:
 def buttons_of(page: Any) -> list[Button]:
     if not (form := page.pdf.formenv):
         return []
-    return [
-        Button(_corners(annotation), _text(raw.FPDFAnnot_GetStringValue, annotation, b"AS") not in ("", "Off"))
-        for annotation in _annotations(page)
-        if raw.FPDFAnnot_GetFormFieldType(form, annotation) in _TICKABLE
-        and not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN
-    ]
+    shown = (each for each in _annotations(page) if not raw.FPDFAnnot_GetFlags(each) & _UNSEEN)
+    boxes = (each for each in shown if raw.FPDFAnnot_GetFormFieldType(form, each) in _TICKABLE)
+    return [Button(_corners(box), _text(raw.FPDFAnnot_GetStringValue, box, b"AS") not in ("", "Off")) for box in boxes]
 
 
 def print_annotations(page: Any, number: int) -> None:
@@ -70,9 +67,8 @@ def print_annotations(page: Any, number: int) -> None:
     for annotation in _annotations(page):
         kind = raw.FPDFAnnot_GetSubtype(annotation)
         # PDFium cannot say if an annotation's layer is on. So its words stay out, and what it covers stays covered.
-        if raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN or (
-            kind in _WORDED and raw.FPDFAnnot_HasKey(annotation, b"OC")
-        ):
+        is_in_a_layer = kind in _WORDED and raw.FPDFAnnot_HasKey(annotation, b"OC")
+        if is_in_a_layer or raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
             raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
             continue
         raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_PRINT)
@@ -125,9 +121,8 @@ def _typed(page: Any, note: Any) -> Iterator[Any]:
     size = (float(found[1]) if found else 0) or NOTE_SIZE
     width = max(1, int((right - left) / (LETTER_WIDTH * size)))
     typed = _text(raw.FPDFAnnot_GetStringValue, note, b"Contents").splitlines()
-    for place, line in enumerate(
-        part for paragraph in typed for part in textwrap.wrap(paragraph, width, break_long_words=False)
-    ):
+    lines = (line for paragraph in typed for line in textwrap.wrap(paragraph, width, break_long_words=False))
+    for place, line in enumerate(lines):
         thing = raw.FPDFPageObj_NewTextObj(page.pdf, b"Helvetica", size)
         raw.FPDFText_SetText(thing, _wide(line))
         raw.FPDFPageObj_Transform(thing, 1, 0, 0, 1, left + 2, top - LINE_PITCH * size * (place + 1))

@@ -71,7 +71,7 @@ class Slots:
 
 
 def bounds_of(thing: int) -> list[float]:
-    """Left, bottom, right and top, in the points of the page or the form that holds it."""
+    """Return left, bottom, right and top, in the points of the page or the form that holds the object."""
     bounds = Slots(ctypes.c_float, 4)
     object_bounds(thing, *bounds.at)
     return list(bounds.values)

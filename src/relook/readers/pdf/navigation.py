@@ -40,5 +40,5 @@ def with_bookmarks(elements: Sequence[Element], bookmarks: Sequence[tuple[str, i
 
 
 def _key(title: str) -> str:
-    """Its letters and digits, without its section number."""
+    """Keep a title's letters and digits, without its section number."""
     return re.sub(r"^\d+", "", re.sub(r"\W", "", title.casefold()))

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2.raw as raw
-from numpy.typing import NDArray
 
 from relook.readers.pdf import calls
 from relook.readers.pdf.textobjects import TextObjects
@@ -55,7 +54,7 @@ class Artwork:
     plain_texts: dict[int, int] = field(default_factory=dict)
     """When each is painted, for those that are painted in the ordinary way. Empty if some paths were passed over."""
 
-    def every_corner(self) -> NDArray[Any]:
+    def every_corner(self) -> np.ndarray:
         ends = [(x, y) for y, *xs in self.across for x in xs] + [(x, y) for x, *ys in self.down for y in ys]
         return np.array(self.corners + ends).reshape(-1, 2)
 
@@ -65,7 +64,7 @@ class Artwork:
         return across[across[:, 2] - across[:, 1] >= MIN_RULE], down[down[:, 2] - down[:, 1] >= MIN_RULE]
 
 
-def read_artwork(page: Any, to_pixels: NDArray[Any]) -> Artwork:
+def read_artwork(page: Any, to_pixels: np.ndarray) -> Artwork:
     reader, handle = _Reader(), calls.address(page.raw)
     (a, c, e), (b, d, f) = to_pixels[:2].tolist()
     count = raw.FPDFPage_CountObjects(page)
@@ -165,7 +164,7 @@ class _Reader:
             self.found.shapes.append(box)
 
     def _outlines(self, thing: int, length: int, matrix: Affine) -> Iterator[tuple[list[tuple[float, float]], bool]]:
-        """Each run of joined points, and whether it has a curve."""
+        """Yield each run of joined points, and whether it has a curve."""
         a, b, c, d, e, f = matrix
         points, is_curved, values, at = list[tuple[float, float]](), False, self._floats.values, self._floats.at
         for place in range(length):
@@ -191,13 +190,13 @@ def _visible_edges(panels: list[PdfFill]) -> list[list[tuple[float, float, float
     boxes = np.array([panel.box for panel in panels], np.float32)
     colours = np.array([*(panel.colour for panel in panels), WHITE])
 
-    def colour_at(xs: NDArray[Any], ys: NDArray[Any]) -> NDArray[Any]:
+    def colour_at(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
         tops = []
         for start in range(0, len(xs), 512):
             x, y = xs[start : start + 512, None], ys[start : start + 512, None]
             holds = (boxes[:, 0] <= x) & (x <= boxes[:, 2]) & (boxes[:, 1] <= y) & (y <= boxes[:, 3])
             tops.append(np.where(holds.any(axis=1), len(boxes) - 1 - holds[:, ::-1].argmax(axis=1), -1))
-        found: NDArray[Any] = colours[np.concatenate(tops)]
+        found: np.ndarray = colours[np.concatenate(tops)]
         return found
 
     edges = []

@@ -2,8 +2,8 @@
 
 import ctypes
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -13,19 +13,10 @@ from typing import Any
 import numpy as np
 import pypdfium2
 import pypdfium2.raw as raw
-from numpy.typing import NDArray
 
-from relook.errors import InputError
 from relook.geometry import Box
 from relook.readers.pdf import calls
-from relook.readers.pdf.annotations import (
-    Button,
-    Link,
-    buttons_of,
-    has_printed_annotations,
-    links_of,
-    print_annotations,
-)
+from relook.readers.pdf.annotations import Button, Link
 
 # Ten-point print is 20 pixels tall at this resolution, which OCR reads well.
 DPI = 144
@@ -37,63 +28,9 @@ MIN_TEXT_SIZE, USUAL_TEXT_SIZE = 3.5, 10
 MIN_PAGE_SIDE, USUAL_PAGE_SIDE = 200, 842
 # A larger page than A3 that holds just a photo was sized from its pixels. Drawn finer than those, it is only slower.
 MAX_PAPER_SIDE = 1200
-OBJECTS_SAMPLED, MAX_BOOKMARKS = 30, 5000
+OBJECTS_SAMPLED = 30
 # Words are measured on a device this large, since PDFium gives its places in whole pixels.
 FINE = 1 << 20
-
-
-@contextmanager
-def explained(name: str) -> Iterator[None]:
-    try:
-        yield
-    except pypdfium2.PdfiumError as error:
-        cause = "needs a password" if "password" in str(error).lower() else "is damaged or cut off"
-        raise InputError(f"{name} {cause}. Open it in a viewer and save a plain copy.") from None
-
-
-MAX_ATTACHMENTS, MAX_ATTACHMENT_BYTES = 20, 10 << 20
-
-
-class PdfFile:
-    def __init__(self, data: bytes) -> None:
-        self._data, self._document = data, pypdfium2.PdfDocument(data)
-
-    def __len__(self) -> int:
-        return len(self._document)
-
-    def close(self) -> None:
-        self._document.close()
-
-    @cached_property
-    def _bookmarks(self) -> dict[int, list[tuple[str, int]]]:
-        by_page: dict[int, list[tuple[str, int]]] = {}
-        for mark in islice(self._document.get_toc(), MAX_BOOKMARKS):
-            if (target := mark.get_dest()) and (place := target.get_index()) is not None:
-                with suppress(UnicodeError):
-                    by_page.setdefault(place + 1, []).append((mark.get_title(), mark.level + 1))
-        return by_page
-
-    def xml_attachments(self) -> list[bytes]:
-        every = map(self._document.get_attachment, range(min(self._document.count_attachments(), MAX_ATTACHMENTS)))
-        found = (bytes(attachment.get_data()) for attachment in every if attachment.get_name().lower().endswith(".xml"))
-        return [data for data in found if len(data) <= MAX_ATTACHMENT_BYTES]
-
-    @contextmanager
-    def sheet(self, number: int) -> Iterator["PdfSheet"]:
-        """What was typed into forms or laid over the page becomes part of it, as in print."""
-        label, bookmarks = self._document.get_page_label(number - 1), self._bookmarks.get(number, [])
-        with closing(self._document[number - 1]) as page:
-            links = links_of(page)
-            if not has_printed_annotations(page):
-                yield PdfSheet(page, label, links, bookmarks)
-                return
-        with closing(pypdfium2.PdfDocument(self._data)) as spare:
-            if spare.get_formtype() != raw.FORMTYPE_XFA_FULL:
-                spare.init_forms()  # so that a field with no stored appearance is given one
-            with closing(spare[number - 1]) as page:
-                buttons = buttons_of(page)
-                print_annotations(page, number)
-                yield PdfSheet(page, label, links, bookmarks, buttons)
 
 
 @dataclass(frozen=True)
@@ -122,7 +59,7 @@ class PdfSheet:
         return min(zoom * DPI / 72, math.sqrt(MAX_PIXELS / max(width * height, 1)))
 
     def _finest_picture(self) -> float:
-        """In pixels to a point. It is infinite unless the page is made of a few pictures and nothing else."""
+        """Return the finest resolution in pixels a point, if the page is only a few pictures. Otherwise it is inf."""
         things = list(islice(self.page.get_objects(max_depth=1), OBJECTS_SAMPLED))
         if not things or any(thing.type != raw.FPDF_PAGEOBJ_IMAGE for thing in things):
             return math.inf
@@ -135,10 +72,9 @@ class PdfSheet:
         floats = calls.Slots(ctypes.c_float, 7)
         for thing in (calls.page_object(handle, at) for at in range(0, count, count // OBJECTS_SAMPLED + 1)):
             if calls.text_size(thing, floats.at[6]) and calls.object_matrix(thing, floats.at[0]):
-                sizes.append(abs(floats.values[6]) * math.hypot(*floats.values[2:4]))
-                calls.object_bounds(thing, *floats.at[:4])  # a bitmap font's size may be in any unit
-                left, bottom, right, top = floats.values[:4]
-                sizes[-1] = max(sizes[-1], min(right - left, top - bottom))
+                left, bottom, right, top = calls.bounds_of(thing)  # a bitmap font's size may be in any unit
+                stated = abs(floats.values[6]) * math.hypot(*floats.values[2:4])
+                sizes.append(max(stated, min(right - left, top - bottom)))
         return [size for size in sizes if size > 0]
 
     @cached_property
@@ -147,7 +83,7 @@ class PdfSheet:
         return Box(0, 0, max(1, math.ceil(width * self.scale)), max(1, math.ceil(height * self.scale)))
 
     @cached_property
-    def to_pixels(self) -> NDArray[Any]:
+    def to_pixels(self) -> np.ndarray:
         """The matrix from the page's own points, with its rotation and its crop box."""
         x, y, places = ctypes.c_int(), ctypes.c_int(), []
         for point in ((100, 0), (0, 100), (0, 0)):
@@ -156,8 +92,8 @@ class PdfSheet:
         across, up, origin = places
         return np.vstack([np.column_stack([(across - origin) / 100, (up - origin) / 100, origin]), [0, 0, 1]])
 
-    def draw(self, area: Box | None = None, quarters: int = 0) -> NDArray[Any]:
-        """The page, or an area of it, after it is turned anticlockwise by so many quarters."""
+    def draw(self, area: Box | None = None, quarters: int = 0) -> np.ndarray:
+        """Draw the page, or an area of it, after it is turned anticlockwise by so many quarters."""
         frame = self.frame.transposed() if quarters % 2 else self.frame
         area = area or frame
         place = -area.x1, -area.y1, frame.width, frame.height

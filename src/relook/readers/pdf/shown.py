@@ -3,14 +3,13 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from relook.document.furniture import printed_number
 from relook.document.page import MARGIN_SHARE, PageText
 from relook.geometry import Box
+from relook.readers.grouping import chains_of
 from relook.readers.pdf.paths import Artwork, Corners, read_artwork
 from relook.readers.pdf.sheet import PdfSheet
 from relook.readers.pdf.visibility import left_out, shown_pieces
@@ -31,7 +30,7 @@ _BROKEN_WORD = re.compile(r"(?<=[a-z]{2})-\n(?=[a-z]{2})")
 class ShownPage:
     sheet: PdfSheet
     quarters: int
-    turn: NDArray[Any]
+    turn: np.ndarray
     """The matrix from the sheet's pixels to these."""
     frame: Box
     artwork: Artwork
@@ -58,7 +57,7 @@ class ShownPage:
         return Box.rounded(xs[0], ys[0], xs[1], ys[1])
 
     @cached_property
-    def pixels(self) -> NDArray[Any]:
+    def pixels(self) -> np.ndarray:
         return self.sheet.draw(quarters=self.quarters)
 
     @cached_property
@@ -85,7 +84,7 @@ class ShownPage:
         has_outlines = len(self.artwork.shapes) > max(MIN_UNLISTED_LETTERS, len(self.pieces))
         if listed > MAX_LETTERS_ON_A_SCAN or not (has_outlines or self.pictured_share > MIN_PICTURED_SHARE):
             return 0.0
-        from relook.readers.letters import count_letters
+        from relook.readers.pictures.letters import count_letters
 
         with left_out(self.artwork.texts):
             unlisted = count_letters(self.sheet.draw(quarters=self.quarters))
@@ -102,22 +101,13 @@ class ShownPage:
 
     def text(self) -> PageText:
         """Return the text that is searched. The lines are in the order in which the file has them."""
-        lines: list[tuple[float, list[str]]] = []
-        for piece in self.pieces:
-            word = piece.word
-            if not lines or (abs(word.middle - lines[-1][0]) > word.size and not piece.style.quarters):
-                lines.append((word.middle, []))
-            lines[-1][1].append(word.text if piece.is_attached else f" {word.text}")
-        texts = ["".join(words).strip() for _, words in lines]
-        edge = MARGIN_SHARE * self.frame.height
-        outer = sorted(
-            (y, text) for (y, _), text in zip(lines, texts, strict=True) if not edge < y < self.frame.y2 - edge
-        )
-        margins = "\n".join(text for _, text in outer)
-        text = _BROKEN_WORD.sub("", "\n".join(texts))
-        return PageText(
-            text=text,
-            margins=margins,
-            label=self.sheet.label or printed_number(margins),
-            is_scan=self.has_unlisted_print,
-        )
+
+        def is_level(line: list[Piece], piece: Piece) -> bool:
+            return abs(piece.word.middle - line[0].word.middle) <= piece.word.size or bool(piece.style.quarters)
+
+        lines, edge = chains_of(self.pieces, is_level), MARGIN_SHARE * self.frame.height
+        texts = ["".join(p.word.text if p.is_attached else f" {p.word.text}" for p in line).strip() for line in lines]
+        top_down = sorted(zip((line[0].word.middle for line in lines), texts, strict=True))
+        margins = "\n".join(text for y, text in top_down if not edge < y < self.frame.y2 - edge)
+        text, label = _BROKEN_WORD.sub("", "\n".join(texts)), self.sheet.label or printed_number(margins)
+        return PageText(text=text, margins=margins, label=label, is_scan=self.has_unlisted_print)

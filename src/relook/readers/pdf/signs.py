@@ -107,14 +107,7 @@ def _ruled_squares(artwork: Artwork) -> list[Box]:
     for y, x1, x2 in artwork.across:
         if MIN_BOX <= x2 - x1 < MAX_TOKEN:
             levels[round(x1), round(x2)].append(y)
-    if not levels or not (
-        sides := [(x, (y1 + y2) / 2) for x, y1, y2 in artwork.down if MIN_BOX <= y2 - y1 < MAX_TOKEN]
-    ):
-        return []
-    squares = [
-        Box.rounded(x1, top, x2, bottom)
-        for (x1, x2), ys in levels.items()
-        for top, bottom in pairwise(sorted(ys))
-        if 0.7 < (bottom - top) / (x2 - x1) < 2
-    ]
+    sides = [(x, (y1 + y2) / 2) for x, y1, y2 in artwork.down if MIN_BOX <= y2 - y1 < MAX_TOKEN]
+    pairs = ((x1, top, x2, bottom) for (x1, x2), ys in levels.items() for top, bottom in pairwise(sorted(ys)))
+    squares = [Box.rounded(x1, y1, x2, y2) for x1, y1, x2, y2 in pairs if 0.7 < (y2 - y1) / (x2 - x1) < 2]
     return [box for box in squares[:MAX_TOKENS] if any(abs(x - box.x1) + abs(y - box.cy) < 4 for x, y in sides)]

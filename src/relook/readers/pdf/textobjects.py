@@ -30,12 +30,9 @@ class TextObjects:
             is_in_a_layer |= self._buffer.raw.startswith(_LAYER)
             if calls.mark_has(mark, b"ActualText") and not self._spells_one_glyph(thing, mark):
                 calls.mark_remove(thing, mark, b"ActualText")
-        return not (
-            is_in_a_layer
-            or calls.text_mode(thing) != raw.FPDF_TEXTRENDERMODE_FILL
-            or calls.has_transparency(thing)
-            or calls.clip_paths(calls.object_clip(thing)) >= 0
-        )
+        if is_in_a_layer or calls.text_mode(thing) != raw.FPDF_TEXTRENDERMODE_FILL:
+            return False
+        return not calls.has_transparency(thing) and calls.clip_paths(calls.object_clip(thing)) < 0
 
     def _spells_one_glyph(self, thing: int, mark: int) -> bool:
         """Replacement text can say anything. It is needed only where a font has no code for a ligature."""

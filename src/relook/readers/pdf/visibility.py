@@ -9,10 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from relook.geometry import Box
 from relook.readers.pdf import calls
@@ -35,10 +33,8 @@ CHUNK = 64
 # PDFium gives these as the colours of a tiled pattern and of a gradient, whatever those look like.
 PATTERN_COLOURS = ((191, 191, 191), WHITE)
 
-Array = NDArray[Any]
 
-
-def shown_pieces(layer: Layer, artwork: Artwork, frame: Box, draw: Callable[[Box], Array]) -> list[Piece]:
+def shown_pieces(layer: Layer, artwork: Artwork, frame: Box, draw: Callable[[Box], np.ndarray]) -> list[Piece]:
     pieces = [p for p in layer.pieces() if p.word.size >= MIN_SIZE and frame.holds_centre_of(p.word.box)]
     if not pieces:
         return []
@@ -74,10 +70,10 @@ def left_out(things: Collection[int]) -> Iterator[None]:
             calls.set_active(thing, True)
 
 
-def _are_unusual(pieces: Sequence[Piece], boxes: Array, artwork: Artwork) -> Array:
+def _are_unusual(pieces: Sequence[Piece], boxes: np.ndarray, artwork: Artwork) -> np.ndarray:
     orders = np.array([artwork.plain_texts.get(piece.style.thing, 0) for piece in pieces])
     colours = np.array([piece.style.colour[:3] for piece in pieces])
-    unusual: Array = (orders == 0) | (np.abs(colours - WHITE).max(axis=1) < PLAIN_CONTRAST)
+    unusual: np.ndarray = (orders == 0) | (np.abs(colours - WHITE).max(axis=1) < PLAIN_CONTRAST)
     unusual |= np.array([piece.is_blank or piece.style.colour[:3] in PATTERN_COLOURS for piece in pieces])
     # Thin lines hide a word too, if there are enough of them.
     lines = [(x1, y, x2, y) for y, x1, x2 in artwork.across] + [(x, y1, x, y2) for x, y1, y2 in artwork.down]
@@ -91,7 +87,7 @@ def _are_unusual(pieces: Sequence[Piece], boxes: Array, artwork: Artwork) -> Arr
     return unusual
 
 
-def _cores(boxes: Array) -> Array:
+def _cores(boxes: np.ndarray) -> np.ndarray:
     """The part of each word that no neighbour and no border reaches."""
     sides = boxes[:, 2:] - boxes[:, :2]
     inset = 0.3 * sides.min(axis=1, keepdims=True)
@@ -99,8 +95,8 @@ def _cores(boxes: Array) -> Array:
     return np.hstack([boxes[:, :2] + inset, boxes[:, 2:] - inset])
 
 
-def _meeting(boxes: Array, others: Array) -> Array:
-    """The places of each box and each of the others that overlap."""
+def _meeting(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Return the indexes of each box and each of the others that overlap."""
     pairs, order = [np.zeros((0, 2), int)], boxes[:, 1].argsort()
     for start in range(0, len(boxes) if len(others) else 0, CHUNK):
         chunk = order[start : start + CHUNK]
@@ -112,15 +108,15 @@ def _meeting(boxes: Array, others: Array) -> Array:
     return np.concatenate(pairs)
 
 
-def _overlaps(pieces: Sequence[Piece], boxes: Array) -> Array:
-    """The places of each two words of different objects that lie on each other."""
+def _overlaps(pieces: Sequence[Piece], boxes: np.ndarray) -> np.ndarray:
+    """Return the indexes of each two words of different objects that lie on each other."""
     things, cores = np.array([piece.style.thing for piece in pieces]), _cores(boxes)
     pairs = _meeting(cores, cores)
-    found: Array = pairs[things[pairs[:, 0]] != things[pairs[:, 1]]]
+    found: np.ndarray = pairs[things[pairs[:, 0]] != things[pairs[:, 1]]]
     return found
 
 
-def _in_turns(pieces: Sequence[Piece], suspects: Sequence[int], overlaps: Array) -> list[list[int]]:
+def _in_turns(pieces: Sequence[Piece], suspects: Sequence[int], overlaps: np.ndarray) -> list[list[int]]:
     """Group the suspects so that no two in a group lie on each other. Those painted last come first."""
     rivals: dict[int, set[int]] = defaultdict(set)
     for one, other in overlaps.tolist():
@@ -149,10 +145,10 @@ def _twins(artwork: Artwork, pieces: Sequence[Piece]) -> Callable[[int], list[in
     return copies
 
 
-def _shown_parts(piece: Piece, layer: Layer, changed: Array, area: Box) -> list[Piece]:
+def _shown_parts(piece: Piece, layer: Layer, changed: np.ndarray, area: Box) -> list[Piece]:
     """Return the whole word, nothing, or the runs of its letters that show. `changed` is a mask of the area."""
 
-    def changes_in(box: Box) -> Array:
+    def changes_in(box: Box) -> np.ndarray:
         return changed[box.moved(-area.x1, -area.y1).slices]
 
     word = piece.word

@@ -6,13 +6,11 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from relook.geometry import Box
 from relook.readers.pdf import calls
@@ -90,16 +88,8 @@ class Piece(NamedTuple):
     """Its letters' places in the layer."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Ends:
-    """For each of some letters: its box and its baseline, in pixels."""
-
-    boxes: list[list[float]]
-    baselines: list[float]
-
-
 class Layer:
-    def __init__(self, layer: Any, to_pixels: NDArray[Any]) -> None:
+    def __init__(self, layer: Any, to_pixels: np.ndarray) -> None:
         self._handle, self._to_pixels = calls.address(layer.raw), to_pixels
         self._styles: dict[int, Style] = {}
         self._floats, self._colour = calls.Slots(ctypes.c_float, 6), calls.Slots(ctypes.c_uint, 4)
@@ -124,14 +114,12 @@ class Layer:
         pieces = self._measured(runs)
         if not any(map(_is_loose, pieces)):
             return pieces
-        measured = zip(runs, pieces, strict=True)
-        return self._measured(
-            [part for run, p in measured for part in (self._by_gaps(run, p) if _is_loose(p) else [run])]
-        )
+        parts = (self._by_gaps(run, p) if _is_loose(p) else [run] for run, p in zip(runs, pieces, strict=True))
+        return self._measured(list(chain.from_iterable(parts)))
 
     def letters(self, piece: Piece) -> list[tuple[str, Box]]:
-        """Each of its letters, with the box of that letter's ink."""
-        boxes = self._ends(range(piece.start, piece.stop)).boxes
+        """Return each letter of a piece, with the box of that letter's ink."""
+        boxes, _ = self._measure_letters(range(piece.start, piece.stop))
         return [(self._text[at], Box.rounded(*box)) for at, box in enumerate(boxes, piece.start)]
 
     def part(self, piece: Piece, start: int, stop: int) -> Piece:
@@ -164,32 +152,32 @@ class Layer:
 
     def _by_gaps(self, run: LetterRun, piece: Piece) -> Iterator[LetterRun]:
         start, stop, style = run
-        boxes, first = self._ends(range(start, stop)).boxes, start
+        (boxes, _), first = self._measure_letters(range(start, stop)), start
         for at, (before, after) in enumerate(pairwise(boxes), start + 1):
             if abs(after[0] - before[2]) > MAX_LETTER_GAP_IN_TEXT_HEIGHTS * piece.word.size and after[0] > before[0]:
                 yield LetterRun(first, at, style)
                 first = at
         yield LetterRun(first, stop, style)
 
-    def _ends(self, letters: Sequence[int]) -> _Ends:
+    def _measure_letters(self, letters: Sequence[int]) -> tuple[list[list[float]], list[float]]:
+        """Return their boxes and their baselines, in pixels."""
         found = np.zeros((len(letters), 6))
         for at, row in zip(letters, range(found.ctypes.data, found.ctypes.data + found.nbytes, 48), strict=True):
             calls.char_box(self._handle, at, row, row + 16, row + 8, row + 24)
             calls.char_origin(self._handle, at, row + 32, row + 40)
         points = np.nan_to_num(found.reshape(-1, 3, 2) @ self._to_pixels[:2, :2].T + self._to_pixels[:2, 2])
         boxes = np.hstack([points[:, :2].min(axis=1), points[:, :2].max(axis=1)]).clip(-1e6, 1e6)
-        return _Ends(boxes.tolist(), points[:, 2, 1].clip(-1e6, 1e6).tolist())
+        return boxes.tolist(), points[:, 2, 1].clip(-1e6, 1e6).tolist()
 
     def _measured(self, runs: Sequence[LetterRun]) -> list[Piece]:
         letters = [at for start, stop, _ in runs for at in (start, stop - 1)]
-        ends, styles = self._ends(letters), [run.style for run in runs]
-        sizes = self._sizes(letters, ends, styles)
+        (boxes, baselines), styles = self._measure_letters(letters), [run.style for run in runs]
+        sizes = self._sizes(letters, [y - box[1] for box, y in zip(boxes, baselines, strict=True)], styles)
         faces = {font: Face.of(calls.name_of(font)) for font, _ in sizes}
         looks = {style: hash((faces[style.font].name, style.size, style.colour)) for style in set(styles)}
         pieces, stopped = [], -1
-        for (start, stop, style), first, last, baseline in zip(
-            runs, ends.boxes[::2], ends.boxes[1::2], ends.baselines[::2], strict=True
-        ):
+        for at, (start, stop, style) in enumerate(runs):
+            first, last, baseline = boxes[2 * at], boxes[2 * at + 1], baselines[2 * at]
             text, size, face = self._text[start:stop], sizes[style.font, style.size], faces[style.font]
             x1, x2 = first[0] if first[0] < last[0] else last[0], last[2] if last[2] > first[2] else first[2]
             if style.quarters:
@@ -211,21 +199,21 @@ class Layer:
 
     def _leftwards(self, start: int, stop: int) -> tuple[str, float, float]:
         """An Arabic or Hebrew word, with its left and right edges. Files store its letters in either order."""
-        boxes = self._ends(range(start, stop)).boxes
+        boxes, _ = self._measure_letters(range(start, stop))
         glyphs: dict[float, str] = defaultdict(str)  # the letters of a ligature share a box
         for letter, box in zip(self._text[start:stop], boxes, strict=True):
             glyphs[(box[0] + box[2]) / 2] += letter
         text = unicodedata.normalize("NFKC", "".join(in_writing_order([glyphs[x] for x in sorted(glyphs)])))
         return text, min(box[0] for box in boxes), max(box[2] for box in boxes)
 
-    def _sizes(self, letters: list[int], ends: _Ends, styles: list[Style]) -> dict[tuple[int, float], float]:
+    def _sizes(self, letters: list[int], rises: list[float], styles: list[Style]) -> dict[tuple[int, float], float]:
         """The height of each font's capitals, as drawn: some fonts' own units have nothing to do with their size."""
         heights: dict[tuple[int, float], list[float]] = defaultdict(list)
         for place, at in enumerate(letters):
             style, letter = styles[place // 2], self._text[at]
             samples = heights[style.font, style.size]
             if len(samples) < 9 and not style.quarters and (letter in TALL or letter in SHORT):
-                samples.append((ends.baselines[place] - ends.boxes[place][1]) * (1 if letter in TALL else 1.42))
+                samples.append(rises[place] * (1 if letter in TALL else 1.42))
         drawn = {key: median(samples) if samples else key[1] for key, samples in heights.items()}
         return {key: max(key[1] if 0.75 < size / max(key[1], 0.1) < 1.3 else size, 1.0) for key, size in drawn.items()}
 
@@ -251,10 +239,8 @@ def words_of(pieces: Sequence[Piece]) -> list[Word]:
         if piece.style.quarters and piece.style.quarters % 2:
             word = word._replace(baseline=word.box.y2)
             if before and last and last.style.quarters == piece.style.quarters and _is_stacked(before, word):
-                box = Box.around([words.pop().box, word.box])
-                word = word._replace(
-                    text=before.text + ("" if piece.is_attached else " ") + word.text, box=box, baseline=box.y2
-                )
+                box, space = Box.around([words.pop().box, word.box]), "" if piece.is_attached else " "
+                word = word._replace(text=before.text + space + word.text, box=box, baseline=box.y2)
         elif before and last and not last.style.quarters and (joined := _joined(before, word, piece.is_attached)):
             word = joined
             words.pop()
@@ -284,9 +270,7 @@ def _without_overprint(pieces: Sequence[Piece]) -> Iterator[Piece]:
     for piece in pieces:
         box, slack = piece.word.box, 0.2 * piece.word.size
         earlier = seen[piece.word.text, round(piece.word.baseline / 64)]
-        if not earlier or not any(
-            abs(box.x1 - other.x1) <= slack and abs(box.y1 - other.y1) <= slack for other in earlier
-        ):
+        if not any(abs(box.x1 - other.x1) <= slack and abs(box.y1 - other.y1) <= slack for other in earlier):
             earlier.append(box)
             yield piece
 
@@ -308,7 +292,6 @@ def _joined(before: Word, word: Word, is_attached: bool) -> Word | None:
     if word.size < MAX_MARK_SIZE * before.size and abs(rise) > 0.12:
         return before._replace(text=before.text + (word.text.translate(_RAISED) if rise > 0 else word.text), box=box)
     if before.size < MAX_MARK_SIZE * word.size and rise < -0.12:
-        return word._replace(
-            text=before.text.translate(_RAISED) + (" " if gap > 0.3 * size else "") + word.text, box=box
-        )
+        space = " " if gap > 0.3 * size else ""
+        return word._replace(text=before.text.translate(_RAISED) + space + word.text, box=box)
     return before._replace(text=before.text + word.text, box=box) if is_attached and abs(rise) < 0.3 else None

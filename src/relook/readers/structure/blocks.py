@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from relook.geometry import Box
+from relook.readers.grouping import merged
 from relook.readers.printed import Print, lines_of
 from relook.readers.structure.features import Array, describe
 from relook.readers.structure.grid import Grid, fit_grid
 from relook.readers.structure.network import Prediction, Role, Shared, judge
-from relook.readers.structure.ruling import closed_grids, under_the_top_rule
+from relook.readers.structure.ruling import closed_grids
 from relook.readers.ticks import is_option
 
 MIN_CELLS = 4
@@ -135,13 +136,8 @@ def _table_members(page: Print, judged: Prediction, ruled: list[Box]) -> list[li
     boxes = np.array([phrase.box for phrase in page.phrases])
     centres = (boxes[:, :2] + boxes[:, 2:]) / 2
     # A table is a rectangle, so all that lies within it is its own.
-    areas: list[Box] = []
-    for group in sorted(groups, key=len, reverse=True):
-        area = Box(*boxes[group, :2].min(axis=0).tolist(), *boxes[group, 2:].max(axis=0).tolist())
-        if (met := next((other for other in areas if other.overlaps(area, 0.3)), None)) is not None:
-            areas[areas.index(met)] = Box.around([met, area])
-        elif len(group) >= MIN_CELLS:
-            areas.append(area)
+    groups.sort(key=len, reverse=True)
+    areas = merged(((Box.around(page.phrases[at].box for at in g), len(g) >= MIN_CELLS) for g in groups), 0.3)
     for outline in ruled:
         # Side by side in one ruled grid, they are one table that has a nearly empty column.
         inner = [area for area in areas if outline.holds_centre_of(area) and area.height > 0.8 * outline.height]
@@ -150,7 +146,6 @@ def _table_members(page: Print, judged: Prediction, ruled: list[Box]) -> list[li
     for area in areas:
         inside = is_free & ((centres >= area[:2]) & (centres <= area[2:])).all(axis=1)
         if inside.sum() >= MIN_CELLS and in_table[inside].mean() > 0.5:
-            inside |= is_free & under_the_top_rule(area, boxes, page.across, page.text_height)
             members.append(np.flatnonzero(inside).tolist())
             is_free &= ~inside
     return members
@@ -173,9 +168,8 @@ def _parted(page: Print, members: list[int], judged: Prediction, ruled: list[Box
 
     def is_headed(part: list[int]) -> bool:
         top = [at for at in part if page.phrases[at].middle < page.phrases[part[0]].box.y2]
-        return all(
-            judged.roles[at, Role.HEADER] > 0.5 or not any(map(str.isdigit, page.phrases[at].text)) for at in top
-        )
+        with_digits = (at for at in top if any(map(str.isdigit, page.phrases[at].text)))
+        return all(judged.roles[at, Role.HEADER] > 0.5 for at in with_digits)
 
     return parts if all(map(is_headed, parts)) else [members]
 

@@ -11,7 +11,7 @@ COST_OF_A_CUT = 1.0
 
 
 def best_slots(places: Array, pairs: Array, apart: Array) -> Array:
-    """Each item's row or column. `places` are whole numbers, and `apart` the log odds that a cut parts each pair.
+    """Give each item its row or column. `places` are whole numbers. `apart` is each pair's log odds of a cut.
 
     The cuts are those that the pairs agree with best, over all ways of cutting.
     """
@@ -38,7 +38,7 @@ def best_slots(places: Array, pairs: Array, apart: Array) -> Array:
 
 
 def least_margin(places: Array, slots: Array, pairs: Array, apart: Array) -> float:
-    """How strongly the pairs favour the most doubtful choice to cut or not to cut, in log odds.
+    """Measure how strongly the pairs favour the most doubtful choice to cut or not to cut, in log odds.
 
     Pairs along one cut say much the same, so their sum is divided by the root of their number.
     """

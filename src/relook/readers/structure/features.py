@@ -88,14 +88,8 @@ def describe(page: Print) -> Graph:
     links, room, ruled, fences = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
     texts = np.array([_shape(phrase.text) for phrase in page.phrases], np.float32)
     shape = np.stack([_squashed(x2 - x1), 3 * np.log(size), bold], axis=1)
-    features = [
-        shape,
-        texts,
-        room,
-        ruled,
-        _relations(x1, x2, y, size, links, fences),
-        _looks(page, x2 - x1, size, links),
-    ]
+    relations, looks = _relations(x1, x2, y, size, links, fences), _looks(page, x2 - x1, size, links)
+    features = [shape, texts, room, ruled, relations, looks]
     return Graph(np.hstack(features).astype(np.float32), np.hstack([links, _further(links)]))
 
 
@@ -176,12 +170,8 @@ def _surroundings(
     fences = np.stack([ruled[at] for at in (0, 3, 6, 9)], axis=1)
     for at in (0, 3):
         ruled[at] = ruled[at] - (x2[block] - x1[block]) / 2
-    return (
-        np.where(found < 0, len(y), found + first),
-        _squashed(np.stack(room, 1)),
-        _squashed(np.stack(ruled, 1)),
-        fences,
-    )
+    places = np.where(found < 0, len(y), found + first)
+    return places, _squashed(np.stack(room, 1)), _squashed(np.stack(ruled, 1)), fences
 
 
 def _rules(rules: Segments, at: Array, along: Array, start: Array, stop: Array) -> list[Array]:

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from relook.geometry import Box
+from relook.readers.grouping import groups_of
 from relook.readers.printed import Print, Segments
 from relook.readers.structure.cuts import MAX_LOG_ODDS, best_slots, least_margin
 from relook.readers.structure.features import Array
-from relook.readers.structure.groups import groups_of
 from relook.readers.structure.network import Prediction, Role, Shared, chance
 from relook.readers.structure.ruling import as_ruled, bands_of
 from relook.readers.structure.spans import GridAxis, Slot, widen
@@ -35,7 +36,7 @@ class Grid:
 
 
 def fit_grid(page: Print, members: list[int], judged: Prediction) -> Grid | None:
-    """None if the phrases make only one row or one column."""
+    """Return None if the phrases make only one row or one column."""
     phrases, place_of = [page.phrases[at] for at in members], np.full(len(page.phrases), -1)
     place_of[members] = np.arange(len(members))
     is_inside = (place_of[judged.pairs] >= 0).all(axis=1)
@@ -64,36 +65,22 @@ def fit_grid(page: Print, members: list[int], judged: Prediction) -> Grid | None
     places[1] = _without_spaces(places, pairs, boxes, is_header, bands[1], unit)
     if not all(slots.any() for slots in places):
         return None
-    axes = [
-        _axis(places[way], middles[way], boxes[:, [1 - way, 3 - way]], is_plain[way], rules[way], unit)
-        for way in (0, 1)
-    ]
+    extents = boxes[:, 1::2], boxes[:, ::2]
+    axes = [_axis(places[way], middles[way], extents[way], is_plain[way], rules[way], unit) for way in (0, 1)]
     doubts = [chance(np.where(np.ptp(places[way][pairs], axis=1), -1, 1) * aparts[way]) * trusts[way] for way in (0, 1)]
 
     is_spanning = ~np.logical_and(*is_plain)
     joins = pairs[(shared[:, Shared.CELL] > 0) & is_spanning[pairs].all(axis=1)].tolist()
     firsts: dict[tuple[int, int], int] = {}
     joins += [[at, firsts.setdefault(place, at)] for at, place in enumerate(zip(*map(list, places), strict=True))]
-    cells = [
-        Slot(
-            [members[at] for at in group],
-            [[int(slots[group].min()), int(slots[group].max())] for slots in places],
-            [(boxes[group, 1 - way].min(), boxes[group, 3 - way].max()) for way in (0, 1)],
-            spans[group].mean(axis=0).tolist(),
-        )
-        if len(group) > 1
-        else Slot(
-            [members[at := group[0]]],
-            [[int(slots[at])] * 2 for slots in places],
-            [(phrases[at].box.y1, phrases[at].box.y2), (phrases[at].box.x1, phrases[at].box.x2)],
-            spans[at].tolist(),
-        )
-        for group in groups_of(range(len(members)), joins)
-    ]
+    cells, slots = [], [each.tolist() for each in places]
+    for group in groups_of(len(members), joins):
+        x1, y1, x2, y2 = Box.around(phrases[at].box for at in group)
+        reach = [[min(each[at] for at in group), max(each[at] for at in group)] for each in slots]
+        cells.append(Slot([members[at] for at in group], reach, [(y1, y2), (x1, x2)], spans[group].mean(0).tolist()))
     roles = judged.roles[members]
     header_rows = _header_rows(places[0], roles[:, Role.HEADER] - roles[:, Role.BODY])
     header_rows = header_rows or int(_has_words_over_numbers(places, is_number))
-    header_rows += _runs_on(header_rows, axes, is_number[places[0] == header_rows])
     last = np.flatnonzero(places[0] == header_rows - 1)
     if header_rows > 1 and not places[1][last].any() and not phrases[last[0]].text.startswith("("):
         header_rows -= 1  # it is the label of the first section
@@ -117,14 +104,10 @@ def _without_spaces(
     left, right = pairs[(rows[pairs[:, 0]] == rows[pairs[:, 1]]) & (np.diff(columns[pairs])[:, 0] == 1)].T
     for cut in range(1, len(is_cut)) if len(headed) > 1 else ():
         at_cut = columns[right] == cut
-        if (
-            at_cut.any()
-            and (cut in headed) != (cut - 1 in headed)
-            and (bands[left[at_cut]] == bands[right[at_cut]]).all()
-        ):
-            is_cut[cut] = (
-                np.quantile(boxes[right[at_cut], 0] - boxes[left[at_cut], 2], 0.3) > MAX_SPACE_IN_TEXT_HEIGHTS * unit
-            )
+        has_one_heading = (cut in headed) != (cut - 1 in headed)
+        if at_cut.any() and has_one_heading and (bands[left[at_cut]] == bands[right[at_cut]]).all():
+            gaps = boxes[right[at_cut], 0] - boxes[left[at_cut], 2]
+            is_cut[cut] = np.quantile(gaps, 0.3) > MAX_SPACE_IN_TEXT_HEIGHTS * unit
     joined: Array = is_cut.cumsum()[columns]
     return joined
 
@@ -178,14 +161,3 @@ def _has_words_over_numbers(places: list[Array], is_number: Array) -> bool:
     (rows, columns), is_first = places, places[0] == 0
     under = (is_number[(columns == column) & (rows > 0)] for column in columns[is_first])
     return not is_number[is_first].any() and any(len(below) > 1 and below.all() for below in under)
-
-
-def _runs_on(header_rows: int, axes: list[GridAxis], next_numbers: Array) -> bool:
-    """The rule under the header leaves out the first column, and the next rule does not: the header has another row."""
-    rules, first = axes[0].rules, sum(axes[1].bounds[0]) / 2
-    if not 0 < header_rows < len(rules) or next_numbers.any() or not len(rules[header_rows - 1]):
-        return False
-    above, below = (
-        ((level[:, 1] < first) & (first < level[:, 2])).any() for level in rules[header_rows - 1 : header_rows + 1]
-    )
-    return bool(below and not above)

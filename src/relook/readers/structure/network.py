@@ -6,13 +6,14 @@ It is a few matrix products, so NumPy runs it, and a PDF is read without loading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from relook.readers.structure.features import LINKS, NEIGHBOURS, Array, Graph
+from relook.readers.layers import dense_layer, load_weights, normalised, softmax
+from relook.readers.structure.features import LINKS, Array, Graph
 
 WEIGHTS = Path(__file__).parent / "weights.npz"
 LAYERS = 6
@@ -31,7 +32,6 @@ class Shared(IntEnum):
 
 
 SPANS = 2
-OUTPUTS = len(Role) + SPANS + LINKS * len(Shared)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +48,7 @@ class Prediction:
 
 def forward(weights: Mapping[str, Any], features: Any, gather: Callable[[Any], Any], tanh: Callable[[Any], Any]) -> Any:
     """It runs on NumPy and torch alike. `gather` gives each phrase a row for each neighbour, zero where it has none."""
-
-    def dense(name: str, values: Any) -> Any:
-        return values @ weights[name] + weights[f"{name}.bias"]
-
-    def normalised(values: Any) -> Any:
-        return values * ((values * values).mean(-1)[:, None] + 1e-4) ** -0.5
-
+    dense = partial(dense_layer, weights)
     state = dense("in", dense("first", features).clip(0))
     for layer in range(LAYERS):
         normal = normalised(state)
@@ -64,42 +58,22 @@ def forward(weights: Mapping[str, Any], features: Any, gather: Callable[[Any], A
     return dense("out", dense("last", normalised(state)).clip(0))
 
 
-def shapes(inputs: int, width: int = 96, message: int = 24, hidden: int = 128) -> dict[str, tuple[int, int]]:
-    layer = {
-        "say": (width, message),
-        "heed": (width, NEIGHBOURS),
-        "own": (width, hidden),
-        "hear": (NEIGHBOURS * message, hidden),
-        "mix": (hidden, width),
-    }
-    ends = {"first": (inputs, hidden), "in": (hidden, width), "last": (width, hidden), "out": (hidden, OUTPUTS)}
-    return ends | {f"{name}{number}": shape for number in range(LAYERS) for name, shape in layer.items()}
-
-
 def judge(graph: Graph, weights: Mapping[str, Array] | None = None) -> Prediction:
     def gather(said: Array) -> Array:
         return np.vstack([said, np.zeros_like(said[:1])]).take(graph.neighbours, axis=0)
 
-    scores = forward(weights or load_weights(), graph.features, gather, np.tanh)
+    scores = forward(weights or load_weights(WEIGHTS), graph.features, gather, np.tanh)
     roles, spans, shared = np.split(scores, [len(Role), len(Role) + SPANS], axis=1)
-    roles = np.exp(roles - roles.max(axis=1, keepdims=True))
     ones, slots = np.nonzero(graph.neighbours[:, :LINKS] < len(scores))
     pairs = np.stack([ones, graph.neighbours[ones, slots]], axis=1)
     shared = shared.reshape(len(scores), LINKS, len(Shared))[ones, slots]
-    return Prediction(roles / roles.sum(axis=1, keepdims=True), chance(spans), pairs, shared)
+    return Prediction(softmax(roles), chance(spans), pairs, shared)
 
 
 def chance_of_whole(doubts: Array) -> float:
-    weights = load_weights()
-    return float(chance(doubts @ weights["whole"] + weights["whole.bias"]))
+    return float(chance(dense_layer(load_weights(WEIGHTS), "whole", doubts)))
 
 
 def chance(log_odds: Array) -> Array:
     chances: Array = (1 + np.tanh(log_odds / 2)) / 2
     return chances
-
-
-@cache
-def load_weights() -> dict[str, Array]:
-    with np.load(WEIGHTS, allow_pickle=False) as stored:
-        return {name: stored[name].astype(np.float32) for name in stored.files}

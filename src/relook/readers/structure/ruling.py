@@ -5,16 +5,15 @@ from statistics import median
 import numpy as np
 
 from relook.geometry import Box
+from relook.readers.grouping import groups_of
 from relook.readers.printed import RULE_SLACK, Segments
 from relook.readers.structure.features import Array
-from relook.readers.structure.groups import groups_of
 from relook.readers.structure.spans import COLUMNS
 
 MIN_BANDS = 3
 # Of the bands between rules, this share must hold just one row. It is less if the other way is ruled too.
 MIN_SINGLE_SHARE, MIN_SINGLE_SHARE_IN_A_GRID = 0.85, 0.55
 MIN_FULL_SHARE, MIN_UPRIGHT_SHARE = 0.6, 0.4
-MAX_HEADING_IN_TEXT_HEIGHTS = 4
 MAX_CROSSINGS = 250_000
 
 
@@ -62,19 +61,8 @@ def closed_grids(across: Segments, down: Segments) -> list[Box]:
 
     crossings = np.argwhere(reaches(across, down) & reaches(down, across).T) + np.array([0, len(across)])
     outlines = []
-    for group in map(np.array, groups_of(range(len(across) + len(down)), crossings.tolist())):
+    for group in map(np.array, groups_of(len(across) + len(down), crossings.tolist())):
         ys, xs = across[group[group < len(across)], 0], down[group[group >= len(across)] - len(across), 0]
         if min(len(ys), len(xs)) >= MIN_BANDS:
             outlines.append(Box.rounded(xs.min(), ys.min(), xs.max(), ys.max()))
     return outlines
-
-
-def under_the_top_rule(table: Box, boxes: Array, across: Segments, unit: float) -> Array:
-    """The phrases over its columns, below a rule as long as the table: a heading that was taken for a caption."""
-    y, start, stop = across.T
-    is_as_long = (np.abs(start - table.x1) < 2 * unit) & (np.abs(stop - table.x2) < 2 * unit)
-    over = y[is_as_long & (table.y1 - MAX_HEADING_IN_TEXT_HEIGHTS * unit < y) & (y < table.y1)]
-    found: Array = (boxes[:, 1] > over.max(initial=-np.inf)) & (boxes[:, 3] <= table.y1) & bool(len(over))
-    found &= (boxes[:, 2] > table.x1) & (boxes[:, 0] < table.x2)
-    found &= (boxes[found, 0] > table.x1 + 0.2 * table.width).all() and (boxes[found, 2] < table.x2 + unit).all()
-    return found

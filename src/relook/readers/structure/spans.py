@@ -20,9 +20,6 @@ class GridAxis:
     """Those on each inner edge."""
     unit: float
 
-    def middle(self, slot: int) -> float:
-        return (self.edges[slot] + self.edges[slot + 1]) / 2
-
 
 @dataclass(eq=False, slots=True)
 class Slot:
@@ -54,9 +51,7 @@ def widen(cells: list[Slot], axes: list[GridAxis], header_rows: int) -> list[Slo
     borders = [_borders(axes[way], axes[1 - way]) for way in (ROWS, COLUMNS)]
     are_grids = [sum(map(sum, drawn)) >= MIN_DRAWN_SHARE * len(drawn) * len(drawn[0]) for drawn in borders]
     # A tall label in the header takes its place first, so that the headings beside it do not spread over it.
-    tall = [
-        cell for cell in cells if cell.reach[ROWS][0] < header_rows and cell.spans[ROWS] > 0.5 > cell.spans[COLUMNS]
-    ]
+    tall = [c for c in cells if c.reach[ROWS][0] < header_rows and c.spans[ROWS] > 0.5 > c.spans[COLUMNS]]
     for way, some in ((ROWS, tall), (COLUMNS, cells), (ROWS, cells)):
         drawn, is_grid = borders[way], are_grids[way]
         for cell in sorted(some, key=lambda cell: cell.reach[way]):
@@ -66,7 +61,7 @@ def widen(cells: list[Slot], axes: list[GridAxis], header_rows: int) -> list[Slo
             limits = (0, len(drawn))
             if way == ROWS:
                 limits = (0, header_rows - 1) if is_header else (header_rows, limits[1])
-            first, last = room = _room(cell, way, limits, owners, drawn, only_ruled=not is_spanning)
+            first, last = room = _room(cell, way, limits, owners, drawn)
             if room != cell.reach[way]:
                 beside = cell.reach[1 - way][0]
                 is_fenced = all(at in (0, len(drawn) + 1) or drawn[at - 1][beside] for at in (first, last + 1))
@@ -82,7 +77,7 @@ def widen(cells: list[Slot], axes: list[GridAxis], header_rows: int) -> list[Slo
 def _joined_within_borders(
     cells: list[Slot], owners: dict[tuple[int, int], Slot], drawn: list[list[bool]]
 ) -> list[Slot]:
-    """The lines of a tall cell may each stand level with a row. No rule parts them, though one parts those rows."""
+    """Join the lines of a tall cell that each stand level with a row. A rule parts those rows, but not the lines."""
     for cell in sorted(cells, key=lambda cell: cell.reach[ROWS], reverse=True):
         top, column = cell.reach[ROWS][0], cell.reach[COLUMNS][0]
         above = owners.get((top - 1, column))
@@ -104,21 +99,15 @@ def _borders(axis: GridAxis, other: GridAxis) -> list[list[bool]]:
 
 
 def _room(
-    cell: Slot,
-    way: int,
-    limits: tuple[int, int],
-    owners: dict[tuple[int, int], Slot],
-    borders: list[list[bool]],
-    *,
-    only_ruled: bool,
+    cell: Slot, way: int, limits: tuple[int, int], owners: dict[tuple[int, int], Slot], borders: list[list[bool]]
 ) -> list[int]:
-    """As far as it can go without meeting text or a rule. `only_ruled` crosses only edges that are drawn elsewhere."""
+    """Find how far a cell can go before it meets text or a rule. A plain one crosses only edges drawn elsewhere."""
     beside = range(cell.reach[1 - way][0], cell.reach[1 - way][1] + 1)
 
     def is_open(edge: list[bool], slot: int) -> bool:
         places = [(slot, at) if way == ROWS else (at, slot) for at in beside]
         is_blocked = any(edge[at] for at in beside) or any(place in owners for place in places)
-        return not is_blocked and (any(edge) or not only_ruled)
+        return not is_blocked and (any(edge) or cell.spans[way] > 0.5)
 
     first, last = cell.reach[way]
     while first > limits[0] and is_open(borders[first - 1], first - 1):

@@ -9,10 +9,9 @@ from pydantic import BaseModel
 from relook.errors import disk_errors
 from relook.files.disk import write_whole
 from relook.seek.examples import DecisionExample
-from relook.seek.files import read_versioned
+from relook.seek.files import FORMAT_VERSION, read_versioned
 from relook.seek.memory import Memory
 
-FORMAT_VERSION = 1
 PATTERN = "recording-*.json"
 MAX_RESULT_LENGTH = 1500
 
@@ -68,4 +67,4 @@ def new_recording_path(folder: Path) -> Path:
 def read_recordings(place: Path) -> list[Recording]:
     """One file, or all that are in a folder and those below it."""
     files = sorted(place.rglob(PATTERN)) if place.is_dir() else [place]
-    return [read_versioned(file, Recording, "a study recording", FORMAT_VERSION) for file in files]
+    return [read_versioned(file, Recording, "a study recording") for file in files]

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from relook.models import Model
+from relook.seek.chat import consult, fields_of, text_of
 from relook.seek.memory import Action, Memory, ToolResult
-from relook.seek.prompting import consult
-from relook.seek.replies import fields_of, text_of
 from relook.seek.tools.marks import marked
 from relook.seek.tools.tool import Tool
 

@@ -35,12 +35,11 @@ def from_function(function: Function, name: str | None = None) -> Tool:
         pictures = [p for p in parameters if hints[p] is Image]
         adapters = {p: TypeAdapter(hints[p]) for p in parameters if p not in pictures}
     except (KeyError, NameError, TypeError, ValueError, PydanticUserError):
-        raise InputError(
-            f"Each parameter of the tool {name} needs a type: PIL.Image.Image for the picture, or str, int and so on."
-        ) from None
+        types = "PIL.Image.Image for the picture, or str, int and so on"
+        raise InputError(f"Each parameter of the tool {name} needs a type: {types}.") from None
     required = [p for p in adapters if parameters[p].default is inspect.Parameter.empty]
     shapes = {p: adapter.json_schema() for p, adapter in adapters.items()}
-    shown = {p: shape.get("type") if shape.keys() == {"type"} else shape for p, shape in shapes.items()}
+    shown = {p: shape["type"] if shape.keys() == {"type"} else json.dumps(shape) for p, shape in shapes.items()}
 
     def run(action: Action, memory: Memory) -> ToolResult:
         arguments = _arguments(action.input, adapters, required) | {p: memory.view.copy() for p in pictures}
@@ -49,15 +48,9 @@ def from_function(function: Function, name: str | None = None) -> Tool:
         text = "\n".join(passage.text for passage in passages)
         return ToolResult(text or "It found nothing.", value=text or None, passages=passages)
 
-    takes = "; ".join(f"{p} ({json.dumps(shape).strip(chr(34))})" for p, shape in shown.items())
-    return Tool(
-        name=name,
-        description=description,
-        takes=f"a JSON object with {takes}" if len(adapters) > 1 else takes or None,
-        input_is_optional=not required,
-        looks=bool(pictures),
-        run=run,
-    )
+    listed = "; ".join(f"{p} ({shape})" for p, shape in shown.items())
+    takes = f"a JSON object with {listed}" if len(adapters) > 1 else listed or None
+    return Tool(name, description, run, takes, input_is_optional=not required, looks=bool(pictures))
 
 
 @cache

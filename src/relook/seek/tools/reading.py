@@ -7,7 +7,7 @@ import zxingcpp
 from PIL.Image import Image
 
 from relook.geometry import Box, Region
-from relook.readers.detection import DETECTOR_TEXT_HEIGHT, TextLine, find_text
+from relook.readers.pictures.detection import DETECTOR_TEXT_HEIGHT, TextLine, find_text
 from relook.seek.memory import Action, Memory, ToolResult
 from relook.seek.tools.marks import beside, marked
 from relook.seek.tools.tool import Tool
@@ -20,10 +20,6 @@ MAX_TEXT_LENGTH = 4000
 SIDE_FOR_LARGE_LETTERING = 480
 
 FocusLoop = Callable[[str, Callable[[Step], None]], Ending]
-
-
-def ocr() -> Tool:
-    return Tool(name="ocr", description="Read the text in the picture: signs, labels, titles, barcodes.", run=_read)
 
 
 def focus(run_loop: FocusLoop) -> Tool:
@@ -50,12 +46,8 @@ def printed_on(picture: Image) -> list[TextLine]:
         if not any(line.box.overlaps(other.box, 0.5) for other in kept):
             kept.append(line)
     for code in zxingcpp.read_barcodes(picture):
-        corners = (
-            code.position.top_left,
-            code.position.top_right,
-            code.position.bottom_left,
-            code.position.bottom_right,
-        )
+        place = code.position
+        corners = place.top_left, place.top_right, place.bottom_left, place.bottom_right
         box = Box.around(Box(corner.x, corner.y, corner.x + 1, corner.y + 1) for corner in corners)
         kept.append(TextLine(f"Barcode: {code.text}", 1.0, box, (box.x1, box.cy), (box.x2, box.cy), box.height))
     tops = {line: min(o.box.y1 for o in kept if o.box.y1 <= line.box.cy <= o.box.y2) for line in kept}
@@ -75,3 +67,6 @@ def _read(_: Action, memory: Memory) -> ToolResult:
     boxes = tuple(line.box.moved(*memory.frame[:2]).clip(memory.frame) for line in kept)
     image = beside(marked(memory.picture, [Region("", box) for box in boxes]), memory.best_match)
     return ToolResult(text, basis="picture", value=text, boxes=boxes, image=image)
+
+
+OCR = Tool(name="ocr", description="Read the text in the picture: signs, labels, titles, barcodes.", run=_read)

@@ -30,11 +30,10 @@ def image_search(sources: Sequence[PictureSearch], prepare: Callable[[], object]
         view = memory.view
         found, faults = _from_each(sources, lambda source: source.match(view, RESULTS_A_SOURCE))
         matches = sorted((match for match in found if match.score >= MIN_SCORE_SHOWN), key=lambda match: -match.score)
-        lines = [
-            f"{heading}: {'; '.join(listed)}."
-            for kind, heading in HEADINGS.items()
-            if (listed := [f"{match.passage.title} ({match.score:.0%})" for match in matches if match.kind == kind])
-        ]
+        lines = []
+        for kind, heading in HEADINGS.items():
+            if listed := [f"{match.passage.title} ({match.score:.0%})" for match in matches if match.kind == kind]:
+                lines.append(f"{heading}: {'; '.join(listed)}.")
         best = next((match for match in matches if match.kind in ("entity", "product")), None)
         label = "" if best is None else best.passage.title + ("?" if best.score < MIN_SCORE_DRAWN else "")
         entry = best.passage if best else None
@@ -62,14 +61,9 @@ def text_search(sources: Sequence[TextSearch], prepare: Callable[[], object]) ->
             image = beside(marked(memory.picture, [Region("", memory.frame)]), passages[0])
         return ToolResult("\n".join([*(lines or [nothing]), *faults]), passages=passages, image=image)
 
-    return Tool(
-        name="text_search",
-        description="Search the sources for passages of text, or look one entry up.",
-        takes='a query; to read one entry alone, also give its name, SKU or barcode as "about"',
-        looks=False,
-        run=run,
-        prepare=prepare,
-    )
+    description = "Search the sources for passages of text, or look one entry up."
+    takes = 'a query; to read one entry alone, also give its name, SKU or barcode as "about"'
+    return Tool(name="text_search", description=description, takes=takes, looks=False, run=run, prepare=prepare)
 
 
 def _from_each(sources: Sequence[S], search: Callable[[S], list[T]]) -> tuple[list[T], list[str]]:

@@ -21,7 +21,7 @@ def nothing_to_prepare() -> None:
     """Do nothing, for a tool with no model to load."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class Tool:
     name: str
     description: str

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from relook.tableqa.cues import opposites_in
-from relook.tableqa.language import Node, Number, Op, Program, Rows
+from relook.tableqa.language import Number, Op, Program, Rows, nodes_of
 from relook.tableqa.search import readings
 from relook.tableqa.search.arithmetic import calculate, find_pairs
 from relook.tableqa.search.claims import find_choices, find_claims
@@ -57,33 +57,29 @@ def _numbers(
 ) -> Iterator[Number]:
     plain = [scope.everything, *filters.matches, *filters.unions, *filters.conjunctions[:4]]
     named = filters.matches + filters.conjunctions
-    for rows in [scope.everything, *filters.every]:
+    others = filters.conditions + filters.relatives + filters.narrowed
+    for rows in [scope.everything, *filters.matches, *filters.unions, *filters.conjunctions, *others]:
         if not scope.table.is_chart or rows.value.bit_count() > 1 or rows not in named or _reads_values(rows):
             yield readings.count(scope, rows)
     for rows in plain:
         yield from readings.tallies(scope, rows, scope.likely_columns if rows.words else scope.columns)
         measures = scope.measures + scope.minor_measures + scope.derived
         yield from readings.aggregates(scope, rows, measures, printed=printed)
-    for rows in filters.conditions + filters.relatives + filters.narrowed:
+    for rows in others:
         yield from readings.tallies(scope, rows, scope.likely_columns[:1])
         yield from readings.aggregates(scope, rows, scope.likely_measures, printed=printed)
     for rows in main:
         measured = [rows.step.measure] if rows.step.measure and rows.step.measure.column else []
-        measures = list(
-            dict.fromkeys(measured + scope.likely_measures + [m for m in scope.minor_measures if not m.is_amount])
-        )
+        times = [measure for measure in scope.minor_measures if not measure.is_amount]
+        measures = list(dict.fromkeys(measured + scope.likely_measures + times))
         yield from readings.aggregates(scope, rows, measures, printed=printed)
         if rows.value.bit_count() > 1:
             yield readings.count(scope, rows)
-    for rows in groups:
-        if not rows.inputs[0].words:
-            yield from (
-                readings.aggregates(scope, rows, [rows.step.measure])
-                if rows.step.measure
-                else [readings.count(scope, rows)]
-            )
+    for rows in (rows for rows in groups if not rows.inputs[0].words):
+        measure = rows.step.measure
+        yield from readings.aggregates(scope, rows, [measure]) if measure else [readings.count(scope, rows)]
 
 
-def _reads_values(rows: Node[object]) -> bool:
+def _reads_values(rows: Rows) -> bool:
     """Nobody counts the one bar that they have named by its label."""
-    return bool(rows.step.column and rows.step.column.role == "value") or any(map(_reads_values, rows.inputs))
+    return any(node.step.column and node.step.column.role == "value" for node in nodes_of(rows))

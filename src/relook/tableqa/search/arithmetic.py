@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from relook.tableqa.columns import Measure
-from relook.tableqa.language import Node, Number, Op, ProgramStep, Rows
+from relook.tableqa.language import Number, Op, ProgramStep, Rows, nodes_of
 from relook.tableqa.operations import growth
 from relook.tableqa.search import readings
 from relook.tableqa.search.derived import compared_amounts, named_amounts
@@ -46,11 +46,8 @@ def find_pairs(scope: Scope, filters: Filters, picks: Sequence[Rows]) -> list[Pa
 def _ends(scope: Scope, filters: Filters, picks: Sequence[Rows]) -> Iterator[Pair]:
     """A change with no period named is the one from first to last."""
     for source in [scope.everything, *filters.matches[:1]]:
-        ends = {
-            pick.step.op: pick
-            for pick in picks
-            if pick.inputs[:1] == (source,) and pick.step.measure is scope.table.position
-        }
+        by_place = (pick for pick in picks if pick.step.measure is scope.table.position)
+        ends = {pick.step.op: pick for pick in by_place if pick.inputs[:1] == (source,)}
         for measure in scope.likely_measures[:1] if {Op.LOWEST, Op.HIGHEST} <= ends.keys() else ():
             first, last = (readings.value(scope, ends[op], measure) for op in (Op.LOWEST, Op.HIGHEST))
             if first and last:
@@ -59,14 +56,14 @@ def _ends(scope: Scope, filters: Filters, picks: Sequence[Rows]) -> Iterator[Pai
 
 def _operands(scope: Scope, filters: Filters, picks: Sequence[Rows], measure: Measure) -> list[Number]:
     is_chart = scope.table.is_chart
-    named = [rows for rows in filters.matches[:3] + filters.conjunctions[: 3 * is_chart] if rows.value]
+    named = [rows for rows in filters.matches[:3] + filters.conjunctions[: 3 if is_chart else 0] if rows.value]
     sets = [*named, *filters.unions[: 3 if is_chart or "sum" in scope.cues else 0]]
     if "extreme" in scope.cues or (is_chart and "ratio" in scope.cues):
         sets += [rows for rows in picks if rows.step.measure is measure and (is_chart or not rows.inputs[0].words)]
         if {"first", "last", "leftmost", "rightmost", "top", "bottom"}.intersection(scope.question.words):
             sets += [rows for rows in picks if rows.step.measure is scope.table.position][:6]
     operands = []
-    for rows in [scope.everything, *named[: 2 * is_chart]]:
+    for rows in [scope.everything, *named[: 2 if is_chart else 0]]:
         operands += [n for n in readings.aggregates(scope, rows, [measure]) if n.step.op in (Op.MEAN, Op.MEDIAN)]
     if is_chart and "sum" in scope.cues:
         sets.append(scope.everything)
@@ -79,11 +76,8 @@ def _are_apart(one: Number, other: Number) -> bool:
     rows, others = one.inputs[0], other.inputs[0]
     if (rows.value == others.value and one.step.op is other.step.op) or rows in others.inputs or others in rows.inputs:
         return one.step.op in (Op.MEAN, Op.MEDIAN) or other.step.op in (Op.MEAN, Op.MEDIAN)
-    return not one.words & other.words or bool(_leaves(rows) & _leaves(others))
-
-
-def _leaves(node: Node[object]) -> set[int]:
-    return set().union(*map(_leaves, node.inputs)) if node.inputs else {node.trail[0]}
+    mine, theirs = ({node.trail[0] for node in nodes_of(tree) if not node.inputs} for tree in (rows, others))
+    return not one.words & other.words or bool(mine & theirs)
 
 
 def order_remarks(scope: Scope, first: Number, second: Number) -> list[int]:
@@ -121,9 +115,8 @@ def calculate(scope: Scope, pairs: Sequence[Pair]) -> Iterator[Number]:
         picked = [n for n in (first, second) if n.words and not are_named]
         remarks = [_remark(scope, operand, "either") for operand in picked] if results else []
         for op, result in results.items():
-            yield scope.node(
-                result, ProgramStep(op, traits=("not zero" if result else "zero",)), first, second, remarks=remarks
-            )
+            step = ProgramStep(op, traits=("not zero" if result else "zero",))
+            yield scope.node(result, step, first, second, remarks=remarks)
 
 
 def _ordered(scope: Scope, a: float, b: float, are_named: bool) -> Iterator[tuple[Op, float]]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import islice, product
-from operator import and_, or_
+from operator import and_
 
-from relook.tableqa.columns import Column, members
+from relook.tableqa.columns import Column, members, union
 from relook.tableqa.cues import opposites_in
 from relook.tableqa.language import Number, Op, ProgramStep, Rows, Text, Truth
 from relook.tableqa.question import Stated
@@ -35,18 +35,16 @@ def find_choices(scope: Scope, numbers: Sequence[Number], pairs: Sequence[Pair])
     """`More or less?` is a claim whose two verdicts have those names."""
     words = scope.question.words
     if places := opposites_in(words):
-        claims = [
-            *_compared(scope, pairs),
-            *(c for n in scope.question.stated[:2] for c in _against(scope, n, numbers)),
-        ]
+        claims = list(_compared(scope, pairs))
+        claims += (claim for stated in scope.question.stated[:2] for claim in _against(scope, stated, numbers))
         step = ProgramStep(Op.CHOICE, words=1 << places[1])
         for claim in claims:
             if claim.step.op is not Op.EQUALS:
-                yield scope.node((words[places[not claim.value]],), step, claim)
+                yield scope.node((words[places[0 if claim.value else 1]],), step, claim)
 
 
 def _together(scope: Scope, filters: Filters) -> Iterator[Truth]:
-    """The named cells are in one row; or in one row for each half of the sentence."""
+    """Claim that the named cells are in one row, or in one row for each half of the sentence."""
     slots: list[list[Rows]] = []
     for match in filters.matches:
         slot = next((slot for slot in slots if slot[0].words & match.words), None)
@@ -75,7 +73,7 @@ def _one_row(scope: Scope, named: Sequence[Rows]) -> Truth:
     columns: dict[Column | None, list[int]] = {}
     for rows in named:
         columns.setdefault(rows.step.column, []).append(rows.value)
-    common = reduce(and_, (reduce(or_, masks) for masks in columns.values()))
+    common = reduce(and_, map(union, columns.values()))
     traits = (f"{size_of(len(named))} named", "with a list" if len(columns) < len(named) else "no list")
     return scope.node(all(rows.value & common for rows in named), ProgramStep(Op.TOGETHER, traits=traits), *named)
 
@@ -85,10 +83,10 @@ def _quantified(scope: Scope, filters: Filters, picks: Sequence[Rows]) -> Iterat
     for subject in picks:
         for predicate in named[:MAX_PREDICATES]:
             if not subject.words & predicate.words:
-                remark = scope.remark(f"subject of {size_of(subject.value.bit_count())}", _sharing(subject, predicate))
-                yield scope.node(
-                    bool(subject.value & predicate.value), ProgramStep(Op.SOME), subject, predicate, remarks=[remark]
-                )
+                sharing = "one column" if subject.step.column is predicate.step.column else "two columns"
+                remark = scope.remark(f"subject of {size_of(subject.value.bit_count())}", sharing)
+                verdict = bool(subject.value & predicate.value)
+                yield scope.node(verdict, ProgramStep(Op.SOME), subject, predicate, remarks=[remark])
     predicates = named + filters.conditions[:MAX_BOUNDS] + filters.relatives[:MAX_BOUNDS]
     for subject in [scope.everything, *filters.matches[:4], *filters.unions[:1]]:
         size = subject.value.bit_count()
@@ -104,10 +102,6 @@ def _quantified(scope: Scope, filters: Filters, picks: Sequence[Rows]) -> Iterat
             order = scope.remark("subject first" if subject.words < predicate.words else "subject last")
             for op, verdict in verdicts.items():
                 yield scope.node(verdict, ProgramStep(op), subject, predicate, remarks=[order])
-
-
-def _sharing(subject: Rows, predicate: Rows) -> str:
-    return "one column" if subject.step.column is predicate.step.column else "two columns"
 
 
 def _alike(scope: Scope, filters: Filters) -> Iterator[Truth]:
@@ -142,12 +136,11 @@ def _against(scope: Scope, stated: Stated, numbers: Sequence[Number]) -> Iterato
     precision = 0.5 * 10.0 ** -len(stated.text.split()[0].partition(".")[2]) + 1e-9
     ops = [Op.EQUALS, *([Op.GREATER, Op.LESS] if "comparison" in scope.cues else [])]
     steps = [ProgramStep(op, None, None, stated.words, stated.text, (stated.kind,)) for op in ops]
+    may_be_a_count = stated.value % 1 == 0 and stated.value <= 2 * len(scope.table.origins)
     for number in numbers:
         measure = number.step.measure
         is_count = number.step.op in (Op.COUNT, Op.DISTINCT, Op.STREAK)
-        if number.words & stated.words or (
-            is_count and (stated.value % 1 or stated.value > 2 * len(scope.table.origins))
-        ):
+        if number.words & stated.words or (is_count and not may_be_a_count):
             continue
         bounds = bounds_of(stated, measure) if measure else (stated.value, stated.value)
         if bounds is None:

@@ -30,11 +30,9 @@ def derived_measures(
     amounts = [measure for measure in measures if measure.is_amount]
     derived = list(_stepwise(table, amounts[0], cues)) if amounts and "change" in cues else []
     if table.is_chart:
-        value = [amount for amount in amounts if amount.column and amount.column.role == "value"]
-        return [
-            *derived,
-            *(m for column in value for m in (*_between_series(table, column, cues), *_stack(table, column, cues))),
-        ]
+        for value in (amount for amount in amounts if amount.column and amount.column.role == "value"):
+            derived += [*_between_series(table, value, cues), *_stack(table, value, cues)]
+        return derived
     listing = max(headings, key=lambda column: headings[column].strength)
     if listing.kind == "text" and headings[listing].words and any(", " in cell for cell in listing.sample):
         counts = [float(cell.count(", ") + 1) if cell in listing.groups else None for cell in listing.cells]
@@ -47,13 +45,8 @@ def derived_measures(
     if _WORTH.intersection(question.stems) and not any(measure.kind == "product" for measure in derived):
         derived += _worth(table)
     # "Quarters" names Q1 no more than it names Q2.
-    is_one_named = (
-        len(named) == 1
-        and sum(
-            headings[m.column].words == headings[n.column].words for m in alike for n in named if m.column and n.column
-        )
-        < 2
-    )
+    namings = [headings[measure.column].words for measure in (*named, *alike) if measure.column]
+    is_one_named = len(named) == 1 and namings[1:].count(namings[0]) < 2
     for group in (named, *([alike] if set(alike) != set(named) and not is_one_named else [])):
         if len(group) >= 2 and ("sum" in cues or (group is named and "alternative" in cues)):
             derived.append(_combined("sum across", group, lambda *values: sum(values)))
@@ -71,7 +64,7 @@ def _worth(table: QueryTable) -> Iterator[Measure]:
 
 
 def named_amounts(headings: dict[Column, Heading], measures: Sequence[Measure]) -> list[Measure]:
-    """Those that the question names, each by some word of its own, in the question's order."""
+    """Return the measures that the question names, each by a word of its own, in the question's order."""
     named: dict[Measure, int] = {}
     used = 0
     for measure in measures:
@@ -86,7 +79,7 @@ def named_amounts(headings: dict[Column, Heading], measures: Sequence[Measure]) 
 def compared_amounts(
     table: QueryTable, cues: frozenset[Cue], named: Sequence[Measure]
 ) -> tuple[Measure, Measure] | None:
-    """Two named columns; or, for a change in one that is headed by a period, the period before and that one."""
+    """Return two named columns. For a change in one period's column, return the period before and that one."""
     if len(named) >= 2:
         return named[0], named[1]
     for before, after in pairwise(like_amounts(table)) if named and "change" in cues else ():
@@ -101,7 +94,7 @@ def _names_a_period(header: str) -> bool:
 
 
 def like_amounts(table: QueryTable) -> list[Measure]:
-    """The columns that hold one thing for different periods or groups, without their totals."""
+    """Return the columns that hold one thing for different periods or groups, without their totals."""
     kinds = ("bare", "money", "percent", "unit")
     columns = [c for c in table.columns[1:] if c.kind in kinds and _SUMMARIES.isdisjoint(stems_of(c.name))]
     alike = [column.measures[0] for column in columns if column.kind == columns[0].kind]
@@ -142,7 +135,7 @@ def _combined(kind: Combined, measures: Sequence[Measure], combine: Callable[...
 
 
 def _stepwise(table: QueryTable, measure: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
-    """Each value against the one before it in its series, in the order of time."""
+    """Measure each value against the one before it in its series, in the order of time."""
     changes: dict[int, tuple[float, float]] = {}
     for strand in table.strands:
         known = [(row, v) for row in members(strand & table.body) if (v := measure.values[row]) is not None]
@@ -160,24 +153,20 @@ def _stepwise(table: QueryTable, measure: Measure, cues: frozenset[Cue]) -> Iter
 
 
 def _between_series(table: QueryTable, measure: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
-    """Each value against the highest other one of its category."""
+    """Measure each value against the highest other one of its category."""
     if len(table.strands) < 2 or not cues & {"difference", "comparison", "same"}:
         return
-    categories: dict[int, list[float]] = {}
-    for origin, value in zip(table.origins, measure.values, strict=True):
-        categories.setdefault(origin, []).extend([] if value is None else [value])
-    leads: list[float | None] = []
-    for origin, value in zip(table.origins, measure.values, strict=True):
-        names = sorted(categories[origin])
-        leads.append(
-            None if value is None or len(names) < 2 else round(value - names[-2 if value == names[-1] else -1], 9)
-        )
+    leads: list[float | None] = [None] * len(table.origins)
+    for _, category in table.position.ladder:
+        for row in members(category):
+            if (value := measure.values[row]) is not None and (rivals := measure.within(category & ~(1 << row))):
+                leads[row] = round(value - max(rivals), 9)
     yield Measure("lead", measure.column, leads)
     yield Measure("gap", measure.column, [lead and abs(lead) for lead in leads])
 
 
 def _stack(table: QueryTable, measure: Measure, cues: frozenset[Cue]) -> Iterator[Measure]:
-    """The sum of each category's values. It stands on the first of them, so that a category is counted once."""
+    """Add up each category's values. The sum stands on the first of them, so a category is counted once."""
     if len(table.strands) > 1 and "sum" in cues:
         values: list[float | None] = [None] * len(table.origins)
         for first, *others in map(members, (rows for _, rows in table.position.ladder)):

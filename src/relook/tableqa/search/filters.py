@@ -30,10 +30,6 @@ class Filters:
     narrowed: list[Rows]
     """A match with a union, a condition or a relative."""
 
-    @property
-    def every(self) -> list[Rows]:
-        return self.matches + self.unions + self.conjunctions + self.conditions + self.relatives + self.narrowed
-
 
 def find_filters(scope: Scope) -> Filters:
     matches = [_match(scope, mention) for mention in scope.mentions]
@@ -57,9 +53,8 @@ def find_filters(scope: Scope) -> Filters:
     ]
     bounds = [c for c in conditions if c.words and c.step.column in scope.named]
     narrowed += [scope.both(a, b) for a, b in combinations(bounds, 2) if _go_together(a, b) and a.value & b.value]
-    return Filters(
-        matches, unions, conditions, relatives, pairs + triples[:3], narrowed[: MAX_CONJUNCTIONS // scope.thrift]
-    )
+    narrowed = narrowed[: MAX_CONJUNCTIONS // scope.thrift]
+    return Filters(matches, unions, conditions, relatives, pairs + triples[:3], narrowed)
 
 
 def _go_together(one: Rows, other: Rows) -> bool:
@@ -88,7 +83,7 @@ def _extent(scope: Scope, rows: int) -> str:
 
 
 def bounds_of(stated: Stated, measure: Measure) -> tuple[float, float] | None:
-    """The lowest and highest value that the words mean on this measure, if they can be said of it."""
+    """Return the lowest and highest value that the words mean on this measure, if they can be said of it."""
     if not measure.ladder or not measure.column:
         return None
     if measure.kind == "date":
@@ -108,7 +103,7 @@ def bounds_of(stated: Stated, measure: Measure) -> tuple[float, float] | None:
 
 
 def _measured(scope: Scope, stated: Stated) -> Iterator[tuple[Measure, float, float, str]]:
-    """The measures that a stated number may be about: named ones, then those whose range holds it."""
+    """Return the measures that a stated number may be about: named ones, then those whose range holds it."""
     found: list[tuple[int, int, Measure, float, float, str]] = []
     for measure in scope.measures + scope.minor_measures + scope.totals:
         if measure.column and (bounds := bounds_of(stated, measure)):
@@ -124,21 +119,17 @@ def _measured(scope: Scope, stated: Stated) -> Iterator[tuple[Measure, float, fl
 
 
 def _equalities(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
-    """Numbers and dates that the cells print otherwise, or not at all."""
+    """Match the numbers and dates that the cells print in another form, or not at all."""
     known = [(match.step.column, match.words, match.value) for match in matches]
     for stated in scope.question.stated[:MAX_STATED]:
         for measure, low, high, fit in _measured(scope, stated):
-            rows = measure.where(lambda value: low <= value <= high)  # noqa: B023
-            same_words = [
-                earlier for column, words, earlier in known if words & stated.words and column is measure.column
-            ]
+            rows = measure.between(low, high)
+            same_words = [found for column, words, found in known if words & stated.words and column is measure.column]
             is_found_elsewhere = any(words & stated.words for _, words, _ in known)
             is_asked = measure.column in scope.named or scope.question.may_be_claim
             if rows not in same_words and (rows or (is_asked and not is_found_elsewhere)):
-                yield scope.node(
-                    rows,
-                    measuring(Op.EQUAL, measure, stated.words, stated.text, stated.kind, fit, _extent(scope, rows)),
-                )
+                step = measuring(Op.EQUAL, measure, stated.words, stated.text, stated.kind, fit, _extent(scope, rows))
+                yield scope.node(rows, step)
 
 
 def _comparisons(scope: Scope) -> Iterator[Rows]:
@@ -146,8 +137,7 @@ def _comparisons(scope: Scope) -> Iterator[Rows]:
     if "comparison" in scope.cues:
         for stated in scope.question.stated[: MAX_STATED // scope.thrift]:
             for measure, low, high, fit in _measured(scope, stated):
-                above, below = measure.where(float(high).__lt__), measure.where(float(low).__gt__)
-                level = measure.where(lambda value: low <= value <= high)  # noqa: B023
+                above, below, level = measure.above(high), measure.below(low), measure.between(low, high)
                 sides = {Op.ABOVE: above, Op.BELOW: below, Op.AT_LEAST: above | level, Op.AT_MOST: below | level}
                 for op, rows in sides.items():
                     step = measuring(op, measure, stated.words, stated.text, stated.kind, fit, _extent(scope, rows))
@@ -155,27 +145,24 @@ def _comparisons(scope: Scope) -> Iterator[Rows]:
     signed = [m for m in scope.derived if m.kind in ("difference", "rise", "lead")]
     signed += [m for m in scope.likely_measures[:1] if m.kind == "number" and m.ladder and m.ladder[0][0] <= 0]
     for measure in signed:
-        for op, holds in ((Op.ABOVE, (0.0).__lt__), (Op.BELOW, (0.0).__gt__), (Op.EQUAL, (0.0).__eq__)):
-            if rows := measure.where(holds) & body:
+        for op, side in ((Op.ABOVE, measure.above(0)), (Op.BELOW, measure.below(0)), (Op.EQUAL, measure.between(0, 0))):
+            if rows := side & body:
                 yield scope.node(rows, measuring(op, measure, 0, "0", "unstated"))
     for measure in scope.likely_measures[:1] if {"mean", "comparison"} <= scope.cues else []:
         if values := measure.within(body):
-            yield scope.node(measure.where(fmean(values).__lt__) & body, measuring(Op.ABOVE_MEAN, measure))
-            yield scope.node(measure.where(fmean(values).__gt__) & body, measuring(Op.BELOW_MEAN, measure))
+            yield scope.node(measure.above(fmean(values)) & body, measuring(Op.ABOVE_MEAN, measure))
+            yield scope.node(measure.below(fmean(values)) & body, measuring(Op.BELOW_MEAN, measure))
 
 
 def _ranges(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
     stated = scope.question.stated[:MAX_STATED]
     for one, other in combinations(stated, 2):
-        if (
-            one.kind != other.kind
-            or not 0 < other.words.bit_length() - one.words.bit_length() <= other.words.bit_count() + 2
-        ):
+        distance = other.words.bit_length() - one.words.bit_length()
+        if one.kind != other.kind or not 0 < distance <= other.words.bit_count() + 2:
             continue
         for measure, start, _, fit in _measured(scope, one):
             if bounds := bounds_of(other, measure):
-                low, high = min(start, bounds[0]), max(start, bounds[1])
-                rows = measure.where(lambda value: low <= value <= high) & scope.table.body  # noqa: B023
+                rows = measure.between(min(start, bounds[0]), max(start, bounds[1])) & scope.table.body
                 said = f"{one.text} and {other.text}"
                 yield scope.node(rows, measuring(Op.BETWEEN, measure, one.words | other.words, said, one.kind, fit))
     if {"between", "from", "through"}.intersection(scope.question.words):
@@ -185,7 +172,7 @@ def _ranges(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
 
 
 def rival_pairs(matches: Sequence[Rows]) -> Iterator[tuple[Rows, Rows]]:
-    """Two different things of one column, in the question's order."""
+    """Return two different things of one column, in the question's order."""
     for one, other in combinations(matches, 2):
         is_apart = not one.words & other.words and one.value != other.value
         if one.step.column is other.step.column and is_apart and one.value and other.value:
@@ -233,9 +220,8 @@ def _relatives(scope: Scope, matches: Sequence[Rows]) -> Iterator[Rows]:
             measures += dict.fromkeys(scope.likely_measures + scope.times)
         for measure in measures:
             if anchor.step.column is not measure.column and (values := measure.within(anchor.value)):
-                above, below = measure.where(float(max(values)).__lt__), measure.where(float(min(values)).__gt__)
-                yield scope.node(above & others, measuring(Op.ABOVE_ROW, measure), anchor)
-                yield scope.node(below & others, measuring(Op.BELOW_ROW, measure), anchor)
+                yield scope.node(measure.above(max(values)) & others, measuring(Op.ABOVE_ROW, measure), anchor)
+                yield scope.node(measure.below(min(values)) & others, measuring(Op.BELOW_ROW, measure), anchor)
         for column in scope.likely_columns if "same" in scope.cues else []:
             rows = column.groups.get(column.cells[members(anchor.value)[0]], 0) & others
             if rows and column is not anchor.step.column:

@@ -1,6 +1,6 @@
 """Rows picked from a set by their order: the highest, the third, the top five, the commonest group."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from statistics import fmean
 
 from relook.tableqa.columns import Column, Measure, mask_of, members
@@ -13,10 +13,11 @@ MAX_PLACE = 20
 BROAD_SOURCES, NARROW_SOURCES = 3, 22
 # A column with more groups than this holds names or amounts, not categories.
 MAX_GROUPS = 300
+_BY_SUM, _BY_MEAN = (Op.HIGHEST_SUM, Op.LOWEST_SUM), (Op.HIGHEST_MEAN, Op.LOWEST_MEAN)
 
 
 def find_picks(scope: Scope, filters: Filters) -> tuple[list[Rows], list[Rows]]:
-    """The picks from the main sets, and those from all the others."""
+    """Return the picks from the main sets, and those from all the others."""
     table = scope.table
     named = [rows for rows in filters.unions[:1] + filters.matches if _is_plural(scope, rows)]
     broad = [scope.everything, *named[: BROAD_SOURCES // scope.thrift]]
@@ -38,9 +39,8 @@ def find_picks(scope: Scope, filters: Filters) -> tuple[list[Rows], list[Rows]]:
         for measure in filter(None, measures):
             others += _extremes(scope, source, measure)
     for source in (rows for rows in main if rows.inputs[0] is scope.everything and rows.step.op in (Op.TOP, Op.BOTTOM)):
-        others += (
-            rows for m in scope.likely_measures if m is not source.step.measure for rows in _extremes(scope, source, m)
-        )
+        for measure in scope.likely_measures:
+            others += _extremes(scope, source, measure) if measure is not source.step.measure else ()
     if table.totals:
         main.append(scope.node(table.counted(table.totals), ProgramStep(Op.TOTALS)))
     return main, others
@@ -80,7 +80,7 @@ def _placed(scope: Scope, source: Rows, measure: Measure) -> Iterator[Rows]:
 
 
 def find_groups(scope: Scope, filters: Filters) -> Iterator[Rows]:
-    """The rows of the value that occurs most or least, or that has the highest or lowest total."""
+    """Return the rows of the value that occurs most or least, or that has the highest or lowest total."""
     plural = [rows for rows in filters.matches[:4] + filters.unions[:2] + filters.conditions if _is_plural(scope, rows)]
     amounts = [measure for measure in scope.likely_measures if measure.is_amount]
     for rank, source in enumerate([scope.everything, *plural][: NARROW_SOURCES // 2 // scope.thrift**2]):
@@ -92,38 +92,27 @@ def find_groups(scope: Scope, filters: Filters) -> Iterator[Rows]:
             groups = [rows & within for rows in column.groups.values() if rows & within]
             if not 1 < len(groups) < (column.filled & within).bit_count():
                 continue
-            yield from _best(scope, source, groups, int.bit_count, (Op.COMMONEST, Op.RAREST), column, None)
+            sizes = {rows: rows.bit_count() for rows in groups}
+            yield from _best(scope, source, sizes, ProgramStep(Op.COMMONEST, column), ProgramStep(Op.RAREST, column))
             if not rank:
                 repeated = sum(rows for rows in groups if rows.bit_count() > 1)
                 yield scope.node(repeated, ProgramStep(Op.REPEATED, column), source)
-            for measure in (
-                amounts
-                if (rank < 5 and column.kind in ("text", "year", "embedded", "date")) or column.role == "category"
-                else []
-            ):
+            is_grouping = rank < 5 and column.kind in ("text", "year", "embedded", "date")
+            for measure in amounts if is_grouping or column.role == "category" else ():
                 if measure.column is not column:
                     yield from _best_totals(scope, source, groups, column, measure)
 
 
 def _best_totals(scope: Scope, source: Rows, groups: list[int], column: Column, measure: Measure) -> Iterator[Rows]:
     values = {rows: within for rows in groups if (within := measure.within(rows))}
+    sums, means = ({rows: total(values[rows]) for rows in values} for total in (sum, fmean))
     if values:
-        sums, means = (Op.HIGHEST_SUM, Op.LOWEST_SUM), (Op.HIGHEST_MEAN, Op.LOWEST_MEAN)
-        yield from _best(scope, source, list(values), lambda rows: sum(values[rows]), sums, column, measure)
-        if "mean" in scope.cues:
-            yield from _best(scope, source, list(values), lambda rows: fmean(values[rows]), means, column, measure)
+        yield from _best(scope, source, sums, *(ProgramStep(op, column, measure) for op in _BY_SUM))
+    if values and "mean" in scope.cues:
+        yield from _best(scope, source, means, *(ProgramStep(op, column, measure) for op in _BY_MEAN))
 
 
-def _best(
-    scope: Scope,
-    source: Rows,
-    groups: list[int],
-    score: Callable[[int], float],
-    ops: tuple[Op, Op],
-    column: Column,
-    measure: Measure | None,
-) -> Iterator[Rows]:
-    scores = list(map(score, groups))
-    for op, best in zip(ops, (max(scores), min(scores)), strict=True):
-        rows = sum(group for group, value in zip(groups, scores, strict=True) if value == best)
-        yield scope.node(rows, ProgramStep(op, column, measure), source)
+def _best(scope: Scope, source: Rows, scores: Mapping[int, float], *steps: ProgramStep) -> Iterator[Rows]:
+    """Yield the groups with the highest score, and then those with the lowest. There is a step for each."""
+    for step, best in zip(steps, (max(scores.values()), min(scores.values())), strict=True):
+        yield scope.node(sum(group for group, score in scores.items() if score == best), step, source)

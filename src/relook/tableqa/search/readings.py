@@ -42,7 +42,7 @@ def count(scope: Scope, rows: Rows) -> Number:
 
 
 def tallies(scope: Scope, rows: Rows, columns: Sequence[Column]) -> Iterator[Number]:
-    """Counts other than the plain one."""
+    """Yield the counts other than the plain one: of different values, of a streak, and as a share."""
     within = rows.value & scope.table.body
     if within.bit_count() < 2 and "percent" not in scope.cues:
         return
@@ -57,7 +57,7 @@ def tallies(scope: Scope, rows: Rows, columns: Sequence[Column]) -> Iterator[Num
 
 
 def value(scope: Scope, rows: Rows, measure: Measure) -> Number | None:
-    """The one value of these rows, or else their sum."""
+    """Return the one value of these rows, or else their sum."""
     values = measure.within(scope.table.counted(rows.value))
     is_tie = rows.step.measure is measure and rows.step.op not in (Op.TOP, Op.BOTTOM) and len(set(values)) == 1
     if len(values) == 1 or is_tie or (values and not measure.is_amount and len(set(values)) == 1):
@@ -66,7 +66,7 @@ def value(scope: Scope, rows: Rows, measure: Measure) -> Number | None:
 
 
 def aggregates(scope: Scope, rows: Rows, measures: Sequence[Measure], *, printed: bool = False) -> Iterator[Number]:
-    """With `printed`, also the single values that are no different from their cells."""
+    """Yield sums, means and the like. With `printed`, also yield single values that are just their cells."""
     within, cues = scope.table.counted(rows.value), scope.cues
     for measure in measures:
         values = measure.within(within)
@@ -97,7 +97,7 @@ _AS_PRINTED = ("bare", "percent", "money", "duration")
 
 
 def headers(scope: Scope, sets: Sequence[Rows], matches: Sequence[Rows]) -> Iterator[Text]:
-    """Answers that are a column's name: where some rows are highest or lowest, or where a named cell stands."""
+    """Answer with a column's name: where some rows are highest or lowest, or where a named cell stands."""
     if scope.table.is_chart:
         return
     for match in matches[:2]:
@@ -111,10 +111,7 @@ def headers(scope: Scope, sets: Sequence[Rows], matches: Sequence[Rows]) -> Iter
         first, *others = columns.values()
         across = Measure("across", first, (), tuple(others))
         for rows in sets:
-            sums = {
-                column.name: sum(within)
-                for measure, column in columns.items()
-                if (within := measure.within(rows.value))
-            }
+            read = ((column.name, measure.within(rows.value)) for measure, column in columns.items())
+            sums = {name: sum(values) for name, values in read if values}
             for op, choose in ((Op.HIGHEST_COLUMN, max), (Op.LOWEST_COLUMN, min)) if sums else ():
                 yield scope.node((choose(sums, key=sums.__getitem__),), measuring(op, across, 0, "", how), rows)

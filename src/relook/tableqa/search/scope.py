@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from relook.retrieval.vectors import Vectors
 from relook.tableqa.columns import Column, Measure
 from relook.tableqa.language import Node, Op, ProgramStep, Rows
 from relook.tableqa.links import find_headings, find_mentions
@@ -22,20 +21,17 @@ MIN_NAMED_SHARE = 0.15
 
 
 class Scope:
-    def __init__(self, question: TableQuestion, table: QueryTable, vectors: Vectors) -> None:
+    def __init__(self, question: TableQuestion, table: QueryTable) -> None:
         self.question, self.table, self.cues = question, table, question.cues
-        self.headings = find_headings(question, table, vectors)
+        self.headings = find_headings(question, table)
         self.thrift = 2 if len(table.origins) > LONG_TABLE else 1
-        self.mentions = find_mentions(question, table, vectors, self.headings)[: MAX_MENTIONS // self.thrift]
+        self.mentions = find_mentions(question, table, self.headings)[: MAX_MENTIONS // self.thrift]
         self.steps: dict[ProgramStep, int] = {}
         self._remarks: dict[tuple[str, ...], int] = {}
 
         printed = {c.name.lower() for c in table.columns if c.is_printed}
-        usable = [
-            c
-            for c in table.columns
-            if c.groups and (c.is_printed or (self.headings[c].share == 1 and c.name not in printed))
-        ]
+        asked_for = {column for column in table.columns if self.headings[column].share == 1}
+        usable = [c for c in table.columns if c.groups and (c.is_printed or (c in asked_for and c.name not in printed))]
         ranked = sorted(usable, key=lambda column: -self.headings[column].strength)
         self.named = [column for column in ranked if self.headings[column].share >= MIN_NAMED_SHARE]
         self.columns = _distinct([*ranked[: MAX_COLUMNS - 2], table.key, table.columns[0]])
@@ -61,7 +57,7 @@ class Scope:
         return known
 
     def node(self, value: T, step: ProgramStep, *inputs: Node[object], remarks: Sequence[int] = ()) -> Node[T]:
-        trail, words = (self.steps.setdefault(step, len(self.steps)), *remarks), step.words
+        trail, words = (self.number(step), *remarks), step.words
         for input in inputs:
             trail += input.trail
             words |= input.words

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import permutations
 from statistics import fmean
 
-from relook.models.loglinear import Traits
-from relook.tableqa.columns import mask_of, members
+from relook.models.loglinear import Traits, Weights
+from relook.tableqa.answers import SEPARATOR, Key, key_of, rounded
+from relook.tableqa.columns import members, union
 from relook.tableqa.operations import FALL, OPERATIONS, RISE, Operands, Operation, Result
 from relook.tableqa.statements.entries import LineEntry
 from relook.tableqa.statements.reading import Reading
 from relook.tableqa.statements.selections import Selection, find_selections
+from relook.text.numbers import format_number
 from relook.text.words import stems_of
 
 # Selections that leave this much more of the question unexplained than the best one are not tried.
@@ -35,15 +38,36 @@ class Candidate:
     result: Result
     traits: Traits
 
+    @property
+    def answer(self) -> str:
+        value, unit = self.result.value, self.operation.unit
+        if isinstance(value, tuple):
+            return SEPARATOR.join(value)
+        of_percentages = unit == "same" and all(entry.is_percent for entry in self.selection.entries)
+        is_exact = abs(value - round(value, 4)) < 1e-9 and unit in ("same", "difference")
+        digits = format_number(value if is_exact else rounded(value))
+        return f"{digits}%" if unit == "percent" or of_percentages else digits
+
+
+def choose(reading: Reading, weights: Weights) -> tuple[Candidate | None, float]:
+    """Return the best candidate, and the pooled chance of all those that give its answer."""
+    if not reading.stems or not (candidates := find_candidates(reading)):
+        return None, 0.0
+    chances = weights.chances([*(candidate.traits for candidate in candidates), no_answer_traits(reading)])
+    pools: dict[Key, list[int]] = {}
+    for at, candidate in enumerate(candidates):
+        pools.setdefault(key_of(candidate.answer), []).append(at)
+    best = max(pools.values(), key=lambda pool: sum(chances[at] for at in pool))
+    return candidates[max(best, key=chances.__getitem__)], sum(chances[at] for at in best)
+
 
 def find_candidates(reading: Reading) -> list[Candidate]:
     cues = {operation: _cue_words(reading, operation) for operation in OPERATIONS}
     cued = [operation for operation in OPERATIONS if cues[operation] or not operation.cue]
     special = [operation for operation in cued if operation.is_special and cues[operation] & ~reading.known]
-    every_cue = 0
-    for words in cues.values():
-        every_cue |= words
-    selections = {selection: _covered(reading, selection) for selection in find_selections(reading)}
+    every_cue, years = union(cues.values()), set(reading.years)
+    has_its_years = len(years) > 1 and years <= set(reading.statement.years)
+    selections = {selection: reading.words_of(*selection.entries) for selection in find_selections(reading)}
     best = max(map(reading.weight_of, selections.values()))
     best_fit = max(map(reading.fit, reading.statement.entries))
     found = []
@@ -51,30 +75,25 @@ def find_candidates(reading: Reading) -> list[Candidate]:
         if reading.weight_of(covered) < best - MAX_SHORTFALL:
             continue
         shared, operands = _selection_traits(reading, selection, covered, best_fit), _operands(reading, selection)
-        if (
-            shared.get("years unasked")
-            and len(asked := set(reading.years)) > 1
-            and asked <= set(reading.statement.years)
-        ):
+        if has_its_years and shared.get("years unasked"):
             continue
+        left = reading.content & ~covered & ~every_cue
+        shared["known words left"] = reading.weight_of(left & reading.known)
+        shared["other words left"] = min(3, reading.weight_of(left & ~_anywhere(reading)))
         for operation in special or cued:
             if _fits(operation, selection) and (result := operation.compute(operands)):
-                operation_traits = dict.fromkeys(
-                    _operation_traits(reading, selection, operation, result, every_cue, covered), 1.0
-                )
-                operation_traits["cue is outside the labels"] = bool(cues[operation] & ~covered)
-                operation_traits["cue is inside a label"] = bool(cues[operation] and not cues[operation] & ~covered)
-                operation_traits["cues left"] = (every_cue & ~covered & ~cues[operation]).bit_count()
-                left = reading.content & ~covered & ~every_cue
-                operation_traits["known words left"] = reading.weight_of(left & reading.known)
-                operation_traits["other words left"] = min(3, reading.weight_of(left & ~_anywhere(reading)))
-                found.append(Candidate(selection, operation, result, shared | operation_traits))
+                names = _operation_traits(reading, selection, operation, result, every_cue, covered)
+                traits = shared | dict.fromkeys(names, 1.0)
+                traits["cue is outside the labels"] = bool(cues[operation] & ~covered)
+                traits["cue is inside a label"] = bool(cues[operation] and not cues[operation] & ~covered)
+                traits["cues left"] = (every_cue & ~covered & ~cues[operation]).bit_count()
+                found.append(Candidate(selection, operation, result, traits))
     return found
 
 
 def no_answer_traits(reading: Reading) -> Traits:
-    """Of the choice that the table does not answer the question."""
-    cues = mask_of({at for operation in OPERATIONS for at in members(_cue_words(reading, operation))})
+    """Return the features of the choice that the table does not answer the question."""
+    cues = union(_cue_words(reading, operation) for operation in OPERATIONS)
     unknown = reading.weight_of(reading.content & ~_anywhere(reading) & ~cues)
     traits = {f"none, word {word}": 1.0 for word in reading.stems if word in _SHAPING}
     traits[f"none, opens {' '.join(reading.stems[:2]) if reading.stems[0] in _SHAPING else ''}"] = 1.0
@@ -87,17 +106,8 @@ def _anywhere(reading: Reading) -> int:
 
 
 def _cue_words(reading: Reading, operation: Operation) -> int:
-    words = 0
-    for found in operation.cue.finditer(reading.text) if operation.cue else ():
-        words |= reading.words_at(found.span())
-    return words
-
-
-def _covered(reading: Reading, selection: Selection) -> int:
-    words = 0
-    for entry in selection.entries:
-        words |= reading.words_of(entry)
-    return words
+    matches = operation.cue.finditer(reading.text) if operation.cue else ()
+    return union(reading.words_at(found.span()) for found in matches)
 
 
 def _fits(operation: Operation, selection: Selection) -> bool:
@@ -117,7 +127,8 @@ def _operands(reading: Reading, selection: Selection) -> Operands:
     years = (entries[-1].year or 0) - (entries[0].year or 0) if selection.axis == "periods" else 0
     values = [entry.value or 0.0 for entry in entries]
     asked = [reading.years.index(entry.year) if entry.year in reading.years else 0 for entry in entries]
-    return Operands(values, selection.labels, [entry.text for entry in entries], bound, years, asked)
+    is_inclusive = "at least" in reading.text or "at most" in reading.text
+    return Operands(values, selection.labels, [entry.text for entry in entries], bound, years, asked, is_inclusive)
 
 
 def _selection_traits(reading: Reading, selection: Selection, covered: int, best_fit: float) -> Traits:
@@ -151,9 +162,7 @@ def _selection_traits(reading: Reading, selection: Selection, covered: int, best
         traits["periods of unlike things"] = len({(f.row.kind, f.column.kind) for f in entries}) > selection.series
     elif selection.how == "named" and len(entries) > 1 and selection.series == 1:
         words = [reading.words_of(entry) for entry in entries]
-        traits["one has no word of its own"] = any(not a & ~b for a in words for b in words if a is not b) or (
-            len(set(words)) < len(words)
-        )
+        traits["one has no word of its own"] = any(not one & ~other for one, other in permutations(words, 2))
     return {name: value for name, value in (traits | _year_traits(reading, selection)).items() if value}
 
 
@@ -168,7 +177,7 @@ def _year_traits(reading: Reading, selection: Selection) -> Traits:
         return {"latest year": bool(years) and max(years) == max(printed)}
     return {
         "years left": len(asked & printed - years),
-        "years that are not there": len(asked - printed) * bool(printed),
+        "years that are not there": len(asked - printed) if printed else 0,
         "years unasked": 0 if selection.how in ("range", "year before") else min(2, len(years - asked)),
         "years agree": years == asked,
     }

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from relook.document.layout import Data
 from relook.text.cells import Value, read_values
 from relook.text.dates import with_month_named
 from relook.text.numbers import read_quantity
 from relook.text.periods import without_years, years_in
-from relook.text.rows import row_roles
+from relook.text.rows import row_roles, starts_with_names
 from relook.text.units import scale_in
 from relook.text.words import FILLER, MONTHS, ORDINALS, stems_of
 
@@ -40,6 +41,8 @@ class Label:
     place: int
     """Its row or column in the table."""
     is_total: bool = False
+    short: str = ""
+    """A row's first cell, if that is enough to name it by."""
 
     @cached_property
     def years(self) -> tuple[int, ...]:
@@ -61,13 +64,18 @@ class Label:
         words = (word for word, weight in self.words.items() if weight == 1)
         return frozenset(w for w in words if not w.isdigit() and w not in ("quarter", "first", *ORDINALS))
 
+    @property
+    def is_a_year(self) -> bool:
+        """Whether it says no more than one year, as `Year ended December 31, 2024` does."""
+        return len(self.years) == 1 and max(self.words.values(), default=0) < 1
+
     @cached_property
     def is_change(self) -> bool:
         return not _CHANGE.isdisjoint(self.stems)
 
     @cached_property
     def name(self) -> str:
-        return " ".join(_FOOTNOTE.sub("", self.text).split()).rstrip(":")
+        return " ".join(_FOOTNOTE.sub("", self.short or self.text).split()).rstrip(":")
 
     @cached_property
     def _bare(self) -> str:
@@ -89,6 +97,14 @@ class LineEntry:
     chapter: Label = NO_LABEL
     """A section of sections."""
 
+    @property
+    def cell(self) -> tuple[int, int]:
+        return self.row.place, self.column.place
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        return self.row, self.column, self.section, self.chapter
+
     @cached_property
     def years(self) -> tuple[int, ...]:
         return self.column.years or self.row.years or self.section.years or self.chapter.years
@@ -99,21 +115,20 @@ class LineEntry:
 
     @property
     def period(self) -> str:
-        """As it is printed, if that is only a year: `FY2021`, `2006/07`."""
+        """Its period as printed, if the label is only a year such as `FY2021` or `2006/07`."""
         names = (label.name for label in (self.column, self.row) if label.years and not label.stems)
         return next(names, str(self.year))
 
     @property
     def is_rate(self) -> bool:
-        """Its cell or its header says that it is a percentage."""
+        """Whether its cell or its header says that it is a percentage."""
         return self.is_percent or ("percent" in self.column.stems and not scale_in(self.column.text))
 
     @property
     def name(self) -> str:
         is_said = set(self.section.stems) <= set(self.row.stems)
         row = self.row.name if is_said else f"{self.section.name}: {self.row.name}"
-        is_a_year = len(self.column.years) == 1 and max(self.column.words.values(), default=0) < 1
-        column = str(self.year) if is_a_year else self.column.name
+        column = str(self.year) if self.column.is_a_year else self.column.name
         return f"{row} ({column})" if row and column else row or column
 
 
@@ -129,7 +144,7 @@ class Statement:
 
     @cached_property
     def labels(self) -> list[Label]:
-        return list(dict.fromkeys(label for f in self.entries for label in (f.row, f.column, f.section, f.chapter)))
+        return list(dict.fromkeys(label for entry in self.entries for label in entry.labels))
 
     @cached_property
     def years(self) -> list[int]:
@@ -138,7 +153,7 @@ class Statement:
 
 @lru_cache(maxsize=16)
 def statement_of(data: Data) -> Statement | None:
-    """None for a table that has no entries, or too many."""
+    """Return None for a table that has no entries, or too many."""
     width = len(data.columns)
     if width < 2 or not 0 < len(data.rows) * (width - 1) <= MAX_ENTRIES:
         return None
@@ -149,9 +164,8 @@ def statement_of(data: Data) -> Statement | None:
         return None
     corner = [row[0] for row in rows[: entries[0].row.place] if any(row[1:])]
     sections = tuple(section for section in dict.fromkeys(entry.section for entry in entries) if section.text)
-    statement = Statement(
-        entries, Label(" ".join([data.title, data.columns[0], *corner]), -1), scale_of(data), sections
-    )
+    heading = Label(" ".join([data.title, data.columns[0], *corner]), -1)
+    statement = Statement(entries, heading, scale_of(data), sections)
     for entry in entries:
         statement.rows.setdefault(entry.row, []).append(entry)
         statement.columns.setdefault(entry.column.place, []).append(entry)
@@ -159,19 +173,15 @@ def statement_of(data: Data) -> Statement | None:
 
 
 def scale_of(data: Data) -> float | None:
-    """What its entries are printed in: 1000 for `in thousands`."""
-    above = [
-        cell
-        for row in data.rows[:MAX_HEADER_ROWS]
-        for cell in row
-        if not read_quantity(cell) or cell.strip("$€£") == "000"
-    ]
+    """Return the scale that the entries are printed in, such as 1000 for `in thousands`."""
+    first_cells = chain.from_iterable(data.rows[:MAX_HEADER_ROWS])
+    above = [cell for cell in first_cells if not read_quantity(cell) or cell.strip("$€£") == "000"]
     return scale_in(" | ".join([data.unit, *data.columns, *above, data.title]))
 
 
 def _entries(data: Data, rows: list[list[str]], values: list[list[Value | None]]) -> Iterator[LineEntry]:
     roles = row_roles(rows, values)
-    first = _first_entries(rows, values)
+    first, has_names = _first_entries(rows, values), starts_with_names(rows)
     header, columns = [list(data.columns)], list[Label]()
     section = chapter = NO_LABEL
     after_section = False
@@ -191,7 +201,7 @@ def _entries(data: Data, rows: list[list[str]], values: list[list[Value | None]]
             columns = columns or _columns(header, first)
             text = " ".join(dict.fromkeys(filter(None, row[:first])))
             is_total = roles[place] == "total" or not text or text.lower().startswith("total")
-            label = Label(text or "Total", place, is_total)
+            label = Label(text or "Total", place, is_total, row[0] if has_names else "")
             for column in columns:
                 if (cell := row[column.place]) and cell not in "$€£%)":
                     value = values[place][column.place]
@@ -206,9 +216,8 @@ def _first_entries(rows: Sequence[Sequence[str]], values: Sequence[Sequence[Valu
     """A second column of words is part of the rows' labels."""
     if len(rows[0]) < 3:
         return 1
-    words = sum(
-        row[1][:1].isalpha() and not parsed[1] and any(parsed[2:]) for row, parsed in zip(rows, values, strict=True)
-    )
+    with_numbers = (row[1] for row, parsed in zip(rows, values, strict=True) if not parsed[1] and any(parsed[2:]))
+    words = sum(cell[:1].isalpha() for cell in with_numbers)
     return 2 if 2 * words > sum(any(value[1:]) for value in values) else 1
 
 
@@ -216,10 +225,9 @@ def _is_header(cells: Sequence[str], values: Sequence[Value | None], *, is_first
     """A reader may leave a header's lower rows in the body, and a statement may start again with new periods."""
     pairs = [(cell, value) for cell, value in zip(cells, values, strict=True) if cell]
     dated = sum(bool(years_in(cell)) and not re.search(r"\d,\d{3}\b|\.\d", cell) for cell, _ in pairs)
-    amounts = sum(
-        bool(value or _NIL.fullmatch(cell)) and not (years_in(cell) or scale_in(cell)) for cell, value in pairs
-    )
-    if amounts or all(value and not years_in(cell) and re.search("[1-9]", cell) for cell, value in pairs):
+    numbers = (cell for cell, value in pairs if value or _NIL.fullmatch(cell))
+    has_amounts = any(not (years_in(cell) or scale_in(cell)) for cell in numbers)
+    if has_amounts or all(value and not years_in(cell) and re.search("[1-9]", cell) for cell, value in pairs):
         return False
     return not is_labelled or 2 * dated > len(pairs) or is_first
 
@@ -227,8 +235,7 @@ def _is_header(cells: Sequence[str], values: Sequence[Value | None], *, is_first
 def _columns(header: Sequence[Sequence[str]], first: int) -> list[Label]:
     lines = [_spread(line[first:], header[at + 1 :], first) for at, line in enumerate(header)]
     texts = (" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*lines, strict=True))
-    labels = [Label(text, place) for place, text in enumerate(texts, first)]
-    return [replace(label, is_total="total" in label.stems) for label in _with_years(labels)]
+    return [Label(text, place, is_total="total" in stems_of(text)) for place, text in enumerate(texts, first)]
 
 
 def _spread(line: Sequence[str], below: Sequence[Sequence[str]], first: int) -> list[str]:
@@ -247,20 +254,3 @@ def _spread(line: Sequence[str], below: Sequence[Sequence[str]], first: int) -> 
         printed if dated and (years_in(text) or Label(text, 0).is_change) else text
         for printed, text, dated in zip(line, spread, is_dated, strict=True)
     ]
-
-
-def _with_years(labels: Sequence[Label]) -> list[Label]:
-    """A year over `Amount` and `%` may have been read as part of only one of them."""
-    dated = [label for label in labels if label.years]
-    size = len(labels) // max(len(dated), 1)
-    if (
-        len(dated) < 2
-        or size < 2
-        or any((label.place - labels[0].place) // size != at for at, label in enumerate(dated))
-    ):
-        return list(labels)
-    return [
-        label if label.years or label.is_change or at // size >= len(dated)
-        else Label(f"{dated[at // size].years[0]} {label.text}", label.place)
-        for at, label in enumerate(labels)
-    ]  # fmt: skip

@@ -9,15 +9,13 @@ from itertools import pairwise
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
-from relook.retrieval.vectors import Vectors
-from relook.tableqa.columns import mask_of, members
-from relook.tableqa.links import MIN_SIBLING_COSINE
+from relook.tableqa.columns import mask_of, members, union
 from relook.tableqa.question import Stated, read_question
 from relook.tableqa.statements.entries import MINOR, Label, LineEntry, Statement
 from relook.text.periods import spans_years, year_matches, years_in
-from relook.text.words import FILLER, ORDINALS, plain, stem, stems_of, word_matches, words_of
+from relook.text.words import FILLER, ORDINALS, plain, stem, stems_of, word_matches
 
-MIN_SPELLING_LIKENESS, MIN_SYNONYM_COSINE = 84, 0.62
+MIN_SPELLING_LIKENESS = 84
 # Words with which any question on entries may be put.
 _GENERAL = frozenset(
     stems_of(
@@ -26,16 +24,8 @@ _GENERAL = frozenset(
     )
 )
 # A statement heads its columns "Three months ended" and "Twelve months ended".
-_MONTHS_IN = {
-    stem(word): stems_of(count)
-    for word, count in {
-        "quarter": "three",
-        "quarterly": "three",
-        "half": "six",
-        "full": "twelve",
-        "annual": "twelve",
-    }.items()
-}
+_PERIODS = {"quarter": "three", "quarterly": "three", "half": "six", "full": "twelve", "annual": "twelve"}
+_MONTHS_IN = {stem(word): stems_of(count) for word, count in _PERIODS.items()}
 _THRESHOLD = re.compile(r"than|exceed\w*|above|below|over|under|least|most|surpass\w*|[<>]")
 
 
@@ -53,8 +43,8 @@ class Link:
 
 
 class Reading:
-    def __init__(self, text: str, statement: Statement, vectors: Vectors) -> None:
-        self.text, self.statement, self._vectors = plain(text), statement, vectors
+    def __init__(self, text: str, statement: Statement) -> None:
+        self.text, self.statement = plain(text), statement
         self.question = read_question(text)
         self.stems = tuple(str(ORDINALS.index(w) + 1) if w in ORDINALS[:4] else w for w in self.question.stems)
         self._matches = word_matches(text)[: len(self.stems)]
@@ -62,20 +52,17 @@ class Reading:
         bound = self.threshold.words if self.threshold else 0
         self.years = tuple(dict.fromkeys(year for year, words in dated if not words & bound))
         self.is_range = len(self.years) == 2 and spans_years(text)
-        spent = bound | mask_of({at for _, words in dated for at in members(words)})
+        spent = bound | union(words for _, words in dated)
         self.content = mask_of(at for at, word in enumerate(self.stems) if word not in FILLER) & ~spent
         self._holders = Counter(word for label in statement.labels for word in label.words)
         self._places = self._places_of_words()
         self.links = {label: self._link(label) for label in (*statement.labels, statement.heading)}
-        self.known = 0
-        for label in statement.labels:
-            self.known |= self.links[label].words
+        self.known = union(self.links[label].words for label in statement.labels)
         self.weights = [self._weight(at) for at in range(len(self.stems))]
 
     def words_at(self, span: tuple[int, int]) -> int:
-        return mask_of(
-            at for at, match in enumerate(self._matches) if span[0] < match.end() and match.start() < span[1]
-        )
+        start, stop = span
+        return mask_of(at for at, match in enumerate(self._matches) if start < match.end() and match.start() < stop)
 
     @cached_property
     def threshold(self) -> Stated | None:
@@ -91,10 +78,9 @@ class Reading:
     def weight_of(self, words: int) -> float:
         return sum(self.weights[at] for at in members(words))
 
-    def words_of(self, entry: LineEntry) -> int:
-        links = self.links
-        words = links[entry.row].words | links[entry.column].words
-        return words | links[entry.section].words | links[entry.chapter].words
+    def words_of(self, *entries: LineEntry) -> int:
+        """Return the question's words that are in their labels."""
+        return union(self.links[label].words for entry in entries for label in entry.labels)
 
     def fit(self, entry: LineEntry) -> float:
         """A first guess at how well the question names it, by which the search is bounded."""
@@ -110,37 +96,22 @@ class Reading:
         return MINOR if word in _GENERAL or word in ("30", "31") else 0.5 + 0.5 / max(self._holders[word], 1) ** 0.5
 
     def _places_of_words(self) -> dict[str, tuple[float, int]]:
-        """For each word of the labels, how surely the question has it, and where."""
+        """Return, for each word of the labels, how surely the question has it, and where."""
         asked: dict[str, int] = {}
         for at in members(self.content):
             for word in {self.stems[at], self.question.stems[at], *_MONTHS_IN.get(self.stems[at], ())}:
                 asked[word] = asked.get(word, 0) | 1 << at
         known = {*self._holders, *self.statement.heading.words}
         places = {word: (1.0, asked[word]) for word in known if word in asked}
-        for at, (one, other) in enumerate(pairwise(self.question.words)):
-            if (joined := stem(one + other)) in known and one.isalpha():
-                places.setdefault(joined, (1.0, 3 << at))
         loose = {word: mask for word, mask in asked.items() if word not in known and word.isalpha() and len(word) > 2}
         for word in sorted(known - places.keys()):
             if likes := [mask for other, mask in loose.items() if _is_like(word, other)]:
                 places[word] = (0.8, sum(likes))
-        used = mask_of({at for _, mask in places.values() for at in members(mask)})
-        spare = [at for at in members(self.content & ~used) if self.stems[at] not in _GENERAL]
-        spare = [at for at in spare if self.question.words[at] not in self.question.names]
-        printed = sorted({w for label in self.statement.labels for w in words_of(label.text) if stem(w) in known})
-        if spare and printed:
-            cosines = self._vectors.of(self.question.words[at] for at in spare) @ self._vectors.of(printed).T
-            for at, row in zip(spare, cosines, strict=True):
-                if row.max() >= MIN_SYNONYM_COSINE and (row > MIN_SIBLING_COSINE).sum() <= 2:
-                    places.setdefault(stem(printed[int(row.argmax())]), (0.5, 1 << at))
         return places
 
     def _link(self, label: Label) -> Link:
         found = {word: self._places[word] for word in label.words if word in self._places}
-        initials = "".join(word[0] for word in label.stems if label.words[word] == 1)
-        if not found and len(initials) > 1 and initials in self.question.words and initials not in FILLER:
-            return Link(1 << self.question.words.index(initials), 0.9, 1.0, 1.0, 0.0)
-        words = mask_of({at for _, mask in found.values() for at in members(mask)})
+        words = union(mask for _, mask in found.values())
         weight, whole = sum(label.words[word] * sure for word, (sure, _) in found.items()), sum(label.words.values())
         pairs = list(pairwise(label.stems))
         joined = sum(a in found and b in found and self._follows(found[a][1], found[b][1]) for a, b in pairs)
@@ -153,7 +124,7 @@ class Reading:
 
 
 def _is_like(printed: str, asked: str) -> bool:
-    """Despite a slip, a longer ending, or a space that was lost."""
+    """Whether two words are the same but for a slip, a longer ending, or a lost space."""
     if len(asked) > 4 and len(printed) > len(asked) + 2 and asked in printed:
         return True
     if printed[0] != asked[0] or not printed.isalpha():

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
+from operator import and_
 from typing import Literal
 
 from relook.tableqa.statements.entries import Label, LineEntry
@@ -53,11 +55,8 @@ def find_selections(reading: Reading) -> list[Selection]:
     for column in columns:
         runs += _down(reading, reading.statement.columns[column], anchors)
     found += [*runs, *_two_series(reading, runs)]
-    return list(
-        {
-            (selection.entries, selection.series, selection.how == "named"): selection for selection in reversed(found)
-        }.values()
-    )[::-1]
+    distinct = {(one.entries, one.series, one.how == "named"): one for one in reversed(found)}
+    return list(reversed(distinct.values()))
 
 
 def _are_in_line(one: LineEntry, other: LineEntry) -> bool:
@@ -71,29 +70,25 @@ def _ordered(reading: Reading, entries: Sequence[LineEntry], how: str) -> Select
     varied = [entry.column if entries[0].row is entries[-1].row else entry.row for entry in entries]
     if how == "all" and not any(label.kind or label.years for label in varied):  # months, quarters or steps
         return Selection(tuple(entries), "periods", how)
-    shared = -1
-    for entry in entries:
-        shared &= reading.words_of(entry)
+    shared = reduce(and_, map(reading.words_of, entries))
 
     def first_word(entry: LineEntry) -> int:
         words = reading.words_of(entry) & ~shared
         return (words & -words).bit_length() or len(reading.stems) + 1
 
-    in_place = sorted(entries, key=lambda entry: (entry.row.place, entry.column.place))
+    in_place = sorted(entries, key=lambda entry: entry.cell)
     axis: Axis = "columns" if entries[0].row is entries[-1].row else "rows"
     return Selection(tuple(sorted(in_place, key=first_word) if how == "named" else in_place), axis, how)
 
 
 def _with_partners(reading: Reading, entry: LineEntry) -> Iterator[Selection]:
-    """What a question need not name: the year before, and the total."""
+    """Pair an entry with those that a question need not name: the year before, and the total."""
     statement = reading.statement
     across = [other for other in statement.rows[entry.row] if other.value is not None]
     down = [other for other in statement.columns[entry.column.place] if other.value is not None]
     for earlier in across + down if entry.year else ():
-        if earlier.year == (entry.year or 0) - 1 and (earlier.row.kind, earlier.column.kind) == (
-            entry.row.kind,
-            entry.column.kind,
-        ):
+        is_alike = earlier.row.kind == entry.row.kind and earlier.column.kind == entry.column.kind
+        if is_alike and earlier.year == (entry.year or 0) - 1:
             yield Selection((earlier, entry), "periods", "year before")
     totals = [other for other in down if other.row.is_total and other.row.place > entry.row.place]
     for total in dict.fromkeys(totals[:1] + totals[-1:]):
@@ -101,31 +96,21 @@ def _with_partners(reading: Reading, entry: LineEntry) -> Iterator[Selection]:
         named = [other for other in _named(reading, down) if other is not total]
         if len(named) > 1 and entry is named[0]:
             yield Selection((*named, total), "rows", "parts with total")
-    yield from (
-        Selection((entry, other), "columns", "with total")
-        for other in across
-        if other.column.is_total and other is not entry
-    )
+    for other in across:
+        if other.column.is_total and other is not entry:
+            yield Selection((entry, other), "columns", "with total")
 
 
 def _along(reading: Reading, row: Sequence[LineEntry]) -> Iterator[Selection]:
     numbers = [entry for entry in row if entry.value is not None]
     kinds: dict[object, list[LineEntry]] = {}
     for entry in numbers:
-        kinds.setdefault(
-            (
-                entry.column.kind,
-                len(entry.years),
-                entry.is_rate and (entry.column.is_change or len(numbers) > len(reading.statement.years)),
-            ),
-            [],
-        ).append(entry)
+        is_a_rate = entry.is_rate and (entry.column.is_change or len(numbers) > len(reading.statement.years))
+        kinds.setdefault((entry.column.kind, len(entry.years), is_a_rate), []).append(entry)
     plain = [entry for entry in numbers if not (entry.column.is_total or entry.column.is_change)]
     of_year = [entry for entry in plain if entry.year in reading.years]
     for entries in dict.fromkeys(map(tuple, (*kinds.values(), plain, of_year))):
         yield from _runs(reading, entries)
-    if len(named := _named(reading, numbers, by_column=True)) > 2:
-        yield _ordered(reading, named, "named")
 
 
 def _runs(reading: Reading, entries: Sequence[LineEntry]) -> Iterator[Selection]:
@@ -155,16 +140,11 @@ def _down(reading: Reading, column: Sequence[LineEntry], anchors: Sequence[LineE
             yield _ordered(reading, sections[section], "section")
     if len(items) > 1:
         yield _ordered(reading, items, "all")
-    for total in [entry for entry in anchors if entry.row.is_total and entry in numbers][:2]:
-        above = numbers[: numbers.index(total)]
-        start = max((at + 1 for at, entry in enumerate(above) if entry.row.is_total), default=0)
-        if len(above[start:]) > 1:
-            yield _ordered(reading, above[start:], "parts")
 
 
-def _named(reading: Reading, entries: Sequence[LineEntry], *, by_column: bool = False) -> list[LineEntry]:
-    """Those that each have words of their own in the question."""
-    links = {entry: reading.links[entry.column if by_column else entry.row] for entry in entries}
+def _named(reading: Reading, entries: Sequence[LineEntry]) -> list[LineEntry]:
+    """Keep the entries that each have words of their own in the question."""
+    links = {entry: reading.links[entry.row] for entry in entries}
     named, used = [], 0
     for entry, link in sorted(links.items(), key=lambda pair: -pair[1].share - 0.01 * pair[1].weight):
         if link.share >= MIN_NAMED_SHARE and reading.weight_of(link.words & ~used) > 0.4:
@@ -174,7 +154,7 @@ def _named(reading: Reading, entries: Sequence[LineEntry], *, by_column: bool = 
 
 
 def _two_series(reading: Reading, runs: Sequence[Selection]) -> Iterator[Selection]:
-    """Two named things over the same periods or groups."""
+    """Select two named things over the same periods or groups."""
     for one, other in combinations([run for run in runs if run.how in ("named", "range", "all")], 2):
         first, second = one.entries[0], other.entries[0]
         if (one.axis, one.how, one.labels) == (other.axis, other.how, other.labels) and _are_in_line(first, second):

@@ -18,9 +18,9 @@ const TABS = ["answers", "contents", "extract", "study"];
 let tab = "answers", opening = null, lastQuestion = null;
 
 async function open() {
-  const id = encodeURIComponent(location.hash.slice(1)), own = (opening = {}), isSame = id === state.id;
+  const id = encodeURIComponent(location.hash.slice(1)), ticket = (opening = {}), isSame = id === state.id;
   const found = id && await call("GET", `/app/documents/${id}`).catch((error) => warn(error.message));
-  if (opening !== own) return;
+  if (opening !== ticket) return;
   if (!isSame) tell("closed");
   // If files were only added, the others keep their places, and all that is shown of them stays.
   const files = found?.files ?? [], placeOf = (key) => (isSame ? files.findIndex((file) => file.key === key) : -1);

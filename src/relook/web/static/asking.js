@@ -24,9 +24,9 @@ function cardOf(run) {
 }
 
 export async function showRuns(runs, { isNew }) {
-  const { id } = state, own = running.get(id);
-  $("runs").replaceChildren(...[own?.card, ...runs.map(cardOf).reverse()].filter(Boolean));
-  $("send").setAttribute("aria-disabled", Boolean(own));
+  const { id } = state, underWay = running.get(id);
+  $("runs").replaceChildren(...[underWay?.card, ...runs.map(cardOf).reverse()].filter(Boolean));
+  $("send").setAttribute("aria-disabled", Boolean(underWay));
   remember(runs.at(-1), { reveals: isNew });
   $("undo").replaceChildren();
   const rows = await undoRows(id, refresh);

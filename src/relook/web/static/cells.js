@@ -18,10 +18,10 @@ export function cellTable(cells, { label, markOf, correct }) {
 
   function paint() {
     for (const cell of table.querySelectorAll("td, th")) {
-      const own = dataOf(cell), flag = Object.keys(FLAGS).findLast((name) => own[name]);
-      cell.firstChild.textContent = own.text;
+      const data = dataOf(cell), flag = Object.keys(FLAGS).findLast((name) => data[name]);
+      cell.firstChild.textContent = data.text;
       cell.className = flag ?? "";
-      cell.title = [...new Set([own.text, own.why ?? FLAGS[flag]])].filter(Boolean).join("\n");
+      cell.title = [...new Set([data.text, data.why ?? FLAGS[flag]])].filter(Boolean).join("\n");
     }
     const count = table.querySelectorAll(".doubtful").length;
     next.textContent = `Next of ${count} doubtful (N)`;
@@ -77,11 +77,11 @@ export function cellTable(cells, { label, markOf, correct }) {
 
   function onkeydown(event) {
     if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
-    const own = cellOf(event), [row, column] = placeOf(own), move = MOVES[event.key];
+    const cell = cellOf(event), [row, column] = placeOf(cell), move = MOVES[event.key];
     if (move) table.rows[row + move[0]]?.cells[column + move[1]]?.focus();
-    else if (event.key === "Enter" || event.key === "F2") edit(own);
-    else if (event.key.toLowerCase() === "n") nextDoubtful(own);
-    else if (event.key.toLowerCase() === "a") accept(own);
+    else if (event.key === "Enter" || event.key === "F2") edit(cell);
+    else if (event.key.toLowerCase() === "n") nextDoubtful(cell);
+    else if (event.key.toLowerCase() === "a") accept(cell);
     else return;
     event.preventDefault();
   }
@@ -104,7 +104,7 @@ export function cellTable(cells, { label, markOf, correct }) {
     why.textContent = dataOf(last).why ?? "";
   }
 
-  const line = (own, row) => h("tr", {}, own.map((_, column) => h(row ? "td" : "th", { tabindex: row || column ? -1 : 0 }, h("span"))));
+  const line = (rowCells, row) => h("tr", {}, rowCells.map((_, column) => h(row ? "td" : "th", { tabindex: row || column ? -1 : 0 }, h("span"))));
   const table = h("table", {
     role: "grid", class: "cells", "aria-label": label, onkeydown, onmousemove, onfocusin,
     onmouseleave: () => {
@@ -112,7 +112,7 @@ export function cellTable(cells, { label, markOf, correct }) {
       pointed = null;
     },
     ondblclick: (event) => edit(cellOf(event)),
-  }, h("thead", {}, line(cells[0], 0)), h("tbody", {}, cells.slice(1).map((own, row) => line(own, row + 1))));
+  }, h("thead", {}, line(cells[0], 0)), h("tbody", {}, cells.slice(1).map((rowCells, row) => line(rowCells, row + 1))));
   const next = h("button", { "aria-keyshortcuts": "N", onclick: () => nextDoubtful(last) });
   const why = h("span", { class: "warning", role: "status" });
   const buttons = h("div", { class: "row" }, next, h("button", { "aria-keyshortcuts": "A", onclick: () => accept(last) }, "It is right (A)"), why);

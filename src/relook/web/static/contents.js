@@ -27,8 +27,8 @@ function list(place) {
       h("span", {}, element.title || "Untitled", element.text && h("b", {}, ` ${element.text}`)),
       h("span", { class: "quiet" }, about)));
   };
-  const own = elements.filter((element) => element.first_page === place.page);
-  groups.get(keyOf(place)).replaceChildren(...own.map(item), ...(warning ? [h("li", { class: "warning" }, warning)] : []));
+  const onPage = elements.filter((element) => element.first_page === place.page);
+  groups.get(keyOf(place)).replaceChildren(...onPage.map(item), ...(warning ? [h("li", { class: "warning" }, warning)] : []));
   count();
 }
 

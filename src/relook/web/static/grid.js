@@ -14,10 +14,10 @@ let wanted = null;
 export const forgetGrid = () => (wanted = null);
 
 export async function showGrid(element, goBack) {
-  const url = `${urlOf(element)}/elements/${element.place}`, own = (wanted = {});
+  const url = `${urlOf(element)}/elements/${element.place}`, ticket = (wanted = {});
   await saved();
   const { cells, title, unit, notes, confidence, warning } = await call("GET", `${url}/grid`);
-  if (wanted !== own) return;
+  if (wanted !== ticket) return;
   const { table, buttons } = cellTable(cells, {
     label: title || "The cells that were read",
     markOf: (cell) => cell.box && { file: element.file, ...cell },

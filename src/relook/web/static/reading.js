@@ -21,9 +21,9 @@ export async function readPage(place) {
 async function readAll() {
   clearTimeout(retry);
   retry = null;
-  const own = ++round, all = places(), tried = new Set();
+  const ticket = ++round, all = places(), tried = new Set();
   const isUnread = (place) => !tried.has(keyOf(place)) && (state.pages.get(keyOf(place)) ?? { isRetried: true }).isRetried;
-  for (let next; own === round; await readPage(next)) {
+  for (let next; ticket === round; await readPage(next)) {
     next = all.length && [state.shown, ...all].find(isUnread);
     $("reading").hidden = !next;
     if (!next) return;

@@ -8,7 +8,7 @@ import { reveal, showEvidence } from "./viewer.js";
 const SURE = 0.8, MAX_LINKS = 24;
 const BASES = { sources: "from the sources", memory: "from the model's memory alone" };
 const CHECKS = { confirmed: "✓ Confirmed by the document", contradicted: "✗ Contradicted by the document", unchecked: "Not checked" };
-const FIGURE = /(\(?(?:[$€£] ?)?\d(?:[\d,.]*\d)?%?\)?)/;
+const NUMBER = /(\(?(?:[$€£] ?)?\d(?:[\d,.]*\d)?%?\)?)/;
 
 const shortened = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
@@ -54,7 +54,7 @@ export function runCard(run, graph, remove) {
   }, text);
   const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}.]/gu, "");
   const printing = (text) => marks.find((mark) => mark.text && plain(mark.text) === plain(text));
-  const linked = (text) => text.split(FIGURE).map((part, at) => (at % 2 && printing(part) ? link(part, printing(part)) : part));
+  const linked = (text) => text.split(NUMBER).map((part, at) => (at % 2 && printing(part) ? link(part, printing(part)) : part));
   const item = (text) => (marks.length ? link(text, printing(text) ?? marks[0]) : text);
   const guess = (text) => {
     const mark = printing(text) ?? marks[0] ?? passages.find((passage) => plain(passage.text).includes(plain(text)));
@@ -77,8 +77,8 @@ export function runCard(run, graph, remove) {
     (!run.answer || isUnsure) && passages.length > 0 && h("div", { class: "passages" }, h("p", { class: "quiet" }, "The likeliest passages"),
       passages.map((mark) => h("blockquote", {}, link(shortened(mark.text, 300), mark), " ", h("span", { class: "quiet" }, whereIs(mark))))),
     !run.answer && nextSteps(run),
-    [...pages.values()].map((own) => h("p", { class: "row cited" }, h("span", { class: "quiet" }, `Evidence${whereIs(own[0]) && ` on ${whereIs(own[0])}`}`),
-      own.map((mark) => link(shortened(mark.text, 90) || "Show", mark)))),
+    [...pages.values()].map((onPage) => h("p", { class: "row cited" }, h("span", { class: "quiet" }, `Evidence${whereIs(onPage[0]) && ` on ${whereIs(onPage[0])}`}`),
+      onPage.map((mark) => link(shortened(mark.text, 90) || "Show", mark)))),
     marks.length > MAX_LINKS && h("p", { class: "row cited" }, link(`and ${marks.length - MAX_LINKS} more`, marks[MAX_LINKS])),
     run.sources.map(sourceQuote),
     steps.length > 0 && h("details", {}, h("summary", {}, `${steps.length} step${steps.length > 1 ? "s" : ""}`), h("ol", { class: "steps" }, steps.map(stepItem))),

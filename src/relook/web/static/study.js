@@ -40,15 +40,15 @@ export function startStudy(asked) {
 }
 
 // If the request fails, the turn is shown again as it was, with all that had been typed.
-async function take(own, move) {
+async function take(taken, move) {
   const before = [...$("study").children], focused = document.activeElement;
   const end = () => {
-    sessionStorage.removeItem(`study ${own.id}`);
-    if (own === recording) recording = null;
+    sessionStorage.removeItem(`study ${taken.id}`);
+    if (taken === recording) recording = null;
   };
   show(card(h("p", { class: "working quiet" }, "Working…")));
-  const turn = await call("POST", own.session ? `/app/study/${own.session}` : "/app/study", move).catch(async (error) => {
-    if (own.session && error.status !== 404) {
+  const turn = await call("POST", taken.session ? `/app/study/${taken.session}` : "/app/study", move).catch(async (error) => {
+    if (taken.session && error.status !== 404) {
       $("study").replaceChildren(...before);
       focused.focus();
       if (move.turn < 0) recording = null;
@@ -58,14 +58,14 @@ async function take(own, move) {
     }
     throw error;
   });
-  sessionStorage.setItem(`study ${own.id}`, JSON.stringify(Object.assign(own, { session: turn.session })));
-  if (own !== recording) return;
+  sessionStorage.setItem(`study ${taken.id}`, JSON.stringify(Object.assign(taken, { session: turn.session })));
+  if (taken !== recording) return;
   light(turn.region && turn.awaiting === "action" ? { ...recording, box: turn.region } : null);
   if (turn.awaiting === "nothing") {
     end();
     return showStudy(turn.answer ? `Saved, with the answer “${turn.answer}”.` : turn.is_saved ? "Saved, with no answer." : "You judged no choice, so nothing was saved.");
   }
-  const decide = guarded((decision) => take(own, { ...decision, turn: turn.turn }));
+  const decide = guarded((decision) => take(taken, { ...decision, turn: turn.turn }));
   show({ action: choosing, verdict: judging, saving }[turn.awaiting](turn, decide),
     turn.awaiting !== "saving" && turn.steps.length > 0 && card(h("strong", {}, "Saved so far"), h("ol", { class: "steps" }, turn.steps.map(stepItem))));
   $("study").querySelector("input, button").focus();

@@ -16,7 +16,7 @@ from relook.readers.charts.marks.dots import blobs_of, read_dots, small_markers
 from relook.readers.charts.marks.intervals import read_intervals
 from relook.readers.charts.marks.lines import read_lines
 from relook.readers.charts.series import Drawn
-from relook.readers.ink import Pixels, opened
+from relook.readers.pictures.ink import Pixels, colour_distance, opened
 
 # A line can be traced through any cloud of more dots than this.
 MAX_DOTS_OFF_A_LINE = 12
@@ -45,7 +45,7 @@ def read_marks(canvas: Canvas) -> list[Drawn]:
 
 
 def _is_near(paint: Pixels, others: Sequence[Pixels], levels: int) -> bool:
-    return any(np.abs(other.astype(int) - paint).max() < levels for other in others)
+    return any(colour_distance(other, paint) < levels for other in others)
 
 
 def _is_an_edge(line: Drawn, filled: Sequence[Drawn], canvas: Canvas) -> bool:

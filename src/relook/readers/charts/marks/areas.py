@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from relook.geometry import Box
 from relook.readers.charts.canvas import JOINT, Canvas, Fill
 from relook.readers.charts.series import Drawn, Spot
-from relook.readers.ink import Pixels, closed, runs
+from relook.readers.charts.traces import bends_of
+from relook.readers.pictures.ink import Pixels, closed, runs
 
 # An area's edge slopes along at least this much of its length. A bar's is level.
 MIN_SLOPING_SHARE = 0.3
@@ -51,13 +51,12 @@ def _area(fill: Fill, heads: Pixels, feet: Pixels, covered: Pixels, canvas: Canv
     is_deep = np.abs(heads - feet)[shown].mean() > slack
     if not is_deep or np.mean([stands(x) for x in shown[:: len(shown) // 60 + 1]]) < 0.7:
         return None
-    points = np.column_stack([shown, heads[shown]]).astype(np.float32)
-    bends = cv2.approxPolyDP(points, 0.25 * canvas.text_height, False)[:, 0, 0].tolist()
+    bends = bends_of(shown, heads[shown], canvas.text_height)
     return Drawn("area", fill.paint, tuple(filter(None, map(at, bends))), at)
 
 
 def _profile(mask: Pixels, canvas: Canvas) -> tuple[Pixels, Pixels]:
-    """For each column, the far and the near end of its longest stretch."""
+    """Find the far and the near end of the longest stretch in each column."""
     columns, edges = np.nonzero(np.diff(np.pad(mask.T.astype(np.int8), ((0, 0), (1, 1))), axis=1))
     order = np.argsort(edges[1::2] - edges[::2], kind="stable")
     lows, highs = np.full(mask.shape[1], np.nan), np.full(mask.shape[1], np.nan)

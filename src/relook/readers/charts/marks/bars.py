@@ -10,7 +10,7 @@ import numpy as np
 from relook.geometry import Box
 from relook.readers.charts.canvas import JOINT, Canvas, Fill
 from relook.readers.charts.series import Drawn, Spot
-from relook.readers.ink import Pixels, components, runs
+from relook.readers.pictures.ink import Pixels, colour_distance, components, runs
 
 # A printed value that is wider than its bar hides this much of it.
 MAX_HIDDEN_IN_TEXT_HEIGHTS = 2.4
@@ -39,9 +39,7 @@ def read_bars(canvas: Canvas, fills: Sequence[Fill]) -> list[Drawn]:
     spots: dict[int, list[Spot]] = defaultdict(list)
     for block in (block for stack in sorted(stacks, key=lambda blocks: -len(blocks)) for block in stack):
         spots[block.fill].append(_spot(block.box, canvas))
-    drawn = [
-        Drawn("bars", fills[at].paint, tuple(sorted(placed, key=lambda spot: spot.x))) for at, placed in spots.items()
-    ]
+    drawn = [Drawn("bars", fills[at].paint, tuple(sorted(each, key=lambda s: s.x))) for at, each in spots.items()]
     return _as_waterfall(drawn) if all(len(stack) == 1 for stack in stacks) else drawn
 
 
@@ -52,16 +50,12 @@ def _is_barred(fill: Fill, boxes: Sequence[Box], canvas: Canvas) -> bool:
 
 
 def _stacks(canvas: Canvas, fills: Sequence[Fill]) -> list[list[_Block]]:
-    """Each bar's blocks. All bars have one thickness."""
+    """Find the blocks of each bar. All bars have one thickness."""
     if not fills:
         return []
     strips = sorted([*(standing := list(_standing(canvas, fills))), *_floating(canvas, fills, standing)])
     stacks = _halves_joined([stack for strip in strips if (stack := _blocks(*strip, canvas, fills))])
-    stacks = [
-        blocks
-        for blocks in stacks
-        if blocks[-1].box.y2 - blocks[0].box.y1 > JOINT or blocks[0].box.width < canvas.pitch
-    ]
+    stacks = [each for each in stacks if each[-1].box.y2 - each[0].box.y1 > JOINT or each[0].box.width < canvas.pitch]
     boxes = [Box.around(block.box for block in stack) for stack in stacks]
     if not boxes or max(box.height for box in boxes) < canvas.text_height:
         return []
@@ -79,7 +73,7 @@ def _stacks(canvas: Canvas, fills: Sequence[Fill]) -> list[list[_Block]]:
 
 
 def _standing(canvas: Canvas, fills: Sequence[Fill]) -> Iterator[tuple[int, int]]:
-    """The sides of each bar that touches the baseline. It ends where its colour or its length changes."""
+    """Yield the sides of each bar that touches the baseline. A bar ends where its colour or its length changes."""
     base, reach = round(canvas.baseline), JOINT + 2
     near = np.array([fill.mask[max(base - reach, 0) : max(base + reach, 0)].sum(axis=0) for fill in fills])
     owners, stop = np.where(near.max(axis=0) > 0, near.argmax(axis=0), _BLANK), 0
@@ -105,7 +99,7 @@ def _steps(heads: Pixels, canvas: Canvas) -> list[tuple[int, int]]:
 
 
 def _floating(canvas: Canvas, fills: Sequence[Fill], standing: Sequence[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    """Rectangles at a label where no bar stands. They are too large for markers."""
+    """Yield the sides of each rectangle at a label where no bar stands, if it is too large for a marker."""
     taken = np.zeros(canvas.pixels.shape[1], bool)
     for left, right in standing:
         taken[left:right] = True
@@ -121,7 +115,7 @@ def _floating(canvas: Canvas, fills: Sequence[Fill], standing: Sequence[tuple[in
 
 
 def _blocks(left: int, right: int, canvas: Canvas, fills: Sequence[Fill]) -> list[_Block]:
-    """The chain of blocks between these sides that stands on the baseline, or else the longest one."""
+    """Find the chain of blocks between these sides that stands on the baseline, or else the longest chain."""
     lettered, width = canvas.lettered[:, left:right], right - left
     counts = np.array([fill.seen[:, left:right].sum(axis=1) for fill in fills])
     blanks, shown = (canvas.blank[:, left:right] > lettered).sum(axis=1), width - lettered.sum(axis=1)
@@ -162,7 +156,7 @@ def _extend(chain: list[_Block], block: _Block, canvas: Canvas) -> None:
 
 def _sharpened(block: _Block, canvas: Canvas, fills: Sequence[Fill]) -> _Block:
     """A blurred or outlined end lies where the bar's contrast has halved."""
-    box, depth = block.box, np.abs(fills[block.fill].paint.astype(int) - canvas.backdrop).max()
+    box, depth = block.box, colour_distance(fills[block.fill].paint, canvas.backdrop)
     is_drawn = np.percentile(canvas.strength[:, box.x1 : box.x2], 20, axis=1) > depth / 2
     ends = []
     for beyond in (is_drawn[: box.y1][::-1][: JOINT + 1], is_drawn[box.y2 :][: JOINT + 1]):
@@ -185,7 +179,7 @@ def _halves_joined(stacks: list[list[_Block]]) -> list[list[_Block]]:
 
 
 def _spot(box: Box, canvas: Canvas) -> Spot:
-    """Its head is the end that is further from the baseline."""
+    """A bar's head is the end that is further from the baseline."""
     foot, head = sorted((box.y1, box.y2), key=lambda y: abs(y - canvas.baseline))
     return Spot(box.cx, head, box, None if abs(foot - canvas.baseline) <= JOINT + 2 else foot)
 
@@ -208,6 +202,6 @@ def sliver_at(x: float, width: float, paint: Pixels, canvas: Canvas) -> Spot:
     base = max(round(canvas.baseline), 0)
     part = canvas.pixels[base : base + JOINT + 2, max(round(x - width / 4), 0) : round(x + width / 4) + 1]
     misses = np.abs(np.median(part, axis=1) - paint).max(axis=1) if part.size else np.zeros(0)
-    shown = runs(misses < np.abs(paint.astype(int) - canvas.backdrop).max() / 3)
+    shown = runs(misses < colour_distance(paint, canvas.backdrop) / 3)
     length = shown[0][1] if shown and shown[0][0] <= 2 else 0
     return Spot(x, canvas.baseline + length, Box.rounded(x - width / 2, base, x + width / 2, base + max(length, 1)))

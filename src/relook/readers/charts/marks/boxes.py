@@ -1,13 +1,11 @@
 """Box plots: at each label a box with a line across it, and a whisker from each end."""
 
-import cv2
 import numpy as np
 
-from relook.geometry import Box
 from relook.readers.charts.canvas import Canvas
 from relook.readers.charts.series import Drawn, Spot
 from relook.readers.charts.strokes import MIN_STROKE_CONTRAST
-from relook.readers.ink import Pixels, opened, runs
+from relook.readers.pictures.ink import Pixels, opened, runs
 
 NAMES = ("Minimum", "Lower quartile", "Median", "Upper quartile", "Maximum")
 """The ends are those of the whiskers, so they leave out any outliers."""
@@ -15,26 +13,16 @@ NAMES = ("Minimum", "Lower quartile", "Median", "Upper quartile", "Maximum")
 
 def read_boxes(canvas: Canvas) -> list[Drawn]:
     places = [label.at for label in canvas.labels] if canvas.frame.axis else []
-    pitch = canvas.pitch
-    drawn = (canvas.strength >= MIN_STROKE_CONTRAST).view(np.uint8) & canvas.free
-    found = [(x, _levels(x, pitch, drawn, canvas)) for x in places]
-    boxes = [(x, levels) for x, levels in found if levels]
-    if len(boxes) < max(2, 0.7 * len(places)):
+    drawn, reach = (canvas.strength >= MIN_STROKE_CONTRAST).view(np.uint8) & canvas.free, 0.3 * canvas.pitch
+    found = [(x, levels) for x in places if (levels := _levels(x, drawn, canvas))]
+    if len(found) < max(2, 0.7 * len(places)):
         return []
-    reach = 0.3 * pitch
-    return [
-        Drawn(
-            "box",
-            canvas.backdrop,
-            tuple(Spot(x, ys[at], Box.rounded(x - reach, ys[at] - 3, x + reach, ys[at] + 3)) for x, ys in boxes),
-            name=name,
-        )
-        for at, name in enumerate(NAMES)
-    ]
+    spots = [[Spot.around(x, y, reach, 3) for y in levels] for x, levels in found]
+    return [Drawn("box", canvas.backdrop, tuple(box[at] for box in spots), name=name) for at, name in enumerate(NAMES)]
 
 
-def _levels(x: float, pitch: float, drawn: Pixels, canvas: Canvas) -> list[float] | None:
-    left, right = max(round(x - 0.48 * pitch), 0), round(x + 0.48 * pitch)
+def _levels(x: float, drawn: Pixels, canvas: Canvas) -> list[float] | None:
+    left, right = max(round(x - 0.48 * canvas.pitch), 0), round(x + 0.48 * canvas.pitch)
     slot, middle = drawn[:, left:right], round(x) - left
     if slot.shape[1] < 9 or not 3 <= middle < slot.shape[1] - 3:
         return None
@@ -50,19 +38,14 @@ def _levels(x: float, pitch: float, drawn: Pixels, canvas: Canvas) -> list[float
         return None
     # Gridlines and a noisy curve also cross, but they make no straight sides, and run to the frame.
     has_sides = min(upright[top:bottom, sides[at]].mean() for at in (0, -1)) > 0.8
-    if (
-        not has_sides
-        or abs(sides[0] + sides[-1] - 2 * middle) > 6
-        or below - above > 0.97 * np.ptp(np.flatnonzero(drawn.any(axis=1)))
-    ):
+    is_centred = abs(sides[0] + sides[-1] - 2 * middle) <= 6
+    if not (has_sides and is_centred) or below - above > 0.97 * np.ptp(np.flatnonzero(drawn.any(axis=1))):
         return None
     if canvas.zero is not None and min(abs(y - canvas.zero) for y in (top, bottom)) < canvas.text_height:
         return None  # a bar, with an error bar and a tick
     inner = canvas.pixels[top + 3 : bottom - 3, left + sides[0] + 3 : left + sides[-1] - 3]
-    shades = np.median(inner, axis=1).astype(np.uint8)
-    contrast = cv2.absdiff(
-        shades, np.broadcast_to(np.median(shades, axis=0).astype(np.uint8), shades.shape).copy()
-    ).max(axis=1)
+    shades = np.median(inner, axis=1).astype(int)
+    contrast = np.abs(shades - np.median(shades, axis=0).astype(int)).max(axis=1)
     if contrast.max() < MIN_STROKE_CONTRAST:
         return None
     median = top + 3.5 + float(np.flatnonzero(contrast >= 0.9 * contrast.max()).mean())

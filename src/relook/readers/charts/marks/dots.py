@@ -9,7 +9,7 @@ from relook.geometry import Box
 from relook.readers.charts.canvas import Canvas, Fill
 from relook.readers.charts.series import Drawn, Spot
 from relook.readers.charts.strokes import MAX_MARKER_IN_TEXT_HEIGHTS, MIN_STROKE_CONTRAST
-from relook.readers.ink import components, dilate, opened
+from relook.readers.pictures.ink import colour_distance, components, dilate, opened
 
 MAX_DOTS = 1000
 # Where dots overlap, this share of the clumps are still single, and none spans more than this share of the plot.
@@ -17,7 +17,7 @@ MIN_SMALL_SHARE, MAX_CLUMP_SPAN = 0.5, 0.4
 
 
 def blobs_of(fill: Fill, canvas: Canvas) -> list[Box]:
-    """Its thick parts, if most of them are small and round. A noisy line has such parts too, but joins them."""
+    """Return the fill's thick parts, if most are small and round. A noisy line has such parts too, but joins them."""
     side, largest = max(3, 0.45 * canvas.text_height), MAX_MARKER_IN_TEXT_HEIGHTS * canvas.text_height
     parts = components(opened(fill.seen, side, side))
     small = [box for box in parts if max(box.width, box.height) <= min(largest, 1.6 * min(box.width, box.height))]
@@ -26,16 +26,14 @@ def blobs_of(fill: Fill, canvas: Canvas) -> list[Box]:
 
 
 def small_markers(canvas: Canvas) -> list[Fill]:
-    """Dots that are too small, or too thickly outlined, to show a flat colour. Each goes by its middle pixel."""
+    """Find dots that are too small, or too thickly outlined, to show a flat colour. Their middles give the colour."""
     side = max(3, 0.35 * canvas.text_height)
     mask = opened((canvas.strength >= MIN_STROKE_CONTRAST).view(np.uint8) & canvas.free, side, side)
     fills: list[Fill] = []
     for box in components(mask)[:MAX_DOTS]:
         paint = canvas.pixels[int(box.cy), int(box.cx)]
         if max(box.width, box.height) <= min(3 * canvas.text_height, 1.6 * min(box.width, box.height)):
-            alike = next(
-                (other for other in fills if np.abs(other.paint.astype(int) - paint).max() < MIN_STROKE_CONTRAST), None
-            )
+            alike = next((fill for fill in fills if colour_distance(fill.paint, paint) < MIN_STROKE_CONTRAST), None)
             if not alike:
                 fills.append(alike := Fill(paint, empty := np.zeros_like(mask), empty))
             alike.seen[box.slices] = mask[box.slices]
@@ -47,17 +45,15 @@ def read_dots(canvas: Canvas, markers: Sequence[Fill], lines: Sequence[Drawn]) -
     found = []
     for fill in markers:
         spots = _dots(fill, canvas)
-        alike = [line.at for line in lines if line.at and np.abs(line.paint.astype(int) - fill.paint).max() <= 90]
-        on_lines = [
-            any((near := at(s.x)) and abs(near.head - s.head) < 0.7 * s.box.height for at in alike) for s in spots
-        ]
+        alike = [line.at for line in lines if line.at and colour_distance(line.paint, fill.paint) <= 90]
+        on_lines = [any((on := at(s.x)) and abs(on.head - s.head) < 0.7 * s.box.height for at in alike) for s in spots]
         if spots and np.mean(on_lines) < 0.6:
             found.append(Drawn("dots", fill.paint, spots))
     return found
 
 
 def _dots(markers: Fill, canvas: Canvas) -> tuple[Spot, ...]:
-    """Where they overlap, each lies at a peak of the distance from the edge."""
+    """Find each dot. Where dots overlap, each lies at a peak of the distance from the edge."""
     side = max(3, 0.35 * canvas.text_height)
     depth = cv2.distanceTransform(opened(markers.seen, side, side), cv2.DIST_L2, 3)
     if not depth.any():

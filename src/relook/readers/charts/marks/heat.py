@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from relook.document.elements import Chart
-from relook.document.layout import Data, Mark
+from relook.document.layout import Mark
 from relook.geometry import Box, Region
-from relook.readers.charts.check import Reading
+from relook.readers.charts.check import Reading, chart_of
 from relook.readers.charts.frames import AxisLabel, axis_labels
-from relook.readers.charts.numerals import rounded, value_of
+from relook.readers.charts.numerals import value_of
 from relook.readers.charts.plot import Plot, gap_between
 from relook.readers.charts.roles.network import Role
 from relook.readers.charts.scale import fit_axis
-from relook.readers.ink import Pixels, closed, commonest_colour, components, opened, unlike
+from relook.readers.pictures.ink import Pixels, closed, commonest_colour, components, opened, unlike
 
 MIN_TILES, MIN_COLOURS = 6, 4
 # Levels by which a tile may differ from the nearest colour of the bar.
@@ -39,22 +38,11 @@ def read_heat_map(plot: Plot) -> Reading | None:
     values = [line.text if line else estimate for line, estimate in zip(printed, measured, strict=True)]
     width, heads = len(columns), tuple(line.box for label in columns for line in label.lines)
     span = Box.around([*tiles, *(line.box for label in rows for line in label.lines)])
-    chart = Chart(
-        box=span,
-        chart="heatmap",
-        data=Data(
-            ("", *(label.text for label in columns)),
-            tuple((row.text, *values[at * width : (at + 1) * width]) for at, row in enumerate(rows)),
-        ),
-        categories=tuple(
-            Region(row.text, tile._replace(x1=span.x1, x2=span.x2), heads)
-            for row, tile in zip(rows, tiles[::width], strict=True)
-        ),
-        marks=tuple(
-            Mark(at // width, at % width + 1, tile, not printed[at]) for at, tile in enumerate(tiles) if values[at]
-        ),
-    )
-    return Reading(chart, frozenset(filter(None, printed))) if chart.marks else None
+    bands = (tile._replace(x1=span.x1, x2=span.x2) for tile in tiles[::width])
+    categories = [Region(row.text, band, heads) for row, band in zip(rows, bands, strict=True)]
+    marks = {Mark(at // width, at % width + 1, tiles[at], not printed[at]): v for at, v in enumerate(values) if v}
+    chart = chart_of("heatmap", ("", *(label.text for label in columns)), categories, marks)
+    return Reading(chart, frozenset(filter(None, printed))) if marks else None
 
 
 def _edges(labels: Sequence[AxisLabel]) -> list[tuple[float, float]]:
@@ -68,9 +56,8 @@ def _against_bar(paints: Sequence[Pixels], grid: Box, plot: Plot) -> list[str]:
     is_level = span.width > span.height
     axis = fit_axis(ticks, plot.scene.texts, ink, is_level=is_level)
     blocks = components(opened(closed(unlike(ink.pixels, plot.paper), 3, 3), side, side))
-    bar = min(
-        (box for box in blocks if not box.overlaps(grid, 0.5)), key=lambda box: gap_between(box, span), default=None
-    )
+    outside = (box for box in blocks if not box.overlaps(grid, 0.5))
+    bar = min(outside, key=lambda box: gap_between(box, span), default=None)
     if not axis or not bar:
         return [""] * len(paints)
     # Its pale end may have passed for paper.
@@ -78,5 +65,5 @@ def _against_bar(paints: Sequence[Pixels], grid: Box, plot: Plot) -> list[str]:
     strip = ink.pixels[round(bar.cy), start:stop] if is_level else ink.pixels[start:stop, round(bar.cx)]
     misfits = np.abs(np.array(paints, int)[:, None] - strip).sum(axis=2)
     places = [start + 0.5 + float(np.median(np.flatnonzero(miss == miss.min()))) for miss in misfits]
-    values = rounded([(axis.scale.value(at), axis.scale.per_pixel(at)) for at in places])
+    values = axis.scale.texts_at(places)
     return [value if miss.min() <= MAX_MISFIT else "" for value, miss in zip(values, misfits, strict=True)]

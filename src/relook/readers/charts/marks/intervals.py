@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from relook.geometry import Box
 from relook.readers.charts.canvas import Canvas
 from relook.readers.charts.series import Drawn, Spot
 from relook.readers.charts.strokes import MIN_STROKE_CONTRAST
-from relook.readers.ink import Pixels, runs
+from relook.readers.pictures.ink import Pixels, runs
 
 NAMES = ("Point estimate", "Lower end of interval", "Upper end of interval")
 MAX_MARKER_IN_TEXT_HEIGHTS, MIN_MARKER_IN_TEXT_HEIGHTS = 2, 0.35
@@ -19,17 +18,8 @@ def read_intervals(canvas: Canvas) -> list[Drawn]:
     if len(found) < max(3, 0.8 * len(places)):
         return []
     reach = 0.5 * canvas.text_height
-    return [
-        Drawn(
-            "intervals",
-            canvas.backdrop,
-            tuple(
-                Spot(x, ys[at], Box.rounded(x - reach, ys[at] - reach, x + reach, ys[at] + reach)) for x, ys in found
-            ),
-            name=name,
-        )
-        for at, name in enumerate(NAMES)
-    ]
+    spots = zip(*([Spot.around(x, y, reach, reach) for y in levels] for x, levels in found), strict=True)
+    return [Drawn("intervals", canvas.backdrop, alike, name=name) for name, alike in zip(NAMES, spots, strict=True)]
 
 
 def _levels(x: float, drawn: Pixels, canvas: Canvas) -> list[float] | None:
@@ -44,17 +34,12 @@ def _levels(x: float, drawn: Pixels, canvas: Canvas) -> list[float] | None:
     middle = slot[:, slot.shape[1] // 2 - round(height / 2) : slot.shape[1] // 2 + round(height / 2)]
     start, stop = max(runs(middle.any(axis=1)), key=lambda run: run[1] - run[0], default=(0, 0))
     stroke = np.where(is_crossed, 0, widths)[start:stop]
-    if not 0.8 * height < len(stroke) < 0.9 * len(widths) or is_crossed[start:stop].sum() > max(
-        height, 0.1 * len(stroke)
-    ):
+    is_mostly_clear = is_crossed[start:stop].sum() <= max(height, 0.1 * len(stroke))
+    if not (is_mostly_clear and 0.8 * height < len(stroke) < 0.9 * len(widths)):
         return None
     stem = float(np.percentile(stroke[stroke > 0], 15) if stroke.any() else 0)
     bulges = [(a, b) for a, b in runs(stroke > stem + 2) if b - a >= MIN_MARKER_IN_TEXT_HEIGHTS * height]
-    if (
-        len(bulges) != 1
-        or stem > MIN_MARKER_IN_TEXT_HEIGHTS * height
-        or bulges[0][0] == 0
-        or bulges[0][1] == len(stroke)
-    ):
+    has_one_marker = len(bulges) == 1 and bulges[0][0] > 0 and bulges[0][1] < len(stroke)
+    if not has_one_marker or stem > MIN_MARKER_IN_TEXT_HEIGHTS * height:
         return None
     return [start + sum(bulges[0]) / 2, start + 1, stop - 1]

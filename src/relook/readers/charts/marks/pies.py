@@ -5,8 +5,7 @@ import math
 from relook.readers.charts.check import Reading
 from relook.readers.charts.lettering import joined, stands_alone
 from relook.readers.charts.marks.captions import captions_around, captions_on
-from relook.readers.charts.marks.disc import Disc, find_discs
-from relook.readers.charts.marks.slices import find_slices
+from relook.readers.charts.marks.disc import Disc, find_discs, find_slices
 from relook.readers.charts.parts import PERCENTAGE, Part, keys_of, number_in, read_parts
 from relook.readers.charts.plot import Plot
 from relook.readers.charts.roles.network import Role

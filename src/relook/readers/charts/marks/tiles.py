@@ -1,7 +1,8 @@
 """Tree maps and funnels: patches of colour that adjoin, each with its name on it, beside it or in the legend."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,15 +14,14 @@ from relook.readers.charts.lettering import in_reading_order
 from relook.readers.charts.parts import Part, read_parts
 from relook.readers.charts.plot import LABELS, Plot, gap_between
 from relook.readers.charts.roles.network import Role
-from relook.readers.ink import FLAT_TOLERANCE, Pixels, commonest_colour, difference, gradient
+from relook.readers.pictures.ink import FLAT_TOLERANCE, Pixels, commonest_colour, difference, gradient
 
 # Gaps and headers take from a tile's area, and many funnels are not drawn to scale. In percentage points.
 TILE_SLACK, STAGE_SLACK = 4, 100
 MIN_TILES = 3
 
 
-@dataclass(frozen=True, slots=True)
-class _Tile:
+class _Tile(NamedTuple):
     box: Box
     paint: Pixels
     top_width: int

@@ -8,9 +8,10 @@ import numpy as np
 from relook.geometry import Box
 from relook.readers.charts.lettering import in_reading_order
 from relook.readers.charts.roles.features import Features, features_of, pair_features
-from relook.readers.charts.roles.network import Role, Shape, forward, load_weights, softmax
-from relook.readers.detection import TextLine
-from relook.readers.ink import Pixels
+from relook.readers.charts.roles.network import WEIGHTS, Role, Shape, forward
+from relook.readers.layers import load_weights, softmax
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import Pixels
 
 # Memory grows by the square of this. On a fuller page, the longest lines are taken to be prose.
 MAX_LINES = 700
@@ -54,12 +55,8 @@ class Lettering:
     doubt: float
     """The share of its lines that may be expected to have a wrong role."""
 
-    @property
-    def shape(self) -> Shape:
-        return max(self.shapes, key=self.shapes.__getitem__)
-
     def of(self, *roles: Role) -> list[Label]:
-        """With no role given, all of them."""
+        """Return the labels that have these roles, or all of them if no role is given."""
         return [label for label in self.labels if label.role in roles or not roles]
 
     def lines(self, *roles: Role) -> list[TextLine]:
@@ -76,12 +73,12 @@ def predict(features: Features, weights: Mapping[str, Pixels]) -> Prediction:
 
 
 def find_lettering(texts: Sequence[TextLine], pixels: Pixels) -> list[Lettering]:
-    """That of each chart."""
+    """Sort a picture's lines into the lettering of each chart."""
     texts = sorted(texts, key=lambda text: len(text.text))[:MAX_LINES]
     texts.sort(key=lambda text: (text.box.cy, text.box.cx))
     if len(texts) < 2:
         return []
-    found = predict(features_of(texts, pixels), load_weights())
+    found = predict(features_of(texts, pixels), load_weights(WEIGHTS))
     roles = np.where(found.roles[:, Role.OTHER] > 0.5, Role.OTHER, 1 + found.roles[:, 1:].argmax(axis=1))
     charts, wraps = [], np.where(roles[:, None] == roles, found.wrapped, -np.inf)
     for members in _with_scraps(_clusters(np.flatnonzero(roles), found.together), roles, found.together):

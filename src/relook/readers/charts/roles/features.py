@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from relook.readers.charts.numerals import form_of, value_of
-from relook.readers.detection import TextLine
-from relook.readers.ink import Pixels
+from relook.readers.pictures.detection import TextLine
+from relook.readers.pictures.ink import Pixels
 from relook.text.dates import is_year
 
 # The edges of the strips that are looked at on each side of a line, in line heights. The first lies within the line.
@@ -91,7 +91,7 @@ def _shape(line: TextLine, value: float, unit: float) -> list[float]:
 
 
 def _ranks(boxes: Pixels, values: Pixels) -> Pixels:
-    """For each edge and middle: how many lines share it, and whether the nearest two of them make an even scale."""
+    """For each edge and middle, count the lines that share it, and test whether the nearest make an even scale."""
     x1, y1, x2, y2 = boxes.T
     xs, ys, every = (x1 + x2) / 2, (y1 + y2) / 2, np.arange(len(boxes))
     columns = []
@@ -110,7 +110,7 @@ def _ranks(boxes: Pixels, values: Pixels) -> Pixels:
 
 
 def _planes(texts: Sequence[TextLine], unit: float, pixels: Pixels) -> list[Pixels]:
-    """For each cell: its shares of colour and of edges that run each way, and its lightness."""
+    """Measure each cell's lightness, and its shares of colour and of edges that run each way."""
     red, green, blue = cv2.split(pixels)
     high, low = cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue)
     light = cv2.addWeighted(high, 0.5, low, 0.5, 0)
@@ -127,7 +127,7 @@ def _planes(texts: Sequence[TextLine], unit: float, pixels: Pixels) -> list[Pixe
 
 
 def _nearest_drawings(boxes: Pixels, planes: Sequence[Pixels]) -> Pixels:
-    """For each line, the number of the nearest large piece of connected edges."""
+    """Give each line the number of the nearest large piece of connected edges."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.max(cv2.max(planes[1], planes[2]), planes[3]))
     is_large = stats[:, 2:4].max(axis=1) > MIN_DRAWING_IN_LINE_HEIGHTS * CELLS_A_LINE
     is_large[0] = False
@@ -161,7 +161,7 @@ def _zones(boxes: Pixels, unit: float) -> Pixels:
 
 
 def pair_features(places: Pixels) -> Pixels:
-    """How each line stands to each other one. `places` may have a leading axis of pictures."""
+    """Describe how each line stands to each other one. `places` may have a leading axis of pictures."""
     sides = np.moveaxis(places, -1, 0)
     x1, y1, x2, y2, height, angle, form, word, value, drawing, *colour = sides[..., None, :] - sides[..., :, None]
     across, down = (x1 + x2) / 2, (y1 + y2) / 2

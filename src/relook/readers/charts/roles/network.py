@@ -5,17 +5,14 @@ NumPy runs it, and `recipes/charts` trains it.
 
 from collections.abc import Callable, Mapping
 from enum import IntEnum
-from functools import cache
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from relook.readers.charts.roles.features import PAIR_FEATURES
-from relook.readers.ink import Pixels
+from relook.readers.layers import dense_layer, normalised
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
-LAYERS, HEADS, WIDTH, PAIR_WIDTH = 4, 4, 80, 24
+LAYERS, HEADS = 4, 4
 
 
 class Role(IntEnum):
@@ -41,12 +38,7 @@ def forward(
     It gives each line's scores for the roles and the shapes, and for each pair the log odds that they are in one chart,
     and that they are lines of one label.
     """
-
-    def dense(name: str, values: Any) -> Any:
-        return values @ weights[name] + weights[f"{name}.bias"]
-
-    def normalised(values: Any) -> Any:
-        return values * ((values * values).mean(-1)[..., None] + 1e-4) ** -0.5
+    dense = partial(dense_layer, weights)
 
     def by_head(values: Any) -> Any:
         return values.reshape(*lines.shape[:2], HEADS, -1).swapaxes(1, 2)
@@ -67,25 +59,3 @@ def forward(
     lengths = (tags * tags).sum(-1)
     apart = lengths[:, :, None] + lengths[:, None] - 2 * tags @ tags.swapaxes(1, 2)
     return dense("out", state), links + links.swapaxes(1, 2) - apart[..., None] / 4
-
-
-def shapes(inputs: int) -> dict[str, tuple[int, int]]:
-    layer = dict.fromkeys(("q", "k", "v", "heard"), (WIDTH, WIDTH))
-    layer |= {"seek": (WIDTH, HEADS * PAIR_WIDTH), "where": (HEADS * PAIR_WIDTH, WIDTH)}
-    layer |= {"own": (WIDTH, 2 * WIDTH), "mix": (2 * WIDTH, WIDTH)}
-    ends = {"first": (inputs, 2 * WIDTH), "in": (2 * WIDTH, WIDTH), "out": (WIDTH, len(Role) + len(Shape))}
-    ends |= {"pair": (PAIR_FEATURES, PAIR_WIDTH), "between": (PAIR_WIDTH, PAIR_WIDTH), "link": (PAIR_WIDTH, 2)}
-    ends |= dict.fromkeys(("one", "other", "tag"), (WIDTH, PAIR_WIDTH))
-    return ends | {f"{name}{number}": shape for number in range(LAYERS) for name, shape in layer.items()}
-
-
-def softmax(scores: Pixels) -> Pixels:
-    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    shares: Pixels = powers / powers.sum(axis=-1, keepdims=True)
-    return shares
-
-
-@cache
-def load_weights(path: Path = WEIGHTS) -> dict[str, Pixels]:
-    with np.load(path, allow_pickle=False) as stored:
-        return {name: stored[name].astype(np.float32) for name in stored.files}
