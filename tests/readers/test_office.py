@@ -139,6 +139,17 @@ def test_slides_give_their_charts_tiles_and_tables_and_nothing_that_is_not_shown
     assert "SECRET" not in document.to_markdown() and document.picture(1).convert("L").getextrema()[0] < 50
 
 
+@pytest.mark.parametrize(("drawn", "kind"), [("RADAR", "radar"), ("LINE", "line"), ("BAR_CLUSTERED", "hbar")])
+def test_a_slides_chart_keeps_its_kind(drawn, kind):
+    file = pptx.Presentation()
+    (data := CategoryChartData()).categories = ["Speed", "Range", "Comfort"]
+    data.add_series("Score", [6, 9, 4])
+    shapes = file.slides.add_slide(file.slide_layouts[6]).shapes
+    shapes.add_chart(XL_CHART_TYPE[drawn], Cm(1), Cm(1), Cm(15), Cm(9), data)
+    (chart,) = relook.read(saved(file)).charts
+    assert (chart.chart, cells(chart)[1:]) == (kind, [["Speed", "6"], ["Range", "9"], ["Comfort", "4"]])
+
+
 def rewritten(data, name, change):
     source, file = zipfile.ZipFile(io.BytesIO(data)), io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -16,7 +16,7 @@ from relook.text.numbers import read_quantity
 UNITS_A_PIXEL = 6350
 MAX_POINTS = 100_000
 
-_KINDS = {"line": "line", "area": "area", "pie": "pie", "ofPie": "pie", "doughnut": "pie", "radar": "line"}
+_KINDS = {"line": "line", "area": "area", "pie": "pie", "ofPie": "pie", "doughnut": "pie", "radar": "radar"}
 _KINDS |= {"scatter": "scatter", "bubble": "scatter", "stock": "line", "waterfall": "waterfall", "boxWhisker": "box"}
 
 LookUp = Callable[[str], Sequence[str]]
