@@ -35,6 +35,16 @@ def report():
     return relook.read(pdf.table(BALANCE, step=130, title="Balance sheets (in thousands)").bytes())
 
 
+@pytest.mark.parametrize(("unit", "text"), [(" (in thousands)", "10%"), ("", None)])
+def test_a_formula_does_not_mix_a_stated_scale_with_an_unstated_one(unit, text):
+    pdf = Pdf().table(INCOME, step=130, title="Statements of income (in thousands)").turn()
+    answer = relook.ask(
+        pdf.table(BALANCE, step=130, title=f"Balance sheets{unit}").bytes(), "What was the return on assets in 2024?"
+    )
+    assert answer.text == text
+    assert text or "is in thousands, and nothing shows whether “Total assets, 2024” is too" in answer.reason
+
+
 def test_a_sentence_is_the_evidence_of_its_span(report):
     answer = relook.ask(report, "How much was the advertising expense in 2023?")
     assert (answer.text, answer.page) == ("$3.5 million", 1)

@@ -21,6 +21,7 @@ from relook.tableqa.outcome import Outcome
 from relook.tableqa.statements.entries import MINOR_WORDS
 from relook.text.numbers import format_number
 from relook.text.search import terms
+from relook.text.units import scale_name
 from relook.trace.answer import Evidence
 
 MIN_DECIMALS_OF_A_FRACTION, MIN_INTENT, LABELS_SEARCHED = 3, 0.15, 3
@@ -105,6 +106,8 @@ def _measured(
         reason = f"{name[:1].upper()}{name[1:]} is {formula.told}, and not all of that was found{when}."
         return Candidate("measure", Outcome(reason=reason), ranking.ranked[0].hit, ())
     hits, facts = zip(*items.used.values(), strict=True)
+    if mixed := _mixed_scales(facts):
+        return Candidate("measure", Outcome(reason=mixed), hits[0], ())
     unit = _unit(formula, question)
     scale = min(fact.scale or 1.0 for fact in facts) if unit == "amount" else None
     exact = {year: value * (100 if unit == "percent" else 1 / (scale or 1)) for year, value in values.items()}
@@ -131,6 +134,15 @@ def _measured(
     outcome = replace(outcome, working=f"{working} {outcome.working}".strip(), is_amount=is_amount)
     evidence = tuple(Evidence(hit.place.document.name, f.page, f.box, f.text) for hit, f in items.used.values())
     return Candidate("measure", outcome, hits[0], evidence, traits, facts, scale=scale if is_amount else None)
+
+
+def _mixed_scales(facts: Sequence[Fact]) -> str | None:
+    """A report may state its scale once for all its notes, so a number without one may be in any scale."""
+    bare = [fact for fact in facts if fact.number and not (fact.scale or (fact.quantity and fact.quantity.multiple))]
+    for fact in facts:
+        if fact.scale and bare:
+            return f"“{fact.name}” is in {scale_name(fact.scale)}, and nothing shows whether “{bare[0].name}” is too."
+    return None
 
 
 def _unit(formula: Formula, question: Question) -> str:
