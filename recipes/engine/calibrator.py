@@ -19,31 +19,34 @@ from recipes.engine.drawing import picture_of
 from recipes.engine.lessons import Lesson, table_from
 from recipes.engine.printing import as_pdf
 from recipes.engine.ranker import HELD_OUT
-from recipes.engine.real import Asked, asked_of_files
+from recipes.engine.real import HELD_OUT_LISTS, Asked, asked_of_files
 from recipes.tables.corpora import read_corpus
 from recipes.tables.examples import Example, is_right
 from recipes.tables.filings import agrees
 from recipes.tables.generated import generate
 from recipes.tables.generated.ablations import ablated
 from recipes.tables.recipe import is_held_out
-from relook.document.elements import words_in
+from relook.document.elements import Table, words_in
 from relook.document.layout import Data
 from relook.engine.calibrator import WEIGHTS_FILE
 from relook.engine.formulas import load_formulas
 from relook.engine.weighing import first_weighing
 from relook.readers.source import open_document
 from relook.retrieval.library import Library
+from relook.tableqa.answers import SEPARATOR
 from relook.tableqa.engine import load_engine
 from relook.text.numbers import parse_quantity
 
 # Questions on real files count for more, as there are few of them.
-IMPORTANCE = defaultdict(lambda: 1.0, real=4.0, articles=0.6) | {
-    "real, before reading": 2.0,
-    "real, without the answer": 3.0,
-}
-NETWORKS, HIDDEN, STEPS, RIDGE, FOLDS = 6, 8, 250, 1.5, 4
+IMPORTANCE = defaultdict(lambda: 1.0, {"articles": 0.6, "real, without the answer": 3.0})
+IMPORTANCE |= dict.fromkeys(HELD_OUT_LISTS, 3.0) | {f"{corpus}, before reading": 1.5 for corpus in HELD_OUT_LISTS}
+NETWORKS, HIDDEN, STEPS, RIDGE, FOLDS = 6, 8, 250, 2.0, 4
 # A value that was measured on a chart is right when it is this near.
 TOLERANCE = 0.05
+LINE_ITEMS = (
+    "subscriptions, grants, rent, freight, donations, repairs, travel, insurance, commissions, utilities, legal fees, "
+    "training, packaging, rebates, prepayments, deposits, tooling, warranties, postage, catering"
+).split(", ")
 
 Marked = tuple[str, int, bool, list[dict[str, float]], list[bool]]
 """A question's corpus, its file's number, whether it has an answer, and its candidates' traits and rightness."""
@@ -54,7 +57,7 @@ def questions(data: Path) -> Iterator[Asked]:
     for at, asked in enumerate(asked_of_files(data, held_out=True)):
         yield asked
         # With its answer taken out, what is left is often much like it. Written questions with no answer are easier.
-        if asked.answers and not asked.operands and at % 3 == 0:
+        if asked.corpus == "real" and asked.answers and not asked.operands and at % 3 == 0:
             yield replace(asked, corpus="real, without the answer", hidden=asked.answers, answers=())
     for kind in everyday.kinds(held_out=True) * 4:
         yield from _printed(chance.sample(chosen := everyday.draw(kind, chance), min(len(chosen), 14)))
@@ -74,6 +77,8 @@ def questions(data: Path) -> Iterator[Asked]:
     wtq, claims = ([example for example in held if example.source == name] for name in ("questions", "statements"))
     generated = [example for example in generate(real[:500], seed=11) if _fits(example.data)]
     yield from _drawn([*wtq[:450], *claims[:160], *list(ablated(wtq, load_engine()))[:60], *generated[:330]], chance)
+    for _ in range(30):
+        yield from _across_tables(chance)
 
 
 def _key(lesson: Lesson) -> tuple[int, ...]:
@@ -131,6 +136,10 @@ def _on_a_statement(chance: Random) -> Iterator[Asked]:
         part = chance.choice(["", "", "", "deferred ", "European retail "])
         question = f"What was {part}{chance.choice(formulas.items[key])} in {year - 1}?"
         yield Asked("measures", document, question, (str(values[key][1]),) * (not part))
+    part, base = (list(values)[year % step] for step in (7, 11))
+    if part != base:
+        question = f"What is the ratio of {formulas.items[part][0]} to {formulas.items[base][0]} in {year}?"
+        yield Asked("measures", document, question, (f"{values[part][0] / values[base][0]:.2f}",))
     formula, years = asked[0], (year - 1, year)
     both = [
         formulas.value(formula, lambda key, back, at=at: values[key][back + at] if key in values else None)
@@ -152,12 +161,42 @@ def _on_a_statement(chance: Random) -> Iterator[Asked]:
         )
 
 
+def _across_tables(chance: Random) -> Iterator[Asked]:
+    """Arithmetic on rows of two tables, and a series whose years are in two tables. Some lack a row or a year."""
+    *items, absent = chance.sample(LINE_ITEMS, 9)
+    year = chance.randint(2015, 2025)
+    values = {(item, year - back): chance.randint(200, 9000) for item in items for back in range(4)}
+
+    def table(names: list[str], last: int) -> Table:
+        rows = tuple((name.capitalize(), f"{values[name, last]:,}", f"{values[name, last - 1]:,}") for name in names)
+        return table_from(Data(("", str(last), str(last - 1)), rows, chance.choice(["Accounts", "Summary", "Notes"])))
+
+    document = open_document(as_pdf([table(items[:4], year), table(items[4:], year), table(items[:4], year - 2)]))
+    one, other = chance.choice(items[:4]), chance.choice(items[4:])
+    a, b = values[one, year], values[other, year]
+    series = SEPARATOR.join(f"{values[one, year - back]:,}" for back in (3, 2, 1, 0))
+    wordings = {
+        f"{a / b:.2f}": ["ratio of {one} to {other} for {year}", "What is {one} divided by {other} in {year}?"],
+        str(a + b): ["What is the sum of {one} and {other} in {year}?", "{year} {one} plus {other}"],
+        series: ["List {one} for every year from {first} to {year}", "What were {one} in each of {first}-{year}?"],
+    }
+    for answer, ways in wordings.items():
+        has_an_answer = chance.random() < 0.8
+        names = {"other": other, "first": year - 3} if has_an_answer else {"other": absent, "first": year - 5}
+        question = chance.choice(ways).format(one=one, year=year, **names)
+        yield Asked("across tables", document, question, (answer,) * has_an_answer)
+
+
 def is_answer(got: str, asked: Asked) -> bool:
     bare = re.sub(r"^(?:USD|Rs\.|₹) ?| ?(?:USD|EUR|€)$", "", got)
     numbers = [parse_quantity(text) for text in (bare, *asked.answers[:1])]
-    is_near = asked.corpus == "charts" and len(numbers) == 2 and None not in numbers and not re.fullmatch(r"\d{4}", got)
+    is_measured = asked.is_measured or (asked.corpus == "charts" and not re.fullmatch(r"\d{4}", got))
+    is_near = is_measured and len(numbers) == 2 and None not in numbers
     is_near = is_near and abs(numbers[0] - numbers[1]) <= TOLERANCE * abs(numbers[1])
-    return is_near or any(is_right(text, want) or agrees(text, want) for text in (got, bare) for want in asked.answers)
+    # A list may be quoted as its sentence prints it.
+    quoted = SEPARATOR.join(re.split(r",? and |, ", got)) if SEPARATOR in "".join(asked.answers) else got
+    texts = (got, bare, quoted)
+    return is_near or any(is_right(text, want) or agrees(text, want) for text in texts for want in asked.answers)
 
 
 def marked(data: Path, work: Path) -> list[Marked]:

@@ -1,8 +1,9 @@
 """Model-written questions on files from public repositories, which are read by relook itself.
 
-`questions.txt` and `held_out.txt` name each file as `# owner/repository path`. It is looked for under `DATA`:
+`questions.txt` and the lists in `held_out` name each file as `# owner/repository path`, under `DATA`:
 
     question = answer | another wording          `-` if the file does not say
+    question = ~42                               for a value that is measured on a chart
     question ? sentence | its gist               for a "why" or a "how"
     question = answer <- intent: figure, figure  for arithmetic, with the base last
 """
@@ -23,6 +24,8 @@ from relook.readers.source import open_document
 from relook.retrieval.shortlist import Shortlist
 from relook.text.conventions import Convention
 
+HELD_OUT_LISTS = {"real": "everyday.txt", "real long files": "long_files.txt", "real charts": "charts.txt"}
+
 
 @dataclass(frozen=True)
 class Asked:
@@ -34,16 +37,22 @@ class Asked:
     operands: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
     """The elements that print any of these are left out."""
+    is_measured: bool = False
 
 
 def blocks_of(name: str) -> list[list[str]]:
-    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
+    text = (Path(__file__).parent / name).read_text(encoding="utf-8")
     return [block.splitlines() for block in text.removeprefix("# ").split("\n# ")]
 
 
 def asked_of_files(data: Path, *, held_out: bool) -> Iterator[Asked]:
-    """Every other file of `questions.txt` is held out from the ranker, and so are all of `held_out.txt`."""
-    blocks = blocks_of("questions.txt")[held_out::2] + blocks_of("held_out.txt") * held_out
+    """Every other file of `questions.txt` is held out from the ranker, and so are all of those in `held_out`."""
+    yield from _asked(data, "real", blocks_of("questions.txt")[held_out::2])
+    for corpus, name in HELD_OUT_LISTS.items() if held_out else ():
+        yield from _asked(data, corpus, blocks_of(f"held_out/{name}"))
+
+
+def _asked(data: Path, corpus: str, blocks: list[list[str]]) -> Iterator[Asked]:
     for name, *lines in blocks:
         document = _opened(next(data.glob(name.replace(" ", "/", 1))))
         for line in lines:
@@ -51,12 +60,13 @@ def asked_of_files(data: Path, *, held_out: bool) -> Iterator[Asked]:
             answers, _, working = rest.partition(" <- ")
             intent, _, operands = working.partition(": ")
             yield Asked(
-                "real",
+                corpus,
                 document,
                 question,
-                () if answers == "-" else tuple(answers.split(" | ")),
+                () if answers == "-" else tuple(answers.removeprefix("~").split(" | ")),
                 intent or ("sentence" if mark == "?" else "value"),
                 tuple(filter(None, operands.split(", "))),
+                is_measured=answers.startswith("~"),
             )
 
 

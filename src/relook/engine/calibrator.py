@@ -1,8 +1,10 @@
 """Weigh all the candidates against each other and against "none", and give each answer its chance of being right."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import get_args
@@ -12,6 +14,7 @@ from numpy.typing import NDArray
 
 from relook.document.elements import Chart, Table
 from relook.engine.candidates import Candidate, Kind
+from relook.engine.facts import value_of
 from relook.engine.question import Question
 from relook.engine.reading import Opinion
 from relook.engine.retrieve import Ranking
@@ -19,12 +22,14 @@ from relook.models.loglinear import Traits, log_odds
 from relook.retrieval.intents import OTHER_INTENTS
 from relook.retrieval.shortlist import Shortlist, words_asked
 from relook.tableqa.answers import Key, key_of
+from relook.text.conventions import Convention
+from relook.text.numbers import read_quantity
 from relook.text.words import words_of
 
 WEIGHTS_FILE = Path(__file__).parent / "weights" / "calibrator.npz"
 
 # What these say of the question counts differently for each kind of candidate.
-_BY_KIND = ("wants a value", "wants a sentence", "is one table", "has a measure", "best is prose")
+_BY_KIND = ("wants a value", "wants a sentence", "is one table", "has a measure", "best is prose", "unread pages")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +52,12 @@ class Pool:
 
 
 def pools_of(
-    question: Question, ranking: Ranking, candidates: Sequence[Candidate], opinion: Opinion | None
+    question: Question, ranking: Ranking, candidates: Sequence[Candidate], opinion: Opinion | None, pages: int
 ) -> list[Pool]:
     by_answer: dict[Key, list[Candidate]] = {}
     for candidate in (candidate for candidate in candidates if candidate.answer):
         by_answer.setdefault(key_of(candidate.answer), []).append(candidate)
-    shared, pools = _of_the_question(question, ranking, candidates), []
+    shared, pools = _of_the_question(question, ranking, candidates, pages), []
     for members in by_answer.values():
         traits = dict(shared)
         for member in reversed(members):
@@ -78,7 +83,7 @@ def chances(pools: Sequence[Pool]) -> list[float]:
     return list(map(float, odds / (1 + odds.sum())))
 
 
-def _of_the_question(question: Question, ranking: Ranking, candidates: Sequence[Candidate]) -> Traits:
+def _of_the_question(question: Question, ranking: Ranking, candidates: Sequence[Candidate], pages: int) -> Traits:
     intents, first = ranking.intents, ranking.ranked[0]
     sizes = Counter[int]()
     for _, passage in ranking.every:
@@ -99,6 +104,9 @@ def _of_the_question(question: Question, ranking: Ranking, candidates: Sequence[
         "least known word": float(near.max(axis=1).min(initial=1)),
         "known words": float(near.max(axis=1).mean()) if len(near) else 1.0,
         "strange words": question.strangeness,
+        "question's length": float(np.log1p(len(question.words))) - 2,
+        # In a long file, a better answer may be on a page that was not read.
+        "unread pages": float(np.log1p(max(0, pages - len({hit.place for hit, _ in ranking.every})))) / 3,
     }
 
 
@@ -113,11 +121,13 @@ def _of_the_answer(question: Question, ranking: Ranking, lead: Candidate) -> Tra
     return {
         "passage": relevance / 3,
         "passage's lag": max(-9.0, relevance - ranking.ranked[0].scored.relevance) / 3,
+        "page's lag": max(-2.0, lead.hit.score - max(hit.score for hit, _ in ranking.every)),
         "words covered": float(near.mean()) if len(near) else 1.0,
         "least covered word": float(near.min(initial=1)),
         "label's other words": float(np.mean(1 - Shortlist([question.text]).likeness(label))) if label else 0.0,
         "length": float(np.log1p(len(words))),
         "repeats the question": len(set(words) & set(question.words)) / max(len(set(words)), 1),
+        f"is {_form_of(lead.answer)}, for {question.asks}": 1.0,
         "has a digit": any(map(str.isdigit, lead.answer)),
         "is of another year": bool(years and question.years and years.isdisjoint(question.period)),
         "is of the year": not years.isdisjoint(question.years),
@@ -128,6 +138,16 @@ def _of_the_answer(question: Question, ranking: Ranking, lead: Candidate) -> Tra
         "doubt of its table": 1 - element.confidence if isinstance(element, Table | Chart) else 0.0,
         "is an estimate": any(fact.is_estimate for fact in lead.facts),
     }
+
+
+def _form_of(answer: str) -> str:
+    if answer in ("Yes", "No", "True", "False"):
+        return "a verdict"
+    if re.fullmatch(r"(?:19|20)\d\d", answer) or isinstance(value_of(answer, Convention()), date):
+        return "a date"
+    if quantity := read_quantity(answer):
+        return "a percentage" if quantity.is_percent else "money" if quantity.currency else "a number"
+    return "words"
 
 
 def _of_its_place(members: Sequence[Candidate], candidates: Sequence[Candidate]) -> Traits:

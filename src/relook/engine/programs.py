@@ -50,6 +50,8 @@ def from_programs(
         lag = max(-9.0, scores[read[0]] - ranking.slots[0].score) if read else 0.0
         traits = {
             "chance": log_odds(outcome.confidence),
+            "chance on a chart": log_odds(outcome.confidence) * (layout.kind != "table"),
+            "is worked out on a chart": layout.kind != "table" and outcome.exact is not None,
             "is doubted": bool(outcome.reason),
             "coverage": outcome.coverage,
             "table": (rows[0].scored.relevance - ranking.ranked[0].scored.relevance) / 3,

@@ -1,5 +1,6 @@
 """A question, read once."""
 
+import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from relook.text.words import AUXILIARIES, words_of
 LANGUAGES = {"fr": "French", "de": "German", "es": "Spanish", "it": "Italian", "nl": "Dutch", "pt": "Portuguese"}
 MIN_CHANCE_OF_A_LANGUAGE = 0.85
 _VERBS = AUXILIARIES | {"am", "may", "must"}
+_INTERROGATIVE = re.compile(r"\b(?:how (?:many|much|long)|how|who|when|where|which|what|why)\b")
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,12 @@ class Question:
     @property
     def wants_yes_or_no(self) -> bool:
         return bool(self.words) and self.words[0] in _VERBS and "or" not in self.words
+
+    @property
+    def asks(self) -> str:
+        """Its first interrogative, such as "when" or "how many"."""
+        found = _INTERROGATIVE.search(" ".join(self.words))
+        return "yes or no" if self.wants_yes_or_no else found[0] if found else "no interrogative"
 
     @property
     def is_a_claim(self) -> bool:

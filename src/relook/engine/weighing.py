@@ -22,8 +22,7 @@ from relook.tableqa.forms import in_form
 
 # The reader doubles the time that a question takes, and it has to be downloaded.
 SURE_WITHOUT_READING, LIKELY_WORKED_OUT, MIN_WISH_TO_READ = 0.9, 0.4, 0.08
-# The calibrator was fitted on short files. In a long one, a better answer may be on a page that was not read.
-MAX_PAGES_OF_A_SHORT_FILE, SHARE_IF_LONG = 12, 0.8
+MAX_PAGES_OF_A_SHORT_FILE = 12
 
 
 @dataclass(frozen=True)
@@ -32,21 +31,22 @@ class Weighing:
     ranking: Ranking
     candidates: Sequence[Candidate]
     """With those that have only a reason why there is no answer."""
-    ceiling: float = 1.0
-    """What every chance is multiplied by."""
+    pages: int
+    """How many were searched."""
     opinion: Opinion | None = None
     lacks_reader: bool = False
 
     @cached_property
     def pools(self) -> list[Pool]:
         candidates = [candidate for candidate in self.candidates if not _is_of_another_year(candidate, self.question)]
-        return pools_of(self.question, self.ranking, [for_one(c, self.question) for c in candidates], self.opinion)
+        candidates = [for_one(candidate, self.question) for candidate in candidates]
+        return pools_of(self.question, self.ranking, candidates, self.opinion, self.pages)
 
     @cached_property
     def answers(self) -> list[tuple[float, Candidate]]:
         """The answers with their chances of being right, the likeliest first."""
         weighed = zip(chances(self.pools) if self.pools else (), self.pools, strict=True)
-        return sorted(((chance * self.ceiling, pool.lead) for chance, pool in weighed), key=lambda one: -one[0])
+        return sorted(((chance, pool.lead) for chance, pool in weighed), key=lambda one: -one[0])
 
     def with_reading(self) -> "Weighing":
         """The reader cannot calculate, and is no help on a table of numbers that stands alone."""
@@ -71,7 +71,7 @@ class Weighing:
 def weigh(typed: str, library: Library, hits: Sequence[Hit], given: Layout | None = None) -> Weighing | None:
     """Return None if nothing was read. `given` is a layout to use in place of the first hit's."""
     weighing = first_weighing(typed, library, hits, given)
-    if weighing is None or (weighing.answers and weighing.answers[0][0] >= SURE_WITHOUT_READING * weighing.ceiling):
+    if weighing is None or (weighing.answers and weighing.answers[0][0] >= SURE_WITHOUT_READING):
         return weighing
     return weighing.with_reading()
 
@@ -100,7 +100,7 @@ def first_weighing(typed: str, library: Library, hits: Sequence[Hit], given: Lay
     found += () if given else from_formulas(bare, ranking, search, subject)
     programs = (_rescaled(candidate, question) for candidate in from_programs(question, ranking, subject, given))
     candidates = [*(_in_form(candidate, question) for candidate in found), *programs]
-    return Weighing(bare, ranking, candidates, SHARE_IF_LONG if is_long else 1.0)
+    return Weighing(bare, ranking, candidates, len(library.places))
 
 
 def _is_of_another_year(candidate: Candidate, question: Question) -> bool:

@@ -9,9 +9,8 @@ from relook.document.layout import Layout
 from relook.models.loglinear import Weights
 from relook.tableqa.engine import WEIGHTS, load_engine
 from relook.tableqa.forms import in_form
-from relook.tableqa.language import Op, nodes_of
 from relook.tableqa.outcome import Outcome
-from relook.tableqa.proposals import Proposal, propose
+from relook.tableqa.proposals import propose
 from relook.tableqa.statements.entries import scale_of
 from relook.tableqa.table import QueryTable, table_of
 from relook.text.instructions import split_instructions
@@ -23,12 +22,8 @@ DEFAULT_MIN_CONFIDENCE = 0.5
 # An answer that has a reason against it is no likelier than this.
 MAX_DOUBTED_CONFIDENCE = 0.3
 STATEMENTS_FILE, CONFIDENCE_FILE = "statements.json", "confidence.json"
-# The ranker learns charts from generated questions, on which it is surer than real ones allow. No real chart may be
-# trained on, so these are set by hand: for each operation beyond looking a value up, and for going by a colour.
-OPERATION_ON_A_CHART, COLOUR_ON_A_CHART = 0.85, 0.85
 # The reader numbers a series whose name it could not find.
 UNNAMED_ANSWER = 0.1
-_LOOKUPS = frozenset([Op.ALL, Op.MATCH, Op.BOTH, Op.EITHER, Op.CELLS, Op.VALUE, Op.HIGHEST, Op.LOWEST])
 
 
 def solve(question: str, layout: Layout) -> Outcome:
@@ -40,7 +35,9 @@ def solve(question: str, layout: Layout) -> Outcome:
     if not (proposals := propose(question, data, table, load_engine(), _weights(STATEMENTS_FILE))):
         return Outcome(coverage=coverage)
     best = max(proposals, key=lambda proposal: calibration.chance(proposal.traits))
-    confidence = calibration.chance(best.traits) * (_chart_discount(best) if table.is_chart else 1)
+    confidence = calibration.chance(best.traits)
+    if table.is_chart and re.search(r"\bSeries \d", best.outcome.answer or ""):
+        confidence *= UNNAMED_ANSWER
     if reason := _unsettled(question, layout, table, best.outcome):
         confidence = min(confidence, MAX_DOUBTED_CONFIDENCE)
     explained = frozenset().union(*(proposal.outcome.explained for proposal in proposals))
@@ -51,14 +48,6 @@ def solve(question: str, layout: Layout) -> Outcome:
 @cache
 def _weights(name: str) -> Weights:
     return Weights.load(WEIGHTS / name)
-
-
-def _chart_discount(proposal: Proposal) -> float:
-    used = [node.step for node in nodes_of(proposal.solution.program)] if proposal.solution else []
-    by_colour = any(step.column and step.column.role == "colour" for step in used)
-    is_unnamed = bool(re.search(r"\bSeries \d", proposal.outcome.answer or ""))
-    operations = sum(step.op not in _LOOKUPS for step in used)
-    return float(OPERATION_ON_A_CHART**operations * COLOUR_ON_A_CHART**by_colour * UNNAMED_ANSWER**is_unnamed)
 
 
 def _unsettled(question: str, layout: Layout, table: QueryTable, outcome: Outcome) -> str | None:
