@@ -24,7 +24,12 @@ from relook.readers.source import open_document
 from relook.retrieval.shortlist import Shortlist
 from relook.text.conventions import Convention
 
-HELD_OUT_LISTS = {"real": "everyday.txt", "real long files": "long_files.txt", "real charts": "charts.txt"}
+HELD_OUT_LISTS = {
+    "real": "everyday.txt",
+    "real forms": "forms.txt",
+    "real long files": "long_files.txt",
+    "real charts": "charts.txt",
+}
 
 
 @dataclass(frozen=True)
