@@ -329,13 +329,16 @@ def test_the_study_page_records_choices_and_draws_their_graph(serve, visit, tmp_
     page.keyboard.press("Enter")
     expect(page.get_by_label("Your answer")).to_be_visible()
     page.on("dialog", lambda dialog: dialog.accept())
+    # The route is set before the page loads, because a request that follows it at once can slip past it.
+    is_reachable = True
+    page.route("**/app/study/*", lambda route: route.continue_() if is_reachable else route.abort())
     page.reload()
     page.get_by_role("tab", name="Study").click()
     page.get_by_label("Your answer").fill("22")
-    page.route("**/app/study/*", lambda route: route.abort())
+    is_reachable = False
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
-    page.unroute("**/app/study/*")
+    is_reachable = True
     page.get_by_role("button", name="Finish").click()
     expect(page.locator("#study")).to_contain_text("with the answer “22”")
     expect(page.locator("#study .graph text")).to_have_text(["start", "ocr", "focus"])
