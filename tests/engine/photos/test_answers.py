@@ -76,6 +76,19 @@ def test_the_papers_three_first_actions_are_enough(facts, examples, tmp_path):
     assert answer.text == "1906" and "refused" not in [step.verdict for step in answer.steps]
 
 
+def test_an_answer_in_other_words_stands_when_the_users_tool_has_none(facts, examples):
+    asked = []
+
+    def budgets(team: str) -> dict[str, str]:
+        """A team's accounts."""
+        asked.append(team)
+        return {"Budget": "$4 million"}
+
+    answer = relook.ask(examples / "teams.png", "Who started the team with the most wins?", tools=[budgets], kb=facts)
+    assert (answer.text, asked) == ("Mira Lenoir", ["Ardenne Vélo"])
+    assert "founded in 1998" in answer.sources[0].quote
+
+
 def test_a_users_tool_is_asked_about_the_subject_when_the_base_does_not_say(facts, examples):
     def budgets(team: str) -> dict[str, str]:
         """A team's accounts."""

@@ -125,6 +125,8 @@ class PhotoCase:
     """The action that the planner took for the answer itself, not for a clue."""
     unconfirmed: str | None = None
     """What the vision model said, while the number in it has not been found in the picture."""
+    unasked: set[str] = field(default_factory=set)
+    """The user's own tools that have not yet been asked about the subject."""
 
     @property
     def is_identified(self) -> bool:

@@ -23,6 +23,9 @@ class BuiltinPlanner:
     graph: TransitionGraph
     tools: Mapping[str, Tool]
 
+    def __post_init__(self) -> None:
+        self.case.unasked = set(self._custom(looks=False))
+
     def plan(self, offers: Sequence[Offer], memory: Memory) -> Action:
         offered = {offer.tool.name for offer in offers}
         for wish in self._wishes(memory):

@@ -35,13 +35,23 @@ class BuiltinReasoner:
         if action.tool in ("vqa", "caption", "ocr"):
             return self._from_looking(action, result, memory)
         if action.about and action.tool != "text_search":  # a user's tool, asked about the likeliest candidate
-            self.case.candidates[0] = SubjectCandidate(action.about, self.case.candidates[0].chance)
-            return self._read_up(self.case.candidates[0], list(result.passages))
+            return self._from_users_tool(action, result)
         if action.about:
             if candidate := self.case.open_candidate:
                 return self._read_up(candidate, _about(action.about, result.passages))
             return Judgement("uninformative")
         return self._from_clue(action, result, memory)
+
+    def _from_users_tool(self, action: Action, result: ToolResult) -> Judgement:
+        """What was read before stands if the tool has no answer."""
+        case, earlier = self.case, self.case.candidates[0]
+        case.unasked.discard(action.tool)
+        case.candidates[0] = candidate = SubjectCandidate(earlier.name, earlier.chance)
+        judgement = self._read_up(candidate, list(result.passages))
+        if candidate.reading or not earlier.reading:
+            return judgement
+        case.candidates[0] = earlier
+        return self._final() or judgement
 
     def _from_table(self, result: ToolResult) -> Judgement:
         if not self.case.intent.for_table:
@@ -141,8 +151,12 @@ class BuiltinReasoner:
         return self._final() or Judgement("informative", f"It names {title}.")
 
     def _final(self) -> Judgement | None:
-        support = self.case.support
-        return _concluded("final", support) if support and support.chance >= self.case.threshold else None
+        """An answer whose text leaves out a part of the question waits until the user's tools have been asked."""
+        if not (support := self.case.support) or support.chance < self.case.threshold:
+            return None
+        is_complete = any(candidate.reading and candidate.reading.is_complete for candidate in support.candidates)
+        must_wait = self.case.unasked and self.case.is_identified and not is_complete
+        return None if must_wait else _concluded("final", support)
 
     def _names_a_subject(self, query: str, title: str) -> bool:
         """In "How many are in stock?", a page called "Stock" is what is asked for, not what it is asked of."""
